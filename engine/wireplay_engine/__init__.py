@@ -1,0 +1,1 @@
+"""Scenes, objects, components and their lifecycle. It knows nothing of graphs."""

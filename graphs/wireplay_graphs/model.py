@@ -1,0 +1,233 @@
+"""A graph file as a networkx DAG: the one model that every other part reads.
+
+Nodes are ints, each with a `Node` under its "node" attribute. A *signal wire* is an edge keyed
+`SIGNAL`, whose "output" is `THEN` or the key of a `Branch`. A *value wire* is an edge keyed by
+the `Pin` that it feeds. Reading a local (a parameter, a `let`, a `node`, a loop variable, a value
+that a branch carries) is a wire from the node that declares it, and its "output" is the local's
+name. Every other value wire has the output `VALUE` and comes from an expression node that feeds
+only that pin. The model is built without a registry, so it holds unknown nodes too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+import networkx as nx
+
+from wireplay_graphs.problems import Place
+
+SIGNAL = "<signal>"
+THEN = "<then>"
+VALUE = "<value>"
+BODY = "body"
+ELSE = "else"
+OF = "of"
+
+
+class Kind(StrEnum):
+    """What a node is. Each line gives the fields and pin keys that the kind uses."""
+
+    # Declarations, listed in `Model.declarations`.
+    USE = "use"  # name: the raw path; alias
+    PROP = "prop"  # name; type?; pin "value"?
+    VAR = "var"  # name; type?; pin "value"?; modifier: "sync" or ""
+    GLOBAL = "global"  # name; type?; pin "value"?
+    CONST = "const"  # name; type?; pin "value"
+    ENUM = "enum"  # name; fields
+    RECORD = "record"  # name; fields; a pin, keyed by its name, for each field with a default
+    EVENT = "event"  # name; fields; default pins as for RECORD
+    ON = "on"  # name; fields (type?); branch BODY; modifier: "server", "client" or ""
+    FUNC = "func"  # name; fields; default pins; results (one unnamed: name ""); branch BODY
+    STATE = "state"  # name; members: its ON nodes
+    # Statements, chained by signal wires. CALL, START or any expression may stand as one too.
+    LET = "let"  # name; type?; pin "value"
+    NODE = "node"  # name; type?; pin "value"
+    ASSIGN = "assign"  # name: "=", "+=" and so on; pins "target", "value"
+    IF = "if"  # pins "0".."n", one for the `if` and each `else if`; same branch keys; ELSE?
+    WHILE = "while"  # pin "condition"; branch BODY
+    FOR = "for"  # name: the loop variable; pin "items"; branch BODY
+    BREAK = "break"
+    CONTINUE = "continue"
+    RETURN = "return"  # pins "0".."n", perhaps labelled: `return 1, 2` or `return a = 1, b = 2`
+    FORK = "fork"  # branches "0".."n"
+    EMIT = "emit"  # name; argument pins as for CALL; pin "to"?
+    GOTO = "goto"  # name
+    LOOSE = "loose"  # branch BODY; may also stand among the declarations
+    # Expressions.
+    LITERAL = "literal"  # pin "value": a literal, a local or `_` that stands as a statement
+    NAME = "name"  # name: anything that is not a local
+    MEMBER = "member"  # name; pin OF
+    INDEX = "index"  # pins OF, "index"
+    CALL = "call"  # name; pin OF? (`of.name(...)`); pins "0".."n", perhaps labelled; branches
+    START = "start"  # as CALL, with no branches
+    UNARY = "unary"  # name: "-", "+" or "not"; pin "a"
+    BINARY = "binary"  # name: an arithmetic operator, "and" or "or"; pins "a", "b"
+    COMPARE = "compare"  # pins "0".."n"; parts: the n operators ("<", "in", "not in"...)
+    CHOOSE = "choose"  # pins "yes", "condition", "no"
+    LIST = "list"  # pins "0".."n"
+    MAP = "map"  # pins "0".."n": key, value, key, value...
+    FORMAT = "format"  # pins "0".."n"; parts: the n + 2 plain pieces; formats: one for each pin
+
+
+@dataclass(slots=True)
+class Comments:
+    """The comments and spacing that belong to something. Texts include their `#`."""
+
+    above: list[str] = field(default_factory=list)  # "" is a blank line
+    beside: str = ""
+    below: list[str] = field(default_factory=list)  # before the closing bracket of its block
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    """A value typed into a pin. `spelling` is its text, such as `1.50`, `-3` or `"a\\n"`."""
+
+    value: bool | int | float | str | None
+    spelling: str
+
+
+@dataclass(frozen=True, slots=True)
+class TypeName:
+    """A type as it was written: `float`, `list[vec2]`, `steering.Mode`."""
+
+    name: str
+    arguments: tuple[TypeName, ...] = ()
+    place: Place = field(default=Place(), compare=False)
+
+
+@dataclass(slots=True)
+class Pin:
+    """A value input. It has a wire, a literal, or neither, which is written `_`."""
+
+    key: str
+    label: str = ""  # the name of a named argument
+    literal: Literal | None = None
+    parenthesised: bool = False  # brackets that precedence does not need
+    on_new_line: bool = False
+    comments: Comments | None = None
+    place: Place = field(default=Place(), compare=False)
+
+
+@dataclass(slots=True)
+class Field:
+    """A parameter, a result, a record's field, an enum's choice or a value on a branch."""
+
+    name: str
+    type: TypeName | None = None
+    comments: Comments | None = None
+    place: Place = field(default=Place(), compare=False)
+
+
+@dataclass(slots=True)
+class Branch:
+    """A signal output with a block. A CALL's have the keys "0".."n" and a label or a literal."""
+
+    key: str
+    label: str = ""  # `ready`, `else`, `Mode.Easy`
+    literal: Literal | None = None
+    fields: list[Field] = field(default_factory=list)
+    on_one_line: bool = False
+    comments: Comments | None = None
+    place: Place = field(default=Place(), compare=False)
+
+
+@dataclass(slots=True)
+class Node:
+    """Everything about a node but its wires. `Kind` says which fields it uses."""
+
+    kind: Kind
+    name: str = ""
+    pins: list[Pin] = field(default_factory=list)
+    branches: list[Branch] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    results: list[Field] = field(default_factory=list)
+    members: list[int] = field(default_factory=list, compare=False)
+    parts: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()
+    type: TypeName | None = None
+    alias: str = ""
+    modifier: str = ""
+    on_many_lines: bool = False  # its entries stand one to a line
+    comments: Comments | None = None
+    place: Place = field(default=Place(), compare=False)
+
+    def pin(self, key: str) -> Pin | None:
+        return next((pin for pin in self.pins if pin.key == key), None)
+
+    @property
+    def arguments(self) -> list[Pin]:
+        """The pins between a call's or an emit's brackets."""
+        return [pin for pin in self.pins if pin.key.isdigit()]
+
+
+class Source(NamedTuple):
+    """The output that a value wire comes from."""
+
+    node: int
+    output: str = VALUE
+
+
+class Model:
+    """One graph file. `file` names it in messages; `lines` is the text it was read from."""
+
+    def __init__(self, file: str = "<graph>") -> None:
+        self.dag: nx.MultiDiGraph[int] = nx.MultiDiGraph(declarations=[], comments=Comments())
+        self.file = file
+        self.lines: list[str] = []
+        self._next_id = 0
+
+    @property
+    def declarations(self) -> list[int]:
+        """The top-level nodes, in file order."""
+        declarations: list[int] = self.dag.graph["declarations"]
+        return declarations
+
+    @property
+    def comments(self) -> Comments:
+        """The file's own comments: `above` heads it and `below` ends it."""
+        comments: Comments = self.dag.graph["comments"]
+        return comments
+
+    def __getitem__(self, node_id: int) -> Node:
+        node: Node = self.dag.nodes[node_id]["node"]
+        return node
+
+    def add(self, node: Node) -> int:
+        self._next_id += 1
+        self.dag.add_node(self._next_id, node=node)
+        return self._next_id
+
+    def wire(self, source: Source, target: int, pin: str) -> None:
+        self.dag.add_edge(source.node, target, key=pin, output=source.output)
+
+    def link(self, source: int, output: str, target: int) -> None:
+        self.dag.add_edge(source, target, key=SIGNAL, output=output)
+
+    def sources(self, node_id: int) -> dict[str, Source]:
+        """The value wires into a node, by pin key."""
+        return {
+            str(key): Source(other, data["output"])
+            for other, edges in self.dag.pred[node_id].items()
+            for key, data in edges.items()
+            if key != SIGNAL
+        }
+
+    def signals(self, node_id: int) -> dict[str, int]:
+        """The signal wires out of a node, by output."""
+        return {
+            edges[SIGNAL]["output"]: other
+            for other, edges in self.dag.succ[node_id].items()
+            if SIGNAL in edges
+        }
+
+    def chain(self, first: int | None) -> Iterator[int]:
+        """The statements of a block, from its first."""
+        while first is not None:
+            yield first
+            first = self.signals(first).get(THEN)
+
+    def line_at(self, place: Place) -> str:
+        return self.lines[place.line - 1] if 0 < place.line <= len(self.lines) else ""

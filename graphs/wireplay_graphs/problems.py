@@ -1,0 +1,60 @@
+"""Located messages about a file, and the exception that carries them."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_SHOWN_WIDTH = 100
+
+
+class Place(NamedTuple):
+    """A line and a column, both from 1. Zero means that there is no text yet."""
+
+    line: int = 0
+    column: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One error or warning. `node` is its node in the file's DAG, if it has one."""
+
+    message: str
+    file: str
+    place: Place = Place()
+    source_line: str = ""
+    node: int | None = None
+    is_warning: bool = False
+
+    def __str__(self) -> str:
+        line, column = self.place
+        where = f"{self.file}:{line}:{column}" if line else self.file
+        heading = f"{where}: {'warning' if self.is_warning else 'error'}: {self.message}"
+        if not self.source_line:
+            return heading
+        start = max(0, column - 1 - _SHOWN_WIDTH * 3 // 4)
+        shown = self.source_line[start : start + _SHOWN_WIDTH].replace("\t", " ").rstrip()
+        shown = "".join(letter if letter.isprintable() else "?" for letter in shown)
+        return f"{heading}\n    {shown}\n    {' ' * (column - 1 - start)}^"
+
+
+class GraphError(Exception):
+    """A graph, scene, prefab or project file cannot be used. `problems` lists every reason."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, or nothing."""
+    by_folded = {candidate.lower(): candidate for candidate in known}
+    if name.lower() in by_folded and by_folded[name.lower()] != name:
+        return f"; names are case-sensitive: did you mean `{by_folded[name.lower()]}`?"
+    close = difflib.get_close_matches(name.lower()[:80], by_folded, n=1, cutoff=0.7)
+    return f"; did you mean `{by_folded[close[0]]}`?" if close else ""

@@ -1,0 +1,1 @@
+"""The node library, and the binding of graphs to components."""

@@ -1,0 +1,1 @@
+"""Wireplay: a 2D game engine whose gameplay is node graphs."""
