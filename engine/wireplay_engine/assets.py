@@ -1,0 +1,62 @@
+"""The files that a game reads, and the fence around them."""
+
+from __future__ import annotations
+
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import TYPE_CHECKING
+
+from wireplay_engine.errors import GameError
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene import Scene
+
+
+class AssetError(GameError):
+    """A file is missing, unreadable or outside the project."""
+
+
+def locate(root: Path, path: str) -> Path:
+    """The existing file that a game's path names, if it is inside `root`."""
+    relative = PurePosixPath(path.replace("\\", "/"))
+    try:
+        file = (root / relative).resolve()
+        absolute = relative.is_absolute() or PureWindowsPath(path).drive
+        if absolute or not file.is_relative_to(root.resolve()):
+            raise AssetError(f'"{path}" is outside the project; paths start at its folder')
+        if not file.is_file():
+            raise AssetError(f'there is no file "{path}"{_near_miss(root, file)}')
+    except (OSError, ValueError, RuntimeError) as error:
+        raise AssetError(f"{path[:200]!r} is not a usable path") from error
+    return file
+
+
+def _near_miss(root: Path, file: Path) -> str:
+    from difflib import get_close_matches
+
+    names = {each.name.lower(): each for each in file.parent.glob("*")}
+    close = get_close_matches(file.name.lower(), names, n=1, cutoff=0.8)
+    if not close:
+        return ""
+    return f'; did you mean "{names[close[0]].relative_to(root.resolve()).as_posix()}"?'
+
+
+class Assets:
+    """A scene service. The layer that knows projects sets `root` and supplies `spawn`."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.root = Path.cwd()
+
+    def locate(self, path: str) -> Path:
+        return locate(self.root, path)
+
+    def spawn(
+        self,
+        prefab: str,
+        position: tuple[float, float] | None = None,
+        rotation: float | None = None,
+        parent: GameObject | None = None,
+        props: dict[str, object] | None = None,
+    ) -> GameObject:
+        """Makes a prefab's object, with `props` applied before any callback."""
+        raise AssetError(f'cannot spawn "{prefab}": this scene does not belong to a project')

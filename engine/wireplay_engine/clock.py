@@ -1,0 +1,75 @@
+"""Scene time, kept in row 0 of the "time" table so that machine code can read it."""
+
+from __future__ import annotations
+
+import math
+
+from wireplay_engine.columns import Table
+
+_STEP_TOLERANCE = 1e-6
+
+
+class Time:
+    """What `scene.time` holds. In fixed step n, `now` is n steps and `delta` one step."""
+
+    def __init__(self, table: Table, fixed_rate: float, max_fixed_steps: int) -> None:
+        if not 0 < fixed_rate < math.inf:
+            raise ValueError(f"fixed_rate must be above zero, not {fixed_rate!r}")
+        if max_fixed_steps < 1:
+            raise ValueError(f"max_fixed_steps must be at least 1, not {max_fixed_steps!r}")
+        self.fixed_rate = fixed_rate
+        self.max_fixed_steps = max_fixed_steps
+        self._now = table.column("now", "float").cells
+        self._delta = table.column("delta", "float").cells
+        self._real_now = table.column("real_now", "float").cells
+        self._real_delta = table.column("real_delta", "float").cells
+        self._frame = table.column("frame", "int").cells
+        # The fixed step that transform writes blend in, or 0 while they snap.
+        self.write_step = table.column("write_step", "int").cells
+        self.step = 0
+        self.in_fixed_step = False
+        self.blend = 0.0
+
+    @property
+    def now(self) -> float:
+        """Seconds of scene time."""
+        now: float = self._now[0]
+        return now
+
+    @property
+    def delta(self) -> float:
+        """Seconds since the last frame, or the length of a fixed step while in one."""
+        delta: float = self._delta[0]
+        return delta
+
+    @property
+    def real_now(self) -> float:
+        """Seconds that the scene was ticked for, whatever its time scale and pauses."""
+        real_now: float = self._real_now[0]
+        return real_now
+
+    @property
+    def real_delta(self) -> float:
+        real_delta: float = self._real_delta[0]
+        return real_delta
+
+    @property
+    def frame(self) -> int:
+        """The number of this frame, from 1."""
+        frame: int = self._frame[0]
+        return frame
+
+    def begin_frame(self, real_delta: float) -> None:
+        self._frame[0] += 1
+        self._real_now[0] += real_delta
+        self._real_delta[0] = real_delta
+
+    def set(self, now: float, delta: float) -> None:
+        self._now[0] = now
+        self._delta[0] = delta
+
+    def steps_between(self, before: float, after: float) -> range:
+        """The fixed steps that fall due between two times, less the oldest beyond the maximum."""
+        done = math.floor(before * self.fixed_rate + _STEP_TOLERANCE)
+        due = math.floor(after * self.fixed_rate + _STEP_TOLERANCE)
+        return range(max(done, due - self.max_fixed_steps) + 1, due + 1)

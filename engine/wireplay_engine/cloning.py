@@ -1,0 +1,70 @@
+"""Copying a tree of objects, so that references inside it point at the copies."""
+
+from __future__ import annotations
+
+from types import MethodType
+from typing import TYPE_CHECKING, Any
+
+from wireplay_engine.component import ALIVE, Component
+from wireplay_engine.fields import copy_value
+from wireplay_engine.hooks import Attachment, HookTable
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+
+
+def new_component(kind: type[Component], owner: GameObject, enabled: bool) -> Component:
+    """A component with its defaults, which has yet to `_join` its object."""
+    component = kind._create(owner, enabled)
+    if kind._info.has_init:
+        kind.__init__(component)
+    return component
+
+
+def clone_tree(root: GameObject, active: bool) -> GameObject:
+    copies: dict[int, Any] = {}
+    components: list[tuple[Component, Component]] = []
+    attachments: list[tuple[Attachment, Attachment]] = []
+    for original in root._tree():
+        if original is root:
+            parent = root._parent if root._parent and root._parent.is_valid else None
+            copy = _copy_object(root, parent, active)
+        elif id(original._parent) in copies and original._life <= root._life:
+            copy = _copy_object(original, copies[id(original._parent)], original._active)
+        else:
+            continue
+        copies[id(original)] = copy
+        for component in original._components:
+            if component._life == ALIVE or root._life != ALIVE:
+                twin = new_component(type(component), copy, component._enabled)
+                components.append((component, twin))
+                attachments += [(each, each.maker()(twin)) for each in component._attachments]
+    copies |= {id(original): twin for original, twin in (*components, *attachments)}
+
+    def redirect(value: Any) -> Any:
+        if isinstance(value, MethodType) and id(value.__self__) in copies:
+            return MethodType(value.__func__, copies[id(value.__self__)])
+        return copies.get(id(value), value)
+
+    for attachment, attached_twin in attachments:
+        attached_twin.restore(copy_value(attachment.save(with_state=False), redirect))
+    for component, twin in components:
+        twin.component_name = component.component_name
+        for name in component._info.defaults:
+            setattr(twin, name, copy_value(getattr(component, name), redirect))
+        hooks = {name: redirect(value) for name, value in component._hooks.values.items()}
+        twin._hooks = component._hooks if hooks == component._hooks.values else HookTable(hooks)
+        root.scene._callbacks.validate.append(twin)
+        twin._join()
+    clone: GameObject = copies[id(root)]
+    return clone
+
+
+def _copy_object(original: GameObject, parent: GameObject | None, active: bool) -> GameObject:
+    copy = original.scene.create_object(
+        original._name, parent, active, original.position, original.rotation, original.scale
+    )
+    copy.tags = original._tags
+    copy.run_when_paused = original.run_when_paused
+    copy.persistent = original.persistent
+    return copy

@@ -1,0 +1,142 @@
+"""Tables of NumPy columns: the storage that Python, machine code and the renderer share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = Literal["float", "int", "bool", "object"]
+
+ROW_MASK = 0xFFFFFFFF
+_SERIAL_STEP = ROW_MASK + 1
+_SERIAL_END = 1 << 63
+_DTYPES = {"float": np.float64, "int": np.int64, "bool": np.bool_}
+
+
+class Column:
+    """One value for each row. `cells` is the fast way in from Python and `array` from NumPy.
+
+    Both are replaced when the table grows. An "object" column is a list and has no array.
+    """
+
+    __slots__ = ("array", "cells", "default", "kind")
+
+    def __init__(self, kind: Kind, default: object, capacity: int) -> None:
+        self.kind = kind
+        self.default = default
+        self.array: NDArray[Any] = np.zeros(0)
+        self.cells: Any = []
+        self.grow(capacity)
+
+    def grow(self, capacity: int) -> None:
+        if self.kind == "object":
+            self.cells.extend([self.default] * (capacity - len(self.cells)))
+            return
+        old, self.array = self.array, np.zeros(capacity, _DTYPES[self.kind])
+        self.array[: len(old)] = old
+        if self.default:
+            self.array[len(old) :] = self.default
+        self.cells = self.array.data
+
+
+class Table:
+    """Rows that belong to `owners`. Row 0 belongs to no one.
+
+    A *handle* is a row with a serial number above it, so a handle to a released row never
+    matches that row's next owner. The handle 0 stands for none.
+    """
+
+    def __init__(self, released_tables: list[Table] | None = None, capacity: int = 16) -> None:
+        self.columns: dict[str, Column] = {}
+        self.owners: list[Any] = [None]
+        self._capacity = capacity
+        self._released_tables = [] if released_tables is None else released_tables
+        self._free: list[int] = []
+        self._released: list[int] = []
+        self._serial = 0
+        self._watchers: list[Callable[[], None]] = []
+        self.handles = self.column("handle", "int", -1)
+
+    def __len__(self) -> int:
+        """How many rows were ever in use: the part of each column that is worth reading."""
+        return len(self.owners)
+
+    def column(self, name: str, kind: Kind, default: object = None) -> Column:
+        """The column of that name, made now if it is new."""
+        if name not in self.columns:
+            self.columns[name] = Column(kind, default, self._capacity)
+        return self.columns[name]
+
+    def watch(self, on_growth: Callable[[], None]) -> None:
+        self._watchers.append(on_growth)
+
+    def unwatch(self, on_growth: Callable[[], None]) -> None:
+        self._watchers.remove(on_growth)
+
+    def allocate(self, owner: object) -> int:
+        """A row that holds each column's default."""
+        if self._free:
+            row = self._free.pop()
+            self.owners[row] = owner
+        else:
+            row = len(self.owners)
+            if row == self._capacity:
+                self.reserve(row + 1)
+            self.owners.append(owner)
+        self._serial = serial = (self._serial + _SERIAL_STEP) % _SERIAL_END
+        self.handles.cells[row] = serial + row
+        return row
+
+    def reserve(self, rows: int) -> None:
+        if rows <= self._capacity:
+            return
+        self._capacity = max(rows, self._capacity * 2)
+        for column in self.columns.values():
+            column.grow(self._capacity)
+        for on_growth in self._watchers:
+            on_growth()
+
+    def release(self, row: int) -> None:
+        """Ends a row's handle now. Code that is still running may use it until `recycle`."""
+        self.handles.cells[row] = -1
+        if not self._released:
+            self._released_tables.append(self)
+        self._released.append(row)
+
+    def recycle(self) -> None:
+        released, self._released = self._released, []
+        rows = np.array(released)
+        for column in self.columns.values():
+            if column.kind == "object":
+                for row in released:
+                    column.cells[row] = column.default
+            else:
+                column.array[rows] = column.default or 0
+        for row in released:
+            self.owners[row] = None
+        self._free += released
+
+    def owner_of(self, handle: int) -> Any:
+        """Whom a handle stands for, or None if that row was released."""
+        row = handle & ROW_MASK
+        return self.owners[row] if self.handles.cells[row] == handle else None
+
+
+class Tables:
+    """A scene's tables, by name."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, Table] = {}
+        self.released: list[Table] = []
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self.by_name:
+            self.by_name[name] = Table(self.released)
+        return self.by_name[name]
+
+    def recycle(self) -> None:
+        while self.released:
+            self.released.pop().recycle()

@@ -1,0 +1,292 @@
+"""The base class of everything that gives an object behaviour."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from wireplay_engine import hooks
+from wireplay_engine.errors import DestroyedError
+from wireplay_engine.fields import ComponentInfo, copy_value
+from wireplay_engine.hooks import NO_HOOKS, Action, Attachment, Callback, Hook, HookTable
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.gates import Gate
+    from wireplay_engine.scene import Scene
+
+# How far an object or a component is on its way out.
+ALIVE, MARKED, DYING, GONE = range(4)
+
+
+class DontExecuteOnServer:
+    """Inherit this too, and the component gets no callback or hook on a server."""
+
+    __slots__ = ()
+
+
+class ExecuteInEditor:
+    """Inherit this too, and the component's methods also run in the editor."""
+
+    __slots__ = ()
+
+
+class Component:
+    """Override the callbacks that you need. Annotated fields are saved, cloned and inspected."""
+
+    __slots__ = (
+        "__weakref__",
+        "_active",
+        "_attachments",
+        "_awake",
+        "_enabled",
+        "_gate",
+        "_hooks",
+        "_id",
+        "_life",
+        "_order",
+        "_started",
+        "_told_enabled",
+        "component_name",
+        "game_object",
+        "scene",
+    )
+    _info: ClassVar[ComponentInfo]
+
+    game_object: GameObject
+    scene: Scene
+    component_name: str
+    _active: bool
+    _attachments: tuple[Attachment, ...]
+    _awake: bool
+    _enabled: bool
+    _gate: Gate
+    _hooks: HookTable
+    _id: int
+    _life: int
+    _order: int
+    _started: bool
+    _told_enabled: bool
+
+    on_component_validate = OnComponentValidate = Hook("After loading or a change of settings.")
+    on_component_awake = OnComponentAwake = Hook("Once, when its object is first active.")
+    on_component_enabled = OnComponentEnabled = Hook("Each time it becomes active.")
+    on_component_start = OnComponentStart = Hook("Once, before its first tick.")
+    on_component_fixed_update = OnComponentFixedUpdate = Hook("In each fixed step.")
+    on_component_update = OnComponentUpdate = Hook("Once a frame.")
+    on_component_late_update = OnComponentLateUpdate = Hook("After every update.")
+    on_component_pre_render = OnComponentPreRender = Hook("Before drawing.")
+    on_component_render = OnComponentRender = Hook("While drawing.")
+    on_component_disabled = OnComponentDisabled = Hook("Each time it stops being active.")
+    on_component_destroy = OnComponentDestroy = Hook("Once, when it is destroyed.")
+    on_component_refresh = OnComponentRefresh = Hook("After a snapshot was applied to it.")
+
+    def on_validate(self) -> None: ...
+    def on_awake(self) -> None: ...
+    def on_enabled(self) -> None: ...
+    def on_start(self) -> None: ...
+    def on_fixed_update(self, dt: float) -> None: ...
+    def on_update(self, dt: float) -> None: ...
+    def on_late_update(self, dt: float) -> None: ...
+    def on_pre_render(self) -> None: ...
+    def on_render(self, batch: Any) -> None: ...
+    def on_disabled(self) -> None: ...
+    def on_destroy(self) -> None: ...
+    def on_refresh(self) -> None: ...
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._info = ComponentInfo(cls, Component)
+
+    @property
+    def enabled(self) -> bool:
+        """Its own switch."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._require_alive()
+        self._enabled = bool(enabled)
+        self._update_activity()
+        self.scene._callbacks.flush()
+
+    @property
+    def active(self) -> bool:
+        """Whether it is enabled, on an active object."""
+        return self._active
+
+    @property
+    def is_valid(self) -> bool:
+        """False from the moment that it or its object is destroyed."""
+        return self._life == ALIVE and self.game_object._life == ALIVE
+
+    def destroy(self) -> None:
+        """Removes this component from its object, at once."""
+        self._begin_destroy()
+        self.scene._callbacks.flush()
+
+    def fire(self, hook: str, *arguments: Any) -> None:
+        """Runs one of this class's own `Hook`s, then tells the object's graphs and components."""
+        if hook not in self._info.hooks:
+            raise AttributeError(f"{type(self).__name__} declares no hook named {hook!r}")
+        if not self._active or not self._gate.plays:
+            return
+        self._run_hook(hook, arguments)
+        for listener in tuple(self.game_object._components):
+            if not listener._active or not listener._gate.plays:
+                continue
+            method = getattr(type(listener), hook, None)
+            if isinstance(method, FunctionType):
+                listener._guard(hook, _call_trimmed, method.__get__(listener), arguments)
+            for attachment in listener._attachments:
+                if listener._active:
+                    listener._guard(hook, attachment.hear, self, hook, arguments)
+
+    def __repr__(self) -> str:
+        owner = getattr(self, "game_object", None)
+        return f"<{type(self).__name__} on {owner._name!r}>" if owner else super().__repr__()
+
+    # The rest is for the engine and the layers above it.
+
+    @classmethod
+    def _create(cls, game_object: GameObject, enabled: bool) -> Self:
+        """A component that its object does not list yet: set it up, then call `_join`."""
+        self = object.__new__(cls)
+        self.game_object = game_object
+        self.scene = scene = game_object.scene
+        self.component_name = ""
+        scene._last_id = self._id = self._order = scene._last_id + 1
+        self._gate = scene._gates[cls]
+        self._enabled = enabled
+        self._active = self._awake = self._started = self._told_enabled = False
+        self._life = ALIVE
+        self._hooks = NO_HOOKS
+        self._attachments = ()
+        self._allocate()
+        info = cls._info
+        if info.own_defaults:
+            for name, default in info.own_defaults.items():
+                setattr(self, name, copy_value(default))
+        return self
+
+    def _allocate(self) -> None:
+        """Makes room for fields that are stored outside the component."""
+
+    def _join(self) -> None:
+        game_object = self.game_object
+        game_object._components.append(self)
+        if game_object._active_in_hierarchy:
+            self._object_activated()
+
+    def _object_activated(self) -> None:
+        if not self._awake:
+            self.scene._callbacks.awake.append(self)
+        if self._enabled and self._life == ALIVE and not self._active:
+            self._set_active(True)
+
+    def _update_activity(self) -> None:
+        active = self._enabled and self._life == ALIVE and self.game_object._active_in_hierarchy
+        if active != self._active:
+            self._set_active(active)
+
+    def _set_active(self, active: bool) -> None:
+        self._active = active
+        if active:
+            for update_set in self._gate[self._hooks.bits]:
+                update_set._add(self)
+            self.scene._callbacks.enabled.append(self)
+        else:
+            for update_set in self._gate[self._hooks.bits]:
+                update_set._discard(self)
+            if self.game_object._life == ALIVE:
+                self.scene._callbacks.disabled.append(self)
+        for attachment in self._attachments:
+            attachment.activity_changed(active)
+
+    def _set_hooks(self, table: HookTable) -> None:
+        before, self._hooks = self._gate[self._hooks.bits], table
+        if self._active:
+            after = self._gate[table.bits]
+            for update_set in before:
+                if update_set not in after:
+                    update_set._discard(self)
+            for update_set in after:
+                update_set._add(self)
+
+    def _field_changed(self, name: str) -> None:
+        """Called after a `watched` field was assigned."""
+
+    def _start(self) -> None:
+        self._started = True
+        if (self._info.overrides | self._hooks.bits) & hooks.START.bit:
+            write_step = self.scene.time.write_step
+            outer, write_step[0] = write_step[0], 0
+            try:
+                self._deliver(hooks.START)
+            finally:
+                write_step[0] = outer
+
+    def _deliver(self, callback: Callback) -> None:
+        gate = self._gate
+        if gate.methods & callback.bit:
+            self._guard(callback.method, getattr(self, callback.method))
+        if gate.hooks & self._hooks.bits & callback.bit:
+            self._run_hook(callback.hook, ())
+
+    def _run_hook(self, hook: str, arguments: tuple[Any, ...]) -> None:
+        value = self._hooks.values.get(hook)
+        if isinstance(value, Action):
+            self._guard(hook, value.run, self, hook, arguments)
+        elif value is not None:
+            self._guard(hook, _call_trimmed, value, arguments)
+
+    def _guard(self, callback: str, function: Callable[..., object], *arguments: Any) -> None:
+        try:
+            function(*arguments)
+        except Exception as error:
+            self.scene.report(error, self, callback)
+
+    def _begin_destroy(self) -> None:
+        if self._life != ALIVE:
+            return
+        self._life = DYING
+        if self._active:
+            self._set_active(False)
+        callbacks = self.scene._callbacks
+        if self._told_enabled:
+            callbacks.disabled.append(self)
+        callbacks.destroy.append(self)
+
+    def _release(self) -> None:
+        """Lets go of everything, after the destroy callback."""
+        self._life = GONE
+        components = self.game_object._components
+        if self in components:
+            components.remove(self)
+        for attachment in self._attachments:
+            attachment.release()
+        self._hooks = NO_HOOKS
+        self._attachments = ()
+
+    def _require_alive(self) -> None:
+        if self._life == GONE:
+            raise DestroyedError(f"{self!r} was destroyed")
+
+
+Component._info = ComponentInfo(Component, Component)
+
+
+class Script(Component):
+    """A component with nothing but a graph."""
+
+    __slots__ = ()
+
+
+def _call_trimmed(function: Callable[..., object], arguments: tuple[Any, ...]) -> None:
+    """Like a graph's root, a listener may leave out the last arguments."""
+    code = getattr(function, "__code__", None)
+    takes_any_number = 0x04
+    if arguments and code is not None and not code.co_flags & takes_any_number:
+        arguments = arguments[: code.co_argcount - hasattr(function, "__self__")]
+    function(*arguments)

@@ -1,0 +1,127 @@
+"""What a component class declares: its fields, its hooks and the callbacks that it overrides."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import typing
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from wireplay_engine.hooks import CALLBACKS, Hook
+from wireplay_engine.values import Color, Vec2
+
+T = TypeVar("T")
+
+_ZERO_VALUES = {"float": 0.0, "int": 0, "bool": False, "str": "", "list": [], "dict": {}}
+_ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color()}
+
+
+class StoredField:
+    """A field that keeps its value somewhere other than a plain attribute."""
+
+    def __init__(self, default: Any) -> None:
+        self.default = default
+        self.name = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+
+class _WatchedField(StoredField):
+    def __set__(self, component: Any, value: Any) -> None:
+        # With no __get__, reading finds this entry at the speed of a plain attribute.
+        component.__dict__[self.name] = value
+        if component._awake:
+            component._field_changed(self.name)
+
+
+def watched(default: T) -> T:
+    """A field's default, for a field whose changes after awake call `_field_changed`."""
+    return typing.cast(T, _WatchedField(default))
+
+
+def copy_value(value: Any, replace: Callable[[Any], Any] | None = None) -> Any:
+    """A copy that shares no list, map or set. `replace` sees everything else, at any depth."""
+    copies: dict[int, Any] = {}
+
+    def copy(item: Any) -> Any:
+        kind = type(item)
+        if id(item) in copies:
+            return copies[id(item)]
+        if kind is list:
+            copies[id(item)] = items = []
+            items.extend([copy(entry) for entry in item])
+            return items
+        if kind is dict:
+            copies[id(item)] = entries = {}
+            entries.update({copy(key): copy(entry) for key, entry in item.items()})
+            return entries
+        if kind is set or kind is tuple:
+            return kind([copy(entry) for entry in item])
+        if isinstance(item, tuple) and hasattr(kind, "_make"):
+            return kind._make([copy(entry) for entry in item])
+        return item if replace is None else replace(item)
+
+    return copy(value)
+
+
+def _head(annotation: object) -> str:
+    """The outermost name of an annotation, whether it was evaluated or not."""
+    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    return text.partition("[")[0].rpartition(".")[2]
+
+
+class ComponentInfo:
+    """Read once for each class. `defaults` has its fields, in the order they were declared."""
+
+    def __init__(self, component_class: type, base: type) -> None:
+        self.component_class = component_class
+        self.overrides = sum(
+            callback.bit
+            for callback in CALLBACKS
+            if getattr(component_class, callback.method) is not getattr(base, callback.method)
+        )
+        self.has_init = any("__init__" in vars(owner) for owner in component_class.__mro__[:-1])
+        self.hooks: dict[str, Hook] = {}
+        self.defaults: dict[str, Any] = {}
+        self._annotations: dict[str, tuple[type, Any]] = {}
+        for owner in reversed(component_class.__mro__):
+            self.hooks |= {name: it for name, it in vars(owner).items() if isinstance(it, Hook)}
+            if owner is not base:
+                for name, annotation in inspect.get_annotations(owner).items():
+                    if name[0] != "_" and _head(annotation) != "ClassVar":
+                        self._annotations[name] = (owner, annotation)
+        # Those that a class attribute cannot serve are set on each component.
+        self.own_defaults: dict[str, Any] = {}
+        for name, (_, annotation) in self._annotations.items():
+            if name not in self.hooks:
+                self._add_field(name, annotation)
+
+    def _add_field(self, name: str, annotation: object) -> None:
+        declared = inspect.getattr_static(self.component_class, name, inspect.Parameter.empty)
+        default = declared
+        if declared is inspect.Parameter.empty:
+            default = _ZERO_VALUES.get(_head(annotation))
+        elif isinstance(declared, StoredField):
+            default = declared.default
+        self.defaults[name] = default
+        in_class = default is declared and not isinstance(default, list | dict | set)
+        if not in_class and not hasattr(declared, "lanes"):
+            self.own_defaults[name] = default
+
+    @cached_property
+    def types(self) -> dict[str, Any]:
+        """Each field's type. One that cannot be resolved is `Any`."""
+        return {name: resolve_type(*self._annotations[name]) for name in self.defaults}
+
+
+def resolve_type(owner: Any, annotation: Any) -> Any:
+    """Evaluates an annotation of a class or function as its module would, or gives `Any`."""
+    module = getattr(owner, "__globals__", None) or vars(sys.modules.get(owner.__module__, typing))
+    holder = type("Holder", (), {"__annotations__": {"value": annotation}})
+    try:
+        return typing.get_type_hints(holder, module, {owner.__name__: owner} | module)["value"]
+    except (NameError, TypeError, AttributeError, SyntaxError):
+        return Any

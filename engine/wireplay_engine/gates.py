@@ -1,0 +1,54 @@
+"""Which callbacks and hooks a component class gets in a scene's mode."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from wireplay_engine import hooks
+from wireplay_engine.component import Component, DontExecuteOnServer, ExecuteInEditor
+
+if TYPE_CHECKING:
+    from wireplay_engine.update_set import UpdateSet
+
+Mode = Literal["game", "server", "editor", "prefab"]
+
+_SILENT_IN_EDITOR = (
+    hooks.START.bit | hooks.UPDATE.bit | hooks.LATE_UPDATE.bit | hooks.FIXED_UPDATE.bit
+)
+
+
+class Gate(dict[int, tuple["UpdateSet", ...]]):
+    """Maps the bits of a component's bound hooks to the update sets that it belongs in."""
+
+    __slots__ = ("_sets", "hooks", "methods", "plays")
+
+    def __init__(self, kind: type[Component], mode: Mode, sets: tuple[UpdateSet, ...]) -> None:
+        self._sets = sets
+        self.plays = mode == "game" or (
+            mode == "server" and not issubclass(kind, DontExecuteOnServer)
+        )
+        allowed = self.hooks = hooks.ALL_BITS if self.plays else 0
+        if mode == "editor":
+            allowed = hooks.ALL_BITS if issubclass(kind, ExecuteInEditor) else hooks.VALIDATE.bit
+            self.hooks = allowed & ~_SILENT_IN_EDITOR
+        self.methods = allowed & kind._info.overrides
+
+    def __missing__(self, hook_bits: int) -> tuple[UpdateSet, ...]:
+        wanted = self.methods | (hook_bits & self.hooks)
+        self[hook_bits] = tuple(each for each in self._sets if each._callback.bit & wanted)
+        return self[hook_bits]
+
+
+class Gates(dict[type[Component], Gate]):
+    def __init__(self, mode: Mode, sets: tuple[UpdateSet, ...]) -> None:
+        self._mode = mode
+        self._sets = sets
+
+    def __missing__(self, kind: type[Component]) -> Gate:
+        self[kind] = Gate(kind, self._mode, self._sets)
+        return self[kind]
+
+    def silence(self) -> None:
+        """No more callbacks for anyone."""
+        for gate in self.values():
+            gate.methods = gate.hooks = 0

@@ -1,0 +1,97 @@
+"""Finding objects by name and by tag, at a cost that does not depend on the scene's size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, MutableSet
+from typing import TYPE_CHECKING
+
+from wireplay_engine.columns import Column, Table
+from wireplay_engine.component import ALIVE
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+
+
+class Lookup:
+    def __init__(self, objects: Table) -> None:
+        self._objects = objects
+        self._by_tag: dict[str, dict[GameObject, None]] = {}
+        self._tag_columns: dict[str, Column] = {}
+        # Built by the first search, so that a game that never searches does not pay for it.
+        self.by_name: dict[str, dict[GameObject, None]] | None = None
+
+    def named(self, name: str) -> Iterator[GameObject]:
+        if self.by_name is None:
+            self.by_name = {}
+            everyone = (each for each in self._objects.owners if each and each._life == ALIVE)
+            for game_object in sorted(everyone, key=lambda each: each._id):
+                self.add_name(game_object)
+        return (each for each in self.by_name.get(name, ()) if each._life == ALIVE)
+
+    def add_name(self, game_object: GameObject) -> None:
+        if self.by_name is not None:
+            self.by_name.setdefault(game_object._name, {})[game_object] = None
+
+    def remove_name(self, game_object: GameObject) -> None:
+        if self.by_name is not None:
+            _remove(self.by_name, game_object._name, game_object)
+
+    def tagged(self, tag: str) -> list[GameObject]:
+        """The active objects with a tag, in the order they got it."""
+        return [each for each in self._by_tag.get(tag, ()) if each._active_in_hierarchy]
+
+    def tag_column(self, tag: str) -> Column:
+        """A column of the objects table that says who has a tag. It is kept current from now."""
+        if tag not in self._tag_columns:
+            self._tag_columns[tag] = column = self._objects.column(f"tag:{tag}", "bool")
+            for game_object in self._by_tag.get(tag, ()):
+                column.cells[game_object._row] = True
+        return self._tag_columns[tag]
+
+    def set_tags(self, game_object: GameObject, tags: tuple[str, ...]) -> None:
+        for tag in game_object._tags:
+            if tag not in tags:
+                _remove(self._by_tag, tag, game_object)
+                if tag in self._tag_columns:
+                    self._tag_columns[tag].cells[game_object._row] = False
+        for tag in tags:
+            self._by_tag.setdefault(tag, {})[game_object] = None
+            if tag in self._tag_columns:
+                self._tag_columns[tag].cells[game_object._row] = True
+        game_object._tags = tags
+
+
+def _remove(index: dict[str, dict[GameObject, None]], key: str, game_object: GameObject) -> None:
+    if key in index:
+        index[key].pop(game_object, None)
+        if not index[key]:
+            del index[key]
+
+
+class Tags(MutableSet[str]):
+    """An object's tags, as a set that keeps its order."""
+
+    def __init__(self, game_object: GameObject) -> None:
+        self._owner = game_object
+
+    @classmethod
+    def _from_iterable(cls, tags: Iterable[str]) -> set[str]:  # type: ignore[override]
+        return set(tags)
+
+    def __contains__(self, tag: object) -> bool:
+        return tag in self._owner._tags
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._owner._tags)
+
+    def __len__(self) -> int:
+        return len(self._owner._tags)
+
+    def __repr__(self) -> str:
+        return f"Tags({list(self)})"
+
+    def add(self, value: str) -> None:
+        self._owner.tags = (*self, value)
+
+    def discard(self, value: str) -> None:
+        self._owner.tags = [tag for tag in self if tag != value]

@@ -1,0 +1,291 @@
+"""A world of objects, and the frame that runs them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, Literal, get_args
+
+from wireplay_engine import hooks, snapshots
+from wireplay_engine.batching import CallbackQueue, OwnBatches
+from wireplay_engine.clock import Time
+from wireplay_engine.columns import Tables
+from wireplay_engine.component import ALIVE, DYING, Component
+from wireplay_engine.errors import ErrorLog, GameError, SceneError
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.gates import Gates, Mode
+from wireplay_engine.lookup import Lookup
+from wireplay_engine.services import Services, Stage, Stages
+from wireplay_engine.transform import ObjectCells
+from wireplay_engine.update_set import Schedule, UpdateSet, run_in_python
+
+Tier = Literal["auto", "python", "native"]
+
+_MOST_DELETE_ROUNDS = 1000
+
+
+class Scene:
+    """Holds objects and ticks them. Two scenes share nothing, and neither needs a window."""
+
+    def __init__(
+        self,
+        fixed_rate: float = 60,
+        max_fixed_steps: int = 5,
+        mode: Mode = "game",
+        headless: bool = False,
+        seed: int = 0,
+        *,
+        strict: bool = False,
+        tier: Tier = "auto",
+        loop_limit: int = 10_000_000,
+    ) -> None:
+        for name, value, choices in (("mode", mode, Mode), ("tier", tier, Tier)):
+            if value not in get_args(choices):
+                raise ValueError(f"{name} is one of {get_args(choices)}, not {value!r}")
+        self.mode = mode
+        self.headless = headless or mode == "server"
+        self.seed = seed
+        self.tier = tier
+        self.loop_limit = loop_limit
+        self.paused = False
+        self.interpolation_enabled = True
+        self.tables = Tables()
+        self.time = Time(self.tables["time"], fixed_rate, max_fixed_steps)
+        self.services = Services(self)
+        self.stages = Stages()
+        # What walks an update set. The layer that has machine code puts its own here.
+        self.driver: Callable[[Schedule], None] = run_in_python
+        self._sets = tuple(UpdateSet(callback) for callback in hooks.PER_FRAME)
+        self._fixed_set, self._update_set, self._late_set, *_ = self._sets
+        self._pre_render_set, self._render_set = self._sets[3:]
+        self._gates = Gates(mode, self._sets)
+        self._cells = ObjectCells(self.tables["objects"], self.time.write_step)
+        self._lookup = Lookup(self.tables["objects"])
+        self._callbacks = CallbackQueue(self)
+        self._own_batches = OwnBatches(self)
+        self._log = ErrorLog(strict)
+        self._roots: dict[GameObject, None] = {}
+        self._unpausable: dict[GameObject, None] = {}
+        self._persistent: dict[GameObject, None] = {}
+        self._doomed: list[GameObject] = []
+        self._pending_starts: list[Component] = []
+        self._last_id = 0
+        self._time_scale = 1.0
+        self._time_paused = 0.0
+        self._ticking = False
+
+    @property
+    def update_set(self) -> UpdateSet:
+        return self._update_set
+
+    @property
+    def fixed_update_set(self) -> UpdateSet:
+        return self._fixed_set
+
+    @property
+    def late_update_set(self) -> UpdateSet:
+        return self._late_set
+
+    @property
+    def errors(self) -> list[SceneError]:
+        """What game code has raised. A repeated error has one entry, with a count."""
+        return self._log.entries
+
+    @property
+    def time_scale(self) -> float:
+        """How fast scene time runs."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not 0 <= scale < math.inf:
+            raise ValueError(f"time_scale must be zero or more, not {scale!r}")
+        self._time_scale = scale
+
+    @property
+    def objects(self) -> list[GameObject]:
+        """Every object, parents first."""
+        return [each for root in self._roots for each in root._tree() if each._life == ALIVE]
+
+    def create_object(
+        self,
+        name: str = "Object",
+        parent: GameObject | None = None,
+        active: bool = True,
+        position: tuple[float, float] | None = None,
+        rotation: float = 0.0,
+        scale: tuple[float, float] | None = None,
+    ) -> GameObject:
+        game_object = GameObject(self, name, parent, bool(active))
+        cells, row = self._cells, game_object._row
+        try:
+            if position is not None:
+                cells.x[row], cells.y[row] = position
+            if rotation:
+                cells.rotation[row] = rotation
+            if scale is not None:
+                cells.scale_x[row], cells.scale_y[row] = scale
+        except (TypeError, ValueError):
+            game_object.destroy_immediate()
+            raise TypeError("position and scale are Vec2s, and rotation is a number") from None
+        return game_object
+
+    def find(self, name: str) -> GameObject | None:
+        """The first object of that name, active or not. `Court/Paddle` is Court's child."""
+        found = next(self._lookup.named(name), None)
+        if found is None and "/" in name:
+            first, _, rest = name.partition("/")
+            return next(filter(None, (each.find(rest) for each in self._lookup.named(first))), None)
+        return found
+
+    def find_all_with_tag(self, tag: str) -> list[GameObject]:
+        """The active objects that have a tag."""
+        return self._lookup.tagged(tag)
+
+    def batch(self) -> CallbackQueue:
+        """`with scene.batch():` holds lifecycle callbacks back until the block ends."""
+        return self._callbacks
+
+    def validate(self, component: Component) -> None:
+        """Tells a component that one of its properties was edited."""
+        with self._callbacks:
+            self._callbacks.validate.append(component)
+
+    def report(self, error: Exception, component: Component | None, callback: str) -> None:
+        """Adds to `errors` and logs it, or raises it if the scene is strict."""
+        self._log.report(error, component, callback, self.time.frame)
+
+    def snapshot(self) -> dict[str, Any]:
+        """The objects, their components and their graphs' variables, as they are now."""
+        return snapshots.take(self)
+
+    def apply_snapshot(self, data: dict[str, Any]) -> None:
+        """Makes the scene match a snapshot. What exists in both keeps its identity."""
+        snapshots.apply(self, data)
+
+    def tick(self, dt: float) -> None:
+        """Runs one frame of `dt` real seconds."""
+        if not 0 <= dt < math.inf:
+            raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
+        if self._ticking or self._callbacks.is_open:
+            raise RuntimeError("tick() cannot be called from a callback or inside a batch")
+        self._ticking = True
+        try:
+            self._frame(dt)
+        finally:
+            self._ticking = self.time.in_fixed_step = False
+            self.time.write_step[0] = 0
+
+    def _frame(self, real_delta: float) -> None:
+        time, stages = self.time, self.stages
+        time.begin_frame(real_delta)
+        self._run(stages.frame_begin)
+        delta = 0.0 if self.paused else real_delta * self._time_scale
+        now = time.now + delta
+        if self.paused:
+            before, self._time_paused = self._time_paused, self._time_paused + real_delta
+            for _ in time.steps_between(before, self._time_paused):
+                self._fixed_step(0, now)
+        else:
+            for step in time.steps_between(time.now, now):
+                self._fixed_step(step, step / time.fixed_rate)
+        time.set(now, real_delta if self.paused else delta)
+        self._run(stages.update_begin)
+        self._delete_doomed()
+        self._start_pending()
+        time.blend = min(1.0, max(0.0, now * time.fixed_rate - time.step))
+        self._run(stages.waits)
+        self._pass(self._update_set, time.delta)
+        self._run(stages.after_update)
+        self._pass(self._late_set, time.delta)
+        self._run(stages.after_late_update)
+        if not self.headless and self._pre_render_set._members:
+            self._pre_render_set._run(run_in_python)
+        self._delete_doomed()
+        time.set(now, delta)
+        self._run(stages.frame_end)
+        self.tables.recycle()
+
+    def _fixed_step(self, step: int, now: float) -> None:
+        """Step 0 is one that only `run_when_paused` objects take."""
+        time, stages = self.time, self.stages
+        time.set(now, 1 / time.fixed_rate)
+        time.step = step or time.step
+        time.write_step[0], time.in_fixed_step = step, True
+        self._run(stages.fixed_begin)
+        self._start_pending()
+        self._run(stages.fixed_waits)
+        self._pass(self._fixed_set, time.delta)
+        if not self.paused:
+            self._run(stages.physics)
+        self._delete_doomed()
+        time.write_step[0], time.in_fixed_step = 0, False
+
+    def _pass(self, update_set: UpdateSet, delta: float) -> None:
+        if not update_set._members:
+            return
+        if not self.paused:
+            update_set._run(self.driver, delta)
+            return
+        trees = (each for root in self._unpausable for each in root._tree())
+        running = {component for each in trees for component in each._components}
+        update_set._run_only(sorted(running, key=lambda component: component._order), delta)
+
+    def _run(self, stage: Stage) -> None:
+        for function in stage:
+            try:
+                function()
+            except Exception as error:
+                self.report(error, None, getattr(function, "__qualname__", "a service"))
+
+    def _start_pending(self) -> None:
+        pending = self._pending_starts
+        if not pending:
+            return
+        done = 0
+        try:
+            for component in pending[:]:
+                done += 1
+                if component._active and not component._started:
+                    component._start()
+        finally:
+            del pending[:done]
+
+    def _delete_doomed(self) -> None:
+        rounds = 0
+        while self._doomed:
+            rounds += 1
+            if rounds > _MOST_DELETE_ROUNDS:
+                error = GameError("destroying objects keeps destroying more, in endless waves")
+                self.report(error, None, "a delete point")
+                return
+            doomed, self._doomed = self._doomed, []
+            with self._callbacks:
+                for game_object in doomed:
+                    game_object._begin_destroy()
+
+    def render(self, batch: Any) -> None:
+        """Runs the render callbacks, which draw into `batch`."""
+        if not self.headless and self._render_set._members:
+            self._render_set._run(run_in_python, batch)
+
+    def unload(self) -> None:
+        """Destroys every object, also those spawned meanwhile, and then closes the services."""
+        rounds, allowance = 0, 100_000
+        while doomed := [each for each in (*self._roots, *self._doomed) if each._life < DYING]:
+            self._doomed = []
+            rounds += 1
+            allowance -= (len(doomed) + 10) * (rounds > 8)
+            if allowance < 0:
+                self.report(
+                    GameError("objects keep spawning as they are destroyed"), None, "unload"
+                )
+                self._gates.silence()
+                allowance = 100_000
+            with self._callbacks:
+                for game_object in reversed(doomed):
+                    game_object._begin_destroy()
+        self._pending_starts.clear()
+        self.services._close()
+        if not self._ticking:
+            self.tables.recycle()

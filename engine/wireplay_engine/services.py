@@ -1,0 +1,65 @@
+"""What a scene's components share, and the points of a frame at which it gets to work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+T = TypeVar("T")
+Stage = list[Callable[[], None]]
+
+
+@dataclass
+class Stages:
+    """Functions that a frame calls, in this order. Only `physics` stops in a pause."""
+
+    frame_begin: Stage = field(default_factory=list)
+    fixed_begin: Stage = field(default_factory=list)
+    fixed_waits: Stage = field(default_factory=list)
+    physics: Stage = field(default_factory=list)
+    update_begin: Stage = field(default_factory=list)
+    waits: Stage = field(default_factory=list)
+    after_update: Stage = field(default_factory=list)
+    after_late_update: Stage = field(default_factory=list)
+    frame_end: Stage = field(default_factory=list)
+
+
+class Services:
+    """One object for each class. A service with a `close` method is closed on `unload`."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._by_class: dict[type, Any] = {}
+
+    def __getitem__(self, kind: type[T]) -> T:
+        """The service of that class. If there is none yet, `kind(scene)` makes it."""
+        service: T | None = self._by_class.get(kind)
+        if service is None:
+            service = self.add(kind(self._scene), kind)  # type: ignore[call-arg]
+        return service
+
+    def __contains__(self, kind: type) -> bool:
+        return kind in self._by_class
+
+    def get(self, kind: type[T]) -> T | None:
+        return self._by_class.get(kind)
+
+    def add(self, service: T, kind: type | None = None) -> T:
+        """Registers a service under its own class, or under `kind`."""
+        kind = kind or type(service)
+        if kind in self._by_class:
+            raise ValueError(f"this scene already has a {kind.__name__} service")
+        self._by_class[kind] = service
+        return service
+
+    def _close(self) -> None:
+        while self._by_class:
+            kind, service = self._by_class.popitem()
+            try:
+                getattr(service, "close", lambda: None)()
+            except Exception as error:
+                self._scene.report(error, None, f"{kind.__name__}.close")

@@ -1,0 +1,173 @@
+"""Where objects are: the "objects" table, and the properties that read and write it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from wireplay_engine.columns import Table
+from wireplay_engine.errors import DestroyedError
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene import Scene
+
+TRANSFORM_COLUMNS = {"x": 0.0, "y": 0.0, "rotation": 0.0, "scale_x": 1.0, "scale_y": 1.0}
+
+
+class ObjectCells:
+    """The cells of the "objects" table as attributes, kept current as it grows.
+
+    A write in fixed step n first copies the transform to the `previous_` columns and sets
+    `blend_step` to n. Any other write sets it to 0. So `blend_step` equals the latest step
+    exactly where there is something to blend.
+    """
+
+    def __init__(self, table: Table, write_step: Any) -> None:
+        self.table = table
+        self.write_step = write_step
+        for name, default in TRANSFORM_COLUMNS.items():
+            table.column(name, "float", default)
+            table.column(f"previous_{name}", "float")
+        table.column("blend_step", "int")
+        table.column("parent", "int")  # its row
+        table.column("valid", "bool")  # false once it is marked for destruction
+        table.watch(self._fetch)
+        self._fetch()
+
+    def _fetch(self) -> None:
+        columns = self.table.columns
+        self.x, self.y, self.rotation, self.scale_x, self.scale_y = (
+            columns[name].cells for name in TRANSFORM_COLUMNS
+        )
+        self.blend_step = columns["blend_step"].cells
+        self.parent = columns["parent"].cells
+        self.valid = columns["valid"].cells
+        self._pairs = [
+            (columns[name].cells, columns[f"previous_{name}"].cells) for name in TRANSFORM_COLUMNS
+        ]
+
+    def before_write(self, row: int) -> None:
+        step = self.write_step[0]
+        if self.blend_step[row] != step:
+            self.blend_step[row] = step
+            for current, previous in self._pairs:
+                previous[row] = current[row]
+
+
+class DestroyedCells:
+    """Stands in for the cells of an object whose row may have gone to another."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> NoReturn:
+        raise DestroyedError(f'the object "{self._name}" was destroyed')
+
+
+class Transform:
+    """The spatial half of `GameObject`. A parent's scale applies along the child's own axes."""
+
+    __slots__ = ("_cells", "_parent", "_row", "scene")
+
+    scene: Scene
+    _cells: ObjectCells
+    _parent: GameObject | None
+    _row: int
+
+    @property
+    def position(self) -> Vec2:
+        """Where it is, relative to its parent."""
+        cells, row = self._cells, self._row
+        return tuple.__new__(Vec2, (cells.x[row], cells.y[row]))
+
+    @position.setter
+    def position(self, position: tuple[float, float]) -> None:
+        cells, row = self._cells, self._row
+        cells.before_write(row)
+        cells.x[row], cells.y[row] = position
+
+    @property
+    def rotation(self) -> float:
+        """Degrees clockwise, relative to its parent."""
+        rotation: float = self._cells.rotation[self._row]
+        return rotation
+
+    @rotation.setter
+    def rotation(self, degrees: float) -> None:
+        self._cells.before_write(self._row)
+        self._cells.rotation[self._row] = degrees
+
+    @property
+    def scale(self) -> Vec2:
+        """Its size along each axis, relative to its parent."""
+        return Vec2(self._cells.scale_x[self._row], self._cells.scale_y[self._row])
+
+    @scale.setter
+    def scale(self, scale: tuple[float, float]) -> None:
+        cells, row = self._cells, self._row
+        cells.before_write(row)
+        cells.scale_x[row], cells.scale_y[row] = scale
+
+    def _world(self) -> tuple[Vec2, float, Vec2]:
+        lineage: list[Transform] = [self]
+        while (parent := lineage[-1]._parent) is not None:
+            lineage.append(parent)
+        root = lineage.pop()
+        position, rotation, scale = root.position, root.rotation, root.scale
+        for child in reversed(lineage):
+            position += (child.position * scale).rotated(rotation)
+            rotation += child.rotation
+            scale *= child.scale
+        return position, rotation, scale
+
+    @property
+    def world_position(self) -> Vec2:
+        """Where it is in the scene."""
+        return self.position if self._parent is None else self._world()[0]
+
+    @world_position.setter
+    def world_position(self, position: tuple[float, float]) -> None:
+        if self._parent is not None:
+            origin, rotation, scale = self._parent._world()
+            position = _divided((Vec2(*position) - origin).rotated(-rotation), scale)
+        self.position = position
+
+    @property
+    def world_rotation(self) -> float:
+        """Degrees clockwise in the scene."""
+        return self.rotation if self._parent is None else self._world()[1]
+
+    @world_rotation.setter
+    def world_rotation(self, degrees: float) -> None:
+        self.rotation = degrees - (self._parent.world_rotation if self._parent else 0.0)
+
+    @property
+    def world_scale(self) -> Vec2:
+        """Its scale times that of all its parents."""
+        return self.scale if self._parent is None else self._world()[2]
+
+    @world_scale.setter
+    def world_scale(self, scale: tuple[float, float]) -> None:
+        self.scale = _divided(Vec2(*scale), self._parent.world_scale) if self._parent else scale
+
+    @property
+    def render_position(self) -> Vec2:
+        """`position` as it is drawn: blended between the last two fixed steps that wrote it."""
+        position, row, time = self.position, self._row, self.scene.time
+        if not self.scene.interpolation_enabled or not 0 < time.step == self._cells.blend_step[row]:
+            return position
+        columns = self._cells.table.columns
+        previous = Vec2(columns["previous_x"].cells[row], columns["previous_y"].cells[row])
+        return previous + (position - previous) * time.blend
+
+    def teleport(self, position: Vec2) -> None:
+        """Moves it with no blending, even inside a fixed step."""
+        self.position = position
+        self._cells.blend_step[self._row] = 0
+
+
+def _divided(vector: Vec2, scale: Vec2) -> Vec2:
+    return Vec2(vector.x / scale.x if scale.x else 0.0, vector.y / scale.y if scale.y else 0.0)
