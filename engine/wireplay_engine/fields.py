@@ -125,3 +125,9 @@ def resolve_type(owner: Any, annotation: Any) -> Any:
         return typing.get_type_hints(holder, module, {owner.__name__: owner} | module)["value"]
     except (NameError, TypeError, AttributeError, SyntaxError):
         return Any
+
+
+def pure(method: T) -> T:
+    """Marks a component's method as having no effects, so graphs may call it in an expression."""
+    method.is_pure = True  # type: ignore[attr-defined]
+    return method
