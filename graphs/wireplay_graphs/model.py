@@ -79,6 +79,8 @@ class Comments:
     above: list[str] = field(default_factory=list)  # "" is a blank line
     beside: str = ""
     below: list[str] = field(default_factory=list)  # before the closing bracket of its block
+    closing: list[str] = field(default_factory=list)  # the same, after a node's branches or results
+    column: int = field(default=0, compare=False)  # of an aligned `beside`, from the indent
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,7 @@ class Pin:
     on_new_line: bool = False
     comments: Comments | None = None
     place: Place = field(default=Place(), compare=False)
+    in_brackets: Comments | None = None  # set if its brackets stand on lines of their own
 
 
 @dataclass(slots=True)
@@ -119,6 +122,7 @@ class Field:
     type: TypeName | None = None
     comments: Comments | None = None
     place: Place = field(default=Place(), compare=False)
+    on_new_line: bool = False
 
 
 @dataclass(slots=True)
@@ -132,6 +136,7 @@ class Branch:
     on_one_line: bool = False
     comments: Comments | None = None
     place: Place = field(default=Place(), compare=False)
+    on_new_line: bool = False  # an `else` that starts a line, after a block on one line
 
 
 @dataclass(slots=True)
@@ -153,6 +158,9 @@ class Node:
     on_many_lines: bool = False  # its entries stand one to a line
     comments: Comments | None = None
     place: Place = field(default=Place(), compare=False)
+    on_one_line: bool = False  # the braces around its branches or members
+    bracketed: bool = False  # optional brackets were written: `emit died()`, `return (a, b)`
+    spellings: tuple[str, ...] = ()  # a FORMAT's parts as typed, if that is not canonical
 
     def pin(self, key: str) -> Pin | None:
         return next((pin for pin in self.pins if pin.key == key), None)

@@ -1,0 +1,159 @@
+"""Runs the grammar's tables over tokens, to give a parse tree or the first syntax error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_graphs.text.diagnosis import Failure, explain
+from wireplay_graphs.text.files import normalise
+from wireplay_graphs.text.scanner import Scanner
+from wireplay_graphs.text.syntax import Mistake, Syntax, Template, Token, Tree, collector_paused
+from wireplay_graphs.text.tables import END, PASS, SPLICE, tables
+from wireplay_graphs.text.trivia import Trivia
+
+_PLAIN_PIECE = re.compile(r"(?:[^{]++|\{\{)*+")
+# A string that stands in a hole has been escaped once more than usual.
+_INNER_STRING = r'\\"(?:[^\\]|\\\\\\["\\]|\\\\[^\\]|\\[^\\"])*+\\"'
+_IN_HOLE = re.compile(_INNER_STRING + r"|[()\[\]{}:#;]")
+_FORMAT = re.compile(r"(?::([^{}\\]*+))?\}")
+_BRACE_ADVICE = "write `{{` for a plain brace"
+
+
+class Reader:
+    """One text being parsed. Use it inside `reading`."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.trivia = Trivia()
+        self._text = text
+
+    def parse(self, goal: str) -> Tree:
+        """The tree of the whole text. Its `last` token is the end of the file."""
+        return self._parse(self._text, goal, self.trivia, Place(1, 1), 0)
+
+    def _parse(self, text: str, goal: str, trivia: Trivia, origin: Place, depth: int) -> Tree:
+        actions, jumps, rules, goals = tables()
+        first_state, last_state = goals[goal]
+        is_scene = goal in ("document", "lone_value")
+        scanner = Scanner(text, trivia, is_scene=is_scene, origin=origin, depth=depth)
+        states = [first_state]
+        values: list[Any] = []
+        previous = None
+        for token in scanner.tokens(lambda: actions[states[-1]]):
+            before = states[-1]
+            if token.kind == "STRING" and "{" in token.text and "TEMPLATE" in actions[before]:
+                token = self._interpolated(token, scanner.depth)
+            kind = token.kind
+            while (action := actions[states[-1]].get(kind)) is not None and action < 0:
+                origin_name, length, makes, name = rules[~action]
+                if makes == PASS:
+                    states[-1] = jumps[states[-2]][origin_name]
+                    continue
+                cut = len(values) - length
+                children = _spliced(values[cut:])
+                del values[cut:], states[cut + 1 :]
+                states.append(jumps[states[-1]][origin_name])
+                if makes == SPLICE:
+                    values.append(children)
+                elif states[-1] == last_state and kind == END:
+                    return Tree(name, children, children[0].first if children else token, token)
+                else:
+                    values.append(Tree(name, children, children[0].first, children[-1].last))
+            if action is None:
+                expected = {kind for kind in actions[before] if _can_take(states, kind)}
+                raise explain(
+                    Failure(token, previous, expected, scanner.brackets, self.lines, goal)
+                )
+            states.append(action)
+            values.append(None if kind in ("SEP", ",") else token)
+            previous = token
+        raise AssertionError("the last token ends the parse")
+
+    def _interpolated(self, token: Token, depth: int) -> Token:
+        raw = token.text[1:-1]
+        template = Template(
+            "TEMPLATE", token.text, token.line, token.column, token.index, token.starts_line
+        )
+        template.pieces, template.holes, template.formats = [], [], []
+        position = 0
+        while piece := _PLAIN_PIECE.match(raw, position):
+            template.pieces.append(piece[0])
+            if piece.end() == len(raw):
+                break
+            start = piece.end() + 1
+            brace = Place(token.line, token.column + start)
+            end = _end_of_hole(raw, start, brace)
+            if not raw[start:end].strip():
+                raise Mistake(brace, f"put a value between the braces, or {_BRACE_ADVICE}")
+            inside = raw[start:end].replace("\\\\", "\0").replace('\\"', '"').replace("\0", "\\")
+            origin = Place(brace.line, brace.column + 1)
+            hole = self._parse(inside, "hole", Trivia(), origin, depth)
+            ending = _FORMAT.match(raw, end)
+            if not ending:
+                message = "the format after `:` must be plain text up to a `}`, as in `{t:.1f}`"
+                raise Mistake(brace, message)
+            template.holes.append(hole.children[0])
+            template.formats.append(ending[1] or "")
+            position = ending.end()
+        return template if template.holes else token
+
+
+@contextmanager
+def reading(text: str, file: str) -> Iterator[Reader]:
+    """A reader for `text`. A `Mistake` raised meanwhile comes out as a GraphError."""
+    with collector_paused():
+        reader = Reader(normalise(text, file))
+        try:
+            yield reader
+        except Mistake as mistake:
+            line = reader.lines[mistake.place.line - 1]
+            raise GraphError([Problem(mistake.message, file, mistake.place, line)]) from None
+
+
+def _spliced(values: list[Any]) -> list[Syntax]:
+    children: list[Syntax] = []
+    for value in values:
+        if type(value) is not list:
+            if value is not None:
+                children.append(value)
+        elif children:
+            children += value
+        else:
+            children = value  # growing it in place keeps a long list linear
+    return children
+
+
+def _can_take(states: list[int], kind: str) -> bool:
+    """LALR tables list more look-aheads than can really follow; this tries one out."""
+    actions, jumps, rules, goals = tables()
+    last_states = {last for _, last in goals.values()}
+    states = states.copy()
+    while (action := actions[states[-1]].get(kind)) is not None and action < 0:
+        origin, length, _, _ = rules[~action]
+        del states[len(states) - length :]
+        states.append(jumps[states[-1]][origin])
+        if states[-1] in last_states:
+            return kind == END
+    return action is not None
+
+
+def _end_of_hole(raw: str, start: int, brace: Place) -> int:
+    depth = 0
+    for found in _IN_HOLE.finditer(raw, start):
+        sign = found[0]
+        if sign in "#;":
+            raise Mistake(
+                brace, f"`{sign}` cannot stand between a string's braces; {_BRACE_ADVICE}"
+            )
+        if sign in ":}" and depth <= 0:
+            return found.start()
+        depth += (sign in "([{") - (sign in ")]}")
+    raise Mistake(
+        brace,
+        "this `{` in a string is never closed; a value between braces cannot hold quotes "
+        f"(name it with `let` first), or {_BRACE_ADVICE}",
+    )

@@ -1,0 +1,148 @@
+"""Splits text into tokens, asking the parser which of a word's meanings it can take."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Container, Iterator
+
+from wireplay_graphs.problems import Place
+from wireplay_graphs.text.syntax import (
+    CONSTANTS,
+    MAX_DEPTH,
+    OPERATOR_WORDS,
+    RESERVED,
+    Mistake,
+    Token,
+)
+from wireplay_graphs.text.tables import END
+from wireplay_graphs.text.trivia import Trivia
+
+_DIGITS = r"[0-9]++(?:_[0-9]++)*+"
+_EXPONENT = rf"[eE][-+]?{_DIGITS}"
+_LETTER = r"(?:[A-Za-z_]|[^\x00-\x7f])"
+_WORD = rf"{_LETTER}[^\x00-/:-@\[-^`{{-\x7f]*+"
+_NUMBER = (
+    r"0[xX](?:_?[0-9a-fA-F])++|0[bB](?:_?[01])++|0[oO](?:_?[0-7])++"
+    rf"|(?:{_DIGITS}(?:\.(?:{_DIGITS}|(?={_EXPONENT})|(?![A-Za-z_.])))?|\.{_DIGITS})(?:{_EXPONENT})?"
+)
+TOKEN = re.compile(
+    rf"[ \t]*+(?:(?P<word>{_WORD})|(?P<NUMBER>(?>{_NUMBER})(?![A-Za-z0-9_]))"
+    r"|(?P<sign>(?:\*\*|//|[+*/%<>=!])=|-[=>]|\*\*|//|[-+*/%<>=:,;()\[\]{}]|\.(?![0-9]))"
+    r'|(?P<newline>\n)|(?P<STRING>"(?:[^"\\\n]++|\\.)*+")|(?P<comment>#.*)'
+    r"|(?P<BAD>\.?[0-9][\w.]*|.)|(?P<end>\Z))"
+)
+_BEFORE_EQUALS = re.compile(r"[ \t]*=(?!=)")
+_BEFORE_CALL = re.compile(rf'[ \t]+(?:({_WORD})|[(\["0-9])')
+_JOINS_LINES_AFTER = frozenset({"{", ",", END})
+_JOINS_LINES_BEFORE = frozenset({"}", ",", "else"})
+_BLANK_LINES = re.compile(r"(?:[ \t]*+\n)++")
+
+
+class Scanner:
+    """Scans `text`, which starts at `origin` inside `depth` brackets."""
+
+    def __init__(
+        self, text: str, trivia: Trivia, *, is_scene: bool, origin: Place, depth: int
+    ) -> None:
+        self._text = text
+        self._trivia = trivia
+        self._reserved: Container[str] = CONSTANTS if is_scene else RESERVED
+        self._origin = origin
+        self._depth = depth
+        self.brackets: list[Token] = []
+
+    def tokens(self, acceptable: Callable[[], Container[str]]) -> Iterator[Token]:
+        source, brackets = self._text, self.brackets
+        line, line_start = self._origin.line, 1 - self._origin.column
+        index, position, last_line, previous = 0, 0, 0, END
+        separator: Token | None = None
+        while found := TOKEN.match(source, position):
+            kind = found.lastgroup or ""
+            text, position = found[kind], found.end()
+            column = position - len(text) - line_start + 1
+            if kind == "end":
+                break
+            if kind == "comment":
+                code = source[max(line_start, 0) : found.start(kind)]
+                self._comment(text.rstrip(), code, index, is_beside=last_line == line)
+                continue
+            if kind == "newline" or text == ";":
+                if not brackets or brackets[-1].kind == "{":
+                    separator = separator or Token("SEP", text, line, column, index, False)
+                elif text == ";":
+                    yield Token("BAD", text, line, column, index, False)
+                if kind == "newline":
+                    line += 1
+                    if blank := _BLANK_LINES.match(source, position):
+                        self._trivia.file_above(index, "")
+                        line, position = line + blank[0].count("\n"), blank.end()
+                    line_start = position
+                continue
+            if separator:
+                is_label = text == "else" and _BEFORE_EQUALS.match(source, position)
+                joins = text in _JOINS_LINES_BEFORE and not is_label
+                if not joins and previous not in _JOINS_LINES_AFTER:
+                    yield separator
+                separator = None
+            if kind == "sign":
+                kind = text
+            elif kind == "word":
+                kind = self._meaning(text, position, previous, acceptable())
+                if not text.isascii():
+                    if text.isidentifier():
+                        text = unicodedata.normalize("NFC", text)
+                    else:
+                        good = _length_of_name(text)
+                        kind, text, column = "BAD", text[good], column + good
+            token = Token(kind, text, line, column, index, line != last_line)
+            yield token
+            previous = kind
+            if kind != ",":
+                index, last_line = index + 1, line
+            if kind in "([{":
+                brackets.append(token)
+                if self.depth > MAX_DEPTH:
+                    raise Mistake(
+                        token.place,
+                        f"blocks and brackets are nested more than {MAX_DEPTH} deep, which is "
+                        "the limit; move the inner part out and give it a name",
+                    )
+            elif kind in ")]}":
+                brackets.pop()
+        column = len(source) - line_start + 1
+        place = separator.place if separator else Place(line, column)
+        yield Token(END, "", place.line, place.column, index, True)
+
+    @property
+    def depth(self) -> int:
+        return self._depth + len(self.brackets)
+
+    def _meaning(self, word: str, end: int, previous: str, acceptable: Container[str]) -> str:
+        if previous == ".":
+            return "NAME"
+        if "LABEL" in acceptable and _BEFORE_EQUALS.match(self._text, end):
+            return "LABEL"
+        if word in self._reserved:
+            return word
+        if word not in acceptable or not word.islower():
+            return "NAME"
+        if word == "start":
+            following = _BEFORE_CALL.match(self._text, end)
+            if not following or following[1] in OPERATOR_WORDS:
+                return "NAME"
+        return word
+
+    def _comment(self, text: str, code: str, index: int, *, is_beside: bool) -> None:
+        if not is_beside:
+            self._trivia.file_above(index, text)
+            return
+        code = code.lstrip().expandtabs(4)
+        is_aligned = code.endswith("   ")
+        self._trivia.file_beside(index - 1, text, len(code) if is_aligned else 0)
+
+
+def _length_of_name(word: str) -> int:
+    if not word[0].isidentifier():
+        return 0
+    return next(at for at, letter in enumerate(word) if not f"a{letter}".isidentifier())
