@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
@@ -95,6 +96,11 @@ Syntax: TypeAlias = Token | Tree
 
 def child(tree: Syntax, kind: str) -> Syntax | None:
     return next((part for part in tree.children if part.kind == kind), None)
+
+
+def is_plain_name(text: str) -> bool:
+    """Whether `text` is read back as this very name. Graphs also have `RESERVED` words."""
+    return text.isidentifier() and unicodedata.is_normalized("NFC", text) and text not in CONSTANTS
 
 
 def run(steps: Steps) -> None:
