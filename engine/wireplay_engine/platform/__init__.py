@@ -1,0 +1,1 @@
+"""The window, the GPU, devices and speakers: the only code that imports raylib."""

@@ -1,0 +1,1 @@
+"""What is drawn, as components and plain data. Nothing here needs a window."""

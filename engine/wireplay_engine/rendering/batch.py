@@ -1,0 +1,239 @@
+"""What `on_render` draws into. It only records, so it works and can be tested with no window."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wireplay_engine.values import Color, Image, Vec2
+
+Align = Literal["left", "center", "right"]
+VerticalAlign = Literal["top", "middle", "bottom"]
+
+WHITE = Color()
+BLACK = Color(0.0, 0.0, 0.0, 1.0)
+ZERO = Vec2(0.0, 0.0)
+ONE = Vec2(1.0, 1.0)
+CENTER = Vec2(0.5, 0.5)
+
+AFTER_ALL_COMPONENTS = 1 << 62
+MOST_POLYGON_POINTS = 1024
+FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1, 2, 4
+
+
+class SpriteDraw(NamedTuple):
+    image: str
+    position: Vec2
+    size: Vec2
+    color: Color
+    rotation: float
+    origin: Vec2
+    frame: int
+    columns: int
+    rows: int
+    flip_x: bool
+    flip_y: bool
+    additive: bool
+
+
+class RectDraw(NamedTuple):
+    position: Vec2
+    size: Vec2
+    color: Color
+    outline: float
+    corner_radius: float
+    rotation: float
+    origin: Vec2
+    glow: float
+
+
+class CircleDraw(NamedTuple):
+    position: Vec2
+    radius: float
+    color: Color
+    outline: float
+    glow: float
+
+
+class LineDraw(NamedTuple):
+    start: Vec2
+    end: Vec2
+    color: Color
+    width: float
+    glow: float
+
+
+class PolygonDraw(NamedTuple):
+    points: tuple[Vec2, ...]
+    color: Color
+    outline: float
+    glow: float
+
+
+class TextDraw(NamedTuple):
+    text: str
+    position: Vec2
+    size: float
+    color: Color
+    align: Align
+    vertical_align: VerticalAlign
+    bold: bool
+    wrap_width: float
+    rotation: float
+    outline: float
+    outline_color: Color
+
+
+class QuadsDraw(NamedTuple):
+    image: str
+    targets: NDArray[Any]
+    sources: NDArray[Any]
+    flips: NDArray[Any] | None
+    color: Color
+
+
+Draw = SpriteDraw | RectDraw | CircleDraw | LineDraw | PolygonDraw | TextDraw | QuadsDraw
+
+
+class Command(NamedTuple):
+    """One drawing, and its place in the draw order."""
+
+    draw: Draw
+    layer: int
+    screen_space: bool
+    order: int
+
+
+class SpriteBatch:
+    """Collects one frame's drawings. Higher layers cover lower ones.
+
+    screen_space: whether what follows is drawn over the world, unaffected by the camera.
+    """
+
+    screen_space: bool
+
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self._begin()
+
+    def sprite(
+        self,
+        image: Image,
+        position: Vec2,
+        size: Vec2 = ZERO,
+        color: Color = WHITE,
+        rotation: float = 0.0,
+        origin: Vec2 = CENTER,
+        frame: int = 0,
+        columns: int = 1,
+        rows: int = 1,
+        flip_x: bool = False,
+        flip_y: bool = False,
+        additive: bool = False,
+        layer: int = 0,
+    ) -> None:
+        """Draws an image, or one frame of a sheet. A size of zero is its own size."""
+        sheet = (frame, columns, rows, flip_x, flip_y)
+        self._add(
+            SpriteDraw(image, position, size, color, rotation, origin, *sheet, additive), layer
+        )
+
+    def rect(
+        self,
+        position: Vec2,
+        size: Vec2,
+        color: Color = WHITE,
+        outline: float = 0.0,
+        corner_radius: float = 0.0,
+        rotation: float = 0.0,
+        origin: Vec2 = CENTER,
+        glow: float = 0.0,
+        layer: int = 0,
+    ) -> None:
+        """Draws a rectangle around `position`: filled, or only a border `outline` wide."""
+        draw = RectDraw(position, size, color, outline, corner_radius, rotation, origin, glow)
+        self._add(draw, layer)
+
+    def circle(
+        self,
+        position: Vec2,
+        radius: float,
+        color: Color = WHITE,
+        outline: float = 0.0,
+        glow: float = 0.0,
+        layer: int = 0,
+    ) -> None:
+        """Draws a circle: filled, or only a ring `outline` wide."""
+        self._add(CircleDraw(position, radius, color, outline, glow), layer)
+
+    def line(
+        self,
+        start: Vec2,
+        end: Vec2,
+        color: Color = WHITE,
+        width: float = 1.0,
+        glow: float = 0.0,
+        layer: int = 0,
+    ) -> None:
+        """Draws a line with round ends."""
+        self._add(LineDraw(start, end, color, width, glow), layer)
+
+    def polygon(
+        self,
+        points: list[Vec2],
+        color: Color = WHITE,
+        outline: float = 0.0,
+        glow: float = 0.0,
+        layer: int = 0,
+    ) -> None:
+        """Draws a convex or concave polygon: filled, or only a border `outline` wide."""
+        if len(points) > MOST_POLYGON_POINTS:
+            raise ValueError(f"a polygon has at most {MOST_POLYGON_POINTS} points")
+        self._add(PolygonDraw(tuple(points), color, outline, glow), layer)
+
+    def text(
+        self,
+        text: str,
+        position: Vec2,
+        size: float = 20.0,
+        color: Color = WHITE,
+        align: Align = "left",
+        vertical_align: VerticalAlign = "top",
+        bold: bool = False,
+        wrap_width: float = 0.0,
+        rotation: float = 0.0,
+        outline: float = 0.0,
+        outline_color: Color = BLACK,
+        layer: int = 0,
+    ) -> None:
+        """Draws text. The alignments say which part of it lies at `position`."""
+        style = (bold, wrap_width, rotation, outline, outline_color)
+        self._add(TextDraw(str(text), position, size, color, align, vertical_align, *style), layer)
+
+    # The rest is for the engine.
+
+    def _quads(
+        self,
+        image: str,
+        targets: NDArray[Any],
+        sources: NDArray[Any],
+        flips: NDArray[Any] | None = None,
+        color: Color = WHITE,
+        layer: int = 0,
+    ) -> None:
+        """Draws many parts of one image, with no Python work for each.
+
+        `targets` (in the world) and `sources` (in the image's pixels) have a row of left, top,
+        width and height for each quad. `flips` has its FLIP_ bits; the diagonal applies first.
+        """
+        self._add(QuadsDraw(image, np.asarray(targets), np.asarray(sources), flips, color), layer)
+
+    def _begin(self, order: int = AFTER_ALL_COMPONENTS) -> None:
+        """Starts one component's drawings. Its `_order` places them among others in a layer."""
+        self.screen_space = False
+        self._order = order
+
+    def _add(self, draw: Draw, layer: int) -> None:
+        self.commands.append(Command(draw, layer, self.screen_space, self._order))

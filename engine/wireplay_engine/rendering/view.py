@@ -1,0 +1,89 @@
+"""The logical screen, and which part of the world it shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from wireplay_engine.values import Color, Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.rendering.batch import SpriteBatch
+    from wireplay_engine.rendering.camera import Camera
+    from wireplay_engine.scene import Scene
+
+
+class Rect(NamedTuple):
+    """An upright rectangle."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @staticmethod
+    def around(points: list[Vec2]) -> Rect:
+        xs, ys = zip(*points, strict=True)
+        return Rect(min(xs), min(ys), max(xs), max(ys))
+
+    def contains(self, point: tuple[float, float]) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+
+class Viewpoint(NamedTuple):
+    """The point of the world in the middle of a screen, and how it is magnified and turned."""
+
+    center: Vec2
+    zoom: float = 1.0
+    rotation: float = 0.0
+
+    def to_world(self, point: tuple[float, float], screen_size: Vec2) -> Vec2:
+        offset = Vec2(point[0] - screen_size[0] / 2, point[1] - screen_size[1] / 2)
+        return (offset / self.zoom).rotated(self.rotation) + self.center
+
+    def to_screen(self, point: tuple[float, float], screen_size: Vec2) -> Vec2:
+        offset = (Vec2(*point) - self.center).rotated(-self.rotation) * self.zoom
+        return offset + Vec2(*screen_size) / 2
+
+
+class View:
+    """A scene service. With no camera the world is the logical screen, with 0,0 at its top left."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.size = Vec2(800.0, 600.0)
+        self.background = Color(0.07, 0.08, 0.11, 1.0)
+        self.pixel_art = False
+        self.fullscreen = False
+        self.quit_requested = False
+        self.tick_milliseconds = 0.0
+        self.fps = 0.0
+        # Each is called once for every drawn frame, in every mode, after the render callbacks.
+        self.painters: list[Callable[[SpriteBatch], None]] = []
+        self._cameras: list[Camera] = []
+        self._override: tuple[Viewpoint, Vec2] | None = None
+
+    @property
+    def camera(self) -> Camera | None:
+        """The active camera that was enabled last."""
+        return self._cameras[-1] if self._cameras else None
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        """Where the game looks, without any shake."""
+        camera = self.camera
+        return camera._viewpoint() if camera else Viewpoint(Vec2(*self.size) / 2)
+
+    def screen_to_world(self, point: Vec2) -> Vec2:
+        """The point of the world that lies under a point of the logical screen."""
+        return self.viewpoint.to_world(point, self.size)
+
+    def world_to_screen(self, point: Vec2) -> Vec2:
+        """Where on the logical screen a point of the world is."""
+        return self.viewpoint.to_screen(point, self.size)
+
+    @property
+    def visible_rect(self) -> Rect:
+        """The part of the world in view. While painters run, it is the part being drawn."""
+        viewpoint, size = self._override or (self.viewpoint, self.size)
+        corners = [(x, y) for x in (0.0, size[0]) for y in (0.0, size[1])]
+        return Rect.around([viewpoint.to_world(corner, size) for corner in corners])
