@@ -1,0 +1,1 @@
+"""Named actions, and the keys, mouse buttons and gamepad controls behind them."""

@@ -1,0 +1,371 @@
+"""The `Input` service: events go in before a tick, and actions come out during it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from wireplay_engine.columns import Column
+from wireplay_engine.input.bindings import Bindings, read_controls
+from wireplay_engine.input.controls import (
+    ACTION_PREFIX,
+    ANALOG,
+    POINTER,
+    WHEEL,
+    InputError,
+    InputEvent,
+    is_on_pad,
+    require_control,
+    suggestion,
+)
+from wireplay_engine.input.player import PRESS_AT, Player
+from wireplay_engine.rendering.view import View
+from wireplay_engine.saves.service import Saves
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+_SAVED_BINDINGS = "wireplay.bindings"
+
+
+class ActionColumns(NamedTuple):
+    value: Column
+    down: Column
+    pressed: Column
+    released: Column
+
+
+class Input:
+    """Each press and release is seen once in `update` and once in `fixed_update`.
+
+    `queue` holds the events for the next tick, and `applied` those that the latest tick took.
+    Row n of `scene.tables["input"]` mirrors player n for compiled graphs.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self.queue: list[InputEvent] = []
+        self.applied: list[InputEvent] = []
+        self.dead_zone = 0.2
+        self._scene = scene
+        self._bindings = Bindings()
+        self._players = {0: Player(0)}
+        self._columns: dict[str, ActionColumns] = {}
+        self._table = table = scene.tables["input"]
+        for name in ("pointer_x", "pointer_y", "pointer_world_x", "pointer_world_y", "wheel"):
+            table.column(name, "float")
+        table.column("any_pressed", "bool")
+        self._player_column = scene.tables["objects"].column("player", "int")
+        self._rebinding = ""
+        self._busy = self._pressed_in_pause = self._has_pointer = False
+        self._sight: object = None
+        self._view = scene.services[View]
+        self._saves = scene.services[Saves]
+        self._saves.on_loaded.append(self._load_bindings)
+        self._load_bindings()
+        scene.stages.frame_begin.append(self._begin_frame)
+        scene.stages.fixed_begin.append(self._begin_fixed_step)
+        scene.stages.update_begin.append(self._begin_update)
+
+    # Reading
+
+    def down(self, action: str, player: int = 0) -> bool:
+        """Whether an action is held."""
+        return self._reader(action, player).is_down(action)
+
+    def pressed(self, action: str, player: int = 0) -> bool:
+        """Whether an action has just gone down."""
+        return action in self._reader(action, player).seen.pressed
+
+    def released(self, action: str, player: int = 0) -> bool:
+        """Whether an action has just been let go."""
+        return action in self._reader(action, player).seen.released
+
+    def value(self, action: str, player: int = 0) -> float:
+        """How far an action is pushed, from 0 to 1."""
+        return self._reader(action, player).value(action)
+
+    def axis(self, negative: str, positive: str, player: int = 0) -> float:
+        """From -1 to 1: the second action less the first."""
+        return self.value(positive, player) - self.value(negative, player)
+
+    def direction(self, player: int = 0) -> Vec2:
+        """Where left, right, up and down point together, no longer than 1."""
+        direction = Vec2(self.axis("left", "right", player), self.axis("up", "down", player))
+        return direction.normalized() if direction.length > 1 else direction
+
+    def any_pressed(self, player: int = 0) -> bool:
+        """Whether any key or button has just gone down."""
+        return bool(self._player(player).seen.control)
+
+    def pressed_control(self, player: int = 0) -> str:
+        """The name of the control that has just gone down, or an empty string."""
+        control = self._player(player).seen.control
+        return "" if control.startswith(ACTION_PREFIX) else control
+
+    def pointer(self, player: int = 0) -> Vec2:
+        """Where the mouse is on the logical screen."""
+        return self._player(player).pointer
+
+    def pointer_world(self, player: int = 0) -> Vec2:
+        """Where the mouse is in the scene."""
+        row, columns = self._player(player).row, self._table.columns
+        return Vec2(columns["pointer_world_x"].cells[row], columns["pointer_world_y"].cells[row])
+
+    def wheel(self, player: int = 0) -> float:
+        """How many notches the wheel has just turned. Away from the player is positive."""
+        return self._player(player).seen.wheel
+
+    def action_columns(self, action: str) -> ActionColumns:
+        """The columns that mirror an action from now on."""
+        if action not in self._columns:
+            self._bindings.require(action)
+            column = self._table.column
+            flags = (column(f"{name}:{action}", "bool") for name in ("down", "pressed", "released"))
+            self._columns[action] = ActionColumns(column(f"value:{action}", "float"), *flags)
+            for player in self._players.values():
+                self._write_columns(player, (action,))
+        return self._columns[action]
+
+    def consume(self, action: str, player: int = 0) -> None:
+        """Hides a press from later updates, also under the other actions of its controls."""
+        state, bindings = self._reader(action, player), self._bindings
+        sharing = [it for name in bindings.controls_of(action) for it in bindings.actions_of(name)]
+        for changes in (state.for_fixed, state.for_update):
+            changes.control = ""
+            for name in (action, *sharing):
+                changes.pressed.pop(name, None)
+
+    # Feeding. Everything here takes effect at the start of the next tick.
+
+    def send(self, event: InputEvent) -> None:
+        """Queues an event, or raises if it makes no sense."""
+        control, value, y, player = event
+        self._player(player)
+        if not (math.isfinite(value) and math.isfinite(y)):
+            raise InputError(f'"{control}" needs finite numbers, not {value!r} and {y!r}')
+        if control.startswith(ACTION_PREFIX):
+            self._bindings.require(control.removeprefix(ACTION_PREFIX))
+        elif control not in (POINTER, WHEEL):
+            require_control(control)
+        self.queue.append(InputEvent(control, float(value), float(y), player))
+
+    def set_value(self, action: str, value: float, player: int = 0) -> None:
+        """Pushes an action or a control part of the way, until it is set again."""
+        self._bindings.require(action)
+        control = ACTION_PREFIX + action if action in self._bindings.declared else action
+        self.send(InputEvent(control, value, player=player))
+
+    def press(self, action: str, player: int = 0) -> None:
+        """Holds an action or a control down until `release`."""
+        self.set_value(action, 1.0, player)
+
+    def release(self, action: str, player: int = 0) -> None:
+        self.set_value(action, 0.0, player)
+
+    def tap(self, action: str, player: int = 0) -> None:
+        """Presses and releases within one frame."""
+        self.press(action, player)
+        self.release(action, player)
+
+    def move_pointer(self, position: tuple[float, float], player: int = 0) -> None:
+        """Puts the mouse at a point of the logical screen."""
+        self.send(InputEvent(POINTER, *position, player))
+
+    def add_player(self) -> int:
+        """A new player's number, for events and for the objects' `player` column."""
+        row = self._table.allocate(self)
+        self._players[row] = Player(row)
+        return row
+
+    def remove_player(self, player: int) -> None:
+        """Forgets a player. Its objects go back to player 0."""
+        if self._player(player).row == 0:
+            raise InputError("the local player cannot be removed")
+        del self._players[player]
+        self.queue[:] = [event for event in self.queue if event.player != player]
+        self._player_column.array[self._player_column.array == player] = 0
+        self._table.release(player)
+
+    # Bindings
+
+    @property
+    def actions(self) -> list[str]:
+        """The names of the game's actions."""
+        return list(self._bindings.declared)
+
+    def define(self, table: Mapping[str, object]) -> None:
+        """Adds actions or replaces default ones, as the `[input]` table of `game.toml` does."""
+        self._bindings.declare(table)
+        self._load_bindings()
+
+    def bindings(self, action: str) -> list[str]:
+        """The controls that move an action."""
+        return list(self._bindings.controls_of(action))
+
+    def bind(self, action: str, controls: str | list[str]) -> None:
+        """Gives an action other controls, and keeps that in the saved data."""
+        self._require_declared(action)
+        self._save_bindings({action: list(read_controls(action, controls))})
+
+    def reset_bindings(self, action: str = "") -> None:
+        """Takes back the player's changes to one action, or to all."""
+        if action:
+            self._require_declared(action)
+        self._save_bindings({}, without=[action] if action else self._saved_bindings())
+
+    def rebind(self, action: str) -> None:
+        """Binds the next control pressed, which does nothing else. Escape calls it off.
+
+        A gamepad control replaces the action's gamepad controls, and any other the rest.
+        """
+        self._require_declared(action)
+        self._rebinding = action
+
+    @property
+    def rebinding(self) -> str:
+        """The action that `rebind` is waiting to bind, or an empty string."""
+        return self._rebinding
+
+    def _require_declared(self, action: str) -> None:
+        if action not in self._bindings.declared:
+            raise InputError(f'there is no action "{action}"{suggestion(action, self.actions)}')
+
+    def _saved_bindings(self) -> dict[str, object]:
+        saved = self._saves.get(_SAVED_BINDINGS)
+        return saved if isinstance(saved, dict) else {}
+
+    def _save_bindings(self, changes: dict[str, list[str]], without: Iterable[str] = ()) -> None:
+        kept = {name: it for name, it in self._saved_bindings().items() if name not in without}
+        self._saves.set(_SAVED_BINDINGS, {**kept, **changes})
+        self._load_bindings()
+
+    def _load_bindings(self) -> None:
+        changed, problems = {}, []
+        for action, controls in self._saved_bindings().items():
+            try:
+                changed[action] = read_controls(action, controls)
+            except InputError as error:
+                problems.append(InputError(f"a saved binding is ignored: {error}"))
+        self._bindings.change(changed)
+        for player in self._players.values():
+            for action in self._bindings.declared if player.controls else ():
+                player.refresh(action, self._bindings.controls_of(action), may_press=False)
+                self._busy = True
+        for problem in problems:
+            self._scene.report(problem, None, "reading the saved data")
+
+    def _finish_rebinding(self, control: str) -> None:
+        action, self._rebinding = self._rebinding, ""
+        if control != "escape":
+            kept = [it for it in self.bindings(action) if is_on_pad(it) != is_on_pad(control)]
+            self.bind(action, [*kept, control] if is_on_pad(control) else [control, *kept])
+
+    # The frame
+
+    def _player(self, player: int) -> Player:
+        if player not in self._players:
+            raise InputError(f"there is no player {player!r}")
+        return self._players[player]
+
+    def _reader(self, action: str, player: int) -> Player:
+        self._bindings.require(action)
+        return self._player(player)
+
+    def _begin_frame(self) -> None:
+        if self.queue or self.applied:
+            self.applied, self.queue = self.queue, []
+            if self.applied:
+                self._apply_all()
+        if self._has_pointer:
+            self._place_pointers()
+
+    def _apply_all(self) -> None:
+        self._end_pause()
+        self._busy = True
+        self._pressed_in_pause = self._is_halted()
+        for control, value, y, row in self.applied:
+            player = self._player(row)
+            if control == POINTER:
+                player.pointer, self._has_pointer = Vec2(value, y), True
+                self._table.columns["pointer_x"].cells[row] = value
+                self._table.columns["pointer_y"].cells[row] = y
+            elif control != WHEEL:
+                self._move(player, control, min(1.0, max(0.0, value)))
+            elif value:
+                player.for_fixed.wheel += value
+                player.for_update.wheel += value
+                for position in (1.0, 0.0):
+                    self._move(player, "wheel_up" if value > 0 else "wheel_down", position)
+
+    def _move(self, player: Player, control: str, value: float) -> None:
+        if control in ANALOG:
+            value = (value - self.dead_zone) / (1 - self.dead_zone) if value > self.dead_zone else 0
+        went_down = player.controls.get(control, 0.0) < PRESS_AT <= value
+        player.controls[control] = float(value)
+        is_action = control.startswith(ACTION_PREFIX)
+        captured = went_down and bool(self._rebinding) and player.row == 0 and not is_action
+        if captured:
+            self._finish_rebinding(control)
+        elif went_down and not control.startswith(WHEEL):
+            player.for_fixed.control = player.for_update.control = control
+        bindings = self._bindings
+        moved = [control.removeprefix(ACTION_PREFIX)] if is_action else bindings.actions_of(control)
+        for action in moved:
+            player.refresh(action, bindings.controls_of(action), may_press=not captured)
+
+    def _place_pointers(self) -> None:
+        # A camera that moves takes the pointer with it.
+        sight = (self._view.camera and self._view.viewpoint, self._view.size)
+        if sight == self._sight and not self.applied:
+            return
+        self._sight = sight
+        columns = self._table.columns
+        x, y = columns["pointer_world_x"].cells, columns["pointer_world_y"].cells
+        for row, player in self._players.items():
+            x[row], y[row] = self._view.screen_to_world(player.pointer)
+
+    def _is_halted(self) -> bool:
+        return self._scene.paused or not self._scene.time_scale
+
+    def _end_pause(self) -> None:
+        """What was pressed on a pause menu must not reach the game that goes on after it."""
+        if self._pressed_in_pause and not self._is_halted():
+            self._pressed_in_pause = False
+            for player in self._players.values():
+                player.for_fixed.drop_presses()
+                player.for_update.drop_presses()
+
+    def _begin_fixed_step(self) -> None:
+        if self._busy:
+            self._show(fixed=True)
+
+    def _begin_update(self) -> None:
+        if self._busy:
+            self._show(fixed=False)
+
+    def _show(self, fixed: bool) -> None:
+        self._end_pause()
+        self._busy = False
+        columns = self._table.columns
+        for row, player in self._players.items():
+            before = player.seen
+            seen = player.seen = (player.for_fixed if fixed else player.for_update).take()
+            self._write_columns(
+                player,
+                (*player.stale, *before.pressed, *before.released, *seen.pressed, *seen.released),
+            )
+            player.stale.clear()
+            columns["wheel"].cells[row] = seen.wheel
+            columns["any_pressed"].cells[row] = bool(seen.control)
+            self._busy |= bool(seen or player.for_fixed or player.for_update)
+
+    def _write_columns(self, player: Player, actions: Iterable[str]) -> None:
+        row = player.row
+        for action in actions:
+            if columns := self._columns.get(action):
+                columns.value.cells[row] = player.value(action)
+                columns.down.cells[row] = player.is_down(action)
+                columns.pressed.cells[row] = action in player.seen.pressed
+                columns.released.cells[row] = action in player.seen.released

@@ -1,0 +1,1 @@
+"""Data that outlives a run: high scores, settings and key bindings."""

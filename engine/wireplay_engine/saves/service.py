@@ -1,0 +1,142 @@
+"""The `Saves` service: values by key, written to disk at the end of the frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from wireplay_engine.saves import file
+from wireplay_engine.saves.file import SaveError, checked_copy
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+T = TypeVar("T")
+
+_ENGINE_PREFIX = "wireplay."
+_RETRY_SECONDS = 1.0
+_KINDS = (bool, int, float, str, list, dict)
+
+
+class Saves:
+    """In memory only, until `open` gives it a folder."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.path: Path | None = None
+        self.on_loaded: list[Callable[[], None]] = []
+        self._scene = scene
+        self._data: dict[str, Any] = {}
+        self._first_read: dict[str, Any] = {}
+        self._unwritten = False
+        self._retry_at = 0.0
+
+    def open(self, folder: Path) -> None:
+        """Reads the save file in a folder, and writes every later change to it."""
+        self.flush()
+        path, data, problem = Path(folder) / file.FILE_NAME, {}, ""
+        self.path = path
+        try:
+            try:
+                data = file.read(path)
+            except SaveError as error:
+                kept = file.keep_aside(path)
+                problem = f'{error}. It is kept as "{kept.name}", and the game starts afresh'
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            self.path = None
+            problem = f"{error.strerror}. It is left alone, and this run saves nothing"
+        if self._end_frame not in self._scene.stages.frame_end:
+            self._scene.stages.frame_end.append(self._end_frame)
+        self._load(data)
+        if problem:
+            message = f'cannot use the save file "{path}": {problem}'
+            self._scene.report(SaveError(message), None, "reading the saved data")
+
+    def export(self) -> dict[str, Any]:
+        """The data as it was first read, which is what a recording needs."""
+        return {key: checked_copy(value) for key, value in self._first_read.items()}
+
+    def inject(self, data: Mapping[str, object]) -> None:
+        """Starts from this data instead, and never touches the disk again."""
+        checked = {key: _checked(key, value) for key, value in data.items()}
+        self.flush()
+        self.path = None
+        self._load(checked)
+
+    @overload
+    def get(self, key: str) -> Any: ...
+    @overload
+    def get(self, key: str, default: T) -> T: ...
+    def get(self, key: str, default: Any = None) -> Any:
+        """A copy of what was saved under a key, or `default`. It must have the default's type."""
+        if key not in self._data:
+            return default
+        value = self._data[key]
+        wanted = next((kind for kind in _KINDS if isinstance(default, kind)), type(value))
+        if wanted is float and type(value) is int:
+            return float(value)
+        if wanted is int and type(value) is float and value.is_integer():
+            return int(value)
+        if type(value) is not wanted:
+            raise SaveError(
+                f'"{key}" was saved as {type(value).__name__}, but is read as {wanted.__name__}'
+            )
+        return checked_copy(value) if wanted in (list, dict) else value
+
+    def set(self, key: str, value: object) -> None:
+        """Saves a bool, int, float or str, or a list or map of these."""
+        value = _checked(key, value)
+        # Compared as text, because 1, 1.0 and True are equal.
+        if repr(value) != repr(self._data.get(key)):
+            self._data[key] = value
+            self._unwritten = True
+
+    def has(self, key: str) -> bool:
+        return key in self._data
+
+    def delete(self, key: str) -> None:
+        self._unwritten |= self._data.pop(key, None) is not None
+
+    def keys(self) -> list[str]:
+        """The game's keys, oldest first. The engine's own start with `wireplay.`."""
+        return [key for key in self._data if not key.startswith(_ENGINE_PREFIX)]
+
+    def clear(self) -> None:
+        """Deletes the game's keys. The player's bindings stay."""
+        for key in self.keys():
+            self.delete(key)
+
+    def flush(self) -> None:
+        """Writes the changes now. What cannot be written is reported, and tried again later."""
+        if not self._unwritten or self.path is None:
+            return
+        try:
+            file.write(self.path, self._data)
+        except (OSError, SaveError) as error:
+            self._retry_at = self._scene.time.real_now + _RETRY_SECONDS
+            cause = getattr(error, "strerror", None) or error
+            self._scene.report(SaveError(f'cannot write "{self.path}": {cause}'), None, "saving")
+        else:
+            self._unwritten = False
+
+    close = flush
+
+    def _load(self, data: dict[str, Any]) -> None:
+        self._data, self._first_read, self._unwritten = data, dict(data), False
+        for listener in self.on_loaded:
+            listener()
+
+    def _end_frame(self) -> None:
+        if self._unwritten and self._scene.time.real_now >= self._retry_at:
+            self.flush()
+
+
+def _checked(key: object, value: object) -> Any:
+    if not isinstance(key, str):
+        raise SaveError(f"a saved value's key is a string, not {key!r}")
+    try:
+        return checked_copy(value)
+    except SaveError as error:
+        raise SaveError(f'cannot save "{key}": {error}') from None
