@@ -38,7 +38,11 @@ def _run_of(names: Iterable[str], first_code: int) -> dict[str, int]:
 KEYS = {
     **_run_of(ascii_lowercase, 65),
     **_run_of(digits, 48),
-    **{"space": 32, "apostrophe": 39, "semicolon": 59, "equal": 61, "backquote": 96},
+    "space": 32,
+    "apostrophe": 39,
+    "semicolon": 59,
+    "equal": 61,
+    "backquote": 96,
     **_run_of(["comma", "minus", "period", "slash"], 44),
     **_run_of(["left_bracket", "backslash", "right_bracket"], 91),
     **_run_of(["escape", "enter", "tab", "backspace", "insert", "delete"], 256),

@@ -1,0 +1,1 @@
+"""Requests for sound and music. `platform/audio.py` plays them."""

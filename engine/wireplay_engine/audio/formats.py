@@ -1,0 +1,58 @@
+"""Tells a sound file's format from its first bytes, so that a bad one is found with no device."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import BinaryIO
+
+from wireplay_engine.assets import AssetError
+
+LARGEST_FILE = 256 * 1024 * 1024
+_MOST_WAV_CHUNKS = 256
+
+
+def sound_format(file: Path, path: str) -> str:
+    """The extension that suits what a file holds. `path` is its name in errors."""
+    try:
+        size = file.stat().st_size
+        if size > LARGEST_FILE:
+            raise ValueError(f"it is over {LARGEST_FILE >> 20} MiB")
+        with file.open("rb") as stream:
+            return _sniff(stream, size)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise AssetError(f'cannot play "{path}": {cause}') from None
+
+
+def _sniff(stream: BinaryIO, size: int) -> str:
+    head = stream.read(64)
+    if head[:4] == b"RIFF" and head[8:12] == b"WAVE":
+        _check_wav(stream, size)
+        return ".wav"
+    if head[:4] == b"OggS":
+        if b"\x01vorbis" not in head:
+            raise ValueError("it is an Ogg file, but not Vorbis")
+        return ".ogg"
+    if head[:4] == b"fLaC":
+        return ".flac"
+    is_mpeg_frame = len(head) > 4 and head[0] == 0xFF and head[1] & 0xE6 in (0xE2, 0xE4)
+    if head[:3] == b"ID3" or is_mpeg_frame:
+        return ".mp3"
+    raise ValueError("it is not a WAV, Ogg Vorbis, MP3 or FLAC file" if head else "it is empty")
+
+
+def _check_wav(stream: BinaryIO, size: int) -> None:
+    position, has_format = 12, False
+    for _ in range(_MOST_WAV_CHUNKS):
+        stream.seek(position)
+        chunk = stream.read(24)
+        name, length = chunk[:4], int.from_bytes(chunk[4:8], "little")
+        if name == b"fmt ":
+            channels, rate = chunk[10:12], chunk[12:16]
+            has_format = any(channels) and any(rate)
+        elif name == b"data" and has_format and length and position + 8 < size:
+            return
+        position += 8 + length + length % 2
+        if position >= size:
+            break
+    raise ValueError("it is a WAV file that is damaged, cut short or has no samples")

@@ -1,0 +1,176 @@
+"""The keyboard, the mouse and gamepads, turned into a scene's input events."""
+
+from __future__ import annotations
+
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from raylib import ffi, rl
+
+from wireplay_engine.input import controls
+from wireplay_engine.input.controls import POINTER, WHEEL, InputEvent
+from wireplay_engine.input.service import Input
+
+if TYPE_CHECKING:
+    from wireplay_engine.platform.window import Window
+    from wireplay_engine.scene import Scene
+
+ToLogical = Callable[[float, float], tuple[float, float]]
+
+_KEY_NAMES = {code: name for name, code in controls.KEYS.items()}
+_RELEASE, _PRESS = 0, 1
+_ALT = 0x4
+_JOYSTICK_SLOTS = 16
+_MOST_WAITING = 1024
+# A stick trembles. Rounding keeps that out of the events, and so out of recordings.
+_AXIS_STEPS = 64
+_AXIS_NOISE = 0.05
+
+# GLFW, or whoever chains on after us, may call these for as long as the process lives.
+_CALLBACKS: list[object] = []
+
+
+class Devices:
+    """Listens through GLFW's callbacks, because polling loses a tap within one frame.
+
+    Callbacks that were there before are still called, and others may be chained on later.
+    """
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._waiting: deque[InputEvent] = deque(maxlen=_MOST_WAITING)
+        self._held: dict[str, None] = {}
+        self._window_focused = True
+        self._fed: weakref.ref[Input] | None = None
+        self._sent: dict[str, float] = {}
+        self._sent_pointer: InputEvent | None = None
+        self._pad_state = ffi.new("GLFWgamepadstate *")
+        handle = rl.glfwGetCurrentContext()
+        cursor: Any = ffi.new("double[2]")
+        rl.glfwGetCursorPos(handle, cursor, cursor + 1)
+        self._cursor: tuple[float, float] = (cursor[0], cursor[1])
+        _chain(handle, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
+        _chain(handle, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button)
+        _chain(handle, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
+        _chain(handle, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
+        _chain(handle, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
+
+    def feed(
+        self, scene: Scene, *, focused: bool = True, to_logical: ToLogical | None = None
+    ) -> None:
+        """Queues what has happened since the last call. Call it before each tick.
+
+        While `focused` is false, the scene gets only the release of all that it thinks is held.
+        `to_logical` maps GLFW's cursor coordinates, for a game that is shown in a panel.
+        """
+        target = scene.services[Input]
+        if self._fed is None or self._fed() is not target:
+            self._fed, self._sent, self._sent_pointer = weakref.ref(target), {}, None
+        pads = {}
+        if focused:
+            to_logical = to_logical or self._window.to_logical
+            for event in self._waiting:
+                if event.control == POINTER:
+                    self._send_pointer(target, to_logical(event.value, event.y))
+                elif event.control == WHEEL:
+                    target.queue.append(event)
+                else:
+                    self._send(target, event.control, event.value)
+            self._send_pointer(target, to_logical(*self._cursor))
+            pads = self._read_pads() if self._window_focused else {}
+        self.discard()
+        for control in list(self._sent):
+            if not focused or (control not in self._held and control not in pads):
+                self._send(target, control, 0.0)
+        for control, value in pads.items():
+            self._send(target, control, value)
+
+    def discard(self) -> None:
+        """Forgets what has happened since the last `feed`. For frames in which no game runs."""
+        self._waiting.clear()
+
+    def _send(self, target: Input, control: str, value: float) -> None:
+        if value == self._sent.get(control, 0.0):
+            return
+        target.queue.append(InputEvent(control, value))
+        if value:
+            self._sent[control] = value
+        else:
+            del self._sent[control]
+
+    def _send_pointer(self, target: Input, position: tuple[float, float]) -> None:
+        event = InputEvent(POINTER, float(position[0]), float(position[1]))
+        if event != self._sent_pointer:
+            self._sent_pointer = event
+            target.queue.append(event)
+
+    def _read_pads(self) -> dict[str, float]:
+        """What is pushed on any gamepad."""
+        pushed: dict[str, float] = {}
+        state: Any = self._pad_state
+        for slot in range(_JOYSTICK_SLOTS):
+            if rl.glfwGetGamepadState(slot, state):
+                for control, value in pad_values(list(state.buttons), list(state.axes)).items():
+                    pushed[control] = max(value, pushed.get(control, 0.0))
+        return pushed
+
+    def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
+        control = _KEY_NAMES.get(key)
+        toggles_fullscreen = control == "enter" and action == _PRESS and modifiers & _ALT
+        if control and action in (_PRESS, _RELEASE) and not toggles_fullscreen:
+            self._switch(control, action == _PRESS)
+
+    def _on_button(self, button: int, action: int, modifiers: int) -> None:
+        if button < len(controls.MOUSE_BUTTONS):
+            self._switch(controls.MOUSE_BUTTONS[button], action == _PRESS)
+
+    def _on_cursor(self, x: float, y: float) -> None:
+        if self._waiting and self._waiting[-1].control == POINTER:
+            self._waiting.pop()
+        self._cursor = (x, y)
+        self._waiting.append(InputEvent(POINTER, x, y))
+
+    def _on_scroll(self, sideways: float, notches: float) -> None:
+        if notches:
+            self._waiting.append(InputEvent(WHEEL, notches))
+
+    def _on_focus(self, focused: int) -> None:
+        self._window_focused = bool(focused)
+        if not focused:
+            self._held.clear()
+
+    def _switch(self, control: str, down: bool) -> None:
+        if down:
+            self._held[control] = None
+        else:
+            self._held.pop(control, None)
+        self._waiting.append(InputEvent(control, float(down)))
+
+
+def pad_values(buttons: list[int], axes: list[float]) -> dict[str, float]:
+    """The controls that are pushed, from the state of a gamepad as GLFW gives it."""
+    values = dict(zip(controls.PAD_BUTTONS, map(float, buttons), strict=True))
+    for (negative, positive), position in zip(controls.PAD_STICK_AXES, axes[:4], strict=True):
+        values[negative], values[positive] = -position, position
+    for trigger, position in zip(controls.PAD_TRIGGERS, axes[4:], strict=True):
+        values[trigger] = (position + 1) / 2
+    return {
+        control: round(value * _AXIS_STEPS) / _AXIS_STEPS
+        for control, value in values.items()
+        if value > _AXIS_NOISE
+    }
+
+
+def _chain(
+    handle: Any, install: Callable[[Any, Any], Any], parameters: str, listener: Callable[..., None]
+) -> None:
+    def callback(window: Any, *arguments: Any) -> None:
+        if previous:
+            previous(window, *arguments)
+        listener(*arguments)
+
+    native = ffi.callback(f"void(GLFWwindow *, {parameters})", callback)
+    _CALLBACKS.append(native)
+    previous = install(handle, native)
