@@ -18,37 +18,42 @@ from wireplay_graphs.scenes.document import (
     Settings,
     Value,
 )
-from wireplay_graphs.text.reader import reading
+from wireplay_graphs.text.reader import Reader, read
 from wireplay_graphs.text.strings import read_literal, unescape
-from wireplay_graphs.text.syntax import Mistake, Syntax, child, is_plain_name
+from wireplay_graphs.text.syntax import Mistake, Syntax, Tree, child, is_plain_name
 from wireplay_graphs.text.trivia import Trivia, with_below
 
 
 def parse_scene(text: str, file: str = "<scene>") -> Document:
     """The document of a scene's or a prefab's text. Raises GraphError with the first error."""
-    with reading(text, file) as reader:
-        tree, trivia = reader.parse("document"), reader.trivia
-        document = Document(file=file, lines=reader.lines)
-        if tree.children:
-            document.comments.above = trivia.header(tree.first)
-        for part in tree.children:
-            is_first = not document.entries
-            if part.kind == "object":
-                document.entries.append(_object(part, trivia, is_first))
-            elif document.settings:
-                raise Mistake(part.place, "a file has one `scene { }` block; merge the two")
-            else:
-                settings = Settings(_properties(part, trivia), place=part.place)
-                _finish(settings, part, trivia, is_first)
-                document.entries.append(settings)
-        document.comments.below = trivia.below(tree.last, is_first=not tree.children)
-        return document
+    document = read(text, file, "document", _document)
+    document.file = file
+    return document
 
 
 def parse_value(text: str, file: str = "<value>") -> Value:
     """One value, as it would stand after `=`. Raises GraphError."""
-    with reading(text, file) as reader:
-        return _value(reader.parse("lone_value").children[0], reader.trivia)
+    return read(
+        text, file, "lone_value", lambda tree, reader: _value(tree.children[0], reader.trivia)
+    )
+
+
+def _document(tree: Tree, reader: Reader) -> Document:
+    document, trivia = Document(lines=reader.lines), reader.trivia
+    if tree.children:
+        document.comments.above = trivia.header(tree.first)
+    for part in tree.children:
+        is_first = not document.entries
+        if part.kind == "object":
+            document.entries.append(_object(part, trivia, is_first))
+        elif document.settings:
+            raise Mistake(part.place, "a file has one `scene { }` block; merge the two")
+        else:
+            settings = Settings(_properties(part, trivia), place=part.place)
+            _finish(settings, part, trivia, is_first)
+            document.entries.append(settings)
+    document.comments.below = trivia.below(tree.last, is_first=not tree.children)
+    return document
 
 
 def _object(tree: Syntax, trivia: Trivia, is_first: bool) -> ObjectEntry:
@@ -59,8 +64,12 @@ def _object(tree: Syntax, trivia: Trivia, is_first: bool) -> ObjectEntry:
         entry.prefab, entry.prefab_place = origin.last.text[1:-1], origin.last.place
     contents = child(tree, "contents")
     for part in contents.children[1:-1] if contents else ():
-        read = {"property": _property, "component": _component}.get(part.kind, _object)
-        entry.entries.append(read(part, trivia, not entry.entries))
+        if part.kind == "property":
+            entry.entries.append(_property(part, trivia, not entry.entries))
+        elif part.kind == "component":
+            entry.entries.append(_component(part, trivia, not entry.entries))
+        else:
+            entry.entries.append(_object(part, trivia, not entry.entries))
     _finish(entry, tree, trivia, is_first)
     return entry
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wireplay_graphs.model import Comments, Field, Model, Node
+from wireplay_graphs.text.syntax import collector_paused
 
 
+@collector_paused()
 def same_graph(a: Model, b: Model, *, layout: bool = False) -> bool:
     """Equal up to node numbering and places: the same nodes, wires, spellings and comments.
 

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from wireplay_graphs.problems import Place, did_you_mean
-from wireplay_graphs.text.scanner import TOKEN
+from wireplay_graphs.text.scanner import TOKEN, without_strings_and_comments
 from wireplay_graphs.text.syntax import CONSTANTS, RESERVED, STATEMENT_WORDS, Mistake, Token
 from wireplay_graphs.text.tables import END
 
@@ -51,6 +51,7 @@ class Failure:
     brackets: list[Token]
     lines: list[str]
     goal: str
+    branches: Token | None = None  # the innermost `{`, if it opens a call's branches
 
     @property
     def line(self) -> str:
@@ -70,12 +71,41 @@ class Failure:
 
 
 def explain(failure: Failure) -> Mistake:
-    for find_cause in (_merge_marker, _foreign_comment, _bad_character, _wrong_word):
+    for find_cause in (_merge_marker, _foreign_comment, _bad_character, _wrong_word, _not_a_branch):
         if mistake := find_cause(failure):
             return mistake
     if message := _foreign_habit(failure) or _misplaced_word(failure):
         return Mistake(failure.token.place, message)
     return _unbalanced(failure) or Mistake(failure.token.place, _expectation(failure))
+
+
+def keyword_advice(word: str) -> str | None:
+    """The fix, if `word` is a block's keyword in the wrong case or from another language."""
+    lower = word.lower()
+    if lower in ("if", "while", "for") and word != lower:
+        return _case_advice(word)
+    if lower in ("elif", "elsif", "elseif", "foreach"):
+        return f"write `{_FOREIGN_WORDS[lower]}` instead of `{word}`"
+    return None
+
+
+def _case_advice(word: str) -> str:
+    return f"keywords are case-sensitive and in lower case: write `{word.lower()}`, not `{word}`"
+
+
+def _not_a_branch(failure: Failure) -> Mistake | None:
+    if not (brace := failure.branches) or failure.token.kind == END:
+        return None
+    heading = re.match(r"\s*(\w+)", failure.lines[brace.line - 1])
+    if heading and (message := keyword_advice(heading[1])):
+        return Mistake(Place(brace.line, heading.start(1) + 1), message)
+    if failure.token.kind == "SEP" and (failure.previous and failure.previous.kind != ")"):
+        return None
+    return Mistake(
+        failure.token.place,
+        "the braces after a call or `fork` hold named branches, and statements go inside those, "
+        "as in `cooldown(1) { ready { fire() } }`",
+    )
 
 
 def _merge_marker(failure: Failure) -> Mistake | None:
@@ -94,7 +124,7 @@ def _foreign_comment(failure: Failure) -> Mistake | None:
         is_here = token.column == failure.token.column
         if rest.startswith("/*") or (is_here and rest.startswith("//")):
             return Mistake(token.place, f"comments start with `#`, not `{rest[:2]}`")
-        if token.text == "//" and not failure.before.count("(") > failure.before.count(")"):
+        if token.text == "//" and re.match(r"// *(\w+[ ,:!?']+[A-Za-z]|$)", rest):
             return Mistake(token.place, "comments start with `#`; `//` divides whole numbers")
     return None
 
@@ -142,10 +172,7 @@ def _wrong_word(failure: Failure) -> Mistake | None:
             continue
         fits = lower in failure.expected if is_here else starts and lower not in ("to", "as")
         if word != lower and lower in keywords and (fits or (starts and is_here)):
-            message = (
-                f"keywords are case-sensitive and in lower case: write `{lower}`, not `{word}`"
-            )
-            return Mistake(token.place, message)
+            return Mistake(token.place, _case_advice(word))
         if failure.is_scene or not starts:
             continue
         if lower in _FOREIGN_WORDS and (is_here or following != "(" or lower.startswith("el")):
@@ -173,6 +200,8 @@ def _foreign_habit(failure: Failure) -> str | None:
             return "a scene holds plain values and does no arithmetic; write the result"
         if token.kind == ":" and "{" in expected:
             return "set a property with `=`, as in `speed = 3`"
+        if token.kind == "NAME" and "from" in expected:
+            return 'expected `{` or `from`; a name with spaces goes in quotes: `object "Left Hand"`'
         return None
     if re.search(r"(\+\+|--)\s*$", failure.before):
         return "there is no `++` or `--`; write `+= 1` or `-= 1`"
@@ -186,6 +215,8 @@ def _foreign_habit(failure: Failure) -> str | None:
         return "a block goes between `{` and `}`, not after `:`"
     if token.kind == "STRING" and failure.previous and failure.previous.text == "f":
         return 'every string interpolates, so leave out the `f`: "{value}"'
+    if token.kind == "{" and failure.before.rstrip().endswith(")") and "SEP" in expected:
+        return "a call with branches must be a statement of its own"
     if token.kind == "else" and "else" not in expected:
         return "this `else` has no `if`; it must follow the `}` of one"
     return None
@@ -244,7 +275,7 @@ def _never_closed(failure: Failure) -> Mistake | None:
     closer = _CLOSERS[opener.kind]
     if failure.token.kind != END:
         rest = "\n".join([failure.rest, *failure.lines[failure.token.line :]])
-        code = re.sub(r'"[^"\n]*"|#.*', "", rest)
+        code = without_strings_and_comments(rest)
         still_open = sum(bracket.kind == opener.kind for bracket in failure.brackets)
         if code.count(closer) - code.count(opener.kind) >= still_open:
             return None

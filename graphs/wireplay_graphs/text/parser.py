@@ -16,8 +16,9 @@ from wireplay_graphs.model import (
     Node,
     TypeName,
 )
+from wireplay_graphs.text.diagnosis import keyword_advice
 from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple
-from wireplay_graphs.text.reader import reading
+from wireplay_graphs.text.reader import Reader, read
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import read_literal
 from wireplay_graphs.text.syntax import Mistake, Syntax, Tree, child
@@ -29,11 +30,14 @@ _TAKE_DEFAULTS = (Kind.FUNC, Kind.EVENT, Kind.RECORD)
 
 def parse_model(text: str, file: str = "<graph>") -> Model:
     """The model of a graph's text. Raises GraphError with the first syntax error."""
-    with reading(text, file) as reader:
+
+    def build(tree: Tree, reader: Reader) -> Model:
         model = Model(file)
         model.lines = reader.lines
-        _Builder(model, reader.trivia).graph(reader.parse("graph"))
+        _Builder(model, reader.trivia).graph(tree)
         return model
+
+    return read(text, file, "graph", build)
 
 
 class _Builder:
@@ -51,7 +55,7 @@ class _Builder:
         comments.below = self._trivia.below(tree.last, is_first=not tree.children)
 
     def _roots(self, trees: list[Syntax]) -> list[int]:
-        roots = []
+        roots: list[int] = []
         for tree in trees:
             roots.append(self._item(tree, is_first=not roots))
             self._scopes.end_root()
@@ -128,6 +132,10 @@ class _Builder:
             )
         node_id = self._expressions.statement(expression)
         if branches:
+            # `If (x) { }` would otherwise pass as a call with no branches.
+            is_empty = len(branches[0].children) == len(expression.children) == 2
+            if is_empty and (message := keyword_advice(expression.first.text)):
+                raise Mistake(expression.place, message)
             self._branches(node_id, branches[0])
         return node_id
 

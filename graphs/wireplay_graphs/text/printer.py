@@ -200,7 +200,8 @@ class _Printer:
         results = node.results
         if len(results) == 1 and not results[0].name and results[0].type:
             self._write(f" -> {print_type(results[0].type)}")
-            self._writer.hoist(comments.closing)
+            own = results[0].comments or Comments()
+            self._writer.hoist([*own.above, own.beside, *comments.closing])
         elif results or comments.closing:
             self._write(" -> ")
             self._plain_fields(results, [field.name for field in results], comments.closing)

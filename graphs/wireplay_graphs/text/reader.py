@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.text.diagnosis import Failure, explain
 from wireplay_graphs.text.files import normalise
-from wireplay_graphs.text.scanner import Scanner
+from wireplay_graphs.text.scanner import Scanner, without_strings_and_comments
 from wireplay_graphs.text.syntax import Mistake, Syntax, Template, Token, Tree, collector_paused
 from wireplay_graphs.text.tables import END, PASS, SPLICE, tables
 from wireplay_graphs.text.trivia import Trivia
@@ -21,10 +20,11 @@ _INNER_STRING = r'\\"(?:[^\\]|\\\\\\["\\]|\\\\[^\\]|\\[^\\"])*+\\"'
 _IN_HOLE = re.compile(_INNER_STRING + r"|[()\[\]{}:#;]")
 _FORMAT = re.compile(r"(?::([^{}\\]*+))?\}")
 _BRACE_ADVICE = "write `{{` for a plain brace"
+_Built = TypeVar("_Built")
 
 
 class Reader:
-    """One text being parsed. Use it inside `reading`."""
+    """One text being parsed."""
 
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
@@ -48,8 +48,11 @@ class Reader:
             if token.kind == "STRING" and "{" in token.text and "TEMPLATE" in actions[before]:
                 token = self._interpolated(token, scanner.depth)
             kind = token.kind
+            # Reductions that the bad token set off are undone, to see all that could have come.
+            undo = []
             while (action := actions[states[-1]].get(kind)) is not None and action < 0:
                 origin_name, length, makes, name = rules[~action]
+                undo.append(states[len(states) - length :])
                 if makes == PASS:
                     states[-1] = jumps[states[-2]][origin_name]
                     continue
@@ -64,10 +67,14 @@ class Reader:
                 else:
                     values.append(Tree(name, children, children[0].first, children[-1].last))
             if action is None:
-                expected = {kind for kind in actions[before] if _can_take(states, kind)}
-                raise explain(
-                    Failure(token, previous, expected, scanner.brackets, self.lines, goal)
-                )
+                failure = Failure(token, previous, set(), scanner.brackets, self.lines, goal)
+                braces = [bracket for bracket in scanner.brackets if bracket.kind == "{"]
+                if braces and "else" in actions[states[values.index(braces[-1]) + 1]]:
+                    failure.branches = braces[-1]
+                for reduced in reversed(undo):
+                    states[-1:] = reduced
+                failure.expected = {kind for kind in actions[before] if _can_take(states, kind)}
+                raise explain(failure)
             states.append(action)
             values.append(None if kind in ("SEP", ",") else token)
             previous = token
@@ -102,16 +109,33 @@ class Reader:
         return template if template.holes else token
 
 
-@contextmanager
-def reading(text: str, file: str) -> Iterator[Reader]:
-    """A reader for `text`. A `Mistake` raised meanwhile comes out as a GraphError."""
+def read(text: str, file: str, goal: str, build: Callable[[Tree, Reader], _Built]) -> _Built:
+    """What `build` makes of the text's tree. The first `Mistake` comes out as a GraphError."""
     with collector_paused():
         reader = Reader(normalise(text, file))
         try:
-            yield reader
+            try:
+                tree = reader.parse(goal)
+            except Mistake as mistake:
+                # Only `build` sees some mistakes, and one of those may come earlier.
+                earlier = Reader(_closed_off(reader.lines[: mistake.place.line - 1]))
+                try:
+                    tree = earlier.parse(goal)
+                except Mistake:
+                    raise mistake from None
+                build(tree, earlier)
+                raise
+            return build(tree, reader)
         except Mistake as mistake:
             line = reader.lines[mistake.place.line - 1]
             raise GraphError([Problem(mistake.message, file, mistake.place, line)]) from None
+
+
+def _closed_off(lines: list[str]) -> str:
+    """The first lines of a file, with the blocks that they leave open closed."""
+    text = "\n".join(lines)
+    code = without_strings_and_comments(text)
+    return text + "\n}" * (code.count("{") - code.count("}"))
 
 
 def _spliced(values: list[Any]) -> list[Syntax]:

@@ -26,10 +26,11 @@ _NUMBER = (
     r"0[xX](?:_?[0-9a-fA-F])++|0[bB](?:_?[01])++|0[oO](?:_?[0-7])++"
     rf"|(?:{_DIGITS}(?:\.(?:{_DIGITS}|(?={_EXPONENT})|(?![A-Za-z_.])))?|\.{_DIGITS})(?:{_EXPONENT})?"
 )
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 TOKEN = re.compile(
     rf"[ \t]*+(?:(?P<word>{_WORD})|(?P<NUMBER>(?>{_NUMBER})(?![A-Za-z0-9_]))"
     r"|(?P<sign>(?:\*\*|//|[+*/%<>=!])=|-[=>]|\*\*|//|[-+*/%<>=:,;()\[\]{}]|\.(?![0-9]))"
-    r'|(?P<newline>\n)|(?P<STRING>"(?:[^"\\\n]++|\\.)*+")|(?P<comment>#.*)'
+    rf"|(?P<newline>\n)|(?P<STRING>{_STRING})|(?P<comment>#.*)"
     r"|(?P<BAD>\.?[0-9][\w.]*|.)|(?P<end>\Z))"
 )
 _BEFORE_EQUALS = re.compile(r"[ \t]*=(?!=)")
@@ -140,6 +141,10 @@ class Scanner:
         code = code.lstrip().expandtabs(4)
         is_aligned = code.endswith("   ")
         self._trivia.file_beside(index - 1, text, len(code) if is_aligned else 0)
+
+
+def without_strings_and_comments(text: str) -> str:
+    return re.sub(rf"{_STRING}?|#.*", "", text)
 
 
 def _length_of_name(word: str) -> int:

@@ -1,0 +1,98 @@
+"""Reading and writing files, and the cache of the parser's tables."""
+
+import codecs
+import os
+import subprocess
+import sys
+
+import pytest
+
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.files import MAX_BYTES, normalise, read_text, write_atomically
+from wireplay_graphs.text.tables import load_tables
+
+TEXT = "var größe = 1\nvar b\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.replace("\n", "\r").encode(),
+        codecs.BOM_UTF16_LE + TEXT.replace("\n", "\r\n").encode("utf-16-le"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+    ],
+)
+def test_variants_read_alike(tmp_path, data):
+    (tmp_path / "a").write_bytes(data)
+    assert read_text(tmp_path / "a") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda path: path.write_text(TEXT, "cp1252"), "a.graph:1:7: .*another encoding"),
+        (lambda path: path.write_text("var b", "utf-16-le"), "a.graph:1:2: .*NUL byte"),
+        (lambda path: path.write_text(TEXT, "utf-32"), "UTF-32"),
+        (lambda path: path.write_bytes(TEXT.encode("utf-16")[:-1]), "not valid UTF-16"),
+        (lambda path: path.write_bytes(b" " * (MAX_BYTES + 1)), "8 MiB"),
+        (lambda path: path.mkdir(), "is a folder"),
+        (lambda path: None, "a.graph: error: no such file"),
+    ],
+)
+def test_refusals(tmp_path, make, message):
+    make(tmp_path / "a")
+    with pytest.raises(GraphError, match=message):
+        read_text(tmp_path / "a", "a.graph")
+
+
+def test_the_size_limit_holds_for_strings_too():
+    assert len(normalise(" " * MAX_BYTES)) == MAX_BYTES
+    with pytest.raises(GraphError, match="8 MiB"):
+        normalise(" " * (MAX_BYTES + 1))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
+def test_writing_keeps_links_and_permissions(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    write_atomically(real, b"old")
+    real.chmod(0o640)
+    link.symlink_to(real)
+    write_atomically(link, TEXT)
+    assert (real.read_bytes(), real.stat().st_mode & 0o777) == (TEXT.encode(), 0o640)
+    assert link.is_symlink() and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(GraphError, match="No space left"):
+        write_atomically(tmp_path / "a", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_damaged_cache_is_made_again(tmp_path):
+    rules = load_tables(tmp_path).rules
+    (cache,) = tmp_path.iterdir()
+    damaged = cache.read_bytes().replace(b"binary", b"binery")
+    cache.write_bytes(damaged)
+    assert load_tables(tmp_path).rules == rules
+    assert cache.read_bytes() != damaged
+
+
+def test_the_cache_may_be_unwritable(tmp_path):
+    (tmp_path / "file").touch()
+    assert "graph" in load_tables(tmp_path / "file" / "cache").goals
+
+
+def test_a_warm_cache_spares_the_import_of_lark(tmp_path):
+    load_tables(tmp_path)
+    code = (
+        "import pathlib, sys, wireplay_graphs.text.parser, wireplay_graphs.text.tables as tables;"
+        "tables.load_tables(pathlib.Path(sys.argv[1])); print('lark' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b"False"
