@@ -16,12 +16,28 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Early waves may be of any size. Later ones share an allowance, which ends both a long
-# chain of waves and one that doubles each time.
-_FREE_WAVES = 8
+_FREE_WAVES = 3
 _LATE_ALLOWANCE = 100_000
-_COST_OF_A_WAVE = 10
-_DEEPEST_SPAWN = 64
+_COST_OF_A_WAVE = 4
+_DEEPEST_SPAWN = 32  # each level takes about fifteen of Python's thousand frames
+
+
+class Allowance:
+    """Tells a large job from an endless one, whether that is a chain or grows with each wave.
+
+    The first waves may be of any size. Later ones share an allowance, which the first ones raise.
+    """
+
+    __slots__ = ("_left", "_waves")
+
+    def __init__(self) -> None:
+        self._waves = 0
+        self._left = _LATE_ALLOWANCE
+
+    def covers(self, size: int) -> bool:
+        self._waves += 1
+        self._left += 4 * size if self._waves <= _FREE_WAVES else -size - _COST_OF_A_WAVE
+        return self._left >= 0
 
 
 class CallbackQueue:
@@ -29,12 +45,14 @@ class CallbackQueue:
 
     __slots__ = (
         "_depth",
+        "_queues",
         "_scene",
         "awake",
         "destroy",
         "disabled",
         "enabled",
         "free",
+        "outer",
         "prepare",
         "refresh",
         "validate",
@@ -51,13 +69,16 @@ class CallbackQueue:
         self.disabled: list[Component] = []
         self.destroy: list[Component] = []
         self.free: list[GameObject] = []
+        self.outer: CallbackQueue | None = None
+        self._queues = self._kinds()
 
     def __enter__(self) -> None:
         self._depth += 1
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         self._depth -= 1
-        self.flush()
+        if kind is None or issubclass(kind, Exception):  # an interrupt runs no more game code
+            self.flush()
 
     @property
     def is_open(self) -> bool:
@@ -77,30 +98,39 @@ class CallbackQueue:
 
     def flush(self) -> None:
         """Delivers everything, unless a batch or a flush further out will."""
-        if self._depth:
-            return
-        kinds = self._kinds()
-        if not any(kinds):
+        kinds = self._queues
+        if self._depth or not any(kinds):
             return
         write_step = self._scene.time.write_step
-        outer_step, write_step[0] = write_step[0], 0
+        outer_step = write_step[0]
         self._depth = 1
         try:
-            waves, allowance = 0, _LATE_ALLOWANCE
-            while any(kinds):
-                sizes = list(map(len, kinds))
-                waves += 1
-                if waves > _FREE_WAVES:
-                    allowance -= sum(sizes) + _COST_OF_A_WAVE
-                    if allowance < 0:
-                        self._abandon()
-                        return
-                for queue, size, deliver in zip(kinds, sizes, _DELIVERIES, strict=True):
+            allowance = None  # most flushes are one wave, and need none
+            while True:
+                sizes = tuple(map(len, kinds))
+                if allowance is not None and not allowance.covers(sum(sizes)):
+                    self._abandon()
+                    return
+                for index, size in enumerate(sizes):
                     if size:
-                        _deliver_first(queue, size, deliver)
+                        deliver = _DELIVERIES[index]
+                        if outer_step:
+                            write_step[0] = outer_step if deliver is _destroy else 0
+                        _deliver_first(kinds[index], size, deliver)
+                if not any(kinds):
+                    return
+                if allowance is None:
+                    allowance = Allowance()
+                    allowance.covers(sum(sizes))
         finally:
             self._depth = 0
             write_step[0] = outer_step
+
+    def hand_over(self, heir: CallbackQueue) -> None:
+        """Passes on what an exception kept it from delivering."""
+        for queue, inherited in zip(self._queues, heir._queues, strict=True):
+            inherited += queue
+            queue.clear()
 
     def _abandon(self) -> None:
         culprit = next((queue[0] for queue in self._kinds()[1:-1] if queue), None)
@@ -176,7 +206,11 @@ def _destroy(component: Component) -> None:
 
 
 def _free(game_object: GameObject) -> None:
-    game_object._release()
+    outer = game_object.scene._callbacks.outer
+    if game_object._components and outer is not None:
+        outer.free.append(game_object)  # a batch further out still owes a component its destroy
+    else:
+        game_object._release()
 
 
 _DELIVERIES: tuple[Callable[[Any], None], ...] = (
@@ -208,10 +242,14 @@ class OwnBatches:
         scene = self._scene
         outer = scene._callbacks
         scene._callbacks = own = self._spare.pop() if self._spare else CallbackQueue(scene)
+        own.outer = outer
         self._depth += 1
         try:
             with own:
                 return build(*arguments)
+        except BaseException:
+            own.hand_over(outer)
+            raise
         finally:
             scene._callbacks = outer
             self._spare.append(own)

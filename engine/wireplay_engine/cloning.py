@@ -15,15 +15,38 @@ if TYPE_CHECKING:
 
 def new_component(kind: type[Component], owner: GameObject, enabled: bool) -> Component:
     """A component with its defaults, which has yet to `_join` its object."""
-    component = kind._create(owner, enabled)
-    if kind._info.has_init:
-        kind.__init__(component)
+    return initialized(kind._create(owner, enabled))
+
+
+def initialized(component: Component) -> Component:
+    if component._info.has_init:
+        try:
+            type(component).__init__(component)
+        except BaseException:
+            component._discard_unjoined()
+            raise
     return component
 
 
 def clone_tree(root: GameObject, active: bool) -> GameObject:
     copies: dict[int, Any] = {}
     components: list[tuple[Component, Component]] = []
+    try:
+        return _copy_tree(root, active, copies, components)
+    except BaseException:  # half a clone is of no use to anyone
+        for _, twin in components:
+            twin._discard_unjoined()
+        if id(root) in copies:
+            copies[id(root)]._begin_destroy()
+        raise
+
+
+def _copy_tree(
+    root: GameObject,
+    active: bool,
+    copies: dict[int, Any],
+    components: list[tuple[Component, Component]],
+) -> GameObject:
     attachments: list[tuple[Attachment, Attachment]] = []
     for original in root._tree():
         if original is root:
@@ -64,7 +87,8 @@ def _copy_object(original: GameObject, parent: GameObject | None, active: bool) 
     copy = original.scene.create_object(
         original._name, parent, active, original.position, original.rotation, original.scale
     )
-    copy.tags = original._tags
+    if original._tags:
+        copy.tags = original._tags
     copy.run_when_paused = original.run_when_paused
     copy.persistent = original.persistent
     return copy

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+from collections import Counter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from wireplay_engine.columns import Kind, Table
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
 
 _KINDS: dict[Any, Kind] = {float: "float", int: "int", bool: "bool", Vec2: "float", Color: "float"}
+# A class that is defined again, perhaps with other fields, needs a table of its own.
+_definitions: Counter[str] = Counter()
 
 
 class ColumnField(StoredField):
@@ -43,11 +47,16 @@ class ColumnField(StoredField):
         if component._life == GONE:
             component._require_alive()
         columns, row = component._table.columns, component._row
-        if self.record is None:
-            columns[self.name].cells[row] = value
-        else:
-            for lane, part in zip(self.lanes, value, strict=True):
-                columns[lane].cells[row] = part
+        try:
+            if self.record is None:
+                columns[self.name].cells[row] = value
+            else:
+                for lane, part in list(zip(self.lanes, value, strict=True)):
+                    columns[lane].cells[row] = part
+        except (TypeError, ValueError):
+            wanted = self.record.__name__ if self.record else self.kind
+            place = f"{type(component).__name__}.{self.name}"
+            raise TypeError(f"{place} is of type {wanted}, and cannot hold {value!r}") from None
 
 
 class ColumnComponent(Component):
@@ -61,6 +70,7 @@ class ColumnComponent(Component):
     _table_name: ClassVar[str] = ""
     _table_class: ClassVar[type[ColumnComponent]]
     _column_fields: ClassVar[dict[str, ColumnField]] = {}
+    _new_defaults: ClassVar[dict[str, Any]] = {}
     _table: Table
     _row: int
 
@@ -69,16 +79,22 @@ class ColumnComponent(Component):
         if abstract:
             return
         if cls._table_name:
-            for name in cls._column_fields.keys() & vars(cls).keys():
-                cls._info.own_defaults[name] = vars(cls)[name]
+            redeclared = [name for name in cls._column_fields if name in vars(cls)]
+            cls._new_defaults = cls._new_defaults | {n: cls._info.defaults[n] for n in redeclared}
+            for name in redeclared:
                 setattr(cls, name, cls._column_fields[name])
+            cls._info.defaults |= cls._new_defaults
+            cls._info.own_defaults |= cls._new_defaults
             return
-        cls._table_name = f"{cls.__module__}.{cls.__qualname__}"
+        path = f"{cls.__module__}.{cls.__qualname__}"
+        _definitions[path] += 1
+        cls._table_name = path if _definitions[path] == 1 else f"{path}#{_definitions[path]}"
         cls._table_class = cls
         cls._column_fields = {
             name: ColumnField(name, value_type, cls._info.defaults[name])
             for name, value_type in cls._info.types.items()
-            if value_type in _KINDS and name not in cls._info.own_defaults
+            if value_type in _KINDS
+            and not hasattr(inspect.getattr_static(cls, name, None), "__set__")
         }
         for name, column_field in cls._column_fields.items():
             setattr(cls, name, column_field)
@@ -117,4 +133,5 @@ class ColumnComponent(Component):
         if self.game_object._life == ALIVE:
             heir = self.game_object.get_component(self._table_class)
             first = self.scene._cells.table.columns[self._table_name].cells
-            first[self.game_object._row] = self._table.handles.cells[heir._row] if heir else 0
+            handle = 0 if heir is None else self._table.handles.cells[heir._row]
+            first[self.game_object._row] = handle

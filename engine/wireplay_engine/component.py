@@ -95,8 +95,16 @@ class Component:
     def on_destroy(self) -> None: ...
     def on_refresh(self) -> None: ...
 
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        raise TypeError(f"a component needs an object: use add_component({cls.__name__})")
+
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        for name in ("game_object", "scene"):
+            if name in vars(cls):
+                raise TypeError(f"{cls.__name__}.{name} hides Component.{name}: rename it")
+        if isinstance(vars(cls).get("enabled"), bool):
+            raise TypeError(f"{cls.__name__}.enabled hides Component.enabled: rename it")
         cls._info = ComponentInfo(cls, Component)
 
     @property
@@ -108,6 +116,8 @@ class Component:
     def enabled(self, enabled: bool) -> None:
         self._require_alive()
         self._enabled = bool(enabled)
+        if not self._awake:  # its awake may have been dropped along with endless waves
+            self.scene._callbacks.awake.append(self)
         self._update_activity()
         self.scene._callbacks.flush()
 
@@ -231,6 +241,8 @@ class Component:
         gate = self._gate
         if gate.methods & callback.bit:
             self._guard(callback.method, getattr(self, callback.method))
+            if callback is hooks.START and not self.is_valid:
+                return
         if gate.hooks & self._hooks.bits & callback.bit:
             self._run_hook(callback.hook, ())
 
@@ -262,12 +274,20 @@ class Component:
         """Lets go of everything, after the destroy callback."""
         self._life = GONE
         components = self.game_object._components
-        if self in components:
+        if components and components[-1] is self:
+            components.pop()
+        elif self in components:
             components.remove(self)
         for attachment in self._attachments:
             attachment.release()
         self._hooks = NO_HOOKS
         self._attachments = ()
+
+    def _discard_unjoined(self) -> None:
+        """Undoes `_create`, when setting it up has failed."""
+        self._life = DYING
+        self._update_activity()
+        self._release()
 
     def _require_alive(self) -> None:
         if self._life == GONE:

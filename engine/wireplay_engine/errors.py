@@ -87,7 +87,7 @@ class ErrorLog:
         place: tuple[object, ...] = (type(exception), callback, entry.file, entry.line, entry.node)
         if not entry.line:
             place += (entry.message,)
-        culprit = (*place, component._id if component else None)
+        culprit = (*place, None if component is None else component._id)
         repeated = self._by_culprit.get(culprit)
         if repeated is None and len(self.entries) >= _MOST_KEPT:
             repeated = self._by_place.get(place, self.entries[-1])
@@ -104,7 +104,9 @@ class ErrorLog:
     def _describe(
         exception: Exception, component: Component | None, callback: str, frame: int
     ) -> SceneError:
-        names = (component.game_object._name, type(component).__name__) if component else ("", "")
+        names = ("", "")
+        if component is not None:
+            names = (component.game_object._name, type(component).__name__)
         entry = SceneError(exception, *names, callback, frame)
         if isinstance(exception, GameError) and exception.line:
             entry.file, entry.line, entry.node = exception.file, exception.line, exception.node
@@ -112,6 +114,8 @@ class ErrorLog:
             entry.file, entry.line = frames[-1].filename, frames[-1].lineno or 0
             entry.trace = "".join(frames.format())
         # A traceback would keep every object in its frames alive.
+        if isinstance(exception, AttributeError):
+            exception.obj = None
         link: BaseException | None = exception
         while link is not None and link.__traceback__ is not None:
             link.__traceback__, link = None, link.__cause__ or link.__context__

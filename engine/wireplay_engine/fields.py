@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
 import sys
 import typing
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 _ZERO_VALUES = {"float": 0.0, "int": 0, "bool": False, "str": "", "list": [], "dict": {}}
 _ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color()}
+_IMMUTABLE = {bool, int, float, str, type(None), Vec2, Color}
 
 
 class StoredField:
@@ -44,6 +46,8 @@ def watched(default: T) -> T:
 
 def copy_value(value: Any, replace: Callable[[Any], Any] | None = None) -> Any:
     """A copy that shares no list, map or set. `replace` sees everything else, at any depth."""
+    if replace is None and type(value) in _IMMUTABLE:
+        return value
     copies: dict[int, Any] = {}
 
     def copy(item: Any) -> Any:
@@ -73,6 +77,18 @@ def _head(annotation: object) -> str:
     return text.partition("[")[0].rpartition(".")[2]
 
 
+def _has_own_init(owner: type) -> bool:
+    """One that `@dataclass` wrote does not count: it only sets the defaults again."""
+    init = vars(owner).get("__init__")
+    code = getattr(init, "__code__", None)
+    generated = "__dataclass_fields__" in vars(owner) and code and code.co_filename == "<string>"
+    return init is not None and not generated
+
+
+def _inherits_watched(kind: type, name: str) -> bool:
+    return any(isinstance(vars(base).get(name), _WatchedField) for base in kind.__mro__)
+
+
 class ComponentInfo:
     """Read once for each class. `defaults` has its fields, in the order they were declared."""
 
@@ -83,7 +99,7 @@ class ComponentInfo:
             for callback in CALLBACKS
             if getattr(component_class, callback.method) is not getattr(base, callback.method)
         )
-        self.has_init = any("__init__" in vars(owner) for owner in component_class.__mro__[:-1])
+        self.has_init = any(_has_own_init(owner) for owner in component_class.__mro__[:-1])
         self.hooks: dict[str, Hook] = {}
         self.defaults: dict[str, Any] = {}
         self._annotations: dict[str, tuple[type, Any]] = {}
@@ -100,16 +116,37 @@ class ComponentInfo:
                 self._add_field(name, annotation)
 
     def _add_field(self, name: str, annotation: object) -> None:
-        declared = inspect.getattr_static(self.component_class, name, inspect.Parameter.empty)
+        kind, missing = self.component_class, inspect.Parameter.empty
+        declared = inspect.getattr_static(kind, name, missing)
+        if declared is missing:
+            declared = getattr(kind, "__dataclass_fields__", {}).get(name, missing)
+        elif not hasattr(declared, "__set__") and _inherits_watched(kind, name):
+            declared = _WatchedField(declared)  # a new default for a field that stays watched
+            declared.name = name
+            setattr(kind, name, declared)
         default = declared
-        if declared is inspect.Parameter.empty:
-            default = _ZERO_VALUES.get(_head(annotation))
+        if isinstance(declared, dataclasses.Field):
+            default = missing if declared.default is dataclasses.MISSING else declared.default
+            if declared.default_factory is not dataclasses.MISSING:
+                default = declared.default_factory()
+        if default is missing:
+            optional = str(annotation).endswith("None")
+            default = None if optional else _ZERO_VALUES.get(_head(annotation))
         elif isinstance(declared, StoredField):
             default = declared.default
         self.defaults[name] = default
         in_class = default is declared and not isinstance(default, list | dict | set)
         if not in_class and not hasattr(declared, "lanes"):
             self.own_defaults[name] = default
+
+    def settle(self) -> None:
+        """Called before the class is used in a scene, when its decorators have had their turn."""
+        kind: Any = self.component_class
+        # The engine keeps components in dicts, and `@dataclass` makes them unhashable.
+        if kind.__eq__ is not object.__eq__ or kind.__hash__ is not object.__hash__:
+            kind.__eq__, kind.__hash__ = object.__eq__, object.__hash__
+        if not self.has_init and hasattr(kind, "__post_init__"):
+            kind.__init__, self.has_init = kind.__post_init__, True
 
     @cached_property
     def types(self) -> dict[str, Any]:

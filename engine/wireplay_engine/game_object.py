@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wireplay_engine import cloning
@@ -34,7 +35,7 @@ class GameObject(Transform):
 
     def __init__(self, scene: Scene, name: str, parent: GameObject | None, active: bool) -> None:
         if parent is not None:
-            parent._require_open(scene)
+            _require_parent(parent, scene)
         self.scene = scene
         scene._last_id = self._id = scene._last_id + 1
         self._name = name
@@ -104,11 +105,13 @@ class GameObject(Transform):
     @property
     def active_in_hierarchy(self) -> bool:
         """Whether it and all its parents are active."""
+        self._require_alive()
         return self._active_in_hierarchy
 
     @property
     def run_when_paused(self) -> bool:
         """Whether it and everything under it go on, in unscaled time, while the scene is paused."""
+        self._require_alive()
         return self in self.scene._unpausable
 
     @run_when_paused.setter
@@ -118,6 +121,7 @@ class GameObject(Transform):
     @property
     def persistent(self) -> bool:
         """Whether it survives a change of scene, with everything under it."""
+        self._require_alive()
         return self in self.scene._persistent
 
     @persistent.setter
@@ -136,8 +140,8 @@ class GameObject(Transform):
         if parent is self._parent or self._life == DYING:
             return
         if parent is not None:
-            parent._require_open(self.scene)
-            if self in parent._lineage():
+            _require_parent(parent, self.scene)
+            if parent is self or (self._children and self in parent._lineage()):
                 raise ValueError(
                     f'"{self._name}" cannot go under "{parent._name}": that would make a cycle'
                 )
@@ -182,11 +186,11 @@ class GameObject(Transform):
                 if kind._info.has_init:
                     kind.__init__(component)
                 for name, value in properties.items():
-                    if name[0] == "_" or not (hasattr(kind, name) or hasattr(component, name)):
-                        raise TypeError(f"{kind.__name__} has no property named {name!r}")
+                    if name not in kind._info.defaults:
+                        _require_property(component, name)
                     setattr(component, name, value)
             except BaseException:
-                component._release()
+                component._discard_unjoined()
                 raise
             component._join()
         return component
@@ -218,7 +222,7 @@ class GameObject(Transform):
                 game_object._mark()
 
     def destroy_immediate(self) -> None:
-        """Removes it and everything under it before this returns."""
+        """Removes it and everything under it now, or in a batch when that is flushed."""
         self._begin_destroy()
         self.scene._callbacks.flush()
 
@@ -331,3 +335,19 @@ class GameObject(Transform):
             scene._persistent.pop(self, None)
         self._cells.table.release(self._row)
         self._cells = DestroyedCells(self._name)  # type: ignore[assignment]
+
+
+def _require_parent(parent: object, scene: Scene) -> None:
+    if not isinstance(parent, GameObject):
+        raise TypeError(f"a parent is a GameObject or None, not a {type(parent).__name__}")
+    parent._require_open(scene)
+
+
+def _require_property(component: Component, name: str) -> None:
+    kind = type(component)
+    if name.startswith("_") or not (hasattr(kind, name) or hasattr(component, name)):
+        raise TypeError(f"{kind.__name__} has no property named {name!r}")
+    if isinstance(getattr(kind, name, None), FunctionType):
+        hook = name.replace("on_", "on_component_", 1)
+        advice = f"; its hook is {hook}" if hook in kind._info.hooks else ""
+        raise TypeError(f"{kind.__name__}.{name} is a method, not a property{advice}")

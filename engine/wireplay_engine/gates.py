@@ -20,7 +20,7 @@ _SILENT_IN_EDITOR = (
 class Gate(dict[int, tuple["UpdateSet", ...]]):
     """Maps the bits of a component's bound hooks to the update sets that it belongs in."""
 
-    __slots__ = ("_sets", "hooks", "methods", "plays")
+    __slots__ = ("_sets", "_unsilenced", "hooks", "methods", "plays")
 
     def __init__(self, kind: type[Component], mode: Mode, sets: tuple[UpdateSet, ...]) -> None:
         self._sets = sets
@@ -32,9 +32,11 @@ class Gate(dict[int, tuple["UpdateSet", ...]]):
             allowed = hooks.ALL_BITS if issubclass(kind, ExecuteInEditor) else hooks.VALIDATE.bit
             self.hooks = allowed & ~_SILENT_IN_EDITOR
         self.methods = allowed & kind._info.overrides
+        self._unsilenced = (self.methods, self.hooks)
 
     def __missing__(self, hook_bits: int) -> tuple[UpdateSet, ...]:
-        wanted = self.methods | (hook_bits & self.hooks)
+        methods, allowed_hooks = self._unsilenced
+        wanted = methods | (hook_bits & allowed_hooks)
         self[hook_bits] = tuple(each for each in self._sets if each._callback.bit & wanted)
         return self[hook_bits]
 
@@ -45,10 +47,15 @@ class Gates(dict[type[Component], Gate]):
         self._sets = sets
 
     def __missing__(self, kind: type[Component]) -> Gate:
+        kind._info.settle()
         self[kind] = Gate(kind, self._mode, self._sets)
         return self[kind]
 
     def silence(self) -> None:
-        """No more callbacks for anyone."""
+        """No callbacks for anyone, until `resume`."""
         for gate in self.values():
             gate.methods = gate.hooks = 0
+
+    def resume(self) -> None:
+        for gate in self.values():
+            gate.methods, gate.hooks = gate._unsilenced

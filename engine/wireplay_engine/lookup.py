@@ -19,6 +19,9 @@ class Lookup:
         self._tag_columns: dict[str, Column] = {}
         # Built by the first search, so that a game that never searches does not pay for it.
         self.by_name: dict[str, dict[GameObject, None]] | None = None
+        # Entries that someone joined out of creation order. The next search sorts them.
+        self._unsorted_names: set[str] = set()
+        self._unsorted_tags: set[str] = set()
 
     def named(self, name: str) -> Iterator[GameObject]:
         if self.by_name is None:
@@ -26,18 +29,22 @@ class Lookup:
             everyone = (each for each in self._objects.owners if each and each._life == ALIVE)
             for game_object in sorted(everyone, key=lambda each: each._id):
                 self.add_name(game_object)
+        if name in self._unsorted_names:
+            _sort(self.by_name, name, self._unsorted_names)
         return (each for each in self.by_name.get(name, ()) if each._life == ALIVE)
 
     def add_name(self, game_object: GameObject) -> None:
         if self.by_name is not None:
-            self.by_name.setdefault(game_object._name, {})[game_object] = None
+            _add(self.by_name, game_object._name, game_object, self._unsorted_names)
 
     def remove_name(self, game_object: GameObject) -> None:
         if self.by_name is not None:
             _remove(self.by_name, game_object._name, game_object)
 
     def tagged(self, tag: str) -> list[GameObject]:
-        """The active objects with a tag, in the order they got it."""
+        """The active objects with a tag, in creation order."""
+        if tag in self._unsorted_tags:
+            _sort(self._by_tag, tag, self._unsorted_tags)
         return [each for each in self._by_tag.get(tag, ()) if each._active_in_hierarchy]
 
     def tag_column(self, tag: str) -> Column:
@@ -55,13 +62,32 @@ class Lookup:
                 if tag in self._tag_columns:
                     self._tag_columns[tag].cells[game_object._row] = False
         for tag in tags:
-            self._by_tag.setdefault(tag, {})[game_object] = None
+            _add(self._by_tag, tag, game_object, self._unsorted_tags)
             if tag in self._tag_columns:
                 self._tag_columns[tag].cells[game_object._row] = True
         game_object._tags = tags
 
 
-def _remove(index: dict[str, dict[GameObject, None]], key: str, game_object: GameObject) -> None:
+Index = dict[str, dict["GameObject", None]]
+
+
+def _add(index: Index, key: str, game_object: GameObject, unsorted: set[str]) -> None:
+    members = index.get(key)
+    if members is None:
+        index[key] = {game_object: None}
+    elif game_object not in members:
+        if next(reversed(members))._id > game_object._id:
+            unsorted.add(key)
+        members[game_object] = None
+
+
+def _sort(index: Index, key: str, unsorted: set[str]) -> None:
+    unsorted.discard(key)
+    if key in index:
+        index[key] = dict.fromkeys(sorted(index[key], key=lambda each: each._id))
+
+
+def _remove(index: Index, key: str, game_object: GameObject) -> None:
     if key in index:
         index[key].pop(game_object, None)
         if not index[key]:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any, Literal, get_args
 
 from wireplay_engine import hooks, snapshots
-from wireplay_engine.batching import CallbackQueue, OwnBatches
+from wireplay_engine.batching import Allowance, CallbackQueue, OwnBatches
 from wireplay_engine.clock import Time
 from wireplay_engine.columns import Tables
-from wireplay_engine.component import ALIVE, DYING, Component
+from wireplay_engine.component import ALIVE, DYING, MARKED, Component
 from wireplay_engine.errors import ErrorLog, GameError, SceneError
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.gates import Gates, Mode
@@ -20,8 +20,6 @@ from wireplay_engine.transform import ObjectCells
 from wireplay_engine.update_set import Schedule, UpdateSet, run_in_python
 
 Tier = Literal["auto", "python", "native"]
-
-_MOST_DELETE_ROUNDS = 1000
 
 
 class Scene:
@@ -171,6 +169,7 @@ class Scene:
             raise RuntimeError("tick() cannot be called from a callback or inside a batch")
         self._ticking = True
         try:
+            self._callbacks.flush()  # what an interrupt or a strict scene's error left owing
             self._frame(dt)
         finally:
             self._ticking = self.time.in_fixed_step = False
@@ -185,7 +184,8 @@ class Scene:
         if self.paused:
             before, self._time_paused = self._time_paused, self._time_paused + real_delta
             for _ in time.steps_between(before, self._time_paused):
-                self._fixed_step(0, now)
+                if self.paused:
+                    self._fixed_step(0, now)
         else:
             for step in time.steps_between(time.now, now):
                 self._fixed_step(step, step / time.fixed_rate)
@@ -252,17 +252,37 @@ class Scene:
             del pending[:done]
 
     def _delete_doomed(self) -> None:
-        rounds = 0
-        while self._doomed:
-            rounds += 1
-            if rounds > _MOST_DELETE_ROUNDS:
-                error = GameError("destroying objects keeps destroying more, in endless waves")
-                self.report(error, None, "a delete point")
-                return
-            doomed, self._doomed = self._doomed, []
-            with self._callbacks:
-                for game_object in doomed:
-                    game_object._begin_destroy()
+        if self._doomed:
+            self._delete_in_waves(self._take_doomed, "a delete point")
+
+    def _take_doomed(self) -> list[GameObject]:
+        doomed, self._doomed = self._doomed, []
+        # One under a marked parent goes with that parent, and so after it.
+        return [each for each in doomed if each._parent is None or each._parent._life != MARKED]
+
+    def _take_everyone(self) -> list[GameObject]:
+        return [
+            each for each in (*reversed(self._roots), *self._take_doomed()) if each._life < DYING
+        ]
+
+    def _delete_in_waves(self, next_wave: Callable[[], list[GameObject]], place: str) -> None:
+        allowance = Allowance()
+        while doomed := next_wave():
+            if allowance.covers(len(doomed)):
+                self._delete(doomed)
+                continue
+            self._gates.silence()
+            try:
+                self._delete(doomed)
+            finally:
+                self._gates.resume()
+            error = GameError("objects keep spawning as they are destroyed, in endless waves")
+            self.report(error, None, place)
+
+    def _delete(self, doomed: list[GameObject]) -> None:
+        with self._callbacks:
+            for game_object in doomed:
+                game_object._begin_destroy()
 
     def render(self, batch: Any) -> None:
         """Runs the render callbacks, which draw into `batch`."""
@@ -271,21 +291,23 @@ class Scene:
 
     def unload(self) -> None:
         """Destroys every object, also those spawned meanwhile, and then closes the services."""
-        rounds, allowance = 0, 100_000
-        while doomed := [each for each in (*self._roots, *self._doomed) if each._life < DYING]:
-            self._doomed = []
-            rounds += 1
-            allowance -= (len(doomed) + 10) * (rounds > 8)
-            if allowance < 0:
-                self.report(
-                    GameError("objects keep spawning as they are destroyed"), None, "unload"
-                )
-                self._gates.silence()
-                allowance = 100_000
-            with self._callbacks:
-                for game_object in reversed(doomed):
-                    game_object._begin_destroy()
+        self._callbacks.flush()
+        if self._callbacks.is_open:
+            self._own_batches.run(self._delete_everyone)
+        else:
+            self._delete_everyone()
         self._pending_starts.clear()
         self.services._close()
+        for stage in vars(self.stages).values():
+            stage.clear()
         if not self._ticking:
             self.tables.recycle()
+
+    def _delete_everyone(self) -> None:
+        # Each wave is flushed before the next is looked for, even if `unload` came from a batch.
+        callbacks = self._callbacks
+        depth, callbacks._depth = callbacks._depth, 0
+        try:
+            self._delete_in_waves(self._take_everyone, "unload")
+        finally:
+            callbacks._depth = depth

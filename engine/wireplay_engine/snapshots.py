@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from types import MethodType
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from wireplay_engine.cloning import new_component
+from wireplay_engine.cloning import initialized
 from wireplay_engine.component import Component
 from wireplay_engine.fields import copy_value
 from wireplay_engine.game_object import GameObject
@@ -14,6 +15,8 @@ from wireplay_engine.hooks import Action, Attachment, HookTable
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
+
+T = TypeVar("T")
 
 _OBJECT_PROPERTIES = ("name", "position", "rotation", "scale", "run_when_paused", "persistent")
 
@@ -37,6 +40,14 @@ class _Shared:
         return isinstance(other, _Shared) and bool(self.value == other.value)
 
 
+@dataclass(frozen=True)
+class _Method:
+    """A method of something in the snapshot, to be bound to whatever stands for that later."""
+
+    function: _Shared
+    owner: _Reference
+
+
 def take(scene: Scene) -> dict[str, Any]:
     objects = scene.objects
     components = [component for each in objects for component in each.components]
@@ -49,7 +60,9 @@ def take(scene: Scene) -> dict[str, Any]:
     def encode(value: Any) -> Any:
         if isinstance(value, GameObject | Component | Attachment):
             return references.get(id(value))
-        return value
+        if isinstance(value, MethodType) and id(value.__self__) in references:
+            return _Method(_Shared(value.__func__), references[id(value.__self__)])
+        return _Shared(value) if callable(value) or isinstance(value, Action) else value
 
     return {"objects": [_describe_object(each, encode) for each in objects]}
 
@@ -68,7 +81,7 @@ def _describe_object(game_object: GameObject, encode: Callable[[Any], Any]) -> d
                 "name": each.component_name,
                 "enabled": each._enabled,
                 "fields": copy_value({n: getattr(each, n) for n in each._info.defaults}, encode),
-                "hooks": _Shared(each._hooks.values),
+                "hooks": {name: encode(bound) for name, bound in each._hooks.values.items()},
                 "attachments": [
                     (_Shared(it.maker()), copy_value(it.save(with_state=True), encode))
                     for it in each._attachments
@@ -86,18 +99,24 @@ def apply(scene: Scene, snapshot: dict[str, Any]) -> None:
         present = {each._id: each for each in scene.objects}
         by_id: dict[int, Any] = {}
         fresh: set[int] = set()
+        saved_components = [each for saved in snapshot["objects"] for each in saved["components"]]
+        ids = [saved["id"] for saved in (*snapshot["objects"], *saved_components)]
+        scene._last_id = max([scene._last_id, *ids])
         for saved in snapshot["objects"]:
             by_id[saved["id"]] = _restore_object(scene, saved, present, by_id)
             fresh |= _match_components(by_id[saved["id"]], saved["components"], by_id)
         for extra in present.values():
             extra.destroy_immediate()
-        saved_components = [each for saved in snapshot["objects"] for each in saved["components"]]
         attachments = {
             saved["id"]: [maker.value(by_id[saved["id"]]) for maker, _ in saved["attachments"]]
             for saved in saved_components
         }
 
         def decode(value: Any) -> Any:
+            if isinstance(value, _Shared):
+                return value.value
+            if isinstance(value, _Method):
+                return MethodType(value.function.value, decode(value.owner))
             if not isinstance(value, _Reference):
                 return value
             if value.attachment is None:
@@ -113,6 +132,10 @@ def apply(scene: Scene, snapshot: dict[str, Any]) -> None:
                 component.enabled = saved["enabled"]
             scene._callbacks.refresh.append(component)
             scene._callbacks.validate.append(component)
+        for saved in snapshot["objects"]:
+            if len(saved["components"]) > 1:
+                places = {each["id"]: place for place, each in enumerate(saved["components"])}
+                by_id[saved["id"]]._components.sort(key=lambda it: places.get(it._id, len(places)))
 
 
 def _restore_object(
@@ -121,8 +144,9 @@ def _restore_object(
     parent = by_id.get(saved["parent"])
     game_object = present.pop(saved["id"], None)
     if game_object is None:
-        game_object = scene.create_object(saved["name"], parent, saved["active"])
-        _adopt_id(game_object, saved["id"])
+        game_object = _adopt_id(
+            scene, saved["id"], GameObject, scene, saved["name"], parent, saved["active"]
+        )
     game_object.parent = parent
     game_object._unlink()  # linking again, in the snapshot's order, restores sibling order
     game_object._link(parent)
@@ -142,8 +166,10 @@ def _match_components(
     for saved in saved_components:
         component = present.pop((saved["id"], saved["class"]), None)
         if component is None:
-            component = new_component(saved["class"], game_object, saved["enabled"])
-            _adopt_id(component, saved["id"])
+            create, scene = saved["class"]._create, game_object.scene
+            component = initialized(
+                _adopt_id(scene, saved["id"], create, game_object, saved["enabled"])
+            )
             fresh.add(saved["id"])
         by_id[saved["id"]] = component
     for extra in present.values():
@@ -151,9 +177,13 @@ def _match_components(
     return fresh
 
 
-def _adopt_id(newcomer: GameObject | Component, saved_id: int) -> None:
-    newcomer._id = saved_id
-    newcomer.scene._last_id = max(newcomer.scene._last_id, saved_id)
+def _adopt_id(scene: Scene, saved_id: int, create: Callable[..., T], *arguments: Any) -> T:
+    """Creates something under its old id, which is also its place in the order of updates."""
+    last_id, scene._last_id = scene._last_id, saved_id - 1
+    try:
+        return create(*arguments)
+    finally:
+        scene._last_id = last_id
 
 
 def _restore_component(
@@ -167,7 +197,7 @@ def _restore_component(
         setattr(component, name, value)
     for attachment, (_, values) in zip(attachments, saved["attachments"], strict=True):
         attachment.restore(copy_value(values, decode))
-    hooks = saved["hooks"].value
+    hooks = {name: decode(bound) for name, bound in saved["hooks"].items()}
     if hooks != component._hooks.values:
         for name, bound in component._hooks.values.items():
             if isinstance(bound, Action) and hooks.get(name) is not bound:

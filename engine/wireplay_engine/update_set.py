@@ -234,6 +234,8 @@ class UpdateSet:
 
     def _run(self, driver: Callable[[Schedule], None], *arguments: Any) -> None:
         """One pass. `arguments` go to the methods; only the render hook gets them too."""
+        if self._left_in_pass is not None:
+            raise RuntimeError(f"a {self._callback.name} pass cannot start inside another")
         self._open()
         self._set_arguments(arguments)
         self._left_in_pass = {}
@@ -268,7 +270,7 @@ class UpdateSet:
 
     def _run_component(self, component: Component) -> None:
         if not component._started:
-            if not self._starts_owed:
+            if not self._starts_owed or not component._told_enabled:
                 return
             component._start()
             if not component._active:

@@ -1,0 +1,158 @@
+"""Errors, interrupts and work that would never end."""
+
+from itertools import pairwise
+
+import pytest
+
+from support.probes import Bare, Full, Rig, raiser
+from wireplay_engine import batching
+from wireplay_engine.component import Component
+from wireplay_engine.errors import GameError
+
+EVENTS = ["awake", "enabled", "start", "fixed", "update", "pre_render", "disabled", "destroy"]
+
+
+def test_an_error_is_located_and_logged_once(lenient, caplog):
+    lenient.add("a", update=raiser())
+    (error,) = lenient.tick(times=5).scene.errors
+    assert (error.object_name, error.component_name, error.callback) == ("a", "Probe", "on_update")
+    assert error.file.endswith("probes.py") and error.line and error.count == 5
+    assert len(caplog.records) == 1 and "ValueError: boom" in caplog.text
+
+
+def test_awake_and_start_are_not_retried(lenient):
+    lenient.add("a", awake=raiser(), start=raiser())
+    assert lenient.tick(times=2).take() == "a.awake a.enabled a.start a.update | a.update |"
+    assert len(lenient.scene.errors) == 2
+
+
+def test_an_empty_container_component_is_still_named(lenient):
+    class Bag(Bare):
+        def __len__(self):
+            return 0
+
+    lenient.add("a", Bag, awake=raiser())
+    assert lenient.scene.errors[0].component_name == "Bag"
+
+
+@pytest.mark.parametrize("event", EVENTS)
+@pytest.mark.parametrize(("strict", "kind"), [(True, ValueError), (False, KeyboardInterrupt)])
+def test_a_scene_goes_on_after_raising(event, strict, kind):
+    rig = Rig(strict=strict)
+    root = rig.scene.create_object(active=False)
+
+    def fail_once(probe):
+        probe.does.clear()
+        raise kind
+
+    for label in "abc":
+        rig.add(label, Full, parent=root, **({event: fail_once} if label == "b" else {}))
+    raised = 0
+    for step in (lambda: setattr(root, "active", True), rig.tick, rig.tick, root.destroy, rig.tick):
+        try:
+            step()
+        except kind:
+            raised += 1
+    rig.tick()
+    assert raised == 1 and rig.scene.errors == [] and rig.scene.objects == []
+    for label in "abc":
+        events = [entry[2:] for entry in rig.trace if entry[0] == label]
+        assert events[:3] == EVENTS[:3] and events[-2:] == EVENTS[-2:] and "update" in events
+        assert all(events.count(once) == 1 for once in EVENTS[:3] + EVENTS[-2:])
+
+
+def test_a_clone_that_raises_leaves_its_callbacks_to_the_scene(rig):
+    original = rig.add("a", active=False, awake=raiser()).game_object
+    rig.add("b", on=original)
+    with pytest.raises(ValueError, match="boom"):
+        original.clone()
+    assert rig.tick().take() == (
+        "a.awake b.awake a.enabled b.enabled a.start b.start a.update b.update |"
+    )
+
+
+@pytest.fixture
+def impatient(lenient, monkeypatch):
+    monkeypatch.setattr(batching, "_LATE_ALLOWANCE", 2000)
+    return lenient
+
+
+def assert_stopped_and_usable(rig):
+    (error,) = rig.scene.errors
+    assert "endless" in error.message
+    rig.add("a")
+    assert rig.tick().take() == "a.awake a.enabled a.start a.update |"
+    assert len(rig.scene.errors) == 1
+
+
+@pytest.mark.parametrize("offspring", [1, 2, 10])
+def test_endless_waking(impatient, offspring):
+    class Breeder(Component):
+        def on_awake(self):
+            for _ in range(offspring):
+                self.scene.create_object().add_component(Breeder)
+
+    impatient.scene.create_object().add_component(Breeder)
+    assert_stopped_and_usable(impatient)
+
+
+def test_endless_toggling(impatient):
+    class Flicker(Component):
+        def on_enabled(self):
+            self.enabled = False
+
+        def on_disabled(self):
+            self.enabled = True
+
+    impatient.scene.create_object().add_component(Flicker)
+    assert_stopped_and_usable(impatient)
+
+
+@pytest.mark.parametrize("offspring", [1, 2, 10])
+@pytest.mark.parametrize("how", ["destroy", "destroy_immediate", "unload"])
+def test_endless_spawning_on_destroy(impatient, how, offspring):
+    class Hydra(Component):
+        def on_destroy(self):
+            for _ in range(offspring):
+                grow()
+
+    def grow():
+        head = impatient.scene.create_object()
+        head.add_component(Hydra)
+        if how != "unload":
+            getattr(head, how)()
+
+    impatient.add("warm-up").destroy(), impatient.take()
+    grow()
+    impatient.scene.unload() if how == "unload" else impatient.scene.tick(0)
+    assert not any(each.components for each in impatient.scene.objects)
+    impatient.trace = impatient.scene.services[type(impatient.trace)]
+    assert_stopped_and_usable(impatient)
+
+
+def test_a_long_chain_that_ends_is_no_error(rig):
+    links = [rig.add("a", Bare) for _ in range(5000)]
+    for link, following in pairwise(links):
+        link.does["destroy"] = lambda _, it=following: it.game_object.destroy()
+    links[0].game_object.destroy()
+    assert rig.tick().scene.objects == []
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("offspring", [1, 2])
+def test_clones_that_clone_as_they_wake(strict, offspring):
+    rig = Rig(strict=strict)
+
+    def breed(probe):
+        for _ in range(offspring):
+            probe.game_object.clone()
+
+    if strict:
+        with pytest.raises(GameError, match="spawn each other"):
+            rig.add("a", Bare, awake=breed)
+    else:
+        rig.add("a", Bare, awake=breed)
+        assert rig.scene.errors
+        assert all("spawn each other" in error.message for error in rig.scene.errors)
+    assert len(rig.tick().scene.objects) <= offspring * batching._DEEPEST_SPAWN + 1
+    assert rig.scene.create_object().clone().is_valid
