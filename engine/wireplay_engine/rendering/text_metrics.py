@@ -10,6 +10,7 @@ from wireplay_engine.rendering.font import Font, bundled_font
 from wireplay_engine.values import Vec2
 
 LINE_HEIGHT = 1.2  # times the text size
+ALIGNMENT = {"left": 0.0, "center": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 
 _WORD = re.compile(r" *[^ ]+| +")
 _ROUNDING = 1e-9  # text that is wrapped to its own measured width must still fit

@@ -87,3 +87,10 @@ class View:
         viewpoint, size = self._override or (self.viewpoint, self.size)
         corners = [(x, y) for x in (0.0, size[0]) for y in (0.0, size[1])]
         return Rect.around([viewpoint.to_world(corner, size) for corner in corners])
+
+
+def letterbox(size: Vec2, room: tuple[int, int]) -> tuple[int, int, int, int]:
+    """The left, top, width and height at which a logical screen fits in the middle of `room`."""
+    scale = min(room[0] / size[0], room[1] / size[1])
+    width, height = round(size[0] * scale), round(size[1] * scale)
+    return (room[0] - width) // 2, (room[1] - height) // 2, width, height

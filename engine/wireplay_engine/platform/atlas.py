@@ -1,0 +1,143 @@
+"""Images, packed into a few large textures so that one draw call can use many of them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import raylib as rl
+from raylib import ffi
+
+from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.platform.gpu import Texture
+from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE, png_size
+from wireplay_engine.rendering.drawable import Array
+
+if TYPE_CHECKING:
+    from wireplay_engine.component import Component
+    from wireplay_engine.scene import Scene
+
+LARGEST_IMAGE = 8192
+
+_FIRST_PAGE, _LATER_PAGE = 2048, 4096
+
+
+class Region(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+    page: int
+    is_placeholder: bool = False
+
+
+class Shelves:
+    """Finds room in a texture, on rows that each hold boxes of about one height."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self._width, self._height = width, height
+        self._shelves: list[list[int]] = []
+        self._used = 0
+
+    def place(self, width: int, height: int) -> tuple[int, int] | None:
+        for shelf in self._shelves:
+            left, top, room = shelf
+            if height <= room <= height * 1.5 + 4 and left + width <= self._width:
+                shelf[0] += width
+                return left, top
+        if width > self._width or self._used + height > self._height:
+            return None
+        self._shelves.append([width, self._used, height])
+        self._used += height
+        return 0, self._used - height
+
+
+class Atlas:
+    """Shared by all the scenes that one renderer draws. `version` grows when regions go stale."""
+
+    def __init__(self) -> None:
+        self.pages: list[Texture] = []
+        self.version = 0
+        self._shelves: list[Shelves] = []
+        self._regions: dict[Path, Region] = {}
+        self._stale: dict[Path, Region] = {}
+        self._placeholder: Region | None = None
+
+    def load(self, file: Path, name: str) -> Region:
+        if file not in self._regions:
+            self._regions[file] = self._add(_decode(file, name), self._stale.pop(file, None))
+        return self._regions[file]
+
+    def placeholder(self) -> Region:
+        if self._placeholder is None:
+            squares = (np.indices((PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)) // 8).sum(axis=0) % 2
+            colors = np.array([(255, 0, 255, 255), (30, 0, 30, 255)], np.uint8)
+            self._placeholder = self._add(colors[squares])._replace(is_placeholder=True)
+        return self._placeholder
+
+    def forget(self, path: str | Path) -> None:
+        resolved, ending = Path(path).resolve(), Path(path).parts
+        for file in list(self._regions):
+            if file == resolved or file.parts[-len(ending) :] == ending:
+                self._stale[file] = self._regions.pop(file)
+        self.version += 1
+
+    def close(self) -> None:
+        while self.pages:
+            self.pages.pop().close()
+
+    def _add(self, pixels: Array, former: Region | None = None) -> Region:
+        height, width = pixels.shape[:2]
+        fits = former is not None and (former.width, former.height) == (width, height)
+        region = former if former and fits else self._find_room(width, height)
+        self.pages[region.page].write(region.left, region.top, pixels)
+        return region
+
+    def _find_room(self, width: int, height: int) -> Region:
+        for page, shelves in enumerate(self._shelves):
+            if corner := shelves.place(width, height):
+                return Region(*corner, width, height, page)
+        side = _LATER_PAGE if self.pages else _FIRST_PAGE
+        size = (width, height) if max(width, height) > side else (side, side)
+        self.pages.append(Texture(*size, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8, smooth=True))
+        self._shelves.append(Shelves(*size))
+        return self._find_room(width, height)
+
+
+class SceneImages:
+    """One scene's images by path. One that fails is reported once, and gets the placeholder."""
+
+    def __init__(self, scene: Scene, atlas: Atlas) -> None:
+        self._scene, self._atlas = scene, atlas
+        self.known: dict[str, Region] = {}
+
+    def region(self, path: str, user: Component | None) -> Region:
+        if path not in self.known:
+            try:
+                self.known[path] = self._atlas.load(self._scene.services[Assets].locate(path), path)
+            except AssetError as error:
+                self.known[path] = self._atlas.placeholder()
+                self._scene.report(error, user, "loading an image")
+        return self.known[path]
+
+
+def _decode(file: Path, name: str) -> Array:
+    """A PNG's pixels, with premultiplied alpha."""
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise AssetError(f'cannot read "{name}": {error.strerror}') from error
+    size = png_size(data)
+    if size is None:
+        raise AssetError(f'"{name}" is not a PNG image')
+    if max(size) > LARGEST_IMAGE:
+        raise AssetError(f'"{name}" is more than {LARGEST_IMAGE} pixels wide or high')
+    image = ffi.new("Image*", rl.LoadImageFromMemory(b".png", data, len(data)))
+    if image.data == ffi.NULL:
+        raise AssetError(f'the image "{name}" is damaged')
+    rl.ImageFormat(image, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8)
+    rl.ImageAlphaPremultiply(image)
+    pixels = np.frombuffer(ffi.buffer(image.data, image.width * image.height * 4)[:], np.uint8)
+    rl.UnloadImage(image[0])
+    return pixels.reshape(image.height, image.width, 4)

@@ -1,0 +1,161 @@
+"""The one GPU program. It draws every kind of quad, so mixing kinds costs no draw calls.
+
+There are no vertex buffers: each quad is one record (see `quads.py`) that its six vertices
+fetch from data textures. Colours leave it premultiplied, so zero alpha is additive blending.
+"""
+
+from wireplay_engine.platform import quads
+
+_CONSTANTS = (
+    *("TEXTURE_WIDTH", "PICTURE", "GLYPH", "RECT", "ELLIPSE", "POLYGON", "DOT", "KIND_MASK"),
+    *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE"),
+)
+_COMMON = (
+    "#version 330\n"
+    + "".join(f"const int {name} = {getattr(quads, name)};\n" for name in _CONSTANTS)
+    + """
+vec4 fetch(sampler2D data, int index) {
+    return texelFetch(data, ivec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH), 0);
+}
+"""
+)
+
+VERTEX = (
+    _COMMON
+    + """
+uniform sampler2D places, boxes, colors, sources, accents, styles, sequence;
+uniform vec4 camera;  // centre, zoom, radians
+uniform vec4 screen;  // logical size, pixels per logical unit, whether it is pixel art
+uniform vec2 scroll;  // how far the camera is from where parallax has no effect
+
+out vec2 point;  // pictures: 0 to 1 across the frame; shapes: world units
+flat out vec4 color, source, accent;
+flat out vec4 detail;  // flags, world units per pixel, and two numbers for the kind
+
+vec2 turned(vec2 v, float angle) {
+    if (angle == 0.0) return v;
+    return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * v;
+}
+
+void main() {
+    int index = int(fetch(sequence, gl_VertexID / 6).r), vertex = gl_VertexID % 6;
+    vec2 corner = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
+    vec4 place = fetch(places, index), box = fetch(boxes, index), style = fetch(styles, index);
+    color = clamp(fetch(colors, index), 0.0, 1.0);
+    accent = clamp(fetch(accents, index), 0.0, 1.0);
+    source = fetch(sources, index);
+    int flags = int(style.x), kind = flags & KIND_MASK;
+    bool on_screen = (flags & SCREEN_SPACE) != 0;
+    float pixel = 1.0 / (screen.z * (on_screen ? 1.0 : camera.z));
+    detail = vec4(style.x, pixel, style.zw);
+    vec2 local;
+    if (kind <= GLYPH) {
+        local = box.xy + box.zw * corner;
+        point = corner;
+        if ((flags & FLIP_X) != 0) point.x = 1.0 - point.x;
+        if ((flags & FLIP_Y) != 0) point.y = 1.0 - point.y;
+        if ((flags & FLIP_DIAGONAL) != 0) point = point.yx;
+        point *= style.zw;
+    } else {
+        vec2 reach = abs(box.zw) * 0.5;
+        point = (corner * 2.0 - 1.0) * (reach + max(source.z, 0.0) + pixel * 0.75);
+        if (min(reach.x, reach.y) <= 0.0) point = vec2(0.0);
+        local = box.xy + box.zw * 0.5 + point;
+        if (kind == POLYGON) point = local; else detail.zw = reach;
+    }
+    vec2 position = place.xy + turned(local, radians(place.z));
+    if (on_screen) position -= screen.xy * 0.5;
+    else position = turned(position + scroll * (1.0 - style.y) - camera.xy, -camera.w) * camera.z;
+    gl_Position = vec4(position / screen.xy * vec2(2.0, -2.0), 0.0, 1.0);
+}
+"""
+)
+
+FRAGMENT = (
+    _COMMON
+    + """
+uniform sampler2D pictures, glyphs, corners;
+uniform vec4 screen;
+
+in vec2 point;
+flat in vec4 color, source, accent, detail;
+out vec4 result;
+
+vec4 premultiplied(vec4 c) { return vec4(c.rgb * c.a, c.a); }
+
+vec4 picture(vec2 texels_per_pixel) {
+    vec2 texel = (point - clamp(floor(point), vec2(0.0), ceil(detail.zw) - 1.0)) * source.zw;
+    if (screen.w > 0.0) {  // hard texels, blended over one screen pixel only where they meet
+        vec2 seam = floor(texel + 0.5);
+        texel = seam + clamp((texel - seam) / clamp(texels_per_pixel, 1e-5, 1.0), -0.5, 0.5);
+    }
+    texel = source.xy + clamp(texel, vec2(0.5), source.zw - 0.5);
+    vec4 found = textureLod(pictures, texel / vec2(textureSize(pictures, 0)), 0.0);
+    return vec4(mix(found.rgb * color.rgb, accent.rgb * found.a, accent.a), found.a) * color.a;
+}
+
+float polygon_distance() {
+    int first = int(detail.z), count = int(detail.w);
+    float nearest = 1e30, side = 1.0;
+    vec2 start = fetch(corners, first + count - 1).xy;
+    for (int n = 0; n < count; n++) {
+        vec2 end = fetch(corners, first + n).xy, edge = end - start, to_point = point - start;
+        float along = clamp(dot(to_point, edge) / max(dot(edge, edge), 1e-12), 0.0, 1.0);
+        vec2 gap = to_point - edge * along;
+        nearest = min(nearest, dot(gap, gap));
+        bool straddles = (start.y > point.y) != (end.y > point.y);
+        if (straddles && to_point.x < edge.x * to_point.y / edge.y) side = -side;
+        start = end;
+    }
+    return side * sqrt(nearest);
+}
+
+float distance_to_edge(int kind) {
+    if (kind == POLYGON) return polygon_distance();
+    vec2 reach = detail.zw;
+    float shorter = min(reach.x, reach.y);
+    if (kind == RECT) {
+        float radius = clamp(source.x, 0.0, shorter);
+        vec2 beyond = abs(point) - reach + radius;
+        return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
+    }
+    float level = length(point / reach), slope = length(point / (reach * reach));
+    return slope > 0.0 ? level * (level - 1.0) / slope : -shorter;
+}
+
+vec4 shape(int kind) {
+    float away = distance_to_edge(kind), pixel = detail.y, outline = source.y, glow = source.z;
+    float inside = clamp(0.5 - away / pixel, 0.0, 1.0);
+    vec4 fill = premultiplied(color);
+    if (kind == DOT) {
+        return fill * smoothstep(0.0, max(source.x * detail.z, pixel), pixel * 0.5 - away);
+    }
+    vec4 body = fill * inside;
+    if (outline > 0.0) {
+        float border = inside - clamp(0.5 - (away + outline) / pixel, 0.0, 1.0);
+        body += border * (premultiplied(accent) - fill * accent.a);
+    }
+    if (glow > 0.0) {
+        float fade = 1.0 - clamp(max(away, -away - outline) / glow, 0.0, 1.0);
+        vec4 light = outline > 0.0 ? premultiplied(accent) : fill;
+        float covered = outline > 0.0 ? body.a : inside;
+        body += light * (0.55 * fade * fade * fade) * (1.0 - covered);
+    }
+    return body;
+}
+
+void main() {
+    int flags = int(detail.x), kind = flags & KIND_MASK;
+    vec2 texels_per_pixel = fwidth(point) * source.zw;
+    if (kind == PICTURE) {
+        result = picture(texels_per_pixel);
+    } else if (kind == GLYPH) {
+        vec2 texel = (source.xy + point * source.zw) / vec2(textureSize(glyphs, 0));
+        result = premultiplied(color) * textureLod(glyphs, texel, 0.0).r;
+    } else {
+        result = shape(kind);
+    }
+    if ((flags & ADDITIVE) != 0) result.a = 0.0;
+}
+"""
+)

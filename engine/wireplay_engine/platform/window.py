@@ -1,0 +1,174 @@
+"""The game's window."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import raylib as rl
+from raylib import ffi
+
+from wireplay_engine.errors import GameError
+from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.view import letterbox
+from wireplay_engine.values import Vec2
+
+_SMALLEST_WINDOW = 64
+_SMALLEST_COMFORTABLE_HEIGHT = 480
+_MOST_OF_THE_MONITOR = 0.9
+# GLFW's hints: not visible; OpenGL 3.3; forward compatible; the core profile.
+_PROBE_HINTS = {0x20004: 0, 0x22002: 3, 0x22003: 3, 0x22006: 1, 0x22008: 0x32001}
+_PLATFORM_HINT, _ANY_PLATFORM, _X11 = 0x50003, 0x60000, 0x60004
+
+
+class DisplayError(GameError):
+    """A window could not be opened."""
+
+
+def display_available() -> bool:
+    """Whether there is a screen on which an OpenGL 3.3 window opens."""
+    if rl.IsWindowReady():
+        return True
+    if not _start_glfw():
+        return False
+    # raylib may crash where it gets no context, so a hidden window tries first.
+    for hint, value in _PROBE_HINTS.items():
+        rl.glfwWindowHint(hint, value)
+    probe = rl.glfwCreateWindow(1, 1, b"", ffi.NULL, ffi.NULL)
+    rl.glfwTerminate()
+    return bool(probe != ffi.NULL)
+
+
+def _start_glfw() -> bool:
+    if sys.platform == "linux":
+        wayland = os.environ.get("WAYLAND_DISPLAY")
+        if not wayland and not os.environ.get("DISPLAY"):
+            return False
+        # Looking for a Wayland server that is not there prints an error.
+        rl.glfwInitHint(_PLATFORM_HINT, _ANY_PLATFORM if wayland else _X11)
+    return bool(rl.glfwInit())
+
+
+def framebuffer_size() -> tuple[int, int]:
+    """The open window's size in real pixels."""
+    size = ffi.new("int[2]")
+    rl.glfwGetFramebufferSize(rl.glfwGetCurrentContext(), size, size + 1)
+    return size[0], size[1]
+
+
+def read_pixels(width: int, height: int) -> Array:
+    """What is being drawn into, as rows of red, green and blue bytes from the top."""
+    rl.rlDrawRenderBatchActive()
+    data = rl.rlReadScreenPixels(width, height)
+    pixels = np.frombuffer(ffi.buffer(data, width * height * 4), np.uint8)
+    colors = pixels.reshape(height, width, 4)[..., :3].copy()
+    rl.MemFree(data)
+    return colors
+
+
+class Window:
+    """Use it in a `with` block, one at a time. Draw between `begin_frame` and `end_frame`.
+
+    `size` is the logical screen, which keeps its shape however the window is resized.
+    `message`, unless it is empty, is shown over the game.
+    """
+
+    def __init__(
+        self,
+        title: str = "Wireplay",
+        size: tuple[float, float] = (800, 600),
+        *,
+        resizable: bool = True,
+        fullscreen: bool = False,
+        limit_fps: bool = True,
+    ) -> None:
+        if not all(1 <= length <= 16384 for length in size):
+            raise ValueError(f"a window is 1 to 16384 wide and high, not {tuple(size)}")
+        self.size = Vec2(*size)
+        self.message = ""
+        self.fullscreen = fullscreen
+        self._title, self._resizable, self._limit_fps = title, resizable, limit_fps
+        self._is_fullscreen = False
+
+    def __enter__(self) -> Self:
+        if rl.IsWindowReady():
+            raise DisplayError("a window is already open")
+        rl.SetTraceLogLevel(rl.LOG_NONE)
+        if not display_available():
+            raise DisplayError("there is no display with OpenGL 3.3 to open a window on")
+        flags = rl.FLAG_WINDOW_HIGHDPI | rl.FLAG_WINDOW_ALWAYS_RUN
+        flags |= rl.FLAG_WINDOW_RESIZABLE * self._resizable | rl.FLAG_VSYNC_HINT * self._limit_fps
+        rl.SetConfigFlags(flags)
+        rl.InitWindow(*self._opening_size(), self._title.encode(errors="replace"))
+        if not rl.IsWindowReady():
+            raise DisplayError("the window did not open")
+        rl.SetExitKey(rl.KEY_NULL)
+        rl.SetWindowMinSize(_SMALLEST_WINDOW, _SMALLEST_WINDOW)
+        # Drivers may ignore vsync, so there is a cap as well.
+        refresh_rate = max(60, rl.GetMonitorRefreshRate(rl.GetCurrentMonitor()))
+        rl.SetTargetFPS(refresh_rate if self._limit_fps else 0)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        rl.CloseWindow()
+
+    @property
+    def should_close(self) -> bool:
+        """Whether the player has asked to close it."""
+        return bool(rl.WindowShouldClose())
+
+    def to_logical(self, x: float, y: float) -> Vec2:
+        """The point of the logical screen under a cursor position. On the bars it lies outside."""
+        room = ffi.new("int[2]")
+        rl.glfwGetWindowSize(rl.glfwGetCurrentContext(), room, room + 1)
+        left, top, width, height = letterbox(self.size, (room[0], room[1]))
+        return Vec2((x - left) / max(1, width), (y - top) / max(1, height)) * self.size
+
+    def begin_frame(self) -> None:
+        if self.fullscreen != self._is_fullscreen:
+            self._is_fullscreen = self.fullscreen
+            rl.ToggleBorderlessWindowed()
+        rl.BeginDrawing()
+
+    def end_frame(self) -> None:
+        """Shows the frame, waits for the next one's turn, and takes in the window's events."""
+        rl.EndDrawing()
+        pressed = list(iter(rl.GetKeyPressed, 0))
+        alt = any(
+            key in pressed or rl.IsKeyDown(key) or rl.IsKeyReleased(key)
+            for key in (rl.KEY_LEFT_ALT, rl.KEY_RIGHT_ALT)
+        )
+        if rl.KEY_F11 in pressed or (alt and rl.KEY_ENTER in pressed):
+            self.fullscreen = not self.fullscreen
+
+    def pixels(self) -> Array:
+        """The frame so far, as rows of red, green and blue bytes. Call it before `end_frame`."""
+        return read_pixels(*framebuffer_size())
+
+    def screenshot(self, path: str | Path) -> None:
+        """Saves the frame so far as a PNG. Call it before `end_frame`."""
+        pixels, length = self.pixels(), ffi.new("int*")
+        height, width = pixels.shape[:2]
+        image = (ffi.from_buffer(pixels), width, height, 1, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8)
+        data = rl.ExportImageToMemory(image, b".png", length)
+        png = ffi.buffer(data, length[0])[:]
+        rl.MemFree(data)
+        temporary = Path(f"{path}.tmp")
+        temporary.parent.mkdir(parents=True, exist_ok=True)
+        temporary.write_bytes(png)
+        temporary.replace(path)
+
+    def _opening_size(self) -> tuple[int, int]:
+        """A tiny screen opens at a whole multiple of its size, and a huge one fits the monitor."""
+        scale = float(max(1, -(-_SMALLEST_COMFORTABLE_HEIGHT // self.size.y)))
+        _start_glfw()
+        if (monitor := rl.glfwGetPrimaryMonitor()) != ffi.NULL:
+            mode = rl.glfwGetVideoMode(monitor)
+            room = min(mode.width / self.size.x, mode.height / self.size.y)
+            if scale > room:
+                scale = room // 1 or room * _MOST_OF_THE_MONITOR
+        rl.glfwTerminate()
+        return max(1, round(self.size.x * scale)), max(1, round(self.size.y * scale))

@@ -1,0 +1,129 @@
+"""Frame-by-frame animation of sprites, advanced for a whole scene at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wireplay_engine.column_component import ColumnComponent
+from wireplay_engine.columns import ROW_MASK
+from wireplay_engine.errors import GameError
+from wireplay_engine.fields import watched
+from wireplay_engine.hooks import Hook
+from wireplay_engine.rendering.drawable import arrays_of, frame_seconds
+from wireplay_engine.rendering.sprite import Sprite
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+_ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
+
+
+class Animator(ColumnComponent):
+    """Steps its object's Sprite through named lists of frames.
+
+    clips: each clip's name and frames.
+    clip: the clip that is playing, or nothing.
+    fps: frames a second.
+    clip_fps: frames a second for the clips that differ.
+    loop: whether the clip starts again at its end.
+    speed: multiplies the rate; zero holds the frame.
+    progress: how many frames of the clip have played.
+    """
+
+    clips: dict[str, list[int]] = watched({})
+    clip: str = watched("")
+    fps: float = 10.0
+    clip_fps: dict[str, float] = watched({})
+    loop: bool = True
+    speed: float = 1.0
+    progress: float = 0.0
+
+    on_animation_finished = Hook("When a clip that does not loop reaches its end.", clip=str)
+
+    def play(self, name: str, loop: bool = True, restart: bool = False) -> None:
+        """Starts a clip. If it is already playing, it goes on unless `restart` is set."""
+        if name not in self.clips:
+            raise self._unknown(name)
+        if restart or name != self.clip or self.finished:
+            self.clip, self.progress = name, 0.0
+            if self.clips[name] and (sprite := self.game_object.get_component(Sprite)):
+                sprite.frame = self.clips[name][0]
+        self.loop = loop
+
+    def stop(self) -> None:
+        """Leaves the sprite on its present frame."""
+        self.clip, self.progress = "", 0.0
+
+    @property
+    def finished(self) -> bool:
+        """Whether a clip that does not loop has reached its end."""
+        frames = self.clips.get(self.clip)
+        return bool(frames and not self.loop and self.progress + _ROUNDING >= len(frames))
+
+    def _set_active(self, active: bool) -> None:
+        super()._set_active(active)
+        if active:
+            self._field_changed("clip")
+
+    def _field_changed(self, name: str) -> None:
+        if self._gate.plays:
+            self.scene.services[Animations].changed[self] = None
+
+    def _unknown(self, name: str) -> GameError:
+        return GameError(f'there is no clip "{name}"; there are: {", ".join(self.clips) or "none"}')
+
+
+class Animations:
+    """A scene service. It keeps each distinct clip once, end to end in one array."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.changed: dict[Animator, None] = {}
+        self._starts: dict[tuple[int, ...], int] = {}
+        self._frames = np.zeros(0, np.int64)
+        self._table = Animator._table_in(scene)
+        self._sprites = Sprite._table_in(scene)
+        self._start = self._table.column("clip.start", "int")
+        self._length = self._table.column("clip.length", "int")
+        self._own_fps = self._table.column("clip.fps", "float")
+        scene.stages.after_update.append(self._advance)
+
+    def _look_up_clip(self, animator: Animator) -> None:
+        row, frames = animator._row, tuple(animator.clips.get(animator.clip, ()))
+        self._length.cells[row] = 0
+        if animator.clip and animator.clip not in animator.clips:
+            raise animator._unknown(animator.clip)
+        if frames not in self._starts:
+            self._frames = np.concatenate([self._frames, np.array(frames, np.int64)])
+            self._starts[frames] = len(self._frames) - len(frames)
+        self._start.cells[row], self._length.cells[row] = self._starts[frames], len(frames)
+        self._own_fps.cells[row] = animator.clip_fps.get(animator.clip, 0.0)
+
+    def _advance(self) -> None:
+        changed, self.changed = self.changed, {}
+        for animator in changed:
+            if animator.is_valid:
+                animator._guard("playing a clip", self._look_up_clip, animator)
+        at = arrays_of(self._table)
+        rows = np.flatnonzero(at["active"] & (at["clip.length"] > 0))
+        if not len(rows):
+            return
+        objects, length, loop = at["object"][rows], at["clip.length"][rows], at["loop"][rows]
+        own_fps, before = at["clip.fps"][rows], at["progress"][rows]
+        with np.errstate(all="ignore"):
+            rate = np.where(own_fps > 0, own_fps, at["fps"][rows]) * at["speed"][rows]
+            after = before + rate * frame_seconds(self._scene, objects)
+            after[~np.isfinite(after)] = 0.0
+        at["progress"][rows] = after = np.where(loop, after % length, after.clip(0, length))
+        step = (after + _ROUNDING).astype(np.int64)
+        ended = ~loop & (step >= length) & (before + _ROUNDING < length)
+        step = np.where(loop, step % length, np.minimum(step, length - 1))
+        sprites = self._scene.tables["objects"].columns[Sprite._table_name].array[objects]
+        frames = self._frames[at["clip.start"][rows] + step]
+        shown = sprites != 0
+        self._sprites.columns["frame"].array[sprites[shown] & ROW_MASK] = frames[shown]
+        finishers = [self._table.owners[row] for row in rows[ended]]
+        for animator in sorted(finishers, key=lambda each: each._order):
+            animator.fire("on_animation_finished", animator.clip)

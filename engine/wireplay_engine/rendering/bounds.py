@@ -1,0 +1,75 @@
+"""How much of the world an object's drawing covers, worked out with no window."""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING
+
+from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.rendering.shape import Shape
+from wireplay_engine.rendering.sprite import Sprite
+from wireplay_engine.rendering.text import Text
+from wireplay_engine.rendering.text_metrics import ALIGNMENT, measure_text
+from wireplay_engine.rendering.view import Rect
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.component import Component
+    from wireplay_engine.game_object import GameObject
+
+PLACEHOLDER_SIZE = 32
+
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+
+
+def png_size(data: bytes) -> tuple[int, int] | None:
+    """The width and height that a PNG's first 24 bytes give, or None if it is no PNG."""
+    if len(data) < 24 or not data.startswith(_PNG_START):
+        return None
+    width, height = struct.unpack_from(">II", data, len(_PNG_START))
+    return width, height
+
+
+def drawn_bounds(game_object: GameObject) -> Rect | None:
+    """The upright box around its own enabled sprites, shapes and texts, or None if it has none."""
+    position, rotation, scale = game_object._world()
+    corners = [
+        position + (corner * scale).rotated(rotation)
+        for component in game_object.components
+        if component.enabled
+        for corner in _corners(component)
+    ]
+    return Rect.around(corners) if corners else None
+
+
+def _corners(component: Component) -> list[Vec2]:
+    if isinstance(component, Sprite) and component.image:
+        (width, height), own = component.size, _frame_size(component)
+        mirror = Vec2(-1 if component.flip_x else 1, -1 if component.flip_y else 1)
+        return _box(Vec2(width or own.x, height or own.y) * mirror, component.origin)
+    if isinstance(component, Shape):
+        if component.kind == "polygon":
+            return [Vec2(*point) for point in component.points]
+        round_size = Vec2(2, 2) * component.radius
+        return _box(round_size if component.kind == "circle" else component.size, component.origin)
+    if isinstance(component, Text) and component.text:
+        size = measure_text(
+            str(component.text), component.size, component.bold, component.wrap_width
+        )
+        return _box(size, Vec2(ALIGNMENT[component.align], 0.5))
+    return []
+
+
+def _box(size: Vec2, origin: Vec2) -> list[Vec2]:
+    return [(Vec2(x, y) - origin) * size for x in (0, 1) for y in (0, 1)]
+
+
+def _frame_size(sprite: Sprite) -> Vec2:
+    try:
+        with sprite.scene.services[Assets].locate(sprite.image).open("rb") as file:
+            size = png_size(file.read(24))
+    except (AssetError, OSError):
+        size = None
+    if size is None:
+        return Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
+    return Vec2(size[0] / max(1, sprite.columns), size[1] / max(1, sprite.rows))

@@ -1,0 +1,124 @@
+"""The object that decides which part of the world is on the screen."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from wireplay_engine.component import Component
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.rendering.view import View, Viewpoint
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+_SMALLEST_ZOOM = 1e-6
+
+
+class Camera(Component):
+    """Puts its object in the middle of the screen. The one enabled last is used.
+
+    target: the object that it follows, after every late update.
+    offset: where it looks, relative to the target.
+    smoothing: how quickly it catches up, per second; zero sticks to the target.
+    zoom: how much it magnifies.
+    bounds_min: the top left of the part of the world that it may show.
+    bounds_max: the bottom right of that part; along an axis where it is not greater, any.
+    """
+
+    target: GameObject | None = None
+    offset: Vec2 = Vec2(0.0, 0.0)
+    smoothing: float = 8.0
+    zoom: float = 1.0
+    bounds_min: Vec2 = Vec2(0.0, 0.0)
+    bounds_max: Vec2 = Vec2(0.0, 0.0)
+
+    _has_followed = False
+    _shake_strength = 0.0
+    _shake_seconds = 1.0
+    _shake_end = 0.0
+
+    def shake(self, strength: float = 8.0, seconds: float = 0.3) -> None:
+        """Shakes the picture by up to `strength` screen units. A stronger shake goes on."""
+        if 0 < seconds < math.inf and self._shake_reach() <= strength < math.inf:
+            self._shake_strength, self._shake_seconds = strength, seconds
+            self._shake_end = self.scene.time.real_now + seconds
+
+    def snap(self) -> None:
+        """Jumps to the target now, with no smoothing."""
+        self._has_followed = False
+        self._follow()
+
+    def _set_active(self, active: bool) -> None:
+        super()._set_active(active)
+        cameras = self.scene.services[CameraFollowing].cameras
+        if active:
+            cameras.append(self)
+        else:
+            cameras.remove(self)
+
+    def _follow(self) -> None:
+        if self.target is None or not self.target.is_valid:
+            return
+        goal = self._within_bounds(_drawn_position(self.target) + self.offset)
+        here = self.game_object.world_position
+        if self._has_followed and self.smoothing > 0 and math.isfinite(here.length):
+            goal += (here - goal) * math.exp(-self.smoothing * self.scene.time.delta)
+        self.game_object.world_position = goal
+        self._has_followed = True
+
+    def _viewpoint(self) -> Viewpoint:
+        center = self._within_bounds(_drawn_position(self.game_object))
+        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), self.game_object.world_rotation)
+
+    def _within_bounds(self, center: Vec2) -> Vec2:
+        size, zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
+        axes = zip(center, self.bounds_min, self.bounds_max, size, strict=True)
+        return Vec2(*(_fit(at, low, high, length / zoom / 2) for at, low, high, length in axes))
+
+    def _shake_reach(self) -> float:
+        left = max(0.0, self._shake_end - self.scene.time.real_now)
+        return self._shake_strength * left / self._shake_seconds
+
+    def _shake_offset(self) -> Vec2:
+        # Waves of unrelated lengths look random, and take no numbers from the game's generator.
+        now = self.scene.time.real_now
+        x = 0.7 * math.sin(now * 71.0) + 0.3 * math.sin(now * 127.0 + 1.0)
+        y = 0.7 * math.cos(now * 83.0) + 0.3 * math.sin(now * 109.0 + 2.0)
+        return Vec2(x, y) * self._shake_reach()
+
+
+class CameraFollowing:
+    """A scene service that moves the cameras, once their targets have moved."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.cameras = scene.services[View]._cameras
+        scene.stages.after_late_update.append(self._follow)
+
+    def _follow(self) -> None:
+        for camera in self.cameras:
+            runs = not self._scene.paused or any(
+                each.run_when_paused for each in camera.game_object._lineage()
+            )
+            if runs and camera._gate.plays:
+                camera._guard("following", camera._follow)
+
+
+def _fit(center: float, low: float, high: float, half_screen: float) -> float:
+    if high <= low:
+        return center
+    if high - low <= 2 * half_screen:
+        return (low + high) / 2
+    return min(max(center, low + half_screen), high - half_screen)
+
+
+def _drawn_position(game_object: GameObject) -> Vec2:
+    root, *below = reversed(list(game_object._lineage()))
+    position, rotation, scale = root.render_position, root.rotation, root.scale
+    for child in below:
+        position += (child.render_position * scale).rotated(rotation)
+        rotation += child.rotation
+        scale *= child.scale
+    return position

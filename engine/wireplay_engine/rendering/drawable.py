@@ -1,0 +1,141 @@
+"""What the built-in renderers share: fields that cost nothing until they are set."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wireplay_engine.column_component import ColumnComponent
+from wireplay_engine.columns import Table
+from wireplay_engine.fields import StoredField, copy_value
+from wireplay_engine.values import Image
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene import Scene
+
+T = TypeVar("T")
+Array = NDArray[Any]
+
+
+class ImageCodes:
+    """A scene service that numbers image paths, so that columns can hold them. 0 is no image."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.paths = [Image("")]
+        self._codes = {"": 0}
+
+    def code(self, path: str) -> int:
+        if path not in self._codes:
+            self._codes[path] = len(self.paths)
+            self.paths.append(Image(path))
+        return self._codes[path]
+
+
+class _LazyField(StoredField):
+    """A field whose default needs no work when a component is made."""
+
+    def __get__(self, component: Drawable | None, owner: type) -> Any:
+        if component is None:
+            return self.default
+        if self.name not in component.__dict__:
+            component.__dict__[self.name] = copy_value(self.default)
+        return component.__dict__[self.name]
+
+
+class _CodedField(_LazyField):
+    """A string that is kept as a number, in the column `NAME_code`. The default is 0."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self.column = name, f"{name}_code"
+
+    def __get__(self, component: Drawable | None, owner: type) -> Any:
+        if component is None:
+            return self.default
+        component._require_alive()
+        code = component._table.columns[self.column].cells[component._row]
+        return self._values(component.scene)[code]
+
+    def __set__(self, component: Drawable, value: str) -> None:
+        component._require_alive()
+        code = self._code(component.scene, value)
+        component._table.columns[self.column].cells[component._row] = code
+
+    def _values(self, scene: Scene) -> list[Any]:
+        return scene.services[ImageCodes].paths
+
+    def _code(self, scene: Scene, value: str) -> int:
+        if not isinstance(value, str | None):
+            raise TypeError(f"{self.name} is the path of a picture, not {value!r}")
+        return scene.services[ImageCodes].code(value or "")
+
+
+class _ChoiceField(_CodedField):
+    def __init__(self, choices: tuple[str, ...]) -> None:
+        super().__init__(choices[0])
+        self.choices = list(choices)
+
+    def _values(self, scene: Scene) -> list[Any]:
+        return self.choices
+
+    def _code(self, scene: Scene, value: str) -> int:
+        if value not in self.choices:
+            raise ValueError(f"{self.name} is one of {', '.join(self.choices)}, not {value!r}")
+        return self.choices.index(value)
+
+
+def image_field() -> Image:
+    return cast(Image, _CodedField(Image("")))
+
+
+def choice_field(choices: tuple[T, ...]) -> T:
+    """One of some strings. The first is the default."""
+    return cast(T, _ChoiceField(cast(tuple[str, ...], choices)))
+
+
+def list_field() -> list[Any]:
+    return cast(list[Any], _LazyField([]))
+
+
+class Drawable(ColumnComponent, abstract=True):
+    """A component that is drawn from its table, and so needs no callback."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        inherited = _lazy_fields(cls.__mro__[1:])
+        super().__init_subclass__(**options)
+        for name, field in (inherited | _lazy_fields((cls,))).items():
+            if name in vars(cls) and vars(cls)[name] is not field:  # a subclass's own default
+                cls._info.own_defaults[name] = vars(cls)[name]
+                setattr(cls, name, field)
+            elif cls._info.own_defaults.get(name) == field.default:
+                del cls._info.own_defaults[name]
+
+    @classmethod
+    def _table_in(cls, scene: Scene) -> Table:
+        table = scene.tables[cls._table_name]
+        if "order" not in table.columns:
+            super()._table_in(scene)
+            for field in _lazy_fields(cls.__mro__).values():
+                if isinstance(field, _CodedField):
+                    table.column(field.column, "int")
+        return table
+
+
+def _lazy_fields(classes: tuple[type, ...]) -> dict[str, _LazyField]:
+    members = (member for each in classes for member in vars(each).items())
+    return {name: member for name, member in members if isinstance(member, _LazyField)}
+
+
+def arrays_of(table: Table) -> dict[str, Array]:
+    """The used part of each numeric column. Writes go through, until the table grows."""
+    count = len(table)
+    return {name: it.array[:count] for name, it in table.columns.items() if it.kind != "object"}
+
+
+def frame_seconds(scene: Scene, object_rows: Array) -> Array:
+    """How much time passes for each object in this frame: in a pause, none for most."""
+    if not scene.paused:
+        return np.full(len(object_rows), scene.time.delta)
+    running = [each._row for root in scene._unpausable for each in root._tree()]
+    return np.isin(object_rows, running) * scene.time.delta

@@ -1,0 +1,48 @@
+"""Gathers one frame's drawings from render callbacks and painters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wireplay_engine.rendering.batch import ZERO, SpriteBatch
+from wireplay_engine.rendering.text_metrics import LINE_HEIGHT, wrap_text
+from wireplay_engine.rendering.view import View
+from wireplay_engine.values import Color, Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.component import Component
+    from wireplay_engine.scene import Scene
+
+_TOP_LAYER = 1 << 40
+_MESSAGE_LINES = 14
+_LONGEST_MESSAGE = 4000
+
+
+def record_frame(scene: Scene, batch: SpriteBatch) -> dict[int, Component]:
+    """Fills the batch. Returns the components that drew, by the `order` of their commands."""
+    authors = {} if scene.headless else {each._order: each for each in scene._render_set}
+    for order, component in authors.items():
+        batch._begin(order)
+        scene._render_set._run_only((component,), batch)
+    for painter in tuple(scene.services[View].painters):
+        batch._begin()
+        try:
+            painter(batch)
+        except Exception as error:
+            scene.report(error, None, getattr(painter, "__qualname__", "a painter"))
+    return authors
+
+
+def draw_message(batch: SpriteBatch, message: str, screen: Vec2) -> None:
+    """Draws a banner across the top of the screen, over everything else."""
+    size = max(screen) / 54
+    lines = wrap_text(message[:_LONGEST_MESSAGE].rstrip(), size, False, screen.x - 2 * size)
+    if len(lines) > _MESSAGE_LINES:
+        lines[_MESSAGE_LINES - 1 :] = ["…"]
+    height = (len(lines) * LINE_HEIGHT + 1.5) * size
+    batch._begin()
+    batch.screen_space = True
+    dark, red = Color(0.13, 0.03, 0.05, 0.93), Color(1.0, 0.33, 0.36, 1.0)
+    batch.rect(ZERO, Vec2(screen.x, height), dark, origin=ZERO, layer=_TOP_LAYER)
+    batch.rect(Vec2(0, height), Vec2(screen.x, size / 6), red, origin=ZERO, layer=_TOP_LAYER)
+    batch.text("\n".join(lines), Vec2(size, size * 0.75), size, layer=_TOP_LAYER)
