@@ -49,6 +49,9 @@ class Player:
         self.values: dict[str, float] = {}
         self.held: dict[str, None] = {}
         self.pointer = Vec2()
+        # Where the pointer was, since it may move on within the same frame.
+        self.pressed_at: dict[str, Vec2] = {}
+        self.released_at: dict[str, Vec2] = {}
         self.for_fixed = Changes()
         self.for_update = Changes()
         self.seen = Changes()
@@ -64,10 +67,12 @@ class Player:
         self.stale[action] = None
         if action not in self.held and value >= PRESS_AT:
             self.held[action] = None
+            self.pressed_at[action] = self.pointer
             if may_press:
                 _count(action, self.for_fixed.pressed, self.for_update.pressed)
         elif action in self.held and value < _RELEASE_BELOW:
             del self.held[action]
+            self.released_at[action] = self.pointer
             _count(action, self.for_fixed.released, self.for_update.released)
 
     def is_down(self, action: str) -> bool:

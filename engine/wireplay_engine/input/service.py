@@ -113,9 +113,22 @@ class Input:
         row, columns = self._player(player).row, self._table.columns
         return Vec2(columns["pointer_world_x"].cells[row], columns["pointer_world_y"].cells[row])
 
+    def pointer_at_press(self, action: str, player: int = 0) -> Vec2:
+        """Where on the logical screen the mouse was when an action last went down."""
+        return self._reader(action, player).pressed_at.get(action, self.pointer(player))
+
+    def pointer_at_release(self, action: str, player: int = 0) -> Vec2:
+        """Where on the logical screen the mouse was when an action was last let go."""
+        return self._reader(action, player).released_at.get(action, self.pointer(player))
+
     def wheel(self, player: int = 0) -> float:
         """How many notches the wheel has just turned. Away from the player is positive."""
         return self._player(player).seen.wheel
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the local player has just pressed or released anything."""
+        return bool(self._players[0].seen)
 
     def action_columns(self, action: str) -> ActionColumns:
         """The columns that mirror an action from now on."""

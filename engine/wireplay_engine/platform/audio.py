@@ -194,7 +194,7 @@ def _load_sound(clip: Clip) -> Any:
 
 
 def _open_device() -> bool:
-    rl.SetTraceLogLevel(rl.LOG_ERROR)
+    rl.SetTraceLogLevel(rl.LOG_NONE)
     # raylib's own stream buffer runs dry in a frame of over 33 ms, and the music crackles.
     rl.SetAudioStreamBufferSizeDefault(8192)
     with _without_stderr():

@@ -1,0 +1,1 @@
+"""Text, buttons, bars and panels that are laid out on the screen."""

@@ -1,0 +1,58 @@
+"""A gauge."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from wireplay_engine.ui import style
+from wireplay_engine.ui.boxes import Box
+from wireplay_engine.ui.widget import Widget
+from wireplay_engine.values import Color, Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.rendering.batch import SpriteBatch
+
+_RIM = 2.0
+
+
+class Bar(Widget):
+    """A gauge for health or progress. One that is taller than it is wide fills upwards.
+
+    value: how much it shows.
+    maximum: the value at which it is full.
+    color: the colour of the filled part.
+    track_color: the colour of the rest.
+    corner_radius: how round its ends are.
+    """
+
+    value: float = 1.0
+    maximum: float = 1.0
+    color: Color = style.BAR
+    track_color: Color = style.BAR_TRACK
+    corner_radius: float = 8.0
+
+    _stretches: ClassVar[bool] = False
+
+    @property
+    def fraction(self) -> float:
+        """How full it is, from 0 to 1."""
+        return min(1.0, max(0.0, self.value / self.maximum)) if self.maximum > 0 else 0.0
+
+    def _measure(self, box: Box) -> tuple[float, float]:
+        width, height = super()._measure(box)
+        return max(200.0, width), max(16.0, height)
+
+    def _draw(self, batch: SpriteBatch, box: Box) -> None:
+        center, size, layer = box.center, box.extent, box.layer
+        radius, opacity = self.corner_radius * box.zoom, box.opacity * self.color[3]
+        batch.rect(center, size, style.faded(self.track_color, opacity), 0, radius, layer=layer)
+        batch.rect(center, size, style.faded(style.BORDER, opacity), box.zoom, radius, layer=layer)
+        if not self.fraction:
+            return
+        rim = min(_RIM * box.zoom, min(size) / 6)
+        full = size - Vec2(2 * rim, 2 * rim)
+        upright = box.size[1] > box.size[0]
+        filled = full * (Vec2(1, self.fraction) if upright else Vec2(self.fraction, 1))
+        middle = center + (full - filled) * Vec2(-0.5, 0.5)
+        color = style.faded(self.color, box.opacity)
+        batch.rect(middle, filled, color, 0, max(0.0, radius - rim), layer=layer)

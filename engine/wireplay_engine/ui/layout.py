@@ -1,0 +1,72 @@
+"""Rows and columns."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+from wireplay_engine.ui.boxes import Box, choose
+from wireplay_engine.ui.widget import Widget
+
+_ALIGN = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.5}
+_JUSTIFY = {"start": 0.0, "center": 0.5, "end": 1.0, "spread": 0.5}
+
+
+class Layout(Widget):
+    """Lines up the widgets in it, in the order of their objects. Hidden ones take no room.
+
+    gap: the space between two of them.
+    padding: the space around them all.
+    align: where each goes across the line. `stretch` makes those without a size equal.
+    justify: where they go along the line, if there is room to spare.
+    """
+
+    gap: float = 12.0
+    padding: float = 0.0
+    align: Literal["start", "center", "end", "stretch"] = "stretch"
+    justify: Literal["start", "center", "end", "spread"] = "center"
+
+    _nesting: ClassVar[int] = 2
+    _lines_up: ClassVar[bool] = True
+    _axis: ClassVar[int] = 1
+
+    def _inset(self) -> float:
+        return self.padding
+
+    def _length(self, box: Box) -> float:
+        gaps = self.gap * max(0, len(box.children) - 1)
+        return sum(child.size[self._axis] for child in box.children) + gaps + 2 * self.padding
+
+    def _measure(self, box: Box) -> tuple[float, float]:
+        width, height = super()._measure(box)
+        return (width, self._length(box)) if self._axis else (self._length(box), height)
+
+    def _arrange(self, box: Box) -> None:
+        along, across = self._axis, 1 - self._axis
+        align = choose("align", self.align, _ALIGN)
+        spare, gap = box.size[along] - self._length(box), self.gap
+        if self.justify == "spread" and len(box.children) > 1 and spare > 0:
+            spare, gap = 0.0, gap + spare / (len(box.children) - 1)
+        cursor = (
+            box.corner[along] + self.padding + spare * choose("justify", self.justify, _JUSTIFY)
+        )
+        breadth = box.size[across] - 2 * self.padding
+        for child in box.children:
+            widget = child.widget
+            stretched = widget.anchor == "fill" or (self.align == "stretch" and widget._stretches)
+            if stretched and not widget.size[across]:
+                child.size[across] = breadth
+            child.corner[along] = cursor
+            child.corner[across] = (
+                box.corner[across] + self.padding + (breadth - child.size[across]) * align
+            )
+            cursor += child.size[along] + gap
+
+
+class Row(Layout):
+    """Lines up the widgets in it from left to right."""
+
+    _axis: ClassVar[int] = 0
+
+
+class Column(Layout):
+    """Lines up the widgets in it from top to bottom."""

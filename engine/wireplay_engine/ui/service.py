@@ -1,0 +1,208 @@
+"""The `UI` service: draws the widgets, and turns input into focus and clicks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from wireplay_engine.input.service import Input
+from wireplay_engine.rendering.view import View
+from wireplay_engine.ui.boxes import Box, lay_out
+from wireplay_engine.ui.focus import DIRECTIONS, neighbour
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.rendering.batch import SpriteBatch
+    from wireplay_engine.scene import Scene
+    from wireplay_engine.ui.button import Button
+    from wireplay_engine.ui.widget import Widget
+
+
+class UI:
+    """Drawing changes nothing here, so a game runs the same with and without a window."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._view = scene.services[View]
+        self._input = scene.services[Input]
+        self._widgets: dict[GameObject, list[Widget]] = {}
+        self._buttons: dict[Widget, int] = {}  # the active ones, and the frame each came in
+        self._reachable: dict[Widget, Box] = {}
+        self._focus_history: dict[Widget, None] = {}
+        self._focused: Widget | None = None
+        self._hovered: Widget | None = None
+        self._held: Widget | None = None  # by the mouse
+        self._accepted: Widget | None = None  # by a key that is still down
+        self._wanted: Widget | None = None
+        self._pointer = Vec2()
+        self._pointer_is_known = self._was_paused = self._is_stale = False
+        self._changed_in = -1
+        self._view.painters.append(self._paint)
+        if scene.mode in ("game", "server"):
+            # After gameplay, so that the press that ends a pause cannot reach it.
+            scene.stages.after_late_update.append(self._update)
+
+    @property
+    def focused(self) -> Button | None:
+        """The button that `accept` would click."""
+        return cast("Button | None", self._focused if self._focused in self._buttons else None)
+
+    @property
+    def pointer_over_ui(self) -> bool:
+        """Whether the mouse is on a button or a panel, or a modal panel is showing."""
+        boxes = self._lay_out()
+        is_blocked = any(box.is_modal for box in boxes)
+        return is_blocked or _widget_at(boxes, self._input.pointer()) is not None
+
+    # The rest is for the widgets.
+
+    def _add(self, widget: Widget) -> None:
+        siblings = self._widgets.setdefault(widget.game_object, [])
+        siblings.append(widget)
+        siblings.sort(key=lambda each: each._nesting)
+
+    def _remove(self, widget: Widget) -> None:
+        siblings = self._widgets.get(widget.game_object, [])
+        if widget in siblings:
+            siblings.remove(widget)
+            if not siblings:
+                del self._widgets[widget.game_object]
+
+    def _activity_changed(self, widget: Widget) -> None:
+        if widget._is_button and widget._active:
+            self._buttons[widget] = self._scene.time.frame
+        else:
+            self._buttons.pop(widget, None)
+            self._reachable.pop(widget, None)
+            self._focus_history.pop(widget, None)
+        self._mark_stale()
+
+    def _mark_stale(self) -> None:
+        self._is_stale, self._changed_in = True, self._scene.time.frame
+
+    def _request_focus(self, button: Widget) -> None:
+        self._wanted = button
+        self._mark_stale()
+
+    def _lay_out(self) -> list[Box]:
+        return lay_out(self._widgets, self._view.size)
+
+    def _paint(self, batch: SpriteBatch) -> None:
+        outer, batch.screen_space = batch.screen_space, True
+        for box in self._lay_out():
+            if box.opacity > 0 and box.zoom > 0:
+                box.widget._guard("drawing", box.widget._draw, batch, box)
+        batch.screen_space = outer
+
+    def _update(self) -> None:
+        if not (self._buttons or self._is_stale):
+            return
+        source, frame = self._input, self._scene.time.frame
+        if self._was_paused != self._scene.paused:
+            self._was_paused, self._is_stale = self._scene.paused, True
+        if not (self._is_stale or source.applied or source.has_news):
+            return
+        self._is_stale = False
+        boxes = self._lay_out() if self._buttons else []
+        known, self._reachable = self._reachable, self._find_reachable(boxes)
+        self._follow_pointer(boxes)
+        before = self._focused
+        self._keep_focus(known)
+        # A press that brought a button up, or closed the menu over it, is not meant for it.
+        if before is self._focused or self._changed_in != frame:
+            self._follow_keys()
+        self._follow_clicks(boxes)
+
+    def _find_reachable(self, boxes: list[Box]) -> dict[Widget, Box]:
+        """The buttons that can be used now, from back to front."""
+        reachable: dict[Widget, Box] = {}
+        for box in boxes:
+            widget = box.widget
+            if widget._is_modal():
+                reachable.clear()
+            elif widget._is_button and cast("Button", widget).clickable and self._runs(widget):
+                reachable[widget] = box
+        return reachable
+
+    def _runs(self, widget: Widget) -> bool:
+        return not self._scene.paused or any(
+            each.run_when_paused for each in widget.game_object._lineage()
+        )
+
+    def _focusable(self) -> dict[Widget, Box]:
+        return {it: box for it, box in self._reachable.items() if cast("Button", it).focusable}
+
+    def _focus(self, button: Widget | None) -> None:
+        self._focused = button
+        if button is not None:
+            self._focus_history.pop(button, None)
+            self._focus_history[button] = None
+
+    def _keep_focus(self, known: dict[Widget, Box]) -> None:
+        """A menu that appears takes the focus, and gives it back when it goes."""
+        choices, wanted, self._wanted = self._focusable(), self._wanted, None
+        menus = {each.game_object._parent for each in choices if each in known}
+        fresh = [each for each in choices if each.game_object._parent not in menus]
+        earlier = [each for each in reversed(self._focus_history) if each in choices]
+        if wanted in choices:
+            self._focus(wanted)
+        elif fresh and not any(each in self._focus_history for each in fresh):
+            self._focus(fresh[0])
+        elif self._focused not in choices:
+            self._focus(next(iter(earlier or choices), None))
+
+    def _follow_pointer(self, boxes: list[Box]) -> None:
+        pointer = self._input.pointer()
+        moved, self._pointer = pointer != self._pointer, pointer
+        self._pointer_is_known |= moved
+        under = _widget_at(boxes, pointer) if self._pointer_is_known else None
+        self._hovered = under if under in self._reachable else None
+        if moved and self._hovered in self._focusable() and not self._is_new(self._hovered):
+            self._focus(self._hovered)
+
+    def _is_new(self, button: Widget | None) -> bool:
+        return button is not None and self._buttons.get(button) == self._scene.time.frame
+
+    def _follow_keys(self) -> None:
+        source, choices = self._input, self._focusable()
+        if not source.down("accept"):
+            self._accepted = None
+        for direction in DIRECTIONS:
+            if self._focused is not None and source.pressed(direction):
+                start = choices[self._focused]
+                self._focus(neighbour(start, list(choices.values()), direction).widget)
+        if self._focused is not None and source.pressed("accept"):
+            self._accepted = self._focused
+            self._click(self._focused, "accept")
+
+    def _follow_clicks(self, boxes: list[Box]) -> None:
+        source, was_held = self._input, self._held is not None
+        pressed, released = source.pressed("click"), source.released("click")
+        if released and was_held and self._let_go(boxes):
+            return
+        if pressed:
+            under = _widget_at(boxes, source.pointer_at_press("click"))
+            self._held = under if under in self._reachable and not self._is_new(under) else None
+            if self._held in self._focusable():
+                self._focus(self._held)
+            if released and not was_held:
+                self._let_go(boxes)
+
+    def _let_go(self, boxes: list[Box]) -> bool:
+        held, self._held = self._held, None
+        under = _widget_at(boxes, self._input.pointer_at_release("click"))
+        if held is None or held is not under or held not in self._reachable:
+            return False
+        self._click(held, "click")
+        return True
+
+    def _click(self, button: Widget, action: str) -> None:
+        self._input.consume(action)
+        cast("Button", button).click()
+
+
+def _widget_at(boxes: list[Box], point: Vec2) -> Widget | None:
+    for box in reversed(boxes):
+        if box.widget._stops_pointer() and box.rect.contains(point):
+            return box.widget
+    return None

@@ -1,0 +1,95 @@
+"""What every piece of the interface has: a place on the screen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from wireplay_engine.component import Component
+from wireplay_engine.rendering.view import Rect
+from wireplay_engine.ui.boxes import Anchor, Box
+from wireplay_engine.ui.service import UI
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.rendering.batch import SpriteBatch
+
+
+class Widget(Component):
+    """A rectangle on the screen, or in the widget of the nearest object above it that has one.
+
+    anchor: which side or corner of that it keeps to. A row or a column decides this instead.
+    offset: how far it is moved from there, to the right and down. The object's position adds on.
+    size: its width and height. Where one is zero, it fits what it holds.
+    margin: how far it keeps from the edge of the screen, unless it is in another widget.
+    opacity: from 0 to 1, for it and everything in it.
+    layer: higher layers cover lower ones.
+    """
+
+    anchor: Anchor = "center"
+    offset: Vec2 = Vec2(0.0, 0.0)
+    size: Vec2 = Vec2(0.0, 0.0)
+    margin: float = 16.0
+    opacity: float = 1.0
+    layer: int = 0
+
+    # Of the widgets on one object, the one with the lowest number holds the others.
+    _nesting: ClassVar[int] = 1
+    _lines_up: ClassVar[bool] = False
+    _is_button: ClassVar[bool] = False
+    _stretches: ClassVar[bool] = True
+
+    @property
+    def screen_rect(self) -> Rect:
+        """Where it is on the logical screen. All zero while it is hidden."""
+        rects = (box.rect for box in self._ui._lay_out() if box.widget is self)
+        return next(rects, Rect(0.0, 0.0, 0.0, 0.0))
+
+    @property
+    def screen_center(self) -> Vec2:
+        """Where its middle is on the logical screen."""
+        left, top, right, bottom = self.screen_rect
+        return Vec2((left + right) / 2, (top + bottom) / 2)
+
+    @property
+    def _ui(self) -> UI:
+        return self.scene.services[UI]
+
+    # Not `on_enabled` and its kin: a subclass may override those, and the editor skips them.
+
+    def _join(self) -> None:
+        self._ui._add(self)
+        super()._join()
+
+    def _set_active(self, active: bool) -> None:
+        super()._set_active(active)
+        self._ui._activity_changed(self)
+
+    def _release(self) -> None:
+        if ui := self.scene.services.get(UI):
+            ui._remove(self)
+        super()._release()
+
+    def _field_changed(self, name: str) -> None:
+        self._ui._mark_stale()
+
+    def _inset(self) -> float:
+        return 0.0
+
+    def _is_modal(self) -> bool:
+        return False
+
+    def _stops_pointer(self) -> bool:
+        return False
+
+    def _measure(self, box: Box) -> tuple[float, float]:
+        """The size that its content needs. Its children are measured already."""
+        width, height = (
+            max((child.size[axis] for child in box.children), default=0.0) for axis in (0, 1)
+        )
+        return width + 2 * self._inset(), height + 2 * self._inset()
+
+    def _arrange(self, box: Box) -> None:
+        for child in box.children:
+            child.anchor_in(box.corner, box.size, self._inset())
+
+    def _draw(self, batch: SpriteBatch, box: Box) -> None: ...
