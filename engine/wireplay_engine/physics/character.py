@@ -1,0 +1,104 @@
+"""A platformer's hero or enemy."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wireplay_engine.fields import watched
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.hooks import Hook
+from wireplay_engine.physics.geometry import Convex
+from wireplay_engine.physics.limits import checked_vector
+from wireplay_engine.physics.outline import Outline, Surface
+from wireplay_engine.physics.part import PhysicsPart
+from wireplay_engine.physics.service import layer_names
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.physics.rig import Fixture
+
+_NEVER_ON_GROUND = 1e6
+
+
+class CharacterController(PhysicsPart):
+    """An upright box that walks, jumps and falls. Set its velocity; it needs no Body or Collider.
+
+    size: the box's width and height.
+    offset: where the box's middle is, from its object.
+    velocity: pixels a second. Walls, floors and ceilings stop it.
+    gravity: pixels a second that it gains downwards each second; 0 for a top-down game.
+    max_fall_speed: the speed at which gravity stops adding.
+    max_slope: the steepest ground that it stands on, in degrees.
+    step_height: the tallest ledge that it walks up and down.
+    push_force: how hard it pushes the dynamic bodies that it walks into.
+    layer: the name that other colliders and queries know it by.
+    collides_with: the layers that it meets; all of them if empty.
+    """
+
+    _role = "character"
+    _ground: Fixture | None = None
+    _ground_pose = (0.0, 0.0, 0.0)
+    _ground_normal = _wall_normal = Vec2(0.0, 0.0)
+    _on_ceiling = _dropping = False
+    _time_since_ground = _NEVER_ON_GROUND
+
+    size: Vec2 = watched(Vec2(24.0, 32.0))
+    offset: Vec2 = watched(Vec2(0.0, 0.0))
+    velocity: Vec2 = Vec2(0.0, 0.0)
+    gravity: float = 1800.0
+    max_fall_speed: float = 1200.0
+    max_slope: float = 50.0
+    step_height: float = 2.0
+    push_force: float = 3000.0
+    layer: str = watched("default")
+    collides_with: list[str] = watched([])
+
+    on_landed = Hook("It came down on the ground, at this speed.", speed=float)
+
+    @property
+    def is_on_ground(self) -> bool:
+        """Whether it stood on something at the end of the last fixed step."""
+        return self._ground is not None
+
+    @property
+    def is_on_wall(self) -> bool:
+        """Whether a wall stopped it in the last fixed step."""
+        return self._wall_normal != (0.0, 0.0)
+
+    @property
+    def is_on_ceiling(self) -> bool:
+        """Whether a ceiling stopped it in the last fixed step."""
+        return self._on_ceiling
+
+    @property
+    def time_since_ground(self) -> float:
+        """Seconds since it walked off the ground. A jump makes it huge, so it allows no second."""
+        return self._time_since_ground
+
+    @property
+    def ground(self) -> GameObject | None:
+        """What it stands on."""
+        part = self._ground and self._ground.part
+        return part.game_object if part and part.is_valid else None
+
+    @property
+    def ground_normal(self) -> Vec2:
+        """The direction away from the ground, or zero in the air."""
+        return self._ground_normal
+
+    @property
+    def wall_normal(self) -> Vec2:
+        """The direction away from the wall that stopped it, or zero."""
+        return self._wall_normal
+
+    def drop_through(self) -> None:
+        """Falls through the one-way platform that it stands on."""
+        self._dropping = self._ground is not None and self._ground.surface.one_way
+
+    def _leave_ground(self) -> None:
+        self._ground, self._time_since_ground = None, _NEVER_ON_GROUND
+
+    def _outlines(self) -> list[Outline]:
+        x, y = checked_vector("size", self.size, 0.1) / 2
+        box = Convex.box(-x, -y, x, y).placed(*checked_vector("offset", self.offset))
+        return [Outline(box, Surface(self.layer, layer_names(self.collides_with)))]

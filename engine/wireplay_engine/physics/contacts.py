@@ -1,0 +1,101 @@
+"""Who touches whom, and the hooks that tell them of a change."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from wireplay_engine.component import GONE
+from wireplay_engine.values import Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.physics.geometry import Point
+    from wireplay_engine.physics.part import PhysicsPart
+    from wireplay_engine.physics.rig import Fixture
+
+# The creation order of two components, older first, and whether a trigger is involved.
+Key = tuple[int, int, bool]
+
+
+class Contact(NamedTuple):
+    """Each side is a component with a shape, then the one that moves it."""
+
+    first: tuple[PhysicsPart, PhysicsPart]
+    second: tuple[PhysicsPart, PhysicsPart]
+    point: Vec2
+    normal: Vec2  # away from the second
+
+
+def key_of(a: Fixture, b: Fixture) -> Key:
+    first, second = a.order[0], b.order[0]
+    trigger = bool(a.surface.trigger or b.surface.trigger)
+    return (first, second, trigger) if first < second else (second, first, trigger)
+
+
+class Contacts:
+    """A step fills `found`, and `announce` compares that with what the game was last told."""
+
+    def __init__(self) -> None:
+        self.found: dict[Key, Contact] = {}
+        self.known: dict[Key, Contact] = {}
+        self._keys_of: dict[PhysicsPart, dict[Key, None]] = {}
+
+    def add(
+        self, a: Fixture, b: Fixture, point: Point = (0.0, 0.0), normal: Point = (0.0, 0.0)
+    ) -> None:
+        """Notes a contact whose normal points away from `b`."""
+        key = key_of(a, b)
+        if key not in self.found:
+            away = Vec2(*normal)
+            if a.order > b.order:
+                a, b, away = b, a, -away
+            sides = (a.part, a.rig.part), (b.part, b.rig.part)
+            self.found[key] = Contact(*sides, Vec2(*point), away)
+
+    def announce(self) -> None:
+        """Fires the hooks: ends, then starts, each in the order the components were made."""
+        found, self.found = self.found, {}
+        for key in sorted(self.known.keys() - found.keys()):
+            self._end(key)
+        for key in sorted(found.keys() - self.known.keys()):
+            first, second, point, normal = contact = found[key]
+            # An earlier hook may have used one up: a bullet hits only one of two enemies.
+            if not first[0]._active or not second[0]._active:
+                continue
+            if key[2]:
+                _tell(first, "on_trigger_enter", second[0])
+                _tell(second, "on_trigger_enter", first[0])
+            else:
+                _tell(first, "on_collision_start", second[0], point, normal + (0.0, 0.0))
+                _tell(second, "on_collision_start", first[0], point, Vec2(0.0, 0.0) - normal)
+            # Only now, so that a hook that disables a side cannot put the end before the start.
+            self.known[key] = contact
+            for part in (first[0], second[0]):
+                self._keys_of.setdefault(part, {})[key] = None
+            if not first[0]._active or not second[0]._active:
+                self._end(key)
+
+    def end_all(self, part: PhysicsPart) -> None:
+        for key in sorted(self._keys_of.get(part, ())):
+            self._end(key)
+
+    def _end(self, key: Key) -> None:
+        contact = self.known.pop(key, None)
+        if contact is None:
+            return
+        for part in (contact.first[0], contact.second[0]):
+            self._keys_of[part].pop(key)
+            if not self._keys_of[part]:
+                del self._keys_of[part]
+        hook = "on_trigger_exit" if key[2] else "on_collision_end"
+        _tell(contact.first, hook, contact.second[0])
+        _tell(contact.second, hook, contact.first[0])
+
+
+def _tell(
+    side: tuple[PhysicsPart, PhysicsPart], hook: str, other: PhysicsPart, *rest: Vec2
+) -> None:
+    part, mover = side
+    listeners = (part,) if part.game_object is mover.game_object else side
+    for listener in listeners:
+        if other.game_object._life != GONE:
+            listener.fire(hook, other.game_object, *rest)

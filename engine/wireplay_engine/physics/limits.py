@@ -1,0 +1,30 @@
+"""Checks on numbers before they reach the solver, which aborts the process on a bad one."""
+
+from __future__ import annotations
+
+from wireplay_engine.errors import GameError
+from wireplay_engine.values import Vec2
+
+LARGEST = 1e9
+
+
+def checked(name: str, value: float, least: float = -LARGEST, most: float = LARGEST) -> float:
+    if not isinstance(value, int | float) or not least <= value <= most:
+        raise GameError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+    return value
+
+
+def checked_vector(name: str, value: tuple[float, float], least: float = -LARGEST) -> Vec2:
+    try:
+        x, y = value
+        if least <= x <= LARGEST and least <= y <= LARGEST:
+            return Vec2(float(x), float(y))
+    except (TypeError, ValueError):
+        pass
+    raise GameError(f"{name} must be two numbers from {least:g} to {LARGEST:g}, not {value!r}")
+
+
+def checked_choice(name: str, value: str, *choices: str) -> str:
+    if value not in choices:
+        raise GameError(f"{name} is one of {', '.join(choices)}; not {value!r}")
+    return value

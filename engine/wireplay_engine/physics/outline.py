@@ -1,0 +1,34 @@
+"""What a component tells the physics world about one of its shapes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from wireplay_engine.physics.geometry import Convex
+
+
+class Surface(NamedTuple):
+    layer: str = "default"
+    collides_with: tuple[str, ...] = ()
+    trigger: bool = False
+    one_way: bool = False
+    friction: float = 0.5
+    bounce: float = 0.0
+
+    def meets(self, other: Surface) -> bool:
+        """Whether each accepts the other's layer."""
+        return (not self.collides_with or other.layer in self.collides_with) and (
+            not other.collides_with or self.layer in other.collides_with
+        )
+
+    @property
+    def grip(self) -> float:
+        """Its factor in a pair's friction. Bounce lessens it, so that bounce 1 loses nothing."""
+        return float((self.friction * (1 - self.bounce)) ** 0.5)
+
+
+class Outline(NamedTuple):
+    """A shape in its object's own space."""
+
+    convex: Convex
+    surface: Surface

@@ -1,0 +1,48 @@
+"""The base class of every component that the physics world knows."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+from wireplay_engine.component import Component
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.hooks import Hook
+from wireplay_engine.physics.outline import Outline
+from wireplay_engine.physics.service import Physics
+from wireplay_engine.values import Vec2
+
+
+class PhysicsPart(Component):
+    """Something that has shapes, or moves the shapes on and under its object, or both."""
+
+    _role: ClassVar[Literal["collider", "terrain", "body", "character"]] = "collider"
+
+    on_collision_start = Hook(
+        "It began to touch something solid. The normal points away from the other object.",
+        other=GameObject,
+        point=Vec2,
+        normal=Vec2,
+    )
+    on_collision_end = Hook("It stopped touching something solid.", other=GameObject)
+    on_trigger_enter = Hook("It began to overlap, and one of them is a trigger.", other=GameObject)
+    on_trigger_exit = Hook("An overlap with a trigger ended.", other=GameObject)
+
+    def _outlines(self) -> list[Outline]:
+        """Its shapes. Raises `GameError` if its settings make none."""
+        return []
+
+    def _set_active(self, active: bool) -> None:
+        super()._set_active(active)
+        self._reshape()
+
+    def _field_changed(self, name: str) -> None:
+        if self._active:
+            self._reshape()
+
+    def _reshape(self) -> None:
+        if self.scene.mode != "prefab":
+            self.scene.services[Physics]._world.rigs.changed[self] = None
+
+    def on_disabled(self) -> None:
+        # Now, rather than in the next step, while a destroyed object can still be read.
+        self.scene.services[Physics]._world.contacts.end_all(self)

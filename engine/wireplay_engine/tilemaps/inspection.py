@@ -1,0 +1,40 @@
+"""What a map needs and what is wrong with it, found with no scene."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from wireplay_engine.assets import AssetError, locate
+from wireplay_engine.physics.outline import Surface
+from wireplay_engine.tilemaps.collision import map_outlines
+from wireplay_engine.tilemaps.documents import blaming
+from wireplay_engine.tilemaps.loading import MapLoader
+from wireplay_engine.tilemaps.objects import label
+
+
+class MapReport(NamedTuple):
+    """The paths start at the project folder, and name only files that exist."""
+
+    problems: list[str]
+    prefabs: list[str]
+    images: list[str]
+    tilesets: list[str]
+
+
+def inspect_map(root: Path, path: str) -> MapReport:
+    loader = MapLoader(root, path)
+    try:
+        tiled = loader.load()
+        with blaming(path):
+            map_outlines(tiled, Surface())
+    except AssetError as error:
+        return MapReport([*loader.problems, str(error)], [], [], [])
+    problems, prefabs = loader.problems, []
+    for found in (each for layer in tiled.layers for each in layer.objects if each.prefab):
+        try:
+            locate(root, found.prefab)
+            prefabs.append(found.prefab)
+        except AssetError as error:
+            problems.append(f"{path}: {label(found)}: {error}")
+    return MapReport(problems, list(dict.fromkeys(prefabs)), tiled.images, tiled.tilesets)
