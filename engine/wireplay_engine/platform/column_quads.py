@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Columns = dict[str, Array]
 
 _ORDERING = {"active", "layer", "order", "y_sort", "object"}
+_SET_ONCE = {"object", "order"}  # they change only with the handle
 _TINT = {f"color.{part}" for part in "rgba"}
 
 
@@ -62,13 +63,15 @@ class _TableQuads(Quads):
         if table is None or len(table) == 1:
             return
         self._owners, at = table.owners, arrays_of(table)
-        watched = (name for name in at if name != "handle" and not name.startswith("flash."))
+        watched = (name for name in at if name not in _SET_ONCE and not name.startswith("flash."))
         changed = self._changes.among(at, watched) | world_changes
+        if "handle" in changed:
+            changed |= _SET_ONCE
         self.resize(len(table))
         objects = at["object"]
-        y = world["y"].take(objects)
+        y = world["y"].take(objects, mode="wrap")  # no bounds check
         turned = [world["rotation"].take(objects)] if changed & {"rotation", "object"} else []
-        self.write(PLACE, world["x"].take(objects), y, *turned)
+        self.write(PLACE, world["x"].take(objects, mode="wrap"), y, *turned)
         if changed & _TINT:
             self.write(COLOR, *_color(at, "color"))
         reordered = self._update_looks(at, world, changed) or changed & _ORDERING

@@ -15,7 +15,7 @@ from wireplay_engine.platform.quads import ANY_PAGE, BOX, PLANES, SOURCE, STYLE,
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.text import Text
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
@@ -147,7 +147,7 @@ class CommandQuads(Quads):
             copies = (letters + _AROUND[:, None] * draw.outline).reshape(-1, 8)
             # The copies overlap, so they must fade much faster than the letters do.
             *color, alpha = draw.outline_color
-            faded = Color(*color, (alpha * draw.color[3]) ** 4)
+            faded = (*color, (alpha * draw.color[3]) ** 4)
             self._add(quads.GLYPH, place, _NOTHING, faded, _NOTHING, patch=copies)
         self._add(quads.GLYPH, place, _NOTHING, draw.color, _NOTHING, patch=letters)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import raylib as rl
-from raylib import ffi
+from raylib import defines, ffi
 
 from wireplay_engine.platform import shaders
 from wireplay_engine.platform.quads import (
@@ -30,8 +30,8 @@ class Texture:
         self.width, self.height, self._format = width, height, pixel_format
         self.id: int = rl.rlLoadTexture(ffi.NULL, width, height, pixel_format, 1)
         if smooth:
-            for name in (rl.RL_TEXTURE_MIN_FILTER, rl.RL_TEXTURE_MAG_FILTER):
-                rl.rlTextureParameters(self.id, name, rl.RL_TEXTURE_FILTER_LINEAR)
+            for name in (defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_MAG_FILTER):
+                rl.rlTextureParameters(self.id, name, defines.RL_TEXTURE_FILTER_LINEAR)
 
     def write(self, left: int, top: int, pixels: Array) -> None:
         height, width = pixels.shape[:2]

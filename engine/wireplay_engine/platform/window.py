@@ -34,7 +34,6 @@ def display_available() -> bool:
         return True
     if not _start_glfw():
         return False
-    # raylib may crash where it gets no context, so a hidden window tries first.
     for hint, value in _PROBE_HINTS.items():
         rl.glfwWindowHint(hint, value)
     probe = rl.glfwCreateWindow(1, 1, b"", ffi.NULL, ffi.NULL)
@@ -97,14 +96,14 @@ class Window:
         if rl.IsWindowReady():
             raise DisplayError("a window is already open")
         rl.SetTraceLogLevel(rl.LOG_NONE)
-        if not display_available():
-            raise DisplayError("there is no display with OpenGL 3.3 to open a window on")
+        if not _start_glfw():
+            raise DisplayError("there is no display to open a window on")
         flags = rl.FLAG_WINDOW_HIGHDPI | rl.FLAG_WINDOW_ALWAYS_RUN
         flags |= rl.FLAG_WINDOW_RESIZABLE * self._resizable | rl.FLAG_VSYNC_HINT * self._limit_fps
         rl.SetConfigFlags(flags)
         rl.InitWindow(*self._opening_size(), self._title.encode(errors="replace"))
         if not rl.IsWindowReady():
-            raise DisplayError("the window did not open")
+            raise DisplayError("the window did not open; it needs OpenGL 3.3")
         rl.SetExitKey(rl.KEY_NULL)
         rl.SetWindowMinSize(_SMALLEST_WINDOW, _SMALLEST_WINDOW)
         # Drivers may ignore vsync, so there is a cap as well.
@@ -164,11 +163,10 @@ class Window:
     def _opening_size(self) -> tuple[int, int]:
         """A tiny screen opens at a whole multiple of its size, and a huge one fits the monitor."""
         scale = float(max(1, -(-_SMALLEST_COMFORTABLE_HEIGHT // self.size.y)))
-        _start_glfw()
         if (monitor := rl.glfwGetPrimaryMonitor()) != ffi.NULL:
             mode = rl.glfwGetVideoMode(monitor)
             room = min(mode.width / self.size.x, mode.height / self.size.y)
             if scale > room:
                 scale = room // 1 or room * _MOST_OF_THE_MONITOR
-        rl.glfwTerminate()
+        rl.glfwTerminate()  # raylib starts it again, with its own settings
         return max(1, round(self.size.x * scale)), max(1, round(self.size.y * scale))

@@ -102,14 +102,14 @@ class Drawable(ColumnComponent, abstract=True):
     """A component that is drawn from its table, and so needs no callback."""
 
     def __init_subclass__(cls, **options: Any) -> None:
-        inherited = _lazy_fields(cls.__mro__[1:])
-        super().__init_subclass__(**options)
-        for name, field in (inherited | _lazy_fields((cls,))).items():
-            if name in vars(cls) and vars(cls)[name] is not field:  # a subclass's own default
-                cls._info.own_defaults[name] = vars(cls)[name]
+        fields = _lazy_fields(cls.__mro__[::-1])
+        for name, field in fields.items():
+            if vars(cls).get(name, field) is not field:  # a subclass's own default
+                cls._new_defaults = cls._new_defaults | {name: vars(cls)[name]}
                 setattr(cls, name, field)
-            elif cls._info.own_defaults.get(name) == field.default:
-                del cls._info.own_defaults[name]
+        super().__init_subclass__(**options)
+        for name in fields.keys() - cls._new_defaults.keys():
+            cls._info.own_defaults.pop(name, None)
 
     @classmethod
     def _table_in(cls, scene: Scene) -> Table:

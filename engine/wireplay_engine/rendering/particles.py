@@ -101,6 +101,11 @@ class Emitters:
         self.pool = None if scene.headless else ParticlePool()
         scene.stages.after_late_update.append(self._advance)
 
+    def clear(self) -> None:
+        """Removes every particle, as a change of scene should."""
+        self._bursts.clear()
+        self.pool = None if self.pool is None else ParticlePool()
+
     def restart(self, row: int) -> None:
         self._age.cells[row], self._fresh.cells[row], self._used.cells[row] = 0.0, True, False
 

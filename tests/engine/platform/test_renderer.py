@@ -1,0 +1,255 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.display import virtual_display
+from wireplay_engine.assets import Assets
+from wireplay_engine.component import Component
+from wireplay_engine.platform.renderer import Renderer, RenderTarget
+from wireplay_engine.platform.window import Window
+from wireplay_engine.rendering.batch import FLIP_DIAGONAL, FLIP_X
+from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.particles import Particles
+from wireplay_engine.rendering.shape import Shape
+from wireplay_engine.rendering.sprite import Sprite
+from wireplay_engine.rendering.text import Text
+from wireplay_engine.rendering.text_metrics import measure_text
+from wireplay_engine.rendering.view import View, Viewpoint
+from wireplay_engine.scene import Scene
+from wireplay_engine.values import Color, Vec2
+
+RED, GREEN, BLUE, WHITE, BLACK = map(Color.parse, ("red", "green", "blue", "white", "black"))
+MIDDLE = Vec2(50, 50)
+
+
+@pytest.fixture(scope="module")
+def renderer():
+    with virtual_display(), Window(limit_fps=False), Renderer() as renderer:
+        yield renderer
+
+
+class Stage:
+    """A 100 by 100 scene on black. quarters.png is red, green over blue, white."""
+
+    def __init__(self, renderer, folder, mode="game"):
+        self.renderer, self.scene = renderer, Scene(mode=mode)
+        self.view = self.scene.services[View]
+        self.view.size, self.view.background, self.view.pixel_art = Vec2(100, 100), BLACK, True
+        self.scene.services[Assets].root = folder
+        Image.new("RGB", (20, 20), "white").save(folder / "white.png")
+        quarters = np.uint8([[RED, GREEN], [BLUE, WHITE]]) * 255
+        Image.fromarray(quarters.repeat(10, 0).repeat(10, 1)).save(folder / "quarters.png")
+
+    def add(self, component, at=MIDDLE, **properties):
+        thing = self.scene.create_object("Thing", position=at)
+        return thing.add_component(component, **properties)
+
+    def pixels(self, size=(100, 100), **options):
+        target = RenderTarget(*size)
+        self.renderer.draw(self.scene, target, **options)
+        pixels = target.pixels()
+        target.close()
+        return pixels
+
+    def color(self, x=50, y=50, **options):
+        return Color(*(self.pixels(**options)[y, x] / 255).round(1).tolist())
+
+
+@pytest.fixture
+def stage(renderer, tmp_path):
+    return Stage(renderer, tmp_path)
+
+
+def _add_drawable(stage, kind, color):
+    if kind == "batch":
+        stage.add(Component, on_component_render=lambda batch: batch.circle(MIDDLE, 9, color))
+    elif kind is Particles:
+        stage.add(kind, start_burst=1, start_color=color, start_size=30.0, speed=0.0)
+    else:
+        extra = {Sprite: {"image": "white.png"}, Shape: {}, Text: {"text": "I", "size": 90.0}}
+        stage.add(kind, color=color, **extra[kind])
+
+
+KINDS = [Sprite, Shape, Text, Particles, "batch"]
+
+
+@pytest.mark.parametrize("first", KINDS)
+@pytest.mark.parametrize("second", KINDS)
+def test_later_things_cover_earlier_ones_of_any_kind(stage, first, second):
+    _add_drawable(stage, first, RED)
+    stage.scene.tick(0)
+    assert stage.color() == RED
+    _add_drawable(stage, second, GREEN)
+    stage.scene.tick(0)
+    assert stage.color() == GREEN
+
+
+def test_layer_comes_before_y_and_y_before_age(stage):
+    stage.add(Camera, at=(0, 0))
+    low = stage.add(Sprite, at=(0, -1), image="white.png", color=RED, y_sort=True)
+    high = stage.add(Shape, at=(0, -3), color=GREEN, y_sort=True)
+    stage.add(Shape, at=(0, 5), color=BLUE)
+    assert stage.color() == RED
+    high.game_object.position = Vec2(0, 2)
+    assert stage.color() == GREEN
+    low.layer = 1
+    assert stage.color() == RED
+    low.layer = high.layer = -1
+    assert stage.color() == BLUE
+
+
+def test_a_reused_row_is_drawn_as_new(stage):
+    old = stage.add(Sprite, image="white.png")
+    stage.add(Sprite, image="white.png", color=RED)
+    assert stage.color() == RED
+    old.game_object.destroy()
+    stage.scene.tick(0)
+    new = stage.add(Sprite, image="white.png")
+    assert stage.color() == WHITE
+    new.enabled = False
+    assert stage.color() == RED
+
+
+def test_direct_writes_to_columns_show(stage):
+    sprite = stage.add(Sprite, image="white.png")
+    assert stage.color() == WHITE
+    sprite._table.columns["color.r"].cells[sprite._row] = 0.0
+    assert (stage.color(), stage.color(75, 50)) == (Color(0, 1, 1), BLACK)
+    sprite.game_object.scale = Vec2(3, 1)
+    assert stage.color(75, 50) == Color(0, 1, 1)
+
+
+def test_blending(stage):
+    stage.add(Shape, color=RED)
+    top = stage.add(Sprite, image="white.png", color=Color(0, 1, 0, 0.4))
+    assert stage.color() == Color(0.6, 0.4, 0)
+    top.additive = True
+    assert stage.color() == Color(1, 0.4, 0)
+
+
+def test_sheets_flips_and_rotation(stage):
+    sprite = stage.add(Sprite, image="quarters.png")
+    assert stage.color(45, 45) == RED
+    sprite.flip_x = True
+    assert stage.color(45, 45) == GREEN
+    sprite.flip_x, sprite.game_object.rotation = False, 90
+    assert stage.color(45, 45) == BLUE
+    sprite.columns, sprite.rows, sprite.frame, sprite.size = 2, 2, 1, Vec2(100, 100)
+    stage.view.pixel_art = False
+    assert (stage.pixels() == (0, 255, 0)).all()
+
+
+def test_a_flash_fades(stage):
+    stage.add(Sprite, image="white.png", color=BLUE).flash(0.2, RED)
+    assert stage.color() == RED
+    stage.scene.tick(0.3)
+    assert stage.color() == BLUE
+
+
+def test_tiles_turn_as_in_tiled_and_leave_no_seams(stage):
+    targets = [(x, y, 20, 20) for x in range(-20, 120, 20) for y in range(-20, 120, 20)]
+    sources, flips = [(0, 0, 20, 20)] * len(targets), [FLIP_DIAGONAL | FLIP_X] * len(targets)
+    stage.view.painters.append(lambda batch: batch._quads("quarters.png", targets, sources, flips))
+    assert (stage.color(5, 5), stage.color(15, 5)) == (BLUE, RED)
+    stage.add(Camera, at=(50.37, 49.11), zoom=1.13)
+    assert stage.pixels((333, 333)).sum(axis=2).min() > 250
+
+
+def test_the_camera_moves_the_world_and_not_the_screen(stage):
+    def badge(batch):
+        batch.screen_space = True
+        batch.circle(Vec2(90, 50), 4, BLUE, layer=-5)
+
+    stage.view.painters.append(badge)
+    stage.add(Shape, at=(520, 0), size=Vec2(10, 10), color=RED, layer=5)
+    stage.add(Sprite, at=(10, 10), image="white.png", parallax=0.0)
+    camera = stage.add(Camera, at=(500, 0))
+    assert (stage.color(70, 50), stage.color(10, 10)) == (RED, WHITE)
+    camera.zoom = 2.0
+    assert [stage.color(x, 50) for x in (70, 82, 90)] == [BLACK, RED, BLUE]
+
+
+def test_letterboxing(stage):
+    stage.add(Shape, size=Vec2(999, 999))
+    lit = stage.pixels((400, 200)).any(axis=2)
+    assert lit[:, 100:300].all()
+    assert lit.sum() == 200 * 200
+
+
+def test_an_editor_viewpoint_and_two_scenes(stage, renderer, tmp_path):
+    edited = Stage(renderer, tmp_path, mode="editor")
+    edited.add(Shape, at=(900, 0), color=GREEN)
+    stage.add(Shape, color=RED)
+    for _ in range(2):
+        assert edited.color(150, 20, size=(300, 40), viewpoint=Viewpoint(Vec2(900, 0))) == GREEN
+        assert stage.color() == RED
+
+
+def test_shapes_are_smooth_and_polygons_may_be_concave(stage):
+    shape = stage.add(Shape, kind="circle", radius=30.0)
+    coverage = stage.pixels()[..., 0] / 255
+    assert coverage.sum() == pytest.approx(np.pi * 900, rel=0.005)
+    assert ((coverage > 0.1) & (coverage < 0.9)).sum() > 80
+    shape.kind, shape.points = "polygon", [(-40, -40), (0, 20), (40, -40), (0, 40)]
+    assert (stage.color(50, 50), stage.color(50, 80)) == (BLACK, WHITE)
+    shape.points[1] = (0, -20)
+    assert stage.color(50, 50) == WHITE
+
+
+def test_text_is_sharp_and_as_wide_as_measured_at_any_scale(stage):
+    stage.add(Text, text="HHH", size=40.0)
+    for side in (100, 300, 1200):
+        row = stage.pixels((side, side))[side * 42 // 100, :, 0]
+        width = np.ptp(np.flatnonzero(row)) * 100 / side
+        assert 0.85 < width / measure_text("HHH", 40).x < 1
+        assert ((row > 30) & (row < 225)).sum() <= 20  # of twelve edges
+
+
+def test_a_full_glyph_texture_is_replaced(stage):
+    alphabet = "".join(map(chr, range(0x410, 0x450)))
+    stage.add(Text, at=(0, 9999), text=alphabet, size=500.0, layer=-1)
+    stage.add(Text, text="l", size=95.0)
+    assert stage.color() == WHITE
+
+
+def test_interleaved_images_and_kinds_take_one_draw_call(stage):
+    for n in range(1500):
+        stage.add(Sprite, image=("white.png", "quarters.png")[n % 2])
+        stage.add(Shape, color=RED)
+    assert (stage.color(), stage.renderer.draw_calls) == (RED, 1)
+
+
+def test_images_on_different_pages_keep_their_order(stage, tmp_path):
+    Image.new("RGB", (5000, 8), "blue").save(tmp_path / "wide.png")
+    stage.add(Sprite, image="white.png")
+    stage.add(Sprite, image="wide.png")
+    stage.add(Sprite, at=(70, 50), image="white.png", color=RED)
+    assert [stage.color(*at) for at in ((50, 42), (50, 50), (70, 50))] == [WHITE, BLUE, RED]
+
+
+@pytest.mark.parametrize("keep", [None, 0, 40])
+def test_a_bad_image_is_reported_once_and_can_be_mended(stage, tmp_path, keep):
+    if keep is not None:
+        (tmp_path / "bad.png").write_bytes((tmp_path / "white.png").read_bytes()[:keep])
+    stage.add(Sprite, image="bad.png")
+    assert stage.color() == stage.color() == Color(1, 0, 1)
+    (error,) = stage.scene.errors
+    assert ('"bad.png"' in error.message, error.object_name, error.count) == (True, "Thing", 1)
+    for name, color in (("red", RED), ("blue", BLUE)):
+        Image.new("RGB", (8, 8), name).save(tmp_path / "bad.png")
+        stage.renderer.forget("bad.png")
+        assert stage.color() == color
+
+
+def test_bad_drawings_spoil_nothing_else(stage):
+    def draw(batch):
+        batch.circle(MIDDLE, 5, "red")
+        batch.circle(Vec2(float("nan"), 0), float("inf"))
+        batch.text("x", MIDDLE, float("nan"))
+        batch.circle(MIDDLE, 5, GREEN)
+
+    stage.add(Component, on_component_render=draw)
+    stage.add(Shape, kind="polygon", points=[1, 2, 3])
+    stage.scene.tick(0)
+    assert stage.color() == GREEN
+    assert [each.object_name for each in stage.scene.errors] == ["Thing", "Thing"]

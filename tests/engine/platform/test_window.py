@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from PIL import Image
+
+from support.display import focus_window, virtual_display, xdotool
+from wireplay_engine.platform.loop import LONGEST_FRAME, play
+from wireplay_engine.platform.window import Window
+from wireplay_engine.rendering.view import View
+from wireplay_engine.scene import Scene
+from wireplay_engine.values import Color
+
+
+@pytest.fixture(scope="module")
+def screen():
+    with virtual_display(keys=True):
+        yield
+
+
+@pytest.fixture
+def window(screen):
+    with Window("Window under test", limit_fps=False) as window:
+        yield window
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_a_quiet_answer_and_a_clear_error():
+    code = "from wireplay_engine.platform.window import *; print(display_available())\n"
+    code += "try: Window().__enter__()\nexcept DisplayError as error: print(error)"
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    run = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    assert (run.stdout, run.stderr) == (b"False\nthere is no display to open a window on\n", b"")
+
+
+def test_a_resized_window_is_letterboxed(window, tmp_path):
+    scene = Scene()
+    scene.services[View].background = Color(0, 0, 1)
+    xdotool("windowsize", "--sync", focus_window("Window under test"), 1000, 300)
+    assert play(scene, window, 3, tmp_path / "shot.png") == 3
+    with Image.open(tmp_path / "shot.png") as shot:
+        assert (shot.size, shot.getbbox()) == ((1000, 300), (300, 0, 700, 300))
+    assert window.to_logical(400, 150) == (200, 300)
+
+
+def test_escape_does_not_close_and_keys_toggle_fullscreen(window):
+    scene = Scene()
+    focus_window("Window under test")
+    for key, fullscreen in (("Escape", False), ("F11", True), ("alt+Return", False)):
+        xdotool("key", key)
+        assert play(scene, window, 4) == 4
+        assert scene.services[View].fullscreen == fullscreen
+        assert window.pixels().shape[:2] == ((800, 1280) if fullscreen else (600, 800))
+
+
+def test_the_loop_clamps_stalls_changes_scene_and_quits(window):
+    first, second, ticks = Scene(), Scene(), []
+
+    def tick(scene, seconds):
+        ticks.append((scene, seconds))
+        time.sleep(LONGEST_FRAME * 1.1)
+        scene.services[View].quit_requested = scene is second
+
+    assert play(first, window, before_frame=lambda: second if ticks else None, tick=tick) == 2
+    assert ticks == [(first, 1 / 60), (second, LONGEST_FRAME)]
+    assert second.services[View].tick_milliseconds > 0
