@@ -72,7 +72,7 @@ class NavGrid(Component):
     def snap_to_cell(self, position: Vec2) -> Vec2:
         """The middle of the cell at a position, even off the grid."""
         origin, size = self._frame()
-        return origin + size * (self.world_to_cell(position) + (0.5, 0.5))
+        return origin + size * (self.world_to_cell(position) + Vec2(0.5, 0.5))
 
     @pure
     def world_to_cell(self, position: Vec2) -> Vec2:

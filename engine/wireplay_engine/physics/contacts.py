@@ -65,7 +65,7 @@ class Contacts:
                 _tell(first, "on_trigger_enter", second[0])
                 _tell(second, "on_trigger_enter", first[0])
             else:
-                _tell(first, "on_collision_start", second[0], point, normal + (0.0, 0.0))
+                _tell(first, "on_collision_start", second[0], point, Vec2(0.0, 0.0) + normal)
                 _tell(second, "on_collision_start", first[0], point, Vec2(0.0, 0.0) - normal)
             # Only now, so that a hook that disables a side cannot put the end before the start.
             self.known[key] = contact

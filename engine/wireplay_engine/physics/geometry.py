@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -74,7 +75,7 @@ class Touch(NamedTuple):
 def signed_area(points: Sequence[Point]) -> float:
     """Above zero if the points go clockwise on screen."""
     ox, oy = points[0]
-    pairs = zip(points[1:], points[2:], strict=False)
+    pairs = pairwise(points[1:])
     return sum((ax - ox) * (by - oy) - (bx - ox) * (ay - oy) for (ax, ay), (bx, by) in pairs) / 2
 
 

@@ -50,6 +50,7 @@ class Walk:
         character, dt = self._character, self._dt
         was_on_ground = character._ground is not None
         self._rig.path = [(self._x, self._y)]
+        self._refind_ground()
         ride, carrier = self._ride(), character._ground
         if self._vy < 0 or character._dropping:
             character._leave_ground()
@@ -85,6 +86,14 @@ class Walk:
 
     def _shape(self) -> Convex:
         return self._box.local.placed(self._x, self._y)
+
+    def _refind_ground(self) -> None:
+        """The ground may have been rebuilt, as when it was given a Body."""
+        character, ground = self._character, self._character._ground
+        if ground is not None and ground not in ground.rig.fixtures:
+            for fixture in self._rigs.fixtures_of(ground.part):
+                if fixture.order == ground.order and fixture.rig is not ground.rig:
+                    character._ground, character._ground_pose = fixture, fixture.rig.step_pose
 
     def _ride(self) -> Vec2:
         """How far the ground has taken the place that it stood on."""

@@ -134,6 +134,10 @@ def _prepare(document: Document) -> None:
             size = len(unpacker.decompress(base64.b64decode(text), layer_bytes + 1))
             if size != layer_bytes or unpacker.unused_data:
                 raise GameError("a layer's data does not match its size")
+        if node.get("type") == "tilelayer":
+            node.setdefault("compression", "")
+            if node.get("encoding") == "csv":
+                del node["encoding"]
         for pair in (("offsetx", "offsety"), ("width", "height")):
             if pair[0] in node or pair[1] in node:
                 node.setdefault(pair[0], 0)

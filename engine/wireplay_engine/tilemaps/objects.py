@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -79,7 +80,7 @@ def shapes_of(found: Any, path: str) -> list[Shape]:
     try:
         if isinstance(found, tiled_object.Polyline):
             parts = []
-            for start, end in zip(corners, corners[1:], strict=False):
+            for start, end in pairwise(corners):
                 if start != end:
                     side = (end - start).normalized().rotated(90) * _LINE_WIDTH
                     side = -side if side.y < 0 else side
