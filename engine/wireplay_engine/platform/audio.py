@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from raylib import ffi, rl
+from raylib import rl
 
 from wireplay_engine.audio.service import Audio, Clip, Music, PlaySound
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_VOICES = 32
 MOST_VOICES_OF_ONE_SOUND = 8
+_TRIAL_BYTES = 64 * 1024
 _DAMAGED = "it is damaged, or uses an encoding that is not supported"
 
 
@@ -161,8 +162,11 @@ class AudioOutput:
 
     def _start_music(self, audio: Audio, music: Music) -> None:
         content: Any = _read(music.clip)
-        stream = rl.LoadMusicStreamFromMemory(music.clip.format.encode(), content, len(content))
-        if not rl.IsMusicValid(stream):
+        stream, extension = None, music.clip.format.encode()
+        # raylib never returns from a stream that has a good header and not one sample.
+        if _has_samples(extension, content[:_TRIAL_BYTES]) or _has_samples(extension, content):
+            stream = rl.LoadMusicStreamFromMemory(extension, content, len(content))
+        if stream is None or not rl.IsMusicValid(stream):
             audio.reject(music.clip, _DAMAGED)
             return
         stream.looping = music.loop
@@ -183,13 +187,19 @@ def _read(clip: Clip) -> bytes:
         return b""
 
 
+def _has_samples(extension: bytes, content: Any) -> bool:
+    wave = rl.LoadWaveFromMemory(extension, content, len(content))
+    is_valid = bool(rl.IsWaveValid(wave))
+    rl.UnloadWave(wave)
+    return is_valid
+
+
 def _load_sound(clip: Clip) -> Any:
     # From memory, because raylib would trust the extension, and mangles some paths on Windows.
     content: Any = _read(clip)
     wave = rl.LoadWaveFromMemory(clip.format.encode(), content, len(content))
     sound = rl.LoadSoundFromWave(wave) if rl.IsWaveValid(wave) else None
-    if wave.data != ffi.NULL:
-        rl.UnloadWave(wave)
+    rl.UnloadWave(wave)
     return sound if sound is not None and rl.IsSoundValid(sound) else None
 
 

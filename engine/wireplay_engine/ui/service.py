@@ -75,6 +75,7 @@ class UI:
             self._buttons.pop(widget, None)
             self._reachable.pop(widget, None)
             self._focus_history.pop(widget, None)
+            self._held = None if self._held is widget else self._held
         self._mark_stale()
 
     def _mark_stale(self) -> None:
@@ -105,7 +106,7 @@ class UI:
         self._is_stale = False
         boxes = self._lay_out() if self._buttons else []
         known, self._reachable = self._reachable, self._find_reachable(boxes)
-        self._follow_pointer(boxes)
+        self._follow_pointer(boxes, known)
         before = self._focused
         self._keep_focus(known)
         # A press that brought a button up, or closed the menu over it, is not meant for it.
@@ -151,13 +152,14 @@ class UI:
         elif self._focused not in choices:
             self._focus(next(iter(earlier or choices), None))
 
-    def _follow_pointer(self, boxes: list[Box]) -> None:
+    def _follow_pointer(self, boxes: list[Box], known: dict[Widget, Box]) -> None:
         pointer = self._input.pointer()
         moved, self._pointer = pointer != self._pointer, pointer
         self._pointer_is_known |= moved
         under = _widget_at(boxes, pointer) if self._pointer_is_known else None
         self._hovered = under if under in self._reachable else None
-        if moved and self._hovered in self._focusable() and not self._is_new(self._hovered):
+        # A menu that opens under the mouse still starts at its first button.
+        if moved and self._hovered in known and self._hovered in self._focusable():
             self._focus(self._hovered)
 
     def _is_new(self, button: Widget | None) -> bool:

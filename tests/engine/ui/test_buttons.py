@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from support.tones import write_tone
 from wireplay_engine.assets import Assets
@@ -170,3 +172,50 @@ def test_a_new_menu_takes_the_focus_but_a_new_button_does_not(game):
     assert game.tap("q") == "x"
     game.buttons["a"].focus()
     assert game.tap("q") == "a"
+
+
+def test_hovering_focuses_but_not_as_the_menu_opens(game):
+    game.menu("abc")
+    game.point_at("b")
+    assert game.tap("q") == "a"
+    game.point_at("c")
+    assert game.tap("q") == "c"
+
+
+def test_a_button_hidden_while_held_takes_the_next_click(game):
+    menu = game.menu("a")
+    game.point_at("a")
+    for step, shown in ((game.input.press, False), (game.input.release, True)):
+        step("mouse_left")
+        game.scene.tick(0.01)
+        menu.active = shown
+        game.scene.tick(0.01)
+    game.click("a")
+    assert game.clicks == ["a"]
+
+
+STEPS = ["up", "right", "enter", "click", "point", "show", "clickable", "pause", "modal"]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 3)), max_size=40))
+def test_the_focus_is_always_on_a_button_that_works(steps):
+    game = Game()
+    menus = [game.menu("ab", anchor="left"), game.menu("cd", Row, modal=True)]
+    menus[1].run_when_paused = True
+    for step, number in steps:
+        button, panel = game.buttons["abcd"[number]], menus[1].get_component(Panel)
+        switches = {"show": (menus[number % 2], "active"), "clickable": (button, "clickable")}
+        switches |= {"pause": (game.scene, "paused"), "modal": (panel, "modal")}
+        if step in switches:
+            setattr(*switches[step], not getattr(*switches[step]))
+        elif step == "point":
+            game.point_at(button.text)
+        else:
+            game.input.set_value(step, number % 2)
+        game.scene.tick(0.01)
+        blocked = game.scene.paused or (panel.active and panel.modal)
+        candidates = [game.buttons[name] for name in ("cd" if blocked else "abcd")]
+        assert game.ui.focused in (
+            [it for it in candidates if it.active and it.clickable] or [None]
+        )
