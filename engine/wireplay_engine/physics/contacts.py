@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.component import GONE
+from wireplay_engine.component import DYING, GONE
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
@@ -24,6 +26,10 @@ class Contact(NamedTuple):
     point: Vec2
     normal: Vec2  # away from the second
 
+    @property
+    def is_live(self) -> bool:
+        return self.first[0]._active and self.second[0]._active
+
 
 def key_of(a: Fixture, b: Fixture) -> Key:
     first, second = a.order[0], b.order[0]
@@ -38,6 +44,8 @@ class Contacts:
         self.found: dict[Key, Contact] = {}
         self.known: dict[Key, Contact] = {}
         self._keys_of: dict[PhysicsPart, dict[Key, None]] = {}
+        self._starting: Key | None = None
+        self._untold: list[Callable[[], None]] = []
 
     def add(
         self, a: Fixture, b: Fixture, point: Point = (0.0, 0.0), normal: Point = (0.0, 0.0)
@@ -57,26 +65,42 @@ class Contacts:
         for key in sorted(self.known.keys() - found.keys()):
             self._end(key)
         for key in sorted(found.keys() - self.known.keys()):
-            first, second, point, normal = contact = found[key]
             # An earlier hook may have used one up: a bullet hits only one of two enemies.
-            if not first[0]._active or not second[0]._active:
-                continue
-            if key[2]:
-                _tell(first, "on_trigger_enter", second[0])
-                _tell(second, "on_trigger_enter", first[0])
-            else:
-                _tell(first, "on_collision_start", second[0], point, Vec2(0.0, 0.0) + normal)
-                _tell(second, "on_collision_start", first[0], point, Vec2(0.0, 0.0) - normal)
-            # Only now, so that a hook that disables a side cannot put the end before the start.
-            self.known[key] = contact
-            for part in (first[0], second[0]):
-                self._keys_of.setdefault(part, {})[key] = None
-            if not first[0]._active or not second[0]._active:
-                self._end(key)
+            if found[key].is_live:
+                self._start(key, found[key])
 
     def end_all(self, part: PhysicsPart) -> None:
         for key in sorted(self._keys_of.get(part, ())):
+            if key == self._starting:
+                # An end waits until both have heard the start, unless the object is about to go.
+                if part.game_object._life != DYING:
+                    continue
+                self._tell_of_start()
             self._end(key)
+
+    def _start(self, key: Key, contact: Contact) -> None:
+        first, second, point, normal = self.known[key] = contact
+        for part in (first[0], second[0]):
+            self._keys_of.setdefault(part, {})[key] = None
+        hook, zero = "on_trigger_enter" if key[2] else "on_collision_start", Vec2(0.0, 0.0)
+        self._untold = [
+            partial(_tell, side, hook, other[0], *(() if key[2] else (point, away)))
+            for side, other, away in (
+                (first, second, zero + normal),
+                (second, first, zero - normal),
+            )
+        ]
+        self._starting = key
+        try:
+            self._tell_of_start()
+        finally:
+            self._starting = None
+        if not contact.is_live:
+            self._end(key)
+
+    def _tell_of_start(self) -> None:
+        while self._untold:
+            self._untold.pop(0)()
 
     def _end(self, key: Key) -> None:
         contact = self.known.pop(key, None)

@@ -59,10 +59,11 @@ def test_leaving_by_any_means_ends_an_overlap_once(how):
     assert zone.heard == ["enter guest", "exit guest"]
 
 
-def test_a_bullet_that_destroys_itself_hits_one_enemy():
+@pytest.mark.parametrize("how", ["destroy", "destroy_immediate"])
+def test_a_bullet_that_destroys_itself_hits_one_enemy(how):
     scene = new_scene()
     bullet = box(scene, 0, 0, 4, 4, "bullet", trigger=True)
-    bullet.get_component(Collider).on_trigger_enter = bullet.destroy
+    bullet.get_component(Collider).on_trigger_enter = getattr(bullet, how)
     enemies = [box(scene, x, 0, 10, 10).add_component(Ear) for x in (-3, 3)]
     step(scene, 2)
     assert [it.heard for it in enemies] == [["enter bullet", "exit bullet"], []]

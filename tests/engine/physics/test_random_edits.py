@@ -1,0 +1,82 @@
+import random
+from collections import Counter
+
+import pytest
+
+from support.physics import Ear, box, new_scene, step
+from wireplay_engine.physics.body import Body
+from wireplay_engine.physics.character import CharacterController
+from wireplay_engine.physics.collider import Collider
+from wireplay_engine.physics.service import Physics
+from wireplay_engine.values import Vec2
+
+KINDS = ["dynamic", "dynamic", "kinematic", "static"]
+
+
+class Meddler:
+    """Spawns, edits and destroys at random, also from inside hooks."""
+
+    def __init__(self, scene, seed):
+        self.scene, self.dice, self.objects = scene, random.Random(seed), []
+
+    def act(self):
+        self.objects = [each for each in self.objects if each.is_valid]
+        if not self.objects or self.dice.random() < 0.25:
+            self.spawn()
+        else:
+            self.edit(self.dice.choice(self.objects))
+
+    def spawn(self):
+        dice = self.dice
+        made = box(self.scene, dice.uniform(-60, 60), dice.uniform(0, 90), dice.uniform(2, 30), 12)
+        collider = made.get_component(Collider)
+        collider.shape, collider.bounce = dice.choice(["box", "circle"]), dice.choice([0, 0.5, 1])
+        collider.trigger, collider.one_way = dice.random() < 0.2, dice.random() < 0.1
+        if dice.random() < 0.3:
+            collider.on_collision_start = collider.on_trigger_enter = self.act
+        if dice.random() < 0.6:
+            made.add_component(Body, kind=dice.choice(KINDS), velocity=Vec2(200, 0))
+        elif dice.random() < 0.5:
+            made.add_component(CharacterController)
+        self.objects.append(made)
+
+    def edit(self, target):
+        dice = self.dice
+        match dice.randrange(8):
+            case 0:
+                target.destroy()
+            case 1:
+                target.destroy_immediate()
+            case 2:
+                target.active = not target.active
+            case 3:
+                component = dice.choice(target.components)
+                component.enabled = not component.enabled
+            case 4:
+                target.parent = dice.choice([None, *self.objects[: self.objects.index(target)]])
+            case 5:
+                target.scale, target.rotation = Vec2(dice.randint(-1, 2), 1), dice.uniform(0, 360)
+            case 6 if body := target.get_component(Body):
+                body.kind = dice.choice(KINDS)
+            case _:
+                found = self.scene.services[Physics].overlap_circle(Vec2(0, 50), 80)
+                assert all(each.is_valid and each.active_in_hierarchy for each in found)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hooks_stay_paired_and_nothing_is_left_behind(seed):
+    scene = new_scene(500)
+    floor = box(scene, 0, 120, 900, 20).add_component(Ear)
+    zone = box(scene, 0, 50, 100, 100, trigger=True).add_component(Ear)
+    meddler = Meddler(scene, seed)
+    for _ in range(400):
+        meddler.act()
+        step(scene)
+    for each in meddler.objects:
+        each.destroy()
+    step(scene, 2)
+    heard = Counter(entry.split()[0] for entry in floor.heard + zone.heard)
+    assert heard["enter"] == heard["exit"] > 0
+    assert heard["start"] == heard["end"] > 0
+    space = scene.services[Physics]._world.rigs.space
+    assert len(space.bodies) == len(space.shapes) == 2
