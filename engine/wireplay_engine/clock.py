@@ -26,6 +26,8 @@ class Time:
         self._frame = table.column("frame", "int").cells
         # The fixed step that transform writes blend in, or 0 while they snap.
         self.write_step = table.column("write_step", "int").cells
+        # Counts up as each pass over an update set begins, and again as it ends.
+        self.passes = table.column("pass", "int").cells
         self.step = 0
         self.in_fixed_step = False
         self.blend = 0.0

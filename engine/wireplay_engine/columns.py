@@ -58,7 +58,8 @@ class Table:
         self._released: list[int] = []
         self._serial = 0
         self._watchers: list[Callable[[], None]] = []
-        self.handles = self.column("handle", "int", -1)
+        self.handles = self.column("handle", "int")
+        self.handles.cells[0] = -1  # so that none matches no row
 
     def __len__(self) -> int:
         """How many rows were ever in use: the part of each column that is worth reading."""
@@ -69,6 +70,12 @@ class Table:
         if name not in self.columns:
             self.columns[name] = Column(kind, default, self._capacity)
         return self.columns[name]
+
+    def set_default(self, column: Column, default: object) -> None:
+        """Changes what the rows that are allocated from now on hold."""
+        column.default = default
+        for row in (*self._free, *range(len(self.owners), self._capacity)):
+            column.cells[row] = default
 
     def watch(self, on_growth: Callable[[], None]) -> None:
         self._watchers.append(on_growth)
@@ -101,7 +108,7 @@ class Table:
 
     def release(self, row: int) -> None:
         """Ends a row's handle now. Code that is still running may use it until `recycle`."""
-        self.handles.cells[row] = -1
+        self.handles.cells[row] = 0
         if not self._released:
             self._released_tables.append(self)
         self._released.append(row)

@@ -224,12 +224,14 @@ class Scene:
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
         if not update_set._members:
             return
-        if not self.paused:
+        self.time.passes[0] += 1
+        if self.paused:
+            trees = (each for root in self._unpausable for each in root._tree())
+            running = {component for each in trees for component in each._components}
+            update_set._run_only(sorted(running, key=lambda component: component._order), delta)
+        else:
             update_set._run(self.driver, delta)
-            return
-        trees = (each for root in self._unpausable for each in root._tree())
-        running = {component for each in trees for component in each._components}
-        update_set._run_only(sorted(running, key=lambda component: component._order), delta)
+        self.time.passes[0] += 1
 
     def _run(self, stage: Stage) -> None:
         for function in stage:

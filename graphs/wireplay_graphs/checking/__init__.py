@@ -1,0 +1,1 @@
+"""Gives every node of a graph its meaning and type, or a located error."""

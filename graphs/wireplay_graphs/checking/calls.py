@@ -1,0 +1,241 @@
+"""Matching a call's arguments to parameters, and picking among overloads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wireplay_graphs import types
+from wireplay_graphs.checking import places
+from wireplay_graphs.checking.fitting import a, cost, fit
+from wireplay_graphs.checking.scope import Scope
+from wireplay_graphs.checking.unit import Applied, Event, Input, Link, Root, UserRecord
+from wireplay_graphs.model import Kind, Node
+from wireplay_graphs.problems import Place
+from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Passing
+from wireplay_graphs.types import UNKNOWN, Type
+
+Callee = Declaration | Root | UserRecord | Event
+Bindings = dict[Type, Type]
+
+
+class _Mismatch(Exception):
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        self.message, self.place = message, place
+
+
+def arguments_of(scope: Scope, node_id: int, candidates: Sequence[Callee]) -> list[Input]:
+    node = scope.model[node_id]
+    inputs = []
+    for position, pin in enumerate(node.arguments):
+        source = scope.source(node_id, pin.key)
+        if source and scope.model[source.node].kind is Kind.MAP:
+            for candidate in candidates:
+                for index, parameter in enumerate(candidate.parameters):
+                    matches = parameter.name == pin.label if pin.label else index == position
+                    if matches and parameter.passing is Passing.NAMED:
+                        scope.unit.named_maps[source.node] = {}
+        inputs.append(scope.input(node_id, pin))
+    return inputs
+
+
+def give_up(scope: Scope, arguments: Sequence[Input]) -> Type:
+    """Still checks the arguments of a call that has an error of its own."""
+    for argument in arguments:
+        if not argument.is_empty:
+            fit(scope, argument, UNKNOWN)
+    return UNKNOWN
+
+
+def takes_first(scope: Scope, declaration: Declaration, receiver: Input) -> bool:
+    if not declaration.parameters or declaration.parameters[0].type is types.ANY:
+        return False
+    wanted = declaration.parameters[0].type
+    bindings: Bindings = {}
+    _bind(wanted, receiver.type, bindings)
+    return cost(scope.unit, receiver, _filled(wanted, bindings)) is not None
+
+
+def apply(
+    scope: Scope,
+    node_id: int,
+    candidates: Sequence[Callee],
+    arguments: list[Input],
+    may_act: bool,
+    receiver: Input | None = None,
+) -> Type:
+    """Gives the node the meaning of the candidate that fits best, and returns its type."""
+    node = scope.model[node_id]
+    ranked: list[tuple[tuple[int, int], Applied]] = []
+    mismatch = None
+    for candidate in candidates:
+        try:
+            matched = _match(scope, node, candidate.parameters, arguments)
+        except _Mismatch as error:
+            mismatch = mismatch or error
+            continue
+        ranked.append(_rank(scope, candidate, matched, len(candidates) > 1))
+    if not ranked:
+        assert mismatch is not None
+        if len(candidates) > 1 and mismatch.place is None:
+            forms = " or ".join(f"`{signature(node.name, each)}`" for each in candidates[:4])
+            mismatch.message = f"these arguments do not fit; write {forms}"
+        scope.error(node_id, mismatch.message, mismatch.place)
+        return give_up(scope, arguments)
+    (misfits, _), applied = min(ranked, key=lambda entry: entry[0])
+    applied.receiver = receiver
+    scope.unit.meanings[node_id] = applied
+    for index, (parameter, given) in enumerate(
+        zip(applied.parameters, applied.arguments, strict=True)
+    ):
+        if given is not None and given.is_empty and parameter.default is not REQUIRED:
+            given.wanted, applied.arguments[index] = parameter.type, None
+        elif given is not None:
+            _fit_argument(scope, node, parameter, given)
+    _note_effects(scope, node_id, applied, may_act)
+    unsure = len(ranked) > 1 and any(given.type is UNKNOWN for given in arguments)
+    return UNKNOWN if (misfits or unsure) and len(candidates) > 1 else applied.result
+
+
+def signature(name: str, callee: Callee) -> str:
+    return f"{name}({', '.join(f'{each.name}: {each.type}' for each in callee.parameters)})"
+
+
+def _match(
+    scope: Scope, node: Node, parameters: Sequence[Parameter], arguments: list[Input]
+) -> list[Input | None]:
+    matched: list[Input | None] = [None] * len(parameters)
+    positions = {parameter.name: index for index, parameter in enumerate(parameters)}
+    named = False
+    for index, given in enumerate(arguments):
+        label, place = given.pin.label, given.pin.place
+        if label:
+            named = True
+            if label not in positions:
+                hint = scope.hint(label, positions.keys) or f"; it has {', '.join(positions)}"
+                raise _Mismatch(
+                    f"`{node.name}` has no pin `{label}`{hint * bool(positions)}", place
+                )
+            index = positions[label]
+        elif named:
+            raise _Mismatch("name this argument too, as it follows a named one", place)
+        elif index >= len(parameters):
+            names = f": {', '.join(positions)}" if positions else ""
+            raise _Mismatch(f"too many arguments; `{node.name}` takes {len(parameters)}{names}")
+        if matched[index] is not None:
+            raise _Mismatch(f"`{parameters[index].name}` is given twice", place)
+        matched[index] = given
+    for parameter, found in zip(parameters, matched, strict=True):
+        if found is None and parameter.default is REQUIRED:
+            raise _Mismatch(f"`{node.name}` also needs `{parameter.name}`, {a(parameter.type)}")
+    return matched
+
+
+def _rank(
+    scope: Scope, callee: Callee, matched: list[Input | None], has_rivals: bool
+) -> tuple[tuple[int, int], Applied]:
+    parameters = callee.parameters
+    result = callee.type if isinstance(callee, UserRecord) else getattr(callee, "result", None)
+    result = result or types.NOTHING
+    bindings: Bindings = {}
+    if isinstance(callee, Declaration):
+        for parameter, given in zip(parameters, matched, strict=True):
+            if given is not None:
+                _bind(parameter.type, given.type, bindings)
+    if bindings:
+        parameters = tuple(replace(each, type=_filled(each.type, bindings)) for each in parameters)
+        result = _filled(result, bindings)
+    misfits = conversions = 0
+    for parameter, given in zip(parameters, matched, strict=True):
+        if given is not None and has_rivals:
+            price = cost(scope.unit, given, parameter.type)
+            misfits += price is None or (parameter.passing is Passing.PLACE and price > 0)
+            conversions += price or 0
+    return (misfits, conversions), Applied(callee, parameters, matched, result)
+
+
+def _bind(wanted: Type, given: Type, bindings: Bindings) -> None:
+    """Finds what the type variables in `wanted` stand for. The first use decides."""
+    if isinstance(wanted, types.Variable):
+        if bindings.get(wanted, types.UNSET) is types.UNSET:
+            bindings[wanted] = given
+    elif isinstance(wanted, types.ListOf):
+        _bind(wanted.item, getattr(given, "item", UNKNOWN), bindings)
+    elif isinstance(wanted, types.MapOf):
+        _bind(wanted.key, getattr(given, "key", UNKNOWN), bindings)
+        _bind(wanted.value, getattr(given, "value", UNKNOWN), bindings)
+    elif isinstance(wanted, types.TypeOf):
+        _bind(wanted.named, getattr(given, "named", UNKNOWN), bindings)
+
+
+def _filled(kind: Type, bindings: Bindings) -> Type:
+    if isinstance(kind, types.Variable):
+        return bindings.get(kind, UNKNOWN)
+    if isinstance(kind, types.ListOf):
+        return types.ListOf(_filled(kind.item, bindings))
+    if isinstance(kind, types.MapOf):
+        return types.MapOf(_filled(kind.key, bindings), _filled(kind.value, bindings))
+    return types.TypeOf(_filled(kind.named, bindings)) if isinstance(kind, types.TypeOf) else kind
+
+
+def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) -> None:
+    what, place = f"`{parameter.name}` of `{node.name}`", given.pin.place
+    wanted = parameter.type
+    if isinstance(wanted, types.TypeOf) and not given.is_empty and given.type is not UNKNOWN:
+        given.wanted = wanted
+        if not isinstance(getattr(given.type, "named", None), types.Reference):
+            scope.error(given.node, f"{what} needs a component class or a graph's name", place)
+        return
+    fit(scope, given, wanted, what)
+    if given.is_empty or given.type is UNKNOWN:
+        return
+    if parameter.passing is Passing.PLACE:
+        places.check_assignable(scope, given)
+        if given.type is types.INT and wanted is types.FLOAT:
+            scope.error(given.node, f"{what} must be a float, not an int", place)
+    elif parameter.passing is Passing.LITERAL and given.pin.literal is None:
+        scope.error(given.node, f"{what} must be written out, not computed", place)
+
+
+def _note_effects(scope: Scope, node_id: int, applied: Applied, may_act: bool) -> None:
+    node, target = scope.model[node_id], applied.target
+    if scope.is_static and not (
+        isinstance(target, UserRecord) or (isinstance(target, Declaration) and target.is_constant)
+    ):
+        scope.error(node_id, f"`{node.name}` is not a constant, so it cannot be used here")
+    elif isinstance(target, Root):
+        if not scope.is_loose:
+            started, on_instance = node.kind is Kind.START, applied.receiver is not None
+            scope.root.links.append(Link(node_id, target, on_instance, started, not may_act))
+    elif isinstance(target, Declaration):
+        _note_declaration(scope, node_id, applied, target, may_act)
+
+
+def _note_declaration(
+    scope: Scope, node_id: int, applied: Applied, target: Declaration, may_act: bool
+) -> None:
+    if target.uses_instance:
+        scope.note("instance")
+    if target.is_action:
+        if not may_act:
+            scope.error(node_id, action_in_expression(target.name, bool(target.outputs)))
+        first = applied.arguments[0] if target.effect is Effect.CHANGES_FIRST else None
+        if first is None or not places.check_changeable(scope, first):
+            scope.note("acts")
+    if target.effect is Effect.WAITS:
+        scope.note("waits")
+    if target.only_in and scope.root.kind is Kind.ON and scope.root.name != target.only_in:
+        scope.error(node_id, f"`{target.name}` works only in `on {target.only_in}`")
+    if target.verify is not None:
+        literals = {
+            parameter.name: given.pin.literal.value
+            for parameter, given in zip(applied.parameters, applied.arguments, strict=True)
+            if given and given.pin.literal and cost(scope.unit, given, parameter.type) is not None
+        }
+        if message := target.verify(literals):
+            scope.error(node_id, message)
+
+
+def action_in_expression(name: str, has_outputs: bool = False) -> str:
+    fix = "with its outputs in braces" if has_outputs else f"as in `let result = {name}(...)`"
+    return f"`{name}` is an action, so it needs a statement of its own, {fix}"

@@ -1,0 +1,172 @@
+"""Which types go into which pins. A literal takes its type from the pin that it is typed into."""
+
+from __future__ import annotations
+
+from wireplay_graphs import types
+from wireplay_graphs.checking.scope import Scope
+from wireplay_graphs.checking.unit import Input, Namespace, PathUse, Unit
+from wireplay_graphs.model import Kind
+from wireplay_graphs.text.strings import bad_escape, raw_text
+from wireplay_graphs.types import ANY, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
+
+_HOW_TO_CONVERT = {
+    ("float", "int"): "; use `round(x)`, `floor(x)` or `int(x)`",
+    ("int", "bool"): "; compare it, as in `x != 0`",
+    ("float", "bool"): "; compare it, as in `x != 0`",
+    ("object", "bool"): "; compare it, as in `x != none`",
+    ("int", "string"): '; interpolate it, as in `"{x}"`',
+    ("float", "string"): '; interpolate it, as in `"{x}"`',
+    ("string", "color"): '; write `color("#ff8800")`',
+    ("string", "image"): "; write `image(path)`",
+    ("string", "sound"): "; write `sound(path)`",
+    ("string", "prefab"): "; write `prefab(path)`",
+    ("float", "vec2"): "; write `vec2(x, y)`",
+    ("int", "vec2"): "; write `vec2(x, y)`",
+}
+
+
+def is_value(kind: Type) -> bool:
+    return not isinstance(kind, Namespace | types.TypeOf) and kind is not types.NOTHING
+
+
+def conversion_cost(given: Type, wanted: Type) -> int | None:
+    """0 for the same type, more for a conversion that happens by itself, None for neither."""
+    if given == wanted or given is UNKNOWN or wanted is UNKNOWN:
+        return 0
+    if wanted is ANY:
+        return 2 if is_value(given) else None
+    if isinstance(given, types.Reference) and isinstance(wanted, types.Reference):
+        return 1 if given.is_a(wanted) else None
+    fits = (
+        (given is INT and wanted is FLOAT)
+        or (given is NONE and types.admits_none(wanted))
+        or (isinstance(given, types.Enum) and given.reads_as_string and wanted == STRING)
+    )
+    return 1 if fits else None
+
+
+def common_type(one: Type, other: Type) -> Type:
+    """The type that both should have. If there is none, fitting the second one reports that."""
+    if one is UNSET or other is UNKNOWN or (one is NONE and other is not UNSET):
+        return other
+    if isinstance(one, types.ListOf) and isinstance(other, types.ListOf):
+        return types.ListOf(common_type(one.item, other.item))
+    if isinstance(one, types.MapOf) and isinstance(other, types.MapOf):
+        return types.MapOf(common_type(one.key, other.key), common_type(one.value, other.value))
+    if one == STRING and isinstance(other, types.Enum | types.Path | types.Choice):
+        return other
+    if isinstance(one, types.Enum) and other == STRING:
+        return one
+    return other if conversion_cost(one, other) else one
+
+
+def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] | None:
+    """The pins that a wanted type passes on to, if the expression is one that takes its type."""
+    node = given.expression
+    if node is None:
+        return None
+    kind, inputs = unit.model[node].kind, unit.inputs.get(node, {})
+    if kind is Kind.CHOOSE:
+        return [(inputs["yes"], wanted), (inputs["no"], wanted)]
+    if kind is Kind.LIST and isinstance(wanted, types.ListOf):
+        return [(item, wanted.item) for item in inputs.values()]
+    if kind is Kind.MAP and isinstance(wanted, types.MapOf):
+        return [(it, wanted.value if int(key) % 2 else wanted.key) for key, it in inputs.items()]
+    return None
+
+
+def _is_text(unit: Unit, given: Input, wanted: Type) -> bool:
+    if given.pin.literal is not None and given.type is STRING:
+        return isinstance(wanted, types.Path | types.Enum)
+    node = given.expression
+    formats = node is not None and unit.model[node].kind is Kind.FORMAT
+    return formats and isinstance(wanted, types.Path)
+
+
+def cost(unit: Unit, given: Input, wanted: Type) -> int | None:
+    parts = None if wanted is ANY else _parts(unit, given, wanted)
+    if parts is None:
+        return 1 if _is_text(unit, given, wanted) else conversion_cost(given.type, wanted)
+    worst = 0
+    for part, kind in parts:
+        if (part_cost := cost(unit, part, kind)) is None:
+            return None
+        worst = max(worst, part_cost)
+    return worst
+
+
+def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "this") -> Type:
+    """Settles the type that a pin takes: `wanted`, or else whatever reaches it."""
+    unit, place = scope.unit, given.pin.place
+    given.wanted = wanted or given.type
+    if given.is_empty:
+        if not scope.is_loose:
+            scope.error(given.node, f"nothing is connected to {what}; give it a value", place)
+        return given.wanted
+    if not is_value(given.type) and not isinstance(wanted, types.TypeOf):
+        return scope.error(given.node, _not_a_value(scope, given), place)
+    settled = given.type if wanted is None or wanted is ANY else wanted
+    if (parts := _parts(unit, given, settled)) is not None:
+        assert given.expression is not None
+        unit.node_types[given.expression] = given.type = settled
+        for part, kind in parts:
+            fit(scope, part, None if wanted is UNKNOWN else kind, what)
+    elif cost(unit, given, settled) is None:
+        how = _HOW_TO_CONVERT.get((given.type.name, settled.name), "")
+        if given.type is NONE:
+            how = "; only objects, components and files can be none"
+        scope.error(given.node, f"{what} needs {a(settled)}, not {a(given.type)}{how}", place)
+    elif given.pin.literal is not None and given.type is STRING:
+        _check_text(scope, given, settled)
+    return given.wanted
+
+
+def fit_declared(scope: Scope, given: Input, declared: Type | None, name: str) -> Type:
+    """The type of a variable or a local, from its annotation or else its first value."""
+    kind = fit(scope, given, declared, f"`{name}`")
+    if declared is None and (types.contains(kind, UNSET) or types.contains(kind, NONE)):
+        example = {types.ListOf: "list[int]", types.MapOf: "map[string, int]"}.get(type(kind))
+        message = f"the type of `{name}` is unclear; say it, as in `{name}: {example or 'object'}`"
+        return scope.error(given.node, message)
+    return declared or (STRING if isinstance(kind, types.Choice) else kind)
+
+
+def a(kind: Type) -> str:
+    """A type's name with its article."""
+    if kind is NONE or not is_value(kind):
+        return kind.name
+    return f"{'an' if kind.name[0].lower() in 'aeiou' else 'a'} {kind.name}"
+
+
+def _not_a_value(scope: Scope, given: Input) -> str:
+    name = scope.model[given.expression or given.node].name
+    if isinstance(given.type, Namespace):
+        prefix = f"{given.type.name}."
+        example = next(each for each in scope.registry.nodes if each.startswith(prefix))
+        return f"`{name}` is a group of nodes; pick one, such as `{example}`"
+    if isinstance(given.type, types.TypeOf):
+        return f"`{name}` is a type, not a value"
+    return f"`{name}` gives no value"
+
+
+def _check_text(scope: Scope, given: Input, wanted: Type) -> None:
+    literal, place = given.pin.literal, given.pin.place
+    assert literal is not None and isinstance(literal.value, str)
+    if isinstance(wanted, types.Path):
+        if not scope.is_loose:
+            scope.unit.paths.append(PathUse(wanted.name, path_of(given), given.node, place))
+    elif escape := bad_escape(literal):
+        scope.error(given.node, bad_escape_message(escape), place)
+    elif isinstance(wanted, types.Enum | types.Choice) and literal.value not in wanted.choices:
+        choices = wanted.choices
+        hint = scope.hint(literal.value, lambda: choices) or f": {', '.join(choices[:30])}"
+        scope.error(given.node, f"{literal.spelling} is not one of the choices{hint}", place)
+
+
+def path_of(given: Input) -> str:
+    assert given.pin.literal is not None
+    return raw_text(given.pin.literal).replace("\\\\", "/").replace("\\", "/")
+
+
+def bad_escape_message(escape: str) -> str:
+    return f'`{escape}` is not an escape; strings have `\\"`, `\\\\` and `\\n`'

@@ -1,0 +1,80 @@
+"""The state of checking one root."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from wireplay_graphs import types
+from wireplay_graphs.checking.unit import Input, Root
+from wireplay_graphs.model import VALUE, Kind, Pin, Source
+from wireplay_graphs.problems import Place, did_you_mean
+from wireplay_graphs.types import Type
+
+if TYPE_CHECKING:
+    from wireplay_graphs.checking.workspace import Workspace
+
+LITERAL_TYPES = {
+    bool: types.BOOL,
+    int: types.INT,
+    float: types.FLOAT,
+    str: types.STRING,
+    type(None): types.NONE,
+}
+# Finding a near name reads every known one, so a file of nothing but errors must not ask each time.
+_MOST_HINTS = 50
+
+
+class Scope:
+    """`infer(scope, node, may_act)` gives an expression node its meaning and type."""
+
+    def __init__(
+        self, workspace: Workspace, root: Root, infer: Callable[[Scope, int, bool], Type]
+    ) -> None:
+        self.workspace = workspace
+        self.registry = workspace.registry
+        self.root = root
+        self.unit = root.unit
+        self.model = root.unit.model
+        self.infer = infer
+        # Consts, globals and defaults are worked out with no object.
+        self.is_static = root.kind not in (Kind.ON, Kind.FUNC, Kind.PROP, Kind.VAR, Kind.LOOSE)
+        self.is_loose = False
+        self.loops: list[str] = []  # "loop" or "fork", from the outside in
+        self.local_names: list[str] = []
+        self.fresh_locals: set[Source] = set()  # lists and maps that this root made itself
+        self._sources: dict[int, dict[str, Source]] = {}
+
+    def error(self, node: int, message: str, place: Place | None = None) -> Type:
+        """What never runs cannot stop a game, so an error in a `loose` block is a warning."""
+        self.unit.report(node, message, place, warning=self.is_loose)
+        return types.UNKNOWN
+
+    def hint(self, name: str, known: Callable[[], Iterable[str]]) -> str:
+        return did_you_mean(name, known()) if len(self.unit.problems) < _MOST_HINTS else ""
+
+    def note(self, *traits: str) -> None:
+        if not self.is_loose:
+            self.root.traits.update(traits)
+
+    def source(self, node: int, key: str) -> Source | None:
+        if node not in self._sources:
+            self._sources[node] = self.model.sources(node)
+        return self._sources[node].get(key)
+
+    def input(self, node: int, pin: Pin | None, may_act: bool = False) -> Input:
+        """Infers what reaches a pin. `fit` then says what the pin takes."""
+        assert pin is not None
+        source = self.source(node, pin.key)
+        if source is None:
+            kind = LITERAL_TYPES[type(pin.literal.value)] if pin.literal else types.UNKNOWN
+        elif source.output == VALUE:
+            kind = self.infer(self, source.node, may_act)
+        else:
+            kind = self.unit.locals.get(source, types.UNKNOWN)
+        found = self.unit.inputs.setdefault(node, {})[pin.key] = Input(node, pin, source, kind)
+        return found
+
+    def declare(self, node: int, name: str, kind: Type) -> None:
+        self.unit.locals[Source(node, name)] = kind
+        self.local_names.append(name)

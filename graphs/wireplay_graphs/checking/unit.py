@@ -1,0 +1,203 @@
+"""What the checker finds out about one file. The compiler and the editor read it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wireplay_graphs import types
+from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
+from wireplay_graphs.problems import Place, Problem
+from wireplay_graphs.registry import Declaration, Parameter, RootKind
+from wireplay_graphs.types import Type
+
+
+@dataclass(slots=True, eq=False)
+class Input:
+    """A pin, with the type that reaches it and the type that it is converted to."""
+
+    node: int
+    pin: Pin
+    source: Source | None
+    type: Type
+    wanted: Type = types.UNKNOWN
+
+    @property
+    def is_empty(self) -> bool:
+        return self.source is None and self.pin.literal is None
+
+    @property
+    def expression(self) -> int | None:
+        """The expression node that feeds it, unless that is a literal or a local."""
+        return self.source.node if self.source and self.source.output == VALUE else None
+
+
+class DefaultPin(NamedTuple):
+    """The default of a parameter that a graph declares."""
+
+    unit: Unit
+    node: int
+    key: str
+
+
+@dataclass(eq=False)
+class Variable:
+    """A prop, var, global or const."""
+
+    unit: Unit
+    node: int
+    name: str
+    kind: Kind
+    type: Type
+
+
+@dataclass(eq=False)
+class Event:
+    unit: Unit
+    node: int
+    name: str
+    parameters: tuple[Parameter, ...]
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({','.join(each.type.signature for each in self.parameters)})"
+
+
+@dataclass(eq=False)
+class UserRecord:
+    type: types.Record
+    parameters: tuple[Parameter, ...]
+
+
+class Link(NamedTuple):
+    """A call of a func."""
+
+    node: int
+    callee: Root
+    on_instance: bool
+    started: bool
+    in_expression: bool
+
+
+@dataclass(eq=False)
+class Root:
+    """An `on`, a `func`, or the expression of a declaration.
+
+    `traits` has "acts", "waits", "starts", "gotos", "instance" (it needs one) and "state" (it
+    uses vars), for itself and for what it calls.
+    """
+
+    unit: Unit
+    node: int
+    name: str
+    kind: Kind
+    parameters: tuple[Parameter, ...] = ()
+    result: Type = types.NOTHING
+    state: str = ""
+    trigger: RootKind | Event | None = None
+    traits: set[str] = field(default_factory=set)
+    links: list[Link] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Applied:
+    """A call or a property, with the input for each parameter. None stands for its default."""
+
+    target: Declaration | Root | UserRecord | Event
+    parameters: tuple[Parameter, ...]  # with generic types filled in
+    arguments: list[Input | None]
+    result: Type
+    receiver: Input | None = None  # the instance that a func is called on
+
+    @property
+    def is_action(self) -> bool:
+        if isinstance(self.target, Root):
+            return bool(self.target.traits & {"acts", "waits"})
+        return isinstance(self.target, Declaration) and self.target.is_action
+
+
+class VariableUse(NamedTuple):
+    variable: Variable
+    receiver: Input | None = None
+
+
+class EnumChoice(NamedTuple):
+    type: types.Enum
+    position: int
+
+
+class CurrentState(NamedTuple):
+    unit: Unit
+    receiver: Input | None = None
+
+
+class FieldUse(NamedTuple):
+    receiver: Input
+
+
+class Switch(NamedTuple):
+    """The value of each branch, or `...` for the one that takes the rest."""
+
+    cases: dict[str, object]
+
+
+Meaning = Applied | VariableUse | EnumChoice | CurrentState | FieldUse | Switch
+
+
+class PathUse(NamedTuple):
+    """A file that a literal names, so that a project can check that it is there."""
+
+    kind: str
+    path: str
+    node: int
+    place: Place
+
+
+class Namespace(Type):
+    """What `input` is in `input.axis`."""
+
+
+class Unit:
+    """One checked file. `key` is its path in the project."""
+
+    def __init__(self, key: str, model: Model, instance_type: types.InstanceType) -> None:
+        self.key = key
+        self.model = model
+        self.instance_type = instance_type
+        self.problems: list[Problem] = []
+        self.names: dict[str, int] = {}  # what it declares, events apart
+        self.event_names: dict[str, int] = {}
+        self.members: dict[int, Member] = {}  # by declaring node, resolved on first use
+        self.use_nodes: list[int] = []
+        self.uses: list[Unit] = []
+        self.states = types.Enum("state", (), reads_as_string=True)
+        self.roots: list[Root] = []  # its `on`s and funcs, in file order
+        self.initialisers: list[Root] = []
+        self.inputs: dict[int, dict[str, Input]] = {}
+        self.node_types: dict[int, Type] = {}  # of each expression node
+        self.meanings: dict[int, Meaning] = {}
+        self.locals: dict[Source, Type] = {}
+        self.assigned: set[Source] = set()
+        self.named_maps: dict[int, dict[str, str]] = {}  # each value pin's name
+        self.paths: list[PathUse] = []
+        self.is_checked = False
+
+    @property
+    def variables(self) -> list[Variable]:
+        """Its props, vars, globals and consts, in file order."""
+        members = (self.members.get(node) for node in self.model.declarations)
+        return [member for member in members if isinstance(member, Variable)]
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.is_warning]
+
+    def report(
+        self, node: int, message: str, place: Place | None = None, *, warning: bool = False
+    ) -> None:
+        place = place if place and place.line else self.model[node].place
+        line = self.model.line_at(place)
+        self.problems.append(Problem(message, self.model.file, place, line, node, warning))
+
+
+Member = Variable | Root | Event | UserRecord | types.Enum | EnumChoice | Unit | None

@@ -1,0 +1,1 @@
+"""Lowers checked graphs to the IR, and prints that as Python or as LLVM IR."""

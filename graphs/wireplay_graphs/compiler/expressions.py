@@ -1,0 +1,330 @@
+"""Lowers value wires and expression nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from wireplay_graphs import types
+from wireplay_graphs.checking.fitting import path_of
+from wireplay_graphs.checking.unit import (
+    Applied,
+    CurrentState,
+    EnumChoice,
+    FieldUse,
+    Input,
+    VariableUse,
+)
+from wireplay_graphs.compiler import calls, storage, targets
+from wireplay_graphs.compiler.context import Context
+from wireplay_graphs.conversion import RunFailure, to_text
+from wireplay_graphs.ir import boxing, code
+from wireplay_graphs.ir.boxing import box, external, slots
+from wireplay_graphs.ir.builder import is_harmless
+from wireplay_graphs.ir.code import Constant, Register
+from wireplay_graphs.ir.values import Value, constant, load, scalar
+from wireplay_graphs.model import OF, VALUE, Kind, Source
+from wireplay_graphs.registry import Declaration, Target
+from wireplay_graphs.types import BOOL, STRING
+
+LONGEST_SEQUENCE = 1 << 24
+_LONGEST_SPECULATION = 32
+
+
+def lower_input(context: Context, given: Input) -> Value:
+    builder, wanted = context.builder, given.wanted
+    if given.source is not None:
+        if given.source.output == VALUE:
+            value = evaluate(context, given.source.node)
+        else:
+            value = _local(context, given.source)
+        return boxing.convert(value, wanted)
+    assert given.pin.literal is not None
+    literal = given.pin.literal.value
+    if isinstance(literal, str) and isinstance(wanted, types.Path):
+        return constant(builder, wanted.python(path_of(given)), wanted)
+    if isinstance(literal, str) and isinstance(wanted, types.Enum):
+        return constant(builder, wanted.indexes[literal], wanted)
+    return boxing.convert(constant(builder, literal), wanted)
+
+
+def evaluate(context: Context, node_id: int) -> Value:
+    builder, kind = context.builder, context.unit.node_types[node_id]
+    if isinstance(kind, types.TypeOf):
+        return Value(builder, kind, ())
+    outer, builder.site = builder.site, context.site(node_id)
+    context.lowering.count_step(builder.site)
+    value = _RULES.get(context.unit.model[node_id].kind, _named)(context, node_id)
+    context.lowering.observer.evaluated(context, node_id, value)
+    builder.site = outer
+    return value
+
+
+def _local(context: Context, source: Source) -> Value:
+    if context.unit.model[source.node].kind is Kind.NODE:
+        return _shared_node(context, source.node)
+    local = context.locals[source]
+    return (
+        Value(context.builder, local.type, local.lanes) if isinstance(local, Value) else local.get()
+    )
+
+
+def _shared_node(context: Context, node_id: int) -> Value:
+    memo, builder = context.memo, context.builder
+    given = context.unit.inputs[node_id]["value"]
+    if node_id in memo.certain:
+        return memo.certain[node_id]
+    if builder.nesting == memo.nesting and node_id not in memo.possible:
+        value = lower_input(context, given)
+    else:  # on a lazy pin, so only the run knows whether it has been evaluated
+        is_first = node_id not in memo.possible
+        if is_first:
+            done = Register("bool", "done", mutable=True)
+            kept = [Register(lane.kind, "kept", mutable=True) for lane in given.wanted.lanes]
+            memo.possible[node_id] = done, kept
+            memo.block.insert(memo.position, code.Set(done, "copy_bool", (code.FALSE,)))
+        done, kept = memo.possible[node_id]
+        if is_first:
+            value = _keep(context, given, done, kept)
+        else:
+            with builder.when(builder.apply("not", builder.read(done))):
+                _branch_of(context, lambda: _keep(context, given, done, kept))
+            value = Value(builder, given.wanted, tuple([builder.read(each) for each in kept]))
+    memo.certain[node_id] = value
+    return value
+
+
+def _keep(context: Context, given: Input, done: Register, kept: list[Register]) -> Value:
+    value = lower_input(context, given)
+    for register, lane in zip((*kept, done), (*value.lanes, code.TRUE), strict=True):
+        context.builder.assign(register, lane)
+    return value
+
+
+def _branch_of(context: Context, build: Callable[[], Value]) -> Value:
+    """What is evaluated on one path only is not known after it."""
+    certain = context.memo.certain
+    count = len(certain)
+    value = build()
+    while len(certain) > count:
+        certain.popitem()
+    return value
+
+
+def _either(
+    context: Context, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]
+) -> Value:
+    """The value of one of two expressions. The other is left out, unless no one could tell."""
+    builder = context.builder
+    if condition.known is not None:
+        return yes() if condition.known else no()
+    with builder.aside() as yes_block:
+        yes_value = _branch_of(context, yes)
+    with builder.aside() as no_block:
+        no_value = _branch_of(context, no)
+    short = len(yes_block) + len(no_block) <= _LONGEST_SPECULATION
+    if short and is_harmless(yes_block + no_block) and not context.memo.possible:
+        builder.block += yes_block + no_block
+        if yes_value.lanes == (code.TRUE,):
+            return condition | no_value
+        if no_value.lanes == (code.FALSE,):
+            return condition & yes_value
+        return condition.select(yes_value, no_value)
+    results = [Register(lane.kind, mutable=True) for lane in yes_value.lanes]
+    for block, value in ((yes_block, yes_value), (no_block, no_value)):
+        pairs = zip(results, value.lanes, strict=True)
+        block += [code.Set(result, f"copy_{result.kind}", (lane,)) for result, lane in pairs]
+    builder.block.append(code.If((condition.lane,), yes_block, no_block))
+    return Value(builder, yes_value.type, tuple([builder.read(each) for each in results]))
+
+
+def target_of(context: Context, given: Input) -> Target:
+    assert given.source is not None
+    if given.source.output != VALUE:
+        local = context.locals[given.source]
+        assert not isinstance(local, Value)
+        return local
+    node_id = given.source.node
+    meaning = context.unit.meanings.get(node_id)
+    if isinstance(meaning, FieldUse):
+        return targets.Part(target_of(context, meaning.receiver), context.unit.model[node_id].name)
+    if isinstance(meaning, VariableUse):
+        return _variable(context, meaning)
+    if isinstance(meaning, Applied):
+        assert isinstance(meaning.target, Declaration)
+        site = calls.NodeSite(context, node_id, meaning.result)
+        return targets.Property(site, meaning.target, calls.arguments_of(context, node_id, meaning))
+    return _item(context, node_id)
+
+
+def _variable(context: Context, use: VariableUse) -> Target:
+    variable = use.variable
+    columns = context.lowering.columns(variable)
+    if variable.kind in (Kind.GLOBAL, Kind.CONST):
+        return targets.Cells(context, variable.type, columns)
+    holder = lower_input(context, use.receiver) if use.receiver else None
+    return targets.Cells(context, variable.type, columns, context.row.lane, holder)
+
+
+def _item(context: Context, node_id: int) -> Target:
+    inputs = context.unit.inputs[node_id]
+    holder, index = lower_input(context, inputs[OF]), lower_input(context, inputs["index"])
+    return targets.Item(context.unit.node_types[node_id], holder, index)
+
+
+def _named(context: Context, node_id: int) -> Value:
+    meaning, builder = context.unit.meanings[node_id], context.builder
+    if isinstance(meaning, Applied):
+        return calls.lower_applied(context, node_id, meaning)
+    if isinstance(meaning, FieldUse):
+        return lower_input(context, meaning.receiver).field(context.unit.model[node_id].name)
+    if isinstance(meaning, EnumChoice):
+        return constant(builder, meaning.position, meaning.type)
+    if isinstance(meaning, CurrentState):
+        row = context.row
+        if meaning.receiver is not None:
+            row = meaning.unit.instance_type.rows(lower_input(context, meaning.receiver))[0]
+        number = load(builder, storage.state(meaning.unit), row)
+        position = (number > 0).select(number.apply("subtract_small", 1), 0)
+        return Value(builder, meaning.unit.states, position.lanes)
+    assert isinstance(meaning, VariableUse)
+    if meaning.variable.kind is Kind.CONST and (lanes := context.lowering.fold(meaning.variable)):
+        return Value(builder, meaning.variable.type, lanes)
+    return _variable(context, meaning).get()
+
+
+def _values(context: Context, node_id: int) -> list[Value]:
+    return [lower_input(context, each) for each in context.unit.inputs.get(node_id, {}).values()]
+
+
+def _unary(context: Context, node_id: int) -> Value:
+    symbol, (operand,) = context.unit.model[node_id].name, _values(context, node_id)
+    return ~operand if symbol == "not" else -operand if symbol == "-" else operand
+
+
+def _binary(context: Context, node_id: int) -> Value:
+    symbol, inputs = context.unit.model[node_id].name, context.unit.inputs[node_id]
+    left = lower_input(context, inputs["a"])
+    if symbol == "and":
+        return _either(
+            context, left, lambda: lower_input(context, inputs["b"]), lambda: left.like(False)
+        )
+    if symbol == "or":
+        return _either(
+            context, left, lambda: left.like(True), lambda: lower_input(context, inputs["b"])
+        )
+    return arithmetic(symbol, left, lower_input(context, inputs["b"]))
+
+
+def arithmetic(symbol: str, left: Value, right: Value) -> Value:
+    if left.lane.kind != "object":
+        return left.binary(symbol, right)
+    if isinstance(left.known, str) and isinstance(right.known, str) and len(left.known) < 1000:
+        return left.like(left.known + right.known)
+    return boxing.call_out(_joined, left.type, left, right, pure=True)
+
+
+def require_room(length: int) -> None:
+    if length > LONGEST_SEQUENCE:
+        raise RunFailure(f"a string or a list cannot be longer than {LONGEST_SEQUENCE:,}")
+
+
+def _joined(one: Any, other: Any) -> Any:
+    require_room(len(one) + len(other))
+    return one + other
+
+
+def extend(items: list[Any], more: list[Any]) -> None:
+    require_room(len(items) + len(more))
+    items += more
+
+
+def _concatenated(*pieces: str) -> str:
+    require_room(sum(map(len, pieces)))
+    return "".join(pieces)
+
+
+def _compare(context: Context, node_id: int) -> Value:
+    symbols = context.unit.model[node_id].parts
+    first, *others = context.unit.inputs[node_id].values()
+
+    def from_here(left: Value, index: int) -> Value:
+        right = lower_input(context, others[index])
+        holds = _comparison(symbols[index], left, right)
+        if index + 1 == len(others):
+            return holds
+        return _either(
+            context, holds, lambda: from_here(right, index + 1), lambda: left.like(False)
+        )
+
+    return from_here(lower_input(context, first), 0)
+
+
+def _comparison(symbol: str, left: Value, right: Value) -> Value:
+    if symbol in ("==", "!="):
+        same = boxing.equal(left, right)
+        return same if symbol == "==" else ~same
+    if right.lane.kind != "object":
+        return left.compare(symbol, right)
+    lanes = left.builder.python(
+        f"{{0}} {symbol} {{1}}", (box(left), box(right)), ("bool",), pure=True
+    )
+    return Value(left.builder, BOOL, lanes)
+
+
+def _choose(context: Context, node_id: int) -> Value:
+    inputs = context.unit.inputs[node_id]
+    return _either(
+        context,
+        lower_input(context, inputs["condition"]),
+        lambda: lower_input(context, inputs["yes"]),
+        lambda: lower_input(context, inputs["no"]),
+    )
+
+
+def _list(context: Context, node_id: int) -> Value:
+    items = tuple([box(value) for value in _values(context, node_id)])
+    lanes = context.builder.python(f"[{slots(len(items))}]", items, ("object",), pure=True)
+    return Value(context.builder, context.unit.node_types[node_id], lanes)
+
+
+def _map(context: Context, node_id: int) -> Value:
+    parts = [box(value) for value in _values(context, node_id)]
+    if (names := context.unit.named_maps.get(node_id)) is not None:
+        pairs = zip(names.values(), parts, strict=True)
+        parts = [part for name, value in pairs for part in (external(name), value)]
+    entries = ", ".join([f"{{{index}}}: {{{index + 1}}}" for index in range(0, len(parts), 2)])
+    lanes = context.builder.python("{{" + entries + "}}", tuple(parts), ("object",), pure=True)
+    return Value(context.builder, context.unit.node_types[node_id], lanes)
+
+
+def _format(context: Context, node_id: int) -> Value:
+    node, builder = context.unit.model[node_id], context.builder
+    pieces: list[code.Operand] = [Constant("object", node.parts[0])]
+    for given, form, after in zip(
+        context.unit.inputs[node_id].values(), node.formats, node.parts[1:], strict=True
+    ):
+        value = lower_input(context, given)
+        if value.type not in (types.INT, types.FLOAT, STRING):
+            value = boxing.call_out(to_text, STRING, value, pure=True)
+        pieces += builder.python(
+            "format({0}, {1})", (value.lane, external(form)), ("object",), pure=True
+        )
+        pieces.append(Constant("object", after))
+    pieces = [piece for piece in pieces if not isinstance(piece, Constant) or piece.value]
+    return boxing.call_out(
+        _concatenated, STRING, *[scalar(builder, it) for it in pieces], pure=True
+    )
+
+
+_RULES: dict[Kind, Callable[[Context, int], Value]] = {
+    Kind.LITERAL: lambda context, node_id: _values(context, node_id)[0],
+    Kind.INDEX: lambda context, node_id: _item(context, node_id).get(),
+    Kind.UNARY: _unary,
+    Kind.BINARY: _binary,
+    Kind.COMPARE: _compare,
+    Kind.CHOOSE: _choose,
+    Kind.LIST: _list,
+    Kind.MAP: _map,
+    Kind.FORMAT: _format,
+}

@@ -1,0 +1,110 @@
+"""Between a graph's values and Python's, while a game runs. `host` is whatever references need."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from wireplay_graphs import types
+from wireplay_graphs.problems import did_you_mean
+from wireplay_graphs.types import Type
+
+
+class RunFailure(Exception):
+    """Ends a run, with a message for the graph's author."""
+
+
+def as_int(value: Any) -> int:
+    number = operator.index(value)
+    if not -(1 << 63) <= number < 1 << 63:
+        raise RunFailure("the result is too large for an int")
+    return number
+
+
+def checked(kind: Type, value: Any, host: Any) -> Any:
+    """`value` in the form that graphs keep in lists. Raises TypeError if it is no `kind`."""
+    if kind is types.FLOAT:
+        if type(value) is float or (isinstance(value, Real) and not isinstance(value, bool)):
+            return float(value)
+    elif kind is types.INT:
+        is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+        if is_whole and -(1 << 63) <= int(value) < 1 << 63:
+            return int(value)
+    elif isinstance(kind, types.Record):
+        if isinstance(value, tuple | list) and len(value) == len(kind.fields):
+            parts = zip(kind.fields.values(), value, strict=True)
+            return tuple.__new__(kind.python, [checked(each, part, host) for each, part in parts])
+    elif isinstance(kind, types.Reference):
+        return kind.wrap(host, kind.unwrap(host, value))
+    elif isinstance(kind, types.Enum | types.Choice):
+        if isinstance(value, str):
+            if value not in kind.choices:
+                hint = did_you_mean(value, kind.choices) or f": {', '.join(kind.choices)}"
+                raise TypeError(f'"{value}" is not one of the choices{hint}')
+            return value
+    elif isinstance(kind, types.Path):
+        if value is None or isinstance(value, str):
+            return value and kind.python(value.replace("\\", "/"))
+    elif isinstance(kind, types.ListOf):
+        if isinstance(value, list | tuple):
+            return [checked(kind.item, item, host) for item in value]
+    elif isinstance(kind, types.MapOf):
+        if isinstance(value, Mapping):
+            return {
+                checked(kind.key, key, host): checked(kind.value, item, host)
+                for key, item in value.items()
+            }
+    elif kind is types.ANY or isinstance(value, bool if kind is types.BOOL else str):
+        return value
+    raise TypeError(f"expected {kind.name}, not {describe(value)}")
+
+
+def describe(value: Any) -> str:
+    if value is None or isinstance(value, bool | int | float | str):
+        return f'"{value[:40]}"' if isinstance(value, str) else to_text(value)[:40]
+    names = {"dict": "map", "Vec2": "vec2", "Color": "color", "GameObject": "object"}
+    return f"a value of type {names.get(type(value).__name__, type(value).__name__)}"
+
+
+def to_lanes(kind: Type, value: Any, host: Any) -> list[Any]:
+    """The lanes of a value that `checked` has passed."""
+    if isinstance(kind, types.Record):
+        parts = zip(kind.fields.values(), value, strict=True)
+        return [lane for each, part in parts for lane in to_lanes(each, part, host)]
+    if isinstance(kind, types.Reference):
+        return [kind.unwrap(host, value)]
+    return [kind.indexes[value] if isinstance(kind, types.Enum) else value]
+
+
+def from_lanes(kind: Type, lanes: Iterator[Any], host: Any) -> Any:
+    if isinstance(kind, types.Record):
+        parts = [from_lanes(each, lanes, host) for each in kind.fields.values()]
+        return tuple.__new__(kind.python, parts)
+    if isinstance(kind, types.Reference):
+        return kind.wrap(host, next(lanes))
+    return kind.choices[next(lanes)] if isinstance(kind, types.Enum) else next(lanes)
+
+
+def to_text(value: Any) -> str:
+    """What `log` prints and what a string interpolates."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return repr(value)
+    if isinstance(value, list):
+        return f"[{', '.join(map(_quoted, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_quoted(k)}: {_quoted(v)}' for k, v in value.items())}}}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_quoted, value))})"
+    if value is None or not getattr(value, "is_valid", True):
+        return "none"
+    return str(value)
+
+
+def _quoted(value: Any) -> str:
+    return f'"{value}"' if isinstance(value, str) else to_text(value)

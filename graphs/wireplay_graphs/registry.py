@@ -1,0 +1,156 @@
+"""Everything that a project's graphs can name, apart from what they declare themselves."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Protocol
+
+from wireplay_graphs import types
+from wireplay_graphs.types import Type
+
+if TYPE_CHECKING:
+    from wireplay_graphs.ir.builder import Builder
+    from wireplay_graphs.ir.values import Value
+
+REQUIRED: Any = object()
+
+
+class Passing(enum.Enum):
+    VALUE = "a value"
+    LAZY = "an expression, which the node evaluates when it likes"
+    PLACE = "a variable or property, which the node reads and writes"
+    LITERAL = "a value that is known before the game runs"
+    NAMED = "a map whose keys are plain names, as in `{speed: 3}`"
+
+
+class Effect(enum.Enum):
+    PURE = "expression"
+    RANDOM = "expression that draws a random number"
+    CHANGES_FIRST = "action that only changes its first argument"
+    ACTION = "action"
+    WAITS = "action that waits"
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    type: Type
+    default: Any = REQUIRED
+    passing: Passing = Passing.VALUE
+
+
+class Target(Protocol):
+    """Something that can be assigned."""
+
+    type: Type
+
+    def get(self) -> Value: ...
+    def set(self, value: Value) -> None: ...
+    def exists(self) -> Value:
+        """Builds the test that whatever holds it has not been destroyed."""
+
+
+class CallSite(Protocol):
+    """What a declaration sees of the node that it is building."""
+
+    @property
+    def builder(self) -> Builder: ...
+    @property
+    def result_type(self) -> Type: ...
+    @property
+    def object_row(self) -> Value: ...
+    @property
+    def depth(self) -> Value: ...
+
+    def instance(self) -> Value:
+        """The host's object for the graph instance. Needs `uses_instance`."""
+
+    def memory(self, name: str, kind: Type, initial: Any = None) -> Target:
+        """A value that this node keeps for each instance. Needs `uses_instance`."""
+
+    def has_output(self, name: str) -> bool: ...
+    def fire(self, output: str, *values: Value) -> None:
+        """Builds the block on a signal output here. At most once for each output."""
+
+    def spend(self) -> None:
+        """Counts one loop turn towards the run's limit."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Declaration:
+    """A kind of node. `build(site, arguments)` appends its IR and gives its result.
+
+    `a.f(b)` finds any `f` whose first parameter takes `a`. A property is read with no brackets,
+    and can be assigned if it has `assign(site, arguments, value)`.
+    """
+
+    path: str  # "math/clamp": the category, then the name that graphs use
+    doc: str
+    parameters: tuple[Parameter, ...]
+    result: Type
+    build: Callable[[CallSite, Sequence[Any]], Value | None]
+    effect: Effect = Effect.PURE
+    outputs: Mapping[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    assign: Callable[[CallSite, Sequence[Any], Value], None] | None = None
+    is_property: bool = False
+    is_member: bool = False  # only found after a dot
+    is_constant: bool = False  # its result depends on its arguments alone
+    uses_instance: bool = False
+    loops: bool = False  # `break` and `continue` in its blocks apply to it
+    only_in: str = ""  # the one root that it works in
+    # Given the literal arguments by name, says what is wrong with them, if anything.
+    verify: Callable[[Mapping[str, Any]], str | None] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_action(self) -> bool:
+        return self.effect not in (Effect.PURE, Effect.RANDOM)
+
+    @property
+    def category(self) -> str:
+        return self.path.rpartition("/")[0]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RootKind:
+    """Something that `on` can name."""
+
+    name: str
+    doc: str
+    parameters: tuple[Parameter, ...] = ()
+    is_lifecycle: bool = False
+    per_frame: bool = False
+    can_wait: bool = True
+
+
+class Registry:
+    """One for each project. `instance_type` makes the type of a graph's instances."""
+
+    def __init__(self, instance_type: Callable[[str, str], types.InstanceType], task: Type) -> None:
+        self.instance_type = instance_type
+        self.task = task
+        self.types: dict[str, Type] = {
+            kind.name: kind for kind in (types.BOOL, types.INT, types.FLOAT, types.STRING)
+        }
+        self.nodes: dict[str, list[Declaration]] = {}
+        self.namespaces: set[str] = set()
+        self.roots: dict[str, RootKind] = {}
+
+    def add(self, declaration: Declaration, hiding: bool = False) -> None:
+        """Adds an overload. With `hiding`, a plain call of that name finds only this one."""
+        name = declaration.name
+        overloads = self.nodes.setdefault(name, [])
+        if hiding:
+            overloads[:] = [replace(each, is_member=True) for each in overloads]
+        overloads.insert(0 if hiding else len(overloads), declaration)
+        while "." in name:
+            name = name.rpartition(".")[0]
+            self.namespaces.add(name)
+
+    def __iter__(self) -> Iterator[Declaration]:
+        return (each for overloads in self.nodes.values() for each in overloads)

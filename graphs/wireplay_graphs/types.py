@@ -1,0 +1,191 @@
+"""The types of the language. A value is stored as *lanes*: one scalar for each of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from wireplay_graphs.ir.values import Value
+
+Kind = Literal["float", "int", "bool", "object"]
+
+
+class Lane(NamedTuple):
+    suffix: str
+    kind: Kind
+    zero: Any
+
+
+class Type:
+    """`name` is what a graph writes. Two types are the same if their signatures are."""
+
+    lanes: tuple[Lane, ...] = (Lane("", "object", None),)
+
+    def __init__(self, name: str, signature: str = "") -> None:
+        self.name = name
+        self.signature = signature or name
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Type) and self.signature == other.signature)
+
+    def __hash__(self) -> int:
+        return hash(self.signature)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Scalar(Type):
+    def __init__(self, name: str, kind: Kind, zero: object) -> None:
+        super().__init__(name)
+        self.lanes = (Lane("", kind, zero),)
+
+
+BOOL = Scalar("bool", "bool", False)
+INT = Scalar("int", "int", 0)
+FLOAT = Scalar("float", "float", 0.0)
+STRING = Scalar("string", "object", "")
+NONE = Type("none")
+ANY = Type("any")  # a pin that takes every type
+UNKNOWN = Type("?")  # what an error gives, so that it causes no further ones
+UNSET = Type("...")  # the item type of `[]`, until its use settles it
+NOTHING = Type("nothing")  # what an action with no outputs gives
+NOTHING.lanes = ()
+
+
+class Choice(Type):
+    """A string that is one of a few. A literal is checked before the game runs."""
+
+    def __init__(self, choices: Iterable[str]) -> None:
+        super().__init__("string")
+        self.choices = tuple(choices)
+        self.lanes = (Lane("", "object", self.choices[0]),)
+
+
+class Path(Type):
+    """A file of the project, such as an image. A literal is read raw."""
+
+    def __init__(self, name: str, python: type[str]) -> None:
+        super().__init__(name)
+        self.python = python
+
+
+class Enum(Type):
+    """Stored as the index of its choice. Python sees the choice's name."""
+
+    lanes = (Lane("", "int", 0),)
+
+    def __init__(self, name: str, choices: Iterable[str], reads_as_string: bool = False) -> None:
+        self.choices = tuple(choices)
+        self.indexes = {choice: index for index, choice in enumerate(self.choices)}
+        self.reads_as_string = reads_as_string
+        super().__init__(name, f"{name}<{'|'.join(self.choices)}>")
+
+
+class Record(Type):
+    """A value with named fields. `is_vector` gives a record of floats arithmetic."""
+
+    def __init__(
+        self,
+        name: str,
+        fields: Mapping[str, Type],
+        python: type | None = None,
+        is_vector: bool = False,
+    ) -> None:
+        parts = ",".join(f"{field}:{kind.signature}" for field, kind in fields.items())
+        super().__init__(name, name if is_vector else f"{name}({parts})")
+        self.fields = dict(fields)
+        self.python = python or _tuple_class(name, tuple(fields))
+        self.is_vector = is_vector
+        self.spans: dict[str, slice] = {}
+        lanes: list[Lane] = []
+        for field, kind in fields.items():
+            self.spans[field] = slice(len(lanes), len(lanes) + len(kind.lanes))
+            lanes += [lane._replace(suffix=f".{field}{lane.suffix}") for lane in kind.lanes]
+        self.lanes = tuple(lanes)
+
+
+def _tuple_class(name: str, fields: tuple[str, ...]) -> type:
+    """Like a named tuple, but a field may have any name, even a Python keyword."""
+    members: dict[str, Any] = {
+        field: property(itemgetter(index)) for index, field in enumerate(fields) if field[0] != "_"
+    }
+    members |= {"__slots__": (), "_fields": fields, "_make": classmethod(tuple.__new__)}
+    return type(name, (tuple,), members)
+
+
+class ListOf(Type):
+    def __init__(self, item: Type) -> None:
+        super().__init__(f"list[{item.name}]", f"list[{item.signature}]")
+        self.item = item
+
+
+class MapOf(Type):
+    def __init__(self, key: Type, value: Type) -> None:
+        super().__init__(f"map[{key}, {value}]", f"map[{key.signature},{value.signature}]")
+        self.key = key
+        self.value = value
+
+
+class Variable(Type):
+    """The `T` of a generic node."""
+
+
+class TypeOf(Type):
+    """A type used as a value, as in `get(Sprite)`."""
+
+    lanes = ()
+
+    def __init__(self, named: Type) -> None:
+        super().__init__(f"the type {named.name}", f"type[{named.signature}]")
+        self.named = named
+
+
+class Reference(Type):
+    """Something that can be destroyed, and so may be `none`. The host says how it is stored."""
+
+    def is_a(self, other: Reference) -> bool:
+        return self == other
+
+    def wrap(self, host: Any, lane: Any) -> Any:
+        """The Python object that a lane stands for, or None."""
+        raise NotImplementedError
+
+    def unwrap(self, host: Any, value: Any) -> Any:
+        """The lane for a Python object or None. Raises TypeError for anything else."""
+        raise NotImplementedError
+
+    def exists(self, reference: Value) -> Value:
+        """Builds the test that it is neither none nor destroyed."""
+        raise NotImplementedError
+
+
+class InstanceType(Reference):
+    """The type of one graph's instances. Their variables are the columns of `table`."""
+
+    table: str
+
+    def rows(self, instance: Value) -> tuple[Value, Value]:
+        """Builds its row and its object's row, failing if it is none."""
+        raise NotImplementedError
+
+
+def admits_none(kind: Type) -> bool:
+    return isinstance(kind, Reference | Path) or kind is NONE
+
+
+def contains(kind: Type, wanted: Type) -> bool:
+    """Whether `wanted` is the type itself or, at any depth, that of its items."""
+    if isinstance(kind, ListOf):
+        return contains(kind.item, wanted)
+    if isinstance(kind, MapOf):
+        return contains(kind.key, wanted) or contains(kind.value, wanted)
+    return kind is wanted
+
+
+def has_containers(kind: Type) -> bool:
+    if isinstance(kind, Record):
+        return any(map(has_containers, kind.fields.values()))
+    return isinstance(kind, ListOf | MapOf)
