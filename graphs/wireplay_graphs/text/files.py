@@ -33,6 +33,11 @@ def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
         raise _refusal(file, f"cannot read the file: {error.strerror}") from None
     except ValueError:
         raise _refusal(file, "this is not a valid file name") from None
+    return text_from_bytes(data, file)
+
+
+def text_from_bytes(data: bytes, file: str) -> str:
+    """The normalised text of a file's content. Raises GraphError."""
     if len(data) > MAX_BYTES:
         raise _refusal(file, _TOO_LARGE)
     return normalise(_decode(data, file), file)

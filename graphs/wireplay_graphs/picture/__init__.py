@@ -1,0 +1,1 @@
+"""A checked graph as boxes and wires, laid out. `build.picture_of` is the way in."""

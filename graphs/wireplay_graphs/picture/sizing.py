@@ -1,0 +1,117 @@
+"""The size of a box, and where its title, ports and notes go."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from functools import cache
+from math import ceil
+
+from wireplay_graphs.picture import theme
+from wireplay_graphs.picture.parts import Box, Measure, Note, Port, Role
+from wireplay_graphs.picture.theme import LINE, PADDING, ROW
+
+_LONGEST_VALUE = 32
+_LONGEST_LABEL = 40
+_TITLE_COLUMNS = 44
+_NOTE_COLUMNS = 38
+_MOST_LINES = 5
+_COLOR = re.compile(r'color\("#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"\)')
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def swatch(value: str) -> str | None:
+    """The colour that a pin's text spells, as `#rrggbb`."""
+    if not (found := _COLOR.fullmatch(value)):
+        return None
+    digits = found[1]
+    return "#" + (digits if len(digits) > 4 else "".join(each * 2 for each in digits))[:6]
+
+
+def is_compact(box: Box) -> bool:
+    """Whether its title is graph text, in plain type, and not the name of a node."""
+    return box.role is Role.GETTER or box.role is Role.FORMULA
+
+
+def _lines(text: str, columns: int) -> tuple[str, ...]:
+    if len(text) <= columns:
+        return (text,)
+    start = text[: columns * (_MOST_LINES + 2)]
+    return tuple(textwrap.wrap(start, columns, max_lines=_MOST_LINES, placeholder=" …")) or ("",)
+
+
+class Sizer:
+    def __init__(self, measure: Measure) -> None:
+        self._width = cache(measure)
+
+    def size(self, box: Box) -> None:
+        compact = is_compact(box)
+        box.title_lines = lines = _lines(box.title, _TITLE_COLUMNS)
+        first_line = theme.PILL if compact else theme.HEADER
+        box.header = first_line + LINE * (len(lines) - 1)
+        size = theme.TEXT_SIZE if compact else theme.TITLE_SIZE
+        width = max([self._width(line, size, not compact) for line in lines])
+        if box.subtitle:
+            box.subtitle = shortened(box.subtitle, _LONGEST_LABEL)
+            width += 10 + self._width(box.subtitle, theme.NOTE_SIZE, False)
+        inputs, outputs = box.inputs, box.outputs
+        box.title_x = PADDING
+        # An unlabelled first port on either side goes in the title bar.
+        if inputs and (inputs[0].type is None or (compact and _stands_alone(inputs))):
+            inputs[0].y, inputs[0].label, inputs = first_line / 2, "", inputs[1:]
+        if outputs and not outputs[0].label:
+            outputs[0].y, outputs = first_line / 2, outputs[1:]
+        width += 2 * PADDING + 2
+        rows = max(len(inputs), len(outputs))
+        height = box.header
+        if rows:
+            width = max(width, self._rows(box.header + 3 + ROW / 2, inputs, outputs), 64)
+            height += rows * ROW + 7
+        if box.comments or box.problems or box.folded:
+            box.notes, box.notes_y = _notes(box), height + (-3 if rows else 4)
+            widths = [self._width(note.text, theme.NOTE_SIZE, False) for note in box.notes]
+            width = max(width, max(widths) + 2 * PADDING)
+            height = box.notes_y + LINE * len(box.notes) + 6
+        box.width, box.height = ceil(width), height
+
+    def _rows(self, top: float, inputs: list[Port], outputs: list[Port]) -> float:
+        """Places the ports below the title bar, and gives the width that they need."""
+        widths = [0.0] * max(len(inputs), len(outputs))
+        labels = 0.0
+        for row, port in enumerate(inputs):
+            port.y = top + row * ROW
+            if port.label:
+                port.label = shortened(port.label, _LONGEST_LABEL)
+                widths[row] = self._width(port.label, theme.TEXT_SIZE, False)
+                if port.value:
+                    labels = max(labels, widths[row] + 8)
+        for row, port in enumerate(inputs):
+            if port.value:
+                port.shown = shortened(port.value, _LONGEST_VALUE)
+                text = self._width(port.shown, theme.TEXT_SIZE, False)
+                text += theme.SWATCH if swatch(port.value) else 0
+                port.value_x = PADDING + ceil(labels)
+                port.value_width = ceil(max(text, 10) + 2 * theme.FIELD_PADDING)
+                widths[row] = labels + port.value_width
+        for row, port in enumerate(outputs):
+            port.y, port.label = top + row * ROW, shortened(port.label, _LONGEST_LABEL)
+            widths[row] += 18 + self._width(port.label, theme.TEXT_SIZE, False)
+        return max(widths) + 2 * PADDING
+
+
+def _stands_alone(inputs: list[Port]) -> bool:
+    only = inputs[0]
+    return len(inputs) == 1 and (only.is_in_title or (not only.label and only.feeder is not None))
+
+
+def _notes(box: Box) -> tuple[Note, ...]:
+    notes = [Note(f"+ {len(box.folded)} optional", "folded")] if box.folded else []
+    if box.comments:
+        notes += [Note(line, "comment") for line in _lines(" ".join(box.comments), _NOTE_COLUMNS)]
+    for problem in box.problems[:2]:
+        tone = "warning" if problem.is_warning else "error"
+        notes += [Note(line, tone) for line in _lines(problem.message, _NOTE_COLUMNS)]
+    return tuple(notes)

@@ -1,0 +1,1 @@
+"""Graphs and their differences as SVG and PNG files, with no window."""
