@@ -1,1 +1,114 @@
-"""Wireplay: a 2D game engine whose gameplay is node graphs."""
+"""Wireplay: a 2D game engine whose gameplay is node graphs.
+
+Each name is imported when it is first used, so a program pays only for what it touches.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wireplay_nodes.declaring import Context as Context
+    from wireplay_nodes.declaring import node as node
+    from wireplay_nodes.graph import Graph as Graph
+
+    from wireplay.project.loading import load_game as load_game
+    from wireplay.project.loading import load_graph as load_graph
+    from wireplay.project.loading import parse_graph as parse_graph
+    from wireplay_engine.assets import Assets as Assets
+    from wireplay_engine.audio.service import Audio as Audio
+    from wireplay_engine.component import Component as Component
+    from wireplay_engine.component import DontExecuteOnServer as DontExecuteOnServer
+    from wireplay_engine.component import ExecuteInEditor as ExecuteInEditor
+    from wireplay_engine.component import Script as Script
+    from wireplay_engine.errors import DestroyedError as DestroyedError
+    from wireplay_engine.errors import GameError as GameError
+    from wireplay_engine.fields import pure as pure
+    from wireplay_engine.game_object import GameObject as GameObject
+    from wireplay_engine.hooks import Hook as Hook
+    from wireplay_engine.input.service import Input as Input
+    from wireplay_engine.pathfinding.nav_grid import NavGrid as NavGrid
+    from wireplay_engine.physics.body import Body as Body
+    from wireplay_engine.physics.character import CharacterController as CharacterController
+    from wireplay_engine.physics.collider import Collider as Collider
+    from wireplay_engine.physics.service import Physics as Physics
+    from wireplay_engine.randomness import Random as Random
+    from wireplay_engine.rendering.animator import Animator as Animator
+    from wireplay_engine.rendering.batch import SpriteBatch as SpriteBatch
+    from wireplay_engine.rendering.camera import Camera as Camera
+    from wireplay_engine.rendering.particles import Particles as Particles
+    from wireplay_engine.rendering.shape import Shape as Shape
+    from wireplay_engine.rendering.sprite import Sprite as Sprite
+    from wireplay_engine.rendering.text import Text as Text
+    from wireplay_engine.rendering.view import View as View
+    from wireplay_engine.saves.service import Saves as Saves
+    from wireplay_engine.scene import Scene as Scene
+    from wireplay_engine.tilemaps.tile_map import TileMap as TileMap
+    from wireplay_engine.ui.bar import Bar as Bar
+    from wireplay_engine.ui.button import Button as Button
+    from wireplay_engine.ui.label import Label as Label
+    from wireplay_engine.ui.layout import Column as Column
+    from wireplay_engine.ui.layout import Row as Row
+    from wireplay_engine.ui.panel import Panel as Panel
+    from wireplay_engine.ui.picture import Picture as Picture
+    from wireplay_engine.ui.service import UI as UI
+    from wireplay_engine.values import Color as Color
+    from wireplay_engine.values import Image as Image
+    from wireplay_engine.values import Prefab as Prefab
+    from wireplay_engine.values import Sound as Sound
+    from wireplay_engine.values import Vec2 as Vec2
+    from wireplay_graphs.problems import GraphError as GraphError
+
+__version__ = "0.1.0"
+
+_NAMES_BY_MODULE = {
+    "wireplay.project.loading": "load_game load_graph parse_graph",
+    "wireplay_engine.assets": "Assets",
+    "wireplay_engine.audio.service": "Audio",
+    "wireplay_engine.component": "Component DontExecuteOnServer ExecuteInEditor Script",
+    "wireplay_engine.errors": "DestroyedError GameError",
+    "wireplay_engine.fields": "pure",
+    "wireplay_engine.game_object": "GameObject",
+    "wireplay_engine.hooks": "Hook",
+    "wireplay_engine.input.service": "Input",
+    "wireplay_engine.pathfinding.nav_grid": "NavGrid",
+    "wireplay_engine.physics.body": "Body",
+    "wireplay_engine.physics.character": "CharacterController",
+    "wireplay_engine.physics.collider": "Collider",
+    "wireplay_engine.physics.service": "Physics",
+    "wireplay_engine.randomness": "Random",
+    "wireplay_engine.rendering.animator": "Animator",
+    "wireplay_engine.rendering.batch": "SpriteBatch",
+    "wireplay_engine.rendering.camera": "Camera",
+    "wireplay_engine.rendering.particles": "Particles",
+    "wireplay_engine.rendering.shape": "Shape",
+    "wireplay_engine.rendering.sprite": "Sprite",
+    "wireplay_engine.rendering.text": "Text",
+    "wireplay_engine.rendering.view": "View",
+    "wireplay_engine.saves.service": "Saves",
+    "wireplay_engine.scene": "Scene",
+    "wireplay_engine.tilemaps.tile_map": "TileMap",
+    "wireplay_engine.ui.bar": "Bar",
+    "wireplay_engine.ui.button": "Button",
+    "wireplay_engine.ui.label": "Label",
+    "wireplay_engine.ui.layout": "Column Row",
+    "wireplay_engine.ui.panel": "Panel",
+    "wireplay_engine.ui.picture": "Picture",
+    "wireplay_engine.ui.service": "UI",
+    "wireplay_engine.values": "Color Image Prefab Sound Vec2",
+    "wireplay_graphs.problems": "GraphError",
+    "wireplay_nodes.declaring": "Context node",
+    "wireplay_nodes.graph": "Graph",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+if not TYPE_CHECKING:  # so that a type checker still refuses a misspelt name
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'wireplay' has no attribute {name!r}")
+        value = globals()[name] = getattr(_import_module(_MODULE_OF[name]), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

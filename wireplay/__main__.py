@@ -1,0 +1,3 @@
+from wireplay.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""The `wireplay` command. Only the module of the command that was asked for is imported."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+# Each module has a typer function named `command`, and perhaps `SETTINGS` for its context.
+COMMANDS = {
+    "run": "wireplay.cli.run",
+    "check": "wireplay.cli.check",
+    "fmt": "wireplay.cli.fmt",
+    "compile": "wireplay.cli.compile",
+    "draw": "wireplay.cli.draw",
+    "diff": "wireplay.cli.diff",
+    "test": "wireplay.cli.test",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print("wireplay", import_module("wireplay").__version__)
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A 2D game engine whose gameplay is node graphs."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Runs a command and exits: 0 if all is well, 1 after an error, 2 for wrong usage."""
+    from wireplay_graphs.problems import GraphError
+
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [it for it in arguments[:1] if it in COMMANDS] or COMMANDS:
+        module = import_module(COMMANDS[name])
+        app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="wireplay")
+    except GraphError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)
+    finally:
+        try:
+            sys.stdout.flush()
+        except BrokenPipeError:  # or Python would complain as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,145 @@
+"""`wireplay run`."""
+
+from __future__ import annotations
+
+import gc
+import itertools
+import logging
+import sys
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wireplay.cli.reporting import counted, problems_in, say
+
+if TYPE_CHECKING:
+    from wireplay.project.project import Project
+    from wireplay_engine.scene import Scene
+
+FRAME_SECONDS = 1 / 60
+FRAMES_WITH_NO_DISPLAY = 600
+
+
+class Tier(StrEnum):
+    auto = "auto"
+    python = "python"
+    native = "native"
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="A project folder, a scene or a graph.")] = Path(),
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Use no window, and run flat out.")
+    ] = False,
+    frames: Annotated[int | None, typer.Option(min=0, help="Stop after this many.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="For random numbers: 0, or a new one for open play.")
+    ] = None,
+    screenshot: Annotated[Path | None, typer.Option(help="Save the last frame as a PNG.")] = None,
+    tier: Annotated[Tier, typer.Option(help="How graphs run.")] = Tier.auto,
+    saves: Annotated[
+        bool | None,
+        typer.Option("--saves/--no-saves", help="Use the saved data. The default in a window."),
+    ] = None,
+) -> None:
+    """Play a game."""
+    if headless and screenshot:
+        raise typer.BadParameter("a screenshot needs a window; leave out --headless")
+    gc.disable()  # loading makes many objects and next to no garbage
+    try:
+        from wireplay.project.project import Project
+
+        project, key = Project.find(path)
+        with problems_in(project.root):
+            key = project.plan(key or project.start_scene()).template.key
+        has_no_display = not headless and not _display_available()
+        if has_no_display:
+            frames = FRAMES_WITH_NO_DISPLAY if frames is None else frames
+            say(f"There is no display, so this plays {counted(frames, 'frame')} with no window.")
+        headless = headless or has_no_display
+        if seed is None:
+            seed = time.time_ns() % 1_000_000 if not headless and frames is None else 0
+        uses_saves = not headless if saves is None else saves
+        scene = project.new_scene(headless=headless, seed=seed, tier=tier.value, saves=uses_saves)
+        logging.getLogger("wireplay").addFilter(_stop_at_closed_pipe)
+        project.load(scene, key)
+        gc.freeze()
+    finally:
+        gc.enable()
+    is_fine = _play(project, scene, frames, screenshot, has_no_display)
+    raise typer.Exit(0 if is_fine else 1)
+
+
+def _play(
+    project: Project, scene: Scene, frames: int | None, screenshot: Path | None, summary: bool
+) -> bool:
+    started, is_fine = time.perf_counter(), True
+    try:
+        if scene.headless:
+            _play_headless(scene, frames)
+        else:
+            is_fine = _play_in_window(project, scene, frames, screenshot)
+        if summary:
+            seconds = time.perf_counter() - started
+            counts = counted(len(scene.objects), "object"), counted(len(scene.errors), "error")
+            say(f"{counted(scene.time.frame, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
+    finally:
+        scene.unload()
+    if screenshot and scene.headless:
+        say(f"{screenshot}: error: a screenshot needs a display")
+        is_fine = False
+    if scene.errors:
+        total = counted(sum(error.count for error in scene.errors), "run-time error")
+        say(f"{total} occurred (seed {scene.seed}).")
+    return is_fine and not scene.errors
+
+
+def _play_headless(scene: Scene, frames: int | None) -> None:
+    from wireplay_engine.rendering.view import View
+
+    view = scene.services[View]
+    for _ in itertools.count() if frames is None else range(frames):
+        if view.quit_requested:
+            break
+        scene.tick(FRAME_SECONDS)
+
+
+def _display_available() -> bool:
+    from wireplay_engine.platform.window import display_available
+
+    return display_available()
+
+
+def _play_in_window(
+    project: Project, scene: Scene, frames: int | None, screenshot: Path | None
+) -> bool:
+    from wireplay_engine.platform.loop import play
+    from wireplay_engine.platform.window import DisplayError, Window
+
+    config = project.config
+    size = config.size[0], config.size[1]
+    window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
+    try:
+        with window:
+            play(scene, window, frames, screenshot)
+    except DisplayError as error:
+        say(f"error: {error}")
+        return False
+    except OSError as error:
+        say(f"{screenshot or error.filename}: error: cannot write the file: {error.strerror}")
+        return False
+    return True
+
+
+def _stop_at_closed_pipe(record: logging.LogRecord) -> bool:
+    """`log` failed because its reader has gone, as `head` does. That is no fault of the game."""
+    entry = record.args[0] if isinstance(record.args, tuple) and record.args else None
+    error = getattr(entry, "exception", None)
+    while error is not None:
+        if isinstance(error, BrokenPipeError):
+            sys.exit(0)
+        error = error.__cause__ or error.__context__
+    return True

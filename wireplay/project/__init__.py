@@ -1,0 +1,1 @@
+"""A game's folder: its settings, Python modules, graphs, scenes and prefabs."""

@@ -1,0 +1,149 @@
+"""The service through which a running game reaches its project: spawning and changing scene."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from wireplay_nodes.runtime import Runtime
+
+from wireplay.project.building import Built
+from wireplay.project.plan import Plan
+from wireplay.project.values import wrong_suffix
+from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.audio.service import Audio
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.physics.service import Physics
+from wireplay_engine.rendering.particles import Emitters
+from wireplay_engine.rendering.view import View
+from wireplay_engine.values import Vec2
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.problems import GraphError
+
+if TYPE_CHECKING:
+    from wireplay.project.project import Project
+    from wireplay_engine.scene import Scene
+
+
+class ProjectAssets(Assets):
+    """`scene_key` is the scene file that is playing, and `built` what was made from it."""
+
+    def __init__(self, scene: Scene, project: Project) -> None:
+        super().__init__(scene)
+        self.root = project.root
+        self.project = project
+        self.scene_key = ""
+        self.built: Built | None = None
+        self._scene = scene
+        self._next: Plan | None = None
+        self._default_background = scene.services[View].background
+        self._survivors: dict[GameObject, tuple[str, int] | None] = {}  # and where each was made
+
+    def spawn(
+        self,
+        prefab: str,
+        position: tuple[float, float] | None = None,
+        rotation: float | None = None,
+        parent: GameObject | None = None,
+        props: dict[str, object] | None = None,
+    ) -> GameObject:
+        plan = self.project.prefab_plans.get(prefab)
+        if plan is None:
+            plan = self.project.prefab_plans[prefab] = self._plan("prefab", prefab)
+        scene, assignments = self._scene, []
+        if props:
+            targets = self.project.spawn_props(plan.template.key)
+            assignments = targets.assignments(props, scene.services[Runtime])
+        build = Built(plan).build
+        built = scene._own_batches.run(build, scene, position, rotation, parent, assignments)
+        root: GameObject = built.objects[0]
+        return root
+
+    def change_scene(self, path: str | None = None) -> None:
+        """Replaces the objects at the end of this frame. With no path, starts this scene again."""
+        if path is None and not self.scene_key:
+            raise AssetError("there is no scene to reload: this one was not loaded from a file")
+        self._next = self._plan("", self.scene_key) if path is None else self._plan("scene", path)
+        if self._change not in self._scene.stages.frame_end:
+            self._scene.stages.frame_end.append(self._change)
+
+    def load(self, plan: Plan) -> None:
+        """Builds a scene file now."""
+        self.scene_key, self.built = plan.template.key, None
+        self._apply_settings(plan.template.settings)
+        with self._scene.batch():
+            self.built = Built(plan).build(self._scene, survivors=self._match_survivors(plan))
+
+    def _plan(self, kind: str, path: str) -> Plan:
+        if not path:
+            raise AssetError(f"no {kind} was given")
+        try:
+            key = self.project.files.key_of(path)
+            if message := wrong_suffix(kind, key):
+                raise AssetError(message)
+            return self.project.plan(key)
+        except MissingFile as error:
+            raise AssetError(str(error)) from None
+        except GraphError as error:
+            raise AssetError(f'"{path}" has errors:\n{error}') from None
+
+    def _change(self) -> None:
+        plan, scene = self._next, self._scene
+        if plan is None:
+            return
+        self._set_survivors_aside()
+        scene._delete_in_waves(self._take_leavers, "a change of scene")
+        self._next = None
+        scene.paused, scene.time_scale = False, 1.0
+        if emitters := scene.services.get(Emitters):
+            emitters.clear()
+        self.load(plan)
+
+    def _set_survivors_aside(self) -> None:
+        persistent = self._scene._persistent
+        made = enumerate(self.built.objects if self.built else ())
+        origins = {each: (self.scene_key, number) for number, each in made if each in persistent}
+        self._survivors = {
+            each: self._survivors.get(each) or origins.get(each)
+            for each in persistent
+            if each.is_valid
+        }
+        for each in self._survivors:
+            parent = each.parent
+            if parent is not None and not any(above in persistent for above in parent._lineage()):
+                world, active = each._world(), each.active_in_hierarchy
+                each.active = active
+                each.parent = None
+                each.position, each.rotation, each.scale = world
+
+    def _take_leavers(self) -> list[GameObject]:
+        everyone = self._scene._take_everyone()
+        return [it for it in everyone if not (it.is_valid and it in self._scene._persistent)]
+
+    def _match_survivors(self, plan: Plan) -> dict[int, GameObject]:
+        """One that this file made, or else one with the name of a persistent object in it."""
+        alive = {each: origin for each, origin in self._survivors.items() if each.is_valid}
+        matched = {
+            origin[1]: each
+            for each, origin in alive.items()
+            if origin and origin[0] == plan.template.key and origin[1] < len(plan.objects)
+        }
+        others = [each for each in alive if each not in matched.values()]
+        for number, step in enumerate(plan.objects if others else ()):
+            if "persistent" in step.switches and number not in matched:
+                namesake = next((each for each in others if each.name == step.name), None)
+                if namesake is not None:
+                    others.remove(namesake)
+                    matched[number] = namesake
+        return matched
+
+    def _apply_settings(self, settings: dict[str, Any]) -> None:
+        services = self._scene.services
+        services[View].background = settings.get("background", self._default_background)
+        if Physics in services or "gravity" in settings or "show_colliders" in settings:
+            services[Physics].gravity = settings.get("gravity", Vec2())
+            services[Physics].debug_draw = settings.get("show_colliders", False)
+        if "music" in settings and self._scene.mode == "game":
+            if settings["music"]:
+                services[Audio].play_music(settings["music"])
+            else:
+                services[Audio].stop_music()

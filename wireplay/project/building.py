@@ -1,0 +1,177 @@
+"""Making a plan's objects in a scene. Loading and spawning both come through here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from wireplay.project.plan import NO_PARENT, Link, Plan
+from wireplay_engine.cloning import new_component
+from wireplay_engine.component import Component
+from wireplay_engine.fields import copy_value
+from wireplay_engine.game_object import GameObject
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.instance import Instance
+
+    from wireplay.project.spawn_props import Assignment
+    from wireplay.project.templates import ComponentTemplate, ObjectTemplate
+    from wireplay_engine.scene import Scene
+
+
+class Built:
+    """`objects` and `components` follow the plan's steps. Build inside a batch."""
+
+    __slots__ = ("_kept", "components", "objects", "plan")
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.objects: list[Any] = []
+        self.components: list[Any] = []
+        self._kept: set[int] = set()
+
+    def sources(
+        self,
+    ) -> Iterator[tuple[GameObject, ObjectTemplate] | tuple[Component, ComponentTemplate]]:
+        """Each thing with its template, whose `origins` are the entries that it came from."""
+        for made, step in zip(self.objects, self.plan.objects, strict=True):
+            if made is not None:
+                yield made, step.template
+        for made, component_step in zip(self.components, self.plan.components, strict=True):
+            if made is not None:
+                yield made, component_step.template
+
+    def build(
+        self,
+        scene: Scene,
+        position: tuple[float, float] | None = None,
+        rotation: float | None = None,
+        parent: GameObject | None = None,
+        props: Sequence[Assignment] = (),
+        survivors: Mapping[int, GameObject] | None = None,
+    ) -> Built:
+        """`survivors` stand in for the objects of those steps, with all that is under them."""
+        fresh: list[Component] = []
+        try:
+            self._make_objects(scene, position, rotation, parent, survivors)
+            self._make_components(fresh)
+            if self.plan.late:
+                self._set_late_values()
+            for (number, graph, _), name, value in props:
+                if graph is None:
+                    setattr(self.components[number], name, value)
+                else:
+                    _set_prop(self.components[number], graph, name, value)
+        except BaseException:  # half a prefab is of no use to anyone
+            for component in fresh:
+                component._discard_unjoined()
+            for number, game_object in enumerate(self.objects):
+                if number not in self._kept:
+                    game_object._begin_destroy()
+            raise
+        scene._callbacks.validate += fresh
+        for component in fresh:
+            component._join()
+        return self
+
+    def _make_objects(
+        self,
+        scene: Scene,
+        moved: tuple[float, float] | None,
+        turned: float | None,
+        top: GameObject | None,
+        survivors: Mapping[int, GameObject] | None,
+    ) -> None:
+        objects = self.objects
+        for name, above, active, position, rotation, scale, tags, switches, _ in self.plan.objects:
+            if survivors and self._keep(survivors, name, above):
+                continue
+            if above == NO_PARENT:
+                parent = top
+                position = position if moved is None else moved
+                rotation = rotation if turned is None else turned
+            else:
+                parent = objects[above]
+            game_object = scene.create_object(name, parent, active, position, rotation, scale)
+            objects.append(game_object)
+            if tags:
+                scene._lookup.set_tags(game_object, tags)
+            for switch in switches:
+                setattr(game_object, switch, True)
+
+    def _keep(self, survivors: Mapping[int, GameObject], name: str, above: int) -> bool:
+        number = len(self.objects)
+        if number not in survivors and above not in self._kept:
+            return False
+        found = survivors.get(number)
+        if found is None and self.objects[above] is not None:
+            found = next((it for it in self.objects[above].children if it.name == name), None)
+        self._kept.add(number)
+        self.objects.append(found)
+        return True
+
+    def _make_components(self, fresh: list[Component]) -> None:
+        objects, components, kept = self.objects, self.components, self._kept
+        for step in self.plan.components:
+            template = step.template
+            if step.owner in kept:
+                components.append(_counterpart(objects[step.owner], template))
+                continue
+            component: Any = new_component(template.kind, objects[step.owner], template.enabled)
+            fresh.append(component)
+            components.append(component)
+            component.component_name = template.name
+            if step.lanes:
+                columns, row = component._table.columns, component._row
+                for lane, value in step.lanes:
+                    columns[lane].cells[row] = value
+            for name, value in step.fields:
+                setattr(component, name, value)
+            if template.graph is not None:
+                instance = template.graph.bind_all(component)
+                for name, value in step.props:
+                    instance._set(name, value)
+            for hook, action in step.actions:
+                setattr(component, hook, action)
+
+    def _set_late_values(self) -> None:
+        late = [it for it in self.plan.late if it[1].owner not in self._kept]
+        for number, step in late:  # first, because they make instances that others may point at
+            for hook, graph, root, arguments in step.late_hooks:
+                action = graph.action(root, **copy_value(arguments, self._target))
+                setattr(self.components[number], hook, action)
+        for number, step in late:
+            component = self.components[number]
+            for name, value in step.late_fields:
+                setattr(component, name, copy_value(value, self._target))
+            for name, value in step.late_props:
+                assert step.template.graph is not None
+                _set_prop(component, step.template.graph, name, copy_value(value, self._target))
+
+    def _target(self, item: Any) -> Any:
+        if type(item) is not Link:
+            return item
+        found = (self.components if item.is_component else self.objects)[item.number]
+        return found if found is None or item.graph is None else instance_of(found, item.graph)
+
+
+def instance_of(component: Component, graph: Graph) -> Instance | None:
+    for attachment in component._attachments:
+        if getattr(attachment, "_graph", None) is graph:
+            return attachment  # type: ignore[return-value]
+    return None
+
+
+def _set_prop(component: Component, graph: Graph, name: str, value: Any) -> None:
+    instance = instance_of(component, graph)
+    assert instance is not None
+    instance._set(name, value)
+
+
+def _counterpart(survivor: GameObject | None, template: ComponentTemplate) -> Component | None:
+    for component in survivor.get_components(template.kind) if survivor else ():
+        has_graphs = all(instance_of(component, graph) for graph in template.graphs)
+        if has_graphs and component.component_name == template.name:
+            return component
+    return None

@@ -1,0 +1,176 @@
+"""Checking a component's entry in a scene file: its fields, hooks, graph and props."""
+
+from __future__ import annotations
+
+import enum
+from typing import TYPE_CHECKING, Any
+
+from wireplay_nodes.python_types import type_of
+
+from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
+from wireplay.project.values import MAP_PATH, ValueReader, is_none, raw_text_of
+from wireplay_engine.component import Component, Script
+from wireplay_engine.hooks import Hook
+from wireplay_engine.tilemaps.tile_map import TileMap
+from wireplay_graphs import types
+from wireplay_graphs.model import Kind
+from wireplay_graphs.problems import GraphError, Place, did_you_mean
+from wireplay_graphs.registry import REQUIRED
+from wireplay_graphs.scenes.document import CallValue, Property, Value
+from wireplay_graphs.types import Type
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+
+    from wireplay.project.project import Project
+
+OBJECT_PROPERTIES = {
+    "position": "vec2",
+    "rotation": "float",
+    "scale": "vec2",
+    "active": "bool",
+    "tags": "list[string]",
+    "run_when_paused": "bool",
+    "persistent": "bool",
+}
+
+
+class BrokenGraph(Exception):
+    """A graph has errors, which are already among the template's problems."""
+
+
+def field_type(project: Project, kind: type[Component], name: str) -> Type:
+    if name == "file" and issubclass(kind, TileMap):
+        return MAP_PATH
+    return type_of(project.registry, kind._info.types[name]) or types.ANY
+
+
+def root_name(hook: str) -> str:
+    return hook.removeprefix("on_component_").removeprefix("on_")
+
+
+class ComponentChecker:
+    def __init__(self, project: Project, template: Template, values: ValueReader) -> None:
+        self._project = project
+        self._template = template
+        self._values = values
+
+    def set_graph(self, component: ComponentTemplate, value: Value) -> None:
+        """Props that the former graph was given stay, where the new one has them too."""
+        former, component.graph = component.graph, None
+        props, component.props = component.props, {}
+        if is_none(value):
+            return
+        if (path := raw_text_of(value)) is None:
+            raise Mistake(value.place, '`graph` takes a path in quotes, such as "ball.graph"')
+        component.graph = graph = self._graph(path, value.place)
+        if former is not None:
+            kept = [name for name in props if graph.props.get(name) == former.props[name]]
+            component.props = {name: props[name] for name in kept}
+
+    def apply(self, component: ComponentTemplate, entry: Property) -> None:
+        """Any entry but `graph`. Raises Mistake or BrokenGraph."""
+        info, name, value = component.kind._info, entry.name, entry.value
+        if name == "enabled":
+            component.enabled = self._values.read(value, types.BOOL)
+        elif component.graph and name in component.graph.props:
+            component.props[name] = self._values.read(value, component.graph.props[name])
+        elif name in info.defaults:
+            component.fields[name] = self._field(component.kind, name, value)
+        elif name not in info.hooks:
+            raise Mistake(entry.place, _unknown(component, name))
+        elif is_none(value):
+            component.hooks.pop(info.hooks[name].name, None)
+        else:
+            hook = info.hooks[name]
+            self._require_free(component, hook, entry.place)
+            component.hooks[hook.name] = self._hook(hook, value)
+
+    def _field(self, kind: type[Component], name: str, value: Value) -> Any:
+        annotation = kind._info.types[name]
+        if isinstance(annotation, enum.EnumType):
+            return self._values.python_enum(value, annotation)  # type: ignore[arg-type]
+        wanted = field_type(self._project, kind, name)
+        if is_none(value) and type(None) in getattr(annotation, "__args__", ()):
+            return None
+        if is_none(value) and isinstance(wanted, types.Path):
+            return wanted.python()
+        return self._values.read(value, wanted)
+
+    def _graph(self, path: str, place: Place) -> Graph:
+        key = self._values.key("graph", path, place)
+        is_new = key not in self._template.needs
+        self._template.needs[key] = None
+        try:
+            return self._project.graph(key)
+        except GraphError as error:
+            if is_new:
+                self._template.problems += error.problems
+            raise BrokenGraph from None
+
+    def _require_free(self, component: ComponentTemplate, hook: Hook, place: Place) -> None:
+        name = root_name(hook.name)
+        roots = component.graph.unit.roots if component.graph else ()
+        is_lifecycle = hook.name.startswith("on_component_")
+        if is_lifecycle and any(root.kind is Kind.ON and root.name == name for root in roots):
+            message = f"this Script's graph already has `on {name}`; use a second Script"
+            raise Mistake(place, message)
+
+    def _hook(self, hook: Hook, value: Value) -> HookTemplate:
+        is_call = isinstance(value, CallValue) and value.name == "graph" and value.items
+        items = value.items if isinstance(value, CallValue) and is_call else []
+        first = items[0].value if items else value
+        if (target := raw_text_of(first)) is None:
+            forms = '"spin.graph", or graph("effects.graph:fade_in", seconds = 0.5)'
+            raise Mistake(value.place, f"a hook takes a graph, as in {forms}")
+        path, _, name = target.rpartition(":")
+        if not path.lower().endswith(".graph"):
+            path, name = target, root_name(hook.name)
+        graph = self._graph(path, first.place)
+        roots = [root for root in graph.unit.roots if root.name == name]
+        if not roots:
+            funcs = [root.name for root in graph.unit.roots if root.kind is Kind.FUNC]
+            hint = did_you_mean(name, funcs) or f'; add one, or name a func: "{path}:its_name"'
+            missing = f"`on {name}`" if path == target else f"func `{name}`"
+            raise Mistake(first.place, f'"{path}" has no {missing}{hint}')
+        parameters = next((root.parameters for root in roots if root.kind is Kind.FUNC), ())
+        known = dict(graph.props) | {each.name: each.type for each in parameters}
+        arguments: dict[str, Any] = {}
+        for item in items[1:]:
+            if not item.label:
+                raise Mistake(item.place, "give this value a name, as in `seconds = 0.5`")
+            if item.label not in known:
+                hint = did_you_mean(item.label, known)
+                raise Mistake(item.place, f'"{target}" has no prop or input `{item.label}`{hint}')
+            if item.label in arguments:
+                raise Mistake(item.place, f"`{item.label}` is given twice")
+            arguments[item.label] = self._values.read(item.value, known[item.label])
+        open_inputs = [each for each in parameters if each.name not in arguments]
+        for each in open_inputs[len(hook.parameters) :]:
+            if each.default is REQUIRED:
+                fix = f'write graph("{target}", {each.name} = ...)'
+                raise Mistake(first.place, f"`{name}` needs a value for `{each.name}`; {fix}")
+        return HookTemplate(graph, name, arguments)
+
+
+def _unknown(component: ComponentTemplate, name: str) -> str:
+    kind, graph = component.kind, component.graph
+    info = kind._info
+    fields = [*(graph.props if graph else ()), *info.defaults]
+    owner = f'"{graph.unit.key}" has no prop' if graph else f"{kind.__name__} has no field"
+    if name.lower().startswith("on") and (name[2:3] == "_" or name[2:3].isupper()):
+        owner = f"{kind.__name__} has no hook"
+        lifecycle = name.replace("on_", "on_component_", 1)
+        hint = did_you_mean(lifecycle if lifecycle in info.hooks else name, info.hooks)
+    elif graph and any(each.name == name for each in graph.unit.variables):
+        hint = f"; to set it here, declare it as `prop {name}`"
+    elif name in OBJECT_PROPERTIES:
+        hint = "; it belongs to the object, so move it out of these braces"
+    elif name == "graph":
+        hint = "; give the graph a Script of its own, or bind it to one of the hooks"
+    elif issubclass(kind, Script) and not graph:
+        hint = did_you_mean(name, ["graph", "enabled"]) or '; name its graph first: graph = "..."'
+    else:
+        listed = f"; it has {', '.join(fields)}" if fields else ""
+        hint = did_you_mean(name, [*fields, "enabled"]) or listed
+    return f"{owner} `{name}`{hint}"

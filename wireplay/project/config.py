@@ -1,0 +1,176 @@
+"""`game.toml`: reading it with located errors, and changing it without loss."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wireplay_engine.input.bindings import Bindings
+from wireplay_engine.input.controls import InputError
+from wireplay_graphs.problems import GraphError, Place, Problem, did_you_mean
+
+CONFIG_FILE = "game.toml"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Config:
+    """The keys of `game.toml`, with those of `[window]` among them."""
+
+    format: int = FORMAT
+    title: str = ""
+    start_scene: str = "main.scene"
+    fixed_rate: float = 60
+    loop_limit: int = 10_000_000
+    modules: list[str] = field(default_factory=list)
+    size: list[int] = field(default_factory=lambda: [800, 600])
+    pixel_art: bool = False
+    fullscreen: bool = False
+    resizable: bool = True
+    input: dict[str, object] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list, compare=False, repr=False)
+
+    def problem(self, key: str, message: str) -> Problem:
+        """An error at a top-level key."""
+        return _problem(self.lines, (key,), message)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_size(value: Any) -> bool:
+    is_pair = isinstance(value, list) and len(value) == 2
+    return is_pair and all(type(each) is int and 1 <= each <= 16384 for each in value)
+
+
+Rule = tuple[Callable[[Any], bool], str]
+_SWITCH: Rule = (lambda it: isinstance(it, bool), "true or false, with no quotes")
+_TOP: dict[str, Rule] = {
+    "format": (lambda it: type(it) is int and it >= 1, f"a whole number, such as {FORMAT}"),
+    "title": (_is_text, 'a name in quotes, such as "Pong"'),
+    "start_scene": (_is_text, 'a path in quotes, such as "main.scene"'),
+    "fixed_rate": (lambda it: type(it) in (int, float) and 1 <= it <= 1000, "1 to 1000"),
+    "loop_limit": (lambda it: type(it) is int and 0 < it < 1 << 62, "a whole number above zero"),
+    "modules": (
+        lambda it: isinstance(it, list) and all(map(_is_text, it)),
+        'a list of Python files, such as ["towers.py"]',
+    ),
+    "window": (lambda it: isinstance(it, dict), "a table: write [window] on a line of its own"),
+    "input": (lambda it: isinstance(it, dict), "a table: write [input] on a line of its own"),
+}
+_WINDOW: dict[str, Rule] = {
+    "size": (_is_size, "a width and a height of 1 to 16384, such as [800, 600]"),
+    "pixel_art": _SWITCH,
+    "fullscreen": _SWITCH,
+    "resizable": _SWITCH,
+}
+
+
+def parse_config(text: str) -> Config:
+    """Raises GraphError with the first syntax error, or else every other error."""
+    lines = text.split("\n")
+    data = _read_toml(lines)
+    if type(version := data.get("format")) is int and version > FORMAT:
+        message = f"this project has format {version}, and this Wireplay reads up to {FORMAT}"
+        raise GraphError([_problem(lines, ("format",), f"{message}; upgrade Wireplay")])
+    problems: list[Problem] = []
+    values = _checked(data, (), lines, problems)
+    values |= _checked(values.pop("window", {}), ("window",), lines, problems)
+    for action, controls in values.get("input", {}).items():
+        try:
+            Bindings({action: controls})
+        except InputError as error:
+            hint = f"; or move `{action}` above the first [table]" if action in _TOP else ""
+            problems.append(_problem(lines, ("input", action), f"{error}{hint}"))
+    if problems:
+        raise GraphError(sorted(problems, key=lambda problem: problem.place))
+    return Config(**values, lines=lines)
+
+
+def edit_config(text: str, changes: Mapping[str, object]) -> str:
+    """The text with keys such as `window.size` set, or removed by None. All else is kept."""
+    import tomlkit
+
+    _read_toml(text.split("\n"))
+    document = tomlkit.parse(text)
+    for key, value in changes.items():
+        table_name, _, name = key.partition(".") if "." in key else ("", "", key)
+        table = document.setdefault(table_name, tomlkit.table()) if table_name else document
+        if value is None:
+            table.pop(name, None)
+        else:
+            table[name] = value
+    edited = tomlkit.dumps(document)
+    parse_config(edited)
+    return edited
+
+
+def _checked(
+    table: dict[str, Any], path: tuple[str, ...], lines: list[str], problems: list[Problem]
+) -> dict[str, Any]:
+    rules, values = _WINDOW if path else _TOP, {}
+    for key, value in table.items():
+        if key not in rules:
+            hint = did_you_mean(key, rules) or f"; the keys here are {', '.join(rules)}"
+            if key in _TOP or key in _WINDOW:
+                hint = "; move it " + ("above the first [table]" if path else "under [window]")
+            problems.append(_problem(lines, (*path, key), f"unknown key `{key}`{hint}"))
+        elif not rules[key][0](value):
+            problems.append(_problem(lines, (*path, key), f"`{key}` must be {rules[key][1]}"))
+        else:
+            values[key] = value
+    return values
+
+
+# A path typed with backslashes would otherwise be read as escapes: "levels\new.scene".
+_WINDOWS_PATH = re.compile(r'"[^"\n]*\\[^"\n]*\.(?:scene|py)"')
+_CAUSES = {
+    r"^(<{7}|={7}|>{7})": "this is a merge conflict marker; finish the merge",
+    "[\u201c\u201d\u2018\u2019]": 'these are curly quotes; use straight ones (")',
+    "[\u00a0\u202f\u200b]": "this line has a no-break or zero-width space; type it again",
+    r"=\s*\d+,\d": "write a decimal point, not a comma",
+    r"=\s*(True|False|TRUE|FALSE)\b": "write `true` and `false` in lower case",
+}
+
+
+def _read_toml(lines: list[str]) -> dict[str, Any]:
+    text = _WINDOWS_PATH.sub(lambda path: re.sub(r"\\+", "/", path[0]), "\n".join(lines))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise GraphError([Problem("its brackets are nested too deeply", CONFIG_FILE)]) from None
+    except ValueError as error:
+        message, _, where = str(error).partition(" (at ")
+        numbers = [int(digits) for digits in re.findall(r"\d+", where)]
+        place = Place(*numbers) if numbers else Place(len(lines), len(lines[-1]) + 1)
+        line = lines[place.line - 1]
+        causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, line))
+        message = next(causes, f"this is not valid TOML: {message[:1].lower()}{message[1:]}")
+        raise GraphError([Problem(message, CONFIG_FILE, place, line)]) from None
+
+
+def _problem(lines: list[str], path: tuple[str, ...], message: str) -> Problem:
+    """tomllib keeps no places, so the key's line is looked for, or else its table's."""
+    table: tuple[str, ...] = ()
+    best = Problem(message, CONFIG_FILE)
+    for number, line in enumerate(lines, 1):
+        start = line.lstrip()
+        if header := re.match(r"\[+([^\]]*)\]", start):
+            found = table = _dotted(header[1])
+        elif "=" in start and not start.startswith("#"):
+            found = table + _dotted(start.partition("=")[0])
+        else:
+            continue
+        if found[: len(path)] == path or found == path[:1]:
+            best = Problem(message, CONFIG_FILE, Place(number, len(line) - len(start) + 1), line)
+            if len(found) >= len(path):
+                break
+    return best
+
+
+def _dotted(key: str) -> tuple[str, ...]:
+    return tuple(part.strip().strip("\"'") for part in key.split("."))

@@ -1,0 +1,111 @@
+"""The files under one folder. A *key* is a file's path from that folder, with forward slashes."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from wireplay.project.config import CONFIG_FILE
+from wireplay_engine.assets import AssetError, locate
+from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
+from wireplay_graphs.model import Model
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.files import normalise, read_text
+from wireplay_graphs.text.parser import parse_model
+
+SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
+
+_QUOTED_SOURCE = re.compile(r'"([^"\n]+\.(?:graph|scene|prefab))[":]')
+
+
+def project_above(path: Path) -> Path | None:
+    """The nearest folder with a `game.toml`, from `path` upwards."""
+    return next((it for it in (path, *path.parents) if os.path.exists(it / CONFIG_FILE)), None)
+
+
+def walk(folder: Path, suffixes: tuple[str, ...], into_projects: bool = False) -> Iterator[Path]:
+    """The files under a folder, in order, without hidden folders and Python environments."""
+    for directory, folders, names in os.walk(folder):
+        is_other_project = CONFIG_FILE in names and not into_projects
+        if directory != str(folder) and (is_other_project or "pyvenv.cfg" in names):
+            folders.clear()
+            continue
+        folders[:] = sorted(it for it in folders if it[0] != "." and it != "__pycache__")
+        for name in sorted(names):
+            if name.lower().endswith(suffixes) and name[0] != ".":
+                yield Path(directory, name)
+
+
+def suffix_of(key: str) -> str:
+    return posixpath.splitext(key)[1].lower()
+
+
+class ProjectFiles:
+    """`overlay` holds unsaved texts by key. With no project, `lone_file` is the one opened."""
+
+    def __init__(self, root: Path, is_project: bool, lone_file: str = "") -> None:
+        self.root = root
+        self.is_project = is_project
+        self.lone_file = lone_file
+        self.overlay: dict[str, str] = {}
+
+    def key_of(self, path: str, user: str = "") -> str:
+        """The key for a path that the file `user` mentions. Raises MissingFile."""
+        key = posixpath.normpath(path.replace("\\", "/"))
+        if not self.is_project and "/" in user:
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(user), key))
+            if os.path.isfile(self.root / beside):
+                key = beside
+        if key not in self.overlay:
+            try:
+                locate(self.root, key)
+            except AssetError as error:
+                raise MissingFile(str(error)) from None
+        return key
+
+    def text(self, key: str) -> str:
+        """Raises GraphError."""
+        if key in self.overlay:
+            return normalise(self.overlay[key], key)
+        return read_text(self.root / key, key)
+
+    def model(self, key: str) -> Model:
+        return parse_model(self.text(key), key)
+
+    def keys(self, suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
+        """Every file with one of these endings, saved or not."""
+        found = {
+            file.relative_to(self.root).as_posix()
+            for file in walk(self.root, suffixes)
+            if file.resolve().is_relative_to(self.root)
+        }
+        return sorted(found | {key for key in self.overlay if key.endswith(suffixes)})
+
+    def sharing(self) -> Iterable[str]:
+        keys = self.keys((".graph",)) if self.is_project else self._named_by_lone_file()
+        graphs = (key for key in keys if suffix_of(key) == ".graph")
+        return [key for key in graphs if MENTIONS_SHARED.search(self._text_or_nothing(key))]
+
+    def _named_by_lone_file(self) -> list[str]:
+        """With no project, unrelated files in the same folder must not affect each other."""
+        reached = [self.lone_file] if self.lone_file else []
+        seen = set(reached)
+        for user in reached:  # which grows as it goes
+            for path in dict.fromkeys(_QUOTED_SOURCE.findall(self._text_or_nothing(user))):
+                try:
+                    key = self.key_of(path, user)
+                except MissingFile:  # reported when `user` is checked
+                    continue
+                if key not in seen:
+                    seen.add(key)
+                    reached.append(key)
+        return reached
+
+    def _text_or_nothing(self, key: str) -> str:
+        try:
+            return self.text(key)
+        except GraphError:
+            return ""

@@ -1,0 +1,41 @@
+"""The public ways in from Python."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from wireplay_nodes.graph import Graph
+
+from wireplay.project.project import Project
+from wireplay_engine.scene import Scene
+from wireplay_graphs.problems import GraphError, Problem
+
+
+def parse_graph(text: str) -> Graph:
+    """The graph that a text spells. Its paths start at the current folder. Raises GraphError."""
+    return Project(Path.cwd().resolve(), has_config=False).library.parse(text, "<graph>")
+
+
+def load_graph(path: str | os.PathLike[str]) -> Graph:
+    """The graph in a file, as part of the project above it, if any. Raises GraphError."""
+    project, key = Project.find(path)
+    if not key:
+        raise GraphError([Problem("a .graph file is needed here", os.fspath(path))])
+    return project.graph(key)
+
+
+def load_game(
+    path: str | os.PathLike[str],
+    *,
+    seed: int = 0,
+    headless: bool = False,
+    strict: bool = False,
+    tier: Literal["auto", "python", "native"] = "auto",
+) -> Scene:
+    """A project's start scene, a scene file or a lone graph, ready to tick. Raises GraphError."""
+    project, key = Project.find(path)
+    scene = project.new_scene(seed=seed, headless=headless, strict=strict, tier=tier)
+    project.load(scene, key)
+    return scene

@@ -1,0 +1,145 @@
+"""A template laid out flat, so that building it needs no searching and no checking."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
+from wireplay_engine.column_component import ColumnField
+from wireplay_engine.fields import copy_value
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+
+    from wireplay_engine.hooks import Action
+
+NO_PARENT = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A reference, as the number of an object's or a component's step."""
+
+    number: int
+    is_component: bool = False
+    graph: Graph | None = None
+
+
+class ObjectStep(NamedTuple):
+    name: str
+    parent: int
+    active: bool
+    position: tuple[float, float] | None
+    rotation: float
+    scale: tuple[float, float] | None
+    tags: tuple[str, ...]
+    switches: tuple[str, ...]  # `run_when_paused` and `persistent`, where they are on
+    template: ObjectTemplate
+
+
+@dataclass(slots=True)
+class ComponentStep:
+    """The `late_` values hold links, lists or maps, so each copy gets its own."""
+
+    owner: int
+    template: ComponentTemplate
+    lanes: list[tuple[str, Any]] = field(default_factory=list)
+    fields: list[tuple[str, Any]] = field(default_factory=list)
+    props: list[tuple[str, Any]] = field(default_factory=list)
+    actions: list[tuple[str, Action]] = field(default_factory=list)
+    late_fields: list[tuple[str, Any]] = field(default_factory=list)
+    late_props: list[tuple[str, Any]] = field(default_factory=list)
+    late_hooks: list[tuple[str, Graph, str, dict[str, Any]]] = field(default_factory=list)
+
+
+class Plan:
+    """Objects come parents first, and components in the order of their objects."""
+
+    def __init__(self, template: Template) -> None:
+        self.template = template
+        self.objects: list[ObjectStep] = []
+        self.components: list[ComponentStep] = []
+        self._children: dict[int, list[int]] = {}
+        self._first_component: list[int] = []
+        stack = [(each, NO_PARENT) for each in reversed(template.objects)]
+        while stack:
+            each, parent = stack.pop()
+            stack += [(child, len(self.objects)) for child in reversed(each.children)]
+            self._add_object(each, parent)
+        for step in self.components:
+            self._sort_values(step)
+        self.late = [
+            (number, step)
+            for number, step in enumerate(self.components)
+            if step.late_fields or step.late_props or step.late_hooks
+        ]
+
+    @cached_property
+    def root_components(self) -> list[tuple[int, ComponentTemplate]]:
+        return list(enumerate(self.objects[0].template.components))
+
+    def _add_object(self, template: ObjectTemplate, parent: int) -> None:
+        number, get = len(self.objects), template.properties.get
+        self._children.setdefault(parent, []).append(number)
+        self._first_component.append(len(self.components))
+        self.components += [ComponentStep(number, each) for each in template.components]
+        self.objects.append(
+            ObjectStep(
+                template.name,
+                parent,
+                get("active", True),
+                get("position"),
+                get("rotation", 0.0),
+                get("scale"),
+                tuple(dict.fromkeys(get("tags", ()))),
+                tuple(name for name in ("run_when_paused", "persistent") if get(name)),
+                template,
+            )
+        )
+
+    def _sort_values(self, step: ComponentStep) -> None:
+        template = step.template
+
+        def linked(value: Any) -> Any:
+            return copy_value(value, lambda item: self._link(item, step.owner))
+
+        columns: dict[str, ColumnField] = getattr(template.kind, "_column_fields", {})
+        for name, value in template.fields.items():
+            if not _is_constant(value):
+                step.late_fields.append((name, linked(value)))
+            elif name in columns:
+                parts = value if columns[name].record else (value,)
+                step.lanes += zip(columns[name].lanes, parts, strict=True)
+            else:
+                step.fields.append((name, value))
+        for name, value in template.props.items():
+            if _is_constant(value):
+                step.props.append((name, value))
+            else:
+                step.late_props.append((name, linked(value)))
+        for hook, (graph, root, arguments) in template.hooks.items():
+            if all(map(_is_constant, arguments.values())):
+                step.actions.append((hook, graph.action(root, **arguments)))
+            else:
+                step.late_hooks.append((hook, graph, root, linked(arguments)))
+
+    def _link(self, item: Any, holder: int) -> Any:
+        if not isinstance(item, Ref):
+            return item
+        if not item.is_resolved:
+            return None
+        for _ in range(item.ups):
+            holder = self.objects[holder].parent
+        for index in item.downs:
+            holder = self._children[holder][index]
+        if item.component is None:
+            return Link(holder)
+        return Link(self._first_component[holder] + item.component, True, item.graph)
+
+
+def _is_constant(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return not isinstance(value, Ref | list | dict)

@@ -1,0 +1,223 @@
+"""A folder of game files, each read and checked once."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wireplay_nodes.graph import Graph, Library
+
+from wireplay.project.assets import ProjectAssets
+from wireplay.project.checker import check_document
+from wireplay.project.config import CONFIG_FILE, Config, parse_config
+from wireplay.project.files import ProjectFiles, project_above, suffix_of
+from wireplay.project.modules import Modules
+from wireplay.project.plan import Plan
+from wireplay.project.spawn_props import SpawnProps
+from wireplay.project.templates import Template
+from wireplay_engine.assets import Assets
+from wireplay_engine.input.service import Input
+from wireplay_engine.rendering.view import View
+from wireplay_engine.saves.file import data_folder
+from wireplay_engine.saves.service import Saves
+from wireplay_engine.scene import Scene
+from wireplay_engine.values import Vec2
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.problems import GraphError, Problem, did_you_mean
+from wireplay_graphs.registry import Registry
+from wireplay_graphs.scenes.document import (
+    ComponentEntry,
+    Document,
+    ObjectEntry,
+    Property,
+    value_of,
+)
+from wireplay_graphs.scenes.parser import parse_scene
+from wireplay_nodes import catalog
+
+T = TypeVar("T")
+
+
+class Project:
+    """Whatever reads a file raises GraphError for its mistakes.
+
+    To show unsaved texts, put them in `files.overlay` and call `forget`.
+    """
+
+    def __init__(self, root: Path, lone_file: str = "", *, has_config: bool = True) -> None:
+        self.root = root
+        self.files = ProjectFiles(root, has_config, lone_file)
+        self.modules = Modules(self.files)
+        self.prefab_plans: dict[str, Plan] = {}  # by the path as a spawn gave it
+        self._cache: dict[tuple[str, str], Any] = {}
+        self._being_checked: list[str] = []
+
+    @classmethod
+    def find(cls, path: str | os.PathLike[str]) -> tuple[Project, str]:
+        """The project that a path is in, and the file's key. For a folder the key is empty."""
+        given = Path(os.path.abspath(path))
+        if not os.path.exists(given):
+            raise GraphError([Problem(_no_such_file(given), os.fspath(path))])
+        folder = given if given.is_dir() else given.parent
+        root = project_above(folder)
+        key = "" if given.is_dir() else given.relative_to(root or folder).as_posix()
+        if root is None:
+            return cls(folder.resolve(), key, has_config=False), key
+        return cls(root.resolve()), "" if key == CONFIG_FILE else key
+
+    @cached_property
+    def config(self) -> Config:
+        return parse_config(self.files.text(CONFIG_FILE)) if self.files.is_project else Config()
+
+    @property
+    def title(self) -> str:
+        return self.config.title or Path(self.files.lone_file).stem or self.root.name
+
+    @cached_property
+    def registry(self) -> Registry:
+        """The built-in nodes and components, and those of the project's modules."""
+        registry, problems = catalog.standard_registry(), []
+        if not self.files.is_project:
+            catalog.add_everything_defined(registry)
+        for listed in self.config.modules:
+            try:
+                catalog.add_module(registry, self.modules.load(listed))
+            except MissingFile as error:
+                problems.append(self.config.problem("modules", str(error)))
+            except GraphError as error:
+                problems += error.problems
+            except (TypeError, ValueError) as error:  # a node that graphs cannot use
+                problems.append(Problem(str(error), listed))
+        if problems:
+            raise GraphError(dict.fromkeys(problems))
+        return registry
+
+    @cached_property
+    def library(self) -> Library:
+        library = Library(self.registry, self.files)
+        library.on_scene = self._adopt
+        return library
+
+    def forget(self, python: bool = False) -> None:
+        """Reads every file afresh from now on; the Python modules too, if asked."""
+        self._cache.clear()
+        self.prefab_plans.clear()
+        for name in ("config", "library", *["registry"] * python):
+            vars(self).pop(name, None)
+        if python:
+            self.modules.close()
+            self.modules = Modules(self.files)
+
+    def graph(self, key: str) -> Graph:
+        return self._cached("graph", key, self.library.load)
+
+    def template(self, key: str) -> Template:
+        """Of a scene, a prefab or a lone graph. Only a syntax error raises: see its `errors`."""
+        return self._cached("template", key, self._check)
+
+    def plan(self, key: str) -> Plan:
+        return self._cached("plan", key, self._plan)
+
+    def spawn_props(self, key: str) -> SpawnProps:
+        return self._cached("props", key, self._spawn_props)
+
+    def start_scene(self) -> str:
+        """Its key."""
+        try:
+            key = self.files.key_of(self.config.start_scene)
+        except MissingFile as error:
+            if not self.files.is_project:
+                message = f"this folder has no {CONFIG_FILE}; name a project, a scene or a graph"
+                raise GraphError([Problem(message, str(self.root))]) from None
+            problem = self.config.problem("start_scene", f"the start scene is missing: {error}")
+            raise GraphError([problem]) from None
+        if suffix_of(key) not in (".scene", ".graph"):
+            raise GraphError([self.config.problem("start_scene", f'"{key}" is not a .scene file')])
+        return key
+
+    def new_scene(self, *, saves: bool = False, **options: Any) -> Scene:
+        """An empty scene with the project's settings. `options` are those of `Scene`."""
+        config = self.config
+        defaults: dict[str, Any] = {
+            "fixed_rate": config.fixed_rate,
+            "loop_limit": config.loop_limit,
+            "max_fixed_steps": max(5, -(-int(config.fixed_rate) // 12)),
+        }
+        scene = Scene(**defaults | options)
+        view = scene.services[View]
+        view.size, view.pixel_art = Vec2(*map(float, config.size)), config.pixel_art
+        scene.services.add(ProjectAssets(scene, self), Assets)
+        if config.input:
+            scene.services[Input].define(config.input)
+        if saves:
+            scene.services[Saves].open(data_folder(self.title))
+        return scene
+
+    def load(self, scene: Scene, key: str = "") -> None:
+        """Builds a file, or the start scene, in a scene that `new_scene` made."""
+        plan = self.plan(key or self.start_scene())
+        try:
+            assets_of(scene).load(plan)
+        except Exception as error:  # such as a component's own __init__
+            scene.report(error, None, f'loading "{plan.template.key}"')
+
+    def _adopt(self, scene: Scene) -> None:
+        """Lets graphs find their files in a scene that was made by hand."""
+        present = scene.services.get(Assets)
+        if present is None or type(present) is Assets:
+            scene.services._by_class[Assets] = ProjectAssets(scene, self)
+            if self.config.input:
+                scene.services[Input].define(self.config.input)
+
+    def _cached(self, what: str, key: str, make: Callable[[str], T]) -> T:
+        if (what, key) not in self._cache:
+            try:
+                self._cache[what, key] = make(key)
+            except GraphError as error:
+                self._cache[what, key] = GraphError(error.problems)
+        found: T | GraphError = self._cache[what, key]
+        if isinstance(found, GraphError):
+            raise GraphError(found.problems)
+        return found
+
+    def _check(self, key: str) -> Template:
+        try:
+            self.files.key_of(key)
+        except MissingFile as error:
+            raise GraphError([Problem(str(error), key)]) from None
+        if suffix_of(key) == ".graph":
+            script = ComponentEntry("Script", entries=[Property("graph", value_of(key))])
+            document = Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
+        elif suffix_of(key) in (".scene", ".prefab"):
+            document = parse_scene(self.files.text(key), key)
+        else:
+            raise GraphError([Problem("this is not a .scene, .prefab or .graph file", key)])
+        self._being_checked.append(key)
+        try:
+            return check_document(self, key, document, self._being_checked)
+        finally:
+            self._being_checked.pop()
+
+    def _plan(self, key: str) -> Plan:
+        template = self.template(key)
+        if template.errors:
+            raise GraphError(template.errors)
+        return Plan(template)
+
+    def _spawn_props(self, key: str) -> SpawnProps:
+        return SpawnProps(self, key, self.plan(key).objects[0].template)
+
+
+def assets_of(scene: Scene) -> ProjectAssets:
+    assets = scene.services[Assets]
+    if not isinstance(assets, ProjectAssets):
+        raise ValueError("this scene does not belong to a project")
+    return assets
+
+
+def _no_such_file(path: Path) -> str:
+    names = next(os.walk(path.parent), ("", [], []))
+    return f"no such file or folder{did_you_mean(path.name, names[1] + names[2])}"

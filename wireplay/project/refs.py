@@ -1,0 +1,118 @@
+"""Finding what each `ref(...)` of a file points at."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wireplay_nodes.references import ComponentType
+
+from wireplay.project.templates import Mistake, ObjectTemplate, Ref
+from wireplay_graphs import types
+from wireplay_graphs.problems import Place, did_you_mean
+
+Route = tuple[int, ...]  # which child to take, each time, from the top of the file
+
+
+class RefResolver:
+    def __init__(self, objects: list[ObjectTemplate], is_prefab: bool) -> None:
+        self._top = ObjectTemplate("", children=objects)
+        self._is_prefab = is_prefab
+        self._names: dict[int, dict[str, list[int]]] = {}
+
+    def resolve(self, ref: Ref, holder: Route) -> None:
+        """Fills in the route from `holder`. Raises Mistake."""
+        path, component_name = ref.path.replace("\\", "/"), ""
+        if ":" in path and not self._exists(path, holder):
+            path, _, component_name = path.rpartition(":")
+        route = self._follow(ref, path or ".", holder)
+        self._choose_component(ref, self._at(route), component_name)
+        shared = 0
+        while shared < min(len(route), len(holder)) and route[shared] == holder[shared]:
+            shared += 1
+        ref.ups, ref.downs, ref.is_resolved = len(holder) - shared, route[shared:], True
+
+    def _exists(self, path: str, holder: Route) -> bool:
+        try:
+            return bool(self._follow(Ref(path, None, Place()), path, holder))
+        except Mistake:
+            return False
+
+    def _at(self, route: Route) -> ObjectTemplate:
+        found = self._top
+        for index in route:
+            found = found.children[index]
+        return found
+
+    def _children_of(self, route: Route) -> dict[str, list[int]]:
+        parent = self._at(route)
+        if id(parent) not in self._names:
+            names = self._names[id(parent)] = {}
+            for index, child in enumerate(parent.children):
+                names.setdefault(child.name, []).append(index)
+        return self._names[id(parent)]
+
+    def _follow(self, ref: Ref, path: str, holder: Route) -> Route:
+        names = [name for name in path.split("/") if name] or ["."]
+        route = holder if names[0] in (".", "..") else ()
+        if self._is_prefab and not route and names[0] not in self._children_of(()):
+            route = (0,)  # a prefab's paths may leave out its own name
+        for name in names:
+            if name == "..":
+                if len(route) <= self._is_prefab:
+                    raise Mistake(ref.place, f'"{path}" leads out of this file')
+                route = route[:-1]
+            elif name != ".":
+                route = (*route, self._child(ref, route, name))
+        if not route:
+            raise Mistake(ref.place, f'"{path}" is the top of the file, not an object')
+        return route
+
+    def _child(self, ref: Ref, route: Route, name: str) -> int:
+        children = self._children_of(route)
+        where = f"under `{self._at(route).name}`" if route else "at the top of this file"
+        if name not in children:
+            hint = did_you_mean(name, children) or self._elsewhere(name)
+            raise Mistake(ref.place, f"there is no object `{name}` {where}{hint}")
+        if len(children[name]) > 1:
+            raise Mistake(ref.place, f"several objects {where} are named `{name}`; rename one")
+        return children[name][0]
+
+    def _elsewhere(self, name: str) -> str:
+        reached = [(child, child.name) for child in self._top.children]
+        for each, path in reached:  # which grows as it goes
+            if each.name == name:
+                return f'; did you mean ref("{path}")?'
+            if len(reached) < 2000:
+                reached += [(child, f"{path}/{child.name}") for child in each.children]
+        return ""
+
+    def _choose_component(self, ref: Ref, target: ObjectTemplate, name: str) -> None:
+        wanted = ref.wanted
+        candidates = [
+            (index, component)
+            for index, component in enumerate(target.components)
+            if not name or name in (component.name, component.kind.__name__)
+        ]
+        matches: list[tuple[int, Any]]
+        if isinstance(wanted, types.InstanceType):
+            matches = [
+                (index, graph)
+                for index, component in candidates
+                for graph in component.graphs
+                if graph.unit.instance_type == wanted
+            ]
+        elif isinstance(wanted, ComponentType):
+            matches = [(i, None) for i, each in candidates if issubclass(each.kind, wanted.python)]
+        elif name and wanted is None:
+            matches = [(index, None) for index, _ in candidates]
+        elif name:
+            raise Mistake(ref.place, f"this takes an object, not a component; remove `:{name}`")
+        else:
+            return
+        what = f"{wanted.name if wanted else 'component'}" + (f" named `{name}`" if name else "")
+        if not matches:
+            raise Mistake(ref.place, f"`{target.name}` has no {what}")
+        if len(matches) > 1:
+            fix = f'name one, and write ref("{ref.path.partition(":")[0]}:ItsName")'
+            raise Mistake(ref.place, f"`{target.name}` has more than one {what}; {fix}")
+        ref.component, ref.graph = matches[0]

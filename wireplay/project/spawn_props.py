@@ -1,0 +1,75 @@
+"""Where the `props` of a spawn go: to the graphs or components of the prefab's root."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wireplay.project.components import field_type
+from wireplay_engine.assets import AssetError
+from wireplay_engine.values import Color
+from wireplay_graphs import types
+from wireplay_graphs.conversion import checked
+from wireplay_graphs.problems import did_you_mean
+from wireplay_graphs.types import Type
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+
+    from wireplay.project.project import Project
+    from wireplay.project.templates import ObjectTemplate
+
+
+class PropTarget(NamedTuple):
+    component: int
+    graph: Graph | None  # None for a field of the component itself
+    type: Type
+
+
+Assignment = tuple[PropTarget, str, Any]
+
+
+class SpawnProps:
+    """A graph's prop hides a field of its name, and the game's own field a built-in one."""
+
+    def __init__(self, project: Project, key: str, root: ObjectTemplate) -> None:
+        self._key = key
+        props: dict[str, list[PropTarget]] = {}
+        own: dict[str, list[PropTarget]] = {}
+        built_in: dict[str, list[PropTarget]] = {}
+        for number, component in enumerate(root.components):
+            for graph in component.graphs:
+                for name, kind in graph.props.items():
+                    props.setdefault(name, []).append(PropTarget(number, graph, kind))
+            is_built_in = component.kind.__module__.startswith("wireplay_")
+            for name in component.kind._info.defaults:
+                target = PropTarget(number, None, field_type(project, component.kind, name))
+                (built_in if is_built_in else own).setdefault(name, []).append(target)
+        self.targets = built_in | own | props
+        self._declared = list(props | own)
+
+    def unknown(self, name: str) -> str:
+        listed = f"; it has {', '.join(self._declared)}" if self._declared else ""
+        return f'"{self._key}" has no prop `{name}`{did_you_mean(name, self.targets) or listed}'
+
+    def assignments(self, props: Mapping[str, object], host: object) -> list[Assignment]:
+        """Raises AssetError, before anything is built."""
+        found = []
+        for name, value in props.items():
+            if name not in self.targets:
+                raise AssetError(self.unknown(name))
+            for target in self.targets[name]:
+                try:
+                    found.append((target, name, _converted(target.type, value, host)))
+                except (TypeError, ValueError) as error:
+                    raise AssetError(f'the prop `{name}` of "{self._key}": {error}') from None
+        return found
+
+
+def _converted(kind: Type, value: object, host: object) -> Any:
+    """A map editor has fewer types than a graph."""
+    if kind is types.INT and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif isinstance(value, str) and isinstance(kind, types.Record) and kind.python is Color:
+        value = Color.parse(value)
+    return checked(kind, value, host)

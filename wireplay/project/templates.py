@@ -1,0 +1,109 @@
+"""A checked scene or prefab. Templates share whatever an override leaves unchanged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wireplay_graphs.problems import Place, Problem
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+
+    from wireplay_engine.component import Component
+    from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry
+    from wireplay_graphs.types import Type
+
+
+class Origin(NamedTuple):
+    """An entry that made or overrode something, and the key of its file."""
+
+    file: str
+    entry: ObjectEntry | ComponentEntry
+
+
+@dataclass(eq=False)
+class Ref:
+    """A `ref(...)`. Its route starts at the object that holds it, so it suits every copy."""
+
+    path: str
+    wanted: Type | None
+    place: Place
+    is_resolved: bool = False
+    ups: int = 0
+    downs: tuple[int, ...] = ()  # which child to take, each time
+    component: int | None = None
+    graph: Graph | None = None
+
+
+class HookTemplate(NamedTuple):
+    """A root or a func of a graph, with props and the func's arguments."""
+
+    graph: Graph
+    root: str
+    arguments: dict[str, Any]
+
+
+@dataclass
+class ComponentTemplate:
+    kind: type[Component]
+    name: str = ""
+    enabled: bool = True
+    fields: dict[str, Any] = field(default_factory=dict)
+    graph: Graph | None = None
+    props: dict[str, Any] = field(default_factory=dict)
+    hooks: dict[str, HookTemplate] = field(default_factory=dict)
+    origins: tuple[Origin, ...] = ()  # the definition, then each override
+
+    @property
+    def graphs(self) -> list[Graph]:
+        """Those of which it will have an instance."""
+        bound = [hook.graph for hook in self.hooks.values()]
+        return list(dict.fromkeys([self.graph, *bound] if self.graph else bound))
+
+
+@dataclass
+class ObjectTemplate:
+    name: str
+    properties: dict[str, Any] = field(default_factory=dict)
+    components: list[ComponentTemplate] = field(default_factory=list)
+    children: list[ObjectTemplate] = field(default_factory=list)
+    origins: tuple[Origin, ...] = ()  # the definition, then each override
+    size: int = 1  # the objects and components of its whole tree
+    depth: int = 1
+
+
+class FileUse(NamedTuple):
+    """A file that a value names: an "image", "sound", "prefab", "scene" or "map"."""
+
+    kind: str
+    key: str
+    place: Place
+
+
+@dataclass
+class Template:
+    """One file. What has errors is left out, so that an editor can still show the rest."""
+
+    key: str
+    document: Document
+    settings: dict[str, Any] = field(default_factory=dict)
+    objects: list[ObjectTemplate] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # also of the files that it needs
+    uses: list[FileUse] = field(default_factory=list)
+    needs: dict[str, None] = field(default_factory=dict)  # the keys of its graphs and prefabs
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.is_warning]
+
+    def problem(self, place: Place, message: str) -> Problem:
+        return Problem(message, self.key, place, self.document.line_at(place))
+
+
+class Mistake(Exception):
+    """What is wrong with one entry of the file that is being checked."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(message)
+        self.place = place

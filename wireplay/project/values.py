@@ -1,0 +1,243 @@
+"""The values of a scene file, read as the types that their fields want."""
+
+from __future__ import annotations
+
+import enum
+from typing import TYPE_CHECKING, Any
+
+from wireplay.project.files import suffix_of
+from wireplay.project.templates import FileUse, Mistake, Ref, Template
+from wireplay_engine.values import Color
+from wireplay_graphs import types
+from wireplay_graphs.checking.unit import DefaultPin, UserRecord
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.conversion import checked
+from wireplay_graphs.problems import GraphError, Place, did_you_mean
+from wireplay_graphs.scenes.document import (
+    CallValue,
+    Item,
+    ListValue,
+    LiteralValue,
+    MapValue,
+    NameValue,
+    Value,
+)
+from wireplay_graphs.scenes.parser import parse_value
+from wireplay_graphs.scenes.printer import print_value
+from wireplay_graphs.text.printer import print_expression
+from wireplay_graphs.types import Type
+
+if TYPE_CHECKING:
+    from wireplay.project.project import Project
+
+MAP_PATH = types.Path("map", str)
+
+_SUFFIXES = {
+    "prefab": (".prefab",),
+    "scene": (".scene",),
+    "graph": (".graph",),
+}
+_EXAMPLES = {
+    "bool": "true",
+    "int": "3",
+    "float": "1.5",
+    "string": '"words"',
+    "vec2": "vec2(10, 20)",
+    "color": 'color("#ff8800")',
+    "image": '"ball.png"',
+    "sound": '"hit.wav"',
+    "prefab": '"ball.prefab"',
+}
+
+
+def text_of(value: Value) -> str | None:
+    """The string that a value is, if it is one."""
+    content = value.literal.value if isinstance(value, LiteralValue) else None
+    return content if isinstance(content, str) else None
+
+
+def raw_text_of(value: Value) -> str | None:
+    """The same as it was typed: in a path, `\\n` is no new line."""
+    is_text = isinstance(value, LiteralValue) and isinstance(value.literal.value, str)
+    return value.literal.spelling[1:-1] if isinstance(value, LiteralValue) and is_text else None
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, LiteralValue) and value.literal.value is None
+
+
+def wrong_suffix(kind: str, path: str) -> str | None:
+    if kind in _SUFFIXES and suffix_of(path) not in _SUFFIXES[kind]:
+        return f'"{path}" is not a {kind}: its name must end in {_SUFFIXES[kind][0]}'
+    return None
+
+
+class ValueReader:
+    """Reads one file's values. Each method raises Mistake. `refs` collects what is unresolved."""
+
+    def __init__(self, project: Project, template: Template) -> None:
+        self._project = project
+        self._template = template
+        self._keys: dict[str, str] = {}
+        self.refs: list[Ref] = []
+
+    def key(self, kind: str, path: str, place: Place) -> str:
+        """The key of an existing file of that kind."""
+        if path not in self._keys:
+            try:
+                self._keys[path] = self._project.files.key_of(path, self._template.key)
+            except MissingFile as error:
+                raise Mistake(place, str(error)) from None
+        if message := wrong_suffix(kind, path):
+            raise Mistake(place, message)
+        return self._keys[path]
+
+    def read(self, value: Value, kind: Type) -> Any:
+        if kind is types.ANY:
+            return self._untyped(value)
+        if isinstance(kind, types.Reference):
+            if isinstance(value, CallValue) and value.name == "ref":
+                return self._ref(value, kind)
+            if is_none(value):
+                return None
+        elif isinstance(kind, types.Path) and (path := raw_text_of(value)) is not None:
+            key = path and self.key(kind.name, path, value.place)
+            if key:
+                self._template.uses.append(FileUse(kind.name, key, value.place))
+            return kind.python(key)
+        elif isinstance(kind, types.Enum) and isinstance(value, NameValue):
+            owner, _, choice = value.name.rpartition(".")
+            if owner.rpartition(".")[2] in ("", kind.name):
+                return self._plain(choice, kind, value)
+        elif isinstance(kind, types.Record):
+            if kind.python is Color and (written := _color_text(value)) is not None:
+                return _color(written, value.place)
+            if isinstance(value, CallValue) and value.name.rpartition(".")[2] == kind.name:
+                return self._record(value, kind)
+        elif isinstance(kind, types.ListOf) and isinstance(value, ListValue):
+            return [self.read(item.value, kind.item) for item in value.items]
+        elif isinstance(kind, types.MapOf) and isinstance(value, MapValue):
+            return self._map(value, kind.key, kind.value)
+        elif isinstance(value, LiteralValue):
+            return self._plain(value.literal.value, kind, value)
+        raise _mismatch(value, kind)
+
+    def python_enum(self, value: Value, kind: type[enum.Enum]) -> enum.Enum:
+        return kind[self.read(value, types.Enum(kind.__name__, kind.__members__))]
+
+    def _plain(self, content: object, kind: Type, value: Value) -> Any:
+        try:
+            return checked(kind, content, None)
+        except OverflowError:
+            raise Mistake(value.place, "this number is too large") from None
+        except TypeError as error:
+            if isinstance(kind, types.Enum | types.Choice) and isinstance(content, str):
+                raise Mistake(value.place, str(error)) from None
+            raise _mismatch(value, kind) from None
+
+    def _ref(self, call: CallValue, kind: Type | None) -> Ref:
+        path = text_of(call.items[0].value) if len(call.items) == 1 else None
+        if not path:
+            raise Mistake(call.place, '`ref` takes one path in quotes, as in ref("Court/Paddle")')
+        self.refs.append(Ref(path, kind, call.items[0].value.place))
+        return self.refs[-1]
+
+    def _map(self, value: MapValue, key_type: Type, item_type: Type) -> dict[Any, Any]:
+        entries = {}
+        for item in value.items:
+            assert item.key is not None
+            if isinstance(item.key, NameValue) and key_type in (types.STRING, types.ANY):
+                key = item.key.name
+            else:
+                key = self.read(item.key, key_type)
+            if isinstance(key, list | dict):
+                raise Mistake(item.place, "a list or a map cannot be a key")
+            if key in entries:
+                raise Mistake(item.place, f"the key {print_value(item.key)} is here twice")
+            entries[key] = self.read(item.value, item_type)
+        return entries
+
+    def _record(self, call: CallValue, kind: types.Record) -> Any:
+        names = list(kind.fields)
+        given: dict[str, Item] = {}
+        for position, item in enumerate(call.items):
+            if not item.label and position >= len(names):
+                message = f"`{kind.name}` has {len(names)} fields: {', '.join(names)}"
+                raise Mistake(item.place, f"{message} (a decimal is written with a point)")
+            name = item.label or names[position]
+            if name not in kind.fields:
+                hint = did_you_mean(name, names) or f"; it has {', '.join(names)}"
+                raise Mistake(item.place, f"`{kind.name}` has no field `{name}`{hint}")
+            if given.setdefault(name, item) is not item:
+                raise Mistake(item.place, f"`{name}` is given twice")
+        parts = [
+            self.read(given[name].value, part) if name in given else self._default(call, kind, name)
+            for name, part in kind.fields.items()
+        ]
+        if kind.python is Color and max(parts) > 1 and all(map(float.is_integer, parts)):
+            raise Mistake(call.place, 'a colour\'s parts go from 0 to 1; or write color("#ff8800")')
+        return tuple.__new__(kind.python, parts)
+
+    def _default(self, call: CallValue, kind: types.Record, name: str) -> Any:
+        defaults = getattr(kind.python, "_field_defaults", {})
+        if name in defaults and (not kind.is_vector or name == "a"):
+            return defaults[name]
+        units = self._project.library.workspace.units.values()
+        records = (it for unit in units for it in unit.members.values())
+        record = next(
+            (it for it in records if isinstance(it, UserRecord) and it.type == kind), None
+        )
+        pins = (it.default for it in (record.parameters if record else ()) if it.name == name)
+        if isinstance(pin := next(pins, None), DefaultPin):
+            try:
+                written = print_expression(pin.unit.model, pin.node, pin.key)
+                return self.read(parse_value(written), kind.fields[name])
+            except (GraphError, Mistake):  # it is computed, which a scene file cannot do
+                pass
+        raise Mistake(call.place, f"`{kind.name}` needs a value for `{name}`")
+
+    def _untyped(self, value: Value) -> Any:
+        """For a Python field whose annotation graphs do not know."""
+        if isinstance(value, LiteralValue):
+            return value.literal.value
+        if isinstance(value, ListValue):
+            return [self._untyped(item.value) for item in value.items]
+        if isinstance(value, MapValue):
+            return self._map(value, types.ANY, types.ANY)
+        if isinstance(value, CallValue) and value.name == "ref":
+            return self._ref(value, None)
+        kind = self._project.registry.types.get(value.name)
+        if not isinstance(kind, types.Record):
+            raise Mistake(value.place, f"`{value.name}` is not a value; does it need quotes?")
+        return self.read(value, kind)
+
+
+def _color_text(value: Value) -> str | None:
+    if isinstance(value, CallValue) and value.name == "color" and len(value.items) == 1:
+        return text_of(value.items[0].value)
+    return text_of(value)
+
+
+def _color(text: str, place: Place) -> Color:
+    try:
+        return Color.parse(text)
+    except ValueError as error:
+        raise Mistake(place, str(error)) from None
+
+
+def _mismatch(value: Value, kind: Type) -> Mistake:
+    written = print_value(value)
+    example = _EXAMPLES.get(kind.name, "")
+    if isinstance(kind, types.Enum):
+        example = f"{kind.name}.{kind.choices[0]}"
+    elif isinstance(kind, types.Choice):
+        example = " or ".join(f'"{choice}"' for choice in kind.choices)
+    elif isinstance(kind, types.Reference):
+        example = f'ref("{text_of(value) or (written if written.isidentifier() else "Name")}")'
+    elif isinstance(kind, types.ListOf | types.MapOf):
+        example = "[a, b]" if isinstance(kind, types.ListOf) else "{key: value}"
+    elif isinstance(kind, types.Record) and not example:
+        example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
+    shown = written if len(written) <= 40 else written[:37] + "..."
+    hint = f"; write it like {example}" if example else ""
+    return Mistake(value.place, f"expected {kind.name}, not `{shown}`{hint}")
