@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from wireplay.drawing.painter import diagram_layer, heading_layer, legend_layer, picture_layer
+from wireplay.drawing.painter import (
+    diagram_layer,
+    heading_layer,
+    key_layer,
+    legend_layer,
+    picture_layer,
+)
 from wireplay.drawing.shapes import Drawing, Layer, measure, stacked
 from wireplay.drawing.svg import to_svg
 from wireplay_graphs.checking.unit import Unit
@@ -17,7 +23,6 @@ from wireplay_graphs.picture.states import state_diagram
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.text.files import write_atomically
 
-SUFFIXES = (".svg", ".png")
 _NARROWEST_LEGEND = 600
 
 
@@ -33,7 +38,7 @@ def graph_drawing(
 
 
 def change_rows(
-    name: str, comparison: Comparison, old: Unit, new: Unit, versions: tuple[str, str]
+    comparison: Comparison, old: Unit, new: Unit, old_name: str, new_name: str
 ) -> list[list[Layer]]:
     """The roots and declarations that differ: as they were, if any was lost, and as they are."""
     changes = comparison.changes
@@ -42,12 +47,16 @@ def change_rows(
     old_marks, new_marks = box_marks(changes, before, after)
     rows = []
     if before.sections or before.declarations or before.frames:
-        rows.append([heading_layer(f"{name}, before", versions[0])])
+        rows.append([heading_layer("Before", old_name)])
         rows += _rows(before, old_marks, {it.old.node: it.what for it in changes if it.old})
     if after.sections or after.declarations or after.frames:
-        rows.append([heading_layer(f"{name}, after", versions[1])])
+        rows.append([heading_layer("After", new_name)])
         rows += _rows(after, new_marks, {it.new.node: it.what for it in changes if it.new})
     return rows
+
+
+def changes_drawing(rows: list[list[Layer]]) -> Drawing:
+    return stacked([[key_layer()], *rows] if rows else [[heading_layer("No changes")]])
 
 
 def _rows(

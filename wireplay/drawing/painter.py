@@ -185,3 +185,13 @@ def heading_layer(text: str, detail: str = "", size: float = 16) -> Layer:
     bounds = Rect(0, 0, after + measure(detail, TEXT_SIZE, False), size)
     title = Text(text, 0, size / 2, size, theme.TEXT, True)
     return Layer(bounds, [title, Text(detail, after, size / 2 + 1, TEXT_SIZE, theme.FAINT)])
+
+
+def key_layer() -> Layer:
+    """What the colours of a difference mean."""
+    shapes: list[Shape] = []
+    x = 0.0
+    for name, color in theme.CHANGES.items():
+        shapes += [Panel(Rect(x, 0, 12, 12), 3, color), Text(name, x + 18, 6, TEXT_SIZE, color)]
+        x += measure(name, TEXT_SIZE, False) + 38
+    return Layer(Rect(0, 0, x - 20, 12), shapes)

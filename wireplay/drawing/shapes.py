@@ -69,7 +69,8 @@ class Drawing:
 
 def stacked(rows: list[list[Layer]], margin: float = 28.0, gap: float = 26.0) -> Drawing:
     """Rows of layers, one below another."""
-    placed, width, y = [], 0.0, margin
+    placed: list[tuple[Point, Layer]] = []
+    width, y = 0.0, margin
     for row in filter(None, rows):
         x = margin
         for layer in row:

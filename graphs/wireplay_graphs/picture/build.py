@@ -64,6 +64,15 @@ def declaration_keys(model: Model) -> dict[int, str]:
     return keys
 
 
+def roots_by_name(model: Model) -> dict[str, list[int]]:
+    """The roots of each name, for `only`. A state's name gives it and all of its roots."""
+    named: dict[str, list[int]] = {}
+    for node_id in declaration_keys(model):
+        if (node := model[node_id]).kind in (Kind.ON, Kind.FUNC, Kind.STATE):
+            named.setdefault(node.name, []).extend((node_id, *node.members))
+    return named
+
+
 def declaration_detail(model: Model, node_id: int) -> str:
     """The text that follows a declaration's name, on one line."""
     node = model[node_id]

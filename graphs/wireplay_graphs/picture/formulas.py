@@ -21,7 +21,9 @@ class Reading:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.nodes: dict[int, Node] = dict(unit.model.dag.nodes(data="node"))
+        self.nodes: dict[int, Node] = {
+            node: data["node"] for node, data in unit.model.dag.nodes.items()
+        }
 
     def source(self, node_id: int, pin: Pin) -> Source | None:
         if pin.literal is not None:

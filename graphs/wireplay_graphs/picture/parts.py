@@ -39,6 +39,9 @@ class Rect(NamedTuple):
     height: float
 
 
+NOWHERE = Rect(0, 0, 0, 0)
+
+
 @dataclass(slots=True, eq=False)
 class Port:
     """A pin. It is on its box's left or right edge, `y` below the top. A signal has no type.
@@ -169,7 +172,7 @@ class Section:
     node: int
     boxes: list[Box] = field(default_factory=list)
     wires: list[Wire] = field(default_factory=list)
-    rect: Rect = Rect(0, 0, 0, 0)
+    rect: Rect = NOWHERE
 
 
 @dataclass(slots=True, eq=False)
@@ -221,7 +224,7 @@ class Picture:
 
 def around(rects: list[Rect]) -> Rect:
     if not rects:
-        return Rect(0, 0, 0, 0)
+        return NOWHERE
     left, top = min(each.x for each in rects), min(each.y for each in rects)
     right = max(each.x + each.width for each in rects)
     return Rect(left, top, right - left, max(each.y + each.height for each in rects) - top)

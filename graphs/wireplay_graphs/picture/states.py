@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.model import Kind, Model
-from wireplay_graphs.picture.parts import Curve, Measure, Point, Rect, around, rounded
+from wireplay_graphs.picture.parts import NOWHERE, Curve, Measure, Point, Rect, around, rounded
 from wireplay_graphs.picture.sizing import shortened
 from wireplay_graphs.picture.theme import NOTE_SIZE, TITLE_SIZE
 
@@ -23,7 +23,7 @@ class StateBox:
     node: int | None
     name: str
     is_first: bool
-    rect: Rect = Rect(0, 0, 0, 0)
+    rect: Rect = NOWHERE
 
 
 @dataclass(slots=True, eq=False)
