@@ -60,3 +60,7 @@ class Assets:
     ) -> GameObject:
         """Makes a prefab's object, with `props` applied before any callback."""
         raise AssetError(f'cannot spawn "{prefab}": this scene does not belong to a project')
+
+    def change_scene(self, path: str | None) -> None:
+        """Loads a scene file, or with None the current one again, at the end of the frame."""
+        raise AssetError("cannot change the scene: this one does not belong to a project")

@@ -159,7 +159,7 @@ def _deliver_first(queue: list[Any], count: int, deliver: Callable[[Any], None])
 
 
 def _prepare(attachment: Attachment) -> None:
-    attachment.prepare()
+    attachment._prepare()
 
 
 def _refresh(component: Component) -> None:

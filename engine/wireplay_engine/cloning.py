@@ -61,7 +61,7 @@ def _copy_tree(
             if component._life == ALIVE or root._life != ALIVE:
                 twin = new_component(type(component), copy, component._enabled)
                 components.append((component, twin))
-                attachments += [(each, each.maker()(twin)) for each in component._attachments]
+                attachments += [(each, each._maker()(twin)) for each in component._attachments]
     copies |= {id(original): twin for original, twin in (*components, *attachments)}
 
     def redirect(value: Any) -> Any:
@@ -70,7 +70,7 @@ def _copy_tree(
         return copies.get(id(value), value)
 
     for attachment, attached_twin in attachments:
-        attached_twin.restore(copy_value(attachment.save(with_state=False), redirect))
+        attached_twin._restore(copy_value(attachment._save(with_state=False), redirect))
     for component, twin in components:
         twin.component_name = component.component_name
         for name in component._info.defaults:

@@ -151,7 +151,7 @@ class Component:
                 listener._guard(hook, _call_trimmed, method.__get__(listener), arguments)
             for attachment in listener._attachments:
                 if listener._active:
-                    listener._guard(hook, attachment.hear, self, hook, arguments)
+                    listener._guard(hook, attachment._hear, self, hook, arguments)
 
     def __repr__(self) -> str:
         owner = getattr(self, "game_object", None)
@@ -212,7 +212,7 @@ class Component:
             if self.game_object._life == ALIVE:
                 self.scene._callbacks.disabled.append(self)
         for attachment in self._attachments:
-            attachment.activity_changed(active)
+            attachment._activity_changed(active)
 
     def _set_hooks(self, table: HookTable) -> None:
         before, self._hooks = self._gate[self._hooks.bits], table
@@ -279,7 +279,7 @@ class Component:
         elif self in components:
             components.remove(self)
         for attachment in self._attachments:
-            attachment.release()
+            attachment._release()
         self._hooks = NO_HOOKS
         self._attachments = ()
 

@@ -57,7 +57,7 @@ class SceneError:
         return f"{self.message}\n{self.trace}  in {self.callback} of {who}{repeats}"
 
 
-def _game_frames(exception: BaseException) -> traceback.StackSummary:
+def game_frames(exception: BaseException) -> traceback.StackSummary:
     frames = [
         (frame, line)
         for frame, line in traceback.walk_tb(exception.__traceback__)
@@ -110,7 +110,7 @@ class ErrorLog:
         entry = SceneError(exception, *names, callback, frame)
         if isinstance(exception, GameError) and exception.line:
             entry.file, entry.line, entry.node = exception.file, exception.line, exception.node
-        elif frames := _game_frames(exception):
+        elif frames := game_frames(exception):
             entry.file, entry.line = frames[-1].filename, frames[-1].lineno or 0
             entry.trace = "".join(frames.format())
         # A traceback would keep every object in its frames alive.

@@ -59,6 +59,9 @@ class GameObject(Transform):
     def __repr__(self) -> str:
         return f"<GameObject {self._name!r}{'' if self._life == ALIVE else ' (destroyed)'}>"
 
+    def __str__(self) -> str:
+        return self._name
+
     @property
     def name(self) -> str:
         """What `find` and error messages call it."""

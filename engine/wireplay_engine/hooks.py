@@ -66,35 +66,38 @@ class Action(ABC):
 
 
 class Attachment(ABC):
-    """State that actions keep on a component. It is cloned and snapshot with the component."""
+    """State that actions keep on a component. It is cloned and snapshot with the component.
+
+    Its methods are underscored, to leave every plain name free for the state itself.
+    """
 
     __slots__ = ()
 
     @abstractmethod
-    def prepare(self) -> None:
+    def _prepare(self) -> None:
         """Called once every reference is set, before any callback."""
 
     @abstractmethod
-    def activity_changed(self, active: bool) -> None: ...
+    def _activity_changed(self, active: bool) -> None: ...
 
     @abstractmethod
-    def hear(self, source: Component, hook: str, arguments: tuple[Any, ...]) -> None:
+    def _hear(self, source: Component, hook: str, arguments: tuple[Any, ...]) -> None:
         """A component on the same object fired one of its own hooks."""
 
     @abstractmethod
-    def release(self) -> None:
+    def _release(self) -> None:
         """Its component is gone."""
 
     @abstractmethod
-    def maker(self) -> Callable[[Component], Attachment]:
+    def _maker(self) -> Callable[[Component], Attachment]:
         """What gives another component an attachment like this, or finds the one it has."""
 
     @abstractmethod
-    def save(self, with_state: bool) -> dict[str, Any]:
+    def _save(self, with_state: bool) -> dict[str, Any]:
         """Its settings, and perhaps what has changed while it ran."""
 
     @abstractmethod
-    def restore(self, values: Mapping[str, Any]) -> None: ...
+    def _restore(self, values: Mapping[str, Any]) -> None: ...
 
 
 HookValue = Action | Callable[..., object]

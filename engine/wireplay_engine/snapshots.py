@@ -83,7 +83,7 @@ def _describe_object(game_object: GameObject, encode: Callable[[Any], Any]) -> d
                 "fields": copy_value({n: getattr(each, n) for n in each._info.defaults}, encode),
                 "hooks": {name: encode(bound) for name, bound in each._hooks.values.items()},
                 "attachments": [
-                    (_Shared(it.maker()), copy_value(it.save(with_state=True), encode))
+                    (_Shared(it._maker()), copy_value(it._save(with_state=True), encode))
                     for it in each._attachments
                 ],
             }
@@ -196,7 +196,7 @@ def _restore_component(
     for name, value in copy_value(saved["fields"], decode).items():
         setattr(component, name, value)
     for attachment, (_, values) in zip(attachments, saved["attachments"], strict=True):
-        attachment.restore(copy_value(values, decode))
+        attachment._restore(copy_value(values, decode))
     hooks = {name: decode(bound) for name, bound in saved["hooks"].items()}
     if hooks != component._hooks.values:
         for name, bound in component._hooks.values.items():

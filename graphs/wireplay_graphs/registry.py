@@ -129,16 +129,16 @@ class RootKind:
 
 
 class Registry:
-    """One for each project. `instance_type` makes the type of a graph's instances."""
+    """One for each project. `task` is the type that `start` gives."""
 
-    def __init__(self, instance_type: Callable[[str, str], types.InstanceType], task: Type) -> None:
-        self.instance_type = instance_type
+    def __init__(self, task: Type) -> None:
         self.task = task
         self.types: dict[str, Type] = {
             kind.name: kind for kind in (types.BOOL, types.INT, types.FLOAT, types.STRING)
         }
         self.nodes: dict[str, list[Declaration]] = {}
         self.namespaces: set[str] = set()
+        self.unusable: dict[str, str] = {}  # why a function could not become the node of that name
         self.roots: dict[str, RootKind] = {}
 
     def add(self, declaration: Declaration, hiding: bool = False) -> None:

@@ -64,6 +64,16 @@ class Choice(Type):
         self.lanes = (Lane("", "object", self.choices[0]),)
 
 
+class Name(Type):
+    """A string that names something of the project's, which the project checks if it is literal."""
+
+    lanes = STRING.lanes
+
+    def __init__(self, what: str) -> None:
+        super().__init__("string")
+        self.what = what
+
+
 class Path(Type):
     """A file of the project, such as an image. A literal is read raw."""
 

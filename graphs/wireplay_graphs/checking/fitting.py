@@ -128,7 +128,7 @@ def fit_declared(scope: Scope, given: Input, declared: Type | None, name: str) -
         example = {types.ListOf: "list[int]", types.MapOf: "map[string, int]"}.get(type(kind))
         message = f"the type of `{name}` is unclear; say it, as in `{name}: {example or 'object'}`"
         return scope.error(given.node, message)
-    return declared or (STRING if isinstance(kind, types.Choice) else kind)
+    return declared or (STRING if kind == STRING else kind)
 
 
 def a(kind: Type) -> str:
@@ -157,6 +157,8 @@ def _check_text(scope: Scope, given: Input, wanted: Type) -> None:
             scope.unit.paths.append(PathUse(wanted.name, path_of(given), given.node, place))
     elif escape := bad_escape(literal):
         scope.error(given.node, bad_escape_message(escape), place)
+    elif isinstance(wanted, types.Name) and not scope.is_loose:
+        scope.unit.paths.append(PathUse(wanted.what, literal.value, given.node, place))
     elif isinstance(wanted, types.Enum | types.Choice) and literal.value not in wanted.choices:
         choices = wanted.choices
         hint = scope.hint(literal.value, lambda: choices) or f": {', '.join(choices[:30])}"

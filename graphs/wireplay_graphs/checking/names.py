@@ -213,6 +213,8 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
 
 
 def _no_node(scope: Scope, node_id: int, name: str) -> Type:
+    if name in scope.registry.unusable:
+        return scope.error(node_id, scope.registry.unusable[name])
     return scope.error(node_id, f"no node `{name}`{_hint(scope, name)}")
 
 

@@ -68,8 +68,7 @@ def _check_waits(root: Root, kind: RootKind) -> None:
             idle = (Kind.LET, Kind.NODE, Kind.LOOSE, Kind.IF, Kind.RETURN, Kind.GOTO)
             has_worked |= any(unit.model[it].kind not in idle for it in _inside(unit, statement))
         elif not kind.can_wait:
-            fix = "`start` a func that waits, or move it to another root"
-            unit.report(wait, f"`on {kind.name}` cannot wait; {fix}")
+            unit.report(wait, f"`on {kind.name}` cannot wait; move this to another root")
         elif kind.per_frame and has_worked:
             message = (
                 f"while this waits, `on {kind.name}` is not started again, so the work above it "

@@ -145,7 +145,7 @@ Meaning = Applied | VariableUse | EnumChoice | CurrentState | FieldUse | Switch
 
 
 class PathUse(NamedTuple):
-    """A file that a literal names, so that a project can check that it is there."""
+    """A file or an input action that a literal names, so that a project can check that it is there."""
 
     kind: str
     path: str

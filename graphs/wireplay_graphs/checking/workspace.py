@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from wireplay_graphs import types
@@ -38,7 +38,15 @@ class Files(Protocol):
 
 
 class Workspace:
-    def __init__(self, registry: Registry, files: Files) -> None:
+    """`instance_type(name, key)` makes the type of a graph's instances."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        files: Files,
+        instance_type: Callable[[str, str], types.InstanceType] = types.InstanceType,
+    ) -> None:
+        self._instance_type = instance_type
         self.registry = registry
         self.files = files
         self.units: dict[str, Unit] = {}
@@ -79,9 +87,9 @@ class Workspace:
 
     def _unit(self, key: str, model: Model | None = None) -> Unit:
         if key not in self.units:
-            stem = posixpath.basename(key).partition(".")[0]
+            stem = posixpath.basename(key).partition(".")[0].partition("#")[0]
             name = "".join(word.capitalize() for word in re.findall(r"[^\W_]+", stem)) or "Graph"
-            kind = self.registry.instance_type(name, key)
+            kind = self._instance_type(name, key)
             self.units[key] = self._by_type[kind] = Unit(key, model or self.files.model(key), kind)
             declarations.collect_names(self.units[key])
         return self.units[key]
@@ -196,6 +204,10 @@ class Workspace:
     def find_global(self, user: Unit, name: str) -> Variable | None:
         member = self._find_shared(user, Kind.GLOBAL, name)
         return member if isinstance(member, Variable) else None
+
+    def project_global(self, name: str) -> Variable | None:
+        found = self._shared_names().get((Kind.GLOBAL, name))
+        return self.find_global(found[0], name) if found else None
 
     def find_event(self, user: Unit, name: str) -> Event | None:
         if name in user.event_names:

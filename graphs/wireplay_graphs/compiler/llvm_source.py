@@ -31,6 +31,9 @@ class Bail:
     reason: str
     is_error: bool = False
 
+    def __str__(self) -> str:
+        return f"line {self.site.place.line}: {self.reason}" if self.site else self.reason
+
 
 @dataclass
 class KernelSource:
@@ -93,8 +96,7 @@ class _Kernel:
             self._hold(column, access)
         if not self._inline(function, ["%row", "%object_row", "0"], []):
             bail = next((each for each in self.bails if not each.is_error), next(iter(self.bails)))
-            where = f"line {bail.site.place.line}: " if bail.site else ""
-            raise NotNative(f"every path needs Python ({where}{bail.reason})")
+            raise NotNative(f"every path needs Python; {bail}")
         for column, access in self._held.items():
             self._commit(column, access)
         exits = [
@@ -270,7 +272,7 @@ class _Kernel:
         if isinstance(statement, code.Python):
             if statement.droppable and statement.targets[0].kind == "object":
                 return True
-            waits = statement.template.startswith("yield")
+            waits = "yield" in statement.template
             return self._bail(statement.site, "waits" if waits else "runs in Python")
         operands = [self._operand(operand, frame) for operand in statement.operands]
         match statement:

@@ -52,6 +52,7 @@ class Program:
     initialise: Function | None = None
     # The columns of each prop and var. A constant first value is the columns' default.
     variables: dict[str, tuple[Variable, list[Column]]] = field(default_factory=dict)
+    constants: set[str] = field(default_factory=set)  # those with such a value
     # The globals and consts that it needs, in the order to set them in.
     shared: list[tuple[Variable, Function]] = field(default_factory=list)
     # Calls one func. It also takes a map of arguments, and gives the result as a Python value.
@@ -225,6 +226,7 @@ class Lowering:
             Cells(context, variable.type, columns).set(self._first_value(context, variable))
             self._program.shared.append((variable, function))
         elif variable.unit is self._program.unit and (lanes := self.fold(variable)):
+            self._program.constants.add(variable.name)
             pairs = zip(columns, lanes, strict=True)
             self._columns[variable] = [replace(column, default=it.value) for column, it in pairs]
         return self._columns[variable]

@@ -95,9 +95,9 @@ def zero_of(builder: Builder, kind: Type) -> Value:
 
 
 def from_constant(builder: Builder, kind: Type, value: Any) -> Value:
-    """A Python default as a `kind`."""
+    """A Python default as a `kind`. None stays none, which tells a node that it got nothing."""
     if value is None:
-        return zero_of(builder, kind) if kind is not types.ANY else constant(builder, None, kind)
+        return constant(builder, None)
     if isinstance(kind, types.ListOf | types.MapOf):
         operands = (external(conversion.checked), external(kind), external(value))
         return from_python(builder, kind, "{0}({1}, {2}, host)", operands, pure=True)

@@ -20,25 +20,25 @@ class State(Attachment):
     def of(component):
         return component._attachments[0] if component._attachments else State(component)
 
-    def prepare(self):
+    def _prepare(self):
         self.events.append(("prepare", self.target))
 
-    def activity_changed(self, active):
+    def _activity_changed(self, active):
         self.events.append(active)
 
-    def hear(self, source, hook, arguments):
+    def _hear(self, source, hook, arguments):
         self.events.append((hook, *arguments))
 
-    def release(self):
+    def _release(self):
         self.events.append("release")
 
-    def maker(self):
+    def _maker(self):
         return State.of
 
-    def save(self, with_state):
+    def _save(self, with_state):
         return {"target": self.target} | ({"count": self.count} if with_state else {})
 
-    def restore(self, values):
+    def _restore(self, values):
         vars(self).update(values)
 
 

@@ -1,0 +1,151 @@
+"""Fills a registry: with the built-in nodes and components, and then with a project's own."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Iterator
+from functools import cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+from wireplay_engine import hooks
+from wireplay_engine.component import Component, Script
+from wireplay_engine.pathfinding.nav_grid import NavGrid
+from wireplay_engine.physics.body import Body
+from wireplay_engine.physics.character import CharacterController
+from wireplay_engine.physics.collider import Collider
+from wireplay_engine.rendering.animator import Animator
+from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.particles import Particles
+from wireplay_engine.rendering.shape import Shape
+from wireplay_engine.rendering.sprite import Sprite
+from wireplay_engine.rendering.text import Text
+from wireplay_engine.tilemaps.tile_map import TileMap
+from wireplay_engine.ui.bar import Bar
+from wireplay_engine.ui.button import Button
+from wireplay_engine.ui.label import Label
+from wireplay_engine.ui.layout import Column, Row
+from wireplay_engine.ui.panel import Panel
+from wireplay_engine.ui.picture import Picture
+from wireplay_graphs.registry import Registry, RootKind
+from wireplay_nodes import components, declaring, inlining, references
+from wireplay_nodes.library import (
+    colors,
+    flow,
+    inputs,
+    lists,
+    maps,
+    maths,
+    objects,
+    randomness,
+    strings,
+    timing,
+    transforms,
+    vectors,
+)
+
+_LIBRARY = (maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs)
+_LIBRARY += (transforms, objects)  # type: ignore[assignment]
+COMPONENTS: tuple[type[Component], ...] = (
+    *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
+    *(Body, Collider, CharacterController, TileMap, NavGrid),
+    *(Label, Button, Bar, Panel, Picture, Row, Column),
+)
+_CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
+_OWN_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes")
+
+
+def standard_registry() -> Registry:
+    """A new registry with everything that is built in."""
+    built_in = _built_in()
+    registry = copy.copy(built_in)
+    registry.types, registry.roots = dict(built_in.types), dict(built_in.roots)
+    registry.nodes = {name: list(overloads) for name, overloads in built_in.nodes.items()}
+    registry.namespaces = set(built_in.namespaces)
+    return registry
+
+
+@cache
+def _built_in() -> Registry:
+    registry = Registry(references.TASK)
+    for kind in (
+        *(references.VEC2, references.COLOR, references.OBJECT, references.COMPONENT),
+        *(references.IMAGE, references.SOUND, references.PREFAB, references.SCENE_FILE),
+        references.TASK,
+    ):
+        registry.types[kind.name] = kind
+    for callback in hooks.CALLBACKS:
+        registry.roots[callback.name] = RootKind(
+            callback.name,
+            Component._info.hooks[callback.hook].__doc__ or "",
+            is_lifecycle=True,
+            per_frame=callback in hooks.PER_FRAME,
+            can_wait=callback not in _CANNOT_WAIT,
+        )
+    _add_components(registry, COMPONENTS)
+    for module in _LIBRARY:
+        _add_nodes(registry, _nodes_in(module), hiding=False)
+    for declaration in objects.attributes():
+        registry.add(declaration)
+    return registry
+
+
+def _nodes_in(module: ModuleType) -> list[FunctionType]:
+    functions = (each for each in vars(module).values() if isinstance(each, FunctionType))
+    return [it for it in functions if it in declaring.SPECS and it.__module__ == module.__name__]
+
+
+def _is_own(thing: Any) -> bool:
+    return thing.__module__.partition(".")[0] in _OWN_PACKAGES
+
+
+def add_module(registry: Registry, module: ModuleType) -> None:
+    """Adds the `@node` functions and components that a module has. Raises NodeError."""
+    things = [it for it in vars(module).values() if isinstance(it, type | FunctionType)]
+    add(registry, *[thing for thing in things if not _is_own(thing)])
+
+
+def add_everything_defined(registry: Registry) -> None:
+    """Adds the program's own nodes and components. Of two with one name, the later counts."""
+    functions = [function for function in declaring.SPECS if not _is_own(function)]
+    classes = {each.__name__: each for each in _subclasses(Component) if not _is_own(each)}
+    _add_components(registry, classes.values())
+    for function in functions:
+        try:
+            _add_nodes(registry, [function], hiding=True)
+        except declaring.NodeError as error:  # only a graph that uses it should hear of that
+            registry.unusable[declaring.SPECS[function].path.rpartition("/")[2]] = str(error)
+
+
+def add(registry: Registry, *things: Any) -> None:
+    """Adds `@node` functions and component classes, which hide built-in ones of the same name."""
+    classes = [it for it in things if isinstance(it, type) and issubclass(it, Component)]
+    _add_components(registry, classes)
+    _add_nodes(registry, [it for it in things if it in declaring.SPECS], hiding=True)
+
+
+def _subclasses(kind: type[Component]) -> Iterator[type[Component]]:
+    for subclass in kind.__subclasses__():
+        yield subclass
+        yield from _subclasses(subclass)
+
+
+def _add_components(registry: Registry, classes: Iterable[type[Component]]) -> None:
+    kinds = [references.component_type(python) for python in classes]
+    registry.types |= {kind.name: kind for kind in kinds}
+    for kind in kinds:
+        for declaration in components.members(registry, kind):
+            registry.add(declaration)
+        for root in components.root_kinds(registry, kind.python):
+            if root.name not in registry.roots or not registry.roots[root.name].is_lifecycle:
+                registry.roots[root.name] = root
+
+
+def _add_nodes(registry: Registry, functions: Iterable[Any], hiding: bool) -> None:
+    for function in functions:
+        spec = declaring.SPECS[function]
+        if isinstance(spec, inlining.InlineSpec):
+            for declaration in inlining.declare(registry, function, spec):
+                registry.add(declaration)
+        else:
+            registry.add(declaring.declare(registry, function, spec), hiding)

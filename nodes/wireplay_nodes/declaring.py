@@ -1,0 +1,265 @@
+"""`@node`: a typed Python function is a whole node."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import typing
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, overload
+from weakref import WeakKeyDictionary
+
+from wireplay_engine.component import Component
+from wireplay_engine.fields import resolve_type
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.scene import Scene
+from wireplay_graphs import types
+from wireplay_graphs.conversion import RunFailure, checked
+from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.boxing import box, external
+from wireplay_graphs.ir.code import Operand
+from wireplay_graphs.ir.values import Value, constant, scalar, when
+from wireplay_graphs.registry import (
+    REQUIRED,
+    CallSite,
+    Declaration,
+    Effect,
+    Parameter,
+    Passing,
+    Registry,
+)
+from wireplay_graphs.types import Type
+from wireplay_nodes.python_types import is_optional, type_of
+from wireplay_nodes.references import GameReference
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PATH = re.compile(r"(?:[^/]+/)*[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+
+
+class NodeError(TypeError):
+    """A function cannot be a node. The message names it and says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A node's parameter of this type is no pin: it says who is running the node.
+
+    `memory` is kept for this node of this graph instance.
+    """
+
+    scene: Scene
+    game_object: GameObject
+    component: Component
+    memory: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    path: str
+    effect: Effect
+    outputs: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)  # further fields of its Declaration
+
+
+SPECS: WeakKeyDictionary[Callable[..., Any], NodeSpec] = WeakKeyDictionary()
+
+
+@overload
+def node(path: F, /) -> F: ...
+@overload
+def node(
+    path: str = "",
+    /,
+    *,
+    pure: bool = False,
+    outputs: Iterable[str] | Mapping[str, Mapping[str, Any]] = (),
+) -> Callable[[F], F]: ...
+def node(path: Any = "", /, *, pure: bool = False, outputs: Any = ()) -> Any:
+    """Makes a typed function a node. `path` is its category and name, as in `combat/falloff`.
+
+    A `pure` node has no effects and may stand in an expression. A parameter annotated `Scene` or
+    `Context` is filled in. A generator waits: it yields seconds, or None for one frame. With
+    `outputs`, it returns the name of the signal output to take, or that name and its values.
+    """
+    if callable(path):
+        return node()(path)
+    named = outputs if isinstance(outputs, Mapping) else {name: {} for name in outputs}
+    return built_in(path, Effect.PURE if pure and not named else Effect.ACTION, named)
+
+
+def built_in(
+    path: str,
+    effect: Effect = Effect.PURE,
+    outputs: Mapping[str, Mapping[str, Any]] | None = None,
+    **options: Any,
+) -> Callable[[F], F]:
+    """`node` with everything that a `Declaration` can say."""
+
+    def mark(function: F) -> F:
+        full = path or f"custom/{function.__name__}"
+        if not _PATH.fullmatch(full):
+            raise NodeError(f"{full!r} is not a node's path; write it like 'combat/falloff'")
+        waits = inspect.isgeneratorfunction(function)
+        SPECS[function] = NodeSpec(full, Effect.WAITS if waits else effect, outputs or {}, options)
+        return function
+
+    return mark
+
+
+def annotation_of(function: Any, name: str) -> Any:
+    annotation = function.__annotations__.get(name, Any if name != "return" else None)
+    return resolve_type(function, annotation) if isinstance(annotation, str) else annotation
+
+
+def passing_of(annotation: Any) -> Passing:
+    marks = getattr(annotation, "__metadata__", ())
+    return next((mark for mark in marks if isinstance(mark, Passing)), Passing.VALUE)
+
+
+def required_type(registry: Registry, function: Any, name: str, annotation: Any) -> Type:
+    kind = type_of(registry, annotation)
+    if kind is None:
+        code, what = function.__code__, "its result" if name == "return" else f"`{name}`"
+        raise NodeError(
+            f"{code.co_filename}:{code.co_firstlineno}: `{function.__name__}` cannot be a node: "
+            f"annotate {what} with a type that graphs have, such as float, Vec2 or list[int]"
+        )
+    return kind
+
+
+def output_parameters(
+    registry: Registry, function: Any, spec: NodeSpec
+) -> dict[str, tuple[Parameter, ...]]:
+    return {
+        output: tuple(
+            Parameter(name, required_type(registry, function, name, annotation))
+            for name, annotation in values.items()
+        )
+        for output, values in spec.outputs.items()
+    }
+
+
+def declare(
+    registry: Registry, function: Any, spec: NodeSpec, owner: Type | None = None
+) -> Declaration:
+    """With an `owner`, the function is a method, and is looked up on the object when called."""
+    parameters: list[Parameter] = []
+    plan: list[_Argument] = []
+    for index, (name, declared) in enumerate(inspect.signature(function).parameters.items()):
+        is_receiver = owner is not None and index == 0
+        annotation = None if is_receiver else annotation_of(function, name)
+        keyword = f"{name}=" if declared.kind is declared.KEYWORD_ONLY else ""
+        if annotation in (Scene, Context):
+            plan.append(_Argument(keyword, annotation))
+            continue
+        if declared.kind in (declared.VAR_POSITIONAL, declared.VAR_KEYWORD):
+            annotation = Any
+        kind = (is_receiver and owner) or required_type(registry, function, name, annotation)
+        default = REQUIRED if declared.default is declared.empty else declared.default
+        _require_default(function, name, kind, default)
+        parameters.append(Parameter(name, kind, default, passing_of(annotation)))
+        plan.append(_Argument(keyword, None, is_optional(annotation) or kind is types.ANY))
+    returns = annotation_of(function, "return")
+    if spec.effect is Effect.WAITS:
+        gives = typing.get_origin(returns) is Generator and len(typing.get_args(returns)) == 3
+        returns = typing.get_args(returns)[2] if gives else None
+    outputs = output_parameters(registry, function, spec)
+    result = types.NOTHING if outputs else required_type(registry, function, "return", returns)
+    injected = {each.injected for each in plan} - {None}
+    return Declaration(
+        spec.path,
+        inspect.cleandoc(function.__doc__ or ""),
+        tuple(parameters),
+        result,
+        _Call(function, plan, spec.effect, outputs, owner is not None),
+        spec.effect,
+        outputs,
+        is_constant=spec.effect is Effect.PURE and not injected,
+        uses_instance=Context in injected,
+        **spec.options,
+    )
+
+
+def _require_default(function: Any, name: str, kind: Type, default: Any) -> None:
+    if default is not REQUIRED and default is not None:
+        try:
+            checked(kind, default, None)
+        except TypeError as error:
+            raise NodeError(f"the default of `{name}` in `{function.__name__}`: {error}") from None
+
+
+class _Argument(typing.NamedTuple):
+    keyword: str
+    injected: type | None
+    may_be_none: bool = False
+
+
+@dataclass
+class _Call:
+    function: Callable[..., Any]
+    plan: list[_Argument]
+    effect: Effect
+    outputs: dict[str, tuple[Parameter, ...]]
+    is_method: bool
+
+    def __call__(self, site: CallSite, arguments: Sequence[Value]) -> Value | None:
+        operands: list[Operand] = [external(self.function)]
+        texts = []
+        remaining: Iterator[Value] = iter(arguments)
+        for argument in self.plan:
+            if argument.injected is Scene:
+                texts.append(f"{argument.keyword}scene")
+                continue
+            value = _context(site) if argument.injected else next(remaining)
+            if isinstance(value.type, GameReference) and not argument.may_be_none:
+                value.type.require(value)
+            texts.append(f"{argument.keyword}{{{len(operands)}}}")
+            operands.append(box(value))
+        callee = f"{texts.pop(0)}.{self.function.__name__}" if self.is_method else "{0}"
+        template = f"{callee}({', '.join(texts)})"
+        if self.effect is Effect.WAITS:
+            template = f"(yield from {template})"
+        is_pure = self.effect in (Effect.PURE, Effect.CHANGES_FIRST)
+        kind = types.ANY if self.outputs else site.result_type
+        result = boxing.from_python(site.builder, kind, template, tuple(operands), pure=is_pure)
+        if not self.outputs:
+            return result
+        self._take_output(site, result)
+        return None
+
+    def _take_output(self, site: CallSite, result: Value) -> None:
+        builder, names = site.builder, constant(site.builder, tuple(self.outputs))
+        taken = boxing.call_out(_position_of_output, types.INT, result, names, pure=True)
+        for position, (output, parameters) in enumerate(self.outputs.items()):
+            with when(taken == position):
+                values = [
+                    boxing.from_python(builder, it.type, f"{{0}}[{index}]", result.lanes, pure=True)
+                    for index, it in enumerate(parameters, 1)
+                ]
+                site.fire(output, *values)
+
+
+def _position_of_output(result: Any, outputs: tuple[str, ...]) -> int:
+    name = result[0] if isinstance(result, tuple) and result else result
+    if name is not None and name not in outputs:
+        raise RunFailure(f"the node returned {name!r}, but its outputs are {', '.join(outputs)}")
+    return -1 if name is None else outputs.index(name)
+
+
+def _context(site: CallSite) -> Value:
+    kept = site.memory("context", types.ANY)
+    with when(
+        scalar(
+            site.builder,
+            site.builder.python("{0} is None", kept.get().lanes, ("bool",), pure=True)[0],
+        )
+    ):
+        kept.set(boxing.call_out(_new_context, types.ANY, site.instance(), pure=True))
+    return kept.get()
+
+
+def _new_context(instance: Any) -> Context:
+    component = instance._component
+    return Context(component.scene, component.game_object, component, {})

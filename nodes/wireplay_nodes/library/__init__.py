@@ -1,0 +1,1 @@
+"""The built-in nodes, a module for each category."""

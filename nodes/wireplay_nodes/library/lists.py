@@ -1,0 +1,138 @@
+"""Lists. A list is shared by everything that refers to it."""
+
+from typing import Any, TypeVar
+
+from wireplay_graphs.compiler.expressions import require_room
+from wireplay_graphs.compiler.targets import no_such_item
+from wireplay_graphs.conversion import RunFailure
+from wireplay_graphs.registry import Effect
+from wireplay_nodes.declaring import built_in
+
+T = TypeVar("T")
+
+
+@built_in("list/range")
+def range_between(start: int, end: int, step: int = 1) -> list[int]:
+    """The ints from `start` (or 0) up to, but not including, `end`."""
+    if step == 0:
+        raise RunFailure("a range cannot have a step of zero")
+    require_room((end - start) // step)
+    return list(range(start, end, step))
+
+
+@built_in("list/range")
+def range_from_zero(end: int) -> list[int]:
+    """The ints from `start` (or 0) up to, but not including, `end`."""
+    return range_between(0, end)
+
+
+@built_in("list/repeat")
+def repeat(item: T, count: int) -> list[T]:
+    """A list that holds one item so many times."""
+    require_room(count)
+    return [item] * count
+
+
+@built_in("list/length")
+def length(items: list[T]) -> int:
+    """How many items a list has."""
+    return len(items)
+
+
+@built_in("list/is_empty")
+def is_empty(items: list[T]) -> bool:
+    """Whether a list has no items."""
+    return not items
+
+
+@built_in("list/append", Effect.CHANGES_FIRST)
+def append(items: list[T], item: T | None) -> None:
+    """Adds an item at the end."""
+    require_room(len(items) + 1)
+    items.append(item)  # type: ignore[arg-type]
+
+
+@built_in("list/insert", Effect.CHANGES_FIRST)
+def insert(items: list[T], index: int, item: T | None) -> None:
+    """Adds an item before the one at `index`."""
+    require_room(len(items) + 1)
+    items.insert(index, item)  # type: ignore[arg-type]
+
+
+@built_in("list/remove", Effect.CHANGES_FIRST)
+def remove(items: list[T], item: T | None) -> bool:
+    """Takes out the first item that equals this one, and says whether there was one."""
+    index = index_of(items, item)
+    if index >= 0:
+        del items[index]
+    return index >= 0
+
+
+@built_in("list/pop", Effect.CHANGES_FIRST)
+def pop(items: list[T], index: int = -1) -> T:
+    """Takes out an item, the last by default, and gives it."""
+    if not -len(items) <= index < len(items):
+        raise no_such_item(items, index)
+    return items.pop(index)
+
+
+@built_in("list/clear", Effect.CHANGES_FIRST)
+def clear(items: list[T]) -> None:
+    """Takes out every item."""
+    items.clear()
+
+
+@built_in("list/index_of")
+def index_of(items: list[T], item: T | None) -> int:
+    """Where an item first stands, from 0, or -1. Whatever is destroyed is found as `none`."""
+    if item is None or not getattr(item, "is_valid", True):
+        gone = (
+            at for at, it in enumerate(items) if it is None or not getattr(it, "is_valid", True)
+        )
+        return items.index(item) if item is not None and item in items else next(gone, -1)
+    return items.index(item) if item in items else -1
+
+
+@built_in("list/slice")
+def slice_of(items: list[T], start: int, end: int | None = None) -> list[T]:
+    """A new list of the items from `start` up to `end`, or to the last."""
+    return items[start:end]
+
+
+@built_in("list/copy")
+def copy(items: list[T]) -> list[T]:
+    """A new list with the same items."""
+    return items.copy()
+
+
+@built_in("list/reversed")
+def reversed_list(items: list[T]) -> list[T]:
+    """A new list, last item first."""
+    return items[::-1]
+
+
+@built_in("list/sorted")
+def sorted_list(items: list[T], by: list[float] | None = None) -> list[T]:
+    """A new list, smallest first: by the items themselves, or by a number for each."""
+    keys: list[Any] = items if by is None else by
+    if len(keys) != len(items):
+        raise RunFailure(f"`by` has {len(keys)} numbers for {len(items)} items")
+    try:
+        return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
+    except TypeError:
+        raise RunFailure("these items have no order; give `by` a number for each") from None
+
+
+@built_in("list/sum")
+def sum_of_ints(items: list[int]) -> int:
+    """All the items added up."""
+    return sum(items)
+
+
+@built_in("list/sum")
+def sum_of_floats(items: list[float]) -> float:
+    """All the items added up."""
+    total = 0.0
+    for item in items:  # Python's own `sum` rounds differently from one version to the next
+        total += item
+    return total

@@ -1,0 +1,59 @@
+"""Maps. They keep their keys in the order these were added."""
+
+from typing import TypeVar
+
+from wireplay_graphs.registry import Effect
+from wireplay_nodes.declaring import built_in
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+@built_in("map/length")
+def length(entries: dict[K, V]) -> int:
+    """How many keys a map has."""
+    return len(entries)
+
+
+@built_in("map/is_empty")
+def is_empty(entries: dict[K, V]) -> bool:
+    """Whether a map has no keys."""
+    return not entries
+
+
+@built_in("map/get")
+def get(entries: dict[K, V], key: K | None, default: V | None) -> V:
+    """The value for a key, or `default` if the map lacks it."""
+    return entries.get(key, default)  # type: ignore[arg-type]
+
+
+@built_in("map/keys")
+def keys(entries: dict[K, V]) -> list[K]:
+    """A new list of its keys."""
+    return list(entries)
+
+
+@built_in("map/values")
+def values(entries: dict[K, V]) -> list[V]:
+    """A new list of its values."""
+    return list(entries.values())
+
+
+@built_in("map/remove", Effect.CHANGES_FIRST)
+def remove(entries: dict[K, V], key: K | None) -> bool:
+    """Takes out a key, and says whether the map had it."""
+    had_it = key in entries
+    entries.pop(key, None)  # type: ignore[arg-type]
+    return had_it
+
+
+@built_in("map/clear", Effect.CHANGES_FIRST)
+def clear(entries: dict[K, V]) -> None:
+    """Takes out every key."""
+    entries.clear()
+
+
+@built_in("map/copy")
+def copy(entries: dict[K, V]) -> dict[K, V]:
+    """A new map with the same keys and values."""
+    return entries.copy()

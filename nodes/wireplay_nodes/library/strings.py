@@ -1,0 +1,145 @@
+"""Text, and the files that text can name."""
+
+import math
+from typing import Annotated, Any
+
+from wireplay_engine.scene import Scene
+from wireplay_graphs.compiler.expressions import require_room
+from wireplay_graphs.conversion import RunFailure, to_text
+from wireplay_graphs.ir import boxing
+from wireplay_graphs.registry import Effect
+from wireplay_nodes.declaring import built_in
+from wireplay_nodes.inlining import Text, inline
+from wireplay_nodes.references import IMAGE, PREFAB, SCENE_FILE, SOUND
+from wireplay_nodes.runtime import Runtime
+
+
+@built_in("debug/log", Effect.ACTION)
+def log(scene: Scene, value: object) -> None:
+    """Prints one line to standard output."""
+    scene.services[Runtime].on_log(to_text(value))
+
+
+@built_in("string/string")
+def string(value: object) -> str:
+    """Any value as text, as `log` would print it."""
+    return to_text(value)
+
+
+@built_in("string/length")
+def length(text: str) -> int:
+    """How many characters a string has."""
+    return len(text)
+
+
+@built_in("string/is_empty")
+def is_empty(text: str) -> bool:
+    """Whether a string has no characters."""
+    return not text
+
+
+@built_in("string/upper")
+def upper(text: str) -> str:
+    """The text in capitals."""
+    return text.upper()
+
+
+@built_in("string/lower")
+def lower(text: str) -> str:
+    """The text in small letters."""
+    return text.lower()
+
+
+@built_in("string/trim")
+def trim(text: str) -> str:
+    """The text without the spaces at its ends."""
+    return text.strip()
+
+
+@built_in("string/starts_with")
+def starts_with(text: str, start: str) -> bool:
+    """Whether the text begins that way."""
+    return text.startswith(start)
+
+
+@built_in("string/ends_with")
+def ends_with(text: str, end: str) -> bool:
+    """Whether the text ends that way."""
+    return text.endswith(end)
+
+
+@built_in("string/index_of")
+def index_of(text: str, part: str) -> int:
+    """Where a part first stands in the text, from 0, or -1."""
+    return text.find(part)
+
+
+@built_in("string/slice")
+def slice_of(text: str, start: int, end: int | None = None) -> str:
+    """The characters from `start` up to `end`, or to the last."""
+    return text[start:end]
+
+
+@built_in("string/replace")
+def replace(text: str, old: str, new: str) -> str:
+    """The text with `new` wherever it had `old`."""
+    require_room(len(text) + text.count(old) * (len(new) - len(old)))
+    return text.replace(old, new)
+
+
+@built_in("string/split")
+def split(text: str, separator: str = " ") -> list[str]:
+    """The pieces between the separators. An empty separator gives each character."""
+    return text.split(separator) if separator else list(text)
+
+
+@built_in("string/join")
+def join(pieces: list[str], separator: str = "") -> str:
+    """The pieces as one string."""
+    require_room(sum(map(len, pieces)) + len(separator) * len(pieces))
+    return separator.join(pieces)
+
+
+@built_in("math/int")
+def int_of_text(value: str) -> int:
+    """The value as an int. A fraction is cut off, and true is 1."""
+    try:
+        return int(value)
+    except ValueError:
+        return int(float_of_text(value))
+
+
+@built_in("math/float")
+def float_of_text(value: str) -> float:
+    """The value as a float."""
+    try:
+        number = float(value)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise RunFailure(f'"{value[:40]}" is not a number')
+    return number
+
+
+@inline("file/image")
+def image(path: Text) -> Annotated[Any, IMAGE]:
+    """The image at a path that is worked out while the game runs."""
+    return boxing.convert(path, IMAGE)
+
+
+@inline("file/sound")
+def sound(path: Text) -> Annotated[Any, SOUND]:
+    """The sound at a path that is worked out while the game runs."""
+    return boxing.convert(path, SOUND)
+
+
+@inline("file/prefab")
+def prefab(path: Text) -> Annotated[Any, PREFAB]:
+    """The prefab at a path that is worked out while the game runs."""
+    return boxing.convert(path, PREFAB)
+
+
+@inline("file/scene")
+def scene(path: Text) -> Annotated[Any, SCENE_FILE]:
+    """The scene file at a path that is worked out while the game runs."""
+    return boxing.convert(path, SCENE_FILE)

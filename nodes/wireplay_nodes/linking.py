@@ -1,0 +1,48 @@
+"""Connects compiled code to one scene's columns, and keeps it connected as they grow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from wireplay_engine import columns
+from wireplay_graphs.compiler.python_source import PythonModule
+from wireplay_graphs.ir.code import Column, Function
+
+if TYPE_CHECKING:
+    from wireplay_nodes.runtime import Runtime
+
+
+def follow(
+    runtime: Runtime, wanted: Iterable[Column], update: Callable[[Column, columns.Column], None]
+) -> None:
+    """Calls `update` for each column now, and again whenever it moves."""
+    by_table: dict[str, list[tuple[Column, columns.Column]]] = {}
+    for column in wanted:
+        by_table.setdefault(column.table, []).append((column, runtime.column(column)))
+
+    def update_all(pairs: list[tuple[Column, columns.Column]]) -> None:
+        for pair in pairs:
+            update(*pair)
+
+    for table, pairs in by_table.items():
+        update_all(pairs)
+        runtime.tables[table].watch(partial(update_all, pairs))
+
+
+class LinkedModule:
+    def __init__(self, runtime: Runtime, module: PythonModule) -> None:
+        self._module = module
+        self._globals = module.namespace() | {"host": runtime, "scene": runtime.scene}
+        follow(runtime, module.columns, self._bind)
+        exec(module.code, self._globals)
+        for variable, function in module.program.shared:
+            runtime.globals.declare(variable, self[function])
+
+    def _bind(self, column: Column, stored: columns.Column) -> None:
+        self._globals[self._module.columns[column]] = stored.cells
+
+    def __getitem__(self, function: Function) -> Callable[..., Any]:
+        linked: Callable[..., Any] = self._globals[self._module.names.function(function)]
+        return linked

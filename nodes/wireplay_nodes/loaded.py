@@ -1,0 +1,166 @@
+"""One graph in one scene: its table of instances, and the code that they run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from wireplay_engine import hooks
+from wireplay_engine.columns import Column
+from wireplay_engine.component import GONE, Component
+from wireplay_engine.update_set import VACANT, Slot
+from wireplay_graphs.checking.unit import Event, Variable
+from wireplay_graphs.compiler import storage
+from wireplay_graphs.compiler.entries import RunKind
+from wireplay_graphs.model import Kind
+from wireplay_graphs.problems import did_you_mean
+from wireplay_graphs.registry import REQUIRED, RootKind
+from wireplay_nodes.instance import Instance, checked_argument
+from wireplay_nodes.linking import LinkedModule
+from wireplay_nodes.runs import without_waiting
+
+if TYPE_CHECKING:
+    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.tiers import GraphRunner
+
+_END = Slot()
+_END.runner = VACANT
+
+
+class Loaded:
+    def __init__(self, runtime: Runtime, graph: Graph) -> None:
+        self.runtime = runtime
+        self.kind = kind = graph.kind
+        self.table = runtime.tables[kind.table]
+        self.instances = runtime.column(storage.instances(graph.unit))
+        self.active = runtime.column(storage.active(graph.unit))
+        self.objects = runtime.column(kind.column("object", "int"))
+        self.first = runtime.column(kind.first_on_object)
+        self._link(graph)
+
+    def _link(self, graph: Graph) -> None:
+        runtime, program = self.runtime, graph.program
+        self.graph = graph
+        self.variables: dict[str, tuple[Variable, list[Column]]] = {}
+        for name, (variable, columns) in program.variables.items():
+            self.variables[name] = variable, [runtime.column(column) for column in columns]
+            for column, stored in zip(columns, self.variables[name][1], strict=True):
+                if repr(stored.default) != repr(column.default):
+                    self.table.set_default(stored, column.default)
+        module = LinkedModule(runtime, graph.python)
+        self.initialise = module[program.initialise] if program.initialise else None
+        self.entries: dict[str, Callable[..., Any]] = {}
+        self.heard: dict[str, Callable[..., Any]] = {}
+        self.events: dict[str, tuple[Event, Callable[..., Any]]] = {}
+        self.runners: dict[str, GraphRunner] = {}
+        self._funcs: dict[str, tuple[Callable[..., Any], bool]] = {}
+        for name, entry in program.entries.items():
+            self.entries[name] = function = module[entry.function]
+            if entry.per_frame:
+                self.runners[name] = runtime.tiers.new_runner(graph, entry, function)
+            elif not isinstance(entry.trigger, RootKind):
+                self.events[name] = entry.trigger, function
+            elif not entry.trigger.is_lifecycle:
+                self.heard[name] = function
+
+    @property
+    def everyone(self) -> list[Instance]:
+        return [each for each in self.table.owners if each and each._component._life != GONE]
+
+    def instance_on(self, component: Component) -> Instance:
+        for attachment in component._attachments:
+            if isinstance(attachment, Instance) and attachment._loaded is self:
+                return attachment
+        return self.graph.instance_class(self, component)
+
+    def run_root(self, instance: Instance, name: str, arguments: tuple[Any, ...]) -> None:
+        if (runner := self.runners.get(name)) is not None:
+            slot = Slot()
+            slot.row, slot.object_row = instance._row, instance._component.game_object._row
+            slot.runner, slot.next = runner, _END
+            self.runtime.with_own_fuel(runner.run, slot, _END)
+        elif name in self.entries:  # a reloaded graph may have lost it
+            self.runtime.call(instance, self.entries[name], arguments)
+
+    def call_func(
+        self, instance: Instance, name: str, arguments: tuple[Any, ...], named: Mapping[str, Any]
+    ) -> Any:
+        """Its result, or None if it is still waiting or has failed."""
+        instance._component._require_alive()
+        parameters = {each.name: each for each in self.graph.funcs[name].parameters}
+        if len(arguments) > len(parameters):
+            raise TypeError(f"`{name}` takes {len(parameters)} arguments, not {len(arguments)}")
+        values = {}
+        for key, value in (dict(zip(parameters, arguments, strict=False)) | dict(named)).items():
+            if key not in parameters:
+                raise TypeError(f"`{name}` has no parameter `{key}`{did_you_mean(key, parameters)}")
+            values[key] = checked_argument(key, parameters[key].type, value, self.runtime)
+        for key, parameter in parameters.items():
+            if key not in values and parameter.default is REQUIRED:
+                raise TypeError(f"`{name}` also needs `{key}`")
+        if name not in self._funcs:
+            module = self.graph.func_module(name)
+            caller = module.program.caller
+            assert caller is not None
+            self._funcs[name] = LinkedModule(self.runtime, module)[caller], caller.waits
+        function, waits = self._funcs[name]
+        fixed = (instance._row, instance._component.game_object._row, 0, values)
+        steps = function(*fixed) if waits else without_waiting(function, fixed)
+        runtime = self.runtime
+        return runtime.with_own_fuel(
+            runtime.runs.begin, steps, instance, RunKind(name, waits)
+        ).result
+
+    def reload(self, graph: Graph) -> None:
+        """Every instance runs the new graph from now. Runs that are waiting finish as they were."""
+        old_graph, old_variables, everyone = self.graph, self.variables, self.everyone
+        old_defaults = {
+            name: [column.default for column in columns]
+            for name, (_, columns) in old_variables.items()
+        }
+        states = [
+            (each, each._cells(storage.state(old_graph.unit))[each._row]) for each in everyone
+        ]
+        for runner in self.runners.values():
+            self.runtime.tiers.retire(runner)
+        self._link(graph)
+        kept = {
+            name
+            for name, (variable, _) in self.variables.items()
+            if name in old_variables and old_variables[name][0].type == variable.type
+        }
+        with self.runtime.scene.batch():
+            for instance, state in states:
+                instance.__class__ = graph.instance_class
+                self._carry_over(instance, kept, old_defaults)
+                name = old_graph.unit.states.choices[state - 1] if state else ""
+                number = graph.unit.states.indexes.get(name, -1) + 1
+                instance._cells(storage.state(graph.unit))[instance._row] = number
+                if state and not number:
+                    self.runtime.leave_state(instance)
+                self._rebind(instance, old_graph)
+
+    def _carry_over(self, instance: Instance, kept: set[str], old_defaults: dict[str, Any]) -> None:
+        row, has_constant = instance._row, self.graph.program.constants
+        for name, (variable, columns) in self.variables.items():
+            # A prop that nothing has changed follows its default.
+            follows = variable.kind is Kind.PROP and name in has_constant
+            values = [column.cells[row] for column in columns]
+            if name not in kept or (follows and values == old_defaults[name]):
+                for column in columns:
+                    column.cells[row] = column.default
+        if self.initialise is not None and instance._given is None:
+            instance._given = set(kept)
+            self.runtime.scene._callbacks.prepare.append(instance)
+
+    def _rebind(self, instance: Instance, old_graph: Graph) -> None:
+        component = instance._component
+        values = dict(component._hooks.values)
+        if instance._is_whole:
+            for hook, action in old_graph.hooks.values.items():
+                if instance._entry_on(hook) == getattr(action, "name", None):
+                    del values[hook]
+            values = {**self.graph.hooks.values, **values}
+        same = values == self.graph.hooks.values
+        component._set_hooks(self.graph.hooks if same else hooks.HookTable(values))

@@ -1,0 +1,82 @@
+"""Runs graph text in a scene with no window."""
+
+from wireplay_engine.scene import Scene
+from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.parser import parse_model
+from wireplay_nodes import catalog
+from wireplay_nodes.graph import Library
+from wireplay_nodes.runtime import Runtime
+
+
+class TextFiles:
+    def __init__(self, texts):
+        self.texts = texts
+
+    def key_of(self, path, user):
+        if path not in self.texts:
+            raise MissingFile(f'there is no file "{path}"')
+        return path
+
+    def model(self, key):
+        return parse_model(self.texts[key], key)
+
+    def sharing(self):
+        return [key for key, text in self.texts.items() if MENTIONS_SHARED.search(text)]
+
+
+def library_of(files=None, things=()):
+    registry = catalog.standard_registry()
+    catalog.add(registry, *things)
+    return Library(registry, TextFiles(files or {}))
+
+
+def problems_of(text, files=None, things=()):
+    """Every error of a graph, or else its warnings."""
+    try:
+        return list(library_of(files, things).parse(text, "test.graph").warnings)
+    except GraphError as error:
+        return list(error.problems)
+
+
+class Stage:
+    """A scene at 8 steps a second, whose `log` lines are kept in `lines`."""
+
+    def __init__(self, files=None, things=(), **options):
+        self.scene = Scene(**{"fixed_rate": 8, "tier": "python", **options})
+        self.library = library_of(files, things)
+        self.runtime = self.scene.services[Runtime]
+        self.lines = []
+        self.runtime.on_log = self.lines.append
+
+    def graph(self, source):
+        is_file = source.endswith(".graph")
+        return self.library.load(source) if is_file else self.library.parse(source, "test.graph")
+
+    def add(self, source, name="Thing", **props):
+        return self.graph(source).attach(self.scene.create_object(name), **props)
+
+    def tick(self, frames=1, dt=0.125):
+        """Returns the lines that were logged since the last call."""
+        for _ in range(frames):
+            self.scene.tick(dt)
+        lines, self.lines[:] = self.lines[:], []
+        return lines
+
+    @property
+    def errors(self):
+        return [error.message for error in self.scene.errors]
+
+
+def run(text, frames=1, **options):
+    """What a graph logs. It must not fail."""
+    stage = Stage(**options)
+    stage.add(text)
+    lines = stage.tick(frames)
+    assert stage.errors == []
+    return lines
+
+
+def value_of(expression, **options):
+    """An expression's value, as `log` prints it."""
+    return run(f"on start {{ log({expression}) }}", **options)[0]
