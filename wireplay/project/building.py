@@ -10,10 +10,10 @@ from wireplay_engine.cloning import new_component
 from wireplay_engine.component import Component
 from wireplay_engine.fields import copy_value
 from wireplay_engine.game_object import GameObject
+from wireplay_nodes.instance import Instance
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
-    from wireplay_nodes.instance import Instance
 
     from wireplay.project.spawn_props import Assignment
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
@@ -158,8 +158,8 @@ class Built:
 
 def instance_of(component: Component, graph: Graph) -> Instance | None:
     for attachment in component._attachments:
-        if getattr(attachment, "_graph", None) is graph:
-            return attachment  # type: ignore[return-value]
+        if isinstance(attachment, Instance) and attachment._loaded.kind.table == graph.kind.table:
+            return attachment
     return None
 
 

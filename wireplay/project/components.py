@@ -133,6 +133,9 @@ class ComponentChecker:
             hint = did_you_mean(name, funcs) or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
             raise Mistake(first.place, f'"{path}" has no {missing}{hint}')
+        kind = self._project.registry.roots.get(root_name(hook.name))
+        if kind and not kind.can_wait and any("waits" in root.traits for root in roots):
+            raise Mistake(first.place, f"`{name}` waits, which {hook.name} does not allow")
         parameters = next((root.parameters for root in roots if root.kind is Kind.FUNC), ())
         known = dict(graph.props) | {each.name: each.type for each in parameters}
         arguments: dict[str, Any] = {}

@@ -234,7 +234,7 @@ class Game:
         self.saves.inject(saves)
         self._input, self._runtime = self.scene.services[Input], self.scene.services[Runtime]
         self._runtime.on_emit.append(self._note_event)
-        self._runtime.log = self._note_line
+        self._runtime.on_log = self._note_line
         project.load(self.scene, self._first_scene)
         self._require_no_errors()
 
@@ -287,4 +287,4 @@ def _frames_in(seconds: float) -> int:
 
 
 def _key_of(instance: Instance) -> str:
-    return instance._graph.unit.key
+    return instance._loaded.graph.unit.key

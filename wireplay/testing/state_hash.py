@@ -46,12 +46,12 @@ def state_hash(scene: Scene) -> str:
             by_class.setdefault(type(component), []).append(component)
             for instance in component._attachments:
                 if isinstance(instance, Instance):
-                    by_graph.setdefault(instance._graph, []).append(instance)
+                    by_graph.setdefault(instance._loaded.graph, []).append(instance)
     for kind, components in by_class.items():
         _add_components(digest, kind, components)
     for graph, instances in by_graph.items():
-        digest.add([graph.unit.key])
-        _add_variables(digest, scene.tables[graph.unit.instance_type.table], _rows(instances))
+        digest.add([graph.unit.model.file])
+        _add_variables(digest, scene.tables[graph.kind.table], _rows(instances))
     _add_variables(digest, scene.tables[GLOBALS], np.zeros(1, np.int64))
     return digest.hash.hexdigest()
 
