@@ -159,7 +159,9 @@ def resolve_type(owner: Any, annotation: Any) -> Any:
     module = getattr(owner, "__globals__", None) or vars(sys.modules.get(owner.__module__, typing))
     holder = type("Holder", (), {"__annotations__": {"value": annotation}})
     try:
-        return typing.get_type_hints(holder, module, {owner.__name__: owner} | module, True)["value"]
+        return typing.get_type_hints(holder, module, {owner.__name__: owner} | module, True)[
+            "value"
+        ]
     except (NameError, TypeError, AttributeError, SyntaxError):
         return Any
 

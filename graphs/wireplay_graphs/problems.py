@@ -17,13 +17,16 @@ class Place(NamedTuple):
     column: int = 0
 
 
+NOWHERE = Place()
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One error or warning. `node` is its node in the file's DAG, if it has one."""
 
     message: str
     file: str
-    place: Place = Place()
+    place: Place = NOWHERE
     source_line: str = ""
     node: int | None = None
     is_warning: bool = False

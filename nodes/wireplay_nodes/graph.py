@@ -63,6 +63,8 @@ class Library:
         self.registry = registry
         self.keeps = keeps
         self.observer = observer
+        # Told of each scene that one of its graphs is about to be loaded into.
+        self.on_scene: Callable[[Scene], None] | None = None
         home = str(getattr(files, "root", ""))
         self.workspace = Workspace(registry, files or NoFiles(), partial(GraphType, home=home))
         self._graphs: dict[str, Graph] = {}

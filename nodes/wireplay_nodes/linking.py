@@ -34,7 +34,10 @@ def follow(
 class LinkedModule:
     def __init__(self, runtime: Runtime, module: PythonModule) -> None:
         self._module = module
-        self._globals = module.namespace() | {"host": runtime, "scene": runtime.scene}
+        self._globals: dict[str, Any] = module.namespace() | {
+            "host": runtime,
+            "scene": runtime.scene,
+        }
         follow(runtime, module.columns, self._bind)
         exec(module.code, self._globals)
         for variable, function in module.program.shared:

@@ -66,6 +66,8 @@ class Runtime:
         """A changed version of a graph that is already here takes its place, for every instance."""
         loaded = self._by_graph.get(graph)
         if loaded is None:
+            if graph.library.on_scene is not None:
+                graph.library.on_scene(self.scene)
             loaded = self.by_table.get(graph.kind.table)
             if loaded is None:
                 loaded = self.by_table[graph.kind.table] = Loaded(self, graph)
@@ -123,7 +125,9 @@ class Runtime:
         # What went too deep once would do so again from every level on the way back.
         if self._nesting and isinstance(error, RunFailure) and str(error) in (TOO_DEEP, TOO_LONG):
             self._is_runaway = self._is_runaway or self._nesting > 1
-        self.scene.report(failures.located(error), instance and instance._component, "a graph")
+        self.scene.report(
+            failures.located(error), instance._component if instance else None, "a graph"
+        )
 
     def begin(
         self,

@@ -58,10 +58,13 @@ class Alarm:
         self.waiter = waiter
 
 
+_Entry = tuple[float, int, int, Alarm]  # when, its wait's place in order, and a tie-breaker
+
+
 class Alarms:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._heaps: dict[Clock, list[tuple[float, int, int, Alarm]]] = {}
+        self._heaps: dict[Clock, list[_Entry]] = {}
         self._ticks = [[0, 0], [0, 0]]  # by fixed, then by unpausable
         self._serial = self._called_off = self._count = 0
 
@@ -101,10 +104,12 @@ class Alarms:
 
     def take_due(self, fixed: bool) -> list[Alarm]:
         """In the order that their waits began. None rings in the tick in which it was set."""
-        due, tick = [], self._ticks[fixed][True]
+        due: list[_Entry] = []
+        tick = self._ticks[fixed][True]
         for clock, heap in self._heaps.items():
             if heap and clock.fixed == fixed and (clock.unpausable or not self._scene.paused):
-                limit, too_fresh = self.now(clock) + _TOLERANCE, []
+                limit = self.now(clock) + _TOLERANCE
+                too_fresh: list[_Entry] = []
                 while heap and heap[0][0] <= limit:
                     entry = heapq.heappop(heap)
                     (too_fresh if entry[3].set_in == tick else due).append(entry)

@@ -145,7 +145,7 @@ Meaning = Applied | VariableUse | EnumChoice | CurrentState | FieldUse | Switch
 
 
 class PathUse(NamedTuple):
-    """A file or an input action that a literal names, so that a project can check that it is there."""
+    """A file or an input action that a literal names, for the project to check."""
 
     kind: str
     path: str

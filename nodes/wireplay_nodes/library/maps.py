@@ -24,7 +24,7 @@ def is_empty(entries: dict[K, V]) -> bool:
 @built_in("map/get")
 def get(entries: dict[K, V], key: K | None, default: V | None) -> V:
     """The value for a key, or `default` if the map lacks it."""
-    return entries.get(key, default)  # type: ignore[arg-type]
+    return entries.get(key, default)  # type: ignore[arg-type, return-value]
 
 
 @built_in("map/keys")
