@@ -7,10 +7,6 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wireplay_nodes.declaring import Context as Context
-    from wireplay_nodes.declaring import node as node
-    from wireplay_nodes.graph import Graph as Graph
-
     from wireplay.project.loading import load_game as load_game
     from wireplay.project.loading import load_graph as load_graph
     from wireplay.project.loading import parse_graph as parse_graph
@@ -57,6 +53,9 @@ if TYPE_CHECKING:
     from wireplay_engine.values import Sound as Sound
     from wireplay_engine.values import Vec2 as Vec2
     from wireplay_graphs.problems import GraphError as GraphError
+    from wireplay_nodes.declaring import Context as Context
+    from wireplay_nodes.declaring import node as node
+    from wireplay_nodes.graph import Graph as Graph
 
 __version__ = "0.1.0"
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from wireplay_nodes.runtime import Runtime
-
 from wireplay.project.building import Built
 from wireplay.project.plan import Plan
 from wireplay.project.values import wrong_suffix
@@ -18,6 +16,7 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError
+from wireplay_nodes.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project

@@ -13,11 +13,10 @@ from wireplay_engine.game_object import GameObject
 from wireplay_nodes.instance import Instance
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-
     from wireplay.project.spawn_props import Assignment
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
     from wireplay_engine.scene import Scene
+    from wireplay_nodes.graph import Graph
 
 
 class Built:

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wireplay_nodes.references import ComponentType
-
 from wireplay.project.components import OBJECT_PROPERTIES, BrokenGraph, ComponentChecker
 from wireplay.project.files import suffix_of
 from wireplay.project.refs import RefResolver, Route
@@ -25,6 +23,7 @@ from wireplay_engine.component import Component, Script
 from wireplay_graphs import types
 from wireplay_graphs.problems import GraphError, Place, did_you_mean
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property
+from wireplay_nodes.references import ComponentType
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project

@@ -5,8 +5,6 @@ from __future__ import annotations
 import enum
 from typing import TYPE_CHECKING, Any
 
-from wireplay_nodes.python_types import type_of
-
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
 from wireplay.project.values import MAP_PATH, ValueReader, is_none, raw_text_of
 from wireplay_engine.component import Component, Script
@@ -18,11 +16,11 @@ from wireplay_graphs.problems import GraphError, Place, did_you_mean
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, Property, Value
 from wireplay_graphs.types import Type
+from wireplay_nodes.python_types import type_of
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-
     from wireplay.project.project import Project
+    from wireplay_nodes.graph import Graph
 
 OBJECT_PROPERTIES = {
     "position": "vec2",

@@ -20,9 +20,9 @@ from wireplay_graphs.checking.unit import Applied, Input, Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.registry import Declaration
+from wireplay_nodes.library.inputs import ACTION_NAME
 
 _LARGEST_IMAGE = 8192
-_ACTION_PARAMETERS = ("action", "negative", "positive")
 
 
 class Inspection:
@@ -75,21 +75,24 @@ class Inspection:
         unit = workspace.check(key)
         self._note(workspace.problems(unit))
         self._waiting += [used.key for used in unit.uses]
-        for place, message in (*self._named_files(unit), *self._literal_arguments(unit)):
+        for place, message in (*self._named(unit), *self._spawns(unit)):
             self._note([Problem(message, unit.model.file, place, unit.model.line_at(place))])
 
-    def _named_files(self, unit: Unit) -> Iterator[tuple[Place, str]]:
+    def _named(self, unit: Unit) -> Iterator[tuple[Place, str]]:
+        bindings = Bindings(self._project.config.input)
         for use in unit.paths:
             try:
+                if use.kind == ACTION_NAME.name:
+                    bindings.require(use.path)
+                    continue
                 key = use.path and self._project.files.key_of(use.path)
-            except MissingFile as error:
+            except (MissingFile, InputError) as error:
                 yield use.place, str(error)
                 continue
             for message in self._file(use.kind, key) if key else ():
                 yield use.place, message
 
-    def _literal_arguments(self, unit: Unit) -> Iterator[tuple[Place, str]]:
-        bindings = Bindings(self._project.config.input)
+    def _spawns(self, unit: Unit) -> Iterator[tuple[Place, str]]:
         for meaning in unit.meanings.values():
             if not (isinstance(meaning, Applied) and isinstance(meaning.target, Declaration)):
                 continue
@@ -97,13 +100,6 @@ class Inspection:
             given = {name: it for name, it in zip(names, meaning.arguments, strict=True) if it}
             if meaning.target.name == "spawn" and "prefab" in given and "props" in given:
                 yield from self._spawn_props(unit, given["prefab"], given["props"])
-            elif meaning.target.name.startswith("input."):
-                for pin in (given[name].pin for name in _ACTION_PARAMETERS if name in given):
-                    if pin.literal and pin.literal.value and isinstance(pin.literal.value, str):
-                        try:
-                            bindings.require(pin.literal.value)
-                        except InputError as error:
-                            yield pin.place, str(error)
 
     def _spawn_props(self, unit: Unit, prefab: Input, props: Input) -> Iterator[tuple[Place, str]]:
         node, literal = props.expression, prefab.pin.literal

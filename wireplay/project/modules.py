@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Mapping, Sequence
 from importlib.util import resolve_name
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -27,7 +28,8 @@ def module_name(listed: str) -> str:
 class Modules:
     """Inside these modules, `import helpers` finds the project's own `helpers.py` first."""
 
-    def __init__(self, files: ProjectFiles) -> None:
+    def __init__(self, files: ProjectFiles, afresh: bool = False) -> None:
+        self._afresh = afresh
         self._files = files
         self._package = f"_game{next(_serial_numbers)}"
         self._builtins = vars(builtins) | {"__import__": self._import}
@@ -85,6 +87,8 @@ class Modules:
         if name and not self._exists(name):
             raise ModuleNotFoundError(f"No module named {name!r}")
         key = self._source_of(name) if name else None
+        if key and not self._afresh and (imported := self._already_imported(name, key)):
+            return imported
         module = ModuleType(f"{self._package}.{name}".rstrip("."))
         is_package = key is None or key.endswith("/__init__.py")
         module.__package__ = module.__name__ if is_package else module.__name__.rpartition(".")[0]
@@ -101,6 +105,12 @@ class Modules:
         if parent is not None:
             setattr(parent, last, module)
         return module
+
+    def _already_imported(self, name: str, key: str) -> ModuleType | None:
+        """A script in the project may have imported it, and its classes must be the same ones."""
+        file = getattr(sys.modules.get(name), "__file__", None)
+        is_same = file and Path(file).resolve() == (self._files.root / key).resolve()
+        return sys.modules[name] if is_same and key not in self._files.overlay else None
 
     def _import(
         self,

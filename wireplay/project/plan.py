@@ -11,9 +11,8 @@ from wireplay_engine.column_component import ColumnField
 from wireplay_engine.fields import copy_value
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-
     from wireplay_engine.hooks import Action
+    from wireplay_nodes.graph import Graph
 
 NO_PARENT = -1
 

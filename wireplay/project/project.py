@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wireplay_nodes.graph import Graph, Library
-
 from wireplay.project.assets import ProjectAssets
 from wireplay.project.checker import check_document
 from wireplay.project.config import CONFIG_FILE, Config, parse_config
@@ -37,6 +35,7 @@ from wireplay_graphs.scenes.document import (
 )
 from wireplay_graphs.scenes.parser import parse_scene
 from wireplay_nodes import catalog
+from wireplay_nodes.graph import Graph, Library
 
 T = TypeVar("T")
 
@@ -109,7 +108,7 @@ class Project:
             vars(self).pop(name, None)
         if python:
             self.modules.close()
-            self.modules = Modules(self.files)
+            self.modules = Modules(self.files, afresh=True)
 
     def graph(self, key: str) -> Graph:
         return self._cached("graph", key, self.library.load)
@@ -164,10 +163,15 @@ class Project:
         except Exception as error:  # such as a component's own __init__
             scene.report(error, None, f'loading "{plan.template.key}"')
 
+    @property
+    def _has_files(self) -> bool:
+        return self.files.is_project or bool(self.files.lone_file)
+
     def _adopt(self, scene: Scene) -> None:
         """Lets graphs find their files in a scene that was made by hand."""
         present = scene.services.get(Assets)
-        if present is None or type(present) is Assets:
+        is_from_text = isinstance(present, ProjectAssets) and not present.project._has_files
+        if present is None or type(present) is Assets or (is_from_text and self._has_files):
             scene.services._by_class[Assets] = ProjectAssets(scene, self)
             if self.config.input:
                 scene.services[Input].define(self.config.input)

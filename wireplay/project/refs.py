@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from wireplay_nodes.references import ComponentType
-
 from wireplay.project.templates import Mistake, ObjectTemplate, Ref
 from wireplay_graphs import types
 from wireplay_graphs.problems import Place, did_you_mean
+from wireplay_nodes.references import ComponentType
 
 Route = tuple[int, ...]  # which child to take, each time, from the top of the file
 

@@ -14,10 +14,9 @@ from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.types import Type
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-
     from wireplay.project.project import Project
     from wireplay.project.templates import ObjectTemplate
+    from wireplay_nodes.graph import Graph
 
 
 class PropTarget(NamedTuple):

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay_graphs.problems import Place, Problem
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-
     from wireplay_engine.component import Component
     from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry
     from wireplay_graphs.types import Type
+    from wireplay_nodes.graph import Graph
 
 
 class Origin(NamedTuple):

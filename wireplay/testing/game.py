@@ -8,9 +8,6 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from wireplay_nodes.instance import Instance, instances_on
-from wireplay_nodes.runtime import Runtime
-
 from wireplay.project.project import Project, assets_of
 from wireplay.testing.state_hash import state_hash
 from wireplay_engine.component import Component
@@ -22,6 +19,8 @@ from wireplay_engine.scene import Scene, Tier
 from wireplay_engine.ui.button import Button
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
+from wireplay_nodes.instance import Instance, instances_on
+from wireplay_nodes.runtime import Runtime
 
 FRAMES_PER_SECOND = 60
 

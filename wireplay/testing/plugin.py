@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
 if TYPE_CHECKING:
+    from wireplay.project.project import Project
     from wireplay.testing.game import Game
 
-_PROJECTS = pytest.StashKey["dict[Path, Project]"]()
+_PROJECTS: pytest.StashKey[dict[Path, Project]] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

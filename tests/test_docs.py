@@ -1,0 +1,109 @@
+"""The docs' examples work, and their links lead somewhere."""
+
+import inspect
+import re
+import sys
+import wave
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+import pytest
+
+from support.projects import png, write_files, write_project
+from wireplay.project.inspection import Inspection
+from wireplay.project.project import Project
+from wireplay.testing import Game
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+NAMED_FILE = re.compile(r'"([\w/-]+\.(?:png|wav|ogg|graph|prefab|scene))[":]')
+
+
+class Block(NamedTuple):
+    page: Path
+    line: int
+    language: str
+    text: str
+    file: str  # the last file of its kind that the paragraph before it names
+
+
+def blocks_of(page):
+    text = page.read_text(encoding="utf-8")
+    for match in FENCE.finditer(text):
+        before = text[: match.start()]
+        paragraph = before.rstrip().rpartition("\n\n")[2]
+        suffix = {"python": "py", "scene": "(?:scene|prefab)"}.get(match[1], match[1])
+        names = re.findall(rf"`([\w/-]+\.{suffix})`", paragraph)
+        names += re.findall(rf"\A# ([\w/-]+\.{suffix})\b", match[2])
+        yield Block(page, before.count("\n") + 1, match[1], match[2], names[-1] if names else "")
+
+
+def examples(*languages):
+    blocks = [it for page in PAGES for it in blocks_of(page) if it.language in languages]
+    return pytest.mark.parametrize("block", blocks, ids=lambda it: f"{it.page.name}:{it.line}")
+
+
+def project_for(block, folder):
+    """It has the page's named files, and stand-ins for the others that they mention."""
+    named = {it.file: it.text for it in blocks_of(block.page) if it.file and it.language != "toml"}
+    modules = [name for name in named if name.endswith(".py") and "test_" not in name]
+    write_project(folder, {"game.toml": f"modules = {modules}\n"} | named)
+    for name in NAMED_FILE.findall("\n".join([block.text, *named.values()])):
+        if name in named:
+            continue
+        stand_ins = {"png": png(), "prefab": "object StandIn {}\n"}
+        write_files(folder, {name: stand_ins.get(name.rpartition(".")[2], "")})
+        if name.endswith((".wav", ".ogg")):
+            with wave.open(str(folder / name), "wb") as sound:
+                sound.setparams((1, 2, 8000, 0, "NONE", ""))
+                sound.writeframes(bytes(64))
+    return folder
+
+
+@examples("graph", "scene")
+def test_graphs_and_scenes_pass_the_check(block, tmp_path):
+    key = block.file or f"example.{block.language}"
+    write_files(project_for(block, tmp_path), {key: block.text})
+    problems = Inspection(Project(tmp_path)).check([key]).problems
+    assert not [str(problem) for problem in problems if not problem.is_warning]
+
+
+@examples("python")
+def test_python_runs(block, tmp_path, monkeypatch):
+    monkeypatch.chdir(project_for(block, tmp_path))
+    if "parse_graph" in block.text or "load_graph" in block.text:
+        (tmp_path / "game.toml").unlink()  # so that its graphs see its classes
+    module = ModuleType("example")
+    monkeypatch.setitem(sys.modules, "example", module)
+    exec(compile("\n" * block.line + block.text, block.page, "exec"), vars(module))
+    for name, test in vars(module).items():
+        if name.startswith("test_") and list(inspect.signature(test).parameters) == ["game"]:
+            test(Game(tmp_path, one_object_for_each_graph(tmp_path)))
+
+
+def one_object_for_each_graph(folder):
+    objects = [
+        f'object {file.stem.title()} {{ Script {{ graph = "{file.name}" }} }}\n'
+        for file in sorted(folder.glob("*.graph"))
+    ]
+    write_files(folder, {"generated.scene": "".join(objects)})
+    return "generated.scene"
+
+
+def anchors_of(page):
+    prose = FENCE.sub("", page.read_text(encoding="utf-8"))
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_pictures_exist(page):
+    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
+    links = re.findall(r"\]\(([^)\s]+)", prose) + re.findall(r'(?:src|href)="([^"]+)"', prose)
+    for link in (each for each in links if not re.match(r"\w+:", each)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or target.suffix != ".md" or anchor in anchors_of(target), link
