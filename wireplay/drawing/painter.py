@@ -28,7 +28,7 @@ def picture_layer(picture: Picture, marks: Mapping[Box, str] | None = None) -> L
         layer.shapes.append(_faded(stroke) if is_faded or wire.target.is_loose else stroke)
     for box in picture.boxes:
         mark = marks.get(box) if marks else None
-        shapes = _box(box, theme.CHANGES[mark] if mark else None)
+        shapes = _box(box, theme.CHANGES[mark] if mark else None, is_grey=marks is not None)
         is_faded = box.is_loose if marks is None else mark is None
         layer.shapes += map(_faded, shapes) if is_faded else shapes
     return layer
@@ -57,7 +57,8 @@ def _frame(frame: Frame) -> list[Shape]:
     ]
 
 
-def _box(box: Box, mark: str | None) -> list[Shape]:
+def _box(box: Box, mark: str | None, is_grey: bool) -> list[Shape]:
+    """In a difference the boxes are grey, so that red and green mean only one thing."""
     x, y, width, height = rect = box.rect
     compact, color = is_compact(box), theme.ROLES[box.role]
     is_bar = height <= box.header
@@ -69,6 +70,8 @@ def _box(box: Box, mark: str | None) -> list[Shape]:
         color = theme.mix(accent, theme.BODY, 0.86) if box.role is Role.GETTER else color
     if mark:
         color = theme.mix(mark, theme.BACKGROUND, 0.68 if compact else 0.5)
+    elif is_grey:
+        color = theme.BODY if compact else theme.ROLES[Role.FLOW]
     if box.problems and not mark:
         mark = theme.TONES["warning" if all(it.is_warning for it in box.problems) else "error"]
     shapes: list[Shape] = [

@@ -14,7 +14,7 @@ def to_svg(drawing: Drawing) -> str:
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="Roboto, Helvetica, Arial, sans-serif" '
-        'stroke-linejoin="round" xml:space="preserve">',
+        'stroke="none" stroke-linejoin="round" xml:space="preserve">',
         f'<rect width="{width}" height="{height}" fill="{theme.BACKGROUND}"/>',
     ]
     for origin, layer in drawing.layers:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, VariableUse
 from wireplay_graphs.model import OF, VALUE, Comments, Kind, Node, Pin, Source
-from wireplay_graphs.picture.formulas import GETTERS, OPERATORS, Formula, Reading
+from wireplay_graphs.picture.formulas import OPERATORS, Formula, Reading
 from wireplay_graphs.picture.parts import Box, Port, Role
 from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter
@@ -112,7 +112,7 @@ class Expressions(Reading):
                 box.is_expanded = not expanding
             else:
                 box = self._text(key, node_id)
-        elif node.kind in GETTERS:
+        elif self.is_getter(node_id):
             box = self._text(self.key(node.name or "item"), node_id)
         elif node.kind is Kind.CALL or node.kind is Kind.START:
             box = self.call(self.key(node.name), node_id)

@@ -12,7 +12,7 @@ from wireplay_graphs.text.precedence import needs_brackets
 from wireplay_graphs.text.strings import spelled_parts
 
 OPERATORS = frozenset({Kind.UNARY, Kind.BINARY, Kind.COMPARE, Kind.FORMAT})
-GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
+_GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 _MOST_ITEMS_IN_A_PIN = 4
 
 
@@ -40,6 +40,16 @@ class Reading:
     def is_qualifier(self, node_id: int) -> bool:
         """Whether it only says where a name is found, as `input` does in `input.axis`."""
         return isinstance(self.unit.node_types.get(node_id), Namespace | types.TypeOf)
+
+    def is_getter(self, node_id: int) -> bool:
+        """Whether it is a link of a chain such as `self.get(Sprite).color`."""
+        node = self.nodes[node_id]
+        if node.kind is not Kind.CALL:
+            return node.kind in _GETTERS
+        if node.name != "get" or len(node.pins) != 2 or node.pin(OF) is None:
+            return False
+        kind = self.expression(node_id, node.arguments[0])
+        return kind is not None and self.is_qualifier(kind)
 
     def is_written_out(self, node_id: int) -> bool:
         """Whether it is a constructor or short list of literals, such as `vec2(1, 1)`."""
@@ -104,6 +114,11 @@ class Formula:
             write("[")
             self._operand(node_id, node, node.pin("index") or Pin("index"))
             write("]")
+        elif kind is Kind.CALL and (holder := node.pin(OF)):
+            self._operand(node_id, node, holder)
+            write(f".{node.name}(")
+            self._operand(node_id, node, node.arguments[0])
+            write(")")
         elif kind in OPERATORS:
             self.has_operators = True
             self._operation(node_id, node)
@@ -158,7 +173,7 @@ class Formula:
         kind = self._reading.nodes[node_id].kind
         if kind in OPERATORS:
             return self._keeps_operators
-        return kind in GETTERS or self._reading.is_written_out(node_id)
+        return self._reading.is_getter(node_id) or self._reading.is_written_out(node_id)
 
 
 def _written_out(node: Node) -> str:

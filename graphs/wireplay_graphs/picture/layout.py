@@ -18,6 +18,7 @@ from wireplay_graphs.picture.statements import Step
 from wireplay_graphs.picture.theme import HEADER
 
 _GUTTER = 40.0  # after a statement; wires drop through it, so no box stands there
+_SIGNAL_DROP = 10.0  # signals drop in the gutter's left part, and values in its right
 _FEED = 26.0  # between an expression and what it feeds
 _CLEARANCE = 2.0  # below a pill, so that pills on neighbouring pins keep their wires straight
 _BOX_CLEARANCE = 10.0
@@ -82,7 +83,7 @@ class Layout:
         """`x` and `y` are where the signal line starts."""
         margin = x + _GUTTER  # of later lines, clear of the wires to the branches below
         limit = max(self._left + _PAGE_WIDTH, x + _SHORTEST_LINE)
-        route: tuple[Point, ...] = ((x, y),) if source else ()
+        route: tuple[Point, ...] = ((x - _SIGNAL_DROP, y),) if source else ()
         turns_back = False
         for step in steps:
             box = step.box
@@ -110,7 +111,7 @@ class Layout:
             if step.entry or step.then:
                 y = self._branches(step, x, line)
                 source = (box, step.then) if step.then else None
-                route, turns_back = ((x, y),), False
+                route, turns_back = ((x - _SIGNAL_DROP, y),), False
 
     def _branches(self, step: Step, x: float, line: int) -> float:
         """Gives the height of the signal line that goes on afterwards."""
@@ -182,7 +183,8 @@ class Layout:
 
     def _route(self, source: Box, output: Port, target: Box, port: Port) -> tuple[Point, ...]:
         """Leads a wire below whatever stands between its ends."""
-        left, right = source.x + source.width + _GUTTER - 6, target.x - _FEED + 2
+        start = source.output_at(output)
+        left, right = start[0] + _GUTTER - 4, target.x - _FEED + 2
         if right <= left:
             return ()
         lane = self._sky.depth(left, right - 2 * _CELL) + 3
@@ -191,7 +193,7 @@ class Layout:
         lane = self._lanes[output] = max(lane, target.y + port.y)
         self._sky.fill(left, right - 2 * _CELL, lane + _LANE)
         self._bottom = max(self._bottom, lane)
-        return (left, lane), (right, lane)
+        return (start[0] + _SIGNAL_DROP + 2, start[1]), (left, lane), (right, lane)
 
     def _join(
         self,

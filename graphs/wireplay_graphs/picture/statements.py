@@ -8,7 +8,7 @@ from zlib import crc32
 from wireplay_graphs.checking.unit import Root, Switch
 from wireplay_graphs.model import BODY, ELSE, THEN, VALUE, Branch, Kind, Node, Pin, Source
 from wireplay_graphs.picture.expressions import Expressions, comment_lines
-from wireplay_graphs.picture.formulas import GETTERS, OPERATORS, Formula
+from wireplay_graphs.picture.formulas import OPERATORS, Formula
 from wireplay_graphs.picture.parts import Box, Port, Role
 from wireplay_graphs.registry import Declaration, RootKind
 from wireplay_graphs.text.printer import print_type
@@ -198,9 +198,9 @@ class Chains:
         source = parts.source(node_id, pin)
         if source is not None and source.output != VALUE:
             box.title = f"Set {source.output}"
-        elif source is not None and parts.nodes[source.node].kind in GETTERS:
+        elif source is not None and parts.is_getter(source.node):
             target = Formula(parts, source.node)
-            box.title, box.doc = f"Set {target.text}", parts.doc_of(source.node)
+            box.title, box.doc = f"Set {target.text.lstrip('.')}", parts.doc_of(source.node)
             parts.absorb(box, target.nodes)
             parts.add_holes(box, target)
             for port in box.inputs:

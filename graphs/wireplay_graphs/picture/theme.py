@@ -42,7 +42,7 @@ ROLES = {
     Role.SET: "#1f7c85",
     Role.SEND: "#a3437f",
     Role.PURE: "#3b7d4c",
-    Role.FORMULA: "#2e4439",
+    Role.FORMULA: "#353e57",
     Role.GETTER: BODY,
     Role.UNKNOWN: "#5d4a4a",
 }

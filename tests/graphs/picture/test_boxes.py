@@ -49,6 +49,15 @@ def test_a_constructor_of_literals_sits_in_the_pin():
     assert (port.value, port.type.name) == ("vec2(1, 2)", "vec2")
 
 
+def test_chains_are_titles_and_pills_with_an_input_for_a_computed_holder():
+    drawn = picture("""func who() -> object { return self }
+    on start { who().position.x = self.get(Sprite).color.r }""")
+    assert [box.title for box in drawn.sections[1].boxes] == [
+        *("On start", "Set position.x", "who", "self.get(Sprite).color.r")
+    ]
+    assert ("who", "", "Set position.x", "of") in wired(drawn)
+
+
 def test_let_names_an_actions_output_and_reads_are_wires():
     unit = unit_of("on start { let n = roll(); log(n) }" + FUNCS)
     drawn = picture_of(unit, measure)

@@ -77,7 +77,7 @@ def test_an_edit_leaves_what_is_before_it_alone():
 
 
 def test_an_edit_that_needs_no_more_height_moves_nothing():
-    assert places(picture(edited())).items() <= places(picture(edited("wait(1)"))).items()
+    assert places(picture(edited())).items() <= places(picture(edited("log(1)"))).items()
 
 
 def test_later_roots_stay_put_when_one_shrinks():
@@ -92,7 +92,7 @@ def test_later_roots_stay_put_when_one_shrinks():
         "log(1)\n" * 3000,
         "if true { log(1) }\n" * 1500,
         "log(" + " + ".join(["abs(1)"] * 2000) + ")",
-        "log(vec2(1, 2)" + ".normalized()" * 1500 + ")",
+        "log(vec2(1, 2)" + ".normalize()" * 1500 + ")",
         " else ".join(["if false { log(1) }"] * 500),
     ],
     ids=["chain", "ifs", "sum", "calls", "arms"],

@@ -149,6 +149,16 @@ def test_what_names_nothing_is_refused_and_never_obeyed(wireplay, history, argum
     assert not list(Path().glob("made*"))
 
 
+def test_the_manual_shows_what_the_command_prints(wireplay):
+    here = Path(__file__).parent
+    git("init", "-b", "main")
+    commit({"paddle.graph": (here / "graphs/paddle_before.graph").read_text()})
+    Path("paddle.graph").write_text((here / "graphs/paddle.graph").read_text())
+    status, out, errors = wireplay("diff", "HEAD", "paddle.graph")
+    manual = (here.parents[2] / "docs/version-control.md").read_text(encoding="utf-8")
+    assert status == 0 and "added" in out and out + errors in manual
+
+
 def test_a_revision_outside_a_repository(wireplay):
     status, _, errors = wireplay("diff", "HEAD")
     assert status == 1 and "HEAD: no such file or folder, and git says" in errors
