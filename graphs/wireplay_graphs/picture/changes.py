@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from wireplay_graphs.model import BODY, ELSE, VALUE, Branch, Kind, Literal, Model, Node
@@ -14,7 +15,8 @@ from wireplay_graphs.picture.parts import Box, Picture
 from wireplay_graphs.text.printer import print_expression, print_type
 
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"
-_EXACT_BELOW = 1000  # statements; above it, matching passes over those that are very common
+_EXACT_BELOW = 1000  # statements in one root
+_PIECE = 200
 
 
 class Item(NamedTuple):
@@ -120,13 +122,11 @@ def _changes(old: Model, new: Model, before: list[Item], after: list[Item]) -> I
     while start + end < shorter and ours[-1 - end] == theirs[-1 - end]:
         end += 1
     ours, theirs = ours[start : len(ours) - end], theirs[start : len(theirs) - end]
-    matcher = SequenceMatcher(None, ours, theirs, autojunk=len(theirs) > _EXACT_BELOW)
     lost: list[tuple[int, Item]] = []
     gained: list[tuple[int, Item]] = []
-    for gap, (tag, low, high, first, last) in enumerate(matcher.get_opcodes()):
-        if tag != "equal":
-            lost += [(gap, item) for item in before[start + low : start + high]]
-            gained += [(gap, item) for item in after[start + first : start + last]]
+    for gap, (low, high, first, last) in enumerate(_gaps(ours, theirs)):
+        lost += [(gap, item) for item in before[start + low : start + high]]
+        gained += [(gap, item) for item in after[start + first : start + last]]
     # One that says the same has moved; one of the same sort in the same gap has been changed.
     was: dict[int, Item] = {}
     for moved in (True, False):
@@ -146,6 +146,25 @@ def _changes(old: Model, new: Model, before: list[Item], after: list[Item]) -> I
             (gap, Change(CHANGED if item.node in was else ADDED, was.get(item.node), item))
         )
     yield from (change for _, change in sorted(found, key=lambda each: each[0]))
+
+
+def _gaps(ours: Sequence[object], theirs: Sequence[object]) -> Iterator[tuple[int, int, int, int]]:
+    """The stretches that differ. Exact matching costs too much on a long root, so there the rare
+    statements are matched first, and what lies between them piece by piece.
+    """
+    is_long = len(theirs) > _EXACT_BELOW
+    for tag, low, high, first, last in SequenceMatcher(None, ours, theirs, is_long).get_opcodes():
+        if tag == "replace" and is_long:
+            pieces = max(high - low, last - first) // _PIECE + 1
+            cuts = [
+                (low + (high - low) * n // pieces, first + (last - first) * n // pieces)
+                for n in range(pieces + 1)
+            ]
+            for (a, b), (a_end, b_end) in pairwise(cuts):
+                for i, j, k, m in _gaps(ours[a:a_end], theirs[b:b_end]):
+                    yield a + i, a + j, b + k, b + m
+        elif tag != "equal":
+            yield low, high, first, last
 
 
 def _sort(model: Model, node_id: int) -> tuple[Kind, str]:

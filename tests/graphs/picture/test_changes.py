@@ -58,6 +58,15 @@ def test_order_counts_where_it_changes_the_game():
     ]
 
 
+def test_a_long_root_of_repeated_statements():
+    def text(value):
+        return "on start {\n" + "".join(f"log({value(n)})\n" for n in range(2000)) + "}"
+
+    old, new = text(lambda n: n % 50), text(lambda n: n % 50 if n % 100 else -1)
+    changes = compare(parse_model(old), parse_model(new)).changes
+    assert [(each.what, each.is_move) for each in changes] == [("changed", False)] * 20
+
+
 def test_only_the_boxes_that_differ_are_marked():
     old = unit_of("var n = 1\non start { log(abs(n + 1)); wait(1) }")
     new = unit_of("var n = 1\non start { log(abs(n + 2)); n = 5 }")
