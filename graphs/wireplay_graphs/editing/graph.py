@@ -1,0 +1,162 @@
+"""One graph file that is open for editing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from wireplay_graphs.checking.unit import Unit
+from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
+from wireplay_graphs.editing.draft import Draft, Journal
+from wireplay_graphs.editing.matching import Renumbered
+from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.rewriting import outline, rewrite
+from wireplay_graphs.editing.settling import settle
+from wireplay_graphs.model import Model
+from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.registry import Registry
+from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.syntax import collector_paused
+
+
+class OpenFiles:
+    """Models in memory, in front of a project's files if there are any."""
+
+    def __init__(self, models: Mapping[str, Model], files: Files | None = None) -> None:
+        self._models = models
+        self._files = files
+
+    def key_of(self, path: str, user: str) -> str:
+        if self._files is not None:
+            return self._files.key_of(path, user)
+        if path not in self._models:
+            raise MissingFile(f"there is no file `{path}`")
+        return path
+
+    def model(self, key: str) -> Model:
+        if self._files is None or key in self._models:
+            return self._models[key]
+        return self._files.model(key)
+
+    def sharing(self) -> Iterable[str]:
+        return dict.fromkeys([*(self._files.sharing() if self._files else ()), *self._models])
+
+
+class EditableGraph:
+    """A file's text, its model and what the checker makes of it, kept in step.
+
+    `key` is its path in the project, and `files` gives the graphs that it uses. Commands change
+    `model` in place; `revision` changes whenever the text or the check may have. An id is never
+    given to a second node.
+    """
+
+    def __init__(
+        self, text: str, registry: Registry, key: str = "main.graph", files: Files | None = None
+    ) -> None:
+        self.registry = registry
+        self.key = key
+        self.files = files
+        self.text = text
+        self.revision = 0
+        self.syntax_error: Problem | None = None
+        self._model = Model(key)  # the last that parsed
+        self._checked: tuple[Workspace, Unit] | None = None
+        self._journal: Journal | None = None
+        self._load()
+
+    @property
+    def is_text_only(self) -> bool:
+        return self.syntax_error is not None
+
+    @property
+    def model(self) -> Model:
+        """Raises Refusal while the file is text only."""
+        if error := self.syntax_error:
+            raise Refusal(f"mend line {error.place.line} of the text first: {error.message}")
+        return self._model
+
+    @property
+    def unit(self) -> Unit:
+        return self._check()[1]
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._check()[0]
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [self.syntax_error] if self.syntax_error else self.unit.problems
+
+    def replace_text(self, text: str) -> None:
+        """As undo and the text pane do. Nodes that are still there keep their ids."""
+        if text != self.text:
+            self.text = text
+            self._load()
+
+    def recheck(self) -> None:
+        """To be called when another file or the registry has changed."""
+        self._checked = None
+        self.revision += 1
+
+    def require(self, *ids: int) -> None:
+        if not all(each in self.model.dag for each in ids):
+            raise Refusal("that node is no longer in the graph")
+
+    @contextmanager
+    def atomic(self, *, keep: bool = True) -> Iterator[Journal]:
+        """Several commands as one: an exception takes them all back, as `keep=False` does."""
+        outer, model = self._journal, self.model
+        journal = self._journal = [] if outer is None else outer
+        mark, before = len(journal), (self.text, model.lines, self._checked, self.revision)
+        is_kept = False
+        try:
+            yield journal
+            is_kept = keep
+        finally:
+            self._journal = outer
+            if not is_kept:
+                while len(journal) > mark:
+                    journal.pop()()
+                self.text, model.lines, self._checked, self.revision = before
+
+    @contextmanager
+    def editing(self, *ids: int, needs_unit: bool = True) -> Iterator[Draft]:
+        """One edit, of the nodes `ids`. Inside it, `unit` describes the graph as it was."""
+        self.require(*ids)
+        with collector_paused(), self.atomic() as journal:
+            if needs_unit:
+                self._check()
+            lines = self.text.split("\n")
+            before, mark = outline(self._model, lines), len(journal)
+            yield (draft := Draft(self._model, journal))
+            if len(journal) > mark:
+                self._model.lines = rewrite(draft, before, lines, settle(draft))
+                self.text = "\n".join(self._model.lines)
+                self.recheck()
+
+    @contextmanager
+    def trying(self, *ids: int) -> Iterator[Draft]:
+        """Like `editing`, but only to see whether it is refused: nothing is printed or kept."""
+        self.require(*ids)
+        self._check()
+        with self.atomic(keep=False) as journal:
+            yield (draft := Draft(self._model, journal))
+            settle(draft)
+
+    def _load(self) -> None:
+        self.recheck()
+        try:
+            model = parse_model(self.text, self.key)
+        except GraphError as error:
+            self.syntax_error = error.problems[0]
+            return
+        self.syntax_error = None
+        with collector_paused():
+            self._model = Renumbered(model, self._model) if self.revision > 1 else model
+
+    def _check(self) -> tuple[Workspace, Unit]:
+        if self._checked is None:
+            workspace = Workspace(self.registry, OpenFiles({self.key: self.model}, self.files))
+            with collector_paused():
+                self._checked = workspace, workspace.check(self.key)
+        return self._checked

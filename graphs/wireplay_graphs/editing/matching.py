@@ -1,0 +1,105 @@
+"""Keeps node ids when a graph's whole text is replaced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+
+from wireplay_graphs.editing import structure
+from wireplay_graphs.model import VALUE, Kind, Model
+
+
+class Renumbered(Model):
+    """A parsed model, whose nodes have the ids of their counterparts in `old`."""
+
+    def __init__(self, new: Model, old: Model) -> None:
+        super().__init__(new.file)
+        self._next_id = old._next_id
+        ids = _counterparts(old, new)
+        for node_id in new.dag:
+            if node_id in ids:
+                self.dag.add_node(ids[node_id], node=new[node_id])
+            else:
+                ids[node_id] = self.add(new[node_id])
+        for node in map(new.__getitem__, new.dag):
+            node.members = [ids[each] for each in node.members]
+        for source, target, key, data in new.dag.edges(keys=True, data=True):
+            self.dag.add_edge(ids[source], ids[target], key=key, output=data["output"])
+        self.declarations.extend(ids[each] for each in new.declarations)
+        self.dag.graph["comments"] = new.comments
+        self.lines = new.lines
+
+
+def _counterparts(old: Model, new: Model) -> dict[int, int]:
+    ids: dict[int, int] = {}
+    stack = []
+    for was, now in _pairs(old, old.declarations, new, new.declarations, _heading):
+        stack.append((was, now))
+        stack += _pairs(old, _statements(old, was), new, _statements(new, now), _wording)
+    while stack:
+        was, now = stack.pop()
+        ids[now] = was
+        sources = old.sources(was)
+        for key, source in new.sources(now).items():
+            other = sources.get(key)
+            is_expression = other and other.output == source.output == VALUE
+            if other and is_expression and old[other.node].kind is new[source.node].kind:
+                stack.append((other.node, source.node))
+    return ids
+
+
+def _statements(model: Model, declaration: int) -> list[int]:
+    found, stack = [], structure.inner_statements(model, declaration)[::-1]
+    while stack:
+        found.append(stack.pop())
+        stack += structure.inner_statements(model, found[-1])[::-1]
+    return found
+
+
+def _heading(model: Model, node_id: int) -> Hashable:
+    node = model[node_id]
+    has_namesakes = node.kind in (Kind.ON, Kind.LOOSE)
+    first = structure.inner_statements(model, node_id)[:1] if has_namesakes else []
+    return node.kind, node.name, *(_wording(model, each) for each in first)
+
+
+def _wording(model: Model, statement: int) -> Hashable:
+    """What a statement says, apart from its blocks."""
+    words: list[Hashable] = []
+    stack = [statement]
+    while stack:
+        node = model[node_id := stack.pop()]
+        words += (node.kind, node.name, node.parts, *(pin.literal for pin in node.pins))
+        stack += structure.operands(model, node_id)
+    return tuple(words)
+
+
+def _pairs(
+    old: Model,
+    olds: Sequence[int],
+    new: Model,
+    news: Sequence[int],
+    describe: Callable[[Model, int], Hashable],
+) -> Iterator[tuple[int, int]]:
+    """Those that stayed as they were, then those that moved, then those that changed."""
+    before = [describe(old, each) for each in olds]
+    after = [describe(new, each) for each in news]
+    left, right = dict(zip(olds, before, strict=True)), dict(zip(news, after, strict=True))
+    for one, other, size in SequenceMatcher(None, before, after).get_matching_blocks():
+        for was, now in zip(olds[one : one + size], news[other : other + size], strict=True):
+            del left[was], right[now]
+            yield was, now
+    likenesses: tuple[Callable[[Model, int, Hashable], Hashable], ...] = (
+        lambda model, node_id, words: words,
+        lambda model, node_id, words: (model[node_id].kind, model[node_id].name),
+        lambda model, node_id, words: model[node_id].kind,
+    )
+    for likeness in likenesses:
+        waiting: dict[Hashable, list[int]] = {}
+        for was in reversed(left):
+            waiting.setdefault(likeness(old, was, left[was]), []).append(was)
+        for now in list(right):
+            if alike := waiting.get(likeness(new, now, right[now])):
+                was = alike.pop()
+                del left[was], right[now]
+                yield was, now
