@@ -31,21 +31,29 @@ from wireplay_graphs.registry import Registry, RootKind
 from wireplay_nodes import components, declaring, inlining, references
 from wireplay_nodes.library import (
     colors,
+    drawing,
     flow,
     inputs,
     lists,
     maps,
     maths,
     objects,
+    physics,
     randomness,
+    rebinding,
+    saving,
+    screen,
+    sound,
     strings,
     timing,
     transforms,
     vectors,
 )
 
-_LIBRARY = (maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs)
-_LIBRARY += (transforms, objects)  # type: ignore[assignment]
+_LIBRARY = (
+    *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
+    *(transforms, objects, physics, sound, saving, screen, drawing),
+)
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
     *(Body, Collider, CharacterController, TileMap, NavGrid),
@@ -85,8 +93,9 @@ def _built_in() -> Registry:
     _add_components(registry, COMPONENTS)
     for module in _LIBRARY:
         _add_nodes(registry, _nodes_in(module), hiding=False)
-    for declaration in objects.attributes():
-        registry.add(declaration)
+        # A module may make further declarations from a table.
+        for declaration in module.declarations(registry) if "declarations" in vars(module) else ():
+            registry.add(declaration)
     return registry
 
 

@@ -13,7 +13,7 @@ from wireplay_graphs.conversion import RunFailure
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.values import Value, load
-from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing
+from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing, Registry
 from wireplay_nodes.components import attribute
 from wireplay_nodes.declaring import built_in
 from wireplay_nodes.inlining import Bool, Object, Text, inline
@@ -32,7 +32,7 @@ T = TypeVar("T")
 Props = Annotated[dict[str, object] | None, Passing.NAMED]
 
 
-def attributes() -> Iterator[Declaration]:
+def declarations(registry: Registry) -> Iterator[Declaration]:
     """The nodes that are plain attributes of an object or of any component."""
     for owner, python, name, kind, settable in (
         (OBJECT, GameObject, "name", types.STRING, True),

@@ -1,0 +1,162 @@
+"""The node reference, made from the declarations. `python -m wireplay_nodes.reference` saves it."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from wireplay_engine.component import Component
+from wireplay_graphs import types
+from wireplay_graphs.conversion import to_text
+from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Registry
+from wireplay_nodes import catalog, components, references
+from wireplay_nodes.probing import has_native_form
+
+PAGE = Path("docs/nodes.md")
+
+_INTRODUCTION = """\
+# Node reference
+
+<!-- Made by `python -m wireplay_nodes.reference`. To change it, edit the nodes' docstrings. -->
+
+`f(a, b)` can also be written `a.f(b)`. An entry that starts with a type, as `object.position`
+does, is written after a value of that type: `self.position`. One with no brackets is a property.
+Signal outputs are in braces; write only those you need. The marks are:
+
+| Mark | Meaning |
+|---|---|
+| no mark | An expression: it has no effects, and may stand anywhere |
+| *action* | Needs a statement of its own, or the whole right side of `let`, `=` or `return` |
+| *waits* | An action that goes on in a later frame |
+| *set* | A property that can be assigned |
+| *native* | Runs as machine code, given literal strings. A run that reaches another node is in Python. |
+"""
+
+_SWITCH = (
+    "- `switch(value) { 1 { } 2 { } else { } }` *action, native*: Takes the case that equals a "
+    "number, string, bool or enum choice, or `else`. Strings are compared in Python."
+)
+_EFFECTS = {Effect.CHANGES_FIRST: "action", Effect.ACTION: "action", Effect.WAITS: "waits"}
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _type(kind: types.Type) -> str:
+    if isinstance(kind, types.Choice):
+        return "|".join(f'"{choice}"' for choice in kind.choices)
+    return f"type[{kind.named}]" if isinstance(kind, types.TypeOf) else kind.name
+
+
+def _literal(kind: types.Type, value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    if isinstance(kind, types.Record) and value is not None:
+        parts = map(_literal, kind.fields.values(), value)
+        return f"{kind.name}({', '.join(parts)})"
+    if isinstance(value, str):
+        return "none" if isinstance(kind, types.Path) and not value else f'"{value}"'
+    return to_text(value)
+
+
+def _pins(parameters: Iterable[Parameter]) -> str:
+    return ", ".join(
+        f"{pin.name}: {_type(pin.type)}"
+        + ("" if pin.default is REQUIRED else f" = {_literal(pin.type, pin.default)}")
+        for pin in parameters
+    )
+
+
+def _signature(node: Declaration, default: Any = REQUIRED) -> str:
+    text, pins = node.name, node.parameters
+    if node.is_member or (node.is_property and pins):
+        text, pins = f"{pins[0].type}.{text}", pins[1:]
+    if node.is_property:
+        shown = "" if default is REQUIRED else f" = {_literal(node.result, default)}"
+        return f"{text}: {_type(node.result)}{shown}"
+    text += f"({_pins(pins)})"
+    if node.result is not types.NOTHING:
+        text += f" -> {_type(node.result)}"
+    outputs = [f"{name}({_pins(it)})" if it else name for name, it in node.outputs.items()]
+    return f"{text} {{ {', '.join(outputs)} }}" if outputs else text
+
+
+def _entry(overloads: list[Declaration], default: Any = REQUIRED) -> str:
+    node = overloads[0]
+    marks = [
+        _EFFECTS.get(node.effect),
+        node.assign and "set",
+        all(map(has_native_form, overloads)) and "native",
+        node.only_in and f"only in `on {node.only_in}`",
+    ]
+    shown = ", ".join([str(mark) for mark in marks if mark])
+    others = ", ".join(each.parameters[0].type.name for each in overloads[1:])
+    also = f" Also for {others}." if others else ""
+    head = f"`{_signature(node, default)}`" + (f" *{shown}*" if shown else "")
+    return f"- {head}: {_one_line(node.doc)}{also}"
+
+
+def _entries(nodes: Iterable[Declaration]) -> Iterator[str]:
+    """Overloads that differ only in their types share an entry."""
+    groups: dict[object, list[Declaration]] = {}
+    for node in nodes:
+        groups.setdefault((node.name, node.doc), []).append(node)
+    for _, overloads in sorted(groups.items(), key=lambda group: group[1][0].name):
+        yield _entry(overloads)
+
+
+def _root(name: str, parameters: tuple[Parameter, ...], doc: str) -> str:
+    pins = f"({_pins(parameters)})" if parameters else ""
+    return f"- `on {name}{pins}`: {_one_line(doc)}"
+
+
+def _component(registry: Registry, python: type[Component], nodes: list[Declaration]) -> list[str]:
+    summary = re.split(r"\n\s*\w+: ", inspect.cleandoc(python.__doc__ or ""))[0]
+    defaults = python._info.defaults
+    roots = components.root_kinds(registry, python)
+    return [
+        *(f"### {python.__name__}", "", _one_line(summary), ""),
+        *[_entry([node], defaults.get(node.name, REQUIRED)) for node in nodes],
+        *[_root(root.name, root.parameters, root.doc) for root in roots],
+        "",
+    ]
+
+
+def _records(registry: Registry) -> Iterator[str]:
+    for kind in registry.types.values():
+        if isinstance(kind, types.Record):
+            fields = ", ".join(f"{name}: {_type(part)}" for name, part in kind.fields.items())
+            yield f"- `{kind.name}` has `{fields}`."
+
+
+def page(registry: Registry) -> str:
+    by_category: dict[str, list[Declaration]] = {}
+    for node in registry:
+        by_category.setdefault(node.category, []).append(node)
+    categories = sorted(name for name in by_category if not name.startswith("components/"))
+    classes = [
+        kind.python
+        for kind in registry.types.values()
+        if isinstance(kind, references.ComponentType) and kind is not references.COMPONENT
+    ]
+    lines = [_INTRODUCTION]
+    for names in (["roots", *categories, "records"], [each.__name__ for each in classes]):
+        lines += [" · ".join(f"[{name}](#{name.lower()})" for name in names), ""]
+    lines += ["## Roots", "", "Components add [more](#components), and so does each `event`.", ""]
+    lines += [_root(it.name, (), it.doc) for it in registry.roots.values() if it.is_lifecycle]
+    for category in categories:
+        lines += ["", f"## {category.capitalize()}", "", *_entries(by_category[category])]
+        lines += [_SWITCH] * (category == "flow")
+    lines += ["", "## Records", "", *_records(registry), "", "## Components", ""]
+    lines += ["Reach one with `self.get(Sprite)`. Scene files set the fields with a default.", ""]
+    for python in classes:
+        lines += _component(registry, python, by_category.get(f"components/{python.__name__}", []))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(catalog.standard_registry()), encoding="utf-8", newline="\n")
