@@ -153,6 +153,12 @@ def _gaps(ours: Sequence[object], theirs: Sequence[object]) -> Iterator[tuple[in
     statements are matched first, and what lies between them piece by piece.
     """
     is_long = len(theirs) > _EXACT_BELOW
+    if is_long and len(ours) == len(theirs):
+        # Where statements repeat, the longest match may pair the wrong repeats.
+        unlike = [at for at, each in enumerate(ours) if each != theirs[at]]
+        if len(unlike) < len(ours) // 4:
+            yield from ((at, at + 1, at, at + 1) for at in unlike)
+            return
     for tag, low, high, first, last in SequenceMatcher(None, ours, theirs, is_long).get_opcodes():
         if tag == "replace" and is_long:
             pieces = max(high - low, last - first) // _PIECE + 1
