@@ -38,5 +38,10 @@ def environment(**changes):
 def run_wireplay(*arguments, cwd=None, **changes):
     command = [sys.executable, "-m", "wireplay", *map(str, arguments)]
     return subprocess.run(
-        command, cwd=cwd, env=environment(**changes), capture_output=True, text=True, timeout=120
+        command,
+        cwd=cwd,
+        env=environment(**changes),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
     )

@@ -237,3 +237,30 @@ def test_a_script_in_the_project_shares_its_classes_with_the_graphs(tmp_path, mo
     monkeypatch.syspath_prepend(write_project(tmp_path, files))
     imported = __import__("own_parts")
     assert wireplay.load_game(tmp_path).find("A").get_component(imported.Part)
+
+
+def test_a_component_that_fails_to_build_leaves_nothing_behind(start):
+    module = """from wireplay import Component
+class Faulty(Component):
+    def __init__(self): raise ValueError("no")
+"""
+    files = {"game.toml": 'modules = ["m.py"]', "m.py": module, "t.graph": TRACER}
+    prefab = 'object A { Script { graph = "t.graph" }; object B { Faulty {} } }'
+    game = start(files | {"a.prefab": prefab})
+    with pytest.raises(ValueError, match="no"):
+        game.spawn("a.prefab")
+    game.step()
+    assert (game.scene.objects, game.log) == ([], [])
+
+
+def test_a_tiled_object_spawns_with_its_properties(start):
+    level = """<map version="1.10" tiledversion="1.10.2" orientation="orthogonal"
+        renderorder="right-down" width="1" height="1" tilewidth="8" tileheight="8" infinite="0"
+        nextlayerid="2" nextobjectid="2"><objectgroup id="1" name="Things">
+        <object id="1" name="Guard" x="4" y="6"><properties>
+            <property name="prefab" value="turret.prefab"/>
+            <property name="power" type="float" value="4"/>
+        </properties><point/></object></objectgroup></map>"""
+    scene = 'object Level { TileMap { file = "level.tmx" } }'
+    game = start(TURRET | {"level.tmx": level, "main.scene": scene})
+    assert (game.find("Guard").position, game.graph("Guard").twice) == ((4, 6), 8)

@@ -113,3 +113,10 @@ def test_breaks(game):
     assert done.returncode == 1
     assert "1 failed, 1 passed" in done.stdout
     assert "bad.graph:2" in done.stdout
+
+
+def test_the_log_is_utf_8_in_any_locale(tmp_path):
+    write_files(tmp_path, {"a.graph": 'on awake { log("h\u00e9") }'})
+    plain = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = run_wireplay("run", tmp_path / "a.graph", "--headless", "--frames", 0, **plain)
+    assert done.stdout == "h\u00e9\n"

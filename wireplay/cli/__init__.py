@@ -55,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name="wireplay")
     except GraphError as error:

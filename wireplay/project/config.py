@@ -129,6 +129,8 @@ def _checked(
 # A path typed with backslashes would otherwise be read as escapes: "levels\new.scene".
 _WINDOWS_PATH = re.compile(r'"[^"\n]*\\[^"\n]*\.(?:scene|py)"')
 _CAUSES = {
+    "^```": "this is a Markdown fence; remove it",
+    r"=\s*(#.*)?$": "a value is missing after `=`",
     r"^(<{7}|={7}|>{7})": "this is a merge conflict marker; finish the merge",
     "[\u201c\u201d\u2018\u2019]": 'these are curly quotes; use straight ones (")',
     "[\u00a0\u202f\u200b]": "this line has a no-break or zero-width space; type it again",

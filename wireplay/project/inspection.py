@@ -82,7 +82,7 @@ class Inspection:
         bindings = Bindings(self._project.config.input)
         for use in unit.paths:
             try:
-                if use.kind == ACTION_NAME.name:
+                if use.kind == ACTION_NAME.what:
                     bindings.require(use.path)
                     continue
                 key = use.path and self._project.files.key_of(use.path)
