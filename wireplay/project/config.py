@@ -50,10 +50,16 @@ def _is_size(value: Any) -> bool:
 Rule = tuple[Callable[[Any], bool], str]
 _SWITCH: Rule = (lambda it: isinstance(it, bool), "true or false, with no quotes")
 _TOP: dict[str, Rule] = {
-    "format": (lambda it: type(it) is int and it >= 1, f"a whole number, such as {FORMAT}"),
+    "format": (
+        lambda it: type(it) is int and it >= 1,
+        f"a whole number with no quotes, such as {FORMAT}",
+    ),
     "title": (_is_text, 'a name in quotes, such as "Pong"'),
     "start_scene": (_is_text, 'a path in quotes, such as "main.scene"'),
-    "fixed_rate": (lambda it: type(it) in (int, float) and 1 <= it <= 1000, "1 to 1000"),
+    "fixed_rate": (
+        lambda it: type(it) in (int, float) and 1 <= it <= 1000,
+        "a number from 1 to 1000, with no quotes",
+    ),
     "loop_limit": (lambda it: type(it) is int and 0 < it < 1 << 62, "a whole number above zero"),
     "modules": (
         lambda it: isinstance(it, list) and all(map(_is_text, it)),
