@@ -1,0 +1,147 @@
+extends SceneTree
+# Runs the workload that WORKLOAD names and prints one line of JSON: for each language, the
+# seconds of every frame and the checksum. A frame is a whole turn of the real main loop, from
+# idle_frame to idle_frame. Under --fixed-fps 64 it never sleeps, and delta is exactly 1/64.
+
+const COUNT = 10000
+const FRAMES = 64
+
+var graphs = load("res://graphs.gd").new()
+var results = {}
+
+func _initialize():
+	_main()
+
+func _main():
+	yield(self, "idle_frame")
+	yield(call("_" + OS.get_environment("WORKLOAD")), "completed")
+	print("RESULT ", JSON.print({"version": Engine.get_version_info().string,
+		"debug": OS.is_debug_build(), "results": results}))
+	quit()
+
+func _place(i):
+	return Vector2((i * 37) % 801, (i * 91) % 601)
+
+func _velocity(i):
+	return Vector2((i * 13) % 401 - 200, (i * 29) % 301 - 150)
+
+func _group():
+	var parent = Node2D.new()
+	root.add_child(parent)
+	return parent
+
+func _add(parent, object, i):
+	object.position = _place(i)
+	parent.add_child(object)
+	object.set_process(false)
+	return object
+
+func _time(objects):
+	yield(self, "idle_frame")  # let the engine finish adding them
+	for object in objects:
+		object.set_process(true)
+	var seconds = []
+	for _frame in FRAMES:
+		var started = OS.get_ticks_usec()
+		yield(self, "idle_frame")
+		seconds.append((OS.get_ticks_usec() - started) / 1e6)
+	for object in objects:
+		if is_instance_valid(object):
+			object.set_process(false)
+	return seconds
+
+func _movers(count = COUNT):
+	var scripts = {"VisualScript": graphs.mover(), "GDScript": load("res://mover.gd")}
+	for language in scripts:
+		var parent = _group()
+		for i in count:
+			var mover = Node2D.new()
+			mover.set_script(scripts[language])
+			mover.vel = _velocity(i)
+			_add(parent, mover, i)
+		var seconds = yield(_time(parent.get_children()), "completed")
+		var total = 0
+		for i in count:
+			var it = parent.get_child(i)
+			total += (i % 97 + 1) * (int(it.position.x * 64) + 3 * int(it.position.y * 64) + 5 * int(it.vel.x) + 7 * int(it.vel.y))
+		results[language] = {"seconds": seconds, "checksum": str(total)}
+
+func _idle():
+	for _batch in 200:  # many siblings are slow to add
+		var parent = _group()
+		for _i in 500:
+			parent.add_child(Node2D.new())
+	yield(_movers(100), "completed")
+
+func _loop():
+	yield(self, "idle_frame")
+	var scripts = {"VisualScript": graphs.loop(), "GDScript": load("res://loop.gd")}
+	for language in scripts:
+		var object = Node2D.new()
+		object.set_script(scripts[language])
+		var seconds = []
+		var total
+		for _repeat in 5:
+			var started = OS.get_ticks_usec()
+			total = object.run(1000000)
+			seconds.append((OS.get_ticks_usec() - started) / 1e6)
+		object.free()
+		results[language] = {"seconds": seconds, "checksum": str(total)}
+
+func _mixed():
+	var shared = load("res://shared.gd").new()
+	var halves = OS.get_environment("RANDOM_STATE").split(",")
+	shared.state = (int(halves[0]) << 42) + (int(halves[1]) << 21) + int(halves[2])
+	Input.action_press("ui_right")
+	var names = ["mover", "orbit", "chase", "patrol", "fade", "wander", "steer", "blink"]
+	var parent = _group()
+	for i in COUNT:
+		var kind = names[i % 8]
+		var object = _add(parent, load("res://%s.gd" % kind).new(), i)
+		match kind:
+			"mover":
+				object.vel = _velocity(i)
+			"orbit":
+				object.center = _place(i)
+				object.speed = 1 + i % 5
+			"chase":
+				object.target = parent.get_child(i - 2)
+			"patrol":
+				object.reach = 16 + i % 33
+			"fade":
+				object.phase = (i % 50) / 32.0
+			"wander":
+				object.shared = shared
+			"blink":
+				object.hframes = 2
+				object.countdown = (1 + i % 15) / 64.0
+				object.shared = shared
+	var seconds = yield(_time(parent.get_children()), "completed")
+	var total = shared.blinks
+	for i in COUNT:
+		var it = parent.get_child(i)
+		var part = int(floor(it.position.x / 4 + 0.3)) + 3 * int(floor(it.position.y / 4 + 0.3))
+		if it is Sprite:
+			part += 5 * int(it.modulate.a * 64) + 7 * it.frame
+		total += (i % 97 + 1) * part
+	results["GDScript"] = {"seconds": seconds, "checksum": str(total)}
+
+func _churn():
+	var prefab = load("res://bullet.tscn")
+	var parents = []
+	var bullets = []
+	for _i in 100:  # Godot is faster with few siblings
+		parents.append(_group())
+	for i in 5000:
+		var bullet = prefab.instance()
+		bullet.prefab = prefab
+		bullet.vel = _velocity(i)
+		bullet.frames_left = 1 + i % 100
+		bullets.append(_add(parents[i / 50], bullet, i))
+	var seconds = yield(_time(bullets), "completed")
+	var total = 0
+	for parent in parents:
+		for it in parent.get_children():
+			if not it.is_queued_for_deletion():
+				total += it.frames_left * (int(it.position.x * 64) + 3 * int(it.position.y * 64) + 5 * int(it.vel.x) + 7 * int(it.vel.y))
+	results["GDScript"] = {"seconds": seconds, "checksum": str(total)}
