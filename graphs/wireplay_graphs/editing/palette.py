@@ -103,7 +103,8 @@ def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
         total += score
     name = _words(entry.title.rpartition(".")[2].removeprefix("Get ").partition(" (")[0])
     is_whole = "".join(query) in ("".join(name), "".join(title))
-    return total / len(query) + 100 * is_whole + 10 / len(title) + 3 * ("self" in title)
+    bonus = is_whole * (90 if "." in entry.title else 100)
+    return total / len(query) + bonus + 10 / len(title) + 3 * ("self" in title)
 
 
 def _match(word: str, words: tuple[str, ...]) -> float:

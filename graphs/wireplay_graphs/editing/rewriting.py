@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
@@ -25,10 +26,10 @@ _STAND_IN = "const before = 0"
 
 @dataclass(slots=True)
 class Outline:
-    """Which lines are whose. Declarations that share a line have no span."""
+    """Which lines are whose. Declarations that share a line share a span."""
 
     header_end: int
-    spans: dict[int, range]  # with the comments and blank lines above
+    spans: dict[tuple[int, ...], range]  # with the comments and blank lines above
     footer_start: int
     header: list[str]
     is_empty: bool = False
@@ -48,10 +49,10 @@ def outline(model: Model, lines: Sequence[str]) -> Outline:
     starts = [code_end(at.line - 1) for at in places] + [code_end(len(lines))]
     blanks = (number + 1 for number in range(places[0].line - 1) if not lines[number].strip())
     starts[0] = max(blanks, default=0)
+    firsts = [0, *(number for number in range(1, len(opens)) if opens[number])]
     spans = {
-        each: range(starts[number], starts[number + 1])
-        for number, each in enumerate(model.declarations)
-        if opens[number] and opens[number + 1]
+        tuple(model.declarations[first:end]): range(starts[first], starts[end])
+        for first, end in pairwise(firsts)
     }
     return Outline(starts[0], spans, starts[-1], header)
 
@@ -81,11 +82,11 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
         said = model.comments.above or model.comments.below * old.is_empty
         header = _printed(model, [], Comments(said))
         header += [""] * bool(header and model.declarations)
-    written = list(header)
+    written, spans = list(header), _kept_spans(model, old, changed, is_reprinted)
     ends_changed = not model.declarations or model.declarations[-1] in changed
     for number, node_id in enumerate(model.declarations):
-        span = old.spans.get(node_id)
-        if span is None or node_id in changed:
+        span = spans.get(node_id)
+        if span is None:
             comments = model[node_id].comments
             text = [""] * bool(number and comments and comments.above[:1] == [""])
             text += _printed(model, [node_id], Comments())
@@ -114,6 +115,26 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
     if not model.declarations:
         draft.set_file_comments(_parsed(model, written).comments)
     return written
+
+
+def _kept_spans(
+    model: Model, old: Outline, changed: set[int], has_new_header: bool
+) -> dict[int, range]:
+    """The lines that stay as they are. Of several on one line, the first has them all."""
+    position = {each: number for number, each in enumerate(model.declarations)}
+    spans: dict[int, range] = {}
+    for (first, *rest), span in old.spans.items():
+        at = position.get(first)
+        if at is None or not changed.isdisjoint([first, *rest]):
+            continue
+        was_first = span.start == old.header_end
+        is_reparsed = (at == 0) != was_first or (was_first and has_new_header)
+        if not rest or (
+            model.declarations[at + 1 : at + 1 + len(rest)] == rest and not is_reparsed
+        ):
+            spans[first] = span
+            spans.update(dict.fromkeys(rest, range(span.stop, span.stop)))
+    return spans
 
 
 def _printed(model: Model, ids: list[int], comments: Comments) -> list[str]:
