@@ -134,6 +134,7 @@ def _chain(graph: EditableGraph, draft: Draft, func: int, body: list[int]) -> No
     _refuse_jumps(graph, inside)
     outside = [(at, it) for at, it in structure.local_reads(model, inside) if it.node not in inside]
     written = [*dict.fromkeys(local for at, local in outside if wiring.is_place(graph, at))]
+    written = [local for local in written if model[local.node].kind is not Kind.NODE]
     around = [slot.owner for slot in structure.slots_around(model, body[0])]
     if any(model[each].kind is Kind.FORK for each in around):
         for _, local in outside:

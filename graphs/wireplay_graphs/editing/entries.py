@@ -13,6 +13,7 @@ from wireplay_graphs.checking.unit import Root, Unit, UserRecord, Variable
 from wireplay_graphs.editing import accepting, snippets
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.structure import unused_name
 from wireplay_graphs.model import OF, Kind, Source
 from wireplay_graphs.registry import REQUIRED, Declaration, Parameter, Passing
 from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, NOTHING, STRING, Type
@@ -207,7 +208,8 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
     def flow(title: str, doc: str, text: str, keywords: str, *inputs: tuple[str, Type]) -> Entry:
         return Entry(title, "flow", doc, text, Shape.ACTION, inputs, keywords=keywords)
 
-    index, item, local = (snippets.fresh_name(graph, name) for name in ("i", "item", "value"))
+    taken = snippets.taken_names(graph)
+    index, item, local = (unused_name(name, taken) for name in ("i", "item", "value"))
     walkable = (types.ListOf(_ANYTHING), types.MapOf(_ANYTHING, _ANYTHING), STRING)
     cases = [
         ("0", kind)
@@ -309,8 +311,9 @@ _DECLARATIONS = (
 
 
 def _declarations(graph: EditableGraph) -> Iterator[Entry]:
+    taken = snippets.taken_names(graph)
     for keyword, name, text, doc in _DECLARATIONS:
-        text = text.format(snippets.fresh_name(graph, name))
+        text = text.format(unused_name(name, taken))
         yield Entry(f"New {keyword}", "declarations", doc, text, Shape.DECLARATION)
 
 

@@ -111,7 +111,8 @@ def _strays(model: Model, root: int) -> Iterator[tuple[Source, int]]:
     visit(root, None)
     for source, reader in unseen:
         loose = loose_of[reader]
-        is_misplaced = model[source.node].kind is Kind.NODE and loose_of.get(source.node) == loose
+        is_late = loose in (root, loose_of.get(source.node))
+        is_misplaced = is_late and model[source.node].kind is Kind.NODE
         if loose is None or source.node not in loose_of or is_misplaced:
             yield source, reader
 
@@ -130,7 +131,8 @@ def _place(draft: Draft, shared: int) -> bool:
             draft.detach(shared)
             draft.loosen([shared], root)
         return not own
-    readers = by_loose.get(None) or by_loose.get(own[-1] if own else None)
+    hosts = (None, structure.root_of(model, shared), *own[-1:])
+    readers = next((by_loose[host] for host in hosts if host in by_loose), None)
     paths = [structure.slots_around(model, it) for it in readers or next(iter(by_loose.values()))]
     target = None
     for slots in zip(*paths, strict=False):

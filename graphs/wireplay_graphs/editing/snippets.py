@@ -94,20 +94,23 @@ def first_value(unit: Unit, kind: Type) -> str:
     return "self" if kind.name == "object" else "_"
 
 
-def fresh_name(graph: EditableGraph, wanted: str, also: Iterable[str] = ()) -> str:
-    """A name for something new that hides nothing."""
+def taken_names(graph: EditableGraph) -> set[str]:
+    """The names that something new would hide, or be hidden by."""
     model, registry = graph.model, graph.registry
-    taken = {*graph.unit.names, *graph.workspace.global_names(), *registry.types, *also}
+    taken = {*graph.unit.names, *graph.workspace.global_names(), *registry.types}
     taken |= registry.namespaces
+    taken.update(each.name for each in registry if each.is_property and not each.parameters)
     for node in map(model.__getitem__, model.dag):
-        taken.update([node.name] if node.kind is Kind.NAME else structure.declared_by(node))
-        if node.kind in structure.DECLARATIONS:
+        if node.kind in (Kind.NAME, Kind.LET, Kind.NODE, *structure.DECLARATIONS):
             taken.add(node.name)
-    bare = (each for each in registry.nodes.get(wanted, ()) if not each.parameters)
-    if any(each.is_property for each in bare):
-        taken.add(wanted)
+        if node.branches:
+            taken.update(structure.declared_by(node))
+    return taken
+
+
+def fresh_name(graph: EditableGraph, wanted: str, also: Iterable[str] = ()) -> str:
     try:
         require_name(wanted)
     except Refusal:
         wanted = "value"
-    return structure.unused_name(wanted, taken)
+    return structure.unused_name(wanted, taken_names(graph).union(also))

@@ -6,7 +6,8 @@ from support.editing import assert_reloads, body, find, opened
 from wireplay_graphs.editing import declarations, nodes, pins
 from wireplay_graphs.editing.refusal import Refusal
 
-UNTIDY = "var  a=1 ;var b=2\n\n\non start{log( a )}\n\non update {\n    a = 5  # five\n    b = 6\n}\n#end"
+UNTIDY = "var  a=1 ;var b=2\n\n\non start{log( a )}\n\n"
+UNTIDY += "on update {\n    a = 5  # five\n    b = 6\n}\n#end"
 
 
 def test_one_value_changed_is_one_line_changed():

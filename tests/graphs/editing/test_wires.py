@@ -110,3 +110,11 @@ def test_every_entry_can_be_added_and_names_real_things():
         nodes.add(graph, each, root=find(graph, "f"))
         wrong = ("no node", "has no", "nothing is named", "also needs", "is a method", "do not fit")
         assert not [it for it in graph.problems if any(map(it.message.count, wrong))], each
+
+
+def test_loose_nodes_outside_any_root_can_share_an_expression():
+    graph = opened("loose { abs(1 + 2) }\nloose { 0 > 1 }\n")
+    wiring.connect(graph, Source(find(graph, "+")), (find(graph, "compare"), "0"))
+    wiring.connect(graph, Source(find(graph, "+")), (find(graph, "compare"), "1"))
+    assert "node value = 1 + 2" in body(graph) and "value > value" in body(graph)
+    assert not graph.problems
