@@ -15,6 +15,7 @@ from wireplay_graphs.compiler.entries import RunKind
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.model import Kind
 from wireplay_graphs.types import Scalar
+from wireplay_nodes.references import VEC2
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
@@ -91,6 +92,8 @@ class Instance(Attachment):
         row = self._row
         if type(variable.type) is Scalar:
             columns[0].cells[row] = value
+        elif variable.type is VEC2:
+            columns[0].cells[row], columns[1].cells[row] = value
         else:
             lanes = conversion.to_lanes(variable.type, value, self._loaded.runtime)
             for column, lane in zip(columns, lanes, strict=True):
@@ -160,7 +163,7 @@ class Instance(Attachment):
             self._loaded.runtime.call(self, function, arguments)
 
     def _release(self) -> None:
-        for run in tuple(self._runs):
+        for run in tuple(self._runs) if self._runs else ():
             if run.owner is self or not run.is_stepping:
                 run.whole.cancel()
         loaded, game_object = self._loaded, self._component.game_object
@@ -181,7 +184,7 @@ class Instance(Attachment):
         }
         if with_state:
             columns = self._loaded.table.columns.items()
-            kept = (it for it in columns if "@" in it[0] or it[0].startswith("state:state<"))
+            kept = (it for it in columns if "@" in it[0])
             values[_MEMORY] = {
                 name: it.cells[self._row] for name, it in kept if it.kind != "object"
             }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.component import GONE
+from wireplay_graphs.compiler import storage
 from wireplay_graphs.compiler.entries import RunKind
 from wireplay_nodes.waiting import Alarm, Alarms, Clock, read_request
 
@@ -24,6 +25,7 @@ class Run:
     __slots__ = (
         "alarm",
         "branches",
+        "depth",
         "fixed",
         "has_waited",
         "inside",
@@ -35,6 +37,7 @@ class Run:
         "owner",
         "parent",
         "result",
+        "returned",
         "steps",
     )
 
@@ -49,6 +52,7 @@ class Run:
         self.alarm: Alarm | None = None
         self.left: tuple[Clock, float] | None = None  # of its wait, while its owner is inactive
         self.order = 0
+        self.depth = self.returned = 0  # of calls at its beginning; the same, once it has waited
         self.result: Any = None
         self.is_done = self.is_stepping = self.has_waited = False
 
@@ -58,6 +62,14 @@ class Run:
         while run.parent is not None:
             run = run.parent
         return run
+
+    @property
+    def is_in_ended_fork(self) -> bool:
+        """An earlier branch may have cancelled the run that this one was about to begin in."""
+        run = self.parent
+        while run is not None and not run.is_done:
+            run = run.parent
+        return run is not None
 
     def cancel(self) -> None:
         if not self.is_done:
@@ -79,16 +91,25 @@ class Runs:
         self._alarms = Alarms(scene)
         self._waits_begun = 0
         self._is_staged = False
+        self._returned = runtime.column(storage.RETURNED).cells
         self.current: Run | None = None
 
-    def begin(self, steps: Steps, owner: Instance, kind: RunKind, parent: Run | None = None) -> Run:
+    def begin(
+        self,
+        steps: Steps,
+        owner: Instance,
+        kind: RunKind,
+        depth: int = 0,
+        parent: Run | None = None,
+    ) -> Run:
         # Lifecycle callbacks switch blending off. Which step they fall in is a matter of
         # timing, so they do not count as fixed.
         time = self._scene.time
         fixed = time.in_fixed_step and (time.write_step[0] != 0 or time.step == 0)
         run = Run(steps, owner, kind, fixed if parent is None else parent.fixed)
+        run.depth = depth
         if parent is not None:
-            run.parent = parent
+            run.parent, run.returned = parent, parent.returned
             parent.branches.append(run)
         owner._enlist(run)
         if kind.has_state_runs is not None:
@@ -101,7 +122,7 @@ class Runs:
         assert parent is not None
         for steps in branches:
             if parent.result is not _JOIN:
-                self.begin(steps, parent.owner, parent.kind, parent)
+                self.begin(steps, parent.owner, parent.kind, parent.depth, parent)
         if parent.branches or parent.is_done:
             yield _JOIN
 
@@ -119,13 +140,14 @@ class Runs:
 
     def _step(self, run: Run) -> None:
         outer, self.current = self.current, run
-        run.is_stepping = True
+        run.is_stepping, self._returned[0] = True, run.returned
         try:
             try:
                 request = next(run.steps)
                 length = None if request is _JOIN else _read_inside(run, request)
             finally:
                 self.current, run.is_stepping = outer, False
+                self._returned[0] = outer.returned if outer else 0
         except StopIteration as stop:
             run.result = stop.value
             self._finish(run)
@@ -145,9 +167,12 @@ class Runs:
             self._step(parent)
 
     def _suspend(self, run: Run, length: Any, keeps_order: bool) -> None:
-        owner = run.owner
+        owner, run.returned = run.owner, run.depth
         if run.is_done:
             run.steps.close()
+            return
+        if run.parent is not None and run.is_in_ended_fork:
+            self.end(run)
             return
         if any(each._component._life == GONE for each in (owner, *run.inside)):
             self.end(run.whole)

@@ -39,6 +39,7 @@ class Runtime:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.tables = scene.tables
+        self.objects = scene.tables["objects"]
         self.runs = Runs(self)
         self.globals = Globals(self)
         self.tiers = Tiers(self)
@@ -137,7 +138,7 @@ class Runtime:
         arguments: tuple[Any, ...],
     ) -> None:
         steps = root(*arguments) if kind.waits else without_waiting(root, arguments)
-        self.runs.begin(steps, instance, kind)
+        self.runs.begin(steps, instance, kind, arguments[2])
 
     def start(
         self, owner: Instance, func: Callable[..., Any], waits: bool, arguments: tuple[Any, ...]
@@ -149,7 +150,7 @@ class Runtime:
         steps: Steps = func(*arguments) if waits else without_waiting(func, arguments)
         self._enter()
         try:
-            return self.runs.begin(steps, owner, kind)
+            return self.with_own_fuel(self.runs.begin, steps, owner, kind, arguments[2])
         finally:
             self._leave()
 

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.scope import Scope
-from wireplay_graphs.checking.unit import Applied, CurrentState, FieldUse, Input, VariableUse
+from wireplay_graphs.checking.unit import (
+    Applied,
+    CurrentState,
+    FieldUse,
+    Input,
+    Unit,
+    Variable,
+    VariableUse,
+)
 from wireplay_graphs.model import OF, Kind
 from wireplay_graphs.registry import Declaration
 
@@ -50,8 +58,19 @@ def _has_setter(meaning: object) -> bool:
 
 def check_changeable(scope: Scope, holder: Input) -> bool:
     """Checks a list or map that is about to change. Returns whether only this root can see it."""
-    meaning = scope.unit.meanings.get(holder.expression or 0)
-    if isinstance(meaning, VariableUse) and meaning.variable.kind is Kind.CONST:
-        message = f"`{meaning.variable.name}` is a const; change a `copy` of it instead"
+    if const := const_behind(scope.unit, holder):
+        message = f"`{const.name}` is a const; change a `copy` of it instead"
         scope.error(holder.node, message, holder.pin.place)
     return holder.source in scope.fresh_locals
+
+
+def const_behind(unit: Unit, given: Input) -> Variable | None:
+    """The const that a pin reads, itself or through its items and fields."""
+    while (node_id := given.expression) is not None:
+        meaning = unit.meanings.get(node_id)
+        if isinstance(meaning, VariableUse) and meaning.variable.kind is Kind.CONST:
+            return meaning.variable
+        if not isinstance(meaning, FieldUse) and unit.model[node_id].kind is not Kind.INDEX:
+            break
+        given = unit.inputs[node_id][OF]
+    return None

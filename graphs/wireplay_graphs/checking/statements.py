@@ -8,7 +8,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking import calls, expressions, places, switches
 from wireplay_graphs.checking.fitting import a, conversion_cost, fit, fit_declared
 from wireplay_graphs.checking.scope import Scope
-from wireplay_graphs.checking.unit import Applied, Input
+from wireplay_graphs.checking.unit import Applied, Input, Namespace
 from wireplay_graphs.model import BODY, ELSE, Field, Kind, Pin, Source
 from wireplay_graphs.registry import Declaration, Effect, Parameter
 from wireplay_graphs.types import BOOL, UNKNOWN
@@ -189,9 +189,10 @@ def _expression(scope: Scope, node_id: int) -> bool:
     kind = scope.infer(scope, node_id, True)
     meaning = scope.unit.meanings.get(node_id)
     target = meaning.target if isinstance(meaning, Applied) else None
-    if node.kind in (Kind.LIST, Kind.MAP, Kind.CHOOSE):
-        whole = Input(node_id, _WHOLE, Source(node_id), kind)
-        fit(scope, whole)
+    if node.kind in (Kind.LIST, Kind.MAP, Kind.CHOOSE) or isinstance(
+        kind, Namespace | types.TypeOf
+    ):
+        kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind))
     idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
     if idle and kind is not UNKNOWN and not scope.is_loose and not node.branches:
         fix = "; to assign, write `=`" if node.parts == ("==",) else "; use or assign its value"

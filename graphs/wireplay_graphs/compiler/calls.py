@@ -114,9 +114,11 @@ def _call_func(
     builder = context.builder
     row, object_row = _rows(context, callee, receiver)
     function = context.lowering.function(callee)
-    operands = (row, object_row, context.deeper().lane, *lanes_of(arguments))
+    starts = context.unit.model[node_id].kind is Kind.START
+    depth = context.deeper(waits_with_caller=function.waits and not starts)
+    operands = (row, object_row, depth.lane, *lanes_of(arguments))
     kept_by_callee = receiver is not None or callee.unit is context.root.unit
-    if context.unit.model[node_id].kind is Kind.START:
+    if starts:
         owner = context.instance()
         if kept_by_callee:
             owner = load(builder, storage.instances(callee.unit), scalar(builder, row))

@@ -152,11 +152,17 @@ class Context:
         (left < 0).is_an_error(TOO_LONG)
         store(storage.FUEL, None, left)
 
-    def deeper(self) -> Value:
-        """Counts a call, and gives the depth inside it."""
+    def deeper(self, waits_with_caller: bool = False) -> Value:
+        """Counts a call, and gives the depth inside it.
+
+        Functions that wait count from where their run began, and allow for `RETURNED` themselves.
+        """
         self.spend()
-        (self.depth >= DEEPEST_CALL).is_an_error(TOO_DEEP)
-        return self.depth.apply("add_small", 1)
+        depth = self.depth
+        if self.builder.function.waits:
+            depth = depth.apply("subtract_small", load(self.builder, storage.RETURNED))
+        (depth >= DEEPEST_CALL).is_an_error(TOO_DEEP)
+        return (self.depth if waits_with_caller else depth).apply("add_small", 1)
 
     def end_run(self) -> None:
         self.builder.python("raise {0}", (boxing.external(RunEnded),))

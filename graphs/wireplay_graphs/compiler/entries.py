@@ -150,6 +150,12 @@ def build_transition(lowering: Lowering, unit: Unit, name: str, function: code.F
         store(storage.has_state_runs(unit), row, constant(builder, False))
     store(storage.state(unit), row, constant(builder, unit.states.indexes[name] + 1))
     store(storage.entered_in_pass(unit), row, is_goto.select(load(builder, storage.PASS), -1))
-    for root in by_trigger.get(ENTER, ()):
-        if root.state == name:
-            _run_if_in_its_state(context, root, constant(builder, True))
+    enters = [root for root in by_trigger.get(ENTER, ()) if root.state == name]
+    if len(enters) == 1:
+        _run(context, enters[0])
+    elif enters:  # if one leaves and comes back, that entry has run the rest
+        made = storage.entries_made(unit)
+        this_entry = load(builder, made, row).apply("add_small", 1)
+        store(made, row, this_entry)
+        for root in enters:
+            _run_if_in_its_state(context, root, load(builder, made, row) == this_entry)

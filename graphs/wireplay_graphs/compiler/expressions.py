@@ -7,12 +7,14 @@ from typing import Any
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import path_of
+from wireplay_graphs.checking.places import const_behind
 from wireplay_graphs.checking.unit import (
     Applied,
     CurrentState,
     EnumChoice,
     FieldUse,
     Input,
+    Unit,
     VariableUse,
 )
 from wireplay_graphs.compiler import calls, storage, targets
@@ -36,6 +38,8 @@ def lower_input(context: Context, given: Input) -> Value:
     if given.source is not None:
         if given.source.output == VALUE:
             value = evaluate(context, given.source.node)
+            if types.has_containers(value.type) and _could_change_a_const(context.unit, given):
+                value = boxing.call_out(_deep_copy, value.type, value, pure=True)
         else:
             value = _local(context, given.source)
         return boxing.convert(value, wanted)
@@ -46,6 +50,28 @@ def lower_input(context: Context, given: Input) -> Value:
     if isinstance(literal, str) and isinstance(wanted, types.Enum):
         return constant(builder, wanted.indexes[literal], wanted)
     return boxing.convert(constant(builder, literal), wanted)
+
+
+def _could_change_a_const(unit: Unit, given: Input) -> bool:
+    """Whether a list or a map inside a const goes to a node that could keep it."""
+    kind, meaning = unit.model[given.node].kind, unit.meanings.get(given.node)
+    if kind in (Kind.INDEX, Kind.COMPARE, Kind.FORMAT) or isinstance(meaning, FieldUse):
+        return False
+    if kind is Kind.FOR:
+        gives = unit.locals[Source(given.node, unit.model[given.node].name)]
+    elif isinstance(meaning, Applied) and not meaning.is_action:
+        gives = meaning.result
+    else:
+        gives = given.type
+    return types.has_containers(gives) and const_behind(unit, given) is not None
+
+
+def _deep_copy(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_deep_copy(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _deep_copy(item) for key, item in value.items()}
+    return tuple.__new__(type(value), map(_deep_copy, value)) if isinstance(value, tuple) else value
 
 
 def evaluate(context: Context, node_id: int) -> Value:

@@ -12,6 +12,8 @@ GLOBALS = "globals"
 # Loop turns and calls: how many a run may make without a wait, and how many this one has left.
 LIMIT = Column("run", "limit", "int", steady=True)
 FUEL = Column("run", "fuel", "int")
+# How deep the current run was when it began, once it has waited: those callers have returned.
+RETURNED = Column("run", "returned", "int")
 # The host counts up at the start and at the end of each pass over an update set.
 PASS = Column("time", "pass", "int", steady=True)
 
@@ -47,8 +49,13 @@ def active(unit: Unit) -> Column:
 
 
 def state(unit: Unit) -> Column:
-    """The state's number from 1, or 0 before the first is entered."""
-    return _own(unit, f"state:{unit.states.signature}", "int")
+    """The state's number from 1, or 0 before the first is entered. No var's name has an `@`."""
+    return _own(unit, f"state@:{unit.states.signature}", "int")
+
+
+def entries_made(unit: Unit) -> Column:
+    """Goes up when a state with several `on enter` roots is entered."""
+    return _own(unit, "entries_made", "int")
 
 
 def entered_in_pass(unit: Unit) -> Column:
