@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
-from wireplay_graphs.editing.refusal import OutOfReach
+from wireplay_graphs.editing.refusal import OutOfReach, Refusal
 from wireplay_graphs.editing.structure import title
 from wireplay_graphs.model import BODY, THEN, VALUE, Kind, Model, Source
 
@@ -20,6 +20,7 @@ def settle(draft: Draft) -> list[int]:
         roots = _touched_roots(draft)
         strays = [stray for root in roots for stray in _strays(draft.model, root)]
         if not strays:
+            _refuse_captures(draft)
             return roots
         movable = (it for source, reader in strays for it in (source.node, reader))
         shared = dict.fromkeys(it for it in movable if draft.model[it].kind is Kind.NODE)
@@ -36,6 +37,22 @@ def _out_of_reach(model: Model, source: Source, reader: int) -> OutOfReach:
         return OutOfReach(f"{what}, as no signal reaches {title(model, source.node)}")
     rule = "an output reaches only what follows it in its own block"
     return OutOfReach(f"{what}: {rule}; carry it through a variable")
+
+
+def _refuse_captures(draft: Draft) -> None:
+    """In text, a loose name reads a loose local of that name, wherever in the root that is."""
+    model = draft.model
+    locals_of: dict[int, dict[str, Source]] = {}
+    for node_id in draft.touched:
+        if node_id not in model.dag or model[node_id].kind is not Kind.NAME:
+            continue
+        if around := structure.loose_around(model, node_id):
+            root, name = structure.root_of(model, around[0]), model[node_id].name
+            if root not in locals_of:
+                locals_of[root] = structure.locals_in(model, root)
+            local = locals_of[root].get(name)
+            if local and structure.loose_around(model, local.node)[-1:] not in ([], around[-1:]):
+                raise Refusal(f"a loose local is named `{name}` too; rename that first")
 
 
 def _inline_unshared(draft: Draft) -> None:
