@@ -114,7 +114,10 @@ class ColumnComponent(Component):
         return table
 
     def _allocate(self) -> None:
-        self._table = table = self._table_in(self.scene)
+        table = self.scene.tables.by_name.get(self._table_name)
+        if table is None or "order" not in table.columns:
+            table = self._table_in(self.scene)
+        self._table = table
         self._row = row = table.allocate(self)
         object_row = self.game_object._row
         table.columns["object"].cells[row] = object_row

@@ -183,11 +183,20 @@ class Component:
     def _allocate(self) -> None:
         """Makes room for fields that are stored outside the component."""
 
-    def _join(self) -> None:
+    def _join(self, quietly: bool = False) -> None:
+        """`quietly` skips the queue, for a batch in which no callback could tell."""
         game_object = self.game_object
         game_object._components.append(self)
-        if game_object._active_in_hierarchy:
+        if not game_object._active_in_hierarchy:
+            return
+        if not quietly:
             self._object_activated()
+            return
+        if self._enabled:
+            self._told_enabled = True
+            self.scene._pending_starts.append(self)
+            self._set_active(True)
+        self._awake = True
 
     def _object_activated(self) -> None:
         if not self._awake:
@@ -205,7 +214,8 @@ class Component:
         if active:
             for update_set in self._gate[self._hooks.bits]:
                 update_set._add(self)
-            self.scene._callbacks.enabled.append(self)
+            if not self._told_enabled:
+                self.scene._callbacks.enabled.append(self)
         else:
             for update_set in self._gate[self._hooks.bits]:
                 update_set._discard(self)

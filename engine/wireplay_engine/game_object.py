@@ -319,6 +319,15 @@ class GameObject(Transform):
                     component._begin_destroy()
                 self.scene._callbacks.free.append(game_object)
 
+    def _vanish(self) -> None:
+        """Deletes a marked object that has no children, and no callbacks to get."""
+        if self._life == MARKED:
+            self._life = DYING
+            components = self._components
+            while components:
+                components[-1]._release()
+            self._release()
+
     def _release(self) -> None:
         scene = self.scene
         self._life = GONE

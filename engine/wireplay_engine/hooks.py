@@ -42,6 +42,8 @@ REFRESH = _callback("refresh", 11)
 PER_FRAME = (FIXED_UPDATE, UPDATE, LATE_UPDATE, PRE_RENDER, RENDER)
 CALLBACKS = (*PER_FRAME, VALIDATE, AWAKE, ENABLED, START, DISABLED, DESTROY, REFRESH)
 PER_FRAME_BITS = sum(callback.bit for callback in PER_FRAME)
+WAKING_BITS = VALIDATE.bit | AWAKE.bit | ENABLED.bit
+LEAVING_BITS = DISABLED.bit | DESTROY.bit
 ALL_BITS = sum(callback.bit for callback in CALLBACKS)
 CALLBACK_OF_HOOK = {callback.hook: callback for callback in CALLBACKS}
 

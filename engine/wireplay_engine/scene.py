@@ -283,6 +283,10 @@ class Scene:
 
     def _delete(self, doomed: list[GameObject]) -> None:
         with self._callbacks:
+            if _go_unnoticed(doomed):
+                for game_object in doomed:
+                    game_object._vanish()
+                return
             for game_object in doomed:
                 game_object._begin_destroy()
 
@@ -313,3 +317,14 @@ class Scene:
             self._delete_in_waves(self._take_everyone, "unload")
         finally:
             callbacks._depth = depth
+
+
+def _go_unnoticed(doomed: list[GameObject]) -> bool:
+    """Whether deleting them runs no callback, so that they need not wait in the queue."""
+    for game_object in doomed:
+        if game_object._children or game_object._life != MARKED:
+            return False
+        for each in game_object._components:
+            if each._life != ALIVE or (each._gate.methods | each._hooks.bits) & hooks.LEAVING_BITS:
+                return False
+    return True

@@ -37,10 +37,9 @@ class Services:
 
     def __getitem__(self, kind: type[T]) -> T:
         """The service of that class. If there is none yet, `kind(scene)` makes it."""
-        service: T | None = self._by_class.get(kind)
-        if service is None:
-            service = self.add(kind(self._scene), kind)  # type: ignore[call-arg]
-        return service
+        if kind not in self._by_class:
+            self.add(kind(self._scene), kind)  # type: ignore[call-arg]
+        return self._by_class[kind]  # type: ignore[no-any-return]
 
     def __contains__(self, kind: type) -> bool:
         return kind in self._by_class

@@ -55,16 +55,13 @@ class ObjectCells:
                 previous[row] = current[row]
 
 
-class DestroyedCells:
-    """Stands in for the cells of an object whose row may have gone to another."""
+class DestroyedCells(str):
+    """Stands in for the cells of an object whose row may have gone to another. It is its name."""
 
-    __slots__ = ("_name",)
-
-    def __init__(self, name: str) -> None:
-        self._name = name
+    __slots__ = ()
 
     def __getattr__(self, attribute: str) -> NoReturn:
-        raise DestroyedError(f'the object "{self._name}" was destroyed')
+        raise DestroyedError(f'the object "{self}" was destroyed')
 
 
 class Transform:

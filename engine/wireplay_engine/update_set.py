@@ -181,9 +181,9 @@ class UpdateSet:
     def _add(self, component: Component) -> None:
         """Makes it a member, or looks again at how a member runs."""
         slot = self._members.get(component)
-        if slot is None and self._left_in_pass:
-            slot = self._left_in_pass.pop(component, None)
-            self._schedule.vacancies -= slot is not None
+        if slot is None and self._left_in_pass and component in self._left_in_pass:
+            slot = self._left_in_pass.pop(component)
+            self._schedule.vacancies -= 1
         self._members[component] = slot
         if slot is None:
             self._arrivals[component] = None

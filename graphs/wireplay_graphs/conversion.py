@@ -23,6 +23,20 @@ def as_int(value: Any) -> int:
     return number
 
 
+def is_plainly(kind: Type, value: Any) -> bool:
+    """A quick test for the commonest values, which `checked` would give back as they are."""
+    if kind is types.FLOAT:
+        return type(value) is float
+    if kind is types.INT:
+        return type(value) is int and -(1 << 63) <= value < 1 << 63
+    if type(kind) is not types.Record or not kind.is_vector or type(value) is not kind.python:
+        return False
+    for part in value:  # type: ignore[attr-defined]  # noqa: SIM110 (a generator costs twice as much)
+        if type(part) is not float:
+            return False
+    return True
+
+
 def checked(kind: Type, value: Any, host: Any) -> Any:
     """`value` in the form that graphs keep in lists. Raises TypeError if it is no `kind`."""
     if kind is types.FLOAT:

@@ -115,8 +115,14 @@ class ObjectType(HandleType):
         row.builder.notes[handle.lane] = row.lane
         return Value(row.builder, self, handle.lanes)
 
+    def wrap(self, host: Runtime, lane: int) -> Any:
+        objects, row = host.objects, lane & ROW_MASK
+        return objects.owners[row] if objects.handles.cells[row] == lane else None
+
     def unwrap(self, host: Runtime, value: Any) -> int:
         if isinstance(value, GameObject):
+            if value._life != GONE and value.scene is host.scene:
+                return host.objects.handles.cells[value._row]  # type: ignore[no-any-return]
             return self._handle(host, value, value)
         if value is not None:
             raise self._refuse(value)

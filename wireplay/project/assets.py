@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.building import Built
@@ -16,10 +17,10 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError
-from wireplay_nodes.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
+    from wireplay.project.spawn_props import Assignment
     from wireplay_engine.scene import Scene
 
 
@@ -48,12 +49,15 @@ class ProjectAssets(Assets):
         plan = self.project.prefab_plans.get(prefab)
         if plan is None:
             plan = self.project.prefab_plans[prefab] = self._plan("prefab", prefab)
-        scene, assignments = self._scene, []
+        scene = self._scene
+        assignments: Sequence[Assignment] = ()
         if props:
-            targets = self.project.spawn_props(plan.template.key)
-            assignments = targets.assignments(props, scene.services[Runtime])
+            targets = plan.spawn_props = plan.spawn_props or self.project.spawn_props(
+                plan.template.key
+            )
+            assignments = targets.assignments(props, scene)
         build = Built(plan).build
-        built = scene._own_batches.run(build, scene, position, rotation, parent, assignments)
+        built = scene._own_batches.run(build, scene, position, rotation, parent, assignments, True)
         root: GameObject = built.objects[0]
         return root
 

@@ -10,6 +10,7 @@ from wireplay_engine.cloning import new_component
 from wireplay_engine.component import Component
 from wireplay_engine.fields import copy_value
 from wireplay_engine.game_object import GameObject
+from wireplay_engine.hooks import WAKING_BITS
 from wireplay_nodes.instance import Instance
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Built:
         rotation: float | None = None,
         parent: GameObject | None = None,
         props: Sequence[Assignment] = (),
+        has_own_batch: bool = False,
         survivors: Mapping[int, GameObject] | None = None,
     ) -> Built:
         """`survivors` stand in for the objects of those steps, with all that is under them."""
@@ -69,9 +71,15 @@ class Built:
                 if number not in self._kept:
                     game_object._begin_destroy()
             raise
-        scene._callbacks.validate += fresh
+        # A spawn has its batch to itself, so if none of it listens, no one can tell.
+        is_quiet = has_own_batch and not scene._callbacks.prepare
         for component in fresh:
-            component._join()
+            if (component._gate.methods | component._hooks.bits) & WAKING_BITS:
+                is_quiet = False
+        if not is_quiet:
+            scene._callbacks.validate += fresh
+        for component in fresh:
+            component._join(is_quiet)
         return self
 
     def _make_objects(

@@ -11,6 +11,7 @@ from wireplay_engine.column_component import ColumnField
 from wireplay_engine.fields import copy_value
 
 if TYPE_CHECKING:
+    from wireplay.project.spawn_props import SpawnProps
     from wireplay_engine.hooks import Action
     from wireplay_nodes.graph import Graph
 
@@ -58,6 +59,7 @@ class Plan:
 
     def __init__(self, template: Template) -> None:
         self.template = template
+        self.spawn_props: SpawnProps | None = None  # kept here by the first spawn that has props
         self.objects: list[ObjectStep] = []
         self.components: list[ComponentStep] = []
         self._children: dict[int, list[int]] = {}

@@ -9,13 +9,15 @@ from wireplay.project.components import field_type
 from wireplay_engine.assets import AssetError
 from wireplay_engine.values import Color
 from wireplay_graphs import types
-from wireplay_graphs.conversion import checked
+from wireplay_graphs.conversion import checked, is_plainly
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.types import Type
+from wireplay_nodes.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.project.templates import ObjectTemplate
+    from wireplay_engine.scene import Scene
     from wireplay_nodes.graph import Graph
 
 
@@ -51,15 +53,19 @@ class SpawnProps:
         listed = f"; it has {', '.join(self._declared)}" if self._declared else ""
         return f'"{self._key}" has no prop `{name}`{did_you_mean(name, self.targets) or listed}'
 
-    def assignments(self, props: Mapping[str, object], host: object) -> list[Assignment]:
+    def assignments(self, props: Mapping[str, object], scene: Scene) -> list[Assignment]:
         """Raises AssetError, before anything is built."""
         found = []
         for name, value in props.items():
             if name not in self.targets:
                 raise AssetError(self.unknown(name))
             for target in self.targets[name]:
+                if is_plainly(target.type, value):
+                    found.append((target, name, value))
+                    continue
                 try:
-                    found.append((target, name, _converted(target.type, value, host)))
+                    converted = _converted(target.type, value, scene.services[Runtime])
+                    found.append((target, name, converted))
                 except (TypeError, ValueError) as error:
                     raise AssetError(f'the prop `{name}` of "{self._key}": {error}') from None
         return found

@@ -56,9 +56,9 @@ class Widget(Component):
 
     # Not `on_enabled` and its kin: a subclass may override those, and the editor skips them.
 
-    def _join(self) -> None:
+    def _join(self, quietly: bool = False) -> None:
         self._ui._add(self)
-        super()._join()
+        super()._join(quietly)
 
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
