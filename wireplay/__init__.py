@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wireplay_engine.component import DontExecuteOnServer as DontExecuteOnServer
     from wireplay_engine.component import ExecuteInEditor as ExecuteInEditor
     from wireplay_engine.component import Script as Script
+    from wireplay_engine.crowds.crowd import Crowd as Crowd
     from wireplay_engine.errors import DestroyedError as DestroyedError
     from wireplay_engine.errors import GameError as GameError
     from wireplay_engine.fields import pure as pure
@@ -69,6 +70,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.game_object": "GameObject",
     "wireplay_engine.hooks": "Hook",
     "wireplay_engine.input.service": "Input",
+    "wireplay_engine.crowds.crowd": "Crowd",
     "wireplay_engine.pathfinding.nav_grid": "NavGrid",
     "wireplay_engine.physics.body": "Body",
     "wireplay_engine.physics.character": "CharacterController",

@@ -10,6 +10,7 @@ from typing import Any
 
 from wireplay_engine import hooks
 from wireplay_engine.component import Component, Script
+from wireplay_engine.crowds.crowd import Crowd
 from wireplay_engine.pathfinding.nav_grid import NavGrid
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
@@ -31,6 +32,7 @@ from wireplay_graphs.registry import Registry, RootKind
 from wireplay_nodes import components, declaring, inlining, references
 from wireplay_nodes.library import (
     colors,
+    crowds,
     drawing,
     flow,
     inputs,
@@ -52,11 +54,11 @@ from wireplay_nodes.library import (
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
-    *(transforms, objects, physics, sound, saving, screen, drawing),
+    *(transforms, objects, physics, crowds, sound, saving, screen, drawing),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
-    *(Body, Collider, CharacterController, TileMap, NavGrid),
+    *(Body, Collider, CharacterController, Crowd, TileMap, NavGrid),
     *(Label, Button, Bar, Panel, Picture, Row, Column),
 )
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)

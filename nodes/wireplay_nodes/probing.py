@@ -9,7 +9,7 @@ from wireplay_graphs.ir import boxing, code
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.values import Slot, Value, constant, scalar
 from wireplay_graphs.registry import Declaration, Effect
-from wireplay_nodes.references import OBJECT
+from wireplay_nodes.references import GraphType
 
 _SAMPLE_TEXT = "white"  # it will do as a tag, an action and a colour
 
@@ -26,7 +26,7 @@ class _Site:
     def sample(self, kind: types.Type) -> Value:
         if kind.name == types.STRING.name:
             return constant(self.builder, getattr(kind, "choices", [_SAMPLE_TEXT])[0])
-        kind = types.TypeOf(OBJECT) if isinstance(kind, types.TypeOf) else kind
+        kind = types.TypeOf(GraphType("", "")) if isinstance(kind, types.TypeOf) else kind
         return Value(self.builder, kind, tuple([code.Register(lane.kind) for lane in kind.lanes]))
 
     def instance(self) -> Value:

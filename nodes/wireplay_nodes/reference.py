@@ -32,7 +32,7 @@ Signal outputs are in braces; write only those you need. The marks are:
 | *action* | Needs a statement of its own, or the whole right side of `let`, `=` or `return` |
 | *waits* | An action that goes on in a later frame |
 | *set* | A property that can be assigned |
-| *native* | Runs as machine code, given literal strings. A run that reaches another node is in Python. |
+| *native* | Has a form in machine code, if its strings are literals. Other nodes run in Python. |
 """
 
 _SWITCH = (
@@ -90,7 +90,7 @@ def _entry(overloads: list[Declaration], default: Any = REQUIRED) -> str:
     marks = [
         _EFFECTS.get(node.effect),
         node.assign and "set",
-        all(map(has_native_form, overloads)) and "native",
+        any(map(has_native_form, overloads)) and "native",
         node.only_in and f"only in `on {node.only_in}`",
     ]
     shown = ", ".join([str(mark) for mark in marks if mark])
@@ -104,7 +104,8 @@ def _entries(nodes: Iterable[Declaration]) -> Iterator[str]:
     """Overloads that differ only in their types share an entry."""
     groups: dict[object, list[Declaration]] = {}
     for node in nodes:
-        groups.setdefault((node.name, node.doc), []).append(node)
+        pins = tuple([pin.name for pin in node.parameters])
+        groups.setdefault((node.name, node.doc, pins), []).append(node)
     for _, overloads in sorted(groups.items(), key=lambda group: group[1][0].name):
         yield _entry(overloads)
 

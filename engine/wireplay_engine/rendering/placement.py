@@ -31,11 +31,11 @@ def drawn_transforms(scene: Scene) -> dict[str, Array]:
     parents = columns["parent"].array[:count]
     if parents.max():
         world = {name: values.copy() for name, values in world.items()}
-        _apply_parents(world, parents)
+        apply_parents(world, parents)
     return world
 
 
-def _apply_parents(world: dict[str, Array], parents: Array) -> None:
+def apply_parents(world: dict[str, Array], parents: Array) -> None:
     x, y, rotation, scale_x, scale_y = world.values()
     placed = parents == 0
     waiting = np.flatnonzero(~placed)

@@ -1,0 +1,1 @@
+"""A spatial index for crowds that are too large for physics."""
