@@ -12,6 +12,8 @@ import typer
 
 # Each module has a typer function named `command`, and perhaps `SETTINGS` for its context.
 COMMANDS = {
+    "new": "wireplay.cli.new",
+    "edit": "wireplay.cli.edit",
     "run": "wireplay.cli.run",
     "check": "wireplay.cli.check",
     "fmt": "wireplay.cli.fmt",

@@ -1,0 +1,54 @@
+"""`wireplay edit`."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from wireplay.cli.reporting import say
+
+_NO_EXTRA = 'the editor is not installed; get it with: pip install "wireplay[editor]"'
+_NO_DISPLAY = (
+    "the editor needs a display with OpenGL 3.3. Start it from a desktop, "
+    "or over `ssh -X`; on a server, `xvfb-run` provides one."
+)
+
+
+def command(
+    path: Annotated[
+        Path, typer.Argument(help="A project, one of its files, or an empty folder.")
+    ] = Path(),
+) -> None:
+    """Open the editor."""
+    if find_spec("imgui_bundle") is None:
+        _fail(_NO_EXTRA)
+    from wireplay.project.project import Project
+    from wireplay.templates.creating import create_empty, is_empty
+    from wireplay_engine.platform.window import DisplayError, display_available
+
+    project, key = Project.find(path)
+    is_bare_folder = not key and not project.files.is_project
+    if is_bare_folder and not is_empty(project.root):
+        _fail(
+            f"{path} has no game.toml and is not empty; name a project, a file or an empty "
+            "folder, or make a project with `wireplay new NAME`"
+        )
+    if not display_available():
+        _fail(_NO_DISPLAY)
+    if is_bare_folder:
+        create_empty(project.root)
+        project, key = Project.find(path)
+    from wireplay.editor.app.main import edit
+
+    try:
+        edit(project, key)
+    except DisplayError as error:
+        _fail(str(error))
+
+
+def _fail(message: str) -> NoReturn:
+    say(f"error: {message}")
+    raise typer.Exit(1)

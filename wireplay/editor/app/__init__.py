@@ -1,0 +1,1 @@
+"""The assembly: menus, docking, dialogs and the main loop."""

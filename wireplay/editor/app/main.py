@@ -1,0 +1,54 @@
+"""The editor in its window."""
+
+from __future__ import annotations
+
+import time
+from contextlib import ExitStack, closing
+
+from imgui_bundle import imgui
+
+from wireplay.editor.app.shell import Shell, create_context
+from wireplay.editor.backend.screen import Screen
+from wireplay.editor.state.editor import Editor, Hardware
+from wireplay.project.project import Project
+from wireplay_engine.platform.audio import AudioOutput
+from wireplay_engine.platform.devices import Devices
+from wireplay_engine.platform.renderer import Renderer
+from wireplay_engine.platform.window import Window
+
+_OPENING_SIZE = (1600, 900)
+_SECONDS_AWAKE = 0.8  # after the last event, for tooltips and fades
+_NAP_SECONDS = 0.1
+
+
+def edit(project: Project, key: str = "") -> None:
+    """Until the user quits. Raises DisplayError."""
+    with ExitStack() as owned:
+        owned.callback(imgui.destroy_context, create_context())
+        window = owned.enter_context(Window("Wireplay", _OPENING_SIZE))
+        screen = Screen(window)
+        renderer = owned.enter_context(Renderer())
+        audio = owned.enter_context(closing(AudioOutput()))
+        editor = Editor(project, Hardware(renderer, audio, Devices(window), screen.to_screen))
+        _loop(owned.enter_context(closing(Shell(editor, key))), screen)
+
+
+def _loop(shell: Shell, screen: Screen) -> None:
+    editor = shell.editor
+    last_frame = awake_until = time.perf_counter()
+    while not shell.has_quit:
+        if screen.take_close_request():
+            shell.ask_to_quit()
+        shell.look_around()
+        now = time.perf_counter()
+        has_input = imgui.is_any_mouse_down() or imgui.get_current_context().input_events_queue
+        if screen.events.happened or editor.is_awake or has_input:
+            screen.events.happened = editor.is_awake = False
+            awake_until = now + _SECONDS_AWAKE
+        if now > awake_until:
+            screen.wait(_NAP_SECONDS)
+            continue
+        screen.begin()
+        shell.frame(now - last_frame)
+        screen.end(shell.title)
+        last_frame = now

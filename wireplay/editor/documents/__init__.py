@@ -1,0 +1,1 @@
+"""Open files, their history and their safety. No drawing."""

@@ -1,0 +1,1 @@
+"""The panels for files, text, problems, the log and the game."""

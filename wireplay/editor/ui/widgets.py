@@ -1,0 +1,140 @@
+"""Small widgets that give all panels one look."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from wireplay.editor.ui import theme
+from wireplay.project.files import suffix_of
+
+if TYPE_CHECKING:
+    from wireplay.editor.state.editor import Editor
+    from wireplay_engine.platform.renderer import RenderTarget
+
+__all__ = ["icons"]
+
+Rectangle = tuple[float, float, float, float]  # left, top, right, bottom
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".qoi")
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
+
+# Whoever drives the editor without a mouse learns here where things are.
+mark_listeners: list[Callable[[str, Rectangle], None]] = []
+
+_FILE_PAYLOAD = "file"
+_FILE_LOOKS = {
+    ".graph": (icons.ICON_FA_DIAGRAM_PROJECT, "#6aa9ff"),
+    ".scene": (icons.ICON_FA_CLAPPERBOARD, "#f0a35e"),
+    ".prefab": (icons.ICON_FA_CUBE, "#5fd0d6"),
+    ".toml": (icons.ICON_FA_GEAR, theme.FAINT),
+    ".py": (icons.ICON_FA_CODE, "#d9c96a"),
+    **dict.fromkeys((".tmx", ".tmj"), (icons.ICON_FA_MAP, "#7fcf8a")),
+    **dict.fromkeys(IMAGE_SUFFIXES, (icons.ICON_FA_IMAGE, "#7fcf8a")),
+    **dict.fromkeys(SOUND_SUFFIXES, (icons.ICON_FA_MUSIC, "#d58be0")),
+}
+
+
+def mark(name: str, rectangle: Rectangle | None = None) -> None:
+    """Names the last item, or a part of the screen."""
+    for listener in mark_listeners:
+        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        listener(name, rectangle or (low.x, low.y, high.x, high.y))
+
+
+def file_look(key: str) -> tuple[str, str]:
+    """Its icon and the icon's colour."""
+    return _FILE_LOOKS.get(suffix_of(key), (icons.ICON_FA_FILE_LINES, theme.FAINT))
+
+
+def text(words: str, color: str = theme.TEXT, wrap: bool = False) -> None:
+    imgui.push_style_color(imgui.Col_.text, theme.rgba(color))
+    if wrap:
+        imgui.push_text_wrap_pos(0)
+    imgui.text_unformatted(words)
+    if wrap:
+        imgui.pop_text_wrap_pos()
+    imgui.pop_style_color()
+
+
+def tooltip(words: str) -> None:
+    """For the last item."""
+    if words and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip):
+        imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(10, 8))
+        if imgui.begin_tooltip():
+            imgui.push_text_wrap_pos(480)
+            imgui.text_unformatted(words)
+            imgui.pop_text_wrap_pos()
+            imgui.end_tooltip()
+        imgui.pop_style_var()
+
+
+def icon_button(
+    icon: str,
+    name: str,
+    shortcut: str = "",
+    *,
+    enabled: bool = True,
+    is_on: bool = False,
+    color: str = theme.TEXT,
+) -> bool:
+    """A flat button with `name` as its tooltip."""
+    imgui.begin_disabled(not enabled)
+    imgui.push_style_color(imgui.Col_.button, theme.rgba(theme.SELECTED if is_on else theme.CLEAR))
+    imgui.push_style_color(imgui.Col_.text, theme.rgba(color if enabled else theme.FAINT))
+    pressed = imgui.button(f"{icon}###{name}", ImVec2(32, 0))
+    imgui.pop_style_color(2)
+    imgui.end_disabled()
+    tooltip(f"{name}  ({shortcut})" if shortcut else name)
+    return pressed
+
+
+def search_field(name: str, words: str, width: float = -1) -> str:
+    imgui.set_next_item_width(width)
+    hint = f"{icons.ICON_FA_MAGNIFYING_GLASS}  Search"
+    return imgui.input_text_with_hint(f"##{name}", hint, words)[1]
+
+
+def placeholder(icon: str, words: str) -> None:
+    """What an empty panel says, in its middle."""
+    room, start = imgui.get_content_region_avail(), imgui.get_cursor_pos()
+    imgui.set_cursor_pos_y(start.y + max(0, room.y / 2 - 34))
+    for line, size in ((icon, 34.0), *((each, 0.0) for each in words.split("\n"))):
+        with theme.font("regular", size):
+            imgui.set_cursor_pos_x(start.x + max(0, (room.x - imgui.calc_text_size(line).x) / 2))
+            text(line, "#4a5266" if size else theme.FAINT, wrap=True)
+
+
+def picture(target: RenderTarget | None, size: tuple[float, float]) -> None:
+    """What was drawn into a target. With none, it only takes the room."""
+    if target is None:
+        imgui.dummy(ImVec2(*size))
+    else:
+        texture = imgui.ImTextureRef(target.texture_id)
+        imgui.image(texture, ImVec2(*size), ImVec2(0, 1), ImVec2(1, 0))
+
+
+def pixel_density() -> float:
+    """Real pixels to one of ImGui's units."""
+    return imgui.get_io().display_framebuffer_scale.x
+
+
+def drag_file(editor: Editor, key: str) -> None:
+    """Lets the last item be dragged as a file."""
+    if imgui.begin_drag_drop_source():
+        editor.dragged_file = key
+        imgui.set_drag_drop_payload_py_id(_FILE_PAYLOAD, 0)
+        text(f"{file_look(key)[0]}  {key}")
+        imgui.end_drag_drop_source()
+
+
+def dropped_file(editor: Editor, suffixes: tuple[str, ...] = ("",)) -> str | None:
+    """The key of a file with one of these endings, when it is dropped on the last item."""
+    if not editor.dragged_file.lower().endswith(suffixes) or not imgui.begin_drag_drop_target():
+        return None
+    payload = imgui.accept_drag_drop_payload_py_id(_FILE_PAYLOAD)
+    imgui.end_drag_drop_target()
+    return None if payload is None else editor.dragged_file
