@@ -42,7 +42,7 @@ class GraphRunner(Runner):
         self.kernel: Kernel = graph.kernels[entry.name]
         self.is_native = False
         self.seconds = 0.0
-        self.runs = 0
+        self.runs = self.native_runs = 0
         self.bails: Counter[int] = Counter()  # by index into the kernel's `bails`
         self.addresses: Any = None
         self.hot_samples = 0
@@ -83,6 +83,12 @@ class Tiers:
     def retire(self, runner: GraphRunner) -> None:
         self._set_native(runner, False)
         del self.runners[runner.code]
+
+    def reset_counts(self) -> None:
+        self.component_seconds = 0.0
+        for runner in self.runners.values():
+            runner.seconds, runner.runs, runner.native_runs = 0.0, 0, 0
+            runner.bails.clear()
 
     @property
     def is_compiling(self) -> bool:
@@ -182,6 +188,7 @@ class Tiers:
             code = runner.code
             runner.seconds += seconds[code]
             runner.runs += count
+            runner.native_runs += count * runner.is_native
             if decides and runner.is_native:
                 self._consider_demoting(runner, count, crossings[code], bails[code])
             elif decides:

@@ -7,6 +7,7 @@ import itertools
 import logging
 import sys
 import time
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +18,9 @@ from wireplay.cli.reporting import counted, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
+    from wireplay_engine.platform.window import Window
     from wireplay_engine.scene import Scene
+    from wireplay_nodes.profiling import Profile
 
 FRAME_SECONDS = 1 / 60
 FRAMES_WITH_NO_DISPLAY = 600
@@ -44,51 +47,76 @@ def command(
         bool | None,
         typer.Option("--saves/--no-saves", help="Use the saved data. The default in a window."),
     ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="At the end, print where the time went.")
+    ] = False,
 ) -> None:
     """Play a game."""
     if headless and screenshot:
         raise typer.BadParameter("a screenshot needs a window; leave out --headless")
-    gc.disable()  # loading makes many objects and next to no garbage
-    try:
+    with ExitStack() as owned:
+        owned.callback(gc.enable)
+        gc.disable()  # loading makes many objects and next to no garbage
         from wireplay.project.project import Project
 
         project, key = Project.find(path)
         with problems_in(project.root):
             key = project.plan(key or project.start_scene()).template.key
-        has_no_display = not headless and not _display_available()
+        window = None if headless else _open_window(project, owned)
+        has_no_display = window is None and not headless
         if has_no_display:
             frames = FRAMES_WITH_NO_DISPLAY if frames is None else frames
             say(f"There is no display, so this plays {counted(frames, 'frame')} with no window.")
-        headless = headless or has_no_display
         if seed is None:
-            seed = time.time_ns() % 1_000_000 if not headless and frames is None else 0
-        uses_saves = not headless if saves is None else saves
-        scene = project.new_scene(headless=headless, seed=seed, tier=tier.value, saves=uses_saves)
+            seed = time.time_ns() % 1_000_000 if window and frames is None else 0
+        uses_saves = window is not None if saves is None else saves
+        scene = project.new_scene(headless=not window, seed=seed, tier=tier.value, saves=uses_saves)
         logging.getLogger("wireplay").addFilter(_stop_at_closed_pipe)
         project.load(scene, key)
         gc.freeze()
-    finally:
         gc.enable()
-    is_fine = _play(project, scene, frames, screenshot, has_no_display)
+        is_fine = _play(scene, window, frames, screenshot, has_no_display, profile)
     raise typer.Exit(0 if is_fine else 1)
 
 
-def _play(
-    project: Project, scene: Scene, frames: int | None, screenshot: Path | None, summary: bool
-) -> bool:
-    started, is_fine = time.perf_counter(), True
+def _open_window(project: Project, owned: ExitStack) -> Window | None:
+    from wireplay_engine.platform.window import DisplayError, Window
+
+    config = project.config
+    size = config.size[0], config.size[1]
+    window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
     try:
-        if scene.headless:
+        return owned.enter_context(window)
+    except DisplayError:
+        return None
+
+
+def _play(
+    scene: Scene,
+    window: Window | None,
+    frames: int | None,
+    screenshot: Path | None,
+    summary: bool,
+    is_profiled: bool,
+) -> bool:
+    from wireplay_nodes.profiling import Profile
+
+    started, is_fine = time.perf_counter(), True
+    profile = Profile(scene) if is_profiled else None
+    try:
+        if window is None:
             _play_headless(scene, frames)
         else:
-            is_fine = _play_in_window(project, scene, frames, screenshot)
+            is_fine = _play_in_window(scene, window, frames, screenshot, profile)
         if summary:
             seconds = time.perf_counter() - started
             counts = counted(len(scene.objects), "object"), counted(len(scene.errors), "error")
             say(f"{counted(scene.time.frame, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
     finally:
+        if profile is not None:
+            print(profile)
         scene.unload()
-    if screenshot and scene.headless:
+    if screenshot and window is None:
         say(f"{screenshot}: error: a screenshot needs a display")
         is_fine = False
     if scene.errors:
@@ -107,27 +135,21 @@ def _play_headless(scene: Scene, frames: int | None) -> None:
         scene.tick(FRAME_SECONDS)
 
 
-def _display_available() -> bool:
-    from wireplay_engine.platform.window import display_available
-
-    return display_available()
-
-
 def _play_in_window(
-    project: Project, scene: Scene, frames: int | None, screenshot: Path | None
+    scene: Scene,
+    window: Window,
+    frames: int | None,
+    screenshot: Path | None,
+    profile: Profile | None,
 ) -> bool:
     from wireplay_engine.platform.loop import play
-    from wireplay_engine.platform.window import DisplayError, Window
+    from wireplay_engine.platform.renderer import Renderer
 
-    config = project.config
-    size = config.size[0], config.size[1]
-    window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
     try:
-        with window:
-            play(scene, window, frames, screenshot)
-    except DisplayError as error:
-        say(f"error: {error}")
-        return False
+        with Renderer() as renderer:
+            if profile is not None:
+                profile.watch(renderer, "draw", lambda *_: "drawing")
+            play(scene, window, frames, screenshot, renderer=renderer)
     except OSError as error:
         say(f"{screenshot or error.filename}: error: cannot write the file: {error.strerror}")
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -59,7 +60,7 @@ def play(
             start = perf_counter()
             seconds = _FIRST_FRAME if last_start is None else start - last_start
             last_start = start
-            (tick or type(scene).tick)(scene, min(seconds, LONGEST_FRAME))
+            (partial(tick, scene) if tick else scene.tick)(min(seconds, LONGEST_FRAME))
             _update_readouts(view, perf_counter() - start, seconds)
             audio.update(scene)
             window.fullscreen = view.fullscreen
