@@ -70,6 +70,8 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
                 checked(kind.key, key, host): checked(kind.value, item, host)
                 for key, item in value.items()
             }
+    elif kind is types.BOOL and type(value).__module__ == "numpy" and value.dtype.kind == "b":
+        return bool(value)
     elif kind is types.ANY or isinstance(value, bool if kind is types.BOOL else str):
         return value
     raise TypeError(f"expected {kind.name}, not {describe(value)}")
@@ -115,7 +117,8 @@ def to_text(value: Any) -> str:
         return f"{{{', '.join(f'{_quoted(k)}: {_quoted(v)}' for k, v in value.items())}}}"
     if isinstance(value, tuple):
         return f"({', '.join(map(_quoted, value))})"
-    if value is None or not getattr(value, "is_valid", True):
+    owner = getattr(value, "_component", value)  # a graph may have a var named `is_valid`
+    if value is None or not getattr(owner, "is_valid", True):
         return "none"
     return str(value)
 

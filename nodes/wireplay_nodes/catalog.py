@@ -62,7 +62,6 @@ COMPONENTS: tuple[type[Component], ...] = (
     *(Label, Button, Bar, Panel, Picture, Row, Column),
 )
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
-_OWN_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes")
 
 
 def standard_registry() -> Registry:
@@ -106,20 +105,16 @@ def _nodes_in(module: ModuleType) -> list[FunctionType]:
     return [it for it in functions if it in declaring.SPECS and it.__module__ == module.__name__]
 
 
-def _is_own(thing: Any) -> bool:
-    return thing.__module__.partition(".")[0] in _OWN_PACKAGES
-
-
 def add_module(registry: Registry, module: ModuleType) -> None:
     """Adds the `@node` functions and components that a module has. Raises NodeError."""
     things = [it for it in vars(module).values() if isinstance(it, type | FunctionType)]
-    add(registry, *[thing for thing in things if not _is_own(thing)])
+    add(registry, *[thing for thing in things if not declaring.is_own(thing)])
 
 
 def add_everything_defined(registry: Registry) -> None:
     """Adds the program's own nodes and components. Of two with one name, the later counts."""
-    functions = [function for function in declaring.SPECS if not _is_own(function)]
-    classes = {each.__name__: each for each in _subclasses(Component) if not _is_own(each)}
+    functions = [function for function in declaring.SPECS if not declaring.is_own(function)]
+    classes = {each.__name__: each for each in _subclasses(Component) if not declaring.is_own(each)}
     _add_components(registry, classes.values())
     for function in functions:
         try:

@@ -44,7 +44,7 @@ class _Attribute:
         return boxing.from_python(site.builder, site.result_type, template, operands, pure=True)
 
     def set(self, site: CallSite, arguments: Sequence[Value], value: Value) -> None:
-        operands = (self._holder(arguments[0]), boxing.box(value))
+        operands = (self._holder(arguments[0]), declaring.box_for(site.result_type, value))
         site.builder.python(f"{{0}}.{self.name} = {{1}}", operands)
 
 

@@ -18,7 +18,7 @@ from wireplay_graphs import types
 from wireplay_graphs.conversion import RunFailure, checked
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.boxing import box, external
-from wireplay_graphs.ir.code import Operand
+from wireplay_graphs.ir.code import Constant, Operand
 from wireplay_graphs.ir.values import Value, constant, scalar, when
 from wireplay_graphs.registry import (
     REQUIRED,
@@ -36,6 +36,7 @@ from wireplay_nodes.references import GameReference
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PATH = re.compile(r"(?:[^/]+/)*[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+_OWN_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes")
 
 
 class NodeError(TypeError):
@@ -160,7 +161,7 @@ def declare(
         default = REQUIRED if declared.default is declared.empty else declared.default
         _require_default(function, name, kind, default)
         parameters.append(Parameter(name, kind, default, passing_of(annotation)))
-        plan.append(_Argument(keyword, None, is_optional(annotation) or kind is types.ANY))
+        plan.append(_Argument(keyword, None, is_optional(annotation) or kind is types.ANY, kind))
     returns = annotation_of(function, "return")
     if spec.effect is Effect.WAITS:
         gives = typing.get_origin(returns) is Generator and len(typing.get_args(returns)) == 3
@@ -194,6 +195,7 @@ class _Argument(typing.NamedTuple):
     keyword: str
     injected: type | None
     may_be_none: bool = False
+    kind: Type = types.ANY
 
 
 @dataclass
@@ -216,13 +218,17 @@ class _Call:
             if isinstance(value.type, GameReference) and not argument.may_be_none:
                 value.type.require(value)
             texts.append(f"{argument.keyword}{{{len(operands)}}}")
-            operands.append(box(value))
+            operands.append(box_for(argument.kind, value))
         callee = f"{texts.pop(0)}.{self.function.__name__}" if self.is_method else "{0}"
         template = f"{callee}({', '.join(texts)})"
         if self.effect is Effect.WAITS:
             template = f"(yield from {template})"
         is_pure = self.effect in (Effect.PURE, Effect.CHANGES_FIRST)
         kind = types.ANY if self.outputs else site.result_type
+        if kind not in (types.NOTHING, types.ANY) and not is_own(self.function):
+            count = len(operands)
+            template = f"{{{count}}}({{{count + 1}}}, {template}, host)"
+            operands += (external(_verified), external(kind))
         result = boxing.from_python(site.builder, kind, template, tuple(operands), pure=is_pure)
         if not self.outputs:
             return result
@@ -239,6 +245,31 @@ class _Call:
                     for index, it in enumerate(parameters, 1)
                 ]
                 site.fire(output, *values)
+
+
+def box_for(kind: Type, value: Value) -> Operand:
+    """The value for Python code that expects a `kind`. A computed choice is checked as it runs."""
+    if isinstance(kind, types.Choice) and not isinstance(value.lane, Constant):
+        operands = (external(checked), external(kind), value.lane)
+        return value.builder.python("{0}({1}, {2}, host)", operands, ("object",), pure=True)[0]
+    return box(value)
+
+
+def _verified(kind: Type, result: Any, host: Any) -> Any:
+    """Lists and maps are references, so they are not copied, and their items are not looked at."""
+    if types.has_containers(kind):
+        shape = {types.ListOf: list, types.MapOf: dict}.get(type(kind), tuple)
+        if isinstance(result, shape):
+            return result
+    try:
+        return checked(kind, result, host)
+    except TypeError as error:
+        raise RunFailure(f"its result is wrong: {error}") from None
+
+
+def is_own(thing: Any) -> bool:
+    """Whether a function or a class is built in."""
+    return thing.__module__.partition(".")[0] in _OWN_PACKAGES
 
 
 def _position_of_output(result: Any, outputs: tuple[str, ...]) -> int:

@@ -53,7 +53,7 @@ class Runtime:
         self._fuel = self.column(storage.FUEL).cells
         self._limit = self.column(storage.LIMIT).cells
         self._nesting = self._nested_calls = 0
-        self._is_runaway = False
+        self._is_runaway = self._ran_out = False
         self.refuel()
         scene.stages.frame_begin.append(self.refuel)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_NEEDED))
@@ -126,6 +126,7 @@ class Runtime:
         # What went too deep once would do so again from every level on the way back.
         if self._nesting and isinstance(error, RunFailure) and str(error) in (TOO_DEEP, TOO_LONG):
             self._is_runaway = self._is_runaway or self._nesting > 1
+            self._ran_out = True
         self.scene.report(
             failures.located(error), instance._component if instance else None, "a graph"
         )
@@ -197,6 +198,9 @@ class Runtime:
 
     def _leave(self) -> None:
         self._nesting -= 1
+        if self._ran_out:  # or a loop could begin one endless run after another, ten million times
+            self._fuel[0] //= 16
+            self._ran_out = False
         self._is_runaway = self._is_runaway and self._nesting > 0
 
     def leave_state(self, instance: Instance) -> None:

@@ -17,6 +17,8 @@ from wireplay_graphs.types import UNKNOWN, Type
 
 Callee = Declaration | Root | UserRecord | Event
 Bindings = dict[Type, Type]
+# These nodes turn a string into a path, so a literal in one is read raw, and checked, as a path.
+_FILES = "file"
 
 
 class _Mismatch(Exception):
@@ -145,6 +147,8 @@ def _rank(
     if bindings:
         parameters = tuple(replace(each, type=_filled(each.type, bindings)) for each in parameters)
         result = _filled(result, bindings)
+    if getattr(callee, "category", "") == _FILES and matched[0] and matched[0].pin.literal:
+        parameters = (replace(parameters[0], type=result),)
     misfits = conversions = 0
     for parameter, given in zip(parameters, matched, strict=True):
         if given is not None and has_rivals:

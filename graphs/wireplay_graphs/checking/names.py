@@ -253,7 +253,7 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
             member = workspace.member(scope.unit, name)
             return [member] if isinstance(member, Root | UserRecord) else []
         found = [each for each in scope.registry.nodes.get(name, ()) if not each.is_member]
-        if not found and name in scope.unit.event_names:
+        if not found and name in workspace.event_names(scope.unit):
             scope.error(node_id, f"`{name}` is an event; send it with `emit {name}(...)`")
         elif not found:
             _no_node(scope, node_id, name)

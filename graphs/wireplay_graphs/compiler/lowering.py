@@ -26,7 +26,7 @@ from wireplay_graphs.registry import REQUIRED, Registry, RootKind
 
 # A `node` is lowered again for each action that reads it, so a small file can ask for a lot.
 _STEPS_FOR_EACH_NODE = 20
-_FREE_STEPS = 100_000
+_FREE_STEPS = 50_000
 
 
 class Observer:
