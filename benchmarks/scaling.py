@@ -86,10 +86,11 @@ def compile_seconds(statements: int) -> float:
     )
     text = "var total: float = 0\non update {\n" + "\n".join(lines) + "\n}\n"
 
-    def build() -> None:
-        parse_graph(text).attach(Scene(tier="python").create_object())
+    def build() -> float:
+        gc.collect()
+        return seconds_of(lambda: parse_graph(text).attach(Scene(tier="python").create_object()))
 
-    return min(seconds_of(build) for _ in range(3))
+    return min(build() for _ in range(5))
 
 
 def start_up_seconds() -> tuple[float, float]:

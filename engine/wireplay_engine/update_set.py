@@ -39,8 +39,8 @@ class Slot:
 class Runner:
     """`run(slot, stop)` runs that slot, and the next ones while they have this runner.
 
-    It returns the first slot that it did not run, at the latest `stop`. `code` stands for the
-    runner in `Schedule.table`.
+    It returns the first slot that it did not run, at the latest `stop`; that may be the one it
+    was given, if that has a new runner. `code` stands for the runner in `Schedule.table`.
     """
 
     __slots__ = ("code", "run")
@@ -255,25 +255,33 @@ class UpdateSet:
         self._hook_arguments = arguments if self._callback is hooks.RENDER else ()
 
     def _run_components(self, slot: Slot, stop: Slot) -> Slot:
-        runner = self._one_by_one
+        runner, callback = self._one_by_one, self._callback
         while True:
             component = slot.component
-            if component._started and not component._gate.methods & self._callback.bit:
-                action = component._hooks.values[self._callback.hook]
-                if isinstance(action, Action) and not slot.row:
-                    # It had not started when its slot was laid; now its action may take over.
-                    self._add(component)
+            if not slot.row and not component._gate.methods & callback.bit:
+                # If it had not started when its slot was laid, its action may now take over.
+                self._start_if_owed(component)
+                if slot.runner is runner and component._started:
+                    self._assign_again(slot)
+                if slot.runner is not runner:
+                    return slot
             self._run_component(component)
             slot = slot.next
             if slot.runner is not runner or slot is stop:
                 return slot
 
+    def _assign_again(self, slot: Slot) -> None:
+        if isinstance(slot.component._hooks.values.get(self._callback.hook), Action):
+            self._add(slot.component)
+
+    def _start_if_owed(self, component: Component) -> None:
+        if not component._started and self._starts_owed and component._told_enabled:
+            component._start()
+
     def _run_component(self, component: Component) -> None:
         if not component._started:
-            if not self._starts_owed or not component._told_enabled:
-                return
-            component._start()
-            if not component._active:
+            self._start_if_owed(component)
+            if not component._started or not component._active:
                 return
         callback, gate = self._callback, component._gate
         if gate.methods & callback.bit:

@@ -116,7 +116,13 @@ class Profile:
                     )
         if seconds := self._runtime.tiers.component_seconds:
             costs.append(
-                RootCost("Python components", "updates", "Python", seconds / self.frames, 0)
+                RootCost(
+                    "Python components and new objects",
+                    "updates",
+                    "Python",
+                    seconds / self.frames,
+                    0,
+                )
             )
         return sorted(costs, key=lambda cost: -cost.seconds)
 

@@ -1,5 +1,4 @@
 from support.graphs import Stage
-
 from wireplay_nodes.profiling import Profile
 
 TEXT = """

@@ -4,8 +4,8 @@ import itertools
 import time
 
 import pytest
-from support.graphs import Stage
 
+from support.graphs import Stage
 from wireplay_graphs.compiler import machine_code
 from wireplay_nodes import tiers
 

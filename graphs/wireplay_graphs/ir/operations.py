@@ -158,6 +158,18 @@ define internal i1 @float_signs_differ(double %rest, double %b) alwaysinline {
   ret i1 %result
 }
 define internal double @modulo(double %a, double %b) alwaysinline {
+  ; fmod is slow, and a value that wraps round is seldom more than one period out.
+  %twice = fadd double %b, %b
+  %above_zero = fcmp ogt double %a, 0.0
+  %below_twice = fcmp olt double %a, %twice
+  %is_near = and i1 %above_zero, %below_twice
+  br i1 %is_near, label %near, label %far
+near:
+  %inside = fcmp olt double %a, %b
+  %less_one = fsub double %a, %b
+  %near_result = select i1 %inside, double %a, double %less_one
+  ret double %near_result
+far:
   %rest = call double @fmod(double %a, double %b) nobuiltin
   %adjust = call i1 @float_signs_differ(double %rest, double %b)
   %wrapped = fadd double %rest, %b

@@ -1,0 +1,172 @@
+"""Runs every workload beside its peers, and prints the tables of docs/speed.md.
+
+    xvfb-run -a python benchmarks/run.py [WORKLOAD ...] [--rounds N] [--chart FILE]
+
+Naming workloads runs only those, against the peers. Godot is left out if it is not installed.
+"""
+
+import argparse
+import gc
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import godot_workloads
+import graph_workloads
+import python_workloads
+import scaling
+from chart import chart, duration
+from timing import Result
+
+NATIVE, PYTHON_TIER, BY_HAND = "Graph, native", "Graph, Python tier", "Python component"
+CONTESTANTS = (NATIVE, PYTHON_TIER, BY_HAND, "GDScript", "VisualScript")
+WORKLOADS = ("movers", "loop", "mixed", "churn", "idle")
+PUBLISHED_CHECKSUMS = {"movers": 40728457330, "loop": 333333000000, "idle": 395019648}
+
+Times = dict[str, dict[str, float]]
+Row = tuple[str, str, str, bool]
+
+
+def race(workload: str, rounds: int) -> dict[str, float]:
+    """The contestants take turns. Each one's figure is the middle one of its rounds."""
+    # Churn has a costly frame now and then, which a median would hide.
+    typical = statistics.mean if workload == "churn" else statistics.median
+    figures: dict[str, list[float]] = {}
+    for _ in range(rounds):
+        results: dict[str, Result] = {
+            NATIVE: getattr(graph_workloads, workload)("native"),
+            PYTHON_TIER: getattr(graph_workloads, workload)("python"),
+            BY_HAND: getattr(python_workloads, workload)(),
+        }
+        if godot_workloads.is_installed():
+            version, in_godot = godot_workloads.run(workload)
+            results |= in_godot
+            print(f"{workload}: ran on Godot {version}", file=sys.stderr)
+        checksums = {name: result.checksum for name, result in results.items()}
+        expected = PUBLISHED_CHECKSUMS.get(workload, checksums[BY_HAND])
+        if set(checksums.values()) != {expected}:
+            sys.exit(f"{workload}: the checksums are not all {expected}: {checksums}")
+        for name, result in results.items():
+            figures.setdefault(name, []).append(typical(result.seconds))
+    return {name: statistics.median(seconds) for name, seconds in figures.items()}
+
+
+def at_least(what: str, ratio: float, target: float, detail: str = "") -> Row:
+    return (
+        what,
+        f"{target:g} or more",
+        f"{ratio:,.{0 if ratio >= 20 else 1}f}{detail}",
+        ratio >= target,
+    )
+
+
+def at_most(what: str, ratio: float, target: float, detail: str = "") -> Row:
+    return what, f"{target:g} or less", f"{ratio:.2f}{detail}", ratio <= target
+
+
+def against(ours: float, other: float) -> tuple[float, str]:
+    return ours / other, f" ({duration(ours)} to {duration(other)})"
+
+
+def peer_targets(times: Times) -> Iterator[Row]:
+    for workload, ours, peer, target in (
+        ("movers", NATIVE, "GDScript", 75),
+        ("movers", NATIVE, "VisualScript", 600),
+        ("movers", PYTHON_TIER, "GDScript", 2),
+        ("loop", NATIVE, "GDScript", 25),
+        ("mixed", NATIVE, "GDScript", 15),
+        ("churn", NATIVE, "GDScript", 10),
+        ("idle", NATIVE, "GDScript", 1),
+    ):
+        if peer in times.get(workload, ()):
+            tier = ", Python tier" if ours == PYTHON_TIER else ""
+            ratio = times[workload][peer] / times[workload][ours]
+            yield at_least(f"`{workload}`{tier}: times as fast as {peer}", ratio, target)
+
+
+def other_targets(times: Times) -> Iterator[Row]:
+    from sprites import time_sprites
+    from survivors import time_survivors
+
+    def compare(what: str, ours: float, other: float, target: float) -> Row:
+        ratio, detail = against(ours, other)
+        return at_most(what, ratio, target, detail)
+
+    def small_scene(**crowd: int) -> float:
+        return min(graph_workloads.movers("native", 100, **crowd).median for _ in range(3))
+
+    sprites = time_sprites()
+    detail = against(sprites.wireplay, sprites.call_per_sprite)[1]
+    ratio = sprites.call_per_sprite / sprites.wireplay
+    yield at_least("`sprites`: times as fast as a raylib call for each", ratio, 25, detail)
+    if "GDScript" in times["movers"]:
+        tick = statistics.mean(time_survivors())
+        what = "`survivors` with 10,000 enemies, against bare `movers` in GDScript"
+        yield compare(what, tick, times["movers"]["GDScript"], 1)
+    alone = small_scene()
+    yield compare(
+        "100 movers with 100,000 idle objects, against without",
+        small_scene(idle=100_000),
+        alone,
+        1.2,
+    )
+    yield compare(
+        "100 movers with 20,000 waiting graphs, against without",
+        small_scene(asleep=20_000),
+        alone,
+        1.2,
+    )
+    each = graph_workloads.movers("native", 1_000_000).median / 1e6
+    yield compare(
+        "A mover among 1,000,000, against among 10,000", each, times["movers"][NATIVE] / 1e4, 2
+    )
+    gc.collect()
+    yield at_most("Memory for a mover, in KB", scaling.bytes_for_a_mover() / 1000, 1.5)
+    what = "Spawn, toggle and destroy among 100,000 objects, against among 100"
+    yield compare(what, scaling.change_seconds(100_000), scaling.change_seconds(100), 1.5)
+    names = ("shot", "shot_without_graph", "shot_without_script")
+    whole, no_graph, no_script = scaling.spawn_seconds(*[f"{name}.prefab" for name in names])
+    yield compare(
+        "Spawning a prefab with a graph, against with an empty `Script`", whole, no_graph, 1.5
+    )
+    yield compare("Spawning a prefab with a graph, against with no `Script`", whole, no_script, 1.5)
+    yield compare(
+        "Start-up to Pong's first frame, against importing four libraries",
+        *scaling.start_up_seconds(),
+        2,
+    )
+    what = "Compiling 6,000 statements, against 600"
+    yield compare(what, scaling.compile_seconds(2000), scaling.compile_seconds(200), 12)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--chart", type=Path, help="write an SVG chart here")
+    options = parser.parse_args()
+    if unknown := set(options.workloads) - set(WORKLOADS):
+        parser.error(f"no workload {', '.join(unknown)}")
+    if not godot_workloads.is_installed():
+        print("Godot is left out: install godot3-runner and xvfb.", file=sys.stderr)
+    # First, while LLVM is not loaded yet.
+    stutter = None if options.workloads else scaling.frames_while_compiling()
+    times = {name: race(name, options.rounds) for name in options.workloads or WORKLOADS}
+    print(f"| One tick | {' | '.join(CONTESTANTS)} |\n|---|{'--:|' * len(CONTESTANTS)}")
+    for workload, row in times.items():
+        cells = [duration(row[name]) if name in row else "" for name in CONTESTANTS]
+        print(f"| `{workload}` | {' | '.join(cells)} |")
+    print("\nThe checksums are equal.\n\n| Ratio | Target | Measured | Met |\n|---|---|---|---|")
+    for rows in (peer_targets(times), () if options.workloads else other_targets(times)):
+        for what, target, measured, is_met in rows:
+            print(f"| {what} | {target} | {measured} | {'yes' if is_met else 'no'} |", flush=True)
+    if stutter:
+        usual, longest = map(duration, stutter)
+        print(f"\nWhile `mixed` compiles, its longest tick takes {longest}; a usual one {usual}.")
+    if options.chart:
+        options.chart.write_text(chart(times), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
