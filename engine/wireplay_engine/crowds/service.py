@@ -20,7 +20,7 @@ class _Snapshot:
     """Plain copies of columns. They cost little in a phase that asks nothing."""
 
     def __init__(self, scene: Scene, tags: list[str]) -> None:
-        self._objects = objects = scene.tables["objects"]
+        self._objects = scene.tables["objects"]
         self._crowd = crowd = Crowd._table_in(scene)
         self._active = crowd.columns["active"].array[: len(crowd)].copy()
         self._radius = crowd.columns["radius"].array[: len(crowd)].copy()

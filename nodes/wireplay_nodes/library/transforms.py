@@ -1,6 +1,7 @@
 """An object's position, rotation and scale, straight from the columns."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from wireplay_engine.transform import TRANSFORM_COLUMNS
@@ -8,7 +9,7 @@ from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.values import Slot, Value, load, store, when
 from wireplay_graphs.registry import Effect
-from wireplay_nodes.inlining import Float, Object, Vector, inline, vector
+from wireplay_nodes.inlining import Float, Object, Vector, each_part, inline, vector
 from wireplay_nodes.library import vectors
 from wireplay_nodes.references import OBJECT, OBJECTS
 
@@ -49,8 +50,7 @@ def set_scale(target: Value, value: Any) -> None:
 @inline("object/position", is_property=True, is_member=True, assign=set_position)
 def position(self: Object) -> Vector:
     """Where it is, relative to its parent."""
-    row = OBJECT.row(self)
-    return vector(_read(row, "x"), _read(row, "y"))
+    return _position_at(OBJECT.row(self))
 
 
 @inline("object/rotation", is_property=True, is_member=True, assign=set_rotation)
@@ -62,55 +62,100 @@ def rotation(self: Object) -> Float:
 @inline("object/scale", is_property=True, is_member=True, assign=set_scale)
 def scale(self: Object) -> Vector:
     """Its size along each axis, relative to its parent."""
-    row = OBJECT.row(self)
-    return vector(_read(row, "scale_x"), _read(row, "scale_y"))
+    return _scale_at(OBJECT.row(self))
 
 
-def _has_parent(target: Value) -> Any:
-    return load(target.builder, PARENT, OBJECT.row(target)) != 0
-
-
-def _in_world(target: Value, name: str, local: Any) -> Any:
-    result = Slot(local)
-    with when(_has_parent(target)):
-        operands = (boxing.box(target),)
-        result.set(
-            boxing.from_python(target.builder, local.type, f"{{0}}.{name}", operands, pure=True)
-        )
+def _turned(offset: Any, degrees: Any) -> Any:
+    result = Slot(offset)
+    with when(degrees != 0):
+        result.set(vectors.rotate(offset, degrees))
     return result.get()
 
 
-def _world_setter(name: str, set_local: Callable[[Value, Any], None]) -> Callable[..., None]:
-    def assign(target: Value, value: Value) -> None:
-        with when(_has_parent(target)):
-            target.builder.python(f"{{0}}.{name} = {{1}}", (boxing.box(target), boxing.box(value)))
-        with target.builder.otherwise():
-            set_local(target, value)
-
-    return assign
+def _unscaled(value: Any, size: Any) -> Any:
+    return each_part(vectors.shrunk, value, size)
 
 
-_set_world_position = _world_setter("world_position", set_position)
-_set_world_rotation = _world_setter("world_rotation", set_rotation)
-_set_world_scale = _world_setter("world_scale", set_scale)
+def _position_at(row: Value) -> Any:
+    return vector(_read(row, "x"), _read(row, "y"))
 
 
-@inline("object/world_position", is_property=True, is_member=True, assign=_set_world_position)
+def _scale_at(row: Value) -> Any:
+    return vector(_read(row, "scale_x"), _read(row, "scale_y"))
+
+
+@dataclass(frozen=True)
+class _InWorld:
+    """One of the `world_` properties. The conversions take the row of the parent.
+
+    They match `Transform`'s, which an object with a grandparent is left to.
+    """
+
+    name: str
+    set_local: Callable[[Value, Any], None]
+    to_world: Callable[[Any, Value], Any]
+    to_local: Callable[[Any, Value], Any]
+
+    def get(self, target: Value, local: Any) -> Any:
+        builder, result = target.builder, Slot(local)
+        parent = load(builder, PARENT, OBJECT.row(target))
+        with when(parent != 0):
+            with when(load(builder, PARENT, parent) == 0):
+                result.set(self.to_world(local, parent))
+            with builder.otherwise():
+                template, operands = f"{{0}}.{self.name}", (boxing.box(target),)
+                result.set(boxing.from_python(builder, local.type, template, operands, pure=True))
+        return result.get()
+
+    def set(self, target: Value, value: Value) -> None:
+        builder, local = target.builder, Slot(value)
+        parent = load(builder, PARENT, OBJECT.row(target))
+        with when((parent != 0) & (load(builder, PARENT, parent) != 0)):
+            builder.python(f"{{0}}.{self.name} = {{1}}", (boxing.box(target), boxing.box(value)))
+        with builder.otherwise():
+            with when(parent != 0):
+                local.set(self.to_local(value, parent))
+            self.set_local(target, local.get())
+
+
+_POSITION = _InWorld(
+    "world_position",
+    set_position,
+    lambda it, row: _position_at(row) + _turned(it * _scale_at(row), _read(row, "rotation")),
+    lambda it, row: _unscaled(
+        _turned(it - _position_at(row), -_read(row, "rotation")), _scale_at(row)
+    ),
+)
+_ROTATION = _InWorld(
+    "world_rotation",
+    set_rotation,
+    lambda it, row: _read(row, "rotation") + it,
+    lambda it, row: it - _read(row, "rotation"),
+)
+_SCALE = _InWorld(
+    "world_scale",
+    set_scale,
+    lambda it, row: _scale_at(row) * it,
+    lambda it, row: _unscaled(it, _scale_at(row)),
+)
+
+
+@inline("object/world_position", is_property=True, is_member=True, assign=_POSITION.set)
 def world_position(self: Object) -> Vector:
     """Where it is in the scene."""
-    return _in_world(self, "world_position", position(self))
+    return _POSITION.get(self, position(self))
 
 
-@inline("object/world_rotation", is_property=True, is_member=True, assign=_set_world_rotation)
+@inline("object/world_rotation", is_property=True, is_member=True, assign=_ROTATION.set)
 def world_rotation(self: Object) -> Float:
     """Degrees clockwise in the scene."""
-    return _in_world(self, "world_rotation", rotation(self))
+    return _ROTATION.get(self, rotation(self))
 
 
-@inline("object/world_scale", is_property=True, is_member=True, assign=_set_world_scale)
+@inline("object/world_scale", is_property=True, is_member=True, assign=_SCALE.set)
 def world_scale(self: Object) -> Vector:
     """Its scale times that of all its parents."""
-    return _in_world(self, "world_scale", scale(self))
+    return _SCALE.get(self, scale(self))
 
 
 @inline("object/forward", is_property=True, is_member=True)
@@ -134,13 +179,13 @@ def direction_to(self: Object, other: Object) -> Vector:
 @inline("object/look_at", Effect.ACTION, is_member=True)
 def look_at(self: Object, point: Vector) -> None:
     """Turns it so that `forward` leads to a point of the scene."""
-    _set_world_rotation(self, vectors.angle(point - world_position(self)))
+    _ROTATION.set(self, vectors.angle(point - world_position(self)))
 
 
 @inline("object/move_toward", Effect.ACTION, is_member=True)
 def move_toward(self: Object, point: Vector, step: Float) -> None:
     """Moves it by at most `step` toward a point of the scene, and never past it."""
-    _set_world_position(self, vectors.move_toward(world_position(self), point, step))
+    _POSITION.set(self, vectors.move_toward(world_position(self), point, step))
 
 
 @inline("object/teleport", Effect.ACTION, is_member=True)
