@@ -39,6 +39,7 @@ from wireplay_nodes.library import (
     lists,
     maps,
     maths,
+    native_methods,
     objects,
     physics,
     randomness,
@@ -141,7 +142,7 @@ def _add_components(registry: Registry, classes: Iterable[type[Component]]) -> N
     registry.types |= {kind.name: kind for kind in kinds}
     for kind in kinds:
         for declaration in components.members(registry, kind):
-            registry.add(declaration)
+            registry.add(native_methods.in_native_form(kind.python, declaration))
         for root in components.root_kinds(registry, kind.python):
             if root.name not in registry.roots or not registry.roots[root.name].is_lifecycle:
                 registry.roots[root.name] = root

@@ -12,6 +12,7 @@ from support.tones import write_tone
 from wireplay import Assets, Audio, Camera, Color, Crowd, Input, Particles, Sprite, Vec2, View
 from wireplay.testing import Game
 from wireplay_engine.rendering.batch import SpriteBatch
+from wireplay_engine.rendering.sprite import FLASH_COLUMNS
 from wireplay_nodes import catalog, references
 from wireplay_nodes.probing import has_native_form
 
@@ -170,7 +171,7 @@ def test_drawing_outside_render_is_an_error_also_after_a_render():
 EFFECTS = """
 on start {
     shake(5, 1); log(1); wait_frames(1)
-    self.get(Camera).shake(9, 1); self.get(Sprite).flash(1); self.get(Particles).burst(7)
+    self.get(Camera).shake(9, 1); self.get(Particles).burst(7)
     quit_game()
 }
 """
@@ -180,15 +181,29 @@ def test_effects(monkeypatch):
     stage, calls = Stage(), []
     thing = stage.scene.create_object()
     camera = thing.add_component(Camera)
-    for component, name in ((Sprite, "flash"), (Particles, "burst")):
-        thing.add_component(component)
-        monkeypatch.setattr(component, name, lambda self, *values: calls.append(values))
+    thing.add_component(Particles)
+    monkeypatch.setattr(Particles, "burst", lambda self, count: calls.append(count))
     stage.graph(EFFECTS).attach(thing)
     stage.tick()
     assert camera._shake_reach() == 5 and not stage.scene.services[View].quit_requested
     stage.tick()
     assert camera._shake_reach() == 9 and stage.scene.services[View].quit_requested
-    assert calls == [(1, Color()), (7,)]
+    assert calls == [7]
+
+
+FLASH = "on update { self.get(Sprite).flash(0.5, color(0.1, 0.2, 0.3, 0.4)) }"
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_a_flash_writes_what_the_method_writes(tier):
+    stage = Stage(tier=tier)
+    by_graph, by_hand = (stage.scene.create_object().add_component(Sprite) for _ in range(2))
+    stage.graph(FLASH).attach(by_graph.game_object)
+    stage.tick()
+    by_hand.flash(0.5, Color(0.1, 0.2, 0.3, 0.4))
+    for sprite in (by_graph, by_hand):
+        written = [sprite._table.columns[name].cells[sprite._row] for name in FLASH_COLUMNS]
+        assert written == [0.1, 0.2, 0.3, 0.4, 0.5, 0.625]
 
 
 def is_field(node):
@@ -248,7 +263,7 @@ def nodes_used_by(texts):
 
 
 def test_no_node_is_without_a_case():
-    native = nodes_used_by(native_text(*case) for case in NATIVE)
+    native = nodes_used_by([*(native_text(*case) for case in NATIVE), FLASH])
     rest = nodes_used_by([*(logged_text(body) for body, _ in LOGGED), SOUNDS, DRAWINGS, EFFECTS])
     missing = [
         f"{node.path}({', '.join(pin.type.name for pin in node.parameters)})"
