@@ -18,7 +18,7 @@ def _flash(site: CallSite, arguments: Sequence[Any]) -> None:
         store(sprite.type.column(name, "float"), row, value)
 
 
-_BUILDS = {(Sprite, "flash"): _flash}
+_BUILDS: dict[tuple[type, str], Any] = {(Sprite, "flash"): _flash}
 
 
 def in_native_form(python: type, member: Declaration) -> Declaration:
