@@ -80,8 +80,11 @@ def command(
 
 
 def _open_window(project: Project, owned: ExitStack) -> Window | None:
-    from wireplay_engine.platform.window import DisplayError, Window
-
+    try:
+        from wireplay_engine.platform.window import DisplayError, Window
+    except ImportError as error:  # raylib needs the X11 libraries, which a server may lack
+        say(f"raylib cannot be loaded: {error}")
+        return None
     config = project.config
     size = config.size[0], config.size[1]
     window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
