@@ -21,9 +21,14 @@ _LONGEST_MESSAGE = 4000
 def record_frame(scene: Scene, batch: SpriteBatch) -> dict[int, Component]:
     """Fills the batch. Returns the components that drew, by the `order` of their commands."""
     authors = {} if scene.headless else {each._order: each for each in scene._render_set}
-    for order, component in authors.items():
-        batch._begin(order)
-        scene._render_set._run_only((component,), batch)
+
+    def record_each(_schedule: object) -> None:
+        for order, component in authors.items():
+            batch._begin(order)
+            scene._render_set._run_only((component,), batch)
+
+    if authors:
+        scene._render_set._run(record_each, batch)  # graphs may draw only inside a render pass
     for painter in tuple(scene.services[View].painters):
         batch._begin()
         try:
