@@ -1,0 +1,210 @@
+"""Commands on the tree of objects. Those that make or move one give its new path."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wireplay.editor.scene.commands import properties, references, splicing
+from wireplay.editor.scene.commands.change import Change
+from wireplay.editor.scene.commands.outline import Item, Path, is_within, outermost
+from wireplay.editor.scene.commands.source import Entry, quoted, spelled_name
+from wireplay.editor.scene.commands.spelling import free_name, name_for_file, spell
+from wireplay_engine.values import Vec2
+from wireplay_graphs.editing.refusal import Refusal
+
+
+def create(
+    change: Change,
+    key: str,
+    parent: Path,
+    name: str = "Object",
+    position: Vec2 | None = None,
+    components: Mapping[str, Mapping[str, Any]] | None = None,
+    prefab: str = "",
+) -> Path:
+    """The name gets a number if it is taken. `position` is relative to the parent."""
+    _require_name(name)
+    parent = home_for(change, key, parent)
+    name = free_name(name, taken_names(change, key, parent))
+    source = change.source(key)
+    lines = [f"position = {spell(position)}"] if position and any(position) else []
+    lines += [properties.component_text(source, *each) for each in (components or {}).items()]
+    heading = f"object {spelled_name(name)}" + (f" from {quoted(prefab)}" if prefab else "")
+    change.insert(key, change.entry_for(key, parent), properties.block_text(source, heading, lines))
+    change.refuse_new_errors(key)
+    return (*parent, name)
+
+
+def add_instance(
+    change: Change, key: str, parent: Path, prefab: str, position: Vec2 | None = None
+) -> Path:
+    roots = change.outline(prefab).top.children
+    used = {it.source.file for root in roots for item in root.tree() for it in item.origins}
+    if key in used:
+        raise Refusal("a prefab cannot contain itself; spawn it from a graph instead")
+    name = roots[0].name if roots else name_for_file(prefab)
+    return create(change, key, parent, name, position, prefab=prefab)
+
+
+def rename(change: Change, key: str, path: Path, name: str) -> Path:
+    item = own(change, key, path, "rename it there")
+    if name == item.name:
+        return path
+    _require_name(name)
+    new = (*path[:-1], name)
+    plans = _moves(change, key, path, new)
+    references.update_finds(change, key, path, new)
+    outlines = {file: change.outline(file) for file in plans}
+    for file, moves in plans.items():
+        outline = outlines[file]
+        splices = references.after_moves(outline, moves)
+        for entry in filter(None, (outline[old].entry for old in moves)):
+            splices.append(outline.source.instead_of(entry.tree.children[1], spelled_name(name)))
+        change.write(file, outline.source.spliced(splices))
+    return new
+
+
+def move(change: Change, key: str, path: Path, parent: Path, before: Path | None = None) -> Path:
+    """Puts an object under `parent`, before a sibling or last. It keeps its place in the world."""
+    item, outline = own(change, key, path, "move it there"), change.outline(key)
+    if is_within(parent, path):
+        raise Refusal("an object cannot go inside itself")
+    if outline.is_prefab and not parent:
+        raise Refusal("a prefab holds one object, and everything else goes inside it")
+    if before is not None and before[:-1] != parent:
+        raise Refusal("that object has another parent")
+    if before is not None and outline[before].is_inherited:
+        raise Refusal("a prefab's own children come first")
+    if parent == path[:-1]:
+        return path if before == path else _relocate(change, key, path, parent, before)
+    above = outline.world(parent)
+    if not all(above.scale):
+        raise Refusal(f"`{outline[parent].name}` has a scale of zero")
+    placement, new = outline.world(path).relative_to(above), (*parent, item.name)
+    plans = _moves(change, key, path, new)
+    references.update_finds(change, key, path, new)
+    outlines = {file: change.outline(file) for file in plans}
+    for file, moves in plans.items():
+        each = outlines[file]
+        change.write(file, each.source.spliced(references.after_moves(each, moves)))
+    # Overrides leave while the prefab still has the old shape, and return once it has the new.
+    overrides = [
+        (file, old, moved, splicing.snippet(change.source(file), entry))
+        for file, moves in plans.items()
+        for old, moved in moves.items()
+        if file != key and (entry := change.outline(file)[old].entry)
+    ]
+    for file, old, _, _ in overrides:
+        _take_out(change, file, old)
+    new = _relocate(change, key, path, parent, before)
+    for file, _, moved, text in overrides:
+        change.insert(file, change.entry_for(file, moved[:-1]), text)
+    properties.place(change, key, new, placement)
+    return new
+
+
+def delete(change: Change, key: str, paths: Sequence[Path]) -> None:
+    """Refs to what is deleted stay, as errors. Overrides of it in other files go with it."""
+    order = list(change.outline(key).items)
+    for path in paths:
+        own(change, key, path, "untick it instead")
+    for path in sorted(outermost(paths), key=order.index, reverse=True):
+        if change.outline(key).is_prefab and len(path) == 1:
+            raise Refusal("a prefab needs its object; delete the file instead")
+        for file, roots in change.instances(key, path[-1]).items():
+            for root in roots:
+                _take_out(change, file, root + path[1:])
+        _take_out(change, key, path)
+
+
+def revert(change: Change, key: str, path: Path) -> None:
+    """Takes out all that an instance adds to its prefab or overrides, but for its position."""
+    item = change.outline(key)[path]
+    if not item.has_base:
+        raise Refusal(f"`{item.name}` does not come from a prefab")
+    route = item.entry.route if item.entry else ()
+    for index, entry in reversed(list(enumerate(item.entry.entries if item.entry else ()))):
+        if item.is_inherited or (entry.kind, entry.name) != ("property", "position"):
+            change.remove(key, change.source(key).at((*route, index)), keep_comments=True)
+    change.prune(key, path)
+
+
+def own(change: Change, key: str, path: Path, advice: str) -> Item:
+    """The object, if this file defines it."""
+    if not path:
+        raise Refusal("choose an object first")
+    item = change.outline(key)[path]
+    if item.is_inherited:
+        raise Refusal(f"`{item.name}` comes from {item.origins[0].source.file}; {advice}")
+    return item
+
+
+def home_for(change: Change, key: str, parent: Path) -> Path:
+    """In a prefab, what is put at the top goes into its object."""
+    outline = change.outline(key)
+    is_full = outline.is_prefab and outline.top.children
+    return outline.top.children[0].path if is_full and not parent else parent
+
+
+def taken_names(change: Change, key: str, parent: Path) -> set[str]:
+    """A new child of a prefab must not be taken for one that an instance has added."""
+    names = {child.name for child in change.outline(key)[parent].children}
+    for file, roots in change.instances(key, "\0").items() if parent else ():
+        items = (change.outline(file).items.get(root + parent[1:]) for root in roots)
+        names |= {child.name for item in items if item for child in item.children}
+    return names
+
+
+def _require_name(name: str) -> None:
+    if name != name.strip() or name in ("", ".", ".."):
+        raise Refusal("a name cannot be empty, be only dots, or begin or end with a space")
+    if any(letter in "/\\:" or not letter.isprintable() for letter in name):
+        raise Refusal("a name cannot hold / \\ : or a line break, which paths use")
+
+
+def _moves(change: Change, key: str, old: Path, new: Path) -> dict[str, dict[Path, Path]]:
+    """What moves in each file. A clash is refused."""
+    plans = {key: {old: new}}
+    for file, roots in change.instances(key, old[-1]).items() if len(old) > 1 else ():
+        items = change.outline(file).items
+        plans[file] = {it + old[1:]: it + new[1:] for it in roots if it + old[1:] in items}
+    for file, moves in plans.items():
+        for path in moves.values():
+            if path in change.outline(file).items:
+                where = f"`{path[-2]}`" if len(path) > 1 else "the scene"
+                where += f" in {file}" if file != key else ""
+                raise Refusal(f"{where} has a `{path[-1]}` already")
+    return plans
+
+
+def _take_out(change: Change, key: str, path: Path) -> None:
+    item = change.outline(key).items.get(path)
+    if item and item.entry:
+        change.remove(key, item.entry)
+        change.prune(key, path[:-1])
+
+
+def _relocate(change: Change, key: str, path: Path, parent: Path, before: Path | None) -> Path:
+    """By the routes of entries, as paths shift when one of two namesakes leaves."""
+    route = change.entry_for(key, parent).route
+    outline = change.outline(key)
+    entry, block = change.entry_for(key, path), outline.source.at(route)
+    follower = outline[before].entry if before else None
+    index = block.entries.index(follower) if follower else len(block.entries)
+    gone, text = entry.route, splicing.snippet(outline.source, entry)
+    target = [*route, index]
+    depth = len(gone) - 1
+    if len(target) > depth and (*target[:depth],) == gone[:depth] and target[depth] > gone[depth]:
+        target[depth] -= 1
+    if tuple(target) == gone:
+        return path
+    change.remove(key, entry)
+    change.insert(key, change.source(key).at(tuple(target[:-1])), text, target[-1])
+    new = _path_of(change, key, change.source(key).at(tuple(target)))
+    change.prune(key, path[:-1])
+    return new
+
+
+def _path_of(change: Change, key: str, entry: Entry) -> Path:
+    return next(path for path, item in change.outline(key).items.items() if item.entry is entry)
