@@ -75,7 +75,7 @@ class _Finder:
 
 
 class Driver(_Finder):
-    """Feeds ImGui's input queue. An exception in the editor is raised, unless `is_strict` is off."""
+    """Feeds ImGui's input queue. While `is_strict`, an exception in the editor is raised."""
 
     def __init__(self, shell, marks):
         self.shell, self.editor, self.marks = shell, shell.editor, marks

@@ -53,6 +53,10 @@ def create(folder: Path, template: str = STARTER) -> None:
         path = file.relative_to(known[template])
         if file.is_file() and not any(it[0] == "." or it == "__pycache__" for it in path.parts):
             files[path.as_posix()] = file.read_bytes()
+    # The examples' scripts for art and sound share these, and a copy must stand alone.
+    if any(key.startswith("tools/") for key in files):
+        shared = sorted(known[template].parent.glob("tools/*.py"))
+        files = {f"tools/{file.name}": file.read_bytes() for file in shared} | files
     if template == STARTER:
         _, _, rest = files["README.md"].partition(b"\n")
         files["README.md"] = f"# {_title(folder)}\n".encode() + rest

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import time
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 
 from imgui_bundle import imgui
 
-from wireplay.editor.app.docking import Docking
+from wireplay.editor.app.bars import Bars
+from wireplay.editor.app.commands import Commands
+from wireplay.editor.app.dialogs import Dialogs
+from wireplay.editor.app.docking import Docking, draw_safely
+from wireplay.editor.panels.files import FilesPanel
+from wireplay.editor.panels.game import GamePanel
+from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
 from wireplay.editor.state.editor import TEXT, Editor
+from wireplay.editor.state.problems import ProjectProblems
+from wireplay.editor.state.safety import Safety
 from wireplay.editor.ui import theme
+from wireplay.project.config import CONFIG_FILE
+from wireplay_graphs.problems import GraphError
+
+_STATUS_SECONDS = 8
 
 
 def create_context() -> imgui.internal.Context:
@@ -29,36 +43,98 @@ def create_context() -> imgui.internal.Context:
 
 
 class Shell:
+    """`key` is the file to open first, after the start scene."""
+
     def __init__(self, editor: Editor, key: str = "") -> None:
         self.editor = editor
-        self.has_quit = False
-        self.title = "Wireplay"
         editor.tab_makers[TEXT] = TextPanel
         for part in ("scene", "graph"):
             name = f"wireplay.editor.{part}"
             if find_spec(name) and find_spec(f"{name}.panels"):
                 import_module(f"{name}.panels").install(editor)
-        self._docking = Docking(editor, editor.remove)
-        with editor.attempt():
-            editor.open(key or editor.project.start_scene())
+        files, self._game = FilesPanel(editor), GamePanel(editor)
+        for panel in (files, self._game, ProblemsPanel(editor), LogPanel(editor)):
+            editor.add(panel)
+        self._safety = Safety(editor)
+        self._docking = Docking(editor, self._safety.close_tab)
+        self._commands = Commands(editor, self._safety, files, self._game)
+        self._bars = Bars(editor, self._commands, self._docking.reset)
+        self._dialogs = Dialogs(editor)
+        self._open_first(key)
+
+    @property
+    def has_quit(self) -> bool:
+        return self._safety.may_quit
+
+    @property
+    def title(self) -> str:
+        project = self.editor.project
+        try:
+            name = project.title
+        except GraphError:
+            name = project.root.name
+        return f"{'*' * bool(self.editor.documents.unsaved)}{name} - Wireplay"
+
+    def ask_to_quit(self) -> None:
+        self._safety.ask_to_quit()
 
     def look_around(self) -> None:
-        pass
+        """What must go on while no frames are drawn."""
+        editor = self.editor
+        with editor.attempt():
+            self._safety.look_around()
+        if not imgui.is_any_mouse_down():
+            editor.service(ProjectProblems).check_when_quiet()
+        if editor.status.text and time.monotonic() - editor.status.since > _STATUS_SECONDS:
+            editor.say("")
 
     def frame(self, seconds: float) -> None:
         editor = self.editor
         editor.run_waiting()
+        self._drop_missing_files()
         for panel in list(editor.panels):
             with editor.attempt():
                 panel.update()
         imgui.get_io().delta_time = max(seconds, 1e-4)
         imgui.new_frame()
-        if imgui.is_any_mouse_down() and any(map(imgui.is_mouse_clicked, range(3))):
+        if any(map(imgui.is_mouse_clicked, range(3))):
             editor.documents.end_gesture()
-        self._docking.draw()
+        if not editor.questions:
+            self._commands.take_shortcuts()
+        editor.is_typing_in_document = False
+        for part in (self._bars, self._docking, self._dialogs):
+            draw_safely(editor, part.draw)
         imgui.render()
+        with editor.attempt():
+            self._game.run(seconds)
 
     def close(self) -> None:
+        self._safety.close()
         for panel in self.editor.panels:
             with self.editor.attempt():
                 panel.close()
+        self.editor.project.modules.close()
+
+    def _open_first(self, key: str) -> None:
+        editor, keys = self.editor, [key] if key else []
+        if editor.project.files.is_project:
+            try:
+                keys.insert(0, editor.project.start_scene())
+            except GraphError:
+                keys.insert(0, CONFIG_FILE)
+        for each in keys:
+            with editor.attempt():
+                editor.open(each)
+
+    def _drop_missing_files(self) -> None:
+        """They were deleted, or making them was undone."""
+        editor = self.editor
+        for tab in editor.tabs:
+            if not editor.documents.exists(tab.key):
+                editor.remove(tab)
+        if editor.scene_key and not editor.documents.exists(editor.scene_key):
+            editor.scene_key = ""
+        if not editor.scene_key and editor.project.files.is_project:
+            with suppress(GraphError):
+                start = editor.project.start_scene()
+                editor.scene_key = start if start.endswith(".scene") else ""

@@ -82,7 +82,7 @@ class Documents:
 
         Steps in a row with an equal `gesture` become one, until `end_gesture`.
         """
-        wanted = {key: self._encoded(key, new) for key, new in changes.items()}
+        wanted = {key: self.encoded(key, new) for key, new in changes.items()}
         after = {key: data for key, data in wanted.items() if data != self.content(key)}
         if after:
             step = Step(label, {key: self.content(key) for key in after}, after)
@@ -178,9 +178,6 @@ class Documents:
             self._apply(reloaded, False)
         return list(reloaded)
 
-    def knows(self, key: str) -> bool:
-        return key in self._documents
-
     def _walk(self, source: list[Step], destination: list[Step], contents: Contents) -> Step:
         self.end_gesture()
         step = source[-1]
@@ -218,7 +215,8 @@ class Documents:
         for listener in self.listeners:
             listener(keys)
 
-    def _encoded(self, key: str, new: str | bytes | None) -> bytes | None:
+    def encoded(self, key: str, new: str | bytes | None) -> bytes | None:
+        """A text as that file would store it."""
         old = self.content(key)
         if not isinstance(new, str):
             return new

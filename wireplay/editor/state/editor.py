@@ -7,14 +7,16 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from wireplay.editor.documents.store import Documents
 from wireplay.editor.state.log import Log
 from wireplay.editor.state.panel import FilePanel, Panel
 from wireplay.editor.state.play import PlaySession
+from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
 from wireplay.project.config import CONFIG_FILE
-from wireplay.project.files import suffix_of
+from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay.project.project import Project
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
@@ -40,7 +42,7 @@ class Status(NamedTuple):
 
 @dataclass
 class Question:
-    """A dialog. The first answer is the default, and Escape picks "Cancel" if there is one.
+    """A dialog. The first answer is the default, and Escape picks one that is None.
 
     With `entry` it has a text field, which an answer reads. One that refuses leaves it open.
     """
@@ -109,12 +111,13 @@ class Editor:
     def attempt(self) -> Iterator[None]:
         """Around a command: a refusal goes to the status bar, and any other error to the log."""
         try:
-            yield
+            with time_limit(PATIENCE_SECONDS):
+                yield
         except Refusal as refusal:
             self.say(refusal.reason, True)
         except GraphError as error:
             self.say(str(error.problems[0]).partition("\n")[0], True)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, Stuck) as error:
             self.report(error)
 
     def report(self, error: BaseException) -> None:
@@ -144,6 +147,7 @@ class Editor:
 
     def show(self, panel: Panel) -> None:
         panel.is_open = True
+        self.active = panel if panel.area == "center" else self.active
         self.wanted_in_front.append(panel)
         self.wake()
 
@@ -182,10 +186,15 @@ class Editor:
             if documents.is_unsaved(key):
                 with suppress(Refusal):
                     overlay[key] = documents.text(key)
+            if self.hardware and suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
+                self.later(partial(self.hardware.renderer.forget, self.project.root / key))
+                self.later(partial(self.hardware.audio.forget, key))
         self.wake()
         if suffixes := {suffix_of(key) for key in keys} - {".layout"}:
             library = vars(self.project).get("library")
-            self.project.forget(python=".py" in suffixes or CONFIG_FILE in keys)
+            # Checking runs Python modules, so it waits until they are saved.
+            has_code = any(it.endswith(".py") and not documents.is_unsaved(it) for it in keys)
+            self.project.forget(python=has_code or CONFIG_FILE in keys)
             if library and suffixes <= set(SCENE_SUFFIXES):  # dragging must not recompile graphs
                 self.project.library = library
             self.revision += 1

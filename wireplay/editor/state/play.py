@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wireplay.editor.state.log import Log, LogLine
+from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
 from wireplay.project.project import Project
 from wireplay_engine.errors import SceneError
 from wireplay_engine.rendering.view import View
@@ -33,6 +34,7 @@ class PlaySession:
         self.key, self.seed = key, seed
         self.is_paused = False
         self.is_over = False
+        self.patience = PATIENCE_SECONDS
         self.before_tick: list[Callable[[Scene, float], None]] = []
         self.tick: Callable[[Scene, float], None] = Scene.tick
         self.after_tick: list[Callable[[Scene, float], None]] = []
@@ -77,11 +79,12 @@ class PlaySession:
     def guarded(self) -> Iterator[None]:
         """Around anything that runs the game's code."""
         try:
-            yield
+            with time_limit(self.patience):
+                yield
         except SystemExit:
             self._log.write("The game called exit().")
             self.is_over = True
-        except Exception as error:
+        except (Exception, Stuck) as error:
             self._log.write(f"The game stopped: {type(error).__name__}: {error}", True)
             self.is_over = True
         self._collect_errors()

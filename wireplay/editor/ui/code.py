@@ -1,28 +1,126 @@
-"""A file's text, editable."""
+"""A file's text, editable, with its problems on their lines."""
 
 from __future__ import annotations
 
+import re
+import time
 from collections.abc import Sequence
 
 from imgui_bundle import ImVec2, imgui
+from imgui_bundle.imgui_color_text_edit import TextEditor
 
 from wireplay.editor.state.editor import Editor
-from wireplay.editor.ui import theme
+from wireplay.editor.ui import theme, widgets
+from wireplay.project.files import suffix_of
 from wireplay_graphs.problems import Place, Problem
+
+_PAUSE_SECONDS = 1.5  # typing after one is a new undo step
+_WORD = re.compile(r"\w+|.")
+_Flags = imgui.WindowFlags_
+# The widget takes no new languages, and Python's comments, strings and numbers are ours too.
+_LANGUAGES = {
+    **dict.fromkeys((".graph", ".scene", ".prefab", ".toml", ".py"), TextEditor.Language.python),
+    **dict.fromkeys((".json", ".tmj", ".tsj"), TextEditor.Language.json),
+    ".md": TextEditor.Language.markdown,
+}
 
 
 class CodeEditor:
+    """Typing changes the document, and it follows any other change. Undo is the documents'."""
+
     def __init__(self, editor: Editor, key: str) -> None:
         self._editor, self._key = editor, key
+        self._view = view = TextEditor()
+        if language := _LANGUAGES.get(suffix_of(key)):
+            view.set_language(language())
+        view.set_show_whitespaces_enabled(False)
+        view.set_complete_paired_glyphs(False)
+        view.set_show_scrollbar_mini_map_enabled(False)
+        view.set_show_current_line_highlight_enabled(False)
+        view.set_line_spacing(1.2)
+        self._text: str | None = None
+        self._undo_index = 0
+        self._problems: list[Problem] = []
+        self._target: Place | None = None
+        self._typed_at = 0.0
 
     def go_to(self, place: Place) -> None:
-        pass
+        self._target = place
 
     def draw(self, problems: Sequence[Problem] = ()) -> None:
+        """Fills what is left of the window."""
+        view = self._view
+        self._follow_document()
+        self._show(list(problems))
+        if self._target is not None:
+            line, column = (max(0, each - 1) for each in self._target)
+            view.set_cursor(TextEditor.DocPos(line, column))
+            view.scroll_to_line(line)
+            view.set_focus()
+            self._target = None
+        corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
+        imgui.get_window_draw_list().add_rect_filled(
+            corner, corner + room, theme.packed(theme.FIELD)
+        )
+        imgui.set_cursor_screen_pos(corner + ImVec2(0, 6))
+        flags = _Flags.no_move | _Flags.horizontal_scrollbar | _Flags.no_background
+        imgui.begin_child(f"code {self._key}")
+        with theme.font("code", 16):
+            view.render("text", ImVec2(0, 0), 0, flags)
+        is_focused = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
+        imgui.end_child()
+        widgets.mark("text")
+        self._editor.is_typing_in_document |= is_focused
+        # The index alone would miss a keystroke that the widget joins to the last one.
+        has_input = is_focused and imgui.get_current_context().input_events_trail
+        if has_input or view.get_undo_index() != self._undo_index:
+            self._undo_index = view.get_undo_index()
+            self._commit(view.get_text())
+
+    def _follow_document(self) -> None:
+        text, view = self._editor.documents.text(self._key), self._view
+        if text != self._text:
+            row, old = view.get_first_visible_row(), self._text
+            view.set_text(text)
+            if old is not None:
+                before = text[: _end_of_change(old, text)]
+                place = TextEditor.DocPos(before.count("\n"), len(before.rpartition("\n")[2]))
+                view.set_cursor(place)
+                if row <= place.line <= view.get_last_visible_row():
+                    view.scroll_to_line(row, TextEditor.Scroll.align_top)
+            self._text, self._undo_index, self._problems = text, view.get_undo_index(), []
+
+    def _commit(self, text: str) -> None:
+        if text == self._text:
+            return
         documents = self._editor.documents
-        with theme.font("code"):
-            changed, text = imgui.input_text_multiline(
-                "##text", documents.text(self._key), ImVec2(-1, -1)
-            )
-        if changed:
-            documents.change("Type", {self._key: text}, ("type", self._key))
+        if time.monotonic() - self._typed_at > _PAUSE_SECONDS:
+            documents.end_gesture()
+        self._text, self._typed_at = text, time.monotonic()
+        with self._editor.attempt():
+            documents.change(f"Type in {self._key}", {self._key: text}, ("type", self._key))
+
+    def _show(self, problems: list[Problem]) -> None:
+        if problems == self._problems:
+            return
+        self._problems, view = problems, self._view
+        view.clear_markers()
+        view.clear_squiggles()
+        for problem in problems:
+            line, column = problem.place.line - 1, max(0, problem.place.column - 1)
+            if not 0 <= line < view.get_line_count():
+                continue
+            color, words = theme.WARNING if problem.is_warning else theme.ERROR, problem.message
+            view.add_marker(line, theme.packed(color, 0.35), theme.packed(color, 0.1), words, words)
+            if word := _WORD.match(view.get_line_text(line), column):
+                ends = TextEditor.DocPos(line, column), TextEditor.DocPos(line, word.end())
+                view.add_squiggle(*ends, 0, theme.packed(color))
+
+
+def _end_of_change(old: str, new: str) -> int:
+    """Where the part of `new` that differs from `old` ends."""
+    pairs = enumerate(zip(old, new, strict=False))
+    start = next((at for at, (one, other) in pairs if one != other), min(len(old), len(new)))
+    ends = enumerate(zip(reversed(old[start:]), reversed(new[start:]), strict=False))
+    same = next((at for at, (one, other) in ends if one != other), min(len(old), len(new)) - start)
+    return len(new) - same

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from bisect import bisect
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from imgui_bundle import ImVec2, imgui
@@ -19,7 +20,7 @@ __all__ = ["icons"]
 
 Rectangle = tuple[float, float, float, float]  # left, top, right, bottom
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".qoi")
+IMAGE_SUFFIXES = (".png",)
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 
 # Whoever drives the editor without a mouse learns here where things are.
@@ -47,6 +48,8 @@ def mark(name: str, rectangle: Rectangle | None = None) -> None:
 
 def file_look(key: str) -> tuple[str, str]:
     """Its icon and the icon's colour."""
+    if key.endswith("/"):
+        return icons.ICON_FA_FOLDER, "#c9a765"
     return _FILE_LOOKS.get(suffix_of(key), (icons.ICON_FA_FILE_LINES, theme.FAINT))
 
 
@@ -58,6 +61,24 @@ def text(words: str, color: str = theme.TEXT, wrap: bool = False) -> None:
     if wrap:
         imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
+
+
+def shortened(words: str, width: float) -> str:
+    """With dots in place of what does not fit."""
+    if imgui.calc_text_size(words).x <= width:
+        return words
+    fitting = bisect(
+        range(len(words)), width, key=lambda n: imgui.calc_text_size(f"{words[:n]}...").x
+    )
+    return f"{words[: max(0, fitting - 1)]}..."
+
+
+def visible_rows(count: int) -> Iterator[int]:
+    """Of a list whose rows are equally high. Walk it to its end."""
+    clipper = imgui.ListClipper()
+    clipper.begin(count)
+    while clipper.step():
+        yield from range(clipper.display_start, clipper.display_end)
 
 
 def tooltip(words: str) -> None:

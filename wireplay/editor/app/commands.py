@@ -1,0 +1,101 @@
+"""What the menus, the toolbar and the keyboard can do."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from imgui_bundle import imgui
+
+from wireplay.editor.panels.files import KINDS, FilesPanel
+from wireplay.editor.panels.game import GamePanel
+from wireplay.editor.state.editor import Editor
+from wireplay.editor.state.panel import FilePanel
+from wireplay.editor.state.safety import Safety
+from wireplay.project.config import CONFIG_FILE
+
+_Route = imgui.InputFlags_
+
+
+@dataclass
+class Command:
+    label: str
+    run: Callable[[], object]
+    keys: str = ""  # several chords are parted by spaces
+    is_enabled: Callable[[], object] = lambda: True
+    ends_group: bool = False
+
+    @property
+    def shortcut(self) -> str:
+        first = self.keys.partition(" ")[0]
+        return first.replace("Ctrl", "Cmd") if sys.platform == "darwin" else first
+
+
+class Commands:
+    def __init__(self, editor: Editor, safety: Safety, files: FilesPanel, game: GamePanel) -> None:
+        self._editor, self._safety = editor, safety
+        documents = editor.documents
+
+        def is_playing() -> bool:
+            return editor.session is not None
+
+        self.save = Command("Save all", safety.save, "Ctrl+S Ctrl+Shift+S")
+        self.undo = Command("Undo", self._undo, "Ctrl+Z", lambda: documents.undo_label)
+        self.redo = Command("Redo", self._redo, "Ctrl+Y Ctrl+Shift+Z", lambda: documents.redo_label)
+        self.play = Command("Play", game.play, "F5")
+        self.pause = Command("Pause", game.toggle_pause, "F6", is_playing)
+        self.step = Command("Step one frame", game.step, "F7 F10", is_playing)
+        self.stop = Command("Stop", game.stop, "F8 Shift+F5", is_playing)
+        self.settings = Command(
+            "Project settings",
+            partial(editor.open, CONFIG_FILE),
+            is_enabled=lambda: editor.project.files.is_project,
+            ends_group=True,
+        )
+        new = [Command(f"New {kind}...", partial(files.ask_new, kind)) for kind in KINDS]
+        new[0].keys, new[-1].ends_group = "Ctrl+N", True
+        self.menus = {
+            "File": [
+                *new,
+                Command("Go to file...", files.search, "Ctrl+P"),
+                self.save,
+                Command("Close tab", self._close_tab, "Ctrl+W", self._has_tab, ends_group=True),
+                self.settings,
+                Command("Quit", safety.ask_to_quit, "Ctrl+Q"),
+            ],
+            "Edit": [self.undo, self.redo],
+            "Run": [self.play, self.pause, self.step, self.stop],
+        }
+
+    def take_shortcuts(self) -> None:
+        editor = self._editor
+        is_in_field = imgui.get_io().want_text_input and not editor.is_typing_in_document
+        for command in (each for menu in self.menus.values() for each in menu):
+            flags = _Route.route_global | _Route.route_over_focused | _Route.route_over_active
+            if command is self.undo or command is self.redo:
+                if is_in_field or imgui.is_any_mouse_down():
+                    continue
+                flags |= _Route.repeat
+            for chord in command.keys.split():
+                if imgui.shortcut(_chord(chord), flags) and command.is_enabled():
+                    editor.later(command.run)
+
+    def _undo(self) -> None:
+        self._editor.say(f"Undone: {self._editor.documents.undo().label}")
+
+    def _redo(self) -> None:
+        self._editor.say(f"Redone: {self._editor.documents.redo().label}")
+
+    def _has_tab(self) -> bool:
+        return isinstance(self._editor.active, FilePanel)
+
+    def _close_tab(self) -> None:
+        if isinstance(self._editor.active, FilePanel):
+            self._safety.close_tab(self._editor.active)
+
+
+def _chord(text: str) -> int:
+    *modifiers, key = text.lower().split("+")
+    return sum(int(getattr(imgui.Key, name)) for name in [key, *(f"mod_{it}" for it in modifiers)])
