@@ -49,8 +49,11 @@ class Members(NamedTuple):
     row: Array
     object: Array
 
-    def taking(self, chosen: Array) -> Members:
-        return Members(*[column[chosen] for column in self])
+    def where(self, is_chosen: Array) -> Members:
+        if is_chosen.all():
+            return self
+        chosen = np.flatnonzero(is_chosen)
+        return Members(*[column.take(chosen) for column in self])
 
 
 def table_name(part: str, tag: str) -> str:

@@ -25,9 +25,13 @@ class _Snapshot:
         self._active = crowd.columns["active"].array[: len(crowd)].copy()
         self._radius = crowd.columns["radius"].array[: len(crowd)].copy()
         self._parents = self._copy("parent")
-        names = TRANSFORM_COLUMNS if self._parents.any() else ("x", "y")
+        names = TRANSFORM_COLUMNS if self._has_a_child_member() else ("x", "y")
         self._transforms = {name: self._copy(name) for name in names}
         self._tags = {tag: self._copy(f"tag:{tag}") for tag in tags}
+
+    def _has_a_child_member(self) -> bool:
+        first_crowds = self._objects.columns[Crowd._table_name].array[: len(self._objects)]
+        return bool(np.logical_and(first_crowds, self._parents).any())
 
     def _copy(self, name: str) -> Array:
         return self._objects.columns[name].array[: len(self._objects)].copy()
@@ -35,20 +39,20 @@ class _Snapshot:
     @cached_property
     def _everyone(self) -> Members:
         rows = np.flatnonzero(self._active)
-        objects = self._crowd.columns["object"].array[rows]
-        if len(self._transforms) > 2 and self._parents[objects].any():
+        objects = self._crowd.columns["object"].array.take(rows)
+        if len(self._transforms) > 2:
             with np.errstate(all="ignore"):
                 apply_parents(self._transforms, self._parents)
-        x, y = self._transforms["x"][objects], self._transforms["y"][objects]
-        everyone = Members(x, y, np.fmax(self._radius[rows], 0.0), rows, objects)
-        firsts = self._objects.columns[Crowd._table_name].array[objects]
-        counts = (firsts == self._crowd.handles.array[rows]) & np.isfinite(x) & np.isfinite(y)
-        return everyone if counts.all() else everyone.taking(np.flatnonzero(counts))
+        x, y = self._transforms["x"].take(objects), self._transforms["y"].take(objects)
+        everyone = Members(x, y, np.fmax(self._radius.take(rows), 0.0), rows, objects)
+        firsts = self._objects.columns[Crowd._table_name].array.take(objects)
+        counts = (firsts == self._crowd.handles.array.take(rows)) & np.isfinite(x) & np.isfinite(y)
+        return everyone.where(counts)
 
     def tagged(self, tag: str) -> Members:
         # A graph that was loaded since may ask about a new tag.
         has_tag = self._tags[tag] if tag in self._tags else self._copy(f"tag:{tag}")
-        return self._everyone.taking(np.flatnonzero(has_tag[self._everyone.object]))
+        return self._everyone.where(has_tag.take(self._everyone.object))
 
 
 class Crowds:
