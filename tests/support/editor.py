@@ -226,6 +226,16 @@ class RealEditor(_Finder):
         while self._state()["frame"] < first + 6 and time.monotonic() < deadline:
             time.sleep(0.02)
 
+    def idle(self):
+        """Waits until it has drawn no frame for a second."""
+
+        def is_still():
+            frame = self._state()["frame"]
+            time.sleep(1)
+            return frame == self._state()["frame"]
+
+        wait_until(is_still)
+
     def move(self, target):
         if isinstance(target, str):
             wait_until(lambda: self.has(target), 10)

@@ -9,7 +9,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from wireplay.editor.panels.files import KINDS, FilesPanel
+from wireplay.editor.files.panel import KINDS, FilesPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel

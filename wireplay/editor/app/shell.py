@@ -13,7 +13,7 @@ from wireplay.editor.app.bars import Bars
 from wireplay.editor.app.commands import Commands
 from wireplay.editor.app.dialogs import Dialogs
 from wireplay.editor.app.docking import Docking, draw_safely
-from wireplay.editor.panels.files import FilesPanel
+from wireplay.editor.files.panel import FilesPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
@@ -51,7 +51,8 @@ class Shell:
         for part in ("scene", "graph"):
             name = f"wireplay.editor.{part}"
             if find_spec(name) and find_spec(f"{name}.panels"):
-                import_module(f"{name}.panels").install(editor)
+                with editor.attempt():
+                    import_module(f"{name}.panels").install(editor)
         files, self._game = FilesPanel(editor), GamePanel(editor)
         for panel in (files, self._game, ProblemsPanel(editor), LogPanel(editor)):
             editor.add(panel)

@@ -33,8 +33,11 @@ def _with_ends_of(old: str, text: str) -> str:
     *lines, last = text.split("\n")
     written = ""
     parts = []
-    for line in lines:
-        end = own.pop() if (own := ends_by_line.get(line)) else usual
+    for number, line in enumerate(lines):
+        if len(lines) == len(ends):
+            end = ends[number]
+        else:
+            end = own.pop() if (own := ends_by_line.get(line)) else usual
         if not line and end == "\n" and written == "\r":  # the two would read as one
             end = "\r\n"
         parts.append(line + end)

@@ -173,6 +173,11 @@ class Editor:
     def tabs(self) -> list[FilePanel]:
         return [panel for panel in self.panels if isinstance(panel, FilePanel)]
 
+    def with_layout(self, key: str) -> list[str]:
+        """A file, and the positions that go with it if it is a graph."""
+        has_layout = suffix_of(key) == ".graph" and self.documents.exists(f"{key}.layout")
+        return [key, f"{key}.layout"] if has_layout else [key]
+
     def remove(self, panel: Panel) -> None:
         if panel in self.panels:
             self.panels.remove(panel)

@@ -8,7 +8,6 @@ from functools import partial
 from wireplay.editor.documents.journal import Journal, Leftover
 from wireplay.editor.documents.watching import Watcher
 from wireplay.editor.state.editor import Editor, Question
-from wireplay.editor.state.files import with_layout
 from wireplay.editor.state.panel import FilePanel
 from wireplay_graphs.editing.refusal import Refusal
 
@@ -67,7 +66,7 @@ class Safety:
     def close_tab(self, tab: FilePanel) -> None:
         editor = self._editor
         is_shown = tab.key == editor.scene_key or sum(it.key == tab.key for it in editor.tabs) > 1
-        keys = [] if is_shown else filter(self._documents.is_unsaved, with_layout(editor, tab.key))
+        keys = [] if is_shown else filter(self._documents.is_unsaved, editor.with_layout(tab.key))
         self._settle("closing", list(keys), partial(editor.remove, tab), True)
 
     def close(self) -> None:

@@ -8,14 +8,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from wireplay.editor.scene.commands.renaming import rename_paths
 from wireplay.editor.state.editor import Editor
 from wireplay.project.config import CONFIG_FILE
-from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay_graphs.editing.refusal import Refusal
 
 _BAD_LETTER = re.compile(r'[\x00-\x1f<>:"|?*{}]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-_MENTION = re.compile(r'(?P<use>\buse\s+)?"(?P<path>[^"\n:]+)(?P<end>(:\w+)?")(?P<alias>\s+as\b)?')
 
 
 def listing(editor: Editor) -> list[str]:
@@ -68,13 +67,8 @@ def move(editor: Editor, key: str, path: str) -> None:
     changes: dict[str, str | bytes | None] = {}
     for source, destination in moves.items():
         changes |= {destination: documents.content(source), source: None}
-    for user in [*editor.project.files.keys(SOURCE_SUFFIXES), CONFIG_FILE]:
-        with suppress(Refusal):  # it is not text, which the problems list already says
-            text = documents.text(user)
-            if (mended := _MENTION.sub(lambda it: _mended(it, moves), text)) != text:
-                changes[moves.get(user, user)] = documents.encoded(user, mended)
-    if editor.project.files.is_project and moves.get("main.scene"):
-        _name_start_scene(editor, moves["main.scene"], changes)
+    for user, text in rename_paths(editor.project, old, new).items():
+        changes[moves.get(user, user)] = documents.encoded(user, text)
     documents.change(f"Rename {old}", changes)
     if key.endswith("/"):
         with suppress(OSError):
@@ -93,37 +87,15 @@ def delete(editor: Editor, key: str) -> None:
         _remove_empty(editor, key)
 
 
-def with_layout(editor: Editor, key: str) -> list[str]:
-    has_layout = suffix_of(key) == ".graph" and editor.documents.exists(f"{key}.layout")
-    return [key, f"{key}.layout"] if has_layout else [key]
-
-
 def _files_of(editor: Editor, key: str) -> list[str]:
     if key == CONFIG_FILE:
         raise Refusal(f"a project needs its {CONFIG_FILE}")
     if not key.endswith("/"):
-        return with_layout(editor, key)
+        return editor.with_layout(key)
     root = editor.project.root
     paths = (it for it in (root / key).rglob("*") if "__pycache__" not in it.parts)
     saved = {it.relative_to(root).as_posix() for it in paths if it.is_file()}
     return sorted(saved | {it for it in editor.documents.unsaved if it.startswith(key)})
-
-
-def _name_start_scene(editor: Editor, new: str, changes: dict[str, str | bytes | None]) -> None:
-    """With no `start_scene`, main.scene was the start without being named."""
-    text = editor.documents.text(CONFIG_FILE)
-    if "start_scene" not in text:
-        changes[CONFIG_FILE] = f'start_scene = "{new}"\n{text}'
-
-
-def _mended(mention: re.Match[str], moves: dict[str, str]) -> str:
-    old = posixpath.normpath(mention["path"].replace("\\", "/"))
-    if old not in moves:
-        return mention[0]
-    stem, alias = Path(old).stem, mention["alias"] or ""
-    if mention["use"] and not alias and stem != Path(moves[old]).stem and stem.isidentifier():
-        alias = f" as {stem}"  # its funcs are called through the file's old name
-    return f'{mention["use"] or ""}"{moves[old]}{mention["end"]}{alias}'
 
 
 def _remove_empty(editor: Editor, key: str) -> None:

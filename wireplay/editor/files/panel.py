@@ -8,7 +8,7 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.state import files
+from wireplay.editor.files import commands
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.state.problems import ProjectProblems
@@ -46,9 +46,9 @@ class FilesPanel(Panel):
     def ask_new(self, kind: str, beside: str | None = None) -> None:
         def create(path: str) -> None:
             if kind == "folder":
-                files.create_folder(self.editor, path)
+                commands.create_folder(self.editor, path)
             else:
-                self._select(files.create(self.editor, path, f".{kind}"))
+                self._select(commands.create(self.editor, path, f".{kind}"))
                 self.editor.open(self._selected)
 
         folder = posixpath.dirname(self._selected if beside is None else beside)
@@ -56,7 +56,7 @@ class FilesPanel(Panel):
 
     def update(self) -> None:
         if self._listed != self.editor.revision:
-            self._keys = sorted(files.listing(self.editor), key=_folders_first)
+            self._keys = sorted(commands.listing(self.editor), key=_folders_first)
             if self._listed < 0:
                 self._select(self.editor.scene_key)
                 self._selected = ""
@@ -163,7 +163,7 @@ class FilesPanel(Panel):
     def _take_drop(self, folder: str) -> None:
         if key := widgets.dropped_file(self.editor):
             path = folder + posixpath.basename(key.rstrip("/"))
-            self.editor.later(partial(files.move, self.editor, key, path))
+            self.editor.later(partial(commands.move, self.editor, key, path))
             self._expanded.add(folder)
 
     def _open(self, key: str) -> None:
@@ -178,12 +178,12 @@ class FilesPanel(Panel):
 
     def _ask_rename(self, key: str) -> None:
         self._ask_path(
-            f"Rename {key}", "Rename", key.rstrip("/"), partial(files.move, self.editor, key)
+            f"Rename {key}", "Rename", key.rstrip("/"), partial(commands.move, self.editor, key)
         )
 
     def _ask_delete(self, key: str) -> None:
         text = "Undo brings it back, for as long as the editor stays open."
-        delete = partial(files.delete, self.editor, key)
+        delete = partial(commands.delete, self.editor, key)
         self.editor.ask(Question("Delete?", text, {"Delete": delete, "Cancel": None}, items=[key]))
 
     def _ask_path(self, title: str, verb: str, path: str, act: Callable[[str], None]) -> None:
