@@ -19,6 +19,7 @@ REQUIRED: Any = object()
 
 class Passing(enum.Enum):
     VALUE = "a value"
+    OWN_TYPE = "a reference, which keeps its own type although the pin's is wider"
     LAZY = "an expression, which the node evaluates when it likes"
     PLACE = "a variable or property, which the node reads and writes"
     LITERAL = "a value that is known before the game runs"

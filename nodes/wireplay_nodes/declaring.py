@@ -18,7 +18,7 @@ from wireplay_graphs import types
 from wireplay_graphs.conversion import RunFailure, checked
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.boxing import box, external
-from wireplay_graphs.ir.code import Constant, Operand
+from wireplay_graphs.ir.code import Operand
 from wireplay_graphs.ir.values import Value, constant, scalar, when
 from wireplay_graphs.registry import (
     REQUIRED,
@@ -249,7 +249,8 @@ class _Call:
 
 def box_for(kind: Type, value: Value) -> Operand:
     """The value for Python code that expects a `kind`. A computed choice is checked as it runs."""
-    if isinstance(kind, types.Choice) and not isinstance(value.lane, Constant):
+    is_given = value.type is not types.NONE
+    if isinstance(kind, types.Choice) and is_given and value.known not in kind.choices:
         operands = (external(checked), external(kind), value.lane)
         return value.builder.python("{0}({1}, {2}, host)", operands, ("object",), pure=True)[0]
     return box(value)

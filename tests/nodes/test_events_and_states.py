@@ -62,7 +62,8 @@ def test_two_scenes_share_no_global():
     [
         (
             'on awake { log("awake") }\non start { log("start") }\n'
-            'state A { on enter { log("enter") } on update { log("A") } }\non update { log("top") }',
+            'state A { on enter { log("enter") } on update { log("A") } }\n'
+            'on update { log("top") }',
             ["awake enter start top A"],
         ),
         (
@@ -105,12 +106,14 @@ def test_two_scenes_share_no_global():
             ["3"],
         ),
         (
-            'var state = B\non update { log("{state} {current_state}") }\nstate A { }\nstate B { }\n'
+            'var state = B\non update { log("{state} {current_state}") }\nstate A { }\n'
+            "state B { }\n"
             'state C { }\non late_update { state = C; log(current_state == "A") }',
             ["B A true", "C A true"],
         ),
         (
-            'func f() { wait(0); log("no") }\nstate A { on enter { start f(); goto B } }\nstate B { }',
+            'func f() { wait(0); log("no") }\nstate A { on enter { start f(); '
+            "goto B } }\nstate B { }",
             ["", "", ""],
         ),
     ],

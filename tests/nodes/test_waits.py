@@ -59,7 +59,8 @@ def frames_of(text, frames, **options):
             ["0.0", "2.0", "-1 4.0"],
         ),
         (
-            "event e(n: int)\non e(n) { wait_frames(n); log(n) }\non start { emit e(2); emit e(1) }",
+            "event e(n: int)\non e(n) { wait_frames(n); log(n) }\non start { emit e(2); "
+            "emit e(1) }",
             ["", "1", "2"],
         ),
     ],
@@ -81,15 +82,18 @@ def test_a_run_that_began_in_a_fixed_step_resumes_in_one():
     [
         ("fork { branch { log(1) } branch { log(2) } }; log(3)", ["1 2 3"]),
         (
-            "fork { branch { log(1); wait(0.25); log(4) } branch { log(2); wait(0); log(3) } }; log(5)",
+            "fork { branch { log(1); wait(0.25); log(4) } branch { log(2); wait(0); "
+            "log(3) } }; log(5)",
             ["1 2", "3", "4 5"],
         ),
         (
-            "let n = 0; fork { branch { wait(0); n += 1 } branch { n += 10; wait(0); n *= 2 } }; log(n)",
+            "let n = 0; fork { branch { wait(0); n += 1 } branch { n += 10; wait(0); "
+            "n *= 2 } }; log(n)",
             ["", "22"],
         ),
         (
-            "let v = vec2(0, 0); fork { branch { let k = 1; fork { branch { wait(0); k += 1; v.x = k }"
+            "let v = vec2(0, 0); fork { branch { let k = 1; fork { branch { wait(0); "
+            "k += 1; v.x = k }"
             " branch { v.y = 7 } }; log(k) } }; log(v)",
             ["", "2 (2.0, 7.0)"],
         ),
@@ -183,7 +187,10 @@ DOOR = {"door.graph": 'func open() { wait(0.25); log("open") }\non awake { }'}
 def test_whom_a_run_belongs_to(call, victim, expected):
     stage = Stage(DOOR)
     stage.add("door.graph", "Door")
-    text = f'use "door.graph" as Door\non start {{ {call}find("Door").get(Door).open(); log("after") }}'
+    text = (
+        f'use "door.graph" as Door\non start {{ {call}find("Door").get(Door).open(); '
+        f'log("after") }}'
+    )
     stage.add(text, "User")
     lines = stage.tick()
     if victim:
@@ -228,10 +235,16 @@ def test_a_pause_stops_waits_and_updates_unless_the_object_runs_when_paused():
 @pytest.mark.parametrize(
     "text",
     [
-        "state A { on enter { wait(0); n += 1; goto B } }\nstate B { on enter { wait(0); n += 1; goto A } }",
+        (
+            "state A { on enter { wait(0); n += 1; goto B } }\n"
+            "state B { on enter { wait(0); n += 1; goto A } }"
+        ),
         "event e\non e { wait(0); n += 1; emit e }\non start { emit e }",
         "func f() { wait(0); n += 1; start f() }\non start { start f() }",
-        "func f() { g() }\nfunc g() { wait(0); n += 1; h() }\nfunc h() { start f() }\non start { f() }",
+        (
+            "func f() { g() }\nfunc g() { wait(0); n += 1; h() }\nfunc h() { start f() }\n"
+            "on start { f() }"
+        ),
         "func f() { fork { branch { wait(0); n += 1; start f() } } }\non start { f() }",
     ],
 )

@@ -187,7 +187,11 @@ def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) 
     wanted = parameter.type
     if isinstance(wanted, types.TypeOf) and not given.is_empty and given.type is not UNKNOWN:
         given.wanted = wanted
-        if not isinstance(getattr(given.type, "named", None), types.Reference):
+        named, registry = getattr(given.type, "named", None), scope.registry
+        if not isinstance(named, types.Reference) or named in (
+            registry.types["object"],
+            registry.task,
+        ):
             scope.error(given.node, f"{what} needs a component class or a graph's name", place)
         return
     fit(scope, given, wanted, what)
@@ -197,6 +201,8 @@ def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) 
         places.check_assignable(scope, given)
         if given.type is types.INT and wanted is types.FLOAT:
             scope.error(given.node, f"{what} must be a float, not an int", place)
+    elif parameter.passing is Passing.OWN_TYPE and isinstance(given.type, types.Reference):
+        given.wanted = given.type
     elif parameter.passing is Passing.LITERAL and given.pin.literal is None:
         scope.error(given.node, f"{what} must be written out, not computed", place)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.scope import Scope
-from wireplay_graphs.checking.unit import Input, Namespace, PathUse, Unit
+from wireplay_graphs.checking.unit import Applied, Input, Namespace, PathUse, Unit
 from wireplay_graphs.model import Kind
 from wireplay_graphs.text.strings import bad_escape, raw_text
 from wireplay_graphs.types import ANY, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
@@ -72,6 +72,9 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
         return [(item, wanted.item) for item in inputs.values()]
     if kind is Kind.MAP and isinstance(wanted, types.MapOf):
         return [(it, wanted.value if int(key) % 2 else wanted.key) for key, it in inputs.items()]
+    applied = unit.meanings.get(node)
+    if isinstance(applied, Applied) and types.contains(applied.result, UNSET):  # as in `copy([])`
+        return [(it, wanted) for it in inputs.values() if it.type == applied.result] or None
     return None
 
 
@@ -109,6 +112,8 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
     if (parts := _parts(unit, given, settled)) is not None:
         assert given.expression is not None
         unit.node_types[given.expression] = given.type = settled
+        if isinstance(applied := unit.meanings.get(given.expression), Applied):
+            applied.result = settled
         for part, kind in parts:
             fit(scope, part, None if wanted is UNKNOWN else kind, what)
     elif cost(unit, given, settled) is None:

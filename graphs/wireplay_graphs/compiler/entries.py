@@ -106,6 +106,8 @@ def _run(
     kind = None
     if root.traits & {"waits", "starts"}:
         flag = storage.has_state_runs(root.unit) if _belongs_to_state(root) else None
+        if flag is not None:  # the host does so too, but machine code begins a run without it
+            store(flag, context.row, constant(context.builder, True))
         kind = RunKind(root.name, "waits" in root.traits, busy, flag, sleeps and busy is not None)
     function, instances = context.lowering.function(root), storage.instances(root.unit)
     context.builder.add(code.Run(function, (*code.FIXED, *values), instances, kind))

@@ -58,7 +58,7 @@ def print_kernel(function: Function) -> KernelSource:
 @dataclass
 class _Access:
     rows: set[str] = field(default_factory=set)
-    written: bool = False
+    written: set[str] = field(default_factory=set)  # those of the rows
     in_loop: bool = False
 
     @property
@@ -202,11 +202,12 @@ class _Kernel:
         return self._value(f"select i1 {is_held}, {llvm_type} {value}, {llvm_type} {stored}")
 
     def _store(self, column: Column, row: str, value: str, site: Site | None) -> None:
-        self._note(column, row).written = True
+        written = self._note(column, row).written
+        written.add(row)
         if column not in self._held:
             return
         held = self.columns[column]
-        if not self._held[column].only_row:
+        if not self._held[column].only_row and (len(written) > 1 or self._loop_depth):
             dirty = self._value(f"load i1, ptr {held}.dirty")
             other = self._value(f"icmp ne i64 {self._value(f'load i64, ptr {held}.row')}, {row}")
             clash = self._value(f"and i1 {dirty}, {other}")

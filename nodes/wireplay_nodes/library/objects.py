@@ -64,10 +64,13 @@ def own_component(site: CallSite) -> Annotated[Any, COMPONENT]:
     return Value(site.builder, COMPONENT, lanes)
 
 
-@built_in("component/object", is_property=True, is_member=True)
-def object_of(self: Component) -> GameObject:
+@inline("component/object", is_property=True, is_member=True)
+def object_of(self: Annotated[Any, COMPONENT, Passing.OWN_TYPE]) -> Object:
     """The object that it is on."""
-    return self.game_object
+    if isinstance(self.type, HandleType):
+        return OBJECT.at(self.type.object_row(self.type.row(self)))
+    COMPONENT.require(self)
+    return boxing.from_python(self.builder, OBJECT, "{0}.game_object", self.lanes, pure=True)
 
 
 @built_in("component/destroy", Effect.ACTION, is_member=True)

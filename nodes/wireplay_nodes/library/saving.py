@@ -43,10 +43,7 @@ def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
 
 @inline("saving/saved")
 def saved(site: CallSite, key: Text, default: Anything) -> Anything:
-    """What was saved under a key, or `default` if nothing of the default's type was.
-
-    For an empty list or map, pass a variable that has a type: `scores = saved("scores", scores)`.
-    """
+    """What was saved under a key, or `default` if nothing of the default's type was."""
     kind = site.result_type
     operands = (boxing.external(_read), boxing.external(kind), key.lane, boxing.box(default))
     return boxing.from_python(site.builder, kind, "{0}(host, {1}, {2}, {3})", operands, pure=True)

@@ -87,7 +87,10 @@ def test_nodes_that_multiply_past_all_reason_are_refused():
         "event e\non e { n += 1; emit e; wait(0) }\non start { emit e }",
         "event e\non e { n += 1; fork { branch { emit e; wait(0) } } }\non start { emit e }",
         "on start { goto B }\nstate A { }\nstate B { on enter { n += 1; goto B } }",
-        "on start { goto B }\nstate A { }\nstate B { on enter { n += 1; goto B } on enter { goto B } }",
+        (
+            "on start { goto B }\nstate A { }\nstate B { on enter { n += 1; "
+            "goto B } on enter { goto B } }"
+        ),
         "event e\non e { n += 1; emit e; emit e }\non start { emit e }",
         "event e\non e { n += 1; emit e }\non e { emit e }\non start { emit e }",
         "func f() { n += 1; start f(); start f() }\non start { start f() }",
@@ -106,7 +109,10 @@ def test_calls_go_200_deep_and_no_deeper(text):
     [
         "func f(n: int) { if n > 0 { f(n - 1); f(n - 1) } }\non start { f(99) }",
         "func f(n: int) { if n > 0 { start f(n - 1); start f(n - 1) } }\non start { f(99) }",
-        "event e(n: int)\non e(n) { if n > 0 { emit e(n - 1); emit e(n - 1) } }\non start { emit e(99) }",
+        (
+            "event e(n: int)\non e(n) { if n > 0 { emit e(n - 1); emit e(n - 1) } }\n"
+            "on start { emit e(99) }"
+        ),
         "event e\non e { while true { } }\non start { while true { emit e } }",
         "func f() { while true { } }\non start { while true { start f() } }",
         "on start { while true { wait_until(true) } }",

@@ -92,6 +92,8 @@ def test_run_time_errors(expression, reason):
         ("", "self.position.x += 2; self.position.y = 3; log(self.position.length > 3)", "true"),
         ("", 'switch(2) { 1 { log("a") } 2 { log("b") } else { log("c") } }; log("d")', "b d"),
         ("", 'switch("x") { "y" { log("a") } else { log("c") } }', "c"),
+        ("", "let a: list[float] = copy([]); a.append(1); log(a)", "[1.0]"),
+        ("", 'let a: list[int] = saved("best", []); log(a)', "[]"),
         ("", "loose { log(1); log(_) }; log(2)", "2"),
         (
             "func f(a: int, b: float = 1) -> float { return a + b }",
@@ -122,7 +124,8 @@ def test_run_time_errors(expression, reason):
         ),
         (
             "record Hit { at: vec2, power: int = 2 }",
-            "let a = Hit(vec2(1, 1)); let b = a; b.at.x = 3; log(a == b); log([b][0].at.x * a.power)",
+            "let a = Hit(vec2(1, 1)); let b = a; b.at.x = 3; log(a == b); "
+            "log([b][0].at.x * a.power)",
             "false 6.0",
         ),
         (
@@ -188,7 +191,8 @@ def test_another_graphs_instance():
     stage = Stage({"enemy.graph": enemy})
     stage.add("enemy.graph", "Orc", hp=9)
     stage.add(
-        'use "enemy.graph" as Enemy\non start { let e = find("Orc").get(Enemy); e.hurt(2); e.hp *= 2\n'
+        'use "enemy.graph" as Enemy\non start { let e = find("Orc").get(Enemy); '
+        "e.hurt(2); e.hp *= 2\n"
         "log(e.hp); log(e.current_state); log(self.get(Enemy) == none) }"
     )
     assert stage.tick() == ["Orc", "14", "Idle", "true"]
