@@ -71,6 +71,7 @@ class _SceneQuads:
             self.sprites, self.shapes = SpriteQuads(scene, images), ShapeQuads(scene, images)
             self.particles = ParticleQuads(scene, images)
             self.commands = CommandQuads(scene, images, glyphs)
+            self.interface = CommandQuads(scene, images, glyphs)
 
 
 class Renderer:
@@ -80,6 +81,7 @@ class Renderer:
         self._program = QuadProgram()
         self._atlas = Atlas()
         self._glyphs = Glyphs()
+        self._interface_program: QuadProgram | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -98,11 +100,14 @@ class Renderer:
         target: RenderTarget | None = None,
         viewpoint: Viewpoint | None = None,
         message: str = "",
+        *,
+        with_interface: bool = False,
     ) -> None:
         """Draws the logical screen, letterboxed, with any message over it.
 
         With a `viewpoint` it fills the whole target instead, at `zoom` pixels to a world unit,
-        and leaves out screen-space drawings, parallax and shake.
+        and leaves out parallax and shake. Screen-space drawings are left out too, unless
+        `with_interface` lays them over the part of the world that the game shows.
         """
         view, pixels = scene.services[View], target.size if target else framebuffer_size()
         size = Vec2(*(pixels if viewpoint else view.size))
@@ -111,6 +116,9 @@ class Renderer:
             return
         eye = viewpoint or _shaken(view)
         entries = self._record(scene, view, viewpoint and (viewpoint, size), message)
+        interface = [it for it in entries if it[0].screen_space] if viewpoint else []
+        if interface:
+            entries = [it for it in entries if not it[0].screen_space]
         try:
             with np.errstate(all="ignore"):
                 self._upload(scene, entries, width / size.x, eye.zoom)
@@ -130,6 +138,8 @@ class Renderer:
             screen=(*size, width / size.x, view.pixel_art),
             scroll=ZERO if viewpoint else eye.center - size / 2,
         )
+        if with_interface and interface:
+            self._draw_interface(scene, interface, eye, size)
         rl.rlViewport(0, 0, *pixels)
         if target:
             rl.EndTextureMode()
@@ -140,6 +150,8 @@ class Renderer:
 
     def close(self) -> None:
         self._program.close()
+        if self._interface_program:
+            self._interface_program.close()
         self._atlas.close()
         self._glyphs.close()
 
@@ -154,11 +166,27 @@ class Renderer:
             view._override = None
         if message:
             draw_message(batch, message, Vec2(*view.size))
-        return [
-            (command, authors.get(command.order), UNSORTED)
-            for command in batch.commands
-            if not (override and command.screen_space)
-        ]
+        return [(command, authors.get(command.order), UNSORTED) for command in batch.commands]
+
+    def _draw_interface(
+        self, scene: Scene, entries: list[Entry], eye: Viewpoint, size: Vec2
+    ) -> None:
+        """As a second world, whose coordinates are the logical screen's."""
+        view, quads = scene.services[View], scene.services[_SceneQuads].interface
+        program = self._interface_program = self._interface_program or QuadProgram()
+        game = view.viewpoint
+        zoom, turn = eye.zoom / game.zoom, eye.rotation - game.rotation
+        flat = [(it._replace(screen_space=False), user, depth) for it, user, depth in entries]
+        with np.errstate(all="ignore"):
+            quads.update(flat, 0, 1.0, zoom)
+            program.upload([quads], np.reshape(quads.corners, (-1, 2)))
+        program.draw(
+            self._atlas.pages,
+            self._glyphs.texture,
+            camera=(*view.world_to_screen(eye.center), zoom, turn * RADIANS_PER_DEGREE),
+            screen=(*size, 1.0, view.pixel_art),
+            scroll=ZERO,
+        )
 
     def _upload(self, scene: Scene, entries: list[Entry], density: float, zoom: float) -> None:
         drawn = scene.services[_SceneQuads]

@@ -42,6 +42,12 @@ def drawn_bounds(game_object: GameObject) -> Rect | None:
     return Rect.around(corners) if corners else None
 
 
+def local_bounds(component: Component) -> Rect | None:
+    """The box around a sprite, a shape or a text, in its object's own space."""
+    corners = _corners(component)
+    return Rect.around(corners) if corners else None
+
+
 def _corners(component: Component) -> list[Vec2]:
     if isinstance(component, Sprite) and component.image:
         (width, height), own = component.size, _frame_size(component)

@@ -209,9 +209,9 @@ def _copies(change: Change, key: str, path: Path, index: int) -> Iterator[tuple[
         items = (change.outline(file).items.get(root + path[1:]) for root in roots)
         for item in filter(None, items):
             for number, each in enumerate(item.parts):
-                if each.origins[0].entry.start == part.origins[0].entry.start:
-                    if each.origins[0].source.file == key:
-                        yield file, Holder(item.path, number)
+                source, entry = each.origins[0]
+                if (source.file, entry.start) == (key, part.origins[0].entry.start):
+                    yield file, Holder(item.path, number)
 
 
 def _own_part(change: Change, key: str, path: Path, index: int, advice: str) -> Entry:

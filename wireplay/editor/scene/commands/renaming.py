@@ -116,13 +116,13 @@ def _graphs_of(part: Part) -> Iterator[str]:
     names = {it.name for _, entry in part.origins for it in entry.entries}
     for name in sorted(names):
         setting = part.setting(name)
-        if setting and (name == "graph" or name.startswith("on_")):
-            if target := hook_target(setting.entry.value):
-                yield target[1]
+        is_slot = name == "graph" or name.startswith("on_")
+        if setting and is_slot and (target := hook_target(setting.entry.value)):
+            yield target[1]
 
 
 class _Uses:
-    """What scenes write of a graph: its props, its funcs and their inputs, its enums and records."""
+    """What scenes write of a graph: its props, funcs and their inputs, enums and records."""
 
     def __init__(
         self, change: Change, graph: EditableGraph, node_id: int, old: str, new: str, is_part: bool

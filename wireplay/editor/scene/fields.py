@@ -1,0 +1,293 @@
+"""What the inspector shows of a scene, an object or a component: typed values and action slots."""
+
+from __future__ import annotations
+
+import enum
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from wireplay.editor.scene.commands.outline import Item, Owner, Part
+from wireplay.editor.scene.commands.renaming import hook_target
+from wireplay.editor.scene.commands.source import items_of, quoted
+from wireplay.editor.scene.commands.spelling import Written, spell
+from wireplay.project.checker import SCENE_SETTINGS
+from wireplay.project.components import OBJECT_PROPERTIES, field_type, root_name
+from wireplay.project.project import Project
+from wireplay.project.templates import Mistake, Template
+from wireplay.project.values import ValueReader
+from wireplay_engine.component import Component, Script
+from wireplay_engine.rendering.view import View
+from wireplay_engine.scene import Scene
+from wireplay_engine.values import Color, Vec2
+from wireplay_graphs import types
+from wireplay_graphs.checking.unit import DefaultPin, Root, Unit
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.model import Kind
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.registry import REQUIRED
+from wireplay_graphs.scenes.document import Document
+from wireplay_graphs.scenes.parser import parse_value
+from wireplay_graphs.text.printer import print_expression
+from wireplay_graphs.types import Type
+from wireplay_nodes.components import field_docs
+from wireplay_nodes.python_types import is_optional
+from wireplay_nodes.references import ComponentType
+
+_BUILT_IN: dict[str, tuple[Any, str]] = {
+    "position": (Vec2(0.0, 0.0), "Where it is, relative to its parent."),
+    "rotation": (0.0, "Degrees clockwise, relative to its parent."),
+    "scale": (Vec2(1.0, 1.0), "Its size along each axis, relative to its parent."),
+    "active": (True, "Whether it, and all that is in it, is drawn and runs."),
+    "tags": ([], "Words by which graphs find and recognise it."),
+    "run_when_paused": (False, "It goes on running while the game is paused."),
+    "persistent": (False, "It survives a change of scene."),
+    "background": (None, "The colour behind everything."),
+    "gravity": (Vec2(0.0, 0.0), "Pixels a second that bodies gain each second."),
+    "music": ("", "It plays in a loop, and on into scenes that name none."),
+    "show_colliders": (False, "Draws the outlines of colliders in the running game."),
+}
+
+
+@dataclass
+class Field:
+    """`value` is `Written` where the text is not a value of its type. No `type` means unknown."""
+
+    name: str
+    type: Type | None
+    doc: str
+    default: Any
+    value: Any = None
+    is_own: bool = False  # this file sets it
+    error: str = ""
+    may_be_none: bool = False
+
+
+@dataclass
+class Slot:
+    """An action hook, or with the name "graph" a Script's graph."""
+
+    name: str
+    doc: str
+    is_prominent: bool
+    path: str = ""
+    func: str = ""
+    is_own: bool = False
+    error: str = ""
+    inputs: list[Field] = field(default_factory=list)
+
+    def written(self, changed: str = "", value: Any = ...) -> Written:
+        """Its value in the file, with one input set, or with `...` taken out."""
+        given = {it.name: spell(it.value, it.type) for it in self.inputs if it.is_own}
+        if value is ...:
+            given.pop(changed, None)
+        else:
+            given[changed] = spell(value, next(it.type for it in self.inputs if it.name == changed))
+        target = quoted(f"{self.path}:{self.func}" if self.func else self.path)
+        inputs = "".join(f", {name} = {text}" for name, text in given.items())
+        return Written(f"graph({target}{inputs})" if inputs else target)
+
+
+@dataclass
+class Sheet:
+    fields: list[Field]
+    slots: list[Slot] = field(default_factory=list)
+    doc: str = ""
+    error: str = ""
+
+
+class Describer:
+    """For one state of one file."""
+
+    def __init__(self, project: Project, key: str) -> None:
+        self._project, self._key = project, key
+        self._reader = ValueReader(project, Template(key, Document()))
+        self._errors: dict[tuple[str, int], list[tuple[int, str]]] = {}
+        with suppress(GraphError):
+            for it in project.template(key).errors:
+                line = self._errors.setdefault((it.file, it.place.line), [])
+                line.append((it.place.column, it.message))
+
+    def sheet(self, owner: Owner) -> Sheet:
+        if isinstance(owner, Part):
+            return self._component(owner)
+        known, fields = OBJECT_PROPERTIES if isinstance(owner, Item) else SCENE_SETTINGS, []
+        for name, type_name in known.items():
+            default, doc = _BUILT_IN[name]
+            default = Scene().services[View].background if name == "background" else default
+            kind = self._project.registry.types.get(type_name) or types.ListOf(types.STRING)
+            fields.append(Field(name, kind, doc, default))
+        return self._filled(owner, Sheet(fields))
+
+    def components(self) -> dict[str, type[Component]]:
+        known = self._project.registry.types.items()
+        found = {name: it.python for name, it in known if isinstance(it, ComponentType)}
+        return {name: found[name] for name in sorted(found) if found[name] is not Component}
+
+    def unit(self, path: str) -> Unit | None:
+        try:
+            return self._project.library.workspace.check(
+                self._project.files.key_of(path, self._key)
+            )
+        except (GraphError, MissingFile):
+            return None
+
+    def choices(self, slot: Slot) -> dict[str, Written]:
+        """What can go in a slot, and how each is written. A func's inputs start at zero."""
+        found, given = {}, self._project.registry.roots.get(root_name(slot.name))
+        for key in self._project.files.keys((".graph",)):
+            unit = self.unit(key)
+            roots = unit.roots if unit else []
+            if slot.name == "graph" or any(
+                it.kind is Kind.ON and it.name == root_name(slot.name) for it in roots
+            ):
+                found[key] = Written(quoted(key))
+            for root in roots if slot.name != "graph" else ():
+                if root.kind is Kind.FUNC and root.result is types.NOTHING:
+                    open_inputs = root.parameters[len(given.parameters) if given else 0 :]
+                    inputs = [
+                        Field(it.name, it.type, "", None, zero_of(it.type), is_own=True)
+                        for it in open_inputs
+                        if it.default is REQUIRED
+                    ]
+                    choice = Slot(slot.name, "", False, key, root.name, inputs=inputs)
+                    found[f"{key}:{root.name}"] = choice.written()
+        return found
+
+    def _component(self, part: Part) -> Sheet:
+        kind = self.components().get(part.type)
+        if kind is None:
+            return self._filled(part, Sheet([], error=f"There is no component {part.type}."))
+        docs, sheet = field_docs(kind), Sheet([], doc=summary_of(kind))
+        sheet.fields.append(Field("enabled", types.BOOL, "", True))
+        if issubclass(kind, Script):
+            sheet.slots.append(self._slot(part, "graph", "Every root of this graph runs.", True))
+            sheet.fields += self._props(part.graph)
+        for name, default in kind._info.defaults.items():
+            annotation, wanted = kind._info.types[name], field_type(self._project, kind, name)
+            if isinstance(annotation, enum.EnumType):
+                wanted = types.Enum(annotation.__name__, annotation.__members__)
+                default = getattr(default, "name", wanted.choices[0])
+            is_stored = isinstance(wanted, types.Reference | types.Path)
+            may_be_none = is_optional(annotation) and not is_stored
+            sheet.fields.append(
+                Field(name, wanted, docs.get(name, ""), default, may_be_none=may_be_none)
+            )
+        hooks = {hook.name: hook for hook in kind._info.hooks.values()}
+        for name in sorted(hooks, key=lambda it: it.startswith("on_component_")):
+            is_usual = name == "on_component_update" and not issubclass(kind, Script)
+            is_prominent = is_usual or not name.startswith("on_component_")
+            sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
+        return self._filled(part, sheet)
+
+    def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> Slot:
+        setting = part.setting(name)
+        slot = Slot(name, doc, is_prominent or bool(setting), is_own=part.has_own(name))
+        slot.error = self._error_in(part, name)
+        if setting and (target := hook_target(setting.entry.value)):
+            _, slot.path, slot.func = target
+        if setting and slot.path and name != "graph":
+            unit, given = self.unit(slot.path), self._project.registry.roots.get(root_name(name))
+            funcs = [it for it in (unit.roots if unit else ()) if it.name == slot.func]
+            slot.inputs = (
+                self._inputs(funcs[0], len(given.parameters) if given else 0) if funcs else []
+            )
+            names = [it.name for it in slot.inputs]
+            slot.inputs += [it for it in self._props(slot.path) if it.name not in names]
+            items = (it for it in items_of(setting.entry.value) if it.kind == "property")
+            written = {it.first.text: setting.source.written(it.children[2]) for it in items}
+            names = [it.name for it in slot.inputs]
+            slot.inputs += [Field(it, None, "", None) for it in written if it not in names]
+            for each in slot.inputs:
+                each.is_own = each.name in written
+                each.value = self._read(written[each.name], each) if each.is_own else each.default
+        return slot
+
+    def _inputs(self, func: Root, skipped: int) -> list[Field]:
+        found = []
+        for each in func.parameters[skipped:]:
+            found.append(entry := Field(each.name, each.type, "", zero_of(each.type)))
+            if isinstance(pin := each.default, DefaultPin):
+                entry.default = self._default(
+                    print_expression(pin.unit.model, pin.node, pin.key), entry
+                )
+        return found
+
+    def _props(self, path: str) -> list[Field]:
+        """A prop's tooltip is the comment beside it or above it."""
+        unit, found = self.unit(path) if path else None, []
+        for variable in unit.variables if unit else ():
+            if unit and variable.kind is Kind.PROP:
+                node = unit.model[variable.node]
+                said = [*node.comments.above, node.comments.beside] if node.comments else []
+                doc = " ".join(line.lstrip("# ") for line in said if line)
+                found.append(
+                    prop := Field(variable.name, variable.type, doc, zero_of(variable.type))
+                )
+                if node.pins:
+                    written = print_expression(unit.model, variable.node, node.pins[0])
+                    prop.default = self._default(written, prop)
+        return found
+
+    def _default(self, written: str, entry: Field) -> Any:
+        value = self._read(written, entry)
+        if isinstance(value, Written):  # it is computed, which only the running game can do
+            entry.doc = f"{entry.doc}\nUnless it is set here, it is {written}.".strip()
+            return zero_of(entry.type)
+        return value
+
+    def _filled(self, owner: Owner, sheet: Sheet) -> Sheet:
+        known = {it.name for it in sheet.fields} | {it.name for it in sheet.slots}
+        written = (it.name for _, entry in owner.origins for it in entry.of_kind("property"))
+        sheet.fields += [
+            Field(it, None, "", None) for it in dict.fromkeys(written) if it not in known
+        ]
+        for each in sheet.fields:
+            setting = owner.setting(each.name)
+            each.value = self._read(setting.written, each) if setting else each.default
+            each.is_own, each.error = owner.has_own(each.name), self._error_in(owner, each.name)
+        return sheet
+
+    def _read(self, written: str, entry: Field) -> Any:
+        if written == "none" and (entry.may_be_none or isinstance(entry.type, types.Path)):
+            return None
+        if entry.type is not None and entry.type is not types.ANY:
+            with suppress(GraphError, Mistake):
+                return self._reader.read(parse_value(written), entry.type)
+        return Written(written)
+
+    def _error_in(self, owner: Owner, name: str) -> str:
+        if (setting := owner.setting(name)) is None:
+            return ""
+        first, last = setting.entry.tree.first.place, setting.entry.tree.last.place
+        for line in range(first.line, last.line + 1):
+            for column, message in self._errors.get((setting.source.file, line), ()):
+                if first <= (line, column) <= last:
+                    return message
+        return ""
+
+
+def zero_of(kind: Type | None) -> Any:
+    """What a new item of a list starts as."""
+    if isinstance(kind, types.Enum | types.Choice):
+        return kind.choices[0]
+    if isinstance(kind, types.Record):
+        is_color = kind.python is Color
+        parts = [1.0 if is_color else zero_of(it) for it in kind.fields.values()]
+        return tuple.__new__(kind.python, parts)
+    if isinstance(kind, types.ListOf | types.MapOf):
+        return [] if isinstance(kind, types.ListOf) else {}
+    if isinstance(kind, types.Path):
+        return ""
+    return kind.lanes[0].zero if isinstance(kind, types.Scalar) else None
+
+
+def summary_of(kind: type) -> str:
+    return " ".join((kind.__doc__ or "").strip().partition("\n\n")[0].split())
+
+
+def label_of(name: str) -> str:
+    """`on_component_fixed_update` gives `On fixed update`."""
+    words = re.sub("_+", " ", name.replace("on_component_", "on_")).strip()
+    return words[:1].upper() + words[1:]

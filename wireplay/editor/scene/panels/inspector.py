@@ -1,0 +1,351 @@
+"""The properties, components and action slots of the selection, or the scene's settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from imgui_bundle import ImVec2, imgui
+
+from wireplay.editor.scene.commands import objects, properties
+from wireplay.editor.scene.commands.change import Change
+from wireplay.editor.scene.commands.outline import Item, Outline, Part
+from wireplay.editor.scene.commands.properties import Holder
+from wireplay.editor.scene.commands.spelling import Written, file_stem
+from wireplay.editor.scene.fields import Field, Slot, label_of, summary_of
+from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene.panels.menus import chosen
+from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, matching, small_icon
+from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.state.editor import Editor, Question
+from wireplay.editor.state.panel import Panel
+from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.widgets import icons
+from wireplay_graphs.problems import GraphError
+
+_LABEL_SHARE = 0.42
+_IN_HEADING = ("active", "enabled")
+_NEW_SCRIPT = "New graph"
+
+
+class Inspector(Panel):
+    """With several objects selected it shows the last, and edits all that have the same field."""
+
+    title = "Inspector"
+    icon = icons.ICON_FA_SLIDERS
+    area = "right"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._session = editor.service(SceneSession)
+        self._values = ValueWidgets(self._session)
+        self._search = ""
+        self._additions: dict[str, str] = {}  # and what each is for
+
+    def draw(self) -> None:
+        session = self._session
+        session.follow()
+        if (outline := session.outline) is None:
+            widgets.placeholder(self.icon, "Nothing to inspect")
+            return
+        try:
+            self.editor.project.registry  # noqa: B018 - it imports the project's modules
+        except GraphError as error:
+            widgets.text(str(error.problems[0]).partition("\n")[0], theme.ERROR, wrap=True)
+            return
+        roots = [item.path for item in outline.top.children[:1] if outline.is_prefab]
+        self._values.holder = path = (session.selection or roots or [()])[-1]
+        imgui.push_id(repr((session.key, path)))
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(6, 3))
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(6, 4))
+        if path:
+            self._object(outline, outline[path])
+        elif not outline.is_prefab:
+            with theme.font("bold"):
+                widgets.text(f"{icons.ICON_FA_CLAPPERBOARD}  Scene settings")
+            imgui.spacing()
+            self._fields(outline, Holder(), "scene")
+            imgui.spacing()
+            widgets.text("Select an object to see its components.", theme.FAINT, wrap=True)
+        imgui.pop_style_var(2)
+        imgui.pop_id()
+
+    def _object(self, outline: Outline, item: Item) -> None:
+        session, holder = self._session, Holder(item.path)
+        self._switch(outline, holder, "active", "object")
+        imgui.same_line()
+        imgui.set_next_item_width(-1)
+        imgui.begin_disabled(item.is_inherited)
+        with theme.font("bold"):
+            if (name := self._values.line("name", item.name)) is not None:
+                session.rename(item.path, name)
+        imgui.end_disabled()
+        if len(session.selection) > 1:
+            widgets.text(f"Editing {len(session.selection)} objects", theme.WARNING)
+        if item.prefab or item.has_base:
+            self._prefab_bar(item)
+        imgui.spacing()
+        self._fields(outline, holder, "object")
+        for index, part in enumerate(item.parts):
+            imgui.spacing()
+            imgui.push_id(f"{part.type} {index}")
+            self._component(outline, Holder(item.path, index), part)
+            imgui.pop_id()
+        imgui.dummy(ImVec2(0, 6))
+        self._add_component(item)
+
+    def _prefab_bar(self, item: Item) -> None:
+        session, file = self._session, item.prefab or item.origins[0].source.file
+        imgui.push_style_color(imgui.Col_.text, theme.rgba(looks.PREFAB))
+        label = f"{icons.ICON_FA_CUBE}  {file.rpartition('/')[2]}###Open the prefab"
+        if imgui.button(label, ImVec2(-62, 0)):
+            session.open(file)
+        imgui.pop_style_color()
+        widgets.tooltip(f"Open {file}")
+        imgui.same_line()
+        if imgui.button("Revert", ImVec2(-1, 0)):
+            session.run("Revert to the prefab", objects.revert, item.path)
+        widgets.tooltip("Take out every override but the position")
+        if not item.has_base and item.path in session.faulty:
+            widgets.text(session.faulty[item.path], theme.ERROR, wrap=True)
+
+    def _component(self, outline: Outline, holder: Holder, part: Part) -> None:
+        sheet, (icon, color) = self._session.sheet(holder), looks.of_component(part.type)
+        low, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        imgui.push_style_color(imgui.Col_.header, theme.rgba(theme.RAISED))
+        imgui.push_style_color(imgui.Col_.header_hovered, theme.rgba(theme.HOVER))
+        flags = imgui.TreeNodeFlags_.default_open | imgui.TreeNodeFlags_.allow_overlap
+        is_open = imgui.collapsing_header(f"###{part.type} heading", flags)
+        imgui.pop_style_color(2)
+        widgets.tooltip(sheet.doc)
+        wants_menu, canvas = imgui.is_item_clicked(1), imgui.get_window_draw_list()
+        canvas.add_text(low + ImVec2(22, 3), theme.packed(color), icon)
+        with theme.font("bold"):
+            tint = theme.ERROR if sheet.error else looks.PREFAB if part.has_base else theme.TEXT
+            canvas.add_text(low + ImVec2(44, 3), theme.packed(tint), part.type)
+            after = 52 + imgui.calc_text_size(part.type).x
+        canvas.add_text(low + ImVec2(after, 3), theme.packed(theme.FAINT), part.name)
+        if not sheet.error:
+            imgui.same_line(width - 36)
+            self._switch(outline, holder, "enabled", part.type)
+        imgui.same_line(width - 10)
+        if small_icon(icons.ICON_FA_ELLIPSIS_VERTICAL, f"{part.type} menu", "") or wants_menu:
+            imgui.open_popup("component")
+        if imgui.begin_popup("component"):
+            self._component_menu(outline, holder, part)
+            imgui.end_popup()
+        if not is_open:
+            return
+        if sheet.error:
+            widgets.text(sheet.error, theme.ERROR, wrap=True)
+        for slot in (it for it in sheet.slots if it.name == "graph"):
+            self._slot(holder, part, slot)
+        self._fields(outline, holder, part.type)
+        for slot in (it for it in sheet.slots if it.is_prominent and it.name != "graph"):
+            self._slot(holder, part, slot)
+        if others := [it for it in sheet.slots if not it.is_prominent]:
+            imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.FAINT))
+            flags = imgui.TreeNodeFlags_.no_tree_push_on_open
+            shows_all = imgui.tree_node_ex(f"More actions###{part.type} actions", flags)
+            imgui.pop_style_color()
+            for slot in others if shows_all else ():
+                self._slot(holder, part, slot)
+
+    def _component_menu(self, outline: Outline, holder: Holder, part: Part) -> None:
+        session, path, index = self._session, holder.path, holder.part or 0
+        is_own, last = not part.is_inherited, len(outline[path].parts) - 1
+        for label, to in (("Move up", index - 1), ("Move down", index + 1)):
+            if chosen(label, enabled=is_own and 0 <= to <= last):
+                session.run(f"Move {part.type}", properties.move_component, path, index, to)
+        if chosen("Name it…", enabled=is_own):
+            key = session.key
+
+            def rename(change: Change) -> None:
+                properties.rename_component(
+                    change, key, path, index, (question.entry or "").strip()
+                )
+
+            answers: dict[str, Callable[[], object] | None] = {
+                "Rename": partial(session.commit, f"Name {part.type}", rename),
+                "Cancel": None,
+            }
+            words = "A name lets references and overrides tell it from others of its type."
+            question = Question(f"Name this {part.type}", words, answers, entry=part.name)
+            self.editor.ask(question)
+        if chosen("Remove", enabled=is_own):
+            session.run(f"Remove {part.type}", properties.remove_component, path, index)
+
+    def _switch(self, outline: Outline, holder: Holder, name: str, owner: str) -> None:
+        field = next(it for it in self._session.sheet(holder).fields if it.name == name)
+        changed, is_on = imgui.checkbox(f"##{owner}.{name}", field.value is not False)
+        widgets.tooltip(label_of(name))
+        if changed:
+            self._session.set_value(self._alike(outline, holder), name, is_on, field.type)
+
+    def _fields(self, outline: Outline, holder: Holder, owner: str) -> None:
+        session, has_base = self._session, holder.in_(outline).has_base
+        for field in session.sheet(holder).fields:
+            if field.name in _IN_HEADING and field.type and not field.error:
+                continue
+            name = f"{owner}.{field.name}"
+            if self._label(field, name, holder if has_base else None):
+                self._reset(self._alike(outline, holder), field.name)
+            if (value := self._values.field(field, name)) is not SAME:
+                session.set_value(self._alike(outline, holder), field.name, value, field.type)
+            _error(field.error)
+
+    def _label(
+        self, field: Field | Slot, name: str, instance: Holder | None, indent: float = 0
+    ) -> bool:
+        """Leaves the cursor where the widget goes. Says whether a reset was asked for."""
+        low, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        size = ImVec2(max(width * _LABEL_SHARE - 20, 20), imgui.get_frame_height())
+        imgui.invisible_button(f"##label {name}", size)
+        canvas, words = imgui.get_window_draw_list(), label_of(field.name)
+        color = theme.ERROR if field.error else theme.TEXT if field.is_own else "#a0a8b9"
+        canvas.push_clip_rect(low, low + size + ImVec2(0 if field.is_own else 18, 0), True)
+        canvas.add_text(low + ImVec2(indent, 3), theme.packed(color), words)
+        canvas.pop_clip_rect()
+        kind = f": {field.type}" if isinstance(field, Field) and field.type else ""
+        widgets.tooltip(f"{field.name}{kind}\n{field.doc}".strip())
+        tip, resets = "Revert to the prefab's value" if instance else "Reset", False
+        if field.is_own:
+            accent = looks.PREFAB if instance else theme.ACCENT
+            edge = low - ImVec2(7, -2), low + ImVec2(-5, size.y - 2)
+            canvas.add_rect_filled(*edge, theme.packed(accent))
+            if imgui.begin_popup_context_item(f"menu {name}"):
+                resets = chosen(tip)
+                if instance and chosen("Apply to the prefab"):
+                    command = properties.apply_to_prefab
+                    self._session.run("Apply to the prefab", command, instance, field.name)
+                imgui.end_popup()
+            imgui.same_line(0, 0)
+            resets |= small_icon(icons.ICON_FA_ROTATE_LEFT, f"Reset {name}", tip, "#6b7386")
+        imgui.same_line(0, 2 if field.is_own else 22)
+        return resets
+
+    def _slot(self, holder: Holder, part: Part, slot: Slot) -> None:
+        session, name = self._session, f"{part.type}.{slot.name}"
+        if self._label(slot, name, holder if part.has_base else None):
+            self._bind(holder, part, slot, None)
+        file = slot.path.rpartition("/")[2].removesuffix(".graph")
+        shown = f"{file}: {slot.func}" if slot.func else file
+        imgui.set_next_item_width(-24)
+        imgui.push_style_color(imgui.Col_.text, theme.rgba("#8fbcff" if shown else theme.FAINT))
+        none = {"None": Written("none")}
+        picked = self._values.picker(
+            name, shown or "None", lambda: none | session.describer.choices(slot)
+        )
+        imgui.pop_style_color()
+        widgets.tooltip(slot.path)
+        if dropped := widgets.dropped_file(self.editor, (".graph",)):
+            picked = Written(f'"{dropped}"')
+        if picked is not SAME:
+            self._bind(holder, part, slot, picked)
+        imgui.same_line(0, 2)
+        if not slot.path:
+            if small_icon(
+                icons.ICON_FA_PLUS, f"New graph for {name}", "Create a graph", theme.TEXT
+            ):
+                session.create_graph(holder, slot.name)
+        elif small_icon(icons.ICON_FA_PEN_TO_SQUARE, f"Open {name}", "Open the graph", theme.TEXT):
+            session.open(slot.path)
+        _error(slot.error)
+        for field in slot.inputs:
+            if self._label(field, f"{name}.{field.name}", None, indent=12):
+                session.set_value([holder], slot.name, slot.written(field.name), None)
+            if (value := self._values.field(field, f"{name}.{field.name}")) is not SAME:
+                session.set_value([holder], slot.name, slot.written(field.name, value), None)
+
+    def _bind(self, holder: Holder, part: Part, slot: Slot, value: Written | None) -> None:
+        """With no value, resets the slot."""
+        session, is_empty = self._session, value is None or value.text == "none"
+        if slot.name == "graph" and (value or not part.has_base):
+            graph = "" if value is None or is_empty else value.text[1:-1]
+            session.run("Set graph", properties.set_graph, holder, graph)
+        elif value is None or (is_empty and not part.has_base):
+            self._reset([holder], slot.name)
+        else:
+            session.set_value([holder], slot.name, value, None)
+
+    def _reset(self, holders: list[Holder], name: str) -> None:
+        def command(change: Change, key: str) -> None:
+            for holder in holders:
+                properties.reset_value(change, key, holder, name)
+
+        self._session.run(f"Reset {label_of(name).lower()}", command)
+
+    def _alike(self, outline: Outline, holder: Holder) -> list[Holder]:
+        """The same object or component in each selected object."""
+        others = [path for path in self._session.selection if path != holder.path]
+        if holder.part is None:
+            return [holder, *map(Holder, others)]
+
+        def look(part: Part) -> tuple[str, str, str]:
+            return part.type, part.name, part.graph
+
+        wanted, found = look(outline.part(holder.path, holder.part)), [holder]
+        for path in others:
+            kinds = [look(part) for part in outline[path].parts]
+            found += [Holder(path, kinds.index(wanted))] if wanted in kinds else []
+        return found
+
+    def _add_component(self, item: Item) -> None:
+        if imgui.button(f"{icons.ICON_FA_PLUS}  Add component", ImVec2(-1, 28)):
+            imgui.open_popup("add")
+            known = self._session.describer.components()
+            self._search = ""
+            self._additions = {_NEW_SCRIPT: "A Script with a graph of its own."}
+            self._additions |= {name: summary_of(kind) for name, kind in known.items()}
+            self._additions |= dict.fromkeys(self.editor.project.files.keys((".graph",)), "")
+        if file := widgets.dropped_file(self.editor, (".graph",)):
+            self._add(item, file)
+        imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 360))
+        if not imgui.begin_popup("add"):
+            return
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        self._search = widgets.search_field("Search components", self._search)
+        found = matching(self._additions, self._search)
+        picked = found[0] if found and imgui.is_key_pressed(imgui.Key.enter) else ""
+        imgui.begin_child("components")
+        for name in found:
+            is_graph = name == _NEW_SCRIPT or name.endswith(".graph")
+            icon, color = looks.of_component("Script" if is_graph else name)
+            corner, is_first = (
+                imgui.get_cursor_screen_pos(),
+                bool(self._search) and name == found[0],
+            )
+            if imgui.selectable(f"        {name}###Add {name}", is_first)[0]:
+                picked = name
+            imgui.get_window_draw_list().add_text(corner + ImVec2(2, 0), theme.packed(color), icon)
+            widgets.tooltip(self._additions[name])
+        imgui.end_child()
+        if picked:
+            self._add(item, picked)
+            imgui.close_current_popup()
+        imgui.end_popup()
+
+    def _add(self, item: Item, name: str) -> None:
+        session = self._session
+        graph = name if name.endswith(".graph") else ""
+        if name == _NEW_SCRIPT:
+            graph = session.new_key(file_stem(item.name), ".graph")
+
+        def command(change: Change, key: str) -> bool:
+            for path in [item.path] if name == _NEW_SCRIPT else session.selection or [item.path]:
+                values = {"graph": graph} if graph == name else {}
+                index = properties.add_component(
+                    change, key, path, "Script" if graph else name, values
+                )
+                if name == _NEW_SCRIPT:
+                    properties.create_graph(change, key, Holder(path, index), "graph", graph)
+            return True
+
+        if session.run(f"Add {name}", command) and name == _NEW_SCRIPT:
+            session.open(graph)
+
+
+def _error(message: str) -> None:
+    if message:
+        widgets.text(message, theme.ERROR, wrap=True)

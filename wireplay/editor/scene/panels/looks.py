@@ -1,0 +1,47 @@
+"""The icons of objects and components."""
+
+from __future__ import annotations
+
+from wireplay.editor.scene.commands.outline import Item
+from wireplay.editor.ui import theme
+from wireplay.editor.ui.widgets import icons
+
+PREFAB = "#5fd0d6"
+
+_DRAWN, _PHYSICAL, _INTERFACE, _LOGIC = "#f0a35e", "#7fcf8a", "#d58be0", "#6aa9ff"
+# An object takes the look of whichever of its components comes first here.
+_LOOKS = {
+    "Button": (icons.ICON_FA_HAND_POINTER, _INTERFACE),
+    "Label": (icons.ICON_FA_FONT, _INTERFACE),
+    "Bar": (icons.ICON_FA_BARS_PROGRESS, _INTERFACE),
+    "Picture": (icons.ICON_FA_IMAGE, _INTERFACE),
+    "Panel": (icons.ICON_FA_WINDOW_MAXIMIZE, _INTERFACE),
+    "Row": (icons.ICON_FA_TABLE_COLUMNS, _INTERFACE),
+    "Column": (icons.ICON_FA_BARS, _INTERFACE),
+    "Camera": (icons.ICON_FA_VIDEO, "#d9c96a"),
+    "TileMap": (icons.ICON_FA_MAP, _PHYSICAL),
+    "Sprite": (icons.ICON_FA_IMAGE, _DRAWN),
+    "Shape": (icons.ICON_FA_SHAPES, _DRAWN),
+    "Circle": (icons.ICON_FA_CIRCLE, _DRAWN),
+    "Text": (icons.ICON_FA_FONT, _DRAWN),
+    "Particles": (icons.ICON_FA_WAND_MAGIC_SPARKLES, _DRAWN),
+    "Animator": (icons.ICON_FA_FILM, _DRAWN),
+    "CharacterController": (icons.ICON_FA_PERSON_RUNNING, _PHYSICAL),
+    "Body": (icons.ICON_FA_WEIGHT_HANGING, _PHYSICAL),
+    "Collider": (icons.ICON_FA_VECTOR_SQUARE, _PHYSICAL),
+    "NavGrid": (icons.ICON_FA_ROUTE, _PHYSICAL),
+    "Script": (icons.ICON_FA_DIAGRAM_PROJECT, _LOGIC),
+    "Empty": (icons.ICON_FA_CIRCLE_DOT, theme.FAINT),
+}
+
+
+def of_component(name: str) -> tuple[str, str]:
+    """Its icon and the icon's colour."""
+    return _LOOKS.get(name, (icons.ICON_FA_PUZZLE_PIECE, _LOGIC))
+
+
+def of_object(item: Item) -> tuple[str, str]:
+    kinds = [part.type for part in item.parts]
+    if not kinds and item.children:
+        return icons.ICON_FA_LAYER_GROUP, theme.FAINT
+    return of_component(next((it for it in _LOOKS if it in kinds), kinds[0] if kinds else "Empty"))

@@ -1,0 +1,103 @@
+"""The menus and keys that the hierarchy and the viewport share."""
+
+from __future__ import annotations
+
+from imgui_bundle import imgui
+
+from wireplay.editor.scene.commands import objects
+from wireplay.editor.scene.commands.outline import Path
+from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene.session import PRESETS, SceneSession
+from wireplay.editor.ui.widgets import icons
+from wireplay_engine.values import Vec2
+
+_Key = imgui.Key
+
+
+def chosen(label: str, shortcut: str = "", enabled: bool = True) -> bool:
+    return imgui.menu_item(label, shortcut, False, enabled)[0]
+
+
+def create_items(session: SceneSession, parent: Path = (), at: Vec2 | None = None) -> None:
+    for preset in PRESETS:
+        if chosen(f"{looks.of_component(preset)[0]}  {preset}###Create {preset}"):
+            session.create(preset, parent, at)
+    imgui.separator()
+    if imgui.begin_menu(f"{icons.ICON_FA_CUBE}  Prefab"):
+        prefabs = session.editor.project.files.keys((".prefab",))
+        for key in prefabs:
+            if chosen(key, enabled=key != session.key):
+                session.drop(key, parent, at)
+        if not prefabs:
+            chosen("Right-click an object to make one", enabled=False)
+        imgui.end_menu()
+
+
+def context_items(session: SceneSession, path: Path, at: Vec2 | None = None) -> None:
+    """For an object, or with no path for empty space. `at` is where in the world it was opened."""
+    if session.outline is None or (path and path not in session.outline.items):
+        return
+    if imgui.begin_menu("Create child" if path and at is None else "Create"):
+        create_items(session, path if at is None else (), at)
+        imgui.end_menu()
+    imgui.separator()
+    item = session.outline[path]
+    is_own = bool(path) and not item.is_inherited
+    if chosen("Cut", "Ctrl+X", is_own):
+        _copy(session, cuts=True)
+    if chosen("Copy", "Ctrl+C", is_own):
+        _copy(session)
+    if chosen("Paste", "Ctrl+V"):
+        session.paste(imgui.get_clipboard_text(), path[:-1])
+    if not path:
+        return
+    if chosen("Paste as child"):
+        session.paste(imgui.get_clipboard_text(), path)
+    if chosen("Duplicate", "Ctrl+D", is_own):
+        session.duplicate()
+    if chosen("Rename", "F2", is_own):
+        session.renaming = session.to_reveal = path
+    if chosen("Delete", "Delete", is_own):
+        session.delete()
+    imgui.separator()
+    if chosen("Make a prefab…", enabled=is_own):
+        session.ask_for_prefab(path)
+    if item.has_base:
+        if chosen("Open the prefab"):
+            session.open(item.prefab or item.origins[0].source.file)
+        if chosen("Revert to the prefab", enabled=item.entry is not None):
+            session.run("Revert to the prefab", objects.revert, path)
+
+
+def follow_keys(session: SceneSession) -> None:
+    """While a panel has the focus."""
+    if imgui.get_io().want_text_input or imgui.is_any_item_active() or session.outline is None:
+        return
+    last = session.selection[-1] if session.selection else ()
+    if _with_control(_Key.v):
+        session.paste(imgui.get_clipboard_text(), last[:-1])
+    elif _with_control(_Key.a):
+        session.select(item.path for item in session.outline.top.children)
+    elif not last:
+        return
+    elif _with_control(_Key.c):
+        _copy(session)
+    elif _with_control(_Key.x):
+        _copy(session, cuts=True)
+    elif _with_control(_Key.d):
+        session.duplicate()
+    elif imgui.shortcut(_Key.delete) or imgui.shortcut(_Key.backspace):
+        session.delete()
+    elif imgui.shortcut(_Key.f2):
+        session.renaming = session.to_reveal = last
+
+
+def _with_control(key: imgui.Key) -> bool:
+    return imgui.shortcut(_Key.mod_ctrl | key)
+
+
+def _copy(session: SceneSession, cuts: bool = False) -> None:
+    if text := session.copy():
+        imgui.set_clipboard_text(text)
+        if cuts:
+            session.delete()

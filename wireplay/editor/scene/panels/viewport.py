@@ -1,0 +1,306 @@
+"""The edited scene as it looks, with the tools that arrange it."""
+
+from __future__ import annotations
+
+import time
+
+from imgui_bundle import ImVec2, imgui
+
+from wireplay.editor.scene import picking
+from wireplay.editor.scene.commands.outline import Path
+from wireplay.editor.scene.handles import Tool
+from wireplay.editor.scene.panels import looks, menus
+from wireplay.editor.scene.panels.overlay import SELECTION, Overlay
+from wireplay.editor.scene.panels.pointer import Pointer
+from wireplay.editor.scene.session import DROPPABLE, SceneSession
+from wireplay.editor.scene.stage import Stage
+from wireplay.editor.state.editor import Editor
+from wireplay.editor.state.panel import Panel
+from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.widgets import icons
+from wireplay_engine.platform.renderer import RenderTarget
+from wireplay_engine.rendering.view import Rect, View, Viewpoint
+from wireplay_engine.values import Vec2
+from wireplay_graphs.problems import Problem
+
+_TOOLS: dict[Tool, tuple[str, str]] = {
+    "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "W"),
+    "rotate": (icons.ICON_FA_ROTATE, "E"),
+    "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "R"),
+}
+_ARROWS = {
+    imgui.Key.left_arrow: Vec2(-1, 0),
+    imgui.Key.right_arrow: Vec2(1, 0),
+    imgui.Key.up_arrow: Vec2(0, -1),
+    imgui.Key.down_arrow: Vec2(0, 1),
+}
+_TOOLBAR = 33.0
+_ZOOMS = (0.02, 64.0)
+
+
+class Viewport(Panel):
+    title = "Scene"
+    padded = False
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.stage: Stage | None = None
+        self.eye = Viewpoint(Vec2(0.0, 0.0))
+        self._session = editor.service(SceneSession)
+        self._pointer = Pointer(self._session)
+        self._eyes: dict[str, Viewpoint] = {}  # of the files that were open before
+        self._spots: dict[Path, picking.Spot] = {}
+        self._revision = -1
+        self._target: RenderTarget | None = None
+        self._corner = self._size = Vec2(0.0, 0.0)
+        self._follows_size = True  # until the user moves the view
+        self._shows_grid = self._shows_colliders = True
+        self._last_tick = time.perf_counter()
+        self._menu: tuple[Path, Vec2] = ((), Vec2(0.0, 0.0))
+
+    @property
+    def name(self) -> str:
+        return "Scene"
+
+    def update(self) -> None:
+        self._session.follow()
+        key, now = self._session.key, time.perf_counter()
+        self.title = key.rpartition("/")[2] or "Scene"
+        if key != (self.stage.key if self.stage else ""):
+            self._open(key)
+        if (stage := self.stage) is None or not self.is_visible:
+            return
+        is_stale = self._revision != self.editor.revision
+        if is_stale:
+            self._revision = self.editor.revision
+            stage.refresh()
+        is_stale |= self._pointer.preview(stage)
+        if (scene := stage.scene) is None:
+            return
+        scene.tick(min(now - self._last_tick, 0.1))
+        self._last_tick = now
+        if is_stale or stage.is_animated:
+            self._spots = picking.survey(scene, stage.objects)
+            self.editor.wake()
+        if self._follows_size and min(self._size) > 0:
+            self._frame(self._everything())
+        if (renderer := self.editor.renderer) and min(self._size) > 0:
+            density = widgets.pixel_density()
+            width, height = (round(side * density) for side in self._size)
+            self._target = self._target or RenderTarget(width, height)
+            self._target.resize(width, height)
+            eye = self.eye._replace(zoom=self.eye.zoom * density)
+            renderer.draw(scene, self._target, eye, with_interface=True)
+
+    def draw(self) -> None:
+        session, stage = self._session, self.stage
+        session.follow()
+        if stage is None:
+            widgets.placeholder(icons.ICON_FA_CLAPPERBOARD, "Open a scene or a prefab")
+            return
+        top = imgui.get_cursor_screen_pos()
+        self._toolbar(top)
+        imgui.set_cursor_screen_pos(top + ImVec2(0, _TOOLBAR))
+        corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
+        size = Vec2(max(room.x, 1), max(room.y, 1))
+        if size != self._size or stage.scene is None:
+            self.editor.wake()
+        self._corner, self._size = Vec2(corner.x, corner.y), size
+        widgets.picture(self._target if stage.scene else None, size)
+        imgui.set_cursor_screen_pos(corner)
+        flags = imgui.ButtonFlags_
+        buttons = flags.mouse_button_left | flags.mouse_button_right | flags.mouse_button_middle
+        imgui.set_next_item_allow_overlap()
+        imgui.invisible_button("##world", ImVec2(*size), buttons)
+        overlay = Overlay(self.eye, self._corner, size)
+        imgui.push_clip_rect(corner, corner + ImVec2(*size), True)
+        session.view_center = self.eye.center
+        if stage.scene and session.outline:
+            self._paint(overlay, stage.scene.services[View])
+            self._interact(overlay, stage)
+        imgui.pop_clip_rect()
+        self._banner(stage)
+
+    def to_screen(self, point: tuple[float, float]) -> Vec2:
+        return self._corner + self.eye.to_screen(point, self._size)
+
+    def frame_selection(self) -> None:
+        chosen = self._session.selection
+        spots = [it for at, it in self._spots.items() if any(at[: len(p)] == p for p in chosen)]
+        points = [point for spot in spots for point in picking.extent(spot)]
+        self._follows_size = not points
+        self._frame(points or self._everything())
+
+    def reveal(self, problem: Problem) -> None:
+        self._session.follow()
+        self._session.select([self._session.path_at(problem)])
+
+    def close(self) -> None:
+        self._open("")
+        if self._target:
+            self._target.close()
+            self._target = None
+
+    def _open(self, key: str) -> None:
+        old, self._revision, self._spots = self.stage, -1, {}
+        self.stage = Stage(self.editor.project, key) if key else None
+        if old and not self._follows_size:
+            self._eyes[old.key] = self.eye
+        self._follows_size = key not in self._eyes
+        self.eye = self._eyes.pop(key, self.eye)
+        self._pointer.cancel()
+        if old:
+            old.close()
+
+    def _screen(self) -> list[Vec2]:
+        """The corners of what the game shows. A prefab has none, unless it is an interface."""
+        outline, scene = self._session.outline, self.stage and self.stage.scene
+        has_widgets = any(spot.is_widget for spot in self._spots.values())
+        if not scene or (outline and outline.is_prefab and not has_widgets):
+            return []
+        view = scene.services[View]
+        return [view.screen_to_world(it) for it in picking.corners_of(Rect(0, 0, *view.size))]
+
+    def _everything(self) -> list[Vec2]:
+        points = (point for spot in self._spots.values() for point in picking.extent(spot))
+        return self._screen() or list(points) or [Vec2(0.0, 0.0)]
+
+    def _frame(self, points: list[Vec2]) -> None:
+        left, top, right, bottom = Rect.around(points)
+        room = Vec2(max(right - left, 160), max(bottom - top, 160))
+        zoom = 0.88 * min(self._size.x / room.x, self._size.y / room.y)
+        self.eye = Viewpoint(Vec2(left + right, top + bottom) / 2, _within_zooms(zoom))
+
+    def _toolbar(self, top: ImVec2) -> None:
+        pointer = self._pointer
+        imgui.set_cursor_screen_pos(top + ImVec2(6, 4))
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(2, 0))
+        for tool, (icon, key) in _TOOLS.items():
+            if widgets.icon_button(icon, tool.title(), key, is_on=pointer.tool == tool):
+                pointer.tool = tool
+            imgui.same_line()
+        imgui.same_line(0, 16)
+        if widgets.icon_button(icons.ICON_FA_MAGNET, "Snap", "hold Ctrl", is_on=pointer.snaps):
+            pointer.snaps = not pointer.snaps
+        imgui.same_line()
+        imgui.set_next_item_width(58)
+        clamped = imgui.SliderFlags_.always_clamp
+        pointer.grid = imgui.drag_int("##Grid size", pointer.grid, 0.2, 1, 1024, "%d px", clamped)[
+            1
+        ]
+        widgets.tooltip("The size of the grid")
+        imgui.same_line(0, 16)
+        if widgets.icon_button(icons.ICON_FA_BORDER_ALL, "Show the grid", is_on=self._shows_grid):
+            self._shows_grid = not self._shows_grid
+        imgui.same_line()
+        icon = icons.ICON_FA_VECTOR_SQUARE
+        if widgets.icon_button(icon, "Show colliders", is_on=self._shows_colliders):
+            self._shows_colliders = not self._shows_colliders
+        imgui.same_line(0, 16)
+        if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame the selection", "F"):
+            self.frame_selection()
+        imgui.same_line(0, 6)
+        imgui.align_text_to_frame_padding()
+        widgets.text(f"{self.eye.zoom:.0%}", theme.FAINT)
+        imgui.same_line(max(imgui.get_window_width() - 38, 380))
+        if widgets.icon_button(icons.ICON_FA_CODE, "Open as text"):
+            key = self._session.key
+            self.editor.later(lambda: self.editor.open(key, as_text=True))
+        imgui.pop_style_var()
+
+    def _paint(self, overlay: Overlay, view: View) -> None:
+        outline, selection = self._session.outline, set(self._session.selection)
+        assert outline is not None
+        if self._shows_grid:
+            overlay.grid(self._pointer.grid, sum(view.background[:3]) > 1.8)
+        if screen := self._screen():
+            overlay.outline(screen, "#c8d0e0a0")
+            overlay.label(
+                screen[0], f"{view.size.x:g} x {view.size.y:g}", theme.FAINT, Vec2(16, -19)
+            )
+        seen = Rect(*overlay.to_world(self._corner), *overlay.to_world(self._corner + self._size))
+        for path, spot in self._spots.items():
+            for points, is_trigger in spot.colliders if self._shows_colliders else ():
+                if any(map(seen.contains, points)) or path in selection:
+                    overlay.outline(points, "#ffd84db0" if is_trigger else "#5fe38ab0")
+            if not spot.frames and path in outline.items and seen.contains(spot.pivot):
+                overlay.marker(spot.pivot, *looks.of_object(outline[path]), path in selection)
+        for path, spot in self._spots.items() if selection else ():
+            if any(path[: depth + 1] in selection for depth in range(len(path))):
+                for frame in spot.frames:
+                    is_chosen = path in selection
+                    overlay.outline(frame.corners, SELECTION + ("" if is_chosen else "60"), 1.5)
+
+    def _interact(self, overlay: Overlay, stage: Stage) -> None:
+        session, io = self._session, imgui.get_io()
+        mouse, is_hovered = Vec2(io.mouse_pos.x, io.mouse_pos.y), imgui.is_item_hovered()
+        at = overlay.to_world(mouse)
+        if file := widgets.dropped_file(self.editor, DROPPABLE):
+            session.drop(file, at=self._pointer.snapped(at))
+        is_held = imgui.is_item_active()
+        with_space = imgui.is_key_down(imgui.Key.space)
+        pans = imgui.is_mouse_down(2) or imgui.is_mouse_dragging(1)
+        if is_held and (pans or (with_space and imgui.is_mouse_down(0))):
+            shift = Vec2(io.mouse_delta.x, io.mouse_delta.y) / self.eye.zoom
+            self.eye, self._follows_size = Viewpoint(self.eye.center - shift, self.eye.zoom), False
+        elif is_hovered and io.mouse_wheel:
+            zoom = _within_zooms(self.eye.zoom * 1.2**io.mouse_wheel)
+            center = at + (self.eye.center - at) * (self.eye.zoom / zoom)
+            self.eye, self._follows_size = Viewpoint(center, zoom), False
+        self._pointer.follow(
+            overlay, stage, self._spots, self.eye.zoom, is_hovered and not with_space
+        )
+        if self._pointer.is_busy:
+            self._follows_size = False
+        was_dragged = imgui.get_mouse_drag_delta(1) != ImVec2(0, 0)
+        if is_hovered and imgui.is_mouse_released(1) and not was_dragged:
+            path = self._pointer.pick(self._spots, at, self.eye.zoom)
+            session.select(session.selection if path in session.selection else [path])
+            self._menu = (path, self._pointer.snapped(at))
+            imgui.open_popup("object")
+        imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(10, 8))
+        if imgui.begin_popup("object"):
+            menus.context_items(session, *self._menu)
+            imgui.end_popup()
+        elif self.is_focused and not io.want_text_input:
+            self._follow_keys()
+        imgui.pop_style_var()
+
+    def _follow_keys(self) -> None:
+        pointer = self._pointer
+        menus.follow_keys(self._session)
+        for tool, (_, key) in _TOOLS.items():
+            if imgui.shortcut(getattr(imgui.Key, key.lower())):
+                pointer.tool = tool
+        if imgui.shortcut(imgui.Key.f):
+            self.frame_selection()
+        for arrow, direction in _ARROWS.items():
+            if imgui.is_key_pressed(arrow) and not pointer.is_busy:
+                is_long = pointer.snaps or imgui.get_io().key_shift
+                pointer.nudge(direction * (pointer.grid if is_long else 1))
+                self._follows_size = False
+
+    def _banner(self, stage: Stage) -> None:
+        """The first error, along the bottom."""
+        problems = stage.problems
+        errors = [it.message for it in problems] or [
+            *map(str, stage.scene.errors if stage.scene else ())
+        ]
+        if not errors:
+            return
+        more = f"  (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        where = f"{problems[0].file}:{problems[0].place.line}  " if problems else ""
+        words = f"{where}{errors[0].splitlines()[0]}{more}".replace("##", "# #")
+        imgui.set_cursor_screen_pos(ImVec2(*(self._corner + Vec2(0, self._size.y - 26))))
+        imgui.push_style_color(imgui.Col_.button, theme.rgba("#4a1d20f0"))
+        imgui.push_style_var(imgui.StyleVar_.button_text_align, ImVec2(0, 0.5))
+        label = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {words}###first error"
+        if imgui.button(label, ImVec2(self._size.x, 26)) and problems:
+            self.editor.later(lambda: self.editor.open(problems[0].file, problems[0]))
+        imgui.pop_style_var()
+        imgui.pop_style_color()
+        widgets.tooltip("\n".join(errors[:12]))
+
+
+def _within_zooms(zoom: float) -> float:
+    return min(max(zoom, _ZOOMS[0]), _ZOOMS[1])

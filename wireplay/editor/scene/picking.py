@@ -1,0 +1,115 @@
+"""Where a live scene's objects are, for the pointer to find them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from wireplay.editor.scene.commands.outline import Path, Placement
+from wireplay_engine.errors import GameError
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.physics.outline import Outline
+from wireplay_engine.physics.part import PhysicsPart
+from wireplay_engine.rendering.bounds import local_bounds
+from wireplay_engine.rendering.view import Rect, View
+from wireplay_engine.scene import Scene
+from wireplay_engine.ui.service import UI
+from wireplay_engine.values import Vec2
+
+
+class Frame(NamedTuple):
+    """Four corners in the world, in order. Of several under the pointer, the highest rank wins."""
+
+    corners: list[Vec2]
+    rank: tuple[bool, float, float]
+
+    def contains(self, point: Vec2, margin: float) -> bool:
+        first, second, _, last = self.corners
+        for edge in (second - first, last - first):
+            along = (point - first).dot(edge.normalized())
+            if not -margin <= along <= edge.length + margin:
+                return False
+        return (point - first).length <= (self.corners[2] - first).length + 2 * margin
+
+
+class Spot(NamedTuple):
+    """One object. With no frames it is invisible, and has a marker at its `pivot`."""
+
+    pivot: Vec2
+    frames: list[Frame]
+    is_widget: bool
+    colliders: list[tuple[list[Vec2], bool]]  # the outline, and whether it is a trigger
+
+
+def survey(scene: Scene, objects: Mapping[Path, GameObject]) -> dict[Path, Spot]:
+    """Of the active objects."""
+    view, ui = scene.services[View], scene.services.get(UI)
+    widgets: dict[GameObject, list[Frame]] = {}
+    for box in ui._lay_out() if ui else ():
+        corners = [view.screen_to_world(corner) for corner in corners_of(box.rect)]
+        widgets.setdefault(box.widget.game_object, []).append(_frame(corners, True, 0))
+    spots = {}
+    for path, each in objects.items():
+        if not (each.is_valid and each.active_in_hierarchy):
+            continue
+        world, frames = Placement(*each._world()), list(widgets.get(each, ()))
+        pivot = (frames[0].corners[0] + frames[0].corners[2]) / 2 if frames else world.position
+        for component in each.components:
+            if component.enabled and (bounds := local_bounds(component)):
+                corners = [_placed(corner, world) for corner in corners_of(bounds)]
+                frames.append(_frame(corners, False, getattr(component, "layer", 0)))
+        spots[path] = Spot(pivot, frames, each in widgets, list(_colliders(each, world)))
+    return spots
+
+
+def under(spots: Mapping[Path, Spot], point: Vec2, reach: float) -> list[Path]:
+    """What is at a point, the likeliest first. `reach` is a marker's radius."""
+    ranks: dict[Path, tuple[float, ...]] = {}
+    for path, spot in spots.items():
+        if not spot.frames and (spot.pivot - point).length <= reach:
+            ranks[path] = (2,)
+        elif hit := [it.rank for it in spot.frames if it.contains(point, reach / 4)]:
+            ranks[path] = max(hit)
+        elif any(Rect.around(points).contains(point) for points, _ in spot.colliders):
+            ranks[path] = (-1,)
+    return sorted(ranks, key=ranks.__getitem__)[::-1]
+
+
+def within(spots: Mapping[Path, Spot], area: Rect) -> list[Path]:
+    return [path for path, spot in spots.items() if all(map(area.contains, extent(spot)))]
+
+
+def extent(spot: Spot) -> list[Vec2]:
+    return [corner for frame in spot.frames for corner in frame.corners] or [spot.pivot]
+
+
+def corners_of(rect: Rect) -> list[Vec2]:
+    left, top, right, bottom = rect
+    return [Vec2(left, top), Vec2(right, top), Vec2(right, bottom), Vec2(left, bottom)]
+
+
+def _frame(corners: list[Vec2], is_widget: bool, layer: float) -> Frame:
+    area = (corners[1] - corners[0]).length * (corners[3] - corners[0]).length
+    return Frame(corners, (is_widget, layer, -area))
+
+
+def _placed(point: tuple[float, float], world: Placement) -> Vec2:
+    return world.position + (Vec2(*point) * world.scale).rotated(world.rotation)
+
+
+def _colliders(game_object: GameObject, world: Placement) -> Iterator[tuple[list[Vec2], bool]]:
+    for component in game_object.components:
+        if isinstance(component, PhysicsPart) and component.enabled:
+            try:
+                outlines = component._outlines()
+            except GameError:  # the scene reports it
+                continue
+            yield from ((_points(it, world), it.surface.trigger) for it in outlines)
+
+
+def _points(outline: Outline, world: Placement) -> list[Vec2]:
+    convex = outline.convex
+    if convex.normals:
+        return [_placed(point, world) for point in convex.points]
+    center, radius = _placed(convex.points[0], world), convex.radius * max(map(abs, world.scale))
+    return [center + Vec2(radius, 0).rotated(degrees) for degrees in range(0, 360, 10)]
