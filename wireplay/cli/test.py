@@ -20,5 +20,7 @@ def command(context: typer.Context) -> None:
     import pytest
 
     plugins = ["-p", "wireplay.testing.plugin", "-p", "no:cacheprovider"]
-    status = pytest.main([*plugins, "--import-mode=importlib", *context.args])
+    # pytest would warn that `wireplay` is already imported, as it must be to get here.
+    options = ["--import-mode=importlib", "-W", "ignore::pytest.PytestAssertRewriteWarning"]
+    status = pytest.main([*plugins, *options, *context.args])
     raise typer.Exit(2 if status == _PYTEST_USAGE_ERROR else min(1, int(status)))
