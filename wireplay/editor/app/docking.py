@@ -65,7 +65,7 @@ class Docking:
             wanted[:0] = [*firsts.values(), *filter(None, [editor.active])]
 
     def _split(self, space: int) -> None:
-        builder, size = imgui.internal, imgui.get_main_viewport().work_size
+        builder, size = imgui.internal, imgui.get_main_viewport().size
         builder.dock_builder_remove_node(space)
         builder.dock_builder_add_node(space, builder.DockNodeFlagsPrivate_.dock_space)
         builder.dock_builder_set_node_size(space, size)
@@ -77,7 +77,7 @@ class Docking:
 
         left, rest = split(space, imgui.Dir.left, left_width / size.x)
         right, rest = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
-        below, center = split(rest, imgui.Dir.down, 0.2)
+        below, center = split(rest, imgui.Dir.down, 0.17)
         left_below, left = split(left, imgui.Dir.down, 0.5)
         builder.dock_builder_finish(space)
         self._areas |= {"left": left, "left_below": left_below, "center": center}

@@ -91,8 +91,9 @@ class GamePanel(Panel):
         imgui.set_cursor_screen_pos(ImVec2(*self._corner))
         widgets.picture(self._target, self._size)
         widgets.mark("game picture")
-        clicked_elsewhere = imgui.is_any_mouse_down() and not imgui.is_window_hovered()
-        self._has_input = self.is_focused and not (clicked_elsewhere and imgui.is_mouse_clicked(0))
+        # A click moves the focus only after this frame.
+        is_click = any(map(imgui.is_mouse_clicked, range(3)))
+        self._has_input = imgui.is_window_hovered() if is_click else self.is_focused
         if session.is_paused:
             _badge(corner, f"{icons.ICON_FA_PAUSE}  Paused at frame {session.scene.time.frame}")
         elif not self.is_focused:

@@ -75,13 +75,19 @@ class CodeEditor:
         has_input = is_focused and imgui.get_current_context().input_events_trail
         if has_input or view.get_undo_index() != self._undo_index:
             self._undo_index = view.get_undo_index()
-            self._commit(view.get_text())
+            self._commit(self._typed_text())
+
+    def _typed_text(self) -> str:
+        text = self._view.get_text()  # which ends an unfinished last line
+        return text[:-1] if text.count("\n") == self._view.get_line_count() else text
 
     def _follow_document(self) -> None:
         text, view = self._editor.documents.text(self._key), self._view
         if text != self._text:
             row, old = view.get_first_visible_row(), self._text
+            view.set_insert_spaces_on_tabs(False)  # or it would replace the file's own
             view.set_text(text)
+            view.set_insert_spaces_on_tabs("\t" not in text)
             if old is not None:
                 before = text[: _end_of_change(old, text)]
                 place = TextEditor.DocPos(before.count("\n"), len(before.rpartition("\n")[2]))

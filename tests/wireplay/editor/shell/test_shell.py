@@ -311,3 +311,16 @@ def test_resetting_the_layout_keeps_every_tab(ui):
     assert ui.rect("panel notes.txt") != first
     ui.menu("View", "Reset layout")
     assert ui.rect("panel notes.txt") == first
+
+
+@pytest.mark.parametrize(
+    "text", ["", "a", "\n\n", "\ta \n  b\t\n", "\U0001f600 \u00e9\u4e2d\x0c\x1b"]
+)
+def test_the_text_editor_changes_only_what_is_typed(ui, text):
+    ui.documents.change("Edit", {"notes.txt": text})
+    ui.open("notes.txt")
+    ui.click("text")
+    ui.press("ctrl+home", "right", "left")
+    assert ui.documents.undo_label == "Edit"
+    ui.type("x")
+    assert ui.documents.text("notes.txt") == f"x{text}"
