@@ -35,6 +35,8 @@ class ProjectAssets(Assets):
         self.built: Built | None = None
         self._scene = scene
         self._next: Plan | None = None
+        self._prefab_numbers: dict[str, int] = {}  # from 1, by the prefab's key
+        self._spawned_from = scene.tables["objects"].column("spawned_from", "int")
         self._default_background = scene.services[View].background
         self._survivors: dict[GameObject, tuple[str, int] | None] = {}  # and where each was made
 
@@ -59,7 +61,20 @@ class ProjectAssets(Assets):
         build = Built(plan).build
         built = scene._own_batches.run(build, scene, position, rotation, parent, assignments, True)
         root: GameObject = built.objects[0]
+        numbers = self._prefab_numbers
+        self._spawned_from.cells[root._row] = numbers.setdefault(
+            plan.template.key, len(numbers) + 1
+        )
         return root
+
+    def spawned(self) -> dict[str, list[GameObject]]:
+        """The living objects that `spawn` made, by their prefab's key."""
+        keys = list(self._prefab_numbers)
+        found: dict[str, list[GameObject]] = {}
+        for each in self._scene.objects:
+            if number := self._spawned_from.cells[each._row]:
+                found.setdefault(keys[number - 1], []).append(each)
+        return found
 
     def change_scene(self, path: str | None = None) -> None:
         """Replaces the objects at the end of this frame. With no path, starts this scene again."""
@@ -75,6 +90,7 @@ class ProjectAssets(Assets):
         self._apply_settings(plan.template.settings)
         with self._scene.batch():
             self.built = Built(plan).build(self._scene, survivors=self._match_survivors(plan))
+            self.built.let_go()
 
     def _plan(self, kind: str, path: str) -> Plan:
         if not path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,20 @@ if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
 
 
+class _WeakList:
+    """What has been freed reads as None."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self._references = [None if item is None else weakref.ref(item) for item in items]
+
+    def __len__(self) -> int:
+        return len(self._references)
+
+    def __getitem__(self, index: int) -> Any:
+        reference = self._references[index]
+        return reference and reference()
+
+
 class Built:
     """`objects` and `components` follow the plan's steps. Build inside a batch."""
 
@@ -27,8 +42,8 @@ class Built:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.objects: list[Any] = []
-        self.components: list[Any] = []
+        self.objects: Any = []
+        self.components: Any = []
         self._kept: set[int] = set()
 
     def sources(
@@ -41,6 +56,10 @@ class Built:
         for made, component_step in zip(self.components, self.plan.components, strict=True):
             if made is not None:
                 yield made, component_step.template
+
+    def let_go(self) -> None:
+        """For one that is kept: it no longer holds on to what the game destroys."""
+        self.objects, self.components = _WeakList(self.objects), _WeakList(self.components)
 
     def build(
         self,

@@ -108,7 +108,7 @@ class Plan:
 
         columns: dict[str, ColumnField] = getattr(template.kind, "_column_fields", {})
         for name, value in template.fields.items():
-            if not _is_constant(value):
+            if not is_constant(value):
                 step.late_fields.append((name, linked(value)))
             elif name in columns:
                 parts = value if columns[name].record else (value,)
@@ -116,12 +116,12 @@ class Plan:
             else:
                 step.fields.append((name, value))
         for name, value in template.props.items():
-            if _is_constant(value):
+            if is_constant(value):
                 step.props.append((name, value))
             else:
                 step.late_props.append((name, linked(value)))
         for hook, (graph, root, arguments) in template.hooks.items():
-            if all(map(_is_constant, arguments.values())):
+            if all(map(is_constant, arguments.values())):
                 step.actions.append((hook, graph.action(root, **arguments)))
             else:
                 step.late_hooks.append((hook, graph, root, linked(arguments)))
@@ -140,7 +140,7 @@ class Plan:
         return Link(self._first_component[holder] + item.component, True, item.graph)
 
 
-def _is_constant(value: Any) -> bool:
+def is_constant(value: Any) -> bool:
     if isinstance(value, tuple):
-        return all(map(_is_constant, value))
+        return all(map(is_constant, value))
     return not isinstance(value, Ref | list | dict)

@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wireplay.project.project import Project, assets_of
-from wireplay.testing.state_hash import state_hash
+from wireplay.recording.file import RecordingError, read
+from wireplay.recording.frames import Start
+from wireplay.recording.hashing import StateHasher
+from wireplay.recording.replayer import Replayer
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.input.service import Input
@@ -158,6 +161,28 @@ class Game:
             self.step()
         self.release(*held)
 
+    def replay(
+        self, path: str | os.PathLike[str], frames: int | None = None, *, exact: bool = False
+    ) -> None:
+        """Starts again as a recording did, and plays its frames, or only the first ones.
+
+        A relative path starts at the project's folder. With `exact`, it fails at the first frame
+        whose state is not the recorded one.
+        """
+        __tracebackhide__ = True
+        recording = read(self._project.root / path)
+        if recording.is_damaged:
+            raise RecordingError(recording.path, recording.flaw)
+        start, tier = recording.header.start, self.scene.tier
+        self.close()
+        self._start(start.scene, start.seed, tier, start.saves, start.headless)
+        replayer = Replayer(recording, self.scene)
+        while not (exact and replayer.difference):
+            if self.scene.time.frame == frames or not replayer.step():
+                return
+            self._require_no_errors()
+        raise AssertionError(f"the game differs from the recording: {replayer.difference}")
+
     # Looking and reaching in
 
     @property
@@ -218,9 +243,11 @@ class Game:
 
     def state_hash(self) -> str:
         """Equal for two runs exactly while their gameplay state is."""
-        return state_hash(self.scene)
+        return f"{StateHasher(self.scene).take():016x}"
 
-    def _start(self, path: str, seed: int, tier: Tier, saves: Mapping[str, object]) -> None:
+    def _start(
+        self, path: str, seed: int, tier: Tier, saves: Mapping[str, object], headless: bool = True
+    ) -> None:
         project = self._project
         try:
             self._first_scene = project.files.key_of(path) if path else project.start_scene()
@@ -228,9 +255,8 @@ class Game:
             raise GraphError([Problem(str(error), path)]) from None
         self.events: list[Event] = []
         self.log: list[str] = []
-        self.scene = project.new_scene(headless=True, seed=seed, tier=tier)
+        self.scene = Start(self._first_scene, seed, saves, headless).new_scene(project, tier)
         self.saves = self.scene.services[Saves]
-        self.saves.inject(saves)
         self._input, self._runtime = self.scene.services[Input], self.scene.services[Runtime]
         self._runtime.on_emit.append(self._note_event)
         self._runtime.on_log = self._note_line

@@ -1,0 +1,1 @@
+"""Recording a play, replaying it, and going back in it."""

@@ -1,0 +1,1 @@
+"""Taking edited files into a game that is running."""
