@@ -32,16 +32,25 @@ class Frame(NamedTuple):
         return (point - first).length <= (self.corners[2] - first).length + 2 * margin
 
 
+class ColliderOutline(NamedTuple):
+    corners: list[Vec2]
+    bounds: Rect
+    is_trigger: bool
+
+
 class Spot(NamedTuple):
     """One object. With no frames it is invisible, and has a marker at its `pivot`."""
 
     pivot: Vec2
     frames: list[Frame]
     is_widget: bool
-    colliders: list[tuple[list[Vec2], bool]]  # the outline, and whether it is a trigger
+    colliders: list[ColliderOutline]
+    bounds: Rect  # of all this
 
 
-def survey(scene: Scene, objects: Mapping[Path, GameObject]) -> dict[Path, Spot]:
+def survey(
+    scene: Scene, objects: Mapping[Path, GameObject], with_interface: bool
+) -> dict[Path, Spot]:
     """Of the active objects."""
     view, ui = scene.services[View], scene.services.get(UI)
     widgets: dict[GameObject, list[Frame]] = {}
@@ -52,31 +61,42 @@ def survey(scene: Scene, objects: Mapping[Path, GameObject]) -> dict[Path, Spot]
     for path, each in objects.items():
         if not (each.is_valid and each.active_in_hierarchy):
             continue
+        if each in widgets and not with_interface:
+            continue
         world, frames = Placement(*each._world()), list(widgets.get(each, ()))
         pivot = (frames[0].corners[0] + frames[0].corners[2]) / 2 if frames else world.position
         for component in each.components:
             if component.enabled and (bounds := local_bounds(component)):
                 corners = [_placed(corner, world) for corner in corners_of(bounds)]
                 frames.append(_frame(corners, False, getattr(component, "layer", 0)))
-        spots[path] = Spot(pivot, frames, each in widgets, list(_colliders(each, world)))
+        colliders = list(_colliders(each, world))
+        points = [point for it in (*frames, *colliders) for point in it.corners]
+        spots[path] = Spot(pivot, frames, each in widgets, colliders, Rect.around([pivot, *points]))
     return spots
 
 
 def under(spots: Mapping[Path, Spot], point: Vec2, reach: float) -> list[Path]:
     """What is at a point, the likeliest first. `reach` is a marker's radius."""
     ranks: dict[Path, tuple[float, ...]] = {}
+    near = Rect(*(point - Vec2(reach, reach)), *(point + Vec2(reach, reach)))
     for path, spot in spots.items():
+        if not overlaps(spot.bounds, near):
+            continue
         if not spot.frames and (spot.pivot - point).length <= reach:
             ranks[path] = (2,)
         elif hit := [it.rank for it in spot.frames if it.contains(point, reach / 4)]:
             ranks[path] = max(hit)
-        elif any(Rect.around(points).contains(point) for points, _ in spot.colliders):
+        elif any(it.bounds.contains(point) for it in spot.colliders):
             ranks[path] = (-1,)
     return sorted(ranks, key=ranks.__getitem__)[::-1]
 
 
 def within(spots: Mapping[Path, Spot], area: Rect) -> list[Path]:
     return [path for path, spot in spots.items() if all(map(area.contains, extent(spot)))]
+
+
+def overlaps(one: Rect, other: Rect) -> bool:
+    return one[0] <= other[2] and other[0] <= one[2] and one[1] <= other[3] and other[1] <= one[3]
 
 
 def extent(spot: Spot) -> list[Vec2]:
@@ -97,14 +117,16 @@ def _placed(point: tuple[float, float], world: Placement) -> Vec2:
     return world.position + (Vec2(*point) * world.scale).rotated(world.rotation)
 
 
-def _colliders(game_object: GameObject, world: Placement) -> Iterator[tuple[list[Vec2], bool]]:
+def _colliders(game_object: GameObject, world: Placement) -> Iterator[ColliderOutline]:
     for component in game_object.components:
         if isinstance(component, PhysicsPart) and component.enabled:
             try:
                 outlines = component._outlines()
             except GameError:  # the scene reports it
                 continue
-            yield from ((_points(it, world), it.surface.trigger) for it in outlines)
+            for outline in outlines:
+                points = _points(outline, world)
+                yield ColliderOutline(points, Rect.around(points), outline.surface.trigger)
 
 
 def _points(outline: Outline, world: Placement) -> list[Vec2]:

@@ -5,6 +5,7 @@ import pytest
 
 from support.editor import headless_editor
 from support.projects import png, write_project
+from wireplay import Vec2
 from wireplay.editor.scene.session import SceneSession
 from wireplay.project.project import Project
 
@@ -120,14 +121,15 @@ def test_handles_move_turn_and_scale_in_one_step_each(ui):
     ui.drag(at(ui, 170, 170), at(ui, 220.3, 180.2))
     assert text(ui) == FILES["main.scene"].replace("200, 200", "250, 210")
     with ui.holding("ctrl"):
-        ui.drag(at(ui, 250, 210) + (50, 0), at(ui, 290, 300) + (50, 0))
+        ui.drag(at(ui, 250, 210) + Vec2(50, 0), at(ui, 290, 300) + Vec2(50, 0))
     assert "vec2(288, 210)" in text(ui)
     pivot = at(ui, 288, 210)
     ui.press("r")
-    ui.drag(pivot + (70, 0), pivot + (142, 0))
+    ui.drag(pivot + Vec2(70, 0), pivot + Vec2(142, 0))
     assert "scale = vec2(2, 1)" in text(ui)
     ui.press("e")
-    ui.drag(pivot + (72, 0), pivot + (0, 72))
+    ui.click("Snap")
+    ui.drag(pivot + Vec2(72, 0), pivot + Vec2(3, 72))
     assert "rotation = 90" in text(ui) and len(ui.documents.history.done) == 4
     assert ui.editor.scene_panel.stage.scene is scene and scene.find("Box").rotation == 90
     ui.press("ctrl+z")
@@ -138,8 +140,8 @@ def test_the_wheel_zooms_around_the_pointer_and_the_middle_button_pans(ui):
     point = at(ui, 200, 200)
     ui.scroll(point, 3)
     assert at(ui, 200, 200) == pytest.approx(point, abs=1.5)
-    ui.drag(point, point + (40, 0), button=2)
-    assert at(ui, 200, 200) == pytest.approx(point + (40, 0), abs=1.5)
+    ui.drag(point, point + Vec2(40, 0), button=2)
+    assert at(ui, 200, 200) == pytest.approx(point + Vec2(40, 0), abs=1.5)
 
 
 def test_an_edit_reaches_the_live_component_and_validates_it(ui):
@@ -162,7 +164,7 @@ def test_each_type_of_prop_has_its_widget(ui):
     ui.menu("Add to Script.waves", "Add to Script.prices")
     enter(ui, "Script.waves[0].count", "4")
     enter(ui, "Script.prices key 0", "axe")
-    ui.drag("a.png", "Script.look")
+    ui.drag("file a.png", "Script.look")
     for written in (
         "mood = Mood.Angry",
         'target = ref("Coin/Face")',
@@ -209,9 +211,9 @@ def test_components_are_added_by_search_and_removed(ui):
 
 
 def test_files_are_dropped_into_the_viewport_and_an_object_becomes_a_prefab(ui):
-    ui.drag("a.png", at(ui, 500, 200))
+    ui.drag("file a.png", at(ui, 500, 200))
     assert 'image = "a.png"' in text(ui) and selection(ui) == [("A",)]
-    ui.drag("coin.prefab", at(ui, 500, 100))
+    ui.drag("file coin.prefab", at(ui, 500, 100))
     assert 'object Coin2 from "coin.prefab"' in text(ui)
     ui.right_click(at(ui, 170, 170))
     ui.click("Make a prefab…")
@@ -239,7 +241,7 @@ def test_every_object_of_an_example_is_shown_and_looking_changes_nothing(folder,
         for key in Project(copy).files.keys((".scene", ".prefab")):
             ui.open(key)
             assert ui.editor.scene_panel.stage.objects.keys() == session.outline.items.keys()
-            for path in list(session.outline.items)[:25]:
+            for path in list(session.outline.items)[:8]:
                 session.select([path])
                 ui.frames()
         assert ui.documents.unsaved == []

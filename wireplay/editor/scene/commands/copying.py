@@ -19,7 +19,8 @@ from wireplay_graphs.text.files import normalise
 
 
 def copy(change: Change, key: str, paths: Sequence[Path]) -> str:
-    outline, moves = change.outline(key), {}
+    outline = change.outline(key)
+    moves: dict[Path, Path] = {}
     for path in outermost(paths):
         name = objects.own(change, key, path, "copy it there").name
         moves[path] = (free_name(name, [it[0] for it in moves.values()]),)
@@ -109,8 +110,8 @@ def make_prefab(change: Change, key: str, path: Path, prefab: str) -> None:
     splices: list[Splice] = []
     for it in references.references(outline, item):
         if it.target and is_within(it.target, path):
-            holder = moved(it.holder)
-            splices += references.respelled(outline, it, moved(it.target), holder, item.name)
+            target, start = moved(it.target), moved(it.holder)
+            splices += references.respelled(outline, it, target, start, item.name)
         else:
             kept[Holder(it.holder, it.part), it.setting.name] = source.written(it.setting.value)
     change.new_file(prefab, ".prefab", splicing.snippet(source, entry, splices) + "\n")

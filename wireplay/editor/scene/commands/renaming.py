@@ -134,7 +134,8 @@ class _Uses:
         self._type = member.type if isinstance(member, UserRecord) else member
 
     def splices(self, outline: Outline) -> list[Splice]:
-        source, found = outline.source, []
+        source = outline.source
+        found: list[tuple[Syntax, str]] = []
         for part in (part for item in outline.items.values() for part in item.parts):
             for setting in part.entry.entries if part.entry else ():
                 if self._old in source.written(setting.tree):

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.scene.commands import objects, properties
 from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Item, Outline, Part
+from wireplay.editor.scene.commands.outline import Item, Outline, Part, Path
 from wireplay.editor.scene.commands.properties import Holder
 from wireplay.editor.scene.commands.spelling import Written, file_stem
 from wireplay.editor.scene.fields import Field, Slot, label_of, summary_of
@@ -23,7 +23,7 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_graphs.problems import GraphError
 
-_LABEL_SHARE = 0.42
+_LABEL_SHARE = 0.44
 _IN_HEADING = ("active", "enabled")
 _NEW_SCRIPT = "New graph"
 
@@ -39,6 +39,8 @@ class Inspector(Panel):
         super().__init__(editor)
         self._session = editor.service(SceneSession)
         self._values = ValueWidgets(self._session)
+        self._shown: list[Path] = []
+        self._frames_held = 0
         self._search = ""
         self._additions: dict[str, str] = {}  # and what each is for
 
@@ -54,7 +56,12 @@ class Inspector(Panel):
             widgets.text(str(error.problems[0]).partition("\n")[0], theme.ERROR, wrap=True)
             return
         roots = [item.path for item in outline.top.children[:1] if outline.is_prefab]
-        self._values.holder = path = (session.selection or roots or [()])[-1]
+        # A field that is left by choosing another object must be drawn again to give its text.
+        if not (self._frames_held and all(it in outline.items for it in self._shown)):
+            self._shown = session.selection
+        is_typing = self.is_focused and imgui.get_io().want_text_input
+        self._frames_held = 2 if is_typing else max(0, self._frames_held - 1)
+        self._values.holder = path = (self._shown or roots or [()])[-1]
         imgui.push_id(repr((session.key, path)))
         imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(6, 3))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(6, 4))
@@ -80,8 +87,8 @@ class Inspector(Panel):
             if (name := self._values.line("name", item.name)) is not None:
                 session.rename(item.path, name)
         imgui.end_disabled()
-        if len(session.selection) > 1:
-            widgets.text(f"Editing {len(session.selection)} objects", theme.WARNING)
+        if len(self._shown) > 1:
+            widgets.text(f"Editing {len(self._shown)} objects", theme.WARNING)
         if item.prefab or item.has_base:
             self._prefab_bar(item)
         imgui.spacing()
@@ -203,9 +210,8 @@ class Inspector(Panel):
         imgui.invisible_button(f"##label {name}", size)
         canvas, words = imgui.get_window_draw_list(), label_of(field.name)
         color = theme.ERROR if field.error else theme.TEXT if field.is_own else "#a0a8b9"
-        canvas.push_clip_rect(low, low + size + ImVec2(0 if field.is_own else 18, 0), True)
+        words = _shortened(words, size.x - indent + (0 if field.is_own else 18))
         canvas.add_text(low + ImVec2(indent, 3), theme.packed(color), words)
-        canvas.pop_clip_rect()
         kind = f": {field.type}" if isinstance(field, Field) and field.type else ""
         widgets.tooltip(f"{field.name}{kind}\n{field.doc}".strip())
         tip, resets = "Revert to the prefab's value" if instance else "Reset", False
@@ -277,7 +283,7 @@ class Inspector(Panel):
 
     def _alike(self, outline: Outline, holder: Holder) -> list[Holder]:
         """The same object or component in each selected object."""
-        others = [path for path in self._session.selection if path != holder.path]
+        others = [path for path in self._shown if path != holder.path]
         if holder.part is None:
             return [holder, *map(Holder, others)]
 
@@ -291,7 +297,7 @@ class Inspector(Panel):
         return found
 
     def _add_component(self, item: Item) -> None:
-        if imgui.button(f"{icons.ICON_FA_PLUS}  Add component", ImVec2(-1, 28)):
+        if imgui.button(f"{icons.ICON_FA_PLUS}  Add component###Add component", ImVec2(-1, 28)):
             imgui.open_popup("add")
             known = self._session.describer.components()
             self._search = ""
@@ -333,7 +339,7 @@ class Inspector(Panel):
             graph = session.new_key(file_stem(item.name), ".graph")
 
         def command(change: Change, key: str) -> bool:
-            for path in [item.path] if name == _NEW_SCRIPT else session.selection or [item.path]:
+            for path in [item.path] if name == _NEW_SCRIPT else self._shown or [item.path]:
                 values = {"graph": graph} if graph == name else {}
                 index = properties.add_component(
                     change, key, path, "Script" if graph else name, values
@@ -344,6 +350,12 @@ class Inspector(Panel):
 
         if session.run(f"Add {name}", command) and name == _NEW_SCRIPT:
             session.open(graph)
+
+
+def _shortened(words: str, room: float) -> str:
+    while len(words) > 2 and imgui.calc_text_size(words).x > room:
+        words = words.removesuffix("…")[:-1].rstrip() + "…"
+    return words
 
 
 def _error(message: str) -> None:

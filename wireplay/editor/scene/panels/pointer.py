@@ -43,13 +43,13 @@ class Pointer:
     def snapped(self, point: Vec2) -> Vec2:
         return Vec2(*(round(it / self.grid) * self.grid for it in point)) if self.snaps else point
 
-    def preview(self, stage: Stage) -> bool:
-        """Call it outside ImGui's frame. Says whether anything moved."""
+    def preview(self, stage: Stage) -> set[Path]:
+        """Call it outside ImGui's frame. Gives what it moved."""
         shown, self._to_show = self._to_show, {}
         for path, placement in shown.items():
             if (live := stage.objects.get(path)) and live.is_valid:
                 live.position, live.rotation, live.scale = placement
-        return bool(shown)
+        return set(shown)
 
     def cancel(self) -> None:
         self._to_show = {path: self._before[path][0] for path in self._now}

@@ -54,7 +54,8 @@ class Viewport(Panel):
         self._target: RenderTarget | None = None
         self._corner = self._size = Vec2(0.0, 0.0)
         self._follows_size = True  # until the user moves the view
-        self._shows_grid = self._shows_colliders = True
+        self._shows_grid = self._shows_colliders = self._shows_interface = True
+        self._surveyed: object = None
         self._last_tick = time.perf_counter()
         self._menu: tuple[Path, Vec2] = ((), Vec2(0.0, 0.0))
 
@@ -74,14 +75,20 @@ class Viewport(Panel):
         if is_stale:
             self._revision = self.editor.revision
             stage.refresh()
-        is_stale |= self._pointer.preview(stage)
+        moved = self._pointer.preview(stage)
         if (scene := stage.scene) is None:
             return
         scene.tick(min(now - self._last_tick, 0.1))
         self._last_tick = now
-        if is_stale or stage.is_animated:
-            self._spots = picking.survey(scene, stage.objects)
+        # What moves the camera moves the interface too.
+        camera = scene.services[View].viewpoint
+        if is_stale or stage.is_animated or self._surveyed != (camera, self._shows_interface):
+            self._spots = picking.survey(scene, stage.objects, self._shows_interface)
+            self._surveyed = (camera, self._shows_interface)
             self.editor.wake()
+        elif moved:
+            objects = {path: it for path, it in stage.objects.items() if _is_in(path, moved)}
+            self._spots |= picking.survey(scene, objects, self._shows_interface)
         if self._follows_size and min(self._size) > 0:
             self._frame(self._everything())
         if (renderer := self.editor.renderer) and min(self._size) > 0:
@@ -90,7 +97,7 @@ class Viewport(Panel):
             self._target = self._target or RenderTarget(width, height)
             self._target.resize(width, height)
             eye = self.eye._replace(zoom=self.eye.zoom * density)
-            renderer.draw(scene, self._target, eye, with_interface=True)
+            renderer.draw(scene, self._target, eye, with_interface=self._shows_interface)
 
     def draw(self) -> None:
         session, stage = self._session, self.stage
@@ -125,8 +132,8 @@ class Viewport(Panel):
         return self._corner + self.eye.to_screen(point, self._size)
 
     def frame_selection(self) -> None:
-        chosen = self._session.selection
-        spots = [it for at, it in self._spots.items() if any(at[: len(p)] == p for p in chosen)]
+        chosen = set(self._session.selection)
+        spots = [it for at, it in self._spots.items() if _is_in(at, chosen)]
         points = [point for spot in spots for point in picking.extent(spot)]
         self._follows_size = not points
         self._frame(points or self._everything())
@@ -196,13 +203,17 @@ class Viewport(Panel):
         icon = icons.ICON_FA_VECTOR_SQUARE
         if widgets.icon_button(icon, "Show colliders", is_on=self._shows_colliders):
             self._shows_colliders = not self._shows_colliders
+        imgui.same_line()
+        icon = icons.ICON_FA_WINDOW_MAXIMIZE
+        if widgets.icon_button(icon, "Show the interface", is_on=self._shows_interface):
+            self._shows_interface = not self._shows_interface
         imgui.same_line(0, 16)
         if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame the selection", "F"):
             self.frame_selection()
         imgui.same_line(0, 6)
         imgui.align_text_to_frame_padding()
         widgets.text(f"{self.eye.zoom:.0%}", theme.FAINT)
-        imgui.same_line(max(imgui.get_window_width() - 38, 380))
+        imgui.same_line(max(imgui.get_window_width() - 38, 410))
         if widgets.icon_button(icons.ICON_FA_CODE, "Open as text"):
             key = self._session.key
             self.editor.later(lambda: self.editor.open(key, as_text=True))
@@ -220,13 +231,13 @@ class Viewport(Panel):
             )
         seen = Rect(*overlay.to_world(self._corner), *overlay.to_world(self._corner + self._size))
         for path, spot in self._spots.items():
-            for points, is_trigger in spot.colliders if self._shows_colliders else ():
-                if any(map(seen.contains, points)) or path in selection:
-                    overlay.outline(points, "#ffd84db0" if is_trigger else "#5fe38ab0")
+            for each in spot.colliders if self._shows_colliders else ():
+                if picking.overlaps(each.bounds, seen):
+                    overlay.outline(each.corners, "#ffd84db0" if each.is_trigger else "#5fe38ab0")
             if not spot.frames and path in outline.items and seen.contains(spot.pivot):
                 overlay.marker(spot.pivot, *looks.of_object(outline[path]), path in selection)
         for path, spot in self._spots.items() if selection else ():
-            if any(path[: depth + 1] in selection for depth in range(len(path))):
+            if _is_in(path, selection):
                 for frame in spot.frames:
                     is_chosen = path in selection
                     overlay.outline(frame.corners, SELECTION + ("" if is_chosen else "60"), 1.5)
@@ -300,6 +311,10 @@ class Viewport(Panel):
         imgui.pop_style_var()
         imgui.pop_style_color()
         widgets.tooltip("\n".join(errors[:12]))
+
+
+def _is_in(path: Path, tops: set[Path]) -> bool:
+    return any(path[:depth] in tops for depth in range(len(path), 0, -1))
 
 
 def _within_zooms(zoom: float) -> float:
