@@ -117,10 +117,13 @@ def to_text(value: Any) -> str:
         return f"{{{', '.join(f'{_quoted(k)}: {_quoted(v)}' for k, v in value.items())}}}"
     if isinstance(value, tuple):
         return f"({', '.join(map(_quoted, value))})"
+    return "none" if is_none(value) else str(value)
+
+
+def is_none(value: Any) -> bool:
+    """Whether a reference is none or destroyed."""
     owner = getattr(value, "_component", value)  # a graph may have a var named `is_valid`
-    if value is None or not getattr(owner, "is_valid", True):
-        return "none"
-    return str(value)
+    return value is None or not getattr(owner, "is_valid", True)
 
 
 def _quoted(value: Any) -> str:

@@ -133,9 +133,7 @@ class Writer:
         while pins and pins[-1].default is not REQUIRED and self._chance(0.3):
             pins.pop()
         arguments = [self._argument(declaration, pin, depth) for pin in pins]
-        if (
-            not self.nodes and len(pins) > 1 and pins[-1].name == "high"
-        ):  # an empty range only fails
+        if not self.nodes and pins and pins[-1].name == "high":  # an empty range only fails
             arguments[-1] = f"({arguments[-1]} + {arguments[-1]})"
         self.used.add(declaration)
         text = declaration.name

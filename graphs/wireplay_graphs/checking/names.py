@@ -255,6 +255,8 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
         found = [each for each in scope.registry.nodes.get(name, ()) if not each.is_member]
         if not found and name in workspace.event_names(scope.unit):
             scope.error(node_id, f"`{name}` is an event; send it with `emit {name}(...)`")
+        elif not found and (name in scope.unit.names or name in scope.local_names[-500:]):
+            scope.error(node_id, f"`{name}` is not a func or a node, so it cannot be called")
         elif not found:
             _no_node(scope, node_id, name)
         return found

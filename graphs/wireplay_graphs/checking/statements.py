@@ -17,7 +17,7 @@ from wireplay_graphs.types import BOOL, UNKNOWN
 def check_block(scope: Scope, owner: int, output: str) -> bool:
     """Checks the chain on a signal output. Returns whether it never reaches its end."""
     ends = False
-    for node_id in scope.model.chain(scope.model.signals(owner).get(output)):
+    for node_id in scope.unit.block(owner, output):
         ends |= bool(_RULES.get(scope.model[node_id].kind, _expression)(scope, node_id))
     return ends
 

@@ -41,6 +41,8 @@ def check_cases(scope: Scope, node_id: int) -> bool:
             scope.error(node_id, "a case carries no values; remove the brackets", branch.place)
     scope.unit.meanings[node_id] = Switch(cases)
     scope.unit.node_types[node_id] = types.NOTHING
+    if kind is types.BOOL and seen >= {True, False}:
+        return True
     return ... in seen or (isinstance(kind, types.Enum) and len(seen) == len(kind.choices))
 
 

@@ -89,8 +89,7 @@ def _inside(unit: Unit, statement: int) -> Iterator[int]:
 
 
 def block_waits(unit: Unit, owner: int, output: str) -> bool:
-    statements = unit.model.chain(unit.model.signals(owner).get(output))
-    return any(any(waits_in(unit, statement)) for statement in statements)
+    return any(any(waits_in(unit, statement)) for statement in unit.block(owner, output))
 
 
 def waits_in(unit: Unit, statement: int) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -181,6 +182,13 @@ class Unit:
         self.named_maps: dict[int, dict[str, str]] = {}  # each value pin's name
         self.paths: list[PathUse] = []
         self.is_checked = False
+        self._signals: dict[int, dict[str, int]] = {}
+
+    def block(self, owner: int, output: str) -> Iterator[int]:
+        """The statements on a signal output. A node with many outputs is read only once."""
+        if owner not in self._signals:
+            self._signals[owner] = self.model.signals(owner)
+        return self.model.chain(self._signals[owner].get(output))
 
     @property
     def variables(self) -> list[Variable]:

@@ -19,7 +19,7 @@ from wireplay_graphs.checking.unit import (
 )
 from wireplay_graphs.compiler import calls, storage, targets
 from wireplay_graphs.compiler.context import Context
-from wireplay_graphs.conversion import RunFailure, to_text
+from wireplay_graphs.conversion import RunFailure, is_none, to_text
 from wireplay_graphs.ir import boxing, code
 from wireplay_graphs.ir.boxing import box, external, slots
 from wireplay_graphs.ir.builder import is_harmless
@@ -292,10 +292,19 @@ def _comparison(symbol: str, left: Value, right: Value) -> Value:
         return same if symbol == "==" else ~same
     if right.lane.kind != "object":
         return left.compare(symbol, right)
+    if isinstance(left.type, types.Reference):
+        is_gone = ~left.type.exists(left)
+        held = boxing.call_out(_holds_reference, BOOL, right, left, is_gone, pure=True)
+        return held if symbol == "in" else ~held
     lanes = left.builder.python(
         f"{{0}} {symbol} {{1}}", (box(left), box(right)), ("bool",), pure=True
     )
     return Value(left.builder, BOOL, lanes)
+
+
+def _holds_reference(holder: Any, item: Any, is_gone: bool) -> bool:
+    """As for `==`, whatever is destroyed equals none."""
+    return any(map(is_none, holder)) if is_gone else item in holder
 
 
 def _choose(context: Context, node_id: int) -> Value:

@@ -26,7 +26,7 @@ Case = tuple[Callable[[], Value], str]
 
 def lower_block(context: Context, owner: int, output: str) -> None:
     model, builder = context.unit.model, context.builder
-    for node_id in model.chain(model.signals(owner).get(output)):
+    for node_id in context.unit.block(owner, output):
         kind = model[node_id].kind
         if kind not in (Kind.LOOSE, Kind.NODE):
             builder.site = context.site(node_id)

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from wireplay_graphs.conversion import is_none
 from wireplay_graphs.registry import Effect
 from wireplay_nodes.declaring import built_in
 
@@ -42,6 +43,8 @@ def values(entries: dict[K, V]) -> list[V]:
 @built_in("map/remove", Effect.CHANGES_FIRST)
 def remove(entries: dict[K, V], key: K | None) -> bool:
     """Takes out a key, and says whether the map had it."""
+    if key is None:  # which is what a key reads as once it is destroyed
+        key = next(filter(is_none, entries), None)
     had_it = key in entries
     entries.pop(key, None)  # type: ignore[arg-type]
     return had_it

@@ -56,6 +56,7 @@ def only_problem(marked):
         ('log("{¶1:q}")', "not a format"),
         ("log(¶9223372036854775808)", "too large"),
         ("log(self.get(¶object))", "needs a component class"),
+        ("let speed = 1; ¶speed(2)", "cannot be called"),
         ("¶input", "group of nodes"),
         ("if true { let a = 1 }; log(¶a)", "nothing is named `a`"),
         ("log(self.¶__class__)", "has no `__class__`"),

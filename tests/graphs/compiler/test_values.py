@@ -154,6 +154,22 @@ def test_reading_through_what_was_destroyed_is_an_error_even_when_its_row_is_reu
     assert "was destroyed" in stage.errors[0]
 
 
+def test_what_was_destroyed_is_none_inside_lists_and_maps_too():
+    text = """on start {
+        let o = create_object(); let items = [o, self]; let keyed = {o: 1}
+        log(none in items); o.destroy(); wait_frames(2)
+        log(none in items and o in keyed and self in items and o not in [self])
+        for key in keyed { keyed.remove(key) }
+        log(keyed)
+    }"""
+    assert run(text, 3) == ["false", "true", "{}"]
+
+
+def test_a_switch_on_both_bools_always_returns():
+    func = "func f(b: bool) -> int { switch(b) { true { return 1 } false { return 2 } } }"
+    assert run(func + "on start { log(f(false)) }") == ["2"]
+
+
 def test_each_instance_has_its_own_copy_of_a_default():
     stage = Stage()
     graph = stage.graph(
