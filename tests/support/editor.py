@@ -83,6 +83,7 @@ class Driver(_Finder):
         self.io = imgui.get_io()
         self.is_strict = True
         self._errors = []
+        assert not self.editor.log.errors, self.editor.log.lines[0].text
         report = self.editor.report
         self.editor.report = lambda error: (self._errors.append(error), report(error))
 
@@ -96,8 +97,10 @@ class Driver(_Finder):
 
     def settle(self):
         self.frames(3)
-        while imgui.get_current_context().input_events_queue or self.editor.wanted_in_front:
-            self.frames(2)
+        for _ in range(100):
+            if not (imgui.get_current_context().input_events_queue or self.editor.wanted_in_front):
+                break
+            self.frames(4)
 
     def until(self, condition):
         return wait_until(lambda: self.frames() or condition(), 10)
@@ -206,7 +209,7 @@ class RealEditor(_Finder):
         wait_until(lambda: process.poll() is not None or os.path.exists(marks_file), 60)
         assert process.poll() is None, "the editor did not start"
         self.window = focus_window("Wireplay")
-        self.settle()
+        wait_until(lambda: self._state()["frame"] > 10)  # the panels come to the front one by one
 
     @property
     def marks(self):
@@ -221,10 +224,15 @@ class RealEditor(_Finder):
             return json.load(file)
 
     def settle(self):
-        """Waits for a few frames, or for the editor to fall idle."""
-        first, deadline = self._state()["frame"], time.monotonic() + 1.5
-        while self._state()["frame"] < first + 6 and time.monotonic() < deadline:
+        """Waits until the editor has taken in all input, or has fallen idle."""
+        state, since = self._state(), time.monotonic()
+        enough = state["frame"] + 5
+        while state["frame"] < enough and time.monotonic() < since + 1.5:
             time.sleep(0.02)
+            last, state = state, self._state()
+            if state["frame"] != last["frame"]:
+                since = time.monotonic()
+                enough = max(enough, state["frame"] + 3) if state["has_input"] else enough
 
     def idle(self):
         """Waits until it has drawn no frame for a second."""
@@ -278,7 +286,7 @@ class RealEditor(_Finder):
             self.settle()
 
     def type(self, text):
-        xdotool("type", "--", text)
+        xdotool("type", "--", text.replace("\n", "\r"))  # it sends "\r" as Return
         self.settle()
 
     def screenshot(self, path=None):
@@ -314,6 +322,7 @@ def _edit_and_tell(marks_file, path):
         marks.clear()
         frame(shell, seconds)
         state = {"marks": marks, "frame": imgui.get_frame_count(), "scale": widgets.pixel_density()}
+        state["has_input"] = bool(imgui.get_current_context().input_events_queue)
         with open(f"{marks_file}.tmp", "w") as file:
             file.write(json.dumps(state))
         os.replace(file.name, marks_file)

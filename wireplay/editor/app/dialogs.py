@@ -24,8 +24,7 @@ class Dialogs:
 
     def draw(self) -> None:
         question = next(iter(self._editor.questions), None)
-        is_new, self._shown = question is not self._shown, question
-        if question and not imgui.is_popup_open(_NAME):
+        if question and not imgui.is_popup_open(_NAME) and not self._editor.wanted_in_front:
             imgui.open_popup(_NAME)
         middle = imgui.get_main_viewport().get_center()
         imgui.set_next_window_pos(middle, imgui.Cond_.always, ImVec2(0.5, 0.6))
@@ -35,6 +34,7 @@ class Dialogs:
         flags = _Flags.no_title_bar | _Flags.no_resize | _Flags.no_move | _Flags.no_scrollbar
         is_open = imgui.begin_popup_modal(_NAME, None, flags)[0]
         imgui.pop_style_var(2)
+        is_new, self._shown = question is not self._shown, question if is_open else None
         if is_open:
             if question:
                 self._wants_keyboard |= is_new

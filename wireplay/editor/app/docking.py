@@ -51,18 +51,23 @@ class Docking:
         imgui.push_style_color(imgui.Col_.border, theme.rgba(theme.DEEP))
         imgui.dock_space_over_viewport(space)
         imgui.pop_style_color()
-        # A window must have been docked for a frame before its tab can be picked.
-        wanted = editor.wanted_in_front
-        front = wanted.pop(0) if wanted and wanted[0].name in self._placed else None
-        if wanted and wanted[0] not in editor.panels:
-            del wanted[0]
+        front = self._next_in_front()
         for panel in list(editor.panels):
             panel.is_visible = panel.is_focused = False
             if panel.is_open:
                 self._window(panel, space, panel is front)
         if is_new:
             firsts = {it.area: it for it in reversed(editor.panels) if it.area != "center"}
-            wanted[:0] = [*firsts.values(), *filter(None, [editor.active])]
+            editor.wanted_in_front[:0] = [*firsts.values(), *filter(None, [editor.active])]
+
+    def _next_in_front(self) -> Panel | None:
+        editor, wanted = self._editor, self._editor.wanted_in_front
+        wanted[:] = [panel for panel in wanted if panel in editor.panels]
+        if not wanted or imgui.internal.get_top_most_popup_modal():  # focusing would close it
+            return None
+        editor.wake()
+        # A window must have been docked for a frame before its tab can be picked.
+        return wanted.pop(0) if wanted[0].name in self._placed else None
 
     def _split(self, space: int) -> None:
         builder, size = imgui.internal, imgui.get_main_viewport().size

@@ -18,6 +18,7 @@ from wireplay_engine.platform.window import Window
 
 _OPENING_SIZE = (1600, 900)
 _SECONDS_AWAKE = 0.8  # after the last event, for tooltips and fades
+_FRAMES_AWAKE = 4  # however slow they are: ImGui takes a few to lay new things out
 _NAP_SECONDS = 0.1
 
 
@@ -36,6 +37,7 @@ def edit(project: Project, key: str = "") -> None:
 def _loop(shell: Shell, screen: Screen) -> None:
     editor = shell.editor
     last_frame = awake_until = time.perf_counter()
+    frames_owed = 0
     while not shell.has_quit:
         if screen.take_close_request():
             shell.ask_to_quit()
@@ -44,11 +46,11 @@ def _loop(shell: Shell, screen: Screen) -> None:
         has_input = imgui.is_any_mouse_down() or imgui.get_current_context().input_events_queue
         if screen.events.happened or editor.is_awake or has_input:
             screen.events.happened = editor.is_awake = False
-            awake_until = now + _SECONDS_AWAKE
-        if now > awake_until:
+            awake_until, frames_owed = now + _SECONDS_AWAKE, _FRAMES_AWAKE
+        if now > awake_until and not frames_owed:
             screen.wait(_NAP_SECONDS)
             continue
         screen.begin()
         shell.frame(now - last_frame)
         screen.end(shell.title)
-        last_frame = now
+        last_frame, frames_owed = now, max(0, frames_owed - 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -106,4 +107,5 @@ class PlaySession:
         if not error.file or not path.is_relative_to(self.project.root):
             return None
         key = path.relative_to(self.project.root).as_posix()
-        return Problem(error.message, key, Place(error.line, 1))
+        message = re.sub(rf"^{re.escape(key)}:\d+:\d+: error: ", "", error.message)
+        return Problem(message, key, Place(error.line, 1))
