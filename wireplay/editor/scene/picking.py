@@ -70,7 +70,8 @@ def survey(
                 corners = [_placed(corner, world) for corner in corners_of(bounds)]
                 frames.append(_frame(corners, False, getattr(component, "layer", 0)))
         colliders = list(_colliders(each, world))
-        points = [point for it in (*frames, *colliders) for point in it.corners]
+        points = [point for it in frames for point in it.corners]
+        points += [point for it in colliders for point in it.corners]
         spots[path] = Spot(pivot, frames, each in widgets, colliders, Rect.around([pivot, *points]))
     return spots
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from wireplay.editor.scene.commands import copying, objects, properties
 from wireplay.editor.scene.commands.change import Change
@@ -38,6 +38,15 @@ DROPPABLE = (".png", ".prefab", ".tmx", ".tmj")
 _ON_SCREEN = ("Button", "Label")
 
 
+class Adjustment(NamedTuple):
+    """A value that is being dragged in the inspector. It is written when the button comes up."""
+
+    holders: list[Holder]
+    name: str
+    value: Any
+    kind: Type | None
+
+
 class SceneSession:
     """`outline` is None while no file is open or it cannot be read; `trouble` then says why."""
 
@@ -51,6 +60,7 @@ class SceneSession:
         self.to_reveal: Path = ()  # for the hierarchy to scroll to
         self.renaming: Path = ()
         self.dragged: list[Path] = []
+        self.adjustment: Adjustment | None = None
         self.view_center = Vec2(0.0, 0.0)
         self._revision = -1
         self._describer: Describer | None = None
@@ -62,7 +72,7 @@ class SceneSession:
         if (self.key, self._revision) == (editor.scene_key, editor.revision):
             return
         if self.key != editor.scene_key:
-            self.selection, self.renaming = [], ()
+            self.selection, self.renaming, self.adjustment = [], (), None
         self.key, self._revision = editor.scene_key, editor.revision
         self.outline, self.trouble, self.faulty = None, "No scene is open", {}
         self._describer, self._sheets = None, {}

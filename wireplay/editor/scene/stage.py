@@ -41,6 +41,26 @@ class Stage:
             self._made_with = made_with
             self._build(plan)
 
+    def preview(self, path: Path, part: int | None, name: str, value: Any) -> None:
+        """Shows a number or a vector that is still being dragged, ahead of the text."""
+        game_object, built = self.objects.get(path), self._built
+        if not (game_object and game_object.is_valid and built and self.scene):
+            return
+        if part is None:
+            setattr(game_object, name, value)
+            return
+        pairs = zip(built.components, built.plan.components, strict=True)
+        own = [
+            (it, step.template) for it, step in pairs if built.objects[step.owner] is game_object
+        ]
+        component, template = own[part]
+        with self.scene.batch():
+            if not (template.graph and name in template.graph.props):
+                setattr(component, name, value)
+            elif instance := instance_of(component, template.graph):
+                instance._set(name, value)
+            self.scene.validate(component)
+
     def close(self) -> None:
         scene, self.scene, self._built, self.objects = self.scene, None, None, {}
         if scene is not None:

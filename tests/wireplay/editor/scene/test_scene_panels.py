@@ -3,11 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from support.display import virtual_display
 from support.editor import headless_editor
 from support.projects import png, write_project
 from wireplay import Vec2
+from wireplay.editor.scene.picking import survey
 from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.scene.stage import Stage
 from wireplay.project.project import Project
+from wireplay_engine.rendering.view import Viewpoint
 
 EXAMPLES = sorted(it.parent for it in (Path(__file__).parents[4] / "examples").glob("*/game.toml"))
 FILES = {
@@ -152,6 +156,7 @@ def test_an_edit_reaches_the_live_component_and_validates_it(ui):
     start = ui.point("Ruler.length")
     ui.drag(start, (start[0] + 40, start[1]))
     assert ruler.length == round(ruler.length, 1) > 13 and len(ui.documents.history.done) == 2
+    assert f"length = {ruler.length:g} }}" in text(ui) and len(ruler._seen) > 4
     ui.click("Reset Ruler.length")
     assert text(ui) == FILES["main.scene"] and ruler._seen[-1] == 10
     ui.click("has Ruler.limit")
@@ -231,6 +236,44 @@ def test_a_scene_with_errors_shows_the_rest_and_can_be_mended(ui):
     ui.documents.change("Break", {"main.scene": "object {"})
     ui.settle()
     assert ui.has("first error") and not ui.has("object Box")
+
+
+def test_a_dragged_value_goes_to_every_selected_object_as_an_override(ui):
+    ui.click("object Box")
+    with ui.holding("ctrl"):
+        ui.click("object Coin")
+    start = ui.point("object.rotation")
+    ui.drag(start, (start[0] + 40, start[1]))
+    turned = ui.editor.scene_panel.stage.objects["Box",].rotation
+    assert turned > 0 and text(ui).count(f"rotation = {turned:g}") == 2
+    assert len(ui.documents.history.done) == 1
+    ui.right_click("label object.rotation")
+    ui.click("Apply to the prefab")
+    assert "rotation" in ui.documents.text("coin.prefab") and text(ui).count("rotation") == 1
+
+
+def test_the_interface_is_drawn_where_the_game_would_show_it(tmp_path):
+    scene = """
+        object Eye { position = vec2(3000, 0); Camera { zoom = 2 } }
+        object Go { Button { anchor = "top_left"; size = vec2(200, 90); color = color("#ff0000") } }
+    """
+    project = Project(write_project(tmp_path, {"main.scene": scene}))
+    with virtual_display():
+        from wireplay_engine.platform.renderer import Renderer, RenderTarget
+        from wireplay_engine.platform.window import Window
+
+        stage, eye = Stage(project, "main.scene"), Viewpoint(Vec2(2900, -50))
+        stage.refresh()
+        stage.scene.tick(0)
+        pivot = survey(stage.scene, stage.objects, True)["Go",].pivot
+        x, y = map(int, eye.to_screen(pivot, Vec2(400, 300)) + Vec2(30, 12))
+        with Window("test", (400, 300)), Renderer() as renderer:
+            target, reds = RenderTarget(400, 300), []
+            for is_shown in (False, True):
+                renderer.draw(stage.scene, target, eye, with_interface=is_shown)
+                reds.append(target.pixels()[y, x, 0] > 200)
+            target.close()
+    assert reds == [False, True]
 
 
 @pytest.mark.parametrize("folder", EXAMPLES, ids=lambda it: it.name)

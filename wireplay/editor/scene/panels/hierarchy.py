@@ -80,7 +80,9 @@ class Hierarchy(Panel):
                 stack += item.children[::-1] if words or self._is_unfolded(item) else []
 
     def _is_unfolded(self, item: Item) -> bool:
-        return self._unfolded.get((self._session.key, item.path), not item.prefab)
+        key = self._session.key
+        is_root = key.endswith(".prefab") and len(item.path) == 1
+        return self._unfolded.get((key, item.path), is_root or not item.prefab)
 
     def _list(self, outline: Outline, rows: list[Item]) -> bool:
         """Only the rows in view are drawn. Says whether a menu was asked for."""

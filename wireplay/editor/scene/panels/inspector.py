@@ -16,11 +16,12 @@ from wireplay.editor.scene.fields import Field, Slot, label_of, summary_of
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.panels.menus import chosen
 from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, matching, small_icon
-from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.scene.session import Adjustment, SceneSession
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.values import Color, Vec2
 from wireplay_graphs.problems import GraphError
 
 _LABEL_SHARE = 0.44
@@ -43,6 +44,12 @@ class Inspector(Panel):
         self._frames_held = 0
         self._search = ""
         self._additions: dict[str, str] = {}  # and what each is for
+
+    def update(self) -> None:
+        session = self._session
+        if (adjustment := session.adjustment) and not imgui.is_mouse_down(0):
+            session.adjustment = None
+            session.set_value(*adjustment)
 
     def draw(self) -> None:
         session = self._session
@@ -198,8 +205,19 @@ class Inspector(Panel):
             if self._label(field, name, holder if has_base else None):
                 self._reset(self._alike(outline, holder), field.name)
             if (value := self._values.field(field, name)) is not SAME:
-                session.set_value(self._alike(outline, holder), field.name, value, field.type)
+                self._set(self._alike(outline, holder), field, value)
             _error(field.error)
+
+    def _set(self, holders: list[Holder], field: Field, value: object) -> None:
+        """A drag does not touch the text on each frame, which would crawl in a large scene."""
+        session = self._session
+        is_dragged = imgui.is_mouse_dragging(0) and type(value) in (int, float, Vec2, Color)
+        if is_dragged and holders[0].path and not session.faulty:
+            field.value = value
+            session.adjustment = Adjustment(holders, field.name, value, field.type)
+        else:
+            session.adjustment = None
+            session.set_value(holders, field.name, value, field.type)
 
     def _label(
         self, field: Field | Slot, name: str, instance: Holder | None, indent: float = 0

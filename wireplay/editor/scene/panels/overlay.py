@@ -54,7 +54,10 @@ class Overlay:
         self._canvas.path_stroke(theme.packed(color), thickness=width, flags=closed)
 
     def label(self, point: Vec2, words: str, color: str, shift: Vec2) -> None:
-        self._canvas.add_text(ImVec2(*(self.to_screen(point) + shift)), theme.packed(color), words)
+        corner, margin = ImVec2(*(self.to_screen(point) + shift)), ImVec2(4, 1)
+        end = corner + imgui.calc_text_size(words) + margin
+        self._canvas.add_rect_filled(corner - margin, end, theme.packed(theme.DEEP, 0.75), 3)
+        self._canvas.add_text(corner, theme.packed(color), words)
 
     def marker(self, point: Vec2, icon: str, color: str, is_selected: bool) -> None:
         center = ImVec2(*self.to_screen(point))

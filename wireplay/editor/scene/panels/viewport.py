@@ -10,7 +10,7 @@ from wireplay.editor.scene import picking
 from wireplay.editor.scene.commands.outline import Path
 from wireplay.editor.scene.handles import Tool
 from wireplay.editor.scene.panels import looks, menus
-from wireplay.editor.scene.panels.overlay import SELECTION, Overlay
+from wireplay.editor.scene.panels.overlay import MARKER_RADIUS, SELECTION, Overlay
 from wireplay.editor.scene.panels.pointer import Pointer
 from wireplay.editor.scene.session import DROPPABLE, SceneSession
 from wireplay.editor.scene.stage import Stage
@@ -56,6 +56,7 @@ class Viewport(Panel):
         self._follows_size = True  # until the user moves the view
         self._shows_grid = self._shows_colliders = self._shows_interface = True
         self._surveyed: object = None
+        self._previewed: object = None
         self._last_tick = time.perf_counter()
         self._menu: tuple[Path, Vec2] = ((), Vec2(0.0, 0.0))
 
@@ -76,6 +77,11 @@ class Viewport(Panel):
             self._revision = self.editor.revision
             stage.refresh()
         moved = self._pointer.preview(stage)
+        if (adjustment := self._session.adjustment) and adjustment is not self._previewed:
+            for holder in adjustment.holders:
+                stage.preview(*holder, adjustment.name, adjustment.value)
+                moved.add(holder.path)
+        self._previewed = adjustment
         if (scene := stage.scene) is None:
             return
         scene.tick(min(now - self._last_tick, 0.1))
@@ -134,7 +140,7 @@ class Viewport(Panel):
     def frame_selection(self) -> None:
         chosen = set(self._session.selection)
         spots = [it for at, it in self._spots.items() if _is_in(at, chosen)]
-        points = [point for spot in spots for point in picking.extent(spot)]
+        points = [point for spot in spots for point in picking.corners_of(spot.bounds)]
         self._follows_size = not points
         self._frame(points or self._everything())
 
@@ -227,14 +233,20 @@ class Viewport(Panel):
         if screen := self._screen():
             overlay.outline(screen, "#c8d0e0a0")
             overlay.label(
-                screen[0], f"{view.size.x:g} x {view.size.y:g}", theme.FAINT, Vec2(16, -19)
+                screen[0], f"{view.size.x:g} x {view.size.y:g}", theme.FAINT, Vec2(18, -22)
             )
+        mouse = Vec2(imgui.get_mouse_pos().x, imgui.get_mouse_pos().y)
         seen = Rect(*overlay.to_world(self._corner), *overlay.to_world(self._corner + self._size))
         for path, spot in self._spots.items():
             for each in spot.colliders if self._shows_colliders else ():
                 if picking.overlaps(each.bounds, seen):
                     overlay.outline(each.corners, "#ffd84db0" if each.is_trigger else "#5fe38ab0")
-            if not spot.frames and path in outline.items and seen.contains(spot.pivot):
+            if spot.frames or path not in outline.items or not seen.contains(spot.pivot):
+                continue
+            # A marker would hide the picture that an object has in a child.
+            children = (self._spots.get(child.path) for child in outline[path].children)
+            is_covered = any(it and it.frames and it.bounds.contains(spot.pivot) for it in children)
+            if not is_covered or (overlay.to_screen(spot.pivot) - mouse).length <= MARKER_RADIUS:
                 overlay.marker(spot.pivot, *looks.of_object(outline[path]), path in selection)
         for path, spot in self._spots.items() if selection else ():
             if _is_in(path, selection):
