@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import hooks
 from wireplay_engine.columns import Column
 from wireplay_engine.component import GONE, Component
 from wireplay_engine.update_set import VACANT, Slot
 from wireplay_graphs.checking.unit import Event, Variable
 from wireplay_graphs.compiler import storage
 from wireplay_graphs.compiler.entries import RunKind
-from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.registry import REQUIRED, RootKind
 from wireplay_nodes.instance import Instance, checked_argument
 from wireplay_nodes.linking import LinkedModule
+from wireplay_nodes.reloading import reload
 from wireplay_nodes.runs import without_waiting
 
 if TYPE_CHECKING:
@@ -114,53 +113,4 @@ class Loaded:
 
     def reload(self, graph: Graph) -> None:
         """Every instance runs the new graph from now. Runs that are waiting finish as they were."""
-        old_graph, old_variables, everyone = self.graph, self.variables, self.everyone
-        old_defaults = {
-            name: [column.default for column in columns]
-            for name, (_, columns) in old_variables.items()
-        }
-        states = [
-            (each, each._cells(storage.state(old_graph.unit))[each._row]) for each in everyone
-        ]
-        for runner in self.runners.values():
-            self.runtime.tiers.retire(runner)
-        self._link(graph)
-        kept = {
-            name
-            for name, (variable, _) in self.variables.items()
-            if name in old_variables and old_variables[name][0].type == variable.type
-        }
-        with self.runtime.scene.batch():
-            for instance, state in states:
-                instance.__class__ = graph.instance_class
-                self._carry_over(instance, kept, old_defaults)
-                name = old_graph.unit.states.choices[state - 1] if state else ""
-                number = graph.unit.states.indexes.get(name, -1) + 1
-                instance._cells(storage.state(graph.unit))[instance._row] = number
-                if state and not number:
-                    self.runtime.leave_state(instance)
-                self._rebind(instance, old_graph)
-
-    def _carry_over(self, instance: Instance, kept: set[str], old_defaults: dict[str, Any]) -> None:
-        row, has_constant = instance._row, self.graph.program.constants
-        for name, (variable, columns) in self.variables.items():
-            # A prop that nothing has changed follows its default.
-            follows = variable.kind is Kind.PROP and name in has_constant
-            values = [column.cells[row] for column in columns]
-            if name not in kept or (follows and values == old_defaults[name]):
-                for column in columns:
-                    column.cells[row] = column.default
-        if self.initialise is not None and instance._given is None:
-            instance._given = set(kept)
-            self.runtime.scene._callbacks.prepare.append(instance)
-
-    def _rebind(self, instance: Instance, old_graph: Graph) -> None:
-        component = instance._component
-        values = dict(component._hooks.values)
-        if instance._is_whole:
-            for hook, action in old_graph.hooks.values.items():
-                if instance._entry_on(hook) == getattr(action, "name", None):
-                    del values[hook]
-            values = {**self.graph.hooks.values, **values}
-        same = values == self.graph.hooks.values
-        component._set_hooks(self.graph.hooks if same else hooks.HookTable(values))
+        reload(self, graph)

@@ -15,6 +15,7 @@ COMMANDS = {
     "new": "wireplay.cli.new",
     "edit": "wireplay.cli.edit",
     "run": "wireplay.cli.run",
+    "replay": "wireplay.cli.replay",
     "check": "wireplay.cli.check",
     "fmt": "wireplay.cli.fmt",
     "compile": "wireplay.cli.compile",

@@ -7,8 +7,9 @@ import itertools
 import logging
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,6 +19,7 @@ from wireplay.cli.reporting import counted, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
+    from wireplay.recording.recorder import Recorder
     from wireplay_engine.platform.window import Window
     from wireplay_engine.scene import Scene
     from wireplay_nodes.profiling import Profile
@@ -50,8 +52,11 @@ def command(
     profile: Annotated[
         bool, typer.Option("--profile", help="At the end, print where the time went.")
     ] = False,
+    record: Annotated[
+        Path | None, typer.Option(help="Record the play in this file, for `replay`.")
+    ] = None,
 ) -> None:
-    """Play a game."""
+    """Play a game. In a window, files that are saved meanwhile take effect at once."""
     if headless and screenshot:
         raise typer.BadParameter("a screenshot needs a window; leave out --headless")
     with ExitStack() as owned:
@@ -62,7 +67,7 @@ def command(
         project, key = Project.find(path)
         with problems_in(project.root):
             key = project.plan(key or project.start_scene()).template.key
-        window = None if headless else _open_window(project, owned)
+        window = None if headless else open_window(project, owned)
         has_no_display = window is None and not headless
         if has_no_display:
             frames = FRAMES_WITH_NO_DISPLAY if frames is None else frames
@@ -72,14 +77,29 @@ def command(
         uses_saves = window is not None if saves is None else saves
         scene = project.new_scene(headless=not window, seed=seed, tier=tier.value, saves=uses_saves)
         logging.getLogger("wireplay").addFilter(_stop_at_closed_pipe)
-        project.load(scene, key)
+        recorder = _load(project, scene, key, record)
         gc.freeze()
         gc.enable()
-        is_fine = _play(scene, window, frames, screenshot, has_no_display, profile)
-    raise typer.Exit(0 if is_fine else 1)
+        is_fine = _play(scene, window, frames, screenshot, has_no_display, profile, recorder)
+    raise typer.Exit(0 if is_fine and not (recorder and recorder.has_failed) else 1)
 
 
-def _open_window(project: Project, owned: ExitStack) -> Window | None:
+def _load(project: Project, scene: Scene, key: str, record: Path | None) -> Recorder | None:
+    if record is None:
+        project.load(scene, key)
+        return None
+    from wireplay.recording.file import RecordingError
+    from wireplay.recording.recorder import Recorder
+    from wireplay.reloading.versions import freeze
+
+    try:
+        return Recorder(record, freeze(project), scene, key)
+    except RecordingError as error:
+        say(error)
+        raise typer.Exit(1) from None
+
+
+def open_window(project: Project, owned: ExitStack) -> Window | None:
     try:
         from wireplay_engine.platform.window import DisplayError, Window
     except ImportError as error:  # raylib needs the X11 libraries, which a server may lack
@@ -101,6 +121,7 @@ def _play(
     screenshot: Path | None,
     summary: bool,
     is_profiled: bool,
+    recorder: Recorder | None,
 ) -> bool:
     from wireplay_nodes.profiling import Profile
 
@@ -108,14 +129,16 @@ def _play(
     profile = Profile(scene) if is_profiled else None
     try:
         if window is None:
-            _play_headless(scene, frames)
+            _play_headless(scene, frames, recorder)
         else:
-            is_fine = _play_in_window(scene, window, frames, screenshot, profile)
+            is_fine = _play_in_window(scene, window, frames, screenshot, profile, recorder)
         if summary:
             seconds = time.perf_counter() - started
             counts = counted(len(scene.objects), "object"), counted(len(scene.errors), "error")
             say(f"{counted(scene.time.frame, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
     finally:
+        if recorder is not None:
+            recorder.close()
         if profile is not None:
             print(profile)
         scene.unload()
@@ -128,14 +151,15 @@ def _play(
     return is_fine and not scene.errors
 
 
-def _play_headless(scene: Scene, frames: int | None) -> None:
+def _play_headless(scene: Scene, frames: int | None, recorder: Recorder | None) -> None:
     from wireplay_engine.rendering.view import View
 
     view = scene.services[View]
+    tick = partial(recorder.tick, scene) if recorder else scene.tick
     for _ in itertools.count() if frames is None else range(frames):
         if view.quit_requested:
             break
-        scene.tick(FRAME_SECONDS)
+        tick(FRAME_SECONDS)
 
 
 def _play_in_window(
@@ -144,15 +168,30 @@ def _play_in_window(
     frames: int | None,
     screenshot: Path | None,
     profile: Profile | None,
+    recorder: Recorder | None,
 ) -> bool:
+    from wireplay.reloading.live import LiveEditing
+    from wireplay_engine.platform.audio import AudioOutput
     from wireplay_engine.platform.loop import play
     from wireplay_engine.platform.renderer import Renderer
 
     try:
-        with Renderer() as renderer:
+        with Renderer() as renderer, closing(AudioOutput()) as audio:
             if profile is not None:
                 profile.watch(renderer, "draw", lambda *_: "drawing")
-            play(scene, window, frames, screenshot, renderer=renderer)
+            live = LiveEditing(scene, window, (renderer, audio), say, is_recorded=bool(recorder))
+            tick = recorder.tick if recorder else None
+            with closing(live):
+                play(
+                    scene,
+                    window,
+                    frames,
+                    screenshot,
+                    live.update,
+                    tick=tick,
+                    renderer=renderer,
+                    audio=audio,
+                )
     except OSError as error:
         say(f"{screenshot or error.filename}: error: cannot write the file: {error.strerror}")
         return False

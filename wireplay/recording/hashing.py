@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import enum
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
-from operator import attrgetter, is_
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,16 +30,19 @@ _DEEPEST = 32
 _OF_AN_OBJECT = attrgetter("_id", "_name", "_active", "_tags")
 
 
+Row = tuple[Any, ...]  # a number that tells it from the others, and then its values
+
+
 class _Spelt(NamedTuple):
-    values: list[Any]
-    digest: bytes  # of those that cannot change
-    changeable: list[Any]
+    copies: list[Row]
+    by_id: dict[int, tuple[Row, str]]
+    digest: bytes
 
 
 class StateHasher:
     """Objects, components' fields, graphs' variables and states, globals, time and chance.
 
-    Columns are hashed as bytes. Other values are spelt out again only when one was replaced.
+    Columns are hashed as bytes. Other values are spelt out again only when they have changed.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -48,6 +51,7 @@ class StateHasher:
         self._spelt: dict[object, _Spelt] = {}
         self._components: list[Component] = []
         self._by_class: dict[type[Component], list[Any]] = {}
+        self._fields: dict[type[Component], tuple[Callable[[Any], Row], list[str]]] = {}
         self._parts: list[Any] = []
         self._floats: list[Any] = []
 
@@ -64,8 +68,8 @@ class StateHasher:
         clock = (scene.time.now, bool(scene.paused), float(scene.time_scale), chance)
         self._parts, self._floats = [repr(clock).encode()], []
         objects = list(filter(None, scene._cells.table.owners))
-        self._add_values("objects", list(chain.from_iterable(map(_OF_AN_OBJECT, objects))))
-        self._add_values("switches", [*scene._unpausable, None, *scene._persistent])
+        self._add_rows("objects", list(map(_OF_AN_OBJECT, objects)))
+        self._add_rows("switches", [(0, *scene._unpausable), (1, *scene._persistent)])
         self._add_columns(scene._cells.table, (*TRANSFORM_COLUMNS, "parent"))
         self._add_components(objects)
         graphs = runtime.by_table if (runtime := scene.services.get(Runtime)) else {}
@@ -85,13 +89,12 @@ class StateHasher:
             for component in components:
                 self._by_class.setdefault(type(component), []).append(component)
         for kind, members in self._by_class.items():
-            in_columns = getattr(kind, "_column_fields", {})
-            others = [name for name in kind._info.defaults if name not in in_columns]
-            values = chain.from_iterable(map(attrgetter("_id", "_enabled", *others), members))
+            if kind not in self._fields:
+                self._fields[kind] = _fields_of(kind)
+            read_others, lanes = self._fields[kind]
             self._parts.append(kind.__name__.encode())
-            self._add_values(kind, list(values))
-            if in_columns:
-                lanes = [lane for field in in_columns.values() for lane in field.lanes]
+            self._add_rows(kind, list(map(read_others, members)))
+            if lanes:
                 self._add_columns(members[0]._table, lanes)
 
     def _add_columns(self, table: Table, names: Iterable[str]) -> None:
@@ -110,49 +113,75 @@ class StateHasher:
             if any(cells):
                 self._parts.append(f"{file} {name.partition(':')[0]}".encode())
                 if column.kind == "object":
-                    self._add_values(column, cells)
+                    self._add_rows(column, list(enumerate(cells)))
                 else:
                     (self._floats if column.kind == "float" else self._parts).append(cells)
 
-    def _add_values(self, key: object, values: list[Any]) -> None:
+    def _add_rows(self, key: object, rows: list[Row]) -> None:
         spelt = self._spelt.get(key)
-        if not (spelt and len(values) == len(spelt.values) and all(map(is_, values, spelt.values))):
-            spelt = self._spelt[key] = _spell(values)
+        if spelt is None or not _are_equal(rows, spelt.copies):
+            known = spelt.by_id if spelt else {}
+            by_id = {}
+            for row in rows:
+                entry = known.get(row[0])
+                if entry is None or not _are_equal(row, entry[0]):
+                    entry = _copy(row, 0), ascii(_plain(row, 0))
+                by_id[row[0]] = entry
+            text = "".join([entry[1] for entry in by_id.values()])
+            copies = [entry[0] for entry in by_id.values()]
+            spelt = self._spelt[key] = _Spelt(copies, by_id, hashlib.sha256(text.encode()).digest())
         self._parts.append(spelt.digest)
-        if spelt.changeable:
-            self._parts.append(ascii([_plain(it, 0) for it in spelt.changeable]).encode())
 
 
-def _spell(values: list[Any]) -> _Spelt:
-    # Many components share one value, which is then spelt only once.
-    distinct = dict(zip(map(id, values), values, strict=True))
-    texts = {key: ascii(_plain(it, 0)) if _is_fixed(it) else "" for key, it in distinct.items()}
-    spelt = list(map(texts.__getitem__, map(id, values)))
-    changeable = [value for value, text in zip(values, spelt, strict=True) if not text]
-    return _Spelt(values, hashlib.sha256(",".join(spelt).encode()).digest(), changeable)
+def _fields_of(kind: type[Component]) -> tuple[Callable[[Any], Row], list[str]]:
+    """What reads those that are not in columns, and the columns of the rest."""
+    in_columns = getattr(kind, "_column_fields", {})
+    others = [name for name in kind._info.defaults if name not in in_columns]
+    lanes = [lane for field in in_columns.values() for lane in field.lanes]
+    return attrgetter("_id", "_enabled", *others), lanes
 
 
-def _is_fixed(value: Any) -> bool:
-    if isinstance(value, tuple):
-        return all(map(_is_fixed, value))
-    return type(value) in _PLAIN or isinstance(value, str | enum.Enum)
+def _are_equal(first: object, second: object) -> bool:
+    try:
+        return bool(first == second)
+    except Exception:  # as NumPy's arrays do
+        return False
+
+
+def _copy(value: Any, depth: int) -> Any:
+    """Equal to the value until that is changed, even in place."""
+    if type(value) in _PLAIN:
+        return value
+    if depth >= _DEEPEST or isinstance(value, np.ndarray):
+        return object()
+    if isinstance(value, list | tuple):
+        items = [it if type(it) in _PLAIN else _copy(it, depth + 1) for it in value]
+        return items if isinstance(value, list) else tuple(items)
+    if isinstance(value, dict):
+        return {key: _copy(item, depth + 1) for key, item in value.items()}
+    return set(value) if isinstance(value, set) else value
 
 
 def _plain(value: Any, depth: int) -> Any:
-    if type(value) in _PLAIN:
-        return value
-    if isinstance(value, GameObject | Component):
-        return ("#", value._id) if value.is_valid else None
-    if isinstance(value, Instance):
-        return _plain(value._component, depth)
-    if isinstance(value, enum.Enum):
-        return value.name
+    """Equal values must be spelt alike, or a hash would depend on when earlier ones were taken."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(value)
+    if isinstance(value, int):
+        return int(value)
     if isinstance(value, str):
-        return str(value)
-    if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist(), depth)
+        return str.__str__(value)
+    if value is None:
+        return None
     if isinstance(value, list | tuple | dict | set | frozenset) and depth < _DEEPEST:
         items = value.items() if isinstance(value, dict) else value
-        parts = [it if type(it) in _PLAIN else _plain(it, depth + 1) for it in items]
-        return sorted(parts, key=repr) if isinstance(value, set | frozenset) else parts
+        parts = [_plain(item, depth + 1) for item in items]
+        return parts if isinstance(value, list | tuple) else sorted(parts, key=repr)
+    if isinstance(value, GameObject | Component):
+        return "#", value._id
+    if isinstance(value, Instance):
+        return "#", value._component._id
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist(), depth)
     return type(value).__name__

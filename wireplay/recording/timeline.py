@@ -15,10 +15,15 @@ from wireplay.recording.frames import Difference, Frame, Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.reloading.swapping import swap_in
 from wireplay_engine.audio.service import Audio
+from wireplay_engine.rendering.particle_pool import ParticlePool
+from wireplay_engine.rendering.particles import Emitters
 from wireplay_nodes.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene, Tier
+
+# Particles are only for the eye, so a seek makes just those of its last frames.
+_FRAMES_WITH_PARTICLES = 180
 
 Change = Callable[["Scene"], None]
 
@@ -148,10 +153,12 @@ class Timeline:
                 self._set_scene()
                 self.begin()
             while self.frame < self._target:
+                self._show_particles(self._target - self.frame <= _FRAMES_WITH_PARTICLES)
                 self._replay_frame(verify=self.frame + 1 == self._target)
                 if perf_counter() > deadline:
                     break
         if self.frame >= self._target:
+            self._show_particles(True)
             self._target = None
         return self._target is None
 
@@ -163,6 +170,11 @@ class Timeline:
         self.scene = self.start.new_scene(self._first_project, self._tier)
         self.scene.services[Runtime].on_log = self._log
         self._hasher, self._verified_in = StateHasher(self.scene), -1
+
+    def _show_particles(self, are_shown: bool) -> None:
+        emitters = self.scene.services.get(Emitters)
+        if emitters and not self.scene.headless and are_shown == (emitters.pool is None):
+            emitters.pool = ParticlePool() if are_shown else None
 
     def _log(self, line: str) -> None:
         if not self.is_silent:

@@ -94,7 +94,9 @@ class GamePanel(Panel):
         # A click moves the focus only after this frame.
         is_click = any(map(imgui.is_mouse_clicked, range(3)))
         self._has_input = imgui.is_window_hovered() if is_click else self.is_focused
-        if session.is_paused:
+        if session.timeline.is_seeking:
+            _badge(corner, f"{icons.ICON_FA_BACKWARD}  Replaying: {session.timeline.progress:.0%}")
+        elif session.is_paused:
             _badge(corner, f"{icons.ICON_FA_PAUSE}  Paused at frame {session.scene.time.frame}")
         elif not self.is_focused:
             _badge(corner, f"{icons.ICON_FA_ARROW_POINTER}  Click here to give the game input")
@@ -110,7 +112,9 @@ class GamePanel(Panel):
                 view.tick_milliseconds = (perf_counter() - started) * 1000
                 view.fps += (1 / max(seconds, 1e-3) - view.fps) * (0.1 if view.fps else 1)
                 self.editor.wake()
-            if hardware and not session.is_over:
+            if hardware and session.timeline.is_seeking:
+                hardware.audio.silence()
+            elif hardware and not session.is_over:
                 self._present(session, hardware)
             if session.is_over:
                 self.editor.later(self.stop)
@@ -130,7 +134,7 @@ class GamePanel(Panel):
                 hardware.audio.silence()
             self._was_running = not session.is_paused
             if self.is_visible and self._target:
-                hardware.renderer.draw(session.scene, self._target)
+                hardware.renderer.draw(session.scene, self._target, message=session.message)
 
     def _feed(self, scene: Scene, seconds: float) -> None:
         if (hardware := self.editor.hardware) is None:

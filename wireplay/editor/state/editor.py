@@ -194,6 +194,8 @@ class Editor:
             if self.hardware and suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
                 self.later(partial(self.hardware.renderer.forget, self.project.root / key))
                 self.later(partial(self.hardware.audio.forget, key))
+        if self.session:
+            self.session.files_changed(keys)
         self.wake()
         if suffixes := {suffix_of(key) for key in keys} - {".layout"}:
             library = vars(self.project).get("library")

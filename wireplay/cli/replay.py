@@ -1,0 +1,92 @@
+"""`wireplay replay`."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.run import Tier, open_window
+
+if TYPE_CHECKING:
+    from wireplay.recording.replayer import Replayer
+    from wireplay_engine.platform.window import Window
+    from wireplay_engine.scene import Scene
+
+_MOST_FRAMES_FOR_ONE_DRAWN = 8
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="What `run --record` wrote.")],
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Use no window, and run flat out.")
+    ] = False,
+    tier: Annotated[Tier, typer.Option(help="How graphs run.")] = Tier.auto,
+    game: Annotated[
+        Path | None, typer.Option(help="The game, if it is not where it was recorded.")
+    ] = None,
+) -> None:
+    """Play a recording again, and say whether the game still does the same."""
+    from wireplay.project.project import Project
+    from wireplay.recording.file import RecordingError, read
+    from wireplay.recording.replayer import Replayer, find_game
+
+    try:
+        recording = read(file)
+        project, key = Project.find(game) if game else (find_game(recording), "")
+    except RecordingError as error:
+        say(error)
+        raise typer.Exit(1) from None
+    if recording.flaw:
+        severity = "error" if recording.is_damaged else "warning"
+        say(f"{file}: {severity}: {recording.flaw}; replaying up to there")
+    start = recording.header.start
+    if not project.files.is_project:
+        project.files.lone_file = key or start.scene
+    with problems_in(project.root):
+        key = project.plan(key or start.scene).template.key
+    with ExitStack() as owned:
+        window = None if headless else open_window(project, owned)
+        if window is None and not headless:
+            say("There is no display, so this replays with no window.")
+        scene = start.new_scene(project, tier.value, is_shown=window is not None)
+        owned.callback(scene.unload)
+        project.load(scene, key)
+        replayer = Replayer(recording, scene)
+        if window is not None:
+            _show(replayer, scene, window, recording.length)
+        while window is None and replayer.step():
+            pass
+    played = counted(scene.time.frame, "frame")
+    if replayer.difference:
+        say(f"{file}: error: the game does not match the recording: {replayer.difference}")
+    else:
+        whole = "" if scene.time.frame == recording.length else f" of {recording.length:,}"
+        say(f"Replayed {played}{whole}, the same as recorded.")
+    if scene.errors:
+        say(f"{counted(sum(error.count for error in scene.errors), 'run-time error')} occurred.")
+    raise typer.Exit(1 if replayer.difference or scene.errors or recording.is_damaged else 0)
+
+
+def _show(replayer: Replayer, scene: Scene, window: Window, length: int) -> None:
+    """At the pace of the recording, whatever this screen's."""
+    from wireplay_engine.platform.loop import play
+    from wireplay_engine.rendering.view import View
+
+    view, clock = scene.services[View], 0.0
+
+    def catch_up(_scene: Scene, seconds: float) -> None:
+        nonlocal clock
+        clock += seconds
+        for _ in range(_MOST_FRAMES_FOR_ONE_DRAWN):
+            if scene.time.real_now >= clock or not replayer.step():
+                break
+        view.fullscreen = window.fullscreen  # the viewer's choice, not the player's
+        view.quit_requested |= scene.time.frame >= length
+        if replayer.difference:
+            window.message = f"This is not what was recorded: {replayer.difference}."
+
+    play(scene, window, tick=catch_up)

@@ -1,0 +1,74 @@
+"""Deciding which edits a running game can take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from wireplay.project.config import CONFIG_FILE
+from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
+from wireplay.project.project import Project
+from wireplay.reloading.versions import errors_in, with_texts
+from wireplay_graphs.problems import GraphError, Problem
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".qoi", ".webp")
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac", ".qoa", ".xm", ".mod")
+_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj")
+
+
+def is_media(key: str) -> bool:
+    return suffix_of(key) in IMAGE_SUFFIXES + SOUND_SUFFIXES
+
+
+def needs_restart(key: str) -> bool:
+    return key == CONFIG_FILE or suffix_of(key) in (".py", *_MAP_SUFFIXES)
+
+
+class Reloader:
+    """`project` is the last good version, for `swap_in`. `problems` are of the edits held back.
+
+    It starts from a frozen project. An edit is held back while it, or anything that it would
+    break, has errors, and is tried again with each later one.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.problems: list[Problem] = []
+        self._held: dict[str, str] = {}
+        self._unreadable: dict[str, list[Problem]] = {}
+
+    def update(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
+        """Looks at files that may have changed, and gives the keys of those that it took."""
+        texts, held_before = self.project.files.overlay, dict(self._held)
+        was_unreadable = bool(self._unreadable)
+        for key in (it for it in keys if suffix_of(it) in SOURCE_SUFFIXES):
+            self._held.pop(key, None)
+            self._unreadable.pop(key, None)
+            # A deleted file lives on: some editors save by deleting and renaming.
+            if key in files.overlay or (files.root / key).is_file():
+                try:
+                    if (text := files.text(key)) != texts.get(key):
+                        self._held[key] = text
+                except GraphError as error:
+                    self._unreadable[key] = list(error.problems)
+        if self._held == held_before and not (was_unreadable or self._unreadable):
+            return []
+        waiting = list(self._held)
+        problems = self._try(self._held) if self._held else []
+        # One broken file must not hold the others back.
+        if guilty := {it.file for it in problems} & self._held.keys():
+            others = {key: text for key, text in self._held.items() if key not in guilty}
+            if others:
+                self._try(others)
+        self.problems = [*(it for found in self._unreadable.values() for it in found), *problems]
+        return [key for key in waiting if key not in self._held]
+
+    def _try(self, texts: Mapping[str, str]) -> list[Problem]:
+        candidate = with_texts(self.project, texts)
+        keys = [it for it in candidate.files.overlay if suffix_of(it) in SOURCE_SUFFIXES]
+        for key in dict.fromkeys([*texts, *keys]):
+            errors = errors_in(candidate, key)
+            if errors and (key in texts or not errors_in(self.project, key)):
+                return errors
+        self.project = candidate
+        self._held = {key: text for key, text in self._held.items() if key not in texts}
+        return []
