@@ -61,6 +61,7 @@ class Shell:
         self._commands = Commands(editor, self._safety, files, self._game)
         self._bars = Bars(editor, self._commands, self._docking.reset)
         self._dialogs = Dialogs(editor)
+        self._has_backlog = False
         self._open_first(key)
 
     @property
@@ -96,8 +97,10 @@ class Shell:
         for panel in list(editor.panels):
             with editor.attempt():
                 panel.update()
-        imgui.get_io().delta_time = max(seconds, 1e-4)
+        # ImGui takes one click a frame. Slow frames must not pull a double click apart.
+        imgui.get_io().delta_time = 1 / 60 if self._has_backlog else max(seconds, 1e-4)
         imgui.new_frame()
+        self._has_backlog = bool(imgui.get_current_context().input_events_queue)
         if any(map(imgui.is_mouse_clicked, range(3))):
             editor.documents.end_gesture()
         if not editor.questions:

@@ -15,6 +15,7 @@ Key = imgui.Key
 
 _PRESS, _REPEAT = 1, 2
 _MOUSE_BUTTONS = 5
+_SPARE_KEY = Key.app_forward
 _RUNS = {  # GLFW's code for the first key, and ImGui's names from there on
     32: "space",
     39: "apostrophe",
@@ -56,6 +57,7 @@ class Events:
         self._io = imgui.get_io()
         self._to_screen = to_screen
         self._down: set[int] = set()
+        self._modifiers: dict[Key, bool] = {}
         self._window = rl.glfwGetCurrentContext()
         _chain(self._window, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
         _chain(self._window, rl.glfwSetCharCallback, "unsigned int", self._on_character)
@@ -72,6 +74,16 @@ class Events:
     def _note(self, *_: object) -> None:
         self.happened = True
 
+    def _set_modifier(self, modifier: Key, is_down: bool) -> None:
+        """In a frame of its own, or a quick Ctrl+S would arrive with Ctrl already let go."""
+        if is_down != self._modifiers.get(modifier, False):
+            self._modifiers[modifier] = is_down
+            if imgui.get_current_context().input_events_queue:
+                # ImGui leaves the rest of its queue for later when a key changes twice.
+                self._io.add_key_event(_SPARE_KEY, True)
+                self._io.add_key_event(_SPARE_KEY, False)
+            self._io.add_key_event(modifier, is_down)
+
     def _on_key(self, code: int, scancode: int, action: int, modifiers: int) -> None:
         self._note()
         if action == _REPEAT:  # ImGui repeats by itself
@@ -80,7 +92,7 @@ class Events:
         for modifier, (bit, codes) in _MODIFIERS.items():
             # On X11 the bits are those from before the event.
             is_down = codes & self._down if code in codes else modifiers & bit
-            self._io.add_key_event(modifier, bool(is_down))
+            self._set_modifier(modifier, bool(is_down))
         if key := _key_as_printed(code, scancode):
             self._io.add_key_event(key, action == _PRESS)
 
@@ -91,7 +103,7 @@ class Events:
     def _on_button(self, button: int, action: int, modifiers: int) -> None:
         self._note()
         for modifier, (bit, _) in _MODIFIERS.items():
-            self._io.add_key_event(modifier, bool(modifiers & bit))
+            self._set_modifier(modifier, bool(modifiers & bit))
         if button < _MOUSE_BUTTONS:
             self._io.add_mouse_button_event(button, action == _PRESS)
 
@@ -115,6 +127,8 @@ class Events:
     def _on_focus(self, focused: int) -> None:
         self._note()
         self._down.clear()
+        if not focused:
+            self._modifiers.clear()
         self._io.add_focus_event(bool(focused))
 
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from support.display import virtual_display, wait_until, xdotool
-from support.editor import real_editor
+from support.editor import create_context, imgui, real_editor
 from support.projects import run_wireplay, write_files, write_project
 
 GRAPH = """on update {
@@ -54,8 +54,8 @@ def test_an_empty_folder_and_recovery_after_a_kill(screen, tmp_path):
     assert run_wireplay("run", folder, "--headless", "--frames", 1).returncode == 0
 
 
-@pytest.mark.parametrize("scale", ["1", "1.25"])
-def test_the_game_gets_input_only_while_it_has_focus(screen, tmp_path, scale):
+def test_the_game_gets_input_only_while_it_has_focus(screen, tmp_path):
+    scale = "1.25"  # so that the pointer has to be converted
     with real_editor(write_project(tmp_path / "game", GAME), WIREPLAY_UI_SCALE=scale) as ui:
 
         def color():
@@ -93,3 +93,24 @@ def test_it_says_how_to_get_the_extra(tmp_path):
 def test_it_leaves_a_folder_of_other_things_alone(tmp_path):
     result = run_wireplay("edit", write_files(tmp_path, {"letter.txt": "Dear"}))
     assert result.returncode == 1 and "wireplay new" in result.stderr
+
+
+def test_chords_survive_any_timing_of_frames(screen):
+    from wireplay.editor.backend.events import Events
+    from wireplay_engine.platform.window import Window
+
+    control, letter, seen = 341, ord("S"), 0
+    with Window("Keys", (100, 100)):
+        context = create_context()
+        imgui.get_io().display_size = (100, 100)
+        events = Events(lambda x, y: (x, y))
+        strokes = [(control, 1, 0), (letter, 1, 2), (control, 0, 2), (letter, 0, 0)]
+        for split in range(4):
+            for batch in (strokes[:split], strokes[split:], [], [], [], []):
+                for code, action, modifiers in batch:
+                    events._on_key(code, 0, action, modifiers)
+                imgui.new_frame()
+                seen += imgui.is_key_chord_pressed(int(imgui.Key.mod_ctrl) | int(imgui.Key.s))
+                imgui.render()
+        imgui.destroy_context(context)
+    assert seen == 4

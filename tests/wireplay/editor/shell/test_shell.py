@@ -324,3 +324,13 @@ def test_the_text_editor_changes_only_what_is_typed(ui, text):
     assert ui.documents.undo_label == "Edit"
     ui.type("x")
     assert ui.documents.text("notes.txt") == f"x{text}"
+
+
+def test_a_double_click_within_one_slow_frame(ui):
+    ui.move("file notes.txt")
+    for is_down in (True, False, True, False):
+        ui.io.add_mouse_button_event(0, is_down)
+    for _ in range(4):
+        ui.shell.frame(0.4)
+    ui.settle()
+    assert ui.has("panel notes.txt")
