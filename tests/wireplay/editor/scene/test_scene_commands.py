@@ -225,6 +225,19 @@ def test_overrides_and_refs_follow_a_prefabs_child(bench):
         bench.run(objects.rename, TANK, ("Tank", "Hull"), "Flag")
 
 
+def test_an_instance_inside_another_of_the_same_prefab_follows_too(bench):
+    bench.run(objects.move, MAIN, ("Grunt",), ("Boss", "Turret"))
+    gun = Holder(("Boss", "Turret", "Grunt", "Turret", "Gun"))
+    bench.run(properties.set_value, MAIN, gun, "rotation", 5)
+    script = Holder(("Boss", "Turret", "Grunt"), 0)
+    bench.run(properties.set_value, MAIN, script, "target", Written('ref("./Turret")'))
+    bench.run(objects.rename, TANK, ("Tank", "Turret"), "Top")
+    bench.run(objects.move, TANK, ("Tank", "Top"), ("Tank", "Hull"))
+    moved = bench.outline()["Boss", "Hull", "Top", "Grunt", "Hull", "Top", "Gun"]
+    assert moved.placement.rotation == 5 and 'ref("./Hull/Top")' in bench.text()
+    assert bench.errors == []
+
+
 def test_reparenting_keeps_the_place_in_the_world_and_the_comments(bench):
     assert bench.run(objects.move, MAIN, ("Court", "Paddle"), (), ("Ball",)) == ("Paddle",)
     assert bench.outline()["Paddle",].placement == ((100, 70), 90, (2, 2))

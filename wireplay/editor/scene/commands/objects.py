@@ -89,16 +89,15 @@ def move(change: Change, key: str, path: Path, parent: Path, before: Path | None
         each = outlines[file]
         change.write(file, each.source.spliced(references.after_moves(each, moves)))
     # Overrides leave while the prefab still has the old shape, and return once it has the new.
-    overrides = [
-        (file, old, moved, splicing.snippet(change.source(file), entry))
-        for file, moves in plans.items()
-        for old, moved in moves.items()
-        if file != key and (entry := change.outline(file)[old].entry)
-    ]
-    for file, old, _, _ in overrides:
-        _take_out(change, file, old)
+    overrides = []
+    for file, moves in plans.items():
+        for old in sorted(moves, key=len, reverse=True) if file != key else ():
+            if entry := change.outline(file)[old].entry:
+                text = splicing.snippet(change.source(file), entry)
+                overrides.append((file, references.mover(moves)(old), text))
+                _take_out(change, file, old)
     new = _relocate(change, key, path, parent, before)
-    for file, _, moved, text in overrides:
+    for file, moved, text in reversed(overrides):
         change.insert(file, change.entry_for(file, moved[:-1]), text)
     properties.place(change, key, new, placement)
     return new

@@ -87,9 +87,14 @@ def route_to(target: Path, holder: Path, root: str = "", *, relative: bool = Fal
 
 
 def mover(moves: Mapping[Path, Path]) -> Callable[[Path], Path]:
+    """One move may lie inside another: an instance may hold a second of the same prefab."""
+
     def moved(path: Path) -> Path:
-        old = next((path[:depth] for depth in range(len(path), 0, -1) if path[:depth] in moves), ())
-        return moves[old] + path[len(old) :] if old else path
+        result = path
+        for depth in range(len(path), 0, -1):
+            if path[:depth] in moves:
+                result = moves[path[:depth]] + result[depth:]
+        return result
 
     return moved
 
