@@ -119,9 +119,10 @@ class PlaySession:
         return True
 
     def stop(self) -> None:
+        modules = self.project.modules  # an unloaded scene has no project
         with self.guarded():
             self.scene.unload()
-        self.project.modules.close()
+        modules.close()
         self.is_over = True
 
     @contextmanager

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 
 from wireplay.editor.documents.journal import Journal, Leftover
-from wireplay.editor.documents.watching import Watcher
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import FilePanel
+from wireplay.reloading.watcher import Watcher
 from wireplay_graphs.editing.refusal import Refusal
 
 
