@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 playing = pytest.mark.game(scene="scenes/play.scene")
-FAVOURITES = ["Moons", "Wand", "Flare", "Might", "Storm", "Herbs", "Magnet", "Boots"]
+FAVOURITES = ["Moons", "Wand", "Flare", "Might", "Herbs", "Storm", "Magnet", "Boots"]
 
 
 def state(game):
@@ -29,7 +29,7 @@ def play_well(game):
     least = 0.4 * np.abs(way).max()
     for action, part in zip(("right", "down", "left", "up"), (*way, *-way), strict=True):
         (game.press if part > least else game.release)(action)
-    game.step(12)
+    game.step(15)
 
 
 def test_a_good_player_goes_from_the_title_to_dawn(game):
