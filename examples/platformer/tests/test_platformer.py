@@ -40,6 +40,10 @@ def head_home(game, fox):
     def floor(ahead, depth=30, **options):
         return ray(at + Vec2(ahead, -12), at + Vec2(ahead, depth), layers=["default"], **options)
 
+    def thorns(ahead):
+        ground = floor(ahead, 70)
+        return ground.hit and floor(ahead, 70, triggers=True).distance < ground.distance
+
     runs, jumps = True, False
     raft = min(game.tagged("raft"), key=lambda it: abs(it.position.x - at.x))
     route = game.graph(raft)
@@ -50,9 +54,8 @@ def head_home(game, fox):
     elif fox.is_on_ground and is_at_bank:
         runs = jumps = (raft.position - route.home).length < 2
     elif fox.is_on_ground:
-        thorns = floor(22, triggers=True).distance < floor(22).distance
         enemy = any((it.position - at - Vec2(22, 0)).length < 14 for it in game.tagged("enemy"))
-        jumps = fox.is_on_wall or thorns or enemy or not floor(3, 50).hit
+        jumps = fox.is_on_wall or thorns(22) or enemy or not floor(3, 50).hit
     elif not has_arrived and floor(-4, 90).object is raft:
         runs = False
     (game.press if runs else game.release)("right")
@@ -127,6 +130,31 @@ def test_enemies_are_stomped_from_above(game, fox, name):
     put_fox(game, enemy.position - Vec2(0, 18))
     game.step_until(lambda: not enemy.is_valid, seconds=0.5)
     assert fox.velocity.y < 0 and game.globals.hearts == 5
+
+
+def test_a_mushroom_reaches_the_high_planks_and_down_drops_through(game, fox):
+    put_fox(game, Vec2(3070, 200))
+    game.hold("right", seconds=0.95)
+    assert fox.is_on_ground and round(game.find("Fox").position.y) == 104
+    game.tap("down")
+    game.step(15)
+    assert game.find("Fox").position.y > 120
+
+
+def test_a_jump_does_not_spoil_a_bounce(game, fox):
+    put_fox(game, game.find("Mushroom").position - Vec2(24, 0))
+    game.press("right")
+    game.step_until(lambda: game.emitted("bounced"))
+    game.tap("jump")
+    assert fox.velocity.y < -400
+
+
+def test_it_runs_up_a_slope_and_can_jump_there(game, fox):
+    game.press("right")
+    game.step_until(lambda: game.find("Fox").position.y < 180)
+    assert fox.is_on_ground and fox.ground_normal.x < 0
+    game.tap("jump")
+    assert not fox.is_on_ground
 
 
 def test_an_enemy_hurts_from_the_side(game, fox):

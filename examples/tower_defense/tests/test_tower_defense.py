@@ -5,13 +5,14 @@ from wireplay import Vec2
 PEA, CHERRY, MINT, LEMON = "1234"
 # What a good player buys, in order: a tower and its cell, or an upgrade of the one in a cell.
 PLAN = [
-    *[(PEA, cell) for cell in ((4, 4), (4, 3), (6, 5), (6, 6), (6, 7), (6, 4))],
-    (MINT, (5, 5)),
+    *[(PEA, cell) for cell in ((4, 4), (4, 3), (6, 5), (6, 6), (6, 7), (6, 4), (3, 0))],
+    *[(PEA, (6, row)) for row in (8, 9, 10)],
     (CHERRY, (8, 5)),
     (LEMON, (8, 4)),
-    *[("upgrade", cell) for cell in ((6, 5), (6, 4), (8, 4), (6, 6), (4, 4), (8, 5), (8, 4))],
-    (LEMON, (8, 6)),
-    *[("upgrade", cell) for cell in ((6, 5), (6, 4), (6, 6), (8, 6), (8, 5), (8, 6), (4, 4))],
+    (MINT, (8, 3)),
+    *[(PEA, (8, row)) for row in (0, 1, 6)],
+    *[("upgrade", cell) for cell in ((6, 5), (6, 4), (6, 6), (8, 4), (6, 5), (6, 4), (6, 6))],
+    *[("upgrade", cell) for cell in ((8, 5), (8, 4), (8, 6), (8, 6), (8, 5), (4, 4), (4, 4))],
 ]
 
 
@@ -113,6 +114,6 @@ def test_a_pause_holds_the_bugs(game):
     held = game.find("Ant").position
     game.step(seconds=1)
     assert game.find("Ant").position == held
-    game.click("Play")
+    game.click("Resume")
     game.step(5)
     assert game.find("Ant").position != held

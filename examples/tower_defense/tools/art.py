@@ -229,5 +229,5 @@ def pictures():
         "nest": nest(),
         "coin": coin(),
         "lawn": lawn(),
-        "banner": banner,
+        "banner": banner.quantize(255),
     }
