@@ -29,7 +29,7 @@ Row = tuple[str, str, str, bool]
 
 
 def race(workload: str, rounds: int) -> dict[str, float]:
-    """The contestants take turns. Each one's figure is the middle one of its rounds."""
+    """The contestants take turns. Each one's figure is its middle round, less the first frame."""
     # Churn has a costly frame now and then, which a median would hide.
     typical = statistics.mean if workload == "churn" else statistics.median
     figures: dict[str, list[float]] = {}
@@ -48,7 +48,7 @@ def race(workload: str, rounds: int) -> dict[str, float]:
         if set(checksums.values()) != {expected}:
             sys.exit(f"{workload}: the checksums are not all {expected}: {checksums}")
         for name, result in results.items():
-            figures.setdefault(name, []).append(typical(result.seconds))
+            figures.setdefault(name, []).append(typical(result.seconds[1:]))
     return {name: statistics.median(seconds) for name, seconds in figures.items()}
 
 

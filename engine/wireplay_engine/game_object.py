@@ -288,6 +288,8 @@ class GameObject(Transform):
         stack = [self]
         while stack:
             game_object = stack.pop()
+            if game_object._tags and game_object._active_in_hierarchy != active:
+                self.scene._lookup.count_active(game_object, 1 if active else -1)
             game_object._active_in_hierarchy = active
             if active:
                 for component in game_object._components:
@@ -301,6 +303,8 @@ class GameObject(Transform):
 
     def _mark(self) -> None:
         self._life = MARKED
+        if self._tags and self._active_in_hierarchy:
+            self.scene._lookup.count_active(self, -1)
         self._active_in_hierarchy = False
         self._cells.valid[self._row] = False
         for component in self._components:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, MutableSet
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ class Lookup:
         self._objects = objects
         self._by_tag: dict[str, dict[GameObject, None]] = {}
         self._tag_columns: dict[str, Column] = {}
+        self.active_counts: Counter[str] = Counter()  # by tag
         # Built by the first search, so that a game that never searches does not pay for it.
         self.by_name: dict[str, dict[GameObject, None]] | None = None
         # Entries that someone joined out of creation order. The next search sorts them.
@@ -41,11 +43,18 @@ class Lookup:
         if self.by_name is not None:
             _remove(self.by_name, game_object._name, game_object)
 
-    def tagged(self, tag: str) -> list[GameObject]:
+    def tagged(self, tag: str) -> Iterator[GameObject]:
         """The active objects with a tag, in creation order."""
         if tag in self._unsorted_tags:
             _sort(self._by_tag, tag, self._unsorted_tags)
-        return [each for each in self._by_tag.get(tag, ()) if each._active_in_hierarchy]
+        return (each for each in self._by_tag.get(tag, ()) if each._active_in_hierarchy)
+
+    def count_active(self, game_object: GameObject, change: int) -> None:
+        """An object has become active (1) or inactive (-1)."""
+        for tag in game_object._tags:
+            self.active_counts[tag] += change
+            if not self.active_counts[tag]:
+                del self.active_counts[tag]
 
     def tag_column(self, tag: str) -> Column:
         """A column of the objects table that says who has a tag. It is kept current from now."""
@@ -65,7 +74,11 @@ class Lookup:
             _add(self._by_tag, tag, game_object, self._unsorted_tags)
             if tag in self._tag_columns:
                 self._tag_columns[tag].cells[game_object._row] = True
+        if game_object._active_in_hierarchy and game_object._tags:
+            self.count_active(game_object, -1)
         game_object._tags = tags
+        if game_object._active_in_hierarchy:
+            self.count_active(game_object, 1)
 
 
 Index = dict[str, dict["GameObject", None]]

@@ -138,7 +138,7 @@ class Scene:
 
     def find_all_with_tag(self, tag: str) -> list[GameObject]:
         """The active objects that have a tag."""
-        return self._lookup.tagged(tag)
+        return list(self._lookup.tagged(tag))
 
     def batch(self) -> CallbackQueue:
         """`with scene.batch():` holds lifecycle callbacks back until the block ends."""

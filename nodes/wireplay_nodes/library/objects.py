@@ -169,13 +169,13 @@ def all_with_tag(scene: Scene, tag: str) -> list[GameObject]:
 @built_in("tag/first_with_tag")
 def first_with_tag(scene: Scene, tag: str) -> GameObject | None:
     """The oldest active object that has a tag, or none."""
-    return next(iter(scene.find_all_with_tag(tag)), None)
+    return next(scene._lookup.tagged(tag), None)
 
 
 @built_in("tag/count_with_tag")
 def count_with_tag(scene: Scene, tag: str) -> int:
     """How many active objects have a tag."""
-    return len(scene.find_all_with_tag(tag))
+    return scene._lookup.active_counts[tag]
 
 
 @built_in("tag/nearest_with_tag")
