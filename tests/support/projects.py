@@ -35,7 +35,7 @@ def environment(**changes):
     return kept | changes
 
 
-def run_wireplay(*arguments, cwd=None, **changes):
+def run_wireplay(*arguments, cwd=None, timeout=120, **changes):
     command = [sys.executable, "-m", "wireplay", *map(str, arguments)]
     return subprocess.run(
         command,
@@ -43,5 +43,5 @@ def run_wireplay(*arguments, cwd=None, **changes):
         env=environment(**changes),
         capture_output=True,
         encoding="utf-8",
-        timeout=120,
+        timeout=timeout,
     )
