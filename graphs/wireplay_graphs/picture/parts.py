@@ -134,14 +134,14 @@ class Wire:
         """Its path. It follows boxes that have been moved, giving up its route."""
         start, end = self.source.output_at(self.output), self.target.input_at(self.input)
         if any(self.source.offset) or any(self.target.offset):
-            return [_ease(start, end)]
+            return [ease(start, end)]
         points = [start, *self.route, end]
         if self.turns_back:
             return rounded(points)
-        return [_ease(points[at], points[at + 1]) for at in range(len(points) - 1)]
+        return [ease(points[at], points[at + 1]) for at in range(len(points) - 1)]
 
 
-def _ease(start: Point, end: Point) -> Curve:
+def ease(start: Point, end: Point) -> Curve:
     across, down = end[0] - start[0], abs(end[1] - start[1])
     pull = max(across / 2, min(down / 3, across * 0.9)) if across > 0 else min(140, 50 - across / 2)
     return start, (start[0] + pull, start[1]), (end[0] - pull, end[1]), end

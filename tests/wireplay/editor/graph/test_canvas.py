@@ -1,0 +1,196 @@
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from support.editor import headless_editor
+from wireplay.editor.graph.overlay import Overlay, Overlays
+
+EXAMPLES = Path(__file__).parents[4] / "examples"
+KEY, LAYOUT = "main.graph", "main.graph.layout"
+TEXT = """\
+prop speed: float = 420
+var hits: int = 0
+
+on start {
+    wait(0.5)
+    hits = 3
+}
+
+on update {
+    self.rotation += speed * time.delta
+    greet()
+}
+
+func greet() {
+    log("hello")
+}
+"""
+
+
+@contextmanager
+def opened(folder, text=TEXT):
+    """Afterwards, undoing everything must give the first bytes."""
+    (folder / KEY).write_text(text)
+    with headless_editor(folder / KEY, (1600, 900)) as ui:
+        ui.settle()
+        ui.tab, ui.text = ui.editor.tabs[0], lambda: ui.documents.text(KEY)
+        left, _, right, bottom = ui.rect("canvas")
+        ui.nothing = (left + right) / 2, bottom - 150
+        yield ui
+        while ui.documents.history.done:
+            ui.documents.undo()
+            ui.frames()
+        assert (ui.documents.unsaved, ui.tab.document.graph.text) == ([], text)
+
+
+@pytest.fixture
+def ui(tmp_path):
+    with opened(tmp_path) as driver:
+        yield driver
+
+
+def test_typing_a_value_changes_one_line(ui):
+    ui.click("field wait.seconds")
+    ui.type("2\n")
+    assert ui.text() == TEXT.replace("0.5", "2")
+    assert ui.documents.unsaved == [KEY]
+
+
+def test_dragging_a_number_is_one_step(ui):
+    x, y = ui.point("field Set hits.to")
+    ui.drag((x, y), (x + 40, y))
+    assert ui.text() == TEXT.replace("hits = 3", "hits = 13")
+    assert len(ui.documents.history.done) == 1
+
+
+def test_moving_and_expanding_change_only_the_layout(ui):
+    x, y = ui.point("box wait")
+    ui.drag((x, y), (x + 30, y + 20))
+    assert ui.point("box wait") == pytest.approx((x + 30, y + 20), abs=1)
+    ui.right_click("box speed * time.delta")
+    ui.click("Expand formula")
+    assert ui.has("box *")
+    assert ui.documents.unsaved == [LAYOUT]
+    ui.press("ctrl+z", "ctrl+z")
+    assert ui.point("box wait") == (x, y)
+
+
+def test_a_wire_dropped_on_nothing_adds_a_wired_node_there(ui):
+    ui.drag("out log.signal", ui.nothing)
+    ui.type("wait_frames\n")
+    assert 'log("hello")\n    wait_frames(' in ui.text()
+    assert ui.point("in wait_frames.signal") == pytest.approx(ui.nothing, abs=2)
+
+
+def test_adding_linking_and_cutting(ui):
+    ui.right_click(ui.nothing)
+    ui.type("get speed\n")
+    assert "loose" in ui.text()
+    ui.drag("out speed.value", "in Set hits.to")
+    assert "needs an int" in ui.editor.status.text
+    ui.drag("in wait.seconds", "out speed.value")
+    assert ui.text() == TEXT.replace("0.5", "speed")
+    with ui.holding("alt"):
+        ui.click("in wait.seconds")
+    assert "wait(speed)" not in ui.text()
+
+
+def test_a_wire_between_roots_offers_a_variable(ui):
+    ui.drag("out speed * time.delta.value", "in wait.seconds")
+    ui.click("Carry it through a new variable")
+    assert "wait(last_value)" in ui.text()
+
+
+def test_a_refused_formula_stays_open(ui):
+    ui.double_click("box speed * time.delta")
+    ui.type("speed *\n")
+    assert ui.has("refusal")
+    ui.type("speed / 2\n")
+    assert ui.text() == TEXT.replace("speed * time.delta", "speed / 2")
+
+
+def test_clipboard_delete_and_collapse(ui):
+    ui.click("box wait")
+    ui.press("ctrl+c")
+    ui.move(ui.nothing)
+    ui.press("ctrl+v")
+    assert ui.text().count("wait(0.5)") == 2
+    ui.press("delete")
+    assert ui.text().strip() == TEXT.strip()
+    ui.click("box Set hits")
+    ui.press("ctrl+g")
+    ui.type("reset\n")
+    assert "func reset() {\n    hits = 3\n}" in ui.text()
+
+
+def test_double_click_enters_a_func(ui):
+    ui.double_click("box greet")
+    assert [box.title for box in ui.tab.document.selection] == ["Func greet"]
+
+
+def test_the_side_panel_edits_declarations(ui):
+    ui.click("prop speed")
+    ui.click("Name")
+    ui.press("ctrl+a")
+    ui.type("pace\n")
+    assert ui.text() == TEXT.replace("speed", "pace")
+    ui.click("func greet")
+    ui.click("Add to Inputs")
+    assert "func greet(value: float)" in ui.text()
+    ui.menu("Add to Variables", "New var", "pick Type", "string")
+    assert ': string = ""' in ui.text()
+    ui.drag("var hits", ui.nothing)
+    ui.click("Add to hits")
+    assert "hits += 0" in ui.text()
+
+
+def test_the_text_pane_is_in_step(ui):
+    ui.click("Show the text")
+    ui.click("box wait")
+    assert ui.tab.text.cursor.line == 5
+    ui.click("text")
+    ui.press("ctrl+end")
+    ui.type("on destroy {")
+    assert ui.has("first problem")
+    ui.click("field wait.seconds")
+    assert not ui.has("prompt")
+    ui.click("text")
+    ui.press("ctrl+end")
+    ui.type("}")
+    assert [box.title for box in ui.tab.document.selection] == ["On destroy"]
+
+
+def test_zoom_keeps_the_point_under_the_pointer(ui):
+    before = ui.point("box wait")
+    ui.scroll(before, 3)
+    assert ui.tab.canvas.camera.zoom > 1.2
+    assert ui.point("box wait") == pytest.approx(before, abs=2)
+
+
+def test_an_overlay_joins_in(ui):
+    class Watcher(Overlay):
+        def paint(self, document, painter, boxes, wires):
+            self.titles = [box.title for box in boxes]
+
+        def tooltip(self, document, hit):
+            return "ran twice"
+
+    ui.editor.service(Overlays).append(watcher := Watcher())
+    ui.move("box wait")
+    ui.frames(40)
+    assert "wait" in watcher.titles
+    assert ui.has("tip ran twice")
+
+
+@pytest.mark.parametrize("name", sorted(it.parent.name for it in EXAMPLES.glob("*/game.toml")))
+def test_opening_and_saving_changes_no_byte(tmp_path, name):
+    folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
+    before = {path: path.read_bytes() for path in folder.rglob("*.graph*")}
+    with headless_editor(folder) as ui:
+        for path in folder.rglob("*.graph"):
+            ui.open(path.relative_to(folder).as_posix())
+            assert ui.has("canvas")
+            ui.press("ctrl+s")
+    assert {path: path.read_bytes() for path in folder.rglob("*.graph*")} == before

@@ -1,0 +1,184 @@
+"""The context menus of boxes, pins and wires, and the commands that keys share with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from imgui_bundle import imgui
+
+from wireplay.editor.graph import actions, linking
+from wireplay.editor.graph.document import GraphDocument
+from wireplay.editor.graph.linking import address
+from wireplay.editor.graph.overlay import Overlays
+from wireplay.editor.graph.popups import Popups, Prompt
+from wireplay.editor.graph.space import Hit
+from wireplay.editor.graph.values import ValueEditor
+from wireplay_graphs.checking.unit import Switch
+from wireplay_graphs.editing import declarations, pins, snippets, structure
+from wireplay_graphs.model import ELSE, THEN, VALUE, Kind
+from wireplay_graphs.picture.parts import Box, Point, Port, Role
+from wireplay_graphs.problems import Problem
+
+_GROWING = (Kind.LIST, Kind.MAP, Kind.COMPARE, Kind.FORMAT, Kind.RETURN)
+_TARGETED = (Kind.CALL, Kind.START, Kind.EMIT, Kind.GOTO, Kind.ON)
+_NAMING = (Kind.LET, Kind.NODE, Kind.FOR, Kind.FUNC)
+_OTHER_KIND = {
+    Kind.LET: ("Work out at each use", Kind.NODE),
+    Kind.NODE: ("Work out once", Kind.LET),
+    Kind.START: ("Call and wait", Kind.CALL),
+}
+
+
+class Menus:
+    def __init__(self, document: GraphDocument, popups: Popups) -> None:
+        self._document, self._popups = document, popups
+
+    def item(self, label: str, action: Callable[[], object], shortcut: str = "") -> None:
+        if imgui.menu_item_simple(label, shortcut):
+            with self._document.editor.attempt():
+                action()
+
+    def _command(self, label: str, command: Callable[..., object], *arguments: object) -> None:
+        self.item(label, partial(self._document.run, label, command, *arguments))
+
+    def ask(
+        self,
+        title: str,
+        text: str,
+        command: Callable[..., object],
+        *arguments: object,
+        at: Point | None = None,
+    ) -> None:
+        """Runs a command with what is typed as its last argument."""
+
+        def commit(typed: str) -> None:
+            with self._document.edit(title):
+                command(self._document.graph, *arguments, typed)
+
+        self._popups.open(Prompt(title, text, commit, command is pins.set_comment), at)
+
+    def copy(self) -> None:
+        imgui.set_clipboard_text(actions.copied(self._document))
+
+    def cut(self) -> None:
+        self.copy()
+        actions.delete(self._document)
+
+    def comment(self, node_id: int | None) -> None:
+        text = pins.comment_of(self._document.graph, node_id)
+        self.ask("Comment", text, pins.set_comment, node_id)
+
+    def collapse(self) -> None:
+        name = snippets.fresh_name(self._document.graph, "new_func")
+        commit = partial(actions.collapse, self._document)
+        self._popups.open(Prompt("Name of the new func", name, commit))
+
+    def rename(self, node_id: int, part: str = "") -> None:
+        old = part or self._document.graph.model[node_id].name
+        commit = partial(actions.rename, self._document, node_id, part=part)
+        self._popups.open(Prompt(f"Rename {old} everywhere", old, commit))
+
+    def edit_formula(self, box: Box, at: Point | None = None) -> None:
+        graph, node_id = self._document.graph, box.node
+        is_named = graph.model[node_id].kind is Kind.NODE
+        text = pins.formula_text(graph, box.nodes[0] if is_named else node_id)
+        self.ask("Formula", text, pins.set_formula, node_id, at=at)
+
+    def enter(self, box: Box) -> None:
+        if found := actions.definition(self._document, box):
+            editor, (key, place) = self._document.editor, found
+            editor.later(partial(editor.open, key, Problem("", key, place)))
+
+    def draw(self, hit: Hit) -> None:
+        document = self._document
+        if hit.port and hit.box:
+            self._port(hit.box, hit.port)
+        if wires := linking.wires_at(document, hit):
+            label = "Cut wire" if len(wires) == 1 else "Cut wires"
+            self.item(label, partial(linking.cut, document, wires), "Alt+click")
+        if hit.box:
+            if hit.port:
+                imgui.separator()
+            if len(document.selection) == 1 and not hit.box.is_alias:
+                self._node(hit.box)
+            self._selection()
+        for overlay in document.editor.service(Overlays):
+            overlay.menu(document, hit)
+
+    def _port(self, box: Box, port: Port) -> None:
+        graph = self._document.graph
+        if not isinstance(port.address, tuple) or port.address[0] not in graph.model.dag:
+            return
+        at = address(port)
+        node = graph.model[at[0]]
+        if port in box.inputs:
+            text = pins.pin_text(graph, at) if node.pin(at[1]) else port.value
+            editor = ValueEditor(self._document, at, text, port.type, port.label)
+            self.item("Type an expression", lambda: self._popups.open(editor.as_expression()))
+            if node.pin(at[1]) and at[1].isdigit() and node.kind is not Kind.IF:
+                self._command("Remove pin", pins.remove_pin, at)
+        elif port.type is not None and at[1] != VALUE:
+            self.item(f"Rename {at[1]}", partial(self.rename, *at))
+        elif port.type is None and at[1] != THEN and node.kind in (Kind.IF, Kind.FORK, Kind.CALL):
+            if isinstance(graph.unit.meanings.get(at[0]), Switch):
+                self.item("Change case", partial(self.ask, "Case", port.label, pins.set_case, at))
+            self._command("Remove branch", pins.remove_branch, at)
+
+    def _node(self, box: Box) -> None:
+        document, node_id = self._document, box.node
+        if node_id not in document.graph.model.dag:
+            return
+        node = document.graph.model[node_id]
+        if actions.definition(document, box):
+            self.item("Go to definition", partial(self.enter, box))
+        if box.role in (Role.FORMULA, Role.GETTER, Role.PURE):
+            self.item("Edit as text", partial(self.edit_formula, box))
+        if box.role is Role.FORMULA or box.is_expanded:
+            label = "Fold into a formula" if box.is_expanded else "Expand formula"
+            self.item(label, partial(actions.toggle_formula, document, box))
+        if box.folded or not document.unfolded.isdisjoint(box.nodes):
+            label = f"{'Show' if box.folded else 'Hide'} optional pins"
+            self.item(label, partial(actions.toggle_optional_pins, document, box))
+        if (symbols := pins.operators_for(node)) and imgui.begin_menu("Operator"):
+            for symbol in symbols:
+                self._command(symbol, pins.set_operator, node_id, symbol)
+            imgui.end_menu()
+        if node.kind in _GROWING or box.role is Role.UNKNOWN:
+            self._command("Add pin", pins.add_pin, node_id)
+        if node.kind in (Kind.IF, Kind.FORK):
+            label = "Add else if" if node.kind is Kind.IF else "Add branch"
+            self._command(label, pins.add_branch, node_id)
+        if isinstance(document.graph.unit.meanings.get(node_id), Switch):
+            self.item(
+                "Add case", partial(self.ask, f"Case, or {ELSE}", "", pins.add_branch, node_id)
+            )
+        if node.kind in _TARGETED:
+            ask = partial(self.ask, "Change to", node.name, pins.set_target, node_id)
+            self.item("Change to...", ask)
+        if node.kind in _OTHER_KIND:
+            label, kind = _OTHER_KIND[node.kind]
+            self._command(label, declarations.set_kind, node_id, kind)
+        elif node.kind is Kind.CALL and box.role is Role.FUNC:
+            self._command("Start without waiting", declarations.set_kind, node_id, Kind.START)
+        if node.kind in _NAMING:
+            self.item("Rename", partial(self.rename, node_id), "F2")
+        self.item("Comment", partial(self.comment, node_id), "C")
+        imgui.separator()
+
+    def _selection(self) -> None:
+        document = self._document
+        self.item("Cut", self.cut, "Ctrl+X")
+        self.item("Copy", self.copy, "Ctrl+C")
+        self.item("Duplicate", partial(actions.duplicate, document), "Ctrl+D")
+        self.item("Delete", partial(actions.delete, document), "Del")
+        imgui.separator()
+        model = document.graph.model
+        kinds = [model[each].kind for each in document.selected_nodes if each in model.dag]
+        if not any(kind in structure.DECLARATIONS for kind in kinds):
+            self.item("Collapse into a func", self.collapse, "Ctrl+G")
+        if len(document.selection) > 1 and imgui.begin_menu("Align"):
+            for side in actions.ALIGNMENTS:
+                self.item(side, partial(actions.align, document, side))
+            imgui.end_menu()
+        self.item("Tidy", partial(actions.tidy, document), "L")

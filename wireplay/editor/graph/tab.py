@@ -1,0 +1,183 @@
+"""A graph file's tab: its tool bar, state diagram, canvas and text."""
+
+from __future__ import annotations
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle.imgui_color_text_edit import TextEditor
+
+from wireplay.editor.graph import actions
+from wireplay.editor.graph.canvas import Canvas
+from wireplay.editor.graph.document import GraphDocument
+from wireplay.editor.graph.painter import Painter
+from wireplay.editor.graph.palette import Palette
+from wireplay.editor.graph.space import Camera, grown, overlaps
+from wireplay.editor.state.editor import Editor
+from wireplay.editor.state.panel import FilePanel
+from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.code import CodeEditor
+from wireplay.editor.ui.widgets import icons
+from wireplay_graphs.picture.parts import Box, Rect
+from wireplay_graphs.problems import Place, Problem
+
+_FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+
+
+class _TextPane(CodeEditor):
+    @property
+    def cursor(self) -> Place:
+        at = self._view.get_main_cursor_position()
+        return Place(at.line + 1, at.index + 1)
+
+    def highlight(self, first: int, last: int) -> None:
+        """Selects lines without taking the keyboard."""
+        self._follow_document()
+        end = TextEditor.DocPos(last - 1, len(self._view.get_line_text(last - 1)))
+        self._view.select_region(TextEditor.DocPos(first - 1, 0), end)
+        self._view.scroll_to_line(first - 1)
+
+
+class GraphTab(FilePanel):
+    padded = False
+
+    def __init__(self, editor: Editor, key: str) -> None:
+        super().__init__(editor, key)
+        self.document = GraphDocument(editor, key)
+        self.document.follow_files()
+        self.canvas = Canvas(self.document)
+        self.text = _TextPane(editor, key)
+        self.shows_text, self.shows_states = False, True
+        self._text_share = 0.42
+        self._cursor, self._selection = Place(1, 1), list[Box]()
+
+    def reveal(self, problem: Problem) -> None:
+        self.document.follow_files()
+        if not self.reveal_place(problem.place):
+            self.shows_text = True
+            self.text.go_to(problem.place)
+
+    def reveal_place(self, place: Place) -> bool:
+        """Selects the node or declaration at a place in the file. False if there is none."""
+        document = self.document
+        if box := document.box_at(place):
+            document.select([box])
+            self.canvas.show(box.rect)
+        elif not document.graph.is_text_only:
+            model = document.graph.model
+            found = [each for each in model.declarations if model[each].place.line == place.line]
+            if found:
+                self.reveal_declaration(found[0])
+            return bool(found)
+        return box is not None
+
+    def reveal_declaration(self, node_id: int) -> None:
+        picture = self.document.picture
+        self.document.select_nodes([node_id])
+        self.document.focus = node_id
+        rects = {it.node: it.rect for it in picture.sections}
+        rects |= {it.node: it.rect for it in picture.frames}
+        if node_id in rects:
+            self.canvas.show(rects[node_id])
+
+    def draw(self) -> None:
+        document = self.document
+        document.follow_files()
+        self.shows_text |= document.graph.is_text_only
+        self._tool_bar()
+        imgui.set_cursor_pos(ImVec2(0, 33))
+        room = imgui.get_content_region_avail()
+        width = round(room.x * (1 - self._text_share)) if self.shows_text else room.x
+        imgui.begin_group()
+        if self.shows_states and document.diagram.states:
+            self._states(width)
+        imgui.begin_child("picture", ImVec2(width, 0), 0, _FIXED)
+        if self.is_focused and not self.shows_text and imgui.is_window_appearing():
+            imgui.set_window_focus()
+        self.canvas.draw()
+        imgui.end_child()
+        imgui.end_group()
+        if self.shows_text:
+            self._text(room)
+
+    def _tool_bar(self) -> None:
+        document, canvas = self.document, self.canvas
+        error = document.graph.syntax_error
+        imgui.set_cursor_pos(ImVec2(6, 4))
+        if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space", enabled=not error):
+            seen = canvas.camera.seen
+            at = seen.x + seen.width / 3, seen.y + seen.height / 3
+            canvas.popups.open(Palette(document, at))
+        imgui.same_line(0, 2)
+        if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame", "F"):
+            canvas.frame()
+        imgui.same_line(0, 2)
+        if widgets.icon_button(icons.ICON_FA_BROOM, "Tidy up", "L", enabled=not error):
+            actions.tidy(document)
+        imgui.same_line(0, 14)
+        if widgets.icon_button(icons.ICON_FA_CODE, "Show the text", is_on=self.shows_text):
+            self.shows_text, self._selection = not self.shows_text, []
+        if document.diagram.states:
+            imgui.same_line(0, 2)
+            icon = icons.ICON_FA_CIRCLE_NODES
+            if widgets.icon_button(icon, "Show the states", is_on=self.shows_states):
+                self.shows_states = not self.shows_states
+        imgui.same_line(0, 14)
+        widgets.text(f"{canvas.camera.zoom:.0%}", theme.FAINT)
+        if problems := document.graph.problems:
+            first = next((it for it in problems if not it.is_warning), problems[0])
+            more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
+            imgui.same_line(0, 14)
+            words = f"{icons.ICON_FA_CIRCLE_EXCLAMATION}  Line {first.place.line}: {first.message}"
+            words = widgets.shortened(words + more, imgui.get_content_region_avail().x - 8)
+            widgets.text(words, theme.WARNING if first.is_warning else theme.ERROR)
+            widgets.mark("first problem")
+            if imgui.is_item_clicked():
+                self.reveal(first)
+
+    def _states(self, width: float) -> None:
+        document = self.document
+        diagram, bounds = document.diagram, document.diagram.bounds()
+        height = min(bounds.height + 24, imgui.get_content_region_avail().y * 0.3)
+        imgui.begin_child("states", ImVec2(width, height), 0, _FIXED)
+        corner, mouse = imgui.get_cursor_screen_pos(), imgui.get_mouse_pos()
+        camera = Camera(screen=Rect(corner.x, corner.y, width, height))
+        camera.frame(grown(bounds, -16))
+        painter = Painter(camera)
+        painter.fill(grown(camera.seen, 8), theme.FIELD)
+        painter.diagram(diagram, document.focus)
+        pointer = Rect(*camera.to_picture(mouse.x, mouse.y), 0, 0)
+        is_click = imgui.invisible_button("##states", ImVec2(max(width, 1), max(height, 1)))
+        is_click &= not document.graph.is_text_only
+        for state in diagram.states:
+            widgets.mark(f"state {state.name}", camera.corners(state.rect))
+            if is_click and state.node and overlaps(state.rect, pointer):
+                self.reveal_declaration(state.node)
+        for each in diagram.transitions if is_click else ():
+            if overlaps(Rect(each.label_at[0] - 45, each.label_at[1] - 9, 90, 22), pointer):
+                self.reveal_place(document.graph.model[each.gotos[0]].place)
+        imgui.end_child()
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - imgui.get_style().item_spacing.y + 1)
+
+    def _text(self, room: ImVec2) -> None:
+        document = self.document
+        imgui.same_line(0, 0)
+        imgui.invisible_button("##divider", ImVec2(5, max(room.y, 1)))
+        if imgui.is_item_hovered() or imgui.is_item_active():
+            imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
+        if imgui.is_item_active():
+            share = self._text_share - imgui.get_io().mouse_delta.x / room.x
+            self._text_share = min(0.85, max(0.15, share))
+        imgui.same_line(0, 0)
+        imgui.begin_child("text pane", ImVec2(0, 0), 0, _FIXED)
+        is_typing = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
+        is_whole = not document.graph.is_text_only
+        if is_whole and not is_typing and document.selection != self._selection:
+            model = document.graph.model
+            lines = [model[it].place.line for box in document.selection for it in box.nodes]
+            if any(lines):
+                self.text.highlight(min(filter(None, lines)), max(lines))
+        self.text.draw(document.graph.problems)
+        imgui.end_child()
+        if is_typing and self.text.cursor != self._cursor:
+            document.follow_files()
+            self.reveal_place(self.text.cursor)
+        self._cursor, self._selection = self.text.cursor, document.selection
