@@ -5,13 +5,13 @@ The sketch's stretches, with empty lines between them, are joined from left to r
 
 import random
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import scenery
 from scenery import BACKDROPS, COLUMNS, ROWS, THING_NAMES, THINGS
 
 HEIGHT = 16
-VERSION = {"version": "1.10", "tiledversion": "1.10.2"}
+VERSION = {"version": "1.8", "tiledversion": "1.8.2"}
 TILES = {"/": scenery.SLOPE_UP, "\\": scenery.SLOPE_DOWN, "=": scenery.PLANK, "^": scenery.THORNS}
 OBJECTS = {
     "o": ("coin", {}),
@@ -39,8 +39,8 @@ def add(parent, tag, properties=None, **attributes):
 
 def write(root, path):
     indent(root, " ")
-    root.tail = "\n"
-    ElementTree(root).write(path, "UTF-8", xml_declaration=True)
+    text = tostring(root, "unicode").replace(" />", "/>")
+    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n', newline="\n")
 
 
 def tileset():
