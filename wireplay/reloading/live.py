@@ -58,10 +58,8 @@ class LiveEditing:
         if len(errors) > self._errors_seen:
             self._show(str(errors[self._errors_seen]))
         self._errors_seen = len(errors)
-        if problems := self._reloader.problems:
-            self._banner.message = f"{problems[0]}\nThe last good version is still running."
-        else:
-            self._banner.message = self._notice if monotonic() < self._notice_until else ""
+        notice = self._notice if monotonic() < self._notice_until else ""
+        self._banner.message = self._reloader.message or notice
 
     def close(self) -> None:
         if self._watcher:

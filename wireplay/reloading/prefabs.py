@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from wireplay.project.building import instance_of
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
     from wireplay_nodes.instance import Instance
 
-T = TypeVar("T", bound=Hashable)
+T = TypeVar("T")
 Route = tuple[tuple[str, int], ...]  # each name on the way down, and which of its namesakes
 
 _OBJECT_DEFAULTS = {"position": Vec2(), "rotation": 0.0, "scale": Vec2(1, 1), "active": True}

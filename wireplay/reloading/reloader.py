@@ -36,6 +36,14 @@ class Reloader:
         self._held: dict[str, str] = {}
         self._unreadable: dict[str, list[Problem]] = {}
 
+    @property
+    def message(self) -> str:
+        """To show over the game, whose font cannot line a caret up."""
+        if not self.problems:
+            return ""
+        lines = [it for it in str(self.problems[0]).splitlines() if it.strip() != "^"]
+        return "\n".join([*lines, "The last good version is still running."])
+
     def update(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
         """Looks at files that may have changed, and gives the keys of those that it took."""
         texts, held_before = self.project.files.overlay, dict(self._held)

@@ -2,6 +2,7 @@ import gc
 import time
 import weakref
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,7 +14,7 @@ from wireplay.project.project import Project, assets_of
 from wireplay.reloading.live import LiveEditing
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.swapping import swap_in
-from wireplay.reloading.versions import freeze
+from wireplay.reloading.versions import freeze, with_texts
 from wireplay.testing import Game
 from wireplay_engine.input.service import Input
 
@@ -211,3 +212,18 @@ def test_the_editors_play_takes_edits_goes_back_and_replays_with_a_change(tmp_pa
     assert (n(), session.timeline.length) == (21, 3)
     assert not session.scene.services[Input].down("left")
     session.stop()
+
+
+def test_reloading_every_file_with_only_a_comment_added_leaves_a_game_on_its_course():
+    def final_hash(is_reloaded):
+        project = freeze(Project(Path(__file__).parents[3] / "examples" / "breakout"))
+        game = Game(project)
+        game.click("Play")
+        game.play_randomly(200, actions=["left", "right", "fire"])
+        if is_reloaded:
+            texts = {key: f"{text}\n# edited\n" for key, text in project.files.overlay.items()}
+            swap_in(game.scene, with_texts(project, texts))
+        game.play_randomly(200, actions=["left", "right", "fire"])
+        return game.state_hash()
+
+    assert final_hash(True) == final_hash(False)

@@ -74,8 +74,7 @@ class PlaySession:
     @property
     def message(self) -> str:
         """To show over the game."""
-        problems = self.reloader.problems
-        return f"{problems[0]}\nThe last good version is still running." if problems else ""
+        return self.reloader.message
 
     def files_changed(self, keys: list[str]) -> None:
         self._edited_keys |= dict.fromkeys(keys)
