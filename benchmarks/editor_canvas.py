@@ -33,7 +33,7 @@ on update {
     speed = clamp(speed, 0, 500)
 }
 """
-NODES_IN_A_ROOT = 20
+NODES_IN_A_ROOT = 19
 
 
 def milliseconds(work: Callable[[int], object], times: int) -> float:
@@ -48,7 +48,7 @@ def milliseconds(work: Callable[[int], object], times: int) -> float:
 
 def measure(folder: Path, nodes: int) -> tuple[float, float]:
     path = folder / f"{nodes}.graph"
-    path.write_text("var speed: float = 1\nvar hits = 0\n" + ROOT * (nodes // NODES_IN_A_ROOT))
+    path.write_text("var speed: float = 1\nvar hits = 0\n" + ROOT * -(-nodes // NODES_IN_A_ROOT))
     context = create_context()
     imgui.get_io().display_size = imgui.ImVec2(1600, 900)
     project, key = Project.find(path)

@@ -67,7 +67,8 @@ def carry_through_variable(graph: EditableGraph, source: Source, at: Input, name
         local = _named_output(graph, draft, source)
         if local is None or model[local.node].kind is Kind.NODE:
             slot = draft.slot(structure.statement_of(model, source.node), local is not None)
-            content = local or _share(graph, draft, source.node, at)
+            beside = structure.consumer(model, source.node) or at  # the setter stands there
+            content = local or _share(graph, draft, source.node, beside)
             slot = slot if local else _slot_after_local(draft, content, slot)
         else:
             content, slot = local, _slot_after_local(draft, local, None)

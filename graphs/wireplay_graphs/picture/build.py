@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from math import ceil
 
 from wireplay_graphs.checking.unit import Unit, Variable
@@ -32,16 +32,18 @@ def picture_of(
     unfolded: Container[int] = (),
     previous: Picture | None = None,
     only: Container[int] | None = None,
+    kept: Iterable[Section] = (),
 ) -> Picture:
     """Builds and lays out the picture of a file, which may have errors.
 
     `expanded` has the formulas to show operator by operator, besides the arrangement's, and
     `unfolded` the calls that show every optional pin. Roots stay where they were in `previous`
-    unless one above needs the room. `only` picks some roots and leaves the others out.
+    unless one above needs the room. `only` picks some roots and leaves the others out. `kept`
+    has sections of an earlier picture that are known to be unchanged; they are moved into this one.
     """
     opened = Opened(expanded, arrangement.expanded if arrangement else (), unfolded)
     with deep_recursion():
-        picture = _Stack(Expressions(unit, opened), measure, previous, only).picture
+        picture = _Stack(Expressions(unit, opened), measure, previous, only, kept).picture
     if arrangement is not None:
         arrangement.apply(picture)
     return picture
@@ -102,7 +104,9 @@ class _Stack:
         measure: Measure,
         previous: Picture | None,
         only: Container[int] | None,
+        kept: Iterable[Section],
     ) -> None:
+        self._kept = {each.node: each for each in kept}
         self._parts, self._measure, self._sizer = parts, measure, Sizer(measure)
         model = parts.unit.model
         self._keys = declaration_keys(model)
@@ -126,8 +130,12 @@ class _Stack:
     def _root(self, node_id: int, left: float, above: float = 0.0) -> Rect:
         parts, section = self._parts, Section(self._keys[node_id], node_id)
         top = max(ceil(self._y / _GRID) * _GRID + above, self._was_at.get(section.key, 0.0))
-        chains = Chains(parts, section.key, node_id, self._roots.get(node_id)).chains
-        Layout(section, self._sizer, parts.unit.assigned).place(chains, left, top)
+        if (kept := self._kept.get(node_id)) and kept.key == section.key:
+            section = kept
+            section.move_down(top - section.rect.y)
+        else:
+            chains = Chains(parts, section.key, node_id, self._roots.get(node_id)).chains
+            Layout(section, self._sizer, parts.unit.assigned).place(chains, left, top)
         self.picture.sections.append(section)
         self._y = top + section.rect.height + _ROOT_GAP
         return section.rect

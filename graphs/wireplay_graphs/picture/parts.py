@@ -174,6 +174,14 @@ class Section:
     wires: list[Wire] = field(default_factory=list)
     rect: Rect = NOWHERE
 
+    def move_down(self, by: float) -> None:
+        if by:
+            self.rect = self.rect._replace(y=self.rect.y + by)
+            for box in self.boxes:
+                box.y += by
+            for wire in self.wires:
+                wire.route = tuple((x, y + by) for x, y in wire.route)
+
 
 @dataclass(slots=True, eq=False)
 class Frame:

@@ -82,15 +82,19 @@ class GraphTab(FilePanel):
         document = self.document
         document.follow_files()
         self.shows_text |= document.graph.is_text_only
+        corner = imgui.get_cursor_screen_pos()
+        imgui.set_cursor_screen_pos(corner + ImVec2(6, 4))
+        takes_keys = imgui.is_window_focused() and not imgui.is_any_mouse_down()
         self._tool_bar()
-        imgui.set_cursor_pos(ImVec2(0, 33))
+        takes_keys &= not self.canvas.popups.is_open
+        imgui.set_cursor_screen_pos(corner + ImVec2(0, 33))
         room = imgui.get_content_region_avail()
         width = round(room.x * (1 - self._text_share)) if self.shows_text else room.x
         imgui.begin_group()
         if self.shows_states and document.diagram.states:
             self._states(width)
         imgui.begin_child("picture", ImVec2(width, 0), 0, _FIXED)
-        if self.is_focused and not self.shows_text and imgui.is_window_appearing():
+        if takes_keys:
             imgui.set_window_focus()
         self.canvas.draw()
         imgui.end_child()
@@ -101,7 +105,6 @@ class GraphTab(FilePanel):
     def _tool_bar(self) -> None:
         document, canvas = self.document, self.canvas
         error = document.graph.syntax_error
-        imgui.set_cursor_pos(ImVec2(6, 4))
         if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space", enabled=not error):
             seen = canvas.camera.seen
             at = seen.x + seen.width / 3, seen.y + seen.height / 3
@@ -136,7 +139,7 @@ class GraphTab(FilePanel):
     def _states(self, width: float) -> None:
         document = self.document
         diagram, bounds = document.diagram, document.diagram.bounds()
-        height = min(bounds.height + 24, imgui.get_content_region_avail().y * 0.3)
+        height = min(bounds.height + 24, imgui.get_content_region_avail().y * 0.34)
         imgui.begin_child("states", ImVec2(width, height), 0, _FIXED)
         corner, mouse = imgui.get_cursor_screen_pos(), imgui.get_mouse_pos()
         camera = Camera(screen=Rect(corner.x, corner.y, width, height))

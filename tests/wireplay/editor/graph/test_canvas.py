@@ -162,6 +162,22 @@ def test_the_text_pane_is_in_step(ui):
     assert [box.title for box in ui.tab.document.selection] == ["On destroy"]
 
 
+def test_roots_that_an_edit_keeps_look_as_if_drawn_afresh(ui):
+    def looks():
+        picture = ui.tab.document.picture
+        return [(it.key, it.rect) for it in picture.boxes], [it.curves() for it in picture.wires]
+
+    last = ui.tab.document.picture.sections[-1]
+    top, (x, y) = last.rect.y, ui.point("out Set hits.signal")
+    ui.drag((x, y), (x + 80, y))
+    ui.type("if\n")
+    assert ui.tab.document.picture.sections[-1] is last
+    assert last.rect.y > top
+    before = looks()
+    ui.tab.document.redraw()
+    assert looks() == before
+
+
 def test_zoom_keeps_the_point_under_the_pointer(ui):
     before = ui.point("box wait")
     ui.scroll(before, 3)
