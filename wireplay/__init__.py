@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject as GameObject
     from wireplay_engine.hooks import Hook as Hook
     from wireplay_engine.input.service import Input as Input
+    from wireplay_engine.networking.networked import Networked as Networked
+    from wireplay_engine.networking.service import Network as Network
     from wireplay_engine.pathfinding.nav_grid import NavGrid as NavGrid
     from wireplay_engine.physics.body import Body as Body
     from wireplay_engine.physics.character import CharacterController as CharacterController
@@ -71,6 +73,8 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.hooks": "Hook",
     "wireplay_engine.input.service": "Input",
     "wireplay_engine.crowds.crowd": "Crowd",
+    "wireplay_engine.networking.networked": "Networked",
+    "wireplay_engine.networking.service": "Network",
     "wireplay_engine.pathfinding.nav_grid": "NavGrid",
     "wireplay_engine.physics.body": "Body",
     "wireplay_engine.physics.character": "CharacterController",

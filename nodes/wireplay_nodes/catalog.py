@@ -11,6 +11,7 @@ from typing import Any
 from wireplay_engine import hooks
 from wireplay_engine.component import Component, Script
 from wireplay_engine.crowds.crowd import Crowd
+from wireplay_engine.networking.networked import Networked
 from wireplay_engine.pathfinding.nav_grid import NavGrid
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
@@ -40,6 +41,7 @@ from wireplay_nodes.library import (
     maps,
     maths,
     native_methods,
+    network,
     objects,
     physics,
     randomness,
@@ -55,11 +57,11 @@ from wireplay_nodes.library import (
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
-    *(transforms, objects, physics, crowds, sound, saving, screen, drawing),
+    *(transforms, objects, physics, crowds, sound, saving, screen, drawing, network),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
-    *(Body, Collider, CharacterController, Crowd, TileMap, NavGrid),
+    *(Body, Collider, CharacterController, Crowd, TileMap, NavGrid, Networked),
     *(Label, Button, Bar, Panel, Picture, Row, Column),
 )
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)

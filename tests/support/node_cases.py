@@ -9,6 +9,10 @@ from wireplay_engine.values import Color, Vec2
 # with a radius of 4 and the tag "foe". `child` is under it at 1, 0. "right" has just been pressed
 # and "jump" let go. It is the second frame of 0.125 s, at half speed, with seed 0.
 NATIVE = [
+    ("is_server", True),
+    ("local_player", 1),
+    ("other.player", 0),
+    ("other.is_mine", False),
     ("pi", math.pi),
     ("tau", math.tau),
     ("abs(-3)", 3),
@@ -131,6 +135,7 @@ _GRID = 'let g = find("Grid").get(NavGrid); let a = vec2(5, 5); let b = vec2(25,
 
 # The rest: the body of an `on start` in WORLD, and what it logs, with `|` between lines.
 LOGGED = [
+    ("self.player = 1; log(all_players); log([self.player]); log(self.is_mine)", "[1]|[1]|true"),
     ('log(int("12") + int("2.7")); log(float("1.5")); log(string(1) + "x")', "14|1.5|1x"),
     ('log("ab".length()); log("".is_empty()); log("aB".upper() + "aB".lower())', "2|true|ABab"),
     ('log(" a ".trim()); log("ab".starts_with("a")); log("ab".ends_with("a"))', "a|true|false"),

@@ -21,7 +21,10 @@ COMMANDS = {
     "compile": "wireplay.cli.compile",
     "draw": "wireplay.cli.draw",
     "diff": "wireplay.cli.diff",
+    "serve": "wireplay.cli.serve",
+    "join": "wireplay.cli.join",
     "test": "wireplay.cli.test",
+    "export": "wireplay.cli.export",
 }
 
 
@@ -42,8 +45,6 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Runs a command and exits: 0 if all is well, 1 after an error, 2 for wrong usage."""
-    from wireplay_graphs.problems import GraphError
-
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     app = typer.Typer(
         add_completion=False,
@@ -56,16 +57,23 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name in [it for it in arguments[:1] if it in COMMANDS] or COMMANDS:
         module = import_module(COMMANDS[name])
         app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+    invoke(app, arguments, "wireplay")
+
+
+def invoke(app: typer.Typer, arguments: list[str], name: str) -> None:
+    """Runs a program whose output is UTF-8, and which shows a file's mistakes with no traceback."""
+    from wireplay_graphs.problems import GraphError
+
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(arguments, prog_name="wireplay")
+        app(arguments, prog_name=name)
     except GraphError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
     finally:
         try:
-            sys.stdout.flush()
+            print(end="", flush=True)  # a windowed program on Windows has no stream to flush
         except BrokenPipeError:  # or Python would complain as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,6 +12,7 @@ from wireplay_engine.component import Component
 from wireplay_engine.fields import copy_value
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.hooks import WAKING_BITS
+from wireplay_engine.networking.service import Network
 from wireplay_nodes.instance import Instance
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ class Built:
                 if number not in self._kept:
                     game_object._begin_destroy()
             raise
+        if self.plan.is_multiplayer:
+            self._tell_network(scene)
         # A spawn has its batch to itself, so if none of it listens, no one can tell.
         is_quiet = has_own_batch and not scene._callbacks.prepare
         for component in fresh:
@@ -100,6 +103,14 @@ class Built:
         for component in fresh:
             component._join(is_quiet)
         return self
+
+    def _tell_network(self, scene: Scene) -> None:
+        network = scene.services[Network]
+        for number in self.plan.networked:
+            if (networked := self.components[number]) is not None:
+                networked._built, networked._step = self, number
+        if not self.plan.template.key.lower().endswith(".prefab"):
+            network._scene_loaded()
 
     def _make_objects(
         self,

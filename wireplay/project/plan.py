@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
 from wireplay_engine.column_component import ColumnField
 from wireplay_engine.fields import copy_value
+from wireplay_engine.networking.networked import Networked
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import SpawnProps
@@ -71,6 +72,9 @@ class Plan:
             self._add_object(each, parent)
         for step in self.components:
             self._sort_values(step)
+        templates = [step.template for step in self.components]
+        self.networked = [n for n, it in enumerate(templates) if issubclass(it.kind, Networked)]
+        self.is_multiplayer = any(map(_hears_of_players, templates))
         self.late = [
             (number, step)
             for number, step in enumerate(self.components)
@@ -144,3 +148,8 @@ def is_constant(value: Any) -> bool:
     if isinstance(value, tuple):
         return all(map(is_constant, value))
     return not isinstance(value, Ref | list | dict)
+
+
+def _hears_of_players(template: ComponentTemplate) -> bool:
+    in_graph = template.graph is not None and "player_joined" in template.graph
+    return in_graph or hasattr(template.kind, "on_player_joined")

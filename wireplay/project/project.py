@@ -13,6 +13,7 @@ from wireplay.project.checker import check_document
 from wireplay.project.config import CONFIG_FILE, Config, parse_config
 from wireplay.project.files import ProjectFiles, project_above, suffix_of
 from wireplay.project.modules import Modules
+from wireplay.project.networked import networking_problems
 from wireplay.project.plan import Plan
 from wireplay.project.spawn_props import SpawnProps
 from wireplay.project.templates import Template
@@ -201,9 +202,11 @@ class Project:
             raise GraphError([Problem("this is not a .scene, .prefab or .graph file", key)])
         self._being_checked.append(key)
         try:
-            return check_document(self, key, document, self._being_checked)
+            template = check_document(self, key, document, self._being_checked)
         finally:
             self._being_checked.pop()
+        template.problems += networking_problems(template, self.registry)
+        return template
 
     def _plan(self, key: str) -> Plan:
         template = self.template(key)

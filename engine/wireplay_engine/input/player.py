@@ -49,6 +49,7 @@ class Player:
         self.values: dict[str, float] = {}
         self.held: dict[str, None] = {}
         self.pointer = Vec2()
+        self.pointer_world: Vec2 | None = None  # for one who looks through another camera
         # Where the pointer was, since it may move on within the same frame.
         self.pressed_at: dict[str, Vec2] = {}
         self.released_at: dict[str, Vec2] = {}

@@ -337,7 +337,7 @@ class Input:
         columns = self._table.columns
         x, y = columns["pointer_world_x"].cells, columns["pointer_world_y"].cells
         for row, player in self._players.items():
-            x[row], y[row] = self._view.screen_to_world(player.pointer)
+            x[row], y[row] = player.pointer_world or self._view.screen_to_world(player.pointer)
 
     def _is_halted(self) -> bool:
         return self._scene.paused or not self._scene.time_scale

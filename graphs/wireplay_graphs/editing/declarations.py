@@ -15,7 +15,10 @@ _ORDER = (
     *(Kind.USE, Kind.ENUM, Kind.RECORD, Kind.CONST, Kind.EVENT, Kind.GLOBAL, Kind.PROP, Kind.VAR),
     *(Kind.ON, Kind.STATE, Kind.FUNC, Kind.LOOSE),
 )
-_MODIFIERS = {Kind.VAR: ("", "sync"), Kind.ON: ("", "server", "client")}
+_MODIFIERS: dict[Kind, tuple[str, ...]] = {
+    **dict.fromkeys((Kind.VAR, Kind.GLOBAL, Kind.EVENT), ("", "sync")),
+    Kind.ON: ("", "server", "client"),
+}
 
 
 def add_declaration(graph: EditableGraph, text: str, state: int | None = None) -> int:
@@ -106,7 +109,7 @@ def set_kind(graph: EditableGraph, node_id: int, kind: Kind) -> None:
             raise Refusal(f"{title(draft.model, node_id)} cannot become a `{kind}`")
         if kind is Kind.CONST and not node.pins:
             raise Refusal("a const needs a value; give it one first")
-        node.kind, node.modifier = kind, node.modifier if kind is Kind.VAR else ""
+        node.kind, node.modifier = kind, node.modifier if kind in _MODIFIERS else ""
 
 
 def set_type(graph: EditableGraph, node_id: int, text: str) -> None:

@@ -1,0 +1,1 @@
+"""What a game sees of multiplayer. The sockets are in `wireplay.network`."""

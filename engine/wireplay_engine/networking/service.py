@@ -1,0 +1,113 @@
+"""The `Network` service: which side this is, who plays, and whose objects are whose."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wireplay_engine.component import _call_trimmed
+from wireplay_engine.errors import GameError
+
+if TYPE_CHECKING:
+    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.networking.networked import Networked
+    from wireplay_engine.scene import Scene
+
+JOINED, LEFT = "on_player_joined", "on_player_left"
+NOBODY = 0
+
+
+class Network:
+    """Players are numbered from 1. A game played alone is its own server, with player 1."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        # Compiled graphs read these columns.
+        self._is_server = scene.tables["network"].column("is_server", "bool").cells
+        self._local_player = scene.tables["network"].column("local_player", "int").cells
+        objects = scene.tables["objects"]
+        self._owners = objects.column("owner", "int")
+        self._input_rows = objects.column("player", "int")
+        self._is_remote = objects.column("remote", "bool")
+        self._is_server[0], self._local_player[0] = True, 1
+        self._players = {1: 0}  # and the number by which `Input` knows each
+        self._unannounced = [1]
+        self._on_appear: Callable[[Networked], None] | None = None
+        self._on_vanish: Callable[[Networked], None] | None = None
+        scene.stages.waits.append(self._announce)
+
+    @property
+    def is_server(self) -> bool:
+        """Whether this side has authority: on a server, and in a game played alone."""
+        return bool(self._is_server[0])
+
+    @property
+    def local_player(self) -> int:
+        """The player at this screen, or 0 on a server."""
+        return int(self._local_player[0])
+
+    @property
+    def players(self) -> list[int]:
+        """Everyone who is in the game, in the order they joined."""
+        return list(self._players)
+
+    def player_of(self, game_object: GameObject) -> int:
+        """The player who owns an object, or 0."""
+        game_object._require_alive()
+        return int(self._owners.cells[game_object._row])
+
+    def give(self, game_object: GameObject, player: int) -> None:
+        """Makes an object, with all that is now under it, a player's, or with 0 nobody's."""
+        game_object._require_alive()
+        if not self.is_server:
+            raise GameError("only the server can give an object to a player; use `server on`")
+        if player != NOBODY and player not in self._players:
+            raise GameError(f"there is no player {player}")
+        for each in game_object._tree():
+            self._owners.cells[each._row] = player
+            self._input_rows.cells[each._row] = self._players.get(player, 0)
+
+    # The rest is for the server and the client.
+
+    def _take_side(self, local_player: int) -> None:
+        """With nobody at this screen, it is the server."""
+        self._is_server[0], self._local_player[0] = local_player == NOBODY, local_player
+        self._players, self._unannounced = {}, []
+
+    def _add_player(self, player: int, input_row: int) -> None:
+        self._players[player] = input_row
+        self._unannounced.append(player)
+
+    def _remove_player(self, player: int) -> None:
+        del self._players[player]
+        if player in self._unannounced:
+            self._unannounced.remove(player)
+        else:
+            self._tell(LEFT, player)
+        owners = self._scene.tables["objects"].owners
+        for row in np.flatnonzero(self._owners.array == player).tolist():
+            owners[row].destroy()
+
+    def _scene_loaded(self) -> None:
+        if self.is_server:
+            self._unannounced = list(self._players)
+
+    def _announce(self) -> None:
+        while self._unannounced:
+            self._tell(JOINED, self._unannounced.pop(0))
+
+    def _tell(self, hook: str, player: int) -> None:
+        """Unlike other hooks, these two are heard on every object."""
+        components = [it for each in self._scene.objects for it in each._components]
+        for each in sorted(components, key=lambda it: it._order):
+            if not each._active or not each._gate.plays:
+                continue
+            if isinstance(method := getattr(type(each), hook, None), FunctionType):
+                each._guard(hook, _call_trimmed, method.__get__(each), (player,))
+            each._run_hook(hook, (player,))
+            for attachment in each._attachments:
+                if each._active:
+                    each._guard(hook, attachment._hear, each, hook, (player,))

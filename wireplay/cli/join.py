@@ -1,0 +1,93 @@
+"""`wireplay join`."""
+
+from __future__ import annotations
+
+import gc
+import itertools
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.run import FRAME_SECONDS, open_window
+
+if TYPE_CHECKING:
+    from wireplay.network.client import Client
+    from wireplay_engine.platform.window import Window
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="Your copy of the server's project.")],
+    address: Annotated[
+        str, typer.Argument(help="HOST, HOST:PORT, or a ws:// or wss:// address.")
+    ] = "127.0.0.1",
+    password: Annotated[
+        str, typer.Option(envvar="WIREPLAY_PASSWORD", help="The server's password.")
+    ] = "",
+    headless: Annotated[bool, typer.Option("--headless", help="Use no window.")] = False,
+    frames: Annotated[int | None, typer.Option(min=0, help="Leave after this many.")] = None,
+) -> None:
+    """Play a game on a server."""
+    from wireplay.network.client import Client, JoinError, parse_address
+    from wireplay.project.project import Project
+
+    try:
+        uri = parse_address(address)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="ADDRESS") from None
+    project, _ = Project.find(path)
+    with ExitStack() as owned, problems_in(project.root):
+        # The window comes first, as the server will not wait long for an answer.
+        window = None if headless else open_window(project, owned)
+        if window is None and not headless:
+            say("error: there is no display; pass --headless to join with no window")
+            raise typer.Exit(1)
+        seed = time.time_ns() % 1_000_000
+        client = Client(project, headless=headless, saves=not headless, seed=seed)
+        owned.callback(client.close)
+        try:
+            client.connect(uri, password)
+            client.wait()
+        except JoinError as error:
+            say(f"error: cannot join {address}: {error}")
+            raise typer.Exit(1) from None
+        say(f"Joined as player {client.player}.")
+        gc.freeze()
+        if window is None:
+            _play_headless(client, frames)
+        else:
+            _play_in_window(client, window, frames)
+        has_ended = bool(client.ended)
+    if errors := sum(error.count for error in client.scene.errors):
+        say(f"{counted(errors, 'run-time error')} occurred.")
+    raise typer.Exit(1 if has_ended or errors else 0)
+
+
+def _play_headless(client: Client, frames: int | None) -> None:
+    from wireplay_engine.rendering.view import View
+
+    view, last = client.scene.services[View], time.monotonic()
+    for _ in itertools.count() if frames is None else range(frames):
+        if view.quit_requested or client.ended:
+            break
+        time.sleep(max(0.0, last + FRAME_SECONDS - time.monotonic()))
+        now = time.monotonic()
+        client.tick(now - last)
+        last = now
+    if client.ended:
+        say(f"error: disconnected: {client.ended}")
+
+
+def _play_in_window(client: Client, window: Window, frames: int | None) -> None:
+    from wireplay_engine.platform.loop import play
+
+    def tick(_: object, seconds: float) -> None:
+        client.tick(seconds)
+        if client.ended and not window.message:
+            say(f"error: disconnected: {client.ended}")
+            window.message = f"Disconnected: {client.ended}"
+
+    play(client.scene, window, frames, tick=tick)

@@ -1,0 +1,1 @@
+"""The dedicated server and its client. Only `serve` and `join` import this package."""

@@ -1,0 +1,143 @@
+"""What is followed of a networked object, its transform apart. Both sides number it alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from wireplay.project.building import instance_of
+from wireplay.project.networked import chosen_fields
+from wireplay_engine.columns import Column
+from wireplay_engine.component import Component
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.networking.networked import Networked
+from wireplay_graphs import types
+from wireplay_graphs.compiler import storage
+from wireplay_graphs.registry import Registry
+from wireplay_graphs.types import Type
+from wireplay_nodes.instance import Instance
+from wireplay_nodes.linking import LinkedModule
+from wireplay_nodes.references import OBJECT
+
+PARENT = 0
+_TAGS = types.ListOf(types.STRING)
+
+
+class Slot(NamedTuple):
+    """One that lives wholly in `columns` of numbers, at `row`, need not be read to see a change."""
+
+    holder: GameObject | Component
+    type: Type
+    get: Callable[[], Any]
+    set: Callable[[Any], None]
+    columns: Sequence[Column] = ()
+    row: int = 0
+    runs_roots: bool = False  # so it is set last, once its component is awake
+
+
+def slots_of(networked: Networked, registry: Registry) -> list[Slot | None]:
+    """They follow the file, not the object as it is now. None stands for what was destroyed."""
+    built, thing = networked._built, networked.game_object
+    columns, row = thing.scene.tables["objects"].columns, thing._row
+    owner = columns["owner"]
+    slots: list[Slot | None] = [
+        _attribute(thing, "parent", OBJECT, [columns["parent"]], row),
+        _attribute(thing, "active", types.BOOL),
+        Slot(thing, _TAGS, lambda: thing._tags, partial(setattr, thing, "tags")),
+        Slot(thing, types.INT, lambda: owner.cells[row], partial(_set_owner, thing), [owner], row),
+    ]
+    plan = built.plan
+    step = plan.components[networked._step].owner
+    templates = plan.objects[step].template.components
+    for number, template in enumerate(templates, plan._first_component[step]):
+        component = built.components[number]
+        for graph in template.graphs:
+            slots += _graph_slots(component and instance_of(component, graph), graph)
+    for number, name, kind in chosen_fields(plan, networked._step, registry):
+        component = built.components[number]
+        slots.append(_field(component, name, kind) if component and component.is_valid else None)
+    return slots
+
+
+def _attribute(
+    holder: GameObject | Component,
+    name: str,
+    kind: Type,
+    columns: Sequence[Column] = (),
+    row: int = 0,
+) -> Slot:
+    get, assign = partial(getattr, holder, name), partial(setattr, holder, name)
+    return Slot(holder, kind, get, assign, columns, row)
+
+
+def _set_owner(thing: GameObject, player: int) -> None:
+    """A networked object under it has an owner of its own."""
+    owners, stack = thing.scene.tables["objects"].columns["owner"].cells, [thing]
+    while stack:
+        each = stack.pop()
+        owners[each._row] = player
+        stack += [child for child in each.children if not child.get_component(Networked)]
+
+
+def _field(component: Any, name: str, kind: Type) -> Slot:
+    if stored := getattr(component, "_column_fields", {}).get(name):
+        columns = [component._table.columns[lane] for lane in stored.lanes]
+        return _attribute(component, name, kind, columns, component._row)
+    return _attribute(component, name, kind)
+
+
+def _graph_slots(instance: Instance | None, graph: Any) -> Iterator[Slot | None]:
+    unit = graph.unit
+    for name, (variable, _) in graph.program.variables.items():
+        if unit.model[variable.node].modifier == "sync":
+            yield instance and _variable(instance, name)
+    if unit.states.choices:
+        yield instance and _state(instance)
+
+
+def _variable(instance: Instance, name: str) -> Slot:
+    variable, columns = instance._loaded.variables[name]
+    if any(column.kind == "object" for column in columns):
+        columns = []
+    get, assign = partial(instance._get, name), partial(instance._set, name)
+    return Slot(instance._component, variable.type, get, assign, columns, instance._row)
+
+
+def _state(instance: Instance) -> Slot:
+    loaded, row = instance._loaded, instance._row
+    states = loaded.graph.unit.states
+    column = loaded.runtime.column(storage.state(loaded.graph.unit))
+
+    def follow(name: str) -> None:
+        number = states.indexes[name] + 1
+        if column.cells[row] == number:
+            return
+        if transition := _transition(instance, name):
+            loaded.runtime.call(instance, transition, False)
+        else:
+            column.cells[row] = number
+
+    def get() -> str:
+        return str(states.choices[max(0, column.cells[row] - 1)])
+
+    return Slot(instance._component, states, get, follow, [column], row, runs_roots=True)
+
+
+class _Transitions(dict[object, LinkedModule]):
+    """A scene service, which links each graph's `goto`s once."""
+
+    def __init__(self, scene: object) -> None:
+        super().__init__()
+
+
+def _transition(instance: Instance, state: str) -> Callable[..., Any] | None:
+    """What `goto` calls, if the graph has any root that could tell."""
+    loaded = instance._loaded
+    functions = (it for it in loaded.graph.program.functions if it.name == f"goto_{state}")
+    if (function := next(functions, None)) is None:
+        return None
+    modules = loaded.runtime.scene.services[_Transitions]
+    if loaded not in modules:
+        modules[loaded] = LinkedModule(loaded.runtime, loaded.graph.python)
+    return modules[loaded][function]

@@ -1,0 +1,106 @@
+"""Between a graph's values and plain data. What comes in is checked against the local type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from wireplay.network.messages import BadMessage
+from wireplay.project.building import Built
+from wireplay_engine.component import Component
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.networking.networked import Networked
+from wireplay_graphs import types
+from wireplay_graphs.conversion import checked
+from wireplay_graphs.types import Type
+from wireplay_nodes.instance import Instance
+from wireplay_nodes.references import OBJECT, TASK, GraphType
+from wireplay_nodes.runtime import Runtime
+
+SCENE = 0  # in place of an object's id
+
+
+class Writer:
+    """A reference goes as a step of the scene file, or of a networked object's file."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._scene_steps: dict[int, int] = {}
+
+    def use_scene(self, built: Built | None) -> None:
+        lists = (built.objects, built.components) if built else ()
+        self._scene_steps = {it._id: step for each in lists for step, it in enumerate(each) if it}
+
+    def write(self, kind: Type, value: Any) -> Any:
+        """Raises TypeError for a Python field that holds something else than it declares."""
+        if isinstance(kind, types.Record):
+            return [self.write(*pair) for pair in zip(kind.fields.values(), value, strict=True)]
+        if isinstance(kind, types.ListOf):
+            return [self.write(kind.item, item) for item in value]
+        if isinstance(kind, types.MapOf):
+            return [[self.write(kind.key, k), self.write(kind.value, v)] for k, v in value.items()]
+        if isinstance(kind, types.Reference):
+            return None if kind is TASK else self.place_of(getattr(value, "_component", value))
+        value = checked(kind, value, self._runtime)
+        return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+    def place_of(self, thing: GameObject | Component | None) -> tuple[int, int] | None:
+        if thing is None or not thing.is_valid:
+            return None
+        if thing._id in self._scene_steps:
+            return SCENE, self._scene_steps[thing._id]
+        is_object = isinstance(thing, GameObject)
+        for above in (thing if isinstance(thing, GameObject) else thing.game_object)._lineage():
+            if (networked := above.get_component(Networked)) and (built := networked._built):
+                for step, each in enumerate(built.objects if is_object else built.components):
+                    if each is thing:
+                        return networked._id, step
+        return None
+
+
+class Reader:
+    """`built_of` gives what was built along with the object that has an id."""
+
+    def __init__(self, runtime: Runtime, built_of: Callable[[int], Built | None]) -> None:
+        self._runtime = runtime
+        self._built_of = built_of
+
+    def read(self, kind: Type, data: Any) -> Any:
+        """Raises BadMessage."""
+        try:
+            return checked(kind, self._shaped(kind, data), self._runtime)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise BadMessage(f"a wrong value: {error}") from None
+
+    def _shaped(self, kind: Type, data: Any) -> Any:
+        if isinstance(kind, types.Record):
+            pairs = zip(kind.fields.values(), _items(data), strict=True)
+            return tuple([self._shaped(*pair) for pair in pairs])
+        if isinstance(kind, types.ListOf):
+            return [self._shaped(kind.item, item) for item in _items(data)]
+        if isinstance(kind, types.MapOf):
+            entries = map(_items, _items(data))
+            return {self._shaped(kind.key, k): self._shaped(kind.value, v) for k, v in entries}
+        if isinstance(kind, types.Reference) and data is not None:
+            return self._thing(kind, *[checked(types.INT, it, None) for it in _items(data)])
+        return data
+
+    def _thing(self, kind: Type, owner: int, step: int) -> Any:
+        if (built := self._built_of(owner)) is None:
+            return None
+        things = built.objects if kind is OBJECT else built.components
+        if not 0 <= step < len(things):
+            raise ValueError(f'"{built.plan.template.key}" has no step {step}')
+        thing = things[step]
+        if thing is None or not thing.is_valid:
+            return None
+        if not isinstance(kind, GraphType):
+            return thing
+        instances = (it for it in thing._attachments if isinstance(it, Instance))
+        return next((it for it in instances if it._loaded.kind.table == kind.table), None)
+
+
+def _items(data: Any) -> list[Any] | tuple[Any, ...]:
+    if not isinstance(data, list | tuple):
+        raise TypeError(f"expected a list, not {type(data).__name__}")
+    return data
