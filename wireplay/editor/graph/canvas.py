@@ -278,7 +278,7 @@ class Canvas:
                 self._value(port).set("false" if port.value == "true" else "true")
             else:
                 x, y = self.camera.to_screen(*field_of(box, port)[:2])
-                self.popups.open(self._value(port).popup(), (x - 12, y - 32))
+                self.popups.open(self._value(port).popup(), (x - 12, y + 22 * self.camera.zoom))
         elif box and part == "folded":
             actions.toggle_optional_pins(document, box)
         elif box:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
@@ -14,6 +15,9 @@ from wireplay_graphs.picture.parts import Box, Curve, Frame, Point, Port, Rect, 
 from wireplay_graphs.picture.sizing import is_compact, swatch
 from wireplay_graphs.picture.states import StateDiagram
 from wireplay_graphs.picture.theme import LINE, NOTE_SIZE, PADDING, TEXT_SIZE, TITLE_SIZE
+
+if TYPE_CHECKING:
+    from imgui_bundle import ImVec2Like
 
 SELECTION = "#ffb454"
 _LINE_TO_EM = 1.172  # ImGui sizes a font by its line height
@@ -172,7 +176,9 @@ class Painter:
             self.fill(square, ui.SELECTED if port.value == "true" else theme.FIELD, 4)
             self.outline(square, theme.ROLES[Role.FLOW], 4)
             if port.value == "true":
-                tick = [self._at(field.x + a, y + b) for a, b in ((4, 0), (7, 3.5), (12.5, -4))]
+                tick: list[ImVec2Like] = [
+                    self._at(field.x + a, y + b) for a, b in ((4, 0), (7, 3.5), (12.5, -4))
+                ]
                 self._list.add_polyline(tick, self._color(color), 1.8 * self.zoom, 0)
             return
         self.fill(field, theme.FIELD, 4)
@@ -186,7 +192,7 @@ class Painter:
         color = theme.type_color(port.type)
         fill = color if port.is_wired else theme.FIELD
         if port.type is None:
-            points = [self._at(x + across, y + down) for across, down in _ARROW]
+            points: list[ImVec2Like] = [self._at(x + across, y + down) for across, down in _ARROW]
             self._list.add_convex_poly_filled(points, self._color(fill))
             self._list.add_polyline(points, self._color(color), max(1, self.zoom), _CLOSED)
             return

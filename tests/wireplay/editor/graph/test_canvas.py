@@ -210,3 +210,30 @@ def test_opening_and_saving_changes_no_byte(tmp_path, name):
             assert ui.has("canvas")
             ui.press("ctrl+s")
     assert {path: path.read_bytes() for path in folder.rglob("*.graph*")} == before
+
+
+def test_each_type_has_its_editor(tmp_path):
+    text = """\
+enum Mode { Easy, Hard }
+var mode = Mode.Easy
+
+on start { mode = Mode.Easy }
+
+on start { self.scale = vec2(1, 2) }
+
+on start { self.active = true }
+
+on start { self.get(Sprite).color = color("#ff8844") }
+
+on start { log("hi") }
+"""
+    with opened(tmp_path, text) as ui:
+        ui.menu("field Set mode.to", "Hard", "field Set self.active.to", "field log.value")
+        ui.type('a "b"\n')
+        ui.menu("field Set self.scale.to", "x")
+        ui.type("5\n")
+        ui.press("escape")
+        ui.menu("field Set self.get(Sprite).color.to", "colour")
+        for part in ("{ mode = Mode.Hard", "vec2(5, 2)", "= false", r'log("a \"b\"")'):
+            assert part in ui.text()
+        assert "#ff8844" not in ui.text()
