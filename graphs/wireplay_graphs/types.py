@@ -123,7 +123,12 @@ def _tuple_class(name: str, fields: tuple[str, ...]) -> type:
         field: property(itemgetter(index)) for index, field in enumerate(fields) if field[0] != "_"
     }
     members |= {"__slots__": (), "_fields": fields, "_make": classmethod(tuple.__new__)}
-    return type(name, (tuple,), members)
+
+    def show(record: tuple[Any, ...]) -> str:
+        pairs = zip(fields, record, strict=True)
+        return f"{name}({', '.join(f'{field}={value!r}' for field, value in pairs)})"
+
+    return type(name, (tuple,), members | {"__repr__": show})
 
 
 class ListOf(Type):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.text.printer import print_model
 from wireplay_graphs.types import Type
 from wireplay_nodes.actions import GraphAction
-from wireplay_nodes.instance import Instance, checked_argument, instance_class
+from wireplay_nodes.instance import Instance, checked_argument, instance_class, instances_on
 from wireplay_nodes.kernels import Kernel
 from wireplay_nodes.references import GraphType
 from wireplay_nodes.runtime import Runtime
@@ -128,13 +128,17 @@ class Graph:
     def __contains__(self, name: str) -> bool:
         return name in self.program.entries or name in self.funcs
 
+    def __iter__(self) -> Iterator[str]:
+        """The names that `graph[name]` takes."""
+        return iter({**self.program.entries, **self.funcs})
+
     def __repr__(self) -> str:
         return f"<Graph {self.unit.model.file}>"
 
     def action(self, name: str, /, **settings: Any) -> GraphAction:
         """As `graph[name]`, with values for props or for the func's parameters."""
         if name not in self:
-            known = [*self.program.entries, *self.funcs]
+            known = list(self)
             hint = did_you_mean(name, known) or f"; it has {', '.join(known) or 'none'}"
             raise KeyError(f"{self.unit.model.file} has no root or func `{name}`{hint}")
         return GraphAction(self, name, settings)
@@ -152,6 +156,16 @@ class Graph:
             for name, value in values.items():
                 instance._set(name, value)
         return instance
+
+    def instance_on(self, target: GameObject | Component) -> Instance | None:
+        """Its instance on a component, or its first on an object, however that was made."""
+        if isinstance(target, Component):
+            found = [it for it in target._attachments if isinstance(it, Instance)]
+        elif isinstance(target, GameObject):
+            found = instances_on(target)
+        else:
+            raise TypeError(f"a graph's instance is on an object or a component, not {target!r}")
+        return next((it for it in found if it._loaded.kind.table == self.kind.table), None)
 
     # The rest is for the engine's own layers.
 

@@ -191,3 +191,28 @@ def test_names_of_an_instances_own_attributes_are_free_for_vars():
     stage.add('use "odd.graph"\non start { log([find("Thing").get(odd)]) }')
     assert "none" not in stage.tick()[0]
     assert instance.component == 2
+
+
+def test_the_instance_of_a_clone_or_of_a_single_hook_can_be_found():
+    stage = Stage()
+    graph, other = stage.graph(COUNTER), stage.graph("var n = 0")
+    first = graph.attach(stage.scene.create_object(), step=3)
+    assert graph.instance_on(first.game_object) is graph.instance_on(first.component) is first
+    assert graph.instance_on(first.game_object.clone()).n == 30
+    assert other.instance_on(first.game_object) is None
+
+    script = stage.scene.create_object().add_component(Script)
+    assert graph.instance_on(script) is None
+    script.on_component_update = graph["update"]
+    graph.instance_on(script).step = 5
+    stage.tick()
+    assert graph.instance_on(script).n == 15
+
+
+def test_a_graph_lists_its_roots_and_funcs():
+    assert sorted(Stage().graph(COUNTER)) == ["add", "start", "update"]
+
+
+def test_a_record_shows_its_fields_in_python():
+    holder = Stage().add("enum Size { Big }\nrecord Loot { size: Size }\nvar loot = Loot(Size.Big)")
+    assert repr(holder.loot) == "Loot(size='Big')"
