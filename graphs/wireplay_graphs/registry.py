@@ -101,6 +101,7 @@ class Declaration:
     uses_instance: bool = False
     loops: bool = False  # `break` and `continue` in its blocks apply to it
     only_in: str = ""  # the one root that it works in
+    changed_by: str = ""  # if it gives a copy of a list, what changes the original
     # Given the literal arguments by name, says what is wrong with them, if anything.
     verify: Callable[[Mapping[str, Any]], str | None] | None = None
 
@@ -139,7 +140,7 @@ class Registry:
         }
         self.nodes: dict[str, list[Declaration]] = {}
         self.namespaces: set[str] = set()
-        self.unusable: dict[str, str] = {}  # why a function could not become the node of that name
+        self.unusable: dict[str, str] = {}  # why there is no node `name`, or `Class.name`
         self.roots: dict[str, RootKind] = {}
 
     def add(self, declaration: Declaration, hiding: bool = False) -> None:

@@ -85,13 +85,15 @@ def attribute(
 
 
 def members(registry: Registry, owner: ComponentType) -> Iterator[Declaration]:
-    """Whatever has a type that graphs lack is left out."""
+    """Whatever has a type that graphs lack is left out, and the registry is told why."""
     python, category = owner.python, f"components/{owner.name}"
     docs = field_docs(python)
     for name, annotation in python._info.types.items():
         if _is_value(kind := type_of(registry, annotation)):
             assert kind is not None
             yield attribute(category, owner, name, kind, docs.get(name, ""), True)
+        else:
+            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
     for name in dir(python):
         if name.startswith(("_", "on_")) or hasattr(Component, name) or name in python._info.types:
             continue
@@ -101,14 +103,23 @@ def members(registry: Registry, owner: ComponentType) -> Iterator[Declaration]:
             if kind is not None and _is_value(kind):
                 doc = inspect.cleandoc(member.__doc__ or "")
                 yield attribute(category, owner, name, kind, doc, member.fset is not None)
+            else:
+                registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
         elif isinstance(member, FunctionType) and member.__name__ == name:
             effect = Effect.PURE if getattr(member, "is_pure", False) else Effect.ACTION
             effect = Effect.WAITS if inspect.isgeneratorfunction(member) else effect
             spec = declaring.NodeSpec(f"{category}/{name}", effect, options={"is_member": True})
             try:
                 yield declaring.declare(registry, member, spec, owner)
-            except declaring.NodeError:
-                continue
+            except declaring.NodeError as error:
+                registry.unusable[f"{owner.name}.{name}"] = str(error)
+        elif not callable(member):
+            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
+
+
+def _untyped(owner: ComponentType, name: str) -> str:
+    fix = "annotate it with a type that graphs have, such as float, Vec2 or list[int]"
+    return f"graphs cannot use `{owner.name}.{name}`: {fix}"
 
 
 def _is_value(kind: Type | None) -> bool:

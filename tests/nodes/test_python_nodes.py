@@ -162,3 +162,21 @@ def test_a_function_that_cannot_be_a_node_says_why():
 
     with pytest.raises(TypeError, match=r"`vague` cannot be a node: annotate `amount`"):
         library_of(things=[vague])
+
+
+class Vague(Component):
+    seen: set[int]
+    speed = 3
+
+    @property
+    def mood(self):
+        return "fine"
+
+    def heal(self, amount):
+        pass
+
+
+@pytest.mark.parametrize("use", ["log(it.seen)", "log(it.speed)", "log(it.mood)", "it.heal(1)"])
+def test_a_member_that_graphs_cannot_use_says_why(use):
+    (problem,) = problems_of(f"on start {{ let it = self.get(Vague); {use} }}", things=[Vague])
+    assert "with a type that graphs have" in problem.message

@@ -44,7 +44,7 @@ def arguments_of(scope: Scope, node_id: int, candidates: Sequence[Callee]) -> li
 def give_up(scope: Scope, arguments: Sequence[Input]) -> Type:
     """Still checks the arguments of a call that has an error of its own."""
     for argument in arguments:
-        if not argument.is_empty:
+        if not argument.is_empty and not isinstance(argument.type, types.TypeOf):
             fit(scope, argument, UNKNOWN)
     return UNKNOWN
 

@@ -28,6 +28,12 @@ from wireplay_graphs.types import UNKNOWN, Type, TypeOf
 CURRENT_STATE = "current_state"
 _OTHER_SPELLINGS = {"null": "none", "nil": "none", "this": "self", "dt": "time.delta"}
 _OTHER_SPELLINGS |= {"delta": "time.delta", "print": "log", "Vector2": "vec2", "Vec2": "vec2"}
+_OTHER_SPELLINGS |= {"len": "length", "str": "string", "sleep": "wait", "delay": "wait"}
+_OTHER_SPELLINGS |= {"instantiate": "spawn", "randint": "random_int", "game_object": "self"}
+# What Python's side and other engines call a member, and the members that may be meant.
+_OTHER_MEMBERS = {"get_component": "get", "add_component": "add", "destroy_immediate": "destroy"}
+_OTHER_MEMBERS |= {"push": "append", "add": "append", "magnitude": "length"}
+_OTHER_MEMBERS |= {"len": "length", "size": "length", "count": "length"}
 
 
 def infer_name(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -193,6 +199,8 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
     name, holder = scope.model[node_id].name, receiver.type
     if fit(scope, receiver, what=f"`.{name}`") is UNKNOWN:
         return UNKNOWN
+    if why := scope.registry.unusable.get(f"{holder.name}.{name}"):
+        return scope.error(node_id, why)
 
     def known() -> Iterator[str]:
         yield from getattr(holder, "fields", ())
@@ -207,8 +215,16 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
         for each in scope.registry.nodes.get(name, ())
         if each.is_member and each.parameters
     ]
-    if holder.name == "object" and owners and isinstance(owners[0], types.Reference):
+    is_on_components = bool(owners) and isinstance(owners[0], types.Reference)
+    if _methods(scope, receiver, _OTHER_MEMBERS.get(name, "")):
+        hint = f"; did you mean `{_OTHER_MEMBERS[name]}`?"
+    elif holder.name == "object" and is_on_components:
         hint = f"; did you mean `.get({owners[0]}).{name}`?"
+    elif holder.name == "Component" and is_on_components:
+        way = "" if owners[0].name == "object" else f".get({owners[0]})"
+        hint = f"; did you mean `self{way}.{name}`?"
+    elif name in ("contains", "has") and isinstance(holder, types.ListOf | types.MapOf):
+        hint = "; write `item in items`"
     return scope.error(node_id, f"{a(holder)} has no `{name}`{hint}")
 
 

@@ -61,6 +61,11 @@ def check_changeable(scope: Scope, holder: Input) -> bool:
     if const := const_behind(scope.unit, holder):
         message = f"`{const.name}` is a const; change a `copy` of it instead"
         scope.error(holder.node, message, holder.pin.place)
+    meaning = scope.unit.meanings.get(holder.expression or 0)
+    getter = meaning.target if isinstance(meaning, Applied) else None
+    if isinstance(getter, Declaration) and getter.changed_by:
+        message = f"this changes only a copy of `{getter.name}`; use {getter.changed_by}"
+        scope.unit.report(holder.node, message, holder.pin.place, warning=True)
     return holder.source in scope.fresh_locals
 
 

@@ -38,7 +38,8 @@ def declare_fields(
         kind = offered[index].type if offered and index < len(offered) else UNKNOWN
         if offered is not None and index == len(offered):
             gives = ", ".join(each.name for each in offered) or "no values"
-            scope.error(node_id, f"too many names; {of} gives {gives}", field.place)
+            hint = "; read `time.delta` instead" if field.name in ("dt", "delta") else ""
+            scope.error(node_id, f"too many names; {of} gives {gives}{hint}", field.place)
         if field.type is not None:
             said = scope.workspace.resolve_type(scope.unit, node_id, field.type)
             if conversion_cost(kind, said) != 0:

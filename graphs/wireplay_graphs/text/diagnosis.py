@@ -219,6 +219,23 @@ def _foreign_habit(failure: Failure) -> str | None:
         return "a call with branches must be a statement of its own"
     if token.kind == "else" and "else" not in expected:
         return "this `else` has no `if`; it must follow the `}` of one"
+    return _missing_form(failure)
+
+
+def _missing_form(failure: Failure) -> str | None:
+    """A form of Python's that graphs spell in another way."""
+    kind = failure.token.kind
+    statement = re.split(r"[{;]", failure.before[-200:])[-1].strip()
+    if kind == ":" and failure.brackets and re.search(r"[\w)\]]\[[^\[\]]*$", statement):
+        return "there are no slices in `[ ]`; write `slice(items, start, end)`"
+    if kind == "," and re.fullmatch(r"for\s+\w+", statement):
+        return "`for` takes one name; walk `range(length(items))`, or a map's keys, and index"
+    if kind == "," and re.fullmatch(r"let\s+\w+", statement):
+        return "`let` takes one name; read several outputs through it, as in `result.first`"
+    if kind in ("SEP", "}") and re.fullmatch(r"let\s+\w+(\s*:[^=]*[\w\]])?", statement):
+        return "a `let` needs `=` and its first value, as in `let n = 0`"
+    if statement == "switch":
+        return "the value goes in brackets, as in `switch(n) { 1 { } else { } }`"
     return None
 
 

@@ -40,7 +40,6 @@ def declarations(registry: Registry) -> Iterator[Declaration]:
         (OBJECT, GameObject, "active_in_hierarchy", types.BOOL, False),
         (OBJECT, GameObject, "run_when_paused", types.BOOL, True),
         (OBJECT, GameObject, "persistent", types.BOOL, True),
-        (OBJECT, GameObject, "children", types.ListOf(OBJECT), False),
         (COMPONENT, Component, "enabled", types.BOOL, True),
         (COMPONENT, Component, "active", types.BOOL, False),
     ):
@@ -117,6 +116,24 @@ def parent(self: Object) -> Object:
     return OBJECT.at(load(self.builder, PARENT, OBJECT.row(self)))
 
 
+@built_in("object/children", is_property=True, is_member=True, changed_by="a child's `parent`")
+def children(self: GameObject) -> list[GameObject]:
+    """The objects directly under it."""
+    return list(self.children)
+
+
+@built_in("object/is_valid", is_property=True, is_member=True)
+def is_valid(self: GameObject | None) -> bool:
+    """Whether it is neither none nor destroyed, as `!= none` also tells."""
+    return self is not None and self.is_valid
+
+
+@built_in("component/is_valid", is_property=True, is_member=True)
+def is_valid_component(self: Component | None) -> bool:
+    """Whether it is neither none nor destroyed, as `!= none` also tells."""
+    return self is not None and self.is_valid
+
+
 @built_in("object/find")
 def find(scene: Scene, name: str) -> GameObject | None:
     """The first object of that name, active or not, or none. `Court/Paddle` is a child."""
@@ -154,7 +171,7 @@ def remove_tag(self: GameObject, tag: str) -> None:
     self.tags.discard(tag)
 
 
-@built_in("tag/tags", is_property=True, is_member=True)
+@built_in("tag/tags", is_property=True, is_member=True, changed_by="`add_tag` or `remove_tag`")
 def tags(self: GameObject) -> list[str]:
     """A new list of its tags."""
     return list(self.tags)

@@ -26,6 +26,13 @@ def only_problem(marked):
         ("log(¶True)", "`true`"),
         ("log(self.¶positon)", "did you mean `position`?"),
         ("log(self.¶velocity)", "`.get(Body).velocity`"),
+        ("log(¶len([1]))", "did you mean `length`?"),
+        ("log(¶str(1))", "did you mean `string`?"),
+        ("let a = [1]; a.¶push(2)", "did you mean `append`?"),
+        ("let a = [1]; log(a.¶contains(2))", "`item in items`"),
+        ("log(self.¶get_component(Sprite))", "did you mean `get`?"),
+        ("log(component.¶position)", "`self.position`"),
+        ("log(component.¶flip_x)", "`self.get(Sprite).flip_x`"),
         ("log(time.¶delt)", "`time.delta`"),
         ("let n: int = ¶1.5", "needs an int, not a float; use `round(x)`"),
         ("let n = 1; n ¶/= 2", "make it a float"),
@@ -109,6 +116,8 @@ def test_a_mistake_in_a_declaration(text, message):
         ("on update { self.rotation += 1; ¶wait(1) }", "stalls"),
         ("var n = 0\non start { n ¶== 1 }", "to assign, write `=`"),
         ("loose { ¶nope(_) }", "no node `nope`"),
+        ('on start { append(¶self.tags, "a") }', "only a copy of `tags`; use `add_tag`"),
+        ("on start { ¶self.children.clear() }", "only a copy of `children`"),
     ],
 )
 def test_warnings(text, message):
@@ -130,3 +139,7 @@ def test_one_check_reports_every_error_once_or_else_the_first_syntax_error():
 def test_an_error_in_a_used_file_is_reported_there():
     (problem,) = problems_of('use "broken.graph"', FILES)
     assert problem.file == "broken.graph"
+
+
+def test_a_root_that_asks_for_dt_is_told_where_it_is():
+    assert "`time.delta`" in only_problem("on update(¶dt) { }").message
