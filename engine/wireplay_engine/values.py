@@ -15,6 +15,9 @@ class Vec2(NamedTuple):
     x: float = 0.0
     y: float = 0.0
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Vec2 cannot be changed; assign a new one: position += Vec2(1, 0)")
+
     def __add__(self, other: tuple[float, float]) -> Vec2:  # type: ignore[override]
         return Vec2(self.x + other[0], self.y + other[1])
 
@@ -89,7 +92,8 @@ class Color(NamedTuple):
         """Reads `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa` or a common name such as `red`."""
         match = _HEX_COLOR.fullmatch(_NAMED_COLORS.get(text.lower(), text))
         if match is None:
-            raise ValueError(f'"{text}" is not a colour; write it like "#ff8800"')
+            names = ", ".join(_NAMED_COLORS)
+            raise ValueError(f'"{text}" is not a colour; write it like "#ff8800", or use {names}')
         digits = match[1] if len(match[1]) > 4 else "".join(digit * 2 for digit in match[1])
         return Color(*(byte / 255 for byte in bytes.fromhex(digits)))
 
