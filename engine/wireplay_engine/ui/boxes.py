@@ -11,6 +11,7 @@ from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
+    from wireplay_engine.rendering.batch import Command
     from wireplay_engine.ui.widget import Widget
 
 T = TypeVar("T")
@@ -27,6 +28,8 @@ Anchor = Literal[
     "bottom_right",
     "fill",
 ]
+NOWHERE = Rect(0.0, 0.0, 0.0, 0.0)
+_NO_SHIFT, _UNSCALED = Vec2(), Vec2(1.0, 1.0)
 _MIDDLE = (0.5, 0.5)
 _ANCHORS = {
     name: _MIDDLE if name == "fill" else (index % 3 / 2, index // 3 / 2)
@@ -41,25 +44,29 @@ def choose(field: str, name: str, choices: Mapping[str, T]) -> T:
 
 
 class Box:
-    """One widget in one layout. `corner` and `size` are as if nothing were scaled."""
+    """A widget that shows. `corner` and `size` are as if nothing were scaled."""
 
     def __init__(self, widget: Widget, parent: Box | None) -> None:
         self.widget = widget
         self.parent = parent
         self.children: list[Box] = []
+        if parent is not None:
+            parent.children.append(self)
+        self.clear(Vec2())
+
+    def clear(self, screen: Vec2) -> None:
         self.room = 0.0  # how wide it may get
         self.corner = [0.0, 0.0]
         self.size = [0.0, 0.0]
         self.pivot = _MIDDLE
-        self.scale = Vec2(1.0, 1.0)
-        self.shift = Vec2()
-        self.rect = Rect(0.0, 0.0, 0.0, 0.0)
-        self.screen = Vec2()
+        self.scale = _UNSCALED
+        self.shift = _NO_SHIFT
+        self.rect = NOWHERE
+        self.screen = screen
         self.opacity = 1.0
         self.layer = 0
         self.is_modal = False  # it, or something that it is in
-        if parent is not None:
-            parent.children.append(self)
+        self.drawn: tuple[object, list[Command]] | None = None  # in which state, and how
 
     @property
     def center(self) -> Vec2:
@@ -86,15 +93,13 @@ class Box:
             self.corner[axis] = corner[axis] + inset + (room - self.size[axis]) * self.pivot[axis]
 
 
-def lay_out(widgets: Mapping[GameObject, list[Widget]], screen: Vec2) -> list[Box]:
-    """The widgets that show, from back to front."""
-    boxes = _nest(widgets)
+def lay_out(boxes: list[Box], screen: Vec2) -> None:
+    """Sizes and places what `nest` gave."""
     for box in boxes:
-        box.screen = screen
+        box.clear(screen)
     _each(boxes, _give_room)
     _each(reversed(boxes), _measure)
     _each(boxes, _place)
-    return sorted(boxes, key=lambda box: (box.layer, box.is_modal))
 
 
 def _each(boxes: Iterable[Box], step: Callable[[Box], None]) -> None:
@@ -102,14 +107,10 @@ def _each(boxes: Iterable[Box], step: Callable[[Box], None]) -> None:
         box.widget._guard("layout", step, box)
 
 
-def _nest(widgets: Mapping[GameObject, list[Widget]]) -> list[Box]:
+def nest(root: GameObject, widgets: Mapping[GameObject, list[Widget]]) -> list[Box]:
     """Parents first. Objects without a widget only group others."""
     boxes = []
-    stack: list[tuple[GameObject, Box | None]] = [
-        (owner, None)
-        for owner in reversed(list(widgets))
-        if owner._active_in_hierarchy and sum(each in widgets for each in owner._lineage()) == 1
-    ]
+    stack: list[tuple[GameObject, Box | None]] = [(root, None)]
     while stack:
         owner, parent = stack.pop()
         if owner in widgets:

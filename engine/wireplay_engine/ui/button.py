@@ -74,6 +74,9 @@ class Button(Widget):
                 self.scene.services[Audio].play(self.sound, asker=self)
             self.fire("on_clicked")
 
+    def _state(self) -> object:
+        return self.is_focused, self.is_hovered, self.is_pressed
+
     def _inset(self) -> float:
         return 12.0
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, cast
 
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
-from wireplay_engine.ui.boxes import Box, lay_out
+from wireplay_engine.ui.arrangement import Arrangement
+from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.focus import DIRECTIONS, neighbour
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
     from wireplay_engine.rendering.batch import SpriteBatch
     from wireplay_engine.scene import Scene
     from wireplay_engine.ui.button import Button
@@ -25,7 +25,7 @@ class UI:
         self._scene = scene
         self._view = scene.services[View]
         self._input = scene.services[Input]
-        self._widgets: dict[GameObject, list[Widget]] = {}
+        self._arrangement = Arrangement(scene)
         self._buttons: dict[Widget, int] = {}  # the active ones, and the frame each came in
         self._reachable: dict[Widget, Box] = {}
         self._focus_history: dict[Widget, None] = {}
@@ -56,19 +56,8 @@ class UI:
 
     # The rest is for the widgets.
 
-    def _add(self, widget: Widget) -> None:
-        siblings = self._widgets.setdefault(widget.game_object, [])
-        siblings.append(widget)
-        siblings.sort(key=lambda each: each._nesting)
-
-    def _remove(self, widget: Widget) -> None:
-        siblings = self._widgets.get(widget.game_object, [])
-        if widget in siblings:
-            siblings.remove(widget)
-            if not siblings:
-                del self._widgets[widget.game_object]
-
     def _activity_changed(self, widget: Widget) -> None:
+        self._arrangement.regroup()
         if widget._is_button and widget._active:
             self._buttons[widget] = self._scene.time.frame
         else:
@@ -86,13 +75,13 @@ class UI:
         self._mark_stale()
 
     def _lay_out(self) -> list[Box]:
-        return lay_out(self._widgets, self._view.size)
+        return self._arrangement.boxes(self._view.size)
 
     def _paint(self, batch: SpriteBatch) -> None:
         outer, batch.screen_space = batch.screen_space, True
         for box in self._lay_out():
             if box.opacity > 0 and box.zoom > 0:
-                box.widget._guard("drawing", box.widget._draw, batch, box)
+                _draw(batch, box)
         batch.screen_space = outer
 
     def _update(self) -> None:
@@ -201,6 +190,18 @@ class UI:
     def _click(self, button: Widget, action: str) -> None:
         self._input.consume(action)
         cast("Button", button).click()
+
+
+def _draw(batch: SpriteBatch, box: Box) -> None:
+    """Repeats the last drawing of a widget that has not changed."""
+    widget, commands = box.widget, batch.commands
+    state = batch._order, widget._state()
+    if box.drawn is not None and box.drawn[0] == state:
+        commands += box.drawn[1]
+        return
+    start = len(commands)
+    widget._guard("drawing", widget._draw, batch, box)
+    box.drawn = state, commands[start:]
 
 
 def _widget_at(boxes: list[Box], point: Vec2) -> Widget | None:

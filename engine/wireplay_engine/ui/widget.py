@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.component import Component
 from wireplay_engine.rendering.view import Rect
-from wireplay_engine.ui.boxes import Anchor, Box
+from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
 from wireplay_engine.ui.service import UI
-from wireplay_engine.values import Vec2
+from wireplay_engine.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
+
+_PLAIN = (bool, int, float, str, Vec2, Color)  # of which an equal value changes nothing
 
 
 class Widget(Component):
@@ -38,11 +40,20 @@ class Widget(Component):
     _is_button: ClassVar[bool] = False
     _stretches: ClassVar[bool] = True
 
+    if not TYPE_CHECKING:  # or any attribute would pass the type check
+
+        def __setattr__(self, name, value):
+            before = self.__dict__.get(name)
+            super().__setattr__(name, value)
+            is_same = type(value) is type(before) and isinstance(value, _PLAIN) and value == before
+            if not is_same and name in self._info.defaults:
+                self._note_change(name)
+
     @property
     def screen_rect(self) -> Rect:
         """Where it is on the logical screen. All zero while it is hidden."""
         rects = (box.rect for box in self._ui._lay_out() if box.widget is self)
-        return next(rects, Rect(0.0, 0.0, 0.0, 0.0))
+        return next(rects, NOWHERE)
 
     @property
     def screen_center(self) -> Vec2:
@@ -57,7 +68,7 @@ class Widget(Component):
     # Not `on_enabled` and its kin: a subclass may override those, and the editor skips them.
 
     def _join(self, quietly: bool = False) -> None:
-        self._ui._add(self)
+        self._ui._arrangement.add(self)
         super()._join(quietly)
 
     def _set_active(self, active: bool) -> None:
@@ -66,11 +77,20 @@ class Widget(Component):
 
     def _release(self) -> None:
         if ui := self.scene.services.get(UI):
-            ui._remove(self)
+            ui._arrangement.remove(self)
         super()._release()
 
     def _field_changed(self, name: str) -> None:
         self._ui._mark_stale()
+
+    def _note_change(self, field: str) -> None:
+        if ui := self.scene.services.get(UI):
+            is_paint = field.endswith("color") or field in ("value", "maximum", "frame")
+            ui._arrangement.note_change(self, may_move=not is_paint)
+
+    def _state(self) -> object:
+        """What its look depends on, besides its fields and its box."""
+        return None
 
     def _inset(self) -> float:
         return 0.0
