@@ -215,7 +215,8 @@ class Replica:
     def _set_values(
         self, values: list[tuple[int, int, Any]], later: list[tuple[Slot, Any]]
     ) -> None:
-        plain, states = [], []
+        plain: list[tuple[Slot, Any]] = []
+        states: list[tuple[Slot, Any]] = []
         for owner, number, data in values:
             if (copy := self._copies.get(owner)) is None:
                 continue

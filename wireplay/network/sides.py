@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 
 from wireplay.project.config import CONFIG_FILE
+from wireplay.project.modules import module_name
 from wireplay.project.project import Project
 from wireplay_graphs.checking.unit import Event, Variable
 from wireplay_graphs.compiler.context import Context
@@ -62,9 +63,10 @@ class Shared:
         for key in files.sharing():
             self._find_synced(key)
         digest = hashlib.sha256()
-        others = [CONFIG_FILE, *project.config.modules] if files.is_project else []
+        modules = (project.modules.source_of(module_name(it)) for it in project.config.modules)
+        others = [CONFIG_FILE, *filter(None, modules)] if files.is_project else []
         for key in (*sorted(self.keys), *others):
-            digest.update(repr((key, files.text(files.key_of(key)))).encode())
+            digest.update(repr((key, files.text(key))).encode())
         self.fingerprint = digest.hexdigest()
 
     def _find_synced(self, key: str) -> None:

@@ -91,9 +91,9 @@ def _graph_slots(instance: Instance | None, graph: Any) -> Iterator[Slot | None]
     unit = graph.unit
     for name, (variable, _) in graph.program.variables.items():
         if unit.model[variable.node].modifier == "sync":
-            yield instance and _variable(instance, name)
+            yield _variable(instance, name) if instance else None
     if unit.states.choices:
-        yield instance and _state(instance)
+        yield _state(instance) if instance else None
 
 
 def _variable(instance: Instance, name: str) -> Slot:

@@ -193,7 +193,9 @@ class Tracker:
 
     def _transform(self, part: str) -> NDArray[np.float32]:
         columns, count = self._objects.columns, len(self._objects)
-        values = np.stack([columns[lane].array[:count] for lane in PARTS[part]], axis=1)
+        values: NDArray[np.float64] = np.stack(
+            [columns[lane].array[:count] for lane in PARTS[part]], axis=1
+        )
         return np.nan_to_num(values, copy=False).clip(-_LARGEST, _LARGEST).astype("<f4")
 
     def _changed_transforms(self, fresh_rows: list[int]) -> dict[str, bytes]:

@@ -1,10 +1,12 @@
 """What reaches a client, and what runs where."""
 
+from pathlib import Path
+
 import pytest
 
 from support.network import WALKERS, graph_on, relay, table_for, walkers
 from support.projects import write_project
-from wireplay import Assets, Body, GraphError, Network, Shape, Text, Vec2
+from wireplay import Assets, Body, GraphError, Network, Shape, Text, Vec2, parse_graph
 from wireplay.network.messages import Snapshot
 from wireplay.project.project import Project, assets_of
 from wireplay.testing import Game
@@ -294,3 +296,50 @@ def test_a_clone_cannot_be_sent_and_says_so(tmp_path):
         (error,) = table.until(lambda: table.scene.errors)
         assert "spawn a prefab instead" in str(error)
         table.scene.errors.clear()
+
+
+PYTHON = """
+from wireplay import Component, DontExecuteOnServer, Network
+
+class Tally(Component):
+    joined: list[int] = []
+
+    def on_player_joined(self, player):
+        self.joined.append(player)
+
+class Glitter(Component, DontExecuteOnServer):
+    side: str = ""
+
+    def on_start(self):
+        self.side = f"player {self.scene.services[Network].local_player}"
+"""
+
+
+def test_python_components(tmp_path):
+    scene = 'object Thing { Networked { fields = ["Tally.joined"] }; Tally { }; Glitter { } }'
+    files = {"game.toml": 'modules = ["parts.net"]', "parts/net.py": PYTHON, "main.scene": scene}
+    with table_for(tmp_path, files) as table:
+        _, tally, glitter = table.join().scene.find("Thing").components
+        table.join()
+        table.until(lambda: tally.joined == [1, 2])
+        assert (glitter.side, table.scene.find("Thing").components[2].side) == ("player 1", "")
+
+
+def test_tanks_seats_eight_and_brings_the_bots_back():
+    with table_for(Path(__file__).parents[3] / "examples" / "tanks", None) as table:
+        client, links = table.join(), [table.raw() for _ in range(8)]
+
+        def seated():
+            standings = client.scene.services[Runtime].globals.get(None, "standings")
+            return sorted(each.player for each in standings)
+
+        table.until(lambda: seated() == [1, 2, 3, 4, 5, 6, 7, 8])
+        for link in links:
+            link.close()
+        table.until(lambda: seated() == [0, 0, 0, 1])
+        table.until(lambda: len(client.scene.find_all_with_tag("tank")) == 4)
+
+
+def test_sync_is_kept_in_the_text_and_stays_usable_as_a_name():
+    text = "sync global score: int = 0\nsync event sync(sync: int)\nsync var sync: int = 0\n"
+    assert parse_graph(text).to_text() == text

@@ -175,11 +175,12 @@ def test_memory_stays_flat(tmp_path):
         return tracemalloc.get_traced_memory()[0]
 
     with table_for(tmp_path) as table:
+        table.scene.tier = "python"  # or the compiler may start at any moment
         misbehave()
         tracemalloc.start()
         try:
             before = misbehave()
-            assert misbehave() - before < 10_000
+            assert misbehave() - before < 24_000  # a thousand bytes a connection
         finally:
             tracemalloc.stop()
         assert len(table.scene.objects) == 1

@@ -21,7 +21,8 @@ from wireplay import Component, Input, Network
 class Probe(Component):
     def on_start(self):
         self._lines, self._drawn = queue.Queue(), False
-        threading.Thread(target=lambda: [self._lines.put(it) for it in sys.stdin], daemon=True).start()
+        read = lambda: [self._lines.put(it) for it in sys.stdin]
+        threading.Thread(target=read, daemon=True).start()
 
     def on_pre_render(self):
         self._drawn = True
