@@ -43,14 +43,15 @@ def main() -> int:
     busy_frames = play(timeline)
     timings = []
     for _ in range(REPEATS):
-        started = time.perf_counter()
+        started, cpu_started = time.perf_counter(), time.process_time()
         timeline.seek(timeline.length - 1, afresh=True)  # the longest way there is
         timeline.work()
-        timings.append(time.perf_counter() - started)
-    seconds = statistics.median(timings)
+        timings.append((time.perf_counter() - started, time.process_time() - cpu_started))
+    seconds, cpu_seconds = map(statistics.median, zip(*timings, strict=True))
     print(f"{timeline.length:,} frames, {busy_frames:,} of them with a ball in play")
     print(f"going back one frame from the end: {seconds:.2f} s, the median of {REPEATS}")
     print(f"{SECONDS / seconds:.0f} times faster than playing it (the target is {TARGET})")
+    print(f"{SECONDS / cpu_seconds:.0f} times by processor time, which other programs disturb less")
     if timeline.drift:
         print(f"it did not come out the same: {timeline.drift}")
     return int(bool(timeline.drift) or SECONDS / seconds < TARGET)
