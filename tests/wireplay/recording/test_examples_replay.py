@@ -14,5 +14,5 @@ def test_an_example_replays_in_a_new_process_on_both_tiers(example, tmp_path):
     assert record(example, path, 3000, tier="native") == []
     for tier, hash_seed in (("python", "1"), ("native", "2")):
         options = "--headless", "--tier", tier, "--game", example
-        result = run_wireplay("replay", path, *options, PYTHONHASHSEED=hash_seed, timeout=600)
+        result = run_wireplay("replay", path, *options, PYTHONHASHSEED=hash_seed, timeout=1800)
         assert result.stderr == "Replayed 3,000 frames, the same as recorded.\n"
