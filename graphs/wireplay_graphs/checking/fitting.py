@@ -6,6 +6,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Input, Namespace, PathUse, Unit
 from wireplay_graphs.model import Kind
+from wireplay_graphs.registry import Declaration
 from wireplay_graphs.text.strings import bad_escape, raw_text
 from wireplay_graphs.types import ANY, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
 
@@ -75,7 +76,25 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
     applied = unit.meanings.get(node)
     if isinstance(applied, Applied) and types.contains(applied.result, UNSET):  # as in `copy([])`
         return [(it, wanted) for it in inputs.values() if it.type == applied.result] or None
+    if isinstance(applied, Applied) and _widens(applied, wanted):
+        return [(it, wanted) for it in _generic_arguments(applied)] or None
     return None
+
+
+def _widens(applied: Applied, wanted: Type) -> bool:
+    """As in `volume = saved("volume", 1)`, which must read a float."""
+    return types.contains(applied.result, INT) and types.contains(wanted, FLOAT)
+
+
+def _generic_arguments(applied: Applied) -> list[Input]:
+    """The arguments that a result `T` comes from, unless one of them is more than a bare `T`."""
+    target = applied.target
+    if not isinstance(target, Declaration) or not isinstance(target.result, types.Variable):
+        return []
+    pairs = zip(target.parameters, applied.arguments, strict=True)
+    uses = [(it.type, given) for it, given in pairs if types.contains(it.type, target.result)]
+    is_bare = all(kind is target.result for kind, _ in uses)
+    return [given for _, given in uses if given is not None and is_bare]
 
 
 def _is_text(unit: Unit, given: Input, wanted: Type) -> bool:

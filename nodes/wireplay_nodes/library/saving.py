@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from wireplay_engine.errors import GameError
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene import Scene
 from wireplay_graphs import types
@@ -38,6 +39,11 @@ def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
     try:
         return checked(kind, saves.get(key), host) if saves.has(key) else default
     except TypeError:
+        if kind is types.INT and isinstance(stored := saves.get(key), float):
+            # Nearly always a slip, and in silence it would lose the player's value in every run.
+            message = f'"{key}" was saved as the float {stored}, but is read as an int'
+            problem = GameError(f"{message}; write the default of `saved` as {default}.0")
+            host.scene.report(problem, None, "reading the saved data")
         return default
 
 

@@ -40,3 +40,21 @@ def test_a_value_of_another_type_gives_the_default(stored, default, tmp_path):
 def test_an_object_cannot_be_saved(tmp_path):
     _, (error,) = run_in(tmp_path, 'save("k", self)')
     assert 'cannot save "k"' in error
+
+
+@pytest.mark.parametrize(
+    ("reading", "logged"),
+    [
+        ('audio.volume = saved("k", 1); log(audio.volume)', "0.25"),
+        ('let it: float = saved("none", 1); log(it)', "1.0"),
+        ('save("k", [0.5]); let it: list[float] = saved("k", [1]); log(it)', "[0.5]"),
+        ('let it: float = get({"a": 1}, "a", 2); log(it)', "1.0"),
+    ],
+)
+def test_a_whole_default_reads_a_float_where_one_is_needed(reading, logged, tmp_path):
+    assert run_in(tmp_path, f'save("k", 0.25); {reading}') == ([logged], [])
+
+
+def test_a_float_read_as_an_int_is_not_lost_in_silence(tmp_path):
+    lines, (error,) = run_in(tmp_path, 'save("k", 0.25); log(saved("k", 1))')
+    assert lines == ["1"] and '"k" was saved as the float 0.25' in error and "1.0" in error
