@@ -9,6 +9,8 @@ from wireplay_engine.assets import AssetError
 
 LARGEST_FILE = 256 * 1024 * 1024
 _MOST_WAV_CHUNKS = 256
+_UNKNOWN_LENGTH = 0x7FFF_0000  # a WAV that was written to a pipe claims at least this much
+_LENGTH_SLACK = 64  # some writers count the header among the samples
 
 
 def sound_format(file: Path, path: str) -> str:
@@ -51,7 +53,9 @@ def _check_wav(stream: BinaryIO, size: int) -> None:
             channels, rate = chunk[10:12], chunk[12:16]
             has_format = any(channels) and any(rate)
         elif name == b"data" and has_format and length and position + 8 < size:
-            return
+            lacking = position + 8 + length - size
+            if lacking <= _LENGTH_SLACK or length >= _UNKNOWN_LENGTH:
+                return
         position += 8 + length + length % 2
         if position >= size:
             break

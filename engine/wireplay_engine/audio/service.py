@@ -134,7 +134,8 @@ class Audio:
     def reject(self, clip: Clip, cause: str) -> None:
         """An output could not decode a clip. It is reported, and not asked for again."""
         self._clips[clip.path] = None
-        self._scene.report(AssetError(f'cannot play "{clip.path}": {cause}'), clip.asker, "sound")
+        error = AssetError(f'cannot play "{clip.path}": {cause}')
+        self._scene.report(error, clip.asker, "playing a sound")
 
     def _clip(self, path: str, asker: Component | None) -> Clip | None:
         if path and path not in self._clips:
@@ -145,7 +146,7 @@ class Audio:
                 self._clips[path] = Clip(str(path), file, sound_format(file, path), asker)
             except AssetError as error:
                 # Reported, not raised: the code after a bad sound must still run.
-                self._scene.report(error, asker, "sound")
+                self._scene.report(error, asker, "playing a sound")
         return self._clips.get(path)
 
 

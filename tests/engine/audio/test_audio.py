@@ -54,6 +54,7 @@ def test_looping_music_carries_on_when_it_is_asked_for_again(scene):
         (lambda whole: b"<html>", "not a WAV"),
         (lambda whole: whole[:30], "cut short"),
         (lambda whole: whole[:44], "cut short"),
+        (lambda whole: whole[: len(whole) // 2], "cut short"),
         (lambda whole: whole[:22] + b"\0\0" + whole[24:], "damaged"),
         (lambda whole: b"OggS" + bytes(24) + b"OpusHead", "not Vorbis"),
     ],
@@ -73,3 +74,12 @@ def test_a_bad_file_is_reported_once_with_who_asked(scene, tmp_path, spoil, caus
     scene.services[Audio].forget("shot.wav")
     scene.tick(0.1)
     assert len(scene.services[Audio].requests) == 1
+
+
+@pytest.mark.parametrize("claim", [lambda size: size, lambda size: 0xFFFF_FFFF])
+def test_a_whole_wav_with_a_careless_length_plays(scene, tmp_path, claim):
+    whole = (tmp_path / "beep.wav").read_bytes()
+    length = claim(len(whole)).to_bytes(4, "little")
+    (tmp_path / "shot.wav").write_bytes(whole[:40] + length + whole[44:])
+    scene.services[Audio].play("shot.wav")
+    assert len(scene.services[Audio].requests) == 1 and not scene.errors
