@@ -15,6 +15,7 @@ logger = logging.getLogger("wireplay")
 
 _MOST_KEPT = 1000
 _MOST_LOGGED_FOR_ONE_PLACE = 3
+_CHORES = {"drawing", "loading", "playing", "reading", "saving", "spawning"}  # not callbacks
 _ENGINE_PACKAGES = {"wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs"}
 
 
@@ -54,7 +55,10 @@ class SceneError:
     def __str__(self) -> str:
         who = f'{self.component_name} on "{self.object_name}"' if self.component_name else "scene"
         repeats = f", {self.count} times" if self.count > 1 else ""
-        return f"{self.message}\n{self.trace}  in {self.callback} of {who}{repeats}"
+        where = f"in {self.callback} of {who}"
+        if self.callback.partition(" ")[0] in _CHORES:
+            where = f"while {self.callback}" + (f", for {who}" if self.component_name else "")
+        return f"{self.message}\n{self.trace}  {where}{repeats}"
 
 
 def game_frames(exception: BaseException) -> traceback.StackSummary:

@@ -13,6 +13,7 @@ from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.platform.gpu import Texture
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE, png_size
 from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.image_users import user_of_image
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
@@ -118,6 +119,7 @@ class SceneImages:
                 self.known[path] = self._atlas.load(self._scene.services[Assets].locate(path), path)
             except AssetError as error:
                 self.known[path] = self._atlas.placeholder()
+                user = user or user_of_image(self._scene, path)
                 self._scene.report(error, user, "loading an image")
         return self.known[path]
 

@@ -162,6 +162,9 @@ class TileMap(PhysicsPart, ExecuteInEditor):
                     self.scene.report(AssetError(problem), self, "loading")
         return self._map
 
+    def _shows_image(self, path: str) -> bool:
+        return self._map is not None and path in self._map.images
+
     def _outlines(self) -> list[Outline]:
         tiled = self._loaded()
         with blaming(self.file):

@@ -43,8 +43,11 @@ class Picture(Widget):
             try:
                 self._pixels = self._read_size() if self.image else None
             except AssetError as error:
-                self.scene.report(error, self, "layout")
+                self.scene.report(error, self, "loading an image")
         return self._pixels
+
+    def _shows_image(self, path: str) -> bool:
+        return path == self.image
 
     def _read_size(self) -> tuple[int, int]:
         try:
