@@ -114,7 +114,7 @@ class Renderer:
         left, top, width, height = letterbox(size, pixels)
         if min(width, height) < 1:
             return
-        eye = viewpoint or _shaken(view)
+        eye = viewpoint or view._shaken()
         entries = self._record(scene, view, viewpoint and (viewpoint, size), message)
         interface = [it for it in entries if it[0].screen_space] if viewpoint else []
         if interface:
@@ -208,13 +208,6 @@ class Renderer:
         self._program.upload(
             [drawn.sprites, drawn.shapes, drawn.particles, drawn.commands], corners
         )
-
-
-def _shaken(view: View) -> Viewpoint:
-    eye = view.viewpoint
-    if view.camera is None:
-        return eye
-    return eye._replace(center=eye.center + view.camera._shake_offset() / eye.zoom)
 
 
 def _clear(area: tuple[int, int, int, int], pixels: tuple[int, int], view: View) -> None:

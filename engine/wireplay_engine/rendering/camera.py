@@ -35,15 +35,12 @@ class Camera(Component):
     bounds_max: Vec2 = Vec2(0.0, 0.0)
 
     _has_followed = False
-    _shake_strength = 0.0
-    _shake_seconds = 1.0
-    _shake_end = 0.0
 
     def shake(self, strength: float = 8.0, seconds: float = 0.3) -> None:
         """Shakes the picture by up to `strength` screen units. A stronger shake goes on."""
-        if 0 < seconds < math.inf and self._shake_reach() <= strength < math.inf:
-            self._shake_strength, self._shake_seconds = strength, seconds
-            self._shake_end = self.scene.time.real_now + seconds
+        view = self.scene.services[View]
+        if view.camera is self:
+            view.shake(strength, seconds)
 
     def snap(self) -> None:
         """Jumps to the target now, with no smoothing."""
@@ -76,17 +73,6 @@ class Camera(Component):
         size, zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
         axes = zip(center, self.bounds_min, self.bounds_max, size, strict=True)
         return Vec2(*(_fit(at, low, high, length / zoom / 2) for at, low, high, length in axes))
-
-    def _shake_reach(self) -> float:
-        left = max(0.0, self._shake_end - self.scene.time.real_now)
-        return self._shake_strength * left / self._shake_seconds
-
-    def _shake_offset(self) -> Vec2:
-        # Waves of unrelated lengths look random, and take no numbers from the game's generator.
-        now = self.scene.time.real_now
-        x = 0.7 * math.sin(now * 71.0) + 0.3 * math.sin(now * 127.0 + 1.0)
-        y = 0.7 * math.cos(now * 83.0) + 0.3 * math.sin(now * 109.0 + 2.0)
-        return Vec2(x, y) * self._shake_reach()
 
 
 class CameraFollowing:

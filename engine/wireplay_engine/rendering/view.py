@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from wireplay_engine.rendering.shake import Shake
 from wireplay_engine.values import Color, Vec2
 
 if TYPE_CHECKING:
@@ -61,6 +63,7 @@ class View:
         self.painters: list[Callable[[SpriteBatch], None]] = []
         self._cameras: list[Camera] = []
         self._override: tuple[Viewpoint, Vec2] | None = None
+        self._time, self._shake = scene.time, Shake()
 
     @property
     def camera(self) -> Camera | None:
@@ -72,6 +75,16 @@ class View:
         """Where the game looks, without any shake."""
         camera = self.camera
         return camera._viewpoint() if camera else Viewpoint(Vec2(*self.size) / 2)
+
+    def shake(self, strength: float = 8.0, seconds: float = 0.3) -> None:
+        """Shakes the picture by up to `strength` screen units. A stronger shake goes on."""
+        now = self._time.real_now
+        if 0 < seconds < math.inf and self._shake.reach(now) <= strength < math.inf:
+            self._shake = Shake(strength, seconds, now + seconds)
+
+    def _shaken(self) -> Viewpoint:
+        eye = self.viewpoint
+        return eye._replace(center=eye.center + self._shake.offset(self._time.real_now) / eye.zoom)
 
     def screen_to_world(self, point: Vec2) -> Vec2:
         """The point of the world that lies under a point of the logical screen."""

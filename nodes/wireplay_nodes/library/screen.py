@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.ui.service import UI
@@ -54,10 +53,8 @@ def shows(scene: Scene, point: Vec2, margin: float = 0.0) -> bool:
 
 @built_in("screen/shake", Effect.ACTION)
 def shake(scene: Scene, strength: float = 8.0, seconds: float = 0.3) -> None:
-    """Shakes the camera in use by up to `strength` screen units. The scene needs a `Camera`."""
-    camera: Camera | None = scene.services[View].camera
-    if camera is not None:
-        camera.shake(strength, seconds)
+    """Shakes the picture of the world by up to `strength` screen units."""
+    scene.services[View].shake(strength, seconds)
 
 
 @built_in("game/quit_game", Effect.ACTION)

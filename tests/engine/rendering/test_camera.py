@@ -24,9 +24,9 @@ def test_zoom_applies_and_shake_does_not(scene):
     view = scene.services[View]
     assert view.screen_to_world(Vec2(0, 0)) == (-100, -50)
     assert view.world_to_screen(Vec2(110, 100)) == (420, 300)
-    assert camera._shake_offset().length > 0
+    assert view._shaken() != view.viewpoint
     scene.tick(1)
-    assert camera._shake_offset() == (0, 0)
+    assert view._shaken() == view.viewpoint
 
 
 def test_following_is_the_same_at_any_frame_rate():
@@ -59,3 +59,11 @@ def test_the_camera_before_takes_over(scene):
     assert scene.services[View].camera is second
     second.game_object.destroy()
     assert scene.services[View].camera is first
+
+
+def test_a_shake_needs_no_camera(scene):
+    view = scene.services[View]
+    view.shake(50, 1)
+    view.shake(1, 0.01)
+    scene.tick(0.1)
+    assert 0 < (view._shaken().center - Vec2(400, 300)).length < 50 * 2**0.5

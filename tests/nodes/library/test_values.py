@@ -180,14 +180,15 @@ on start {
 def test_effects(monkeypatch):
     stage, calls = Stage(), []
     thing = stage.scene.create_object()
-    camera = thing.add_component(Camera)
+    view = stage.scene.services[View]
+    thing.add_component(Camera)
     thing.add_component(Particles)
     monkeypatch.setattr(Particles, "burst", lambda self, count: calls.append(count))
     stage.graph(EFFECTS).attach(thing)
     stage.tick()
-    assert camera._shake_reach() == 5 and not stage.scene.services[View].quit_requested
+    assert view._shake.strength == 5 and not view.quit_requested
     stage.tick()
-    assert camera._shake_reach() == 9 and stage.scene.services[View].quit_requested
+    assert view._shake.strength == 9 and view.quit_requested
     assert calls == [7]
 
 
