@@ -291,6 +291,7 @@ class Input:
             self.applied, self.queue = self.queue, []
             if self.applied:
                 self._apply_all()
+        self._has_pointer |= bool(self._view._cameras)  # under one, even 0, 0 is somewhere else
         if self._has_pointer:
             self._place_pointers()
 

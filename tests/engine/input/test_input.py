@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from wireplay_engine.component import Component
 from wireplay_engine.input.controls import KEYS, InputError, InputEvent
 from wireplay_engine.input.service import Input
+from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene import Scene
 
@@ -203,3 +204,10 @@ def test_mistakes_are_named(mistake, message):
 
 def test_no_two_keys_share_a_code():
     assert len(set(KEYS.values())) == len(KEYS)
+
+
+def test_a_pointer_that_never_moved_is_still_seen_through_the_camera():
+    scene, source, _ = listening()
+    scene.create_object(position=(1000, 1000)).add_component(Camera)
+    scene.tick(FRAME)
+    assert (source.pointer(), source.pointer_world()) == ((0, 0), (600, 700))
