@@ -1,12 +1,16 @@
 """Lists. A list is shared by everything that refers to it."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from wireplay_graphs import types
 from wireplay_graphs.compiler.expressions import require_room
 from wireplay_graphs.compiler.targets import no_such_item
 from wireplay_graphs.conversion import RunFailure
-from wireplay_graphs.registry import Effect
+from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.values import Value
+from wireplay_graphs.registry import CallSite, Effect
 from wireplay_nodes.declaring import built_in
+from wireplay_nodes.inlining import inline
 
 T = TypeVar("T")
 
@@ -111,16 +115,32 @@ def reversed_list(items: list[T]) -> list[T]:
     return items[::-1]
 
 
-@built_in("list/sorted")
-def sorted_list(items: list[T], by: list[float] | None = None) -> list[T]:
-    """A new list, smallest first: by the items themselves, or by a number for each."""
-    keys: list[Any] = items if by is None else by
+def _rank(kind: types.Type, item: Any) -> Any:
+    """What an item is ordered by. Python sees an enum's names, not its declared order."""
+    if isinstance(kind, types.Enum):
+        return kind.indexes[item]
+    if isinstance(kind, types.Record):
+        return tuple(map(_rank, kind.fields.values(), item))
+    return [_rank(kind.item, each) for each in item] if isinstance(kind, types.ListOf) else item
+
+
+def _sorted(kind: types.Type, items: list[T], by: list[float] | None) -> list[T]:
+    keys = _rank(kind, items) if by is None else by
     if len(keys) != len(items):
         raise RunFailure(f"`by` has {len(keys)} numbers for {len(items)} items")
     try:
         return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
     except TypeError:
         raise RunFailure("these items have no order; give `by` a number for each") from None
+
+
+@inline("list/sorted", is_constant=True)
+def sorted_list(site: CallSite, items: list[T], by: list[float] | None = None) -> list[T]:
+    """A new list, smallest first: by the items themselves, or by a number for each."""
+    kind, pins = site.result_type, cast(tuple[Value, Value], (items, by))
+    operands = (boxing.external(_sorted), boxing.external(kind), *map(boxing.box, pins))
+    call = boxing.from_python(site.builder, kind, "{0}({1}, {2}, {3})", operands, pure=True)
+    return cast(list[T], call)
 
 
 @built_in("list/sum")
