@@ -75,6 +75,8 @@ class Window:
     `message`, unless it is empty, is shown over the game.
     """
 
+    takes_f11 = True  # for full screen, as Alt+Enter is
+
     def __init__(
         self,
         title: str = "Wireplay",
@@ -140,7 +142,7 @@ class Window:
             key in pressed or rl.IsKeyDown(key) or rl.IsKeyReleased(key)
             for key in (rl.KEY_LEFT_ALT, rl.KEY_RIGHT_ALT)
         )
-        if rl.KEY_F11 in pressed or (alt and rl.KEY_ENTER in pressed):
+        if (self.takes_f11 and rl.KEY_F11 in pressed) or (alt and rl.KEY_ENTER in pressed):
             self.fullscreen = not self.fullscreen
 
     def pixels(self) -> Array:

@@ -9,6 +9,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from wireplay.editor.debug.state import Debugging
 from wireplay.editor.files.panel import KINDS, FilesPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.state.editor import Editor
@@ -46,7 +47,7 @@ class Commands:
         self.redo = Command("Redo", self._redo, "Ctrl+Y Ctrl+Shift+Z", lambda: documents.redo_label)
         self.play = Command("Play", game.play, "F5")
         self.pause = Command("Pause", game.toggle_pause, "F6", is_playing)
-        self.step = Command("Step one frame", game.step, "F7 F10", is_playing)
+        self.step = Command("Step one frame", game.step, "F7", is_playing)
         self.stop = Command("Stop", game.stop, "F8 Shift+F5", is_playing)
         self.settings = Command(
             "Project settings",
@@ -54,6 +55,7 @@ class Commands:
             is_enabled=lambda: editor.project.files.is_project,
             ends_group=True,
         )
+        debugging = editor.service(Debugging)
         new = [Command(f"New {kind}...", partial(files.ask_new, kind)) for kind in KINDS]
         new[0].keys, new[-1].ends_group = "Ctrl+N", True
         self.menus = {
@@ -67,6 +69,15 @@ class Commands:
             ],
             "Edit": [self.undo, self.redo],
             "Run": [self.play, self.pause, self.step, self.stop],
+            "Debug": [
+                Command("Toggle breakpoint", debugging.toggle_selected, "F9", ends_group=True),
+                Command("Step over", partial(debugging.step, "over"), "F10", is_playing),
+                Command("Step into", partial(debugging.step, "into"), "F11", is_playing),
+                Command("Step out", partial(debugging.step, "out"), "Shift+F11", is_playing, True),
+                Command("Replay with my change", debugging.replay_with_change, "", is_playing),
+                Command("Save the recording...", debugging.ask_to_save, "", is_playing),
+                Command("Open a recording...", partial(debugging.ask_to_open, game)),
+            ],
         }
 
     def take_shortcuts(self) -> None:

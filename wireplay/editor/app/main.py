@@ -27,6 +27,7 @@ def edit(project: Project, key: str = "") -> None:
     with ExitStack() as owned:
         owned.callback(imgui.destroy_context, create_context())
         window = owned.enter_context(Window("Wireplay", _OPENING_SIZE))
+        window.takes_f11 = False  # it steps into a call
         screen = Screen(window)
         renderer = owned.enter_context(Renderer())
         audio = owned.enter_context(closing(AudioOutput()))

@@ -13,6 +13,7 @@ from wireplay.editor.app.bars import Bars
 from wireplay.editor.app.commands import Commands
 from wireplay.editor.app.dialogs import Dialogs
 from wireplay.editor.app.docking import Docking, draw_safely
+from wireplay.editor.debug.panels import install as install_debugger
 from wireplay.editor.files.panel import FilesPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
@@ -56,6 +57,7 @@ class Shell:
         files, self._game = FilesPanel(editor), GamePanel(editor)
         for panel in (files, self._game, ProblemsPanel(editor), LogPanel(editor)):
             editor.add(panel)
+        install_debugger(editor, self._game)
         self._safety = Safety(editor)
         self._docking = Docking(editor, self._safety.close_tab)
         self._commands = Commands(editor, self._safety, files, self._game)

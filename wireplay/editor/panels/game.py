@@ -20,6 +20,7 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
+    from wireplay.recording.file import Recording
     from wireplay_engine.platform.renderer import RenderTarget
 
 
@@ -36,11 +37,11 @@ class GamePanel(Panel):
         self._was_running = False
         self._came_from: Panel | None = None
 
-    def play(self) -> None:
+    def play(self, recording: Recording | None = None) -> None:
         """Like the other controls, it is called outside ImGui's frame."""
         editor = self.editor
         try:
-            editor.play()
+            editor.play(recording=recording)
         except GraphError as error:
             editor.service(ProjectProblems).check()
             first = str(error.problems[0]).partition("\n")[0]
@@ -55,7 +56,7 @@ class GamePanel(Panel):
     def toggle_pause(self) -> None:
         if session := self.editor.session:
             session.is_paused = not session.is_paused
-            if not session.is_paused:
+            if not (session.is_paused or session.debugger.is_mid_frame or self.is_visible):
                 self.editor.show(self)
 
     def step(self) -> None:
@@ -74,9 +75,10 @@ class GamePanel(Panel):
 
             width, height = (round(it * widgets.pixel_density()) for it in self._size)
             self._target = self._target or RenderTarget(width, height)
-            self._target.resize(width, height)
+            if not self.editor.session.debugger.is_mid_frame:  # it could not be drawn again
+                self._target.resize(width, height)
 
-    def draw(self) -> None:
+    def draw(self, has_badges: bool = True) -> None:
         session = self.editor.session
         if session is None:
             widgets.placeholder(icons.ICON_FA_CIRCLE_PLAY, "Press F5 to play the edited scene.")
@@ -94,8 +96,12 @@ class GamePanel(Panel):
         # A click moves the focus only after this frame.
         is_click = any(map(imgui.is_mouse_clicked, range(3)))
         self._has_input = imgui.is_window_hovered() if is_click else self.is_focused
-        if session.timeline.is_seeking:
-            _badge(corner, f"{icons.ICON_FA_BACKWARD}  Replaying: {session.timeline.progress:.0%}")
+        if not has_badges:
+            return
+        if session.debugger.is_busy:
+            _badge(corner, f"{icons.ICON_FA_BACKWARD}  Replaying: {session.debugger.progress:.0%}")
+        elif session.debugger.is_mid_frame:
+            _badge(corner, f"{icons.ICON_FA_BUG}  Stopped in frame {session.scene.time.frame}")
         elif session.is_paused:
             _badge(corner, f"{icons.ICON_FA_PAUSE}  Paused at frame {session.scene.time.frame}")
         elif not self.is_focused:
@@ -107,12 +113,14 @@ class GamePanel(Panel):
         if session:
             started = perf_counter()
             has_run = session.advance(seconds)
-            if has_run:
+            is_held = session.debugger.is_mid_frame or session.debugger.is_busy
+            if has_run and not is_held:
                 view = session.scene.services[View]
                 view.tick_milliseconds = (perf_counter() - started) * 1000
                 view.fps += (1 / max(seconds, 1e-3) - view.fps) * (0.1 if view.fps else 1)
+            if has_run:
                 self.editor.wake()
-            if hardware and session.timeline.is_seeking:
+            if hardware and is_held:
                 hardware.audio.silence()
             elif hardware and not session.is_over:
                 self._present(session, hardware)

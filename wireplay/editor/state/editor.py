@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from wireplay.debugging.breakpoints import Breakpoints
 from wireplay.editor.documents.store import Documents
 from wireplay.editor.state.log import Log
 from wireplay.editor.state.panel import FilePanel, Panel
@@ -23,6 +24,7 @@ from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.scenes.parser import parse_scene
 
 if TYPE_CHECKING:
+    from wireplay.recording.file import Recording
     from wireplay_engine.platform.audio import AudioOutput
     from wireplay_engine.platform.devices import Devices
     from wireplay_engine.platform.renderer import Renderer
@@ -82,6 +84,7 @@ class Editor:
         self.wanted_in_front: list[Panel] = []
         self.dragged_file = ""
         self.session: PlaySession | None = None
+        self.breakpoints = Breakpoints()
         self.is_awake = True
         self.is_typing_in_document = False  # so undo is the documents', and not a field's own
         self._later: list[Callable[[], object]] = []
@@ -206,15 +209,17 @@ class Editor:
                 self.project.library = library
             self.revision += 1
 
-    def play(self, key: str = "") -> None:
+    def play(self, key: str = "", recording: Recording | None = None) -> None:
         """Starts a file, by default the edited scene. Call it outside ImGui's frame."""
         self.stop()
         if not key:
             is_scene = suffix_of(self.scene_key) == ".scene"
             key = self.scene_key if is_scene else self.project.files.lone_file
         self.log.clear()
-        seed = time.time_ns() % 1_000_000
-        self.session = PlaySession(self.project, key or self.project.start_scene(), self.log, seed)
+        key, seed = key or self.project.start_scene(), time.time_ns() % 1_000_000
+        if recording is not None:
+            key, seed = recording.header.start.scene, recording.header.start.seed
+        self.session = PlaySession(self.project, key, self.log, seed, self.breakpoints, recording)
 
     def stop(self) -> None:
         session, self.session = self.session, None

@@ -5,12 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from wireplay.debugging import recordings
+from wireplay.debugging.breakpoints import Breakpoints
+from wireplay.debugging.debugger import Debugger
+from wireplay.debugging.stack import StepKind
 from wireplay.editor.state.log import Log, LogLine
 from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
 from wireplay.project.project import Project
+from wireplay.recording.file import Recording
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
 from wireplay.reloading.reloader import Reloader
@@ -33,19 +39,27 @@ class PlaySession:
     """It has a project of its own, which takes each edit that has no errors, and a `timeline`
     that records it. Saved data stays in memory. Raises GraphError.
 
-    `before_tick` runs ahead of each frame (input is fed there), `tick` is the frame, and
-    `after_tick` follows it. Each is given the scene and the frame's seconds.
+    `before_tick` runs ahead of each frame (input is fed there), and is given the scene and the
+    frame's seconds. The `debugger` may stop a frame in its middle.
     """
 
-    def __init__(self, edited: Project, key: str, log: Log, seed: int) -> None:
+    def __init__(
+        self,
+        edited: Project,
+        key: str,
+        log: Log,
+        seed: int,
+        breakpoints: Breakpoints | None = None,
+        recording: Recording | None = None,
+    ) -> None:
         self.reloader = Reloader(project := frozen(edited))
         self.key, self.seed = key, seed
         self.is_paused = False
         self.is_over = False
         self.patience = PATIENCE_SECONDS
         self.before_tick: list[Callable[[Scene, float], None]] = []
-        self.tick: Callable[[Scene, float], None] = lambda _, it: self.timeline.tick(it)
-        self.after_tick: list[Callable[[Scene, float], None]] = []
+        self.follows_recording = False  # in the past, where it would otherwise play on
+        self._step_kind: StepKind | None = None
         self._log = log
         self._logged: list[LogLine] = []
         self._steps_asked = self._silent_errors = 0
@@ -57,10 +71,14 @@ class PlaySession:
         except BaseException:
             project.modules.close()
             raise
-        self.timeline = Timeline(project, Start(key, seed))
+        if recording is None:
+            self.timeline = Timeline(project, Start(key, seed))
+        else:
+            self.timeline, self.is_paused = recordings.timeline_of(recording, project), True
         self.timeline.on_log = self._print
-        with self.guarded():
-            self.timeline.begin()
+        self.debugger = Debugger(self.timeline, breakpoints)
+        with self._debugged():
+            self.debugger.run(self.timeline.begin)
 
     @property
     def scene(self) -> Scene:
@@ -80,46 +98,65 @@ class PlaySession:
         self._edited_keys |= dict.fromkeys(keys)
         self._edited_at = monotonic()
 
-    def replay_with_changes(self) -> None:
-        """Pauses, and seeks this frame with the game as it is edited now. Raises GraphError."""
+    def replay_with_changes(self, frame: int | None = None) -> None:
+        """Pauses, and seeks a frame with the game as it is edited now. Raises GraphError."""
         self._take_edits()
         if errors := self.reloader.problems or errors_in(self.reloader.project, self.key):
             raise GraphError(errors)
         self.is_paused = True
-        self.timeline.replay_with(self.reloader.project)
+        with self.guarded():
+            self.debugger.finish_frame()
+        self.debugger.errors.clear()
+        self.timeline.replay_with(self.reloader.project, frame)
+        self.debugger.follow_seek("Replaying with your change")
 
     def step(self) -> None:
         """Pauses, and lets the next `advance` run one frame."""
         self.is_paused = True
         self._steps_asked += 1
 
+    def step_statement(self, kind: StepKind) -> None:
+        """From a stop in mid-frame."""
+        self._step_kind, self.is_paused = kind, False
+
     def advance(self, seconds: float) -> bool:
         """Runs a frame unless it is paused, and says whether it did. A seek goes first.
 
         In the past, a step runs the recorded frame, and playing on drops the old future.
         """
-        if self.timeline.is_seeking and not self.is_over:
-            self._is_replayed = True
-            with self.guarded():
-                self.timeline.work(_SEEK_SECONDS)
-                self._logged, self._silent_errors = [], len(self.scene.errors)
+        debugger, timeline = self.debugger, self.timeline
+        if self.is_over:
+            return False
+        if self._replay_silently():
             return True
-        if self.is_over or (self.is_paused and not self._steps_asked):
+        if self.is_paused and not debugger.is_mid_frame:
+            self.follows_recording = False
+            debugger.finish_frame()  # which ends a step that has not arrived
+        if self.is_paused and not self._steps_asked:
             return False
         if self.is_paused:
             self._steps_asked -= 1
             seconds = STEP_SECONDS
-        with self.guarded():
-            if self.is_paused and self.timeline.step():
+        keeps_future = self.is_paused or self.follows_recording or debugger.is_stepping
+        with self._debugged():
+            if debugger.is_mid_frame:
+                kind, self._step_kind = self._step_kind, None
+                debugger.resume(kind)
+            elif keeps_future and timeline.frame < timeline.length:
                 self._is_replayed = True
+                debugger.run(timeline.step)
+            elif self.follows_recording:
+                self.is_paused = True
             else:
                 self._play_frame(min(seconds, LONGEST_FRAME))
-        self.is_over |= self.scene.services[View].quit_requested
+        is_live = not debugger.is_mid_frame and timeline.frame == timeline.length
+        self.is_over |= is_live and self.scene.services[View].quit_requested
         return True
 
     def stop(self) -> None:
         modules = self.project.modules  # an unloaded scene has no project
         with self.guarded():
+            self.debugger.finish_frame()
             self.scene.unload()
         modules.close()
         self.is_over = True
@@ -138,7 +175,28 @@ class PlaySession:
             self.is_over = True
         self._collect_errors()
 
+    @contextmanager
+    def _debugged(self) -> Iterator[None]:
+        with self.guarded():
+            yield
+        if self.debugger.finding or self.debugger.is_busy:
+            self.is_paused, self._steps_asked = True, 0
+
+    def _replay_silently(self) -> bool:
+        debugger = self.debugger
+        with self.guarded():
+            if self.timeline.is_seeking and not debugger.is_busy:
+                debugger.follow_seek("Replaying")
+            debugger.catch_up()
+            if not debugger.is_busy:
+                return False
+            self._is_replayed = True
+            debugger.work(_SEEK_SECONDS)
+            self._logged, self._silent_errors = [], len(self.scene.errors)
+        return True
+
     def _play_frame(self, seconds: float) -> None:
+        self.debugger.forget_future()
         is_saved = not any(key in self._edited.files.overlay for key in self._edited_keys)
         if self._edited_keys and (is_saved or monotonic() - self._edited_at > _QUIET_SECONDS):
             self._take_edits()
@@ -149,8 +207,9 @@ class PlaySession:
             for control, value in player_input._players[0].controls.items():
                 if value:
                     player_input.send(InputEvent(control, 0.0))
-        for stage in (*self.before_tick, self.tick, *self.after_tick):
+        for stage in self.before_tick:
             stage(self.scene, seconds)
+        self.debugger.run(partial(self.timeline.tick, seconds))
 
     def _take_edits(self) -> None:
         keys, self._edited_keys = self._edited_keys, {}

@@ -1,0 +1,186 @@
+import threading
+
+import pytest
+
+from support.display import virtual_display, wait_until
+from support.editor import headless_editor, real_editor
+from support.projects import write_project
+from wireplay.debugging.inspection import instances_of
+from wireplay.editor.debug.state import Debugging
+from wireplay_nodes.runtime import Runtime
+
+GRAPH = """\
+var coins = 0
+var lives = 3
+
+on update {
+    if time.frame == 5 {
+        earn(time.frame * 2)
+        lives -= 1
+    }
+}
+
+func earn(amount: int) {
+    coins += amount
+}
+"""
+
+
+def project(folder, graph=GRAPH):
+    scene = "".join(f'object "{it}" {{\n    Script {{ graph = "a.graph" }}\n}}\n' for it in "AB")
+    return write_project(folder / "game", {"main.scene": scene, "a.graph": graph}) / "a.graph"
+
+
+@pytest.fixture
+def ui(tmp_path):
+    with headless_editor(project(tmp_path), (1600, 1000)) as driver:
+        yield driver
+
+
+def see(ui, *names):
+    ui.until(lambda: all(map(ui.has, names)))
+    ui.settle()
+
+
+def stop_at_earn(ui):
+    ui.click("box earn")
+    ui.press("f9", "f5")
+    see(ui, "Stopped at a breakpoint in frame 5", "finding earn")
+
+
+def coins(ui):
+    return [it.coins for it in instances_of(ui.editor.session.scene, "a.graph")]
+
+
+def play_for(ui, frames):
+    ui.press("f5")
+    ui.until(lambda: ui.editor.session.timeline.frame > frames)
+    ui.press("f6")
+
+
+def test_the_call_stack_can_be_clicked_and_a_variable_edited(ui):
+    stop_at_earn(ui)
+    ui.press("f11", "f10")
+    see(ui, "call 0: func earn  (A)", "call 1: on update  (A)", "local amount = 10")
+    ui.click("call 1")
+    see(ui, "finding earn")
+    ui.press("shift+f11")
+    see(ui, "variable coins = 10")
+    ui.click("variable coins")
+    ui.type("coins + 5\n")
+    ui.click("Continue")
+    see(ui, "call 0: on update  (B)")
+    ui.click("Continue")
+    assert coins(ui) == [15, 10] and not ui.editor.session.is_paused
+
+
+def test_a_condition_is_checked_and_its_breakpoint_follows_an_edit(ui):
+    ui.right_click("box earn")
+    ui.click("Break when...")
+    ui.type("chance(1)\n")
+    assert "random number" in ui.editor.questions[0].refusal and not ui.editor.breakpoints.all
+    ui.press("ctrl+a")
+    ui.type('self.name == "B"\n')
+    ui.documents.change("Edit", {"a.graph": GRAPH.replace("    if", "    coins += 0\n    if")})
+    ui.press("f5")
+    see(
+        ui,
+        "call 0: on update  (B)",
+        "breakpoint earn",
+        'breakpoint 0: a.graph:7  if self.name == "B"',
+    )
+
+
+@pytest.mark.parametrize("way", ["f8", "f5", "rewind", "quit"])
+def test_leaving_a_stop_ends_its_frame(tmp_path, way):
+    with headless_editor(project(tmp_path), (1600, 1000)) as ui:
+        stop_at_earn(ui)
+        debugger = ui.editor.session.debugger
+        if way == "rewind":
+            ui.menu("tab Timeline", "Go to the start")
+            see(ui, "frame 0 of 5")
+        elif way != "quit":
+            ui.press(way)
+        assert debugger.is_mid_frame == (way == "quit") and not ui.editor.log.errors
+    assert "debugged frame" not in [it.name for it in threading.enumerate()]
+
+
+def test_an_error_goes_to_its_node_from_a_closed_debugger(tmp_path):
+    graph = GRAPH.replace("coins += amount", "coins += 7 // (amount - 10)")
+    with headless_editor(project(tmp_path, graph), (1600, 1000)) as ui:
+        ui.press("f5")
+        see(ui, "Run-time error in frame 5", "local amount = 10", "call 1: on update  (A)")
+        assert any(it.startswith("finding ") for it in ui.marks) and ui.editor.log.errors
+        ui.press("f6")
+        ui.until(lambda: ui.editor.session.timeline.frame > 9)
+
+
+def test_only_an_open_debugger_instruments_and_only_an_open_profile_measures(ui):
+    play_for(ui, 6)
+    ui.press("f6")
+    session = ui.editor.session
+    assert not session.debugger.is_instrumented("a.graph")
+    ui.menu("tab Debugger", "tab Profile", "tab a.graph", "instance", "instance 1")
+    see(ui, "root a.graph: on update", "phase tick", "pin time.frame == 5.value = false")
+    assert ui.editor.service(Debugging).instance.game_object.name == "B"
+    ui.menu("tab Inspector", "tab Log")
+    assert not session.debugger.is_instrumented("a.graph") and "tick" not in vars(session.scene)
+
+
+def test_a_bail_out_leads_to_its_node(tmp_path):
+    pytest.importorskip("llvmlite")
+    graph = GRAPH.replace("time.frame == 5", "true").replace("lives -= 1", 'self.name = "C"')
+    with headless_editor(project(tmp_path, graph.replace("true", "time.frame % 2 == 0"))) as ui:
+        play_for(ui, 2)
+        scene = ui.editor.session.scene
+        scene.tier, runtime = "native", scene.services[Runtime]
+        for loaded in runtime.by_table.values():
+            loaded.reload(loaded.graph)
+        ui.click("tab Profile")
+        ui.press("f6")
+        see(ui, "bail a.graph 0")
+        ui.click("bail a.graph 0")
+        assert [it.title for it in ui.editor.active.document.selection] == ["Set self.name"]
+
+
+def test_replay_with_a_change_and_a_saved_recording(ui):
+    play_for(ui, 20)
+    length = ui.editor.session.timeline.length
+    ui.menu("tab Timeline", "Save the recording", "Save")
+    ui.documents.change("Edit", {"a.graph": GRAPH.replace("* 2", "* 3")})
+    ui.click("Replay with my change")
+    see(ui, "Against the recording, the first frame that differs is frame 5.")
+    assert coins(ui) == [15, 15]
+    ui.press("f8", "ctrl+z")
+    ui.menu("Debug", "Open a recording...", "Open")
+    see(ui, f"frame 0 of {length}")
+    ui.click("Watch the recording from here")
+    see(ui, f"frame {length} of {length}", "Paused")
+    assert coins(ui) == [10, 10]
+
+
+def test_stop_read_step_rewind_and_find_a_last_write_with_real_input(tmp_path):
+    with virtual_display(keys=True), real_editor(project(tmp_path), WIREPLAY_UI_SCALE="0.75") as ui:
+
+        def wait_for(*names):
+            wait_until(lambda: set(names) <= set(ui.marks), 60)
+            ui.settle()
+
+        ui.click("box earn")
+        ui.press("F9", "F5")
+        wait_for("Stopped at a breakpoint in frame 5", "pin time.frame == 5.value = true")
+        ui.press("F11")
+        wait_for("call 0: func earn  (A)", "local amount = 10")
+        ui.press("shift+F11")
+        wait_for("variable coins = 10", "variable lives = 3")
+        ui.menu("Remove the breakpoint", "tab Timeline", "Continue")
+        wait_until(lambda: any(it.startswith("frame ") and len(it) > 13 for it in ui.marks), 60)
+        ui.press("F6")
+        wait_for("Paused", "variable lives = 2")
+        ui.click("Go to the start")
+        wait_for("variable lives = 3", "variable coins = 0")
+        ui.click("Go to the end")
+        wait_for("variable coins = 10")
+        ui.click("Who changed coins?")
+        wait_for("coins was changed in frame 5", "From 0 to 10, by a.graph:12.")
+        assert any(it.startswith("finding ") for it in ui.marks)

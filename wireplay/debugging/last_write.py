@@ -1,0 +1,223 @@
+"""Who changed this? One replay finds the frame, and another watches every line of that frame.
+
+Watching Python's lines, and not a graph's stores, also sees a list that is changed in place, a
+node that writes from Python, and physics.
+"""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from types import FrameType
+from typing import Any, Literal
+
+from wireplay.debugging.inspection import InstanceId, spelt
+from wireplay.debugging.stack import calls_in, site_at
+from wireplay.recording.timeline import Timeline
+from wireplay_engine.columns import Column
+from wireplay_engine.scene import Scene
+from wireplay_graphs.ir.code import Site
+from wireplay_graphs.types import Type
+from wireplay_nodes.references import VEC2
+from wireplay_nodes.runtime import Runtime
+
+_OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
+
+Writer = Literal["graph", "python", "physics", "edit", "engine"]
+Cells = tuple[Type, list[Column], int]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A variable of an instance, or with none the position of the object with that id."""
+
+    name: str
+    instance: InstanceId | None = None
+    game_object: int = 0
+
+    def cells(self, scene: Scene) -> Cells | None:
+        if self.instance is None:
+            table = scene.tables["objects"]
+            owners = table.owners if scene._last_id >= self.game_object else []
+            ids = (getattr(it, "_id", None) for it in owners)
+            row = next((row for row, it in enumerate(ids) if it == self.game_object), 0)
+            return (VEC2, [table.columns["x"], table.columns["y"]], row) if row else None
+        instance = self.instance.find(scene)
+        if instance is None or self.name not in instance._loaded.variables:
+            return None
+        variable, columns = instance._loaded.variables[self.name]
+        return (variable.type, columns, instance._row) if hasattr(instance, "_row") else None
+
+
+@dataclass(frozen=True)
+class Write:
+    """`before` is empty if the subject was made then. `site` is a graph's node, and `place` the
+    file and line of Python code."""
+
+    subject: Subject
+    frame: int
+    writer: Writer
+    before: str
+    after: str
+    site: Site | None = None
+    instance: InstanceId | None = None
+    place: tuple[str, int] | None = None
+
+    @property
+    def who(self) -> str:
+        if self.site is not None:
+            return f"{self.site.file}:{self.site.place.line}"
+        if self.place is not None:
+            return f"Python code, {self.place[0]}:{self.place[1]}"
+        if self.writer == "engine":
+            return "a built-in component" if self.before and self.frame else "its scene file"
+        return "physics" if self.writer == "physics" else "an edit while playing"
+
+
+class Watch:
+    """Notices when a subject's value changes in one scene."""
+
+    def __init__(self, subject: Subject, scene: Scene) -> None:
+        self.text = self.exact = ""
+        self._subject, self._scene = subject, scene
+        self._cells: Cells | None = None
+        self._lanes: Any = None
+        self.has_changed()
+
+    def has_changed(self) -> bool:
+        self._cells = self._cells or self._subject.cells(self._scene)
+        if self._cells is None:
+            return False
+        kind, columns, row = self._cells
+        lanes = [column.cells[row] for column in columns]
+        if lanes == self._lanes or (exact := repr(_comparable(lanes))) == self.exact:  # NaNs
+            return False
+        self._lanes, self.exact = _copy(lanes), exact
+        self.text = spelt(kind, lanes, self._scene.services[Runtime])
+        return True
+
+    def look_again(self) -> None:
+        """A reload may have given the variable other columns."""
+        self._cells = None
+
+
+def find_last_write(
+    timeline: Timeline, subject: Subject, at_stop: str | None = None
+) -> Generator[float, None, Write | None]:
+    """Yields its progress, and leaves the timeline just after the frame of the write.
+
+    `at_stop` is `Watch.exact` at a stop in the current frame; what followed does not count.
+    """
+    end, last, reloads = timeline.frame, 0, set(timeline.changed_frames)
+    timeline.seek(0, afresh=True)
+    timeline.work()
+    watch = Watch(subject, timeline.scene)
+    timeline.seek(end)
+    while timeline.frame < end:
+        is_stopped_frame = at_stop is not None and timeline.frame + 1 == end
+        if is_stopped_frame:
+            last = last if watch.exact == at_stop else end
+            break
+        timeline.work(0)
+        if timeline.frame in reloads:
+            watch.look_again()
+        last = timeline.frame if watch.has_changed() else last
+        yield timeline.frame / end / 2
+    if last:
+        timeline.seek(last - 1, afresh=True)
+        while not timeline.work(0):
+            yield 0.5 + timeline.progress / 2
+    tracer = _Tracer(timeline, subject, at_stop if last == end else None)
+    if last:
+        tracer.enter(timeline.scene)
+    timeline.seek(last, afresh=not last)
+    tracer.trace(timeline.work)
+    return tracer.write
+
+
+class _Tracer:
+    def __init__(self, timeline: Timeline, subject: Subject, until: str | None) -> None:
+        self.write: Write | None = None
+        self._timeline, self._subject, self._until = timeline, subject, until
+        self._watch: Watch | None = None
+        self._last: tuple[FrameType, int] | None = None
+        self._were_native: list[Any] = []
+
+    def enter(self, scene: Scene) -> None:
+        self._watch, self._runtime = Watch(self._subject, scene), scene.services[Runtime]
+        # Machine code has no lines to watch, and the tiers agree bit for bit.
+        tiers = self._runtime.tiers
+        self._were_native = [it for it in tiers.runners.values() if it.is_native]
+        self._compiling, tiers._compiling = tiers._compiling, []
+        for runner in self._were_native:
+            tiers._set_native(runner, False)
+
+    def trace(self, work: Callable[[], object]) -> None:
+        self._timeline.on_scene.append(self.enter)
+        outer = sys.gettrace()
+        sys.settrace(self._event)
+        try:
+            work()
+        finally:
+            sys.settrace(outer)
+            self._timeline.on_scene.remove(self.enter)
+        tiers = self._runtime.tiers
+        tiers._compiling += self._compiling
+        for runner in self._were_native:
+            tiers._set_native(runner, runner.code in tiers.runners)
+
+    def _event(self, frame: FrameType, event: str, _: object) -> Any:
+        if (watch := self._watch) is not None:
+            before = watch.text
+            if watch.has_changed() and self._last is not None:
+                self._note(*self._last, before, watch.text)
+                self._watch = None if watch.exact == self._until else watch
+            caller = frame.f_back if event == "return" else None
+            self._last = (caller, caller.f_lineno) if caller else (frame, frame.f_lineno)
+        return self._event
+
+    def _note(self, frame: FrameType, line: int, before: str, after: str) -> None:
+        write = Write(self._subject, self._timeline.frame, "engine", before, after)
+        write = self._blame(write, [(frame, line), *list(traceback.walk_stack(frame))[1:]])
+        former = self.write
+        # A vector is written a part at a time.
+        if former and replace(former, before=before, after=after) == write:
+            write = replace(write, before=former.before)
+        self.write = write
+
+    def _blame(self, write: Write, frames: list[tuple[FrameType, int]]) -> Write:
+        root = self._timeline.project.root
+        for index, (frame, line) in enumerate(frames):
+            module, path = frame.f_globals.get("__name__", ""), frame.f_code.co_filename
+            if frame.f_code is Timeline.work.__code__:
+                break
+            if site_at(frame, line) and (calls := calls_in(frames[index:], self._runtime)):
+                instance = next((InstanceId.of(it.instance) for it in calls if it.instance), None)
+                return replace(write, writer="graph", site=calls[0].site, instance=instance)
+            if module.partition(".")[0] not in _OUR_PACKAGES and path.startswith(str(root)):
+                key = path[len(str(root)) + 1 :].replace("\\", "/")
+                return replace(write, writer="python", place=(key, line))
+            if module.startswith("wireplay_engine.physics"):
+                write = replace(write, writer="physics")
+            elif module.startswith(("wireplay.debugging", "wireplay.reloading")):
+                write = replace(write, writer="edit")
+        return write
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_copy, value))
+    return list(map(_copy, value)) if isinstance(value, list) else value
+
+
+def _comparable(value: Any) -> Any:
+    """The same in every replay."""
+    if isinstance(value, list | tuple | dict):
+        return [_comparable(it) for it in (value.items() if isinstance(value, dict) else value)]
+    if isinstance(value, int | float | str | None):
+        return value
+    return "#", getattr(getattr(value, "_component", value), "_id", 0)

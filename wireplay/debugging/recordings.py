@@ -1,0 +1,45 @@
+"""A timeline to a recording's file, and back."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from wireplay.project.project import Project
+from wireplay.recording import file
+from wireplay.recording.file import Header, Recording, RecordingError
+from wireplay.recording.frames import Frame
+from wireplay.recording.recorder import _places
+from wireplay.recording.timeline import Timeline
+
+
+def save(timeline: Timeline, path: Path) -> None:
+    """It replaces only a recording. Raises RecordingError."""
+    (loading, *frames), project = timeline._frames, timeline.project
+    header = Header(timeline.start, loading.state or 0, _places(project, path), project.title)
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        if not file.is_replaceable(path):
+            raise RecordingError(path, "this exists and is not a recording; give another name")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("wb") as stream:
+            writer = file.Writer(stream, header)
+            if not writer.add(frames):
+                raise RecordingError(path, f"a recording is at most {file.LARGEST_FILE >> 20} MiB")
+            writer.finish()
+        temporary.replace(path)
+    except OSError as error:
+        raise RecordingError(path, f"cannot write the file: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def timeline_of(recording: Recording, project: Project) -> Timeline:
+    """Not yet begun. Its `difference` tells where `project` leaves the recorded course."""
+    header = recording.header
+    timeline = Timeline(project, replace(header.start, headless=False))
+    timeline._frames = [Frame(0.0, state=header.state), *recording.frames()]
+    return timeline

@@ -1,0 +1,71 @@
+"""Puts instrumented twins in the place of the graphs that are being debugged, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from wireplay_graphs.checking.unit import Event
+from wireplay_graphs.compiler.lowering import Observer
+from wireplay_nodes.graph import Graph
+from wireplay_nodes.linking import LinkedModule
+from wireplay_nodes.loaded import Loaded
+from wireplay_nodes.runtime import Runtime
+
+
+class Twins:
+    """`wants(graph)` says which get one. While it wants none, the runtime is left as it is."""
+
+    def __init__(self, observer: Observer, wants: Callable[[Graph], bool]) -> None:
+        self._observer, self._wants = observer, wants
+        self._twins: dict[Graph, Graph] = {}
+        self._plain: dict[Graph, Graph] = {}
+        self._lent: list[tuple[dict[str, Any], str, tuple[Event, Callable[..., Any]]]] = []
+
+    def is_twin(self, graph: Graph) -> bool:
+        return graph in self._plain
+
+    def fit(self, runtime: Runtime, wants_any: bool) -> None:
+        """Call it between frames."""
+
+        def load(graph: Graph) -> Loaded:
+            is_known = graph in runtime._by_graph
+            loaded = Runtime.load(runtime, graph)
+            if not is_known:
+                self._fit(loaded)
+            return loaded
+
+        self.take_back()
+        vars(runtime).pop("load", None)
+        for loaded in list(runtime.by_table.values()):
+            self._fit(loaded)
+        if wants_any:
+            vars(runtime)["load"] = load
+
+    def lend_handlers(self, runtime: Runtime, event: str) -> None:
+        """Instruments only the handlers of one event, which can be done in mid-frame."""
+        for loaded in runtime.by_table.values():
+            if event in loaded.events and not self.is_twin(loaded.graph):
+                twin, handler = self._twin_of(loaded.graph), loaded.events[event]
+                function = LinkedModule(runtime, twin.python)[twin.program.entries[event].function]
+                loaded.events[event] = handler[0], function
+                self._lent.append((loaded.events, event, handler))
+
+    def take_back(self) -> None:
+        while self._lent:
+            events, name, handler = self._lent.pop()
+            events[name] = handler
+
+    def _twin_of(self, graph: Graph) -> Graph:
+        if graph not in self._twins:
+            twin = self._twins[graph] = Graph(graph.library, graph.unit, self._observer)
+            self._plain[twin] = graph
+        return self._twins[graph]
+
+    def _fit(self, loaded: Loaded) -> None:
+        plain = self._plain.get(loaded.graph, loaded.graph)
+        wanted = self._twin_of(plain) if self._wants(plain) else plain
+        if wanted is not loaded.graph:
+            # Or whatever still names this one would bring it back later.
+            loaded.runtime._by_graph[wanted] = loaded
+            loaded.reload(wanted)

@@ -1,0 +1,1 @@
+"""The debugger, the timeline and the profile, as panels."""

@@ -1,0 +1,250 @@
+"""The Debugger panel: the stop, its calls and locals, the picked instance and the breakpoints."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from imgui_bundle import ImVec2, imgui
+
+from wireplay.debugging import inspection
+from wireplay.debugging.debugger import Debugger
+from wireplay.debugging.editing import Edit
+from wireplay.debugging.inspection import InstanceId, Named
+from wireplay.debugging.last_write import Subject, Write
+from wireplay.debugging.stack import Stop
+from wireplay.editor.debug import overlay, rows
+from wireplay.editor.debug.state import Debugging
+from wireplay.editor.graph.panels import DeclarationsPanel
+from wireplay.editor.panels.game import GamePanel
+from wireplay.editor.state.editor import Editor
+from wireplay.editor.state.panel import Panel
+from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.widgets import icons
+from wireplay_engine.rendering.view import View
+from wireplay_graphs.ir.code import Site
+from wireplay_nodes.instance import Instance
+from wireplay_nodes.references import VEC2
+
+_FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+_HEADINGS = {"breakpoint": "Stopped at a breakpoint", "step": "Stepped", "error": "Run-time error"}
+
+
+class DebuggerPanel(Panel):
+    title = "Debugger"
+    icon = icons.ICON_FA_BUG
+    area = "right"
+
+    def __init__(self, editor: Editor, game: GamePanel) -> None:
+        super().__init__(editor)
+        self._game, self._debugging = game, editor.service(Debugging)
+        self._debugging.on_finding = self._come_to_front
+        self._search = ""
+
+    def update(self) -> None:
+        editor, wanted = self.editor, self.editor.wanted_in_front
+        self._debugging.is_open = self.is_visible or self in wanted
+        if self._debugging.is_open and editor.session:  # that one comes up with every graph
+            wanted[:] = [it for it in wanted if not isinstance(it, DeclarationsPanel)]
+        self._debugging.update()
+
+    def draw(self) -> None:
+        debugger = self._debugging.debugger
+        self._controls(debugger)
+        if debugger and not self._game.is_visible:
+            self._game_picture(debugger)
+        imgui.begin_child("contents")
+        if debugger is None:
+            advice = "Play with F5 to watch a graph run. Select a node and press F9 to stop there."
+            widgets.text(advice, theme.FAINT, wrap=True)
+        elif debugger.is_busy:
+            widgets.text(debugger.task, theme.FAINT, wrap=True)
+            imgui.progress_bar(debugger.progress, ImVec2(-1, 6), "")
+        else:
+            if isinstance(debugger.finding, Stop):
+                self._stop(debugger, debugger.finding)
+            elif debugger.finding is not None:
+                self._write(debugger.finding)
+            self._instance(debugger)
+            self._errors(debugger)
+        self._breakpoints()
+        imgui.end_child()
+
+    def _come_to_front(self) -> None:
+        if not self.is_visible:
+            self.editor.wanted_in_front.insert(0, self)
+
+    def _controls(self, debugger: Debugger | None) -> None:
+        editor, debugging, session = self.editor, self._debugging, self.editor.session
+        is_ready = debugger is not None and not debugger.is_busy
+        icon, name = icons.ICON_FA_PAUSE, "Pause the game"
+        if session is None or session.is_paused:
+            icon, name = icons.ICON_FA_PLAY, "Continue"
+        if widgets.icon_button(icon, name, "F6", enabled=is_ready, color=theme.GOOD):
+            editor.later(self._game.toggle_pause)
+        for icon, kind, keys in (
+            (icons.ICON_FA_ARROW_RIGHT, "over", "F10"),
+            (icons.ICON_FA_ARROW_TURN_DOWN, "into", "F11"),
+            (icons.ICON_FA_ARROW_TURN_UP, "out", "Shift+F11"),
+        ):
+            imgui.same_line(0, 2)
+            if widgets.icon_button(icon, f"Step {kind}", keys, enabled=is_ready, color="#8fb8ff"):
+                editor.later(partial(debugging.step, kind))  # type: ignore[arg-type]
+        imgui.same_line(imgui.get_window_width() - 42)
+        icon, is_on = icons.ICON_FA_CIRCLE_EXCLAMATION, debugging.stops_on_errors
+        if widgets.icon_button(icon, "Stop at run-time errors", is_on=is_on):
+            debugging.stops_on_errors = not is_on
+
+    def _game_picture(self, debugger: Debugger) -> None:
+        """A graph's tab hides the game's, so the game plays here meanwhile."""
+        game, (width, height) = self._game, debugger.timeline.scene.services[View].size
+        room = imgui.get_content_region_avail()
+        size = ImVec2(0, max(40, min(room.x * height / width, room.y * 0.27)))
+        if imgui.begin_child("game", size, 0, _FIXED):
+            game.is_visible, game.is_focused = True, imgui.is_window_focused()
+            game.draw(has_badges=False)
+            widgets.tooltip("" if game.is_focused else "Click here to give the game input")
+        imgui.end_child()
+
+    def _stop(self, debugger: Debugger, stop: Stop) -> None:
+        debugging = self._debugging
+        color = theme.ERROR if stop.reason == "error" else overlay.STOPPED
+        rows.card(_HEADINGS[stop.reason], stop.frame, [stop.message], color)
+        rows.heading("Call stack")
+        for number, call in enumerate(stop.calls[: rows.MOST]):
+            words = debugger.root_name(call.site)
+            words += f"  ({call.game_object._name})" if call.game_object else ""
+            if rows.link(f"call {number}", words, _place(call.site), call is debugging.call):
+                self.editor.later(partial(debugging.show_call, call))
+        rows.more(len(stop.calls))
+        if debugging.call and (named := inspection.locals_of(debugging.call, debugger.runtime)):
+            rows.heading("Locals")
+            with rows.table("locals") as is_shown:
+                for each in named if is_shown else ():
+                    rows.value(each, f"local {each.name}")
+
+    def _write(self, write: Write) -> None:
+        change = f"From {write.before} to {write.after}" if write.before else f"To {write.after}"
+        verb = "changed" if write.before else "first set"
+        lines = [f"{change}, by {write.who}."]
+        rows.card(f"{write.subject.name} was {verb}", write.frame, lines, overlay.WRITTEN)
+        if imgui.is_item_clicked():
+            self.editor.later(partial(self._debugging.show_write, write))
+
+    def _instance(self, debugger: Debugger) -> None:
+        debugging, instance = self._debugging, self._debugging.instance
+        rows.heading("Instance")
+        self._picker(debugger)
+        if instance is None or not instance.is_valid:
+            is_gone = debugging.picked is not None
+            words = "It does not exist in this frame." if is_gone else "Pick one to watch it."
+            widgets.text(words, theme.FAINT, wrap=True)
+            return
+        with rows.table("variables") as is_shown:
+            if is_shown:
+                self._variables(debugger, instance)
+        if waits := inspection.waits_of(instance):
+            rows.heading("Waiting")
+            for number, wait in enumerate(waits[: rows.MOST]):
+                words = f"{wait.site.label}: {wait.left}"
+                if rows.link(f"wait {number}", words, _place(wait.site)):
+                    self.editor.later(partial(debugging.show_site, wait.site))
+            rows.more(len(waits))
+
+    def _picker(self, debugger: Debugger) -> None:
+        debugging, instance = self._debugging, self._debugging.instance
+        imgui.set_next_item_width(-1)
+        shown = _title(instance) if instance else ""
+        if not imgui.begin_combo("##instance", shown, imgui.ComboFlags_.height_largest):
+            return
+        self._search = widgets.search_field("search instances", self._search)
+        graphs = sorted(
+            debugger.runtime.by_table.values(), key=lambda it: it.graph.unit.key != debugger.watched
+        )
+        found = [each for it in graphs for each in it.everyone]
+        if words := self._search.lower():
+            found = [it for it in found if words in _title(it).lower()]
+        height = imgui.get_text_line_height_with_spacing() * min(14, len(found) + 0.3)
+        imgui.begin_child("instances", ImVec2(0, height))
+        for number in widgets.visible_rows(len(found)):
+            each = found[number]
+            file = InstanceId.of(each).file.rpartition("/")[2]
+            name = f"{each.game_object._name} #{each.game_object._id}"
+            if rows.link(f"instance {number}", name, file, each is instance):
+                self.editor.later(partial(debugging.pick, InstanceId.of(each)))
+                imgui.close_current_popup()
+        imgui.end_child()
+        imgui.end_combo()
+
+    def _variables(self, debugger: Debugger, instance: Instance) -> None:
+        identity, owner = InstanceId.of(instance), instance.game_object
+        if state := inspection.state_of(instance):
+            rows.value(
+                Named("state", instance._loaded.graph.unit.states, state), "state", theme.GOOD
+            )
+        position = Named("position", VEC2, inspection.in_words(owner.position, VEC2))
+        rows.value(position, "position")
+        self._who_button(Subject("position", game_object=owner._id), "the position")
+        pending = {it.name: it.text for it in debugger.pending_edits if it.instance == identity}
+        for each in inspection.variables_of(instance):
+            rows.name_cell(each)
+            imgui.set_next_item_width(-1)
+            color = theme.WARNING if each.name in pending else theme.TEXT
+            imgui.push_style_color(imgui.Col_.text, theme.rgba(color))
+            flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
+            shown = pending.get(each.name, each.text)
+            is_entered, text = imgui.input_text(f"##variable {each.name}", shown, flags)
+            imgui.pop_style_color()
+            widgets.mark(f"variable {each.name} = {shown}")
+            widgets.tooltip("It is set when this frame ends." if each.name in pending else shown)
+            if is_entered and text != shown:
+                self.editor.later(partial(debugger.edit, Edit(identity, each.name, text)))
+            self._who_button(Subject(each.name, identity), each.name)
+
+    def _who_button(self, subject: Subject, what: str) -> None:
+        imgui.table_next_column()
+        icon = icons.ICON_FA_CLOCK_ROTATE_LEFT
+        if widgets.icon_button(icon, f"Who changed {what}?", color=theme.FAINT):
+            self._debugging.go_back(partial(Debugger.who_changed, subject=subject))
+
+    def _errors(self, debugger: Debugger) -> None:
+        if debugger.errors:
+            rows.heading("Errors")
+        for number, (site, error) in enumerate(list(debugger.errors.items())[: rows.MOST]):
+            if rows.link(
+                f"error {number}", error.reason, f"frame {error.frame:,}", color=theme.ERROR
+            ):
+                self._debugging.go_back(partial(Debugger.go_to_error, site=site))
+
+    def _breakpoints(self) -> None:
+        editor, debugging, breakpoints = self.editor, self._debugging, self.editor.breakpoints
+        if breakpoints.all:
+            rows.heading("Breakpoints")
+        for number, each in enumerate(list(breakpoints.all)):
+            imgui.push_id(number)
+            is_changed, each.is_enabled = imgui.checkbox("##enabled", each.is_enabled)
+            if is_changed:
+                breakpoints.changed()
+            imgui.same_line()
+            place, name = debugging.place_of(each), each.file.rpartition("/")[2]
+            words = f"{name}:{place.line}" if place else f"{name}: its node is gone"
+            words += f"  if {each.condition}" if each.condition else ""
+            width = imgui.get_content_region_avail().x - 68
+            imgui.align_text_to_frame_padding()
+            if rows.link(f"breakpoint {number}", words, "", width=width) and place:
+                editor.later(partial(debugging.show_place, each.file, place))
+            imgui.same_line(0, 4)
+            if widgets.icon_button(icons.ICON_FA_PEN, "Edit the condition", color=theme.FAINT):
+                debugging.ask_for_condition(each)
+            imgui.same_line(0, 0)
+            if widgets.icon_button(icons.ICON_FA_XMARK, "Remove the breakpoint", color=theme.FAINT):
+                breakpoints.remove(each)
+            imgui.pop_id()
+
+
+def _title(instance: Instance) -> str:
+    owner, file = instance.game_object, InstanceId.of(instance).file.rpartition("/")[2]
+    return f"{owner._name} #{owner._id}   {file}"
+
+
+def _place(site: Site) -> str:
+    return f"{site.file.rpartition('/')[2]}:{site.place.line}"
