@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import atexit
 import ctypes
 import platform
 import sys
 import threading
 from collections.abc import Callable
 from functools import cache, cached_property
-from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
 from wireplay_graphs.compiler import machine_code
 from wireplay_graphs.compiler.entries import Entry
 from wireplay_graphs.compiler.llvm_source import KernelSource, NotNative, print_kernel
 from wireplay_graphs.compiler.machine_code import MachineCode
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 # The cells that Python and the driver share.
 SLOTS, INDEX, END, KERNELS, BAIL, TIMED, STATE_SIZE = range(7)
@@ -137,7 +139,7 @@ class Kernel:
     def compile_in_background(self) -> None:
         if not self._is_ordered:
             self._is_ordered = True
-            _orders().put(self)
+            _worker().submit(_compile_politely, self)
 
 
 _compiling = threading.Lock()
@@ -148,20 +150,19 @@ def has_compiled_before() -> bool:
 
 
 @cache
-def _orders() -> SimpleQueue[Kernel]:
-    orders: SimpleQueue[Kernel] = SimpleQueue()
+def _worker() -> ThreadPoolExecutor:
+    """Python waits for it before any exit handler runs, so LLVM is never torn down under it."""
+    from concurrent.futures import ThreadPoolExecutor
 
-    def work() -> None:
-        while True:
-            kernel = orders.get()
-            interval = sys.getswitchinterval()
-            sys.setswitchinterval(_SWITCH_SECONDS)
-            try:
-                kernel.compile()
-            finally:
-                sys.setswitchinterval(interval)
+    return ThreadPoolExecutor(1, "wireplay compiler")
 
-    threading.Thread(target=work, name="wireplay compiler", daemon=True).start()
-    # The process must not tear LLVM down under a compile that is in progress.
-    atexit.register(_compiling.acquire, timeout=5)
-    return orders
+
+def _compile_politely(kernel: Kernel) -> None:
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        kernel.compile()
+    except Exception as error:  # no one waits on this thread, and Python can run the root
+        kernel.why_not, kernel.is_settled = f"compiling failed: {error}", True
+    finally:
+        sys.setswitchinterval(interval)
