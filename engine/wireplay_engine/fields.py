@@ -6,7 +6,7 @@ import dataclasses
 import inspect
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,6 +14,9 @@ from wireplay_engine.hooks import CALLBACKS, Hook
 from wireplay_engine.values import Color, Vec2
 
 T = TypeVar("T")
+# A class's `_used_when`: for a field, the field that it depends on, then the values of that one
+# with which it has any effect. The inspector hides it otherwise.
+UsedWhen = Mapping[str, tuple[Any, ...]]
 
 _ZERO_VALUES = {"float": 0.0, "int": 0, "bool": False, "str": "", "list": [], "dict": {}}
 _ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color()}

@@ -54,6 +54,14 @@ class ObjectCells:
             for current, previous in self._pairs:
                 previous[row] = current[row]
 
+    def before_writes(self, rows: Any) -> None:
+        """The same, for an array of rows."""
+        columns, step = self.table.columns, self.write_step[0]
+        rows = rows[columns["blend_step"].array[rows] != step]
+        columns["blend_step"].array[rows] = step
+        for name in TRANSFORM_COLUMNS:
+            columns[f"previous_{name}"].array[rows] = columns[name].array[rows]
+
 
 class DestroyedCells(str):
     """Stands in for the cells of an object whose row may have gone to another. It is its name."""
@@ -109,16 +117,20 @@ class Transform:
         cells.scale_x[row], cells.scale_y[row] = scale
 
     def _world(self) -> tuple[Vec2, float, Vec2]:
-        lineage: list[Transform] = [self]
-        while (parent := lineage[-1]._parent) is not None:
-            lineage.append(parent)
-        root = lineage.pop()
-        position, rotation, scale = root.position, root.rotation, root.scale
-        for child in reversed(lineage):
-            position += (child.position * scale).rotated(rotation)
-            rotation += child.rotation
-            scale *= child.scale
-        return position, rotation, scale
+        cells, rows, above = self._cells, [self._row], self._parent
+        while above is not None:
+            rows.append(above._row)
+            above = above._parent
+        row = rows.pop()
+        x, y, rotation = cells.x[row], cells.y[row], cells.rotation[row]
+        scale_x, scale_y = cells.scale_x[row], cells.scale_y[row]
+        for row in reversed(rows):
+            dx, dy = cells.x[row] * scale_x, cells.y[row] * scale_y
+            if rotation:
+                dx, dy = Vec2(dx, dy).rotated(rotation)
+            x, y, rotation = x + dx, y + dy, rotation + cells.rotation[row]
+            scale_x, scale_y = scale_x * cells.scale_x[row], scale_y * cells.scale_y[row]
+        return tuple.__new__(Vec2, (x, y)), rotation, tuple.__new__(Vec2, (scale_x, scale_y))
 
     @property
     def world_position(self) -> Vec2:

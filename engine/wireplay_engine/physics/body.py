@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
-from wireplay_engine.fields import watched
+from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.values import Vec2
@@ -34,6 +34,14 @@ class Body(PhysicsPart):
     damping: float = 0.0
     angular_damping: float = 0.0
     fixed_rotation: bool = watched(False)
+
+    _used_when: ClassVar[UsedWhen] = {
+        **dict.fromkeys(("velocity", "angular_velocity"), ("kind", "dynamic", "kinematic")),
+        **dict.fromkeys(
+            ("mass", "gravity_scale", "damping", "angular_damping", "fixed_rotation"),
+            ("kind", "dynamic"),
+        ),
+    }
 
     def add_force(self, force: Vec2) -> None:
         """Pushes a dynamic body during the next fixed step. Call it in each step to keep on."""

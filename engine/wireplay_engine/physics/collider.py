@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
-from wireplay_engine.fields import watched
+from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.physics.geometry import Convex
 from wireplay_engine.physics.limits import checked, checked_choice, checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
@@ -41,6 +41,13 @@ class Collider(PhysicsPart):
     one_way: bool = watched(False)
     layer: str = watched("default")
     collides_with: list[str] = watched([])
+
+    _used_when: ClassVar[UsedWhen] = {
+        "size": ("shape", "box"),
+        "radius": ("shape", "circle"),
+        "points": ("shape", "polygon"),
+        **dict.fromkeys(("friction", "bounce", "one_way"), ("trigger", False)),
+    }
 
     def _outlines(self) -> list[Outline]:
         surface = Surface(

@@ -59,9 +59,17 @@ class Contacts:
             sides = (a.part, a.rig.part), (b.part, b.rig.part)
             self.found[key] = Contact(*sides, Vec2(*point), away)
 
+    def keep(self, key: Key) -> bool:
+        """Notes a contact again, if the game knows of it. That needs no point and no normal."""
+        if contact := self.known.get(key):
+            self.found[key] = contact
+        return contact is not None
+
     def announce(self) -> None:
         """Fires the hooks: ends, then starts, each in the order the components were made."""
         found, self.found = self.found, {}
+        if found.keys() == self.known.keys():
+            return
         for key in sorted(self.known.keys() - found.keys()):
             self._end(key)
         for key in sorted(found.keys() - self.known.keys()):

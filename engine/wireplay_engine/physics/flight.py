@@ -27,17 +27,22 @@ class Flight:
 
     def move_all(self, dt: float, rest_speed: float) -> None:
         swept: list[tuple[Rig, Pose]] = []
-        for rig in self._rigs.by_kind["dynamic"]:
-            body = rig.body
-            pymunk.Body.update_position(body, dt)
-            pose = (*body.position, body.angle)
-            distance = math.hypot(pose[0] - rig.pose[0], pose[1] - rig.pose[1])
-            rig.path = [rig.pose[:2]]
+        rigs, advance = self._rigs, pymunk.Body.update_position
+        bodies = rigs.by_kind["dynamic"]
+        for rig in bodies:
+            advance(rig.body, dt)
+        for rig, pose in zip(bodies, rigs.readings.poses(bodies), strict=True):
+            x, y, _ = rig.pose
+            distance = math.hypot(pose[0] - x, pose[1] - y)
+            rig.path = [(x, y)]
             if distance > rig.thickness * _FAST or (rig.bounce and distance > rest_speed * dt):
                 rig.place(rig.pose)
                 swept.append((rig, pose))
-            else:
-                self._rigs.move(rig, pose)
+            elif not rig.is_centered:
+                rigs.move(rig, pose)
+            elif pose != rig.pose:  # its body is there already, to the last bit
+                rig.pose, rigs.stirred[rig] = pose, None
+                rigs.space.reindex_shapes_for_body(rig.body)
         for rig, pose in swept:
             self._fly(rig, pose, dt, rest_speed)
 
@@ -71,7 +76,7 @@ class Flight:
             if own.surface.trigger:
                 continue
             convex = own.local.placed(*pose)
-            for other in self._rigs.near(convex.bounds(dx, dy)):
+            for other in self._rigs.near(convex.bounds(dx, dy), skip=rig):
                 if not own.meets(other):
                     continue
                 touch, bounces = None, False

@@ -10,6 +10,9 @@ from typing import NamedTuple
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
 
+# Upright boxes share this very tuple, which is how the short cuts for them know one.
+_UPRIGHT = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))
+
 
 class Convex:
     """A circle (one point and a radius), or a polygon whose points go clockwise on screen."""
@@ -26,7 +29,7 @@ class Convex:
     @staticmethod
     def box(left: float, top: float, right: float, bottom: float) -> Convex:
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
-        return Convex(corners, 0.0, ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)))
+        return Convex(corners, 0.0, _UPRIGHT)
 
     def placed(self, x: float, y: float, radians: float = 0.0) -> Convex:
         """Turned about the origin, then moved."""
@@ -49,14 +52,17 @@ class Convex:
 
     def bounds(self, dx: float = 0.0, dy: float = 0.0, margin: float = 0.0) -> Bounds:
         """Left, top, right and bottom of all that it covers while it moves by dx and dy."""
-        xs, ys = zip(*self.points, strict=True)
+        if self.normals is _UPRIGHT:
+            (left, top), _, (right, bottom), _ = self.points
+        elif not self.normals:
+            left, top = right, bottom = self.points[0]
+        else:
+            xs, ys = zip(*self.points, strict=True)
+            left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
         margin += self.radius
-        return (
-            min(xs) + min(dx, 0.0) - margin,
-            min(ys) + min(dy, 0.0) - margin,
-            max(xs) + max(dx, 0.0) + margin,
-            max(ys) + max(dy, 0.0) + margin,
-        )
+        left, right = (left + dx, right) if dx < 0 else (left, right + dx)
+        top, bottom = (top + dy, bottom) if dy < 0 else (top, bottom + dy)
+        return left - margin, top - margin, right + margin, bottom + margin
 
     def span(self, nx: float, ny: float) -> Point:
         """Where it begins and ends along an axis."""
@@ -79,11 +85,12 @@ def signed_area(points: Sequence[Point]) -> float:
     return sum((ax - ox) * (by - oy) - (bx - ox) * (ay - oy) for (ax, ay), (bx, by) in pairs) / 2
 
 
-def _edge_normals(points: Sequence[Point]) -> list[Point]:
+def _edge_normals(points: Sequence[Point]) -> Sequence[Point]:
     if len(points) == 1:
-        return []
+        return ()
     edges = zip(points, [*points[1:], points[0]], strict=True)
-    return [_unit(by - ay, ax - bx) for (ax, ay), (bx, by) in edges]
+    normals = tuple(_unit(by - ay, ax - bx) for (ax, ay), (bx, by) in edges)
+    return _UPRIGHT if normals == _UPRIGHT else normals
 
 
 def _unit(x: float, y: float) -> Point:
@@ -93,6 +100,15 @@ def _unit(x: float, y: float) -> Point:
 
 def _axes(a: Convex, b: Convex) -> list[tuple[float, float, float]]:
     """The gap between two polygons along each of their normals."""
+    if a.normals is _UPRIGHT and b.normals is _UPRIGHT:
+        (left, top), _, (right, bottom), _ = a.points
+        (b_left, b_top), _, (b_right, b_bottom), _ = b.points
+        return [
+            (b_top - bottom, 0.0, -1.0),
+            (left - b_right, 1.0, 0.0),
+            (top - b_bottom, 0.0, 1.0),
+            (b_left - right, -1.0, 0.0),
+        ]
     gaps = [
         (min([x * nx + y * ny for x, y in a.points]) - px * nx - py * ny, nx, ny)
         for (px, py), (nx, ny) in zip(b.points, b.normals, strict=True)

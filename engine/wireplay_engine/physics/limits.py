@@ -6,10 +6,11 @@ from wireplay_engine.errors import GameError
 from wireplay_engine.values import Vec2
 
 LARGEST = 1e9
+_NUMBERS = (float, int)
 
 
 def checked(name: str, value: float, least: float = -LARGEST, most: float = LARGEST) -> float:
-    if not isinstance(value, int | float) or not least <= value <= most:
+    if not isinstance(value, _NUMBERS) or not least <= value <= most:
         raise GameError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return value
 
@@ -18,7 +19,7 @@ def checked_vector(name: str, value: tuple[float, float], least: float = -LARGES
     try:
         x, y = value
         if least <= x <= LARGEST and least <= y <= LARGEST:
-            return Vec2(float(x), float(y))
+            return tuple.__new__(Vec2, (float(x), float(y)))
     except (TypeError, ValueError):
         pass
     raise GameError(f"{name} must be two numbers from {least:g} to {LARGEST:g}, not {value!r}")

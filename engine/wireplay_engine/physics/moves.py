@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wireplay_engine.columns import Table
 from wireplay_engine.transform import TRANSFORM_COLUMNS
@@ -24,6 +27,7 @@ class MoveWatch:
             for name in names
         ]
         self._watched = np.zeros(0, np.bool_)
+        self.saw_new_parent = False  # in the last call of `moved`
         self._rows_of: dict[PhysicsPart, list[int]] = {}
         self.parts_under: dict[int, dict[PhysicsPart, None]] = {}
 
@@ -54,21 +58,22 @@ class MoveWatch:
         for column, copy in self._pairs:
             copy.cells[row] = column.cells[row]
 
+    def accept_all(self, rows: NDArray[np.intp]) -> None:
+        for column, copy in self._pairs:
+            copy.array[rows] = column.array[rows]
+
     def moved(self) -> dict[PhysicsPart, None]:
         """The parts on or under an object that was written since the last call."""
         self._grow()
         count = len(self._table)
-        differs = np.zeros(count, np.bool_)
-        for column, copy in self._pairs:
-            differs |= column.array[:count] != copy.array[:count]
-        rows = (differs & self._watched[:count]).nonzero()[0]
-        parts: dict[PhysicsPart, None] = {}
-        if len(rows):
-            for column, copy in self._pairs:
-                copy.array[rows] = column.array[rows]
-            for row in rows.tolist():
-                parts |= self.parts_under[row]
-        return parts
+        differences = [column.array[:count] != copy.array[:count] for column, copy in self._pairs]
+        self.saw_new_parent = False
+        rows = (reduce(or_, differences) & self._watched[:count]).nonzero()[0]
+        if not len(rows):
+            return {}
+        self.saw_new_parent = bool(np.count_nonzero(differences[-1][rows]))
+        self.accept_all(rows)
+        return {part: None for row in rows.tolist() for part in self.parts_under[row]}
 
     def _grow(self) -> None:
         if len(self._watched) < len(self._table):

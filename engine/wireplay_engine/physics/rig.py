@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 Pose = tuple[float, float, float]  # x, y and radians
 
 SOLID, TRIGGER, QUERY = 1, 2, 4
+# Collision types. Two plain shapes always stop each other, so only their start and end need Python.
+SPECIAL, PLAIN = 0, 1
 # A position that a game changes by more than this in one step has jumped, not travelled.
 LONGEST_MOVE = 100.0
 
-_SOLID_FILTER = pymunk.ShapeFilter(categories=SOLID, mask=SOLID | QUERY)
-_TRIGGER_FILTER = pymunk.ShapeFilter(categories=TRIGGER, mask=QUERY)
 _BODY_TYPES = {"dynamic": pymunk.Body.DYNAMIC, "static": pymunk.Body.STATIC}
 
 
@@ -37,6 +37,8 @@ class Rig:
         self.body = pymunk.Body(body_type=_BODY_TYPES.get(kind, pymunk.Body.KINEMATIC))
         if kind != "static":
             self.body.position_func = _stay
+        # pymunk skips the shapes of a query's own group without calling back into Python.
+        self.queries = [pymunk.ShapeFilter(id(self), QUERY, mask) for mask in range(QUERY)]
         self.fixtures: dict[Fixture, None] = {}
         self.pose: Pose = (0.0, 0.0, 0.0)
         self.step_pose = self.pose  # at the end of the last step
@@ -46,11 +48,15 @@ class Rig:
         self.thickness = math.inf
         self.bounce = 0.0
         self.is_ball = False
+        self.is_centered = True  # its centre of gravity is its origin
+        self.spin = 0.0  # the body's, in radians a second
+        self.velocity: object = None  # what the last step gave the part, and the body still has
 
     def place(self, pose: Pose) -> None:
-        self.pose = pose
         body = self.body
-        body.angle = pose[2]
+        if pose[2] != self.pose[2] or self.kind == "dynamic":
+            body.angle = pose[2]
+        self.pose = pose
         body.position = pose[0], pose[1]
         if space := body.space:
             space.reindex_shapes_for_body(body)
@@ -75,7 +81,7 @@ class Rig:
         )
         turns = spread > 1e-9 and not self.part.fixed_rotation
         self.body.moment = self.body.mass * spread if turns else math.inf
-        self.body.center_of_gravity = center
+        self.body.center_of_gravity, self.is_centered = center, center == (0, 0)
         self.place(self.pose)
 
 
@@ -87,7 +93,17 @@ def _thickness(convex: Convex) -> float:
 class Fixture:
     """One convex shape of a component, in its rig's space."""
 
-    __slots__ = ("_convex", "_pose", "local", "order", "part", "rig", "shape", "surface")
+    __slots__ = (
+        "_convex",
+        "_pose",
+        "is_plain",
+        "local",
+        "order",
+        "part",
+        "rig",
+        "shape",
+        "surface",
+    )
 
     def __init__(
         self, part: PhysicsPart, index: int, rig: Rig, local: Convex, surface: Surface
@@ -104,7 +120,12 @@ class Fixture:
             else pymunk.Circle(rig.body, local.radius, local.points[0])
         )
         self.shape.friction = surface.grip
-        self.shape.filter = _TRIGGER_FILTER if surface.trigger else _SOLID_FILTER
+        self.is_plain = rig.kind == "dynamic" and not (
+            surface.one_way or surface.bounce or surface.collides_with
+        )
+        self.shape.collision_type = PLAIN if self.is_plain else SPECIAL
+        category, mask = (TRIGGER, QUERY) if surface.trigger else (SOLID, SOLID | QUERY)
+        self.shape.filter = pymunk.ShapeFilter(id(rig), category, mask)
 
     @property
     def convex(self) -> Convex:

@@ -6,12 +6,14 @@ import math
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pymunk
 
 from wireplay_engine.errors import GameError
 from wireplay_engine.physics.geometry import Bounds
-from wireplay_engine.physics.limits import checked, checked_choice, checked_vector
+from wireplay_engine.physics.limits import LARGEST, checked, checked_choice, checked_vector
 from wireplay_engine.physics.moves import MoveWatch
+from wireplay_engine.physics.readings import MANY, Readings
 from wireplay_engine.physics.rig import QUERY, SOLID, TRIGGER, Fixture, Pose, Rig
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
 
@@ -36,6 +38,7 @@ class Rigs:
         self._unweighed: dict[Rig, None] = {}
         self._carried: dict[PhysicsPart, None] = {}
         self.space = pymunk.Space()
+        self.readings = Readings(self.space)
         self.fixture_of: dict[pymunk.Shape, Fixture] = {}
         self.changed: dict[PhysicsPart, None] = {}
         self.by_kind: dict[str, dict[Rig, None]] = {
@@ -45,11 +48,18 @@ class Rigs:
         self.reshaped: dict[PhysicsPart, None] = {}
         self.trigger_count = 0
 
-    def near(self, bounds: Bounds, solids: bool = True, triggers: bool = False) -> list[Fixture]:
+    def near(
+        self, bounds: Bounds, solids: bool = True, triggers: bool = False, skip: Rig | None = None
+    ) -> list[Fixture]:
         """The fixtures whose boxes touch `bounds`, oldest first."""
-        query = _FILTERS[solids * SOLID | triggers * TRIGGER]
-        shapes = self.space.bb_query(pymunk.BB(*bounds), query)
-        return sorted([self.fixture_of[shape] for shape in shapes], key=_ORDER)
+        query = (skip.queries if skip else _FILTERS)[solids * SOLID | triggers * TRIGGER]
+        shapes = self.space.bb_query(tuple.__new__(pymunk.BB, bounds), query)
+        if not shapes:
+            return []
+        fixtures = [self.fixture_of[shape] for shape in shapes]
+        if len(fixtures) > 1:
+            fixtures.sort(key=_ORDER)
+        return fixtures
 
     def fixtures_of(self, part: PhysicsPart) -> list[Fixture]:
         return self._fixtures_of.get(part, [])
@@ -65,8 +75,11 @@ class Rigs:
             self._built_for.pop(part, None)
             if part._role in _DRIVERS:
                 parts |= self._watch.parts_under.get(part.game_object._row, {})
-        errors = []
+        errors, is_regrouped = [], self._watch.saw_new_parent
         for part in sorted(parts | changed, key=lambda it: (it._role not in _DRIVERS, it._order)):
+            if not (is_regrouped or part in changed) and self._slide(part):
+                continue
+            is_regrouped |= part._role in _DRIVERS  # they come first, and may gain or lose riders
             try:
                 self._refresh(part, part in changed)
             except GameError as error:
@@ -84,18 +97,46 @@ class Rigs:
             rig.place(pose)
             self.stirred[rig] = None
 
-    def write_back(self, rig: Rig) -> None:
-        """Moves a rig's object to where the step left it."""
-        game_object = rig.part.game_object
-        x, y, radians = rig.pose
-        game_object.world_position = x, y
-        if rig.kind != "character" and radians != rig.step_pose[2]:
-            game_object.world_rotation = radians / RADIANS_PER_DEGREE
-        self._watch.accept(game_object._row)
-        if game_object._children:
-            for part in self._watch.parts_under[game_object._row]:
-                if self._rig_of.get(part, rig) is not rig:
-                    self._carried[part] = None
+    def write_back(self, rigs: list[Rig]) -> None:
+        """Moves the rigs' objects to where the step left them."""
+        roots = [rig for rig in rigs if rig.part.game_object._parent is None]
+        if len(roots) >= MANY:
+            self._write_roots(roots)
+        singly = rigs if len(roots) < MANY else [it for it in rigs if it.part.game_object._parent]
+        # Parents first: a child's position is kept relative to where its parent ends up.
+        for rig in sorted(singly, key=lambda it: len(list(it.part.game_object._lineage()))):
+            game_object, (x, y, radians) = rig.part.game_object, rig.pose
+            game_object.world_position = x, y
+            if rig.kind != "character" and radians != rig.step_pose[2]:
+                game_object.world_rotation = radians / RADIANS_PER_DEGREE
+            self._watch.accept(game_object._row)
+        for rig in rigs:
+            if rig.part.game_object._children:
+                for part in self._watch.parts_under[rig.part.game_object._row]:
+                    if self._rig_of.get(part, rig) is not rig:
+                        self._carried[part] = None
+
+    def _write_roots(self, rigs: list[Rig]) -> None:
+        cells = self._scene._cells
+        rows = np.array([rig.part.game_object._row for rig in rigs])
+        cells.before_writes(rows)
+        xs, ys, rotations = cells.x, cells.y, cells.rotation
+        for rig, row in zip(rigs, rows.tolist(), strict=True):
+            xs[row], ys[row], radians = rig.pose
+            if radians != rig.step_pose[2] and rig.kind != "character":
+                rotations[row] = radians / RADIANS_PER_DEGREE
+        self._watch.accept_all(rows)
+
+    def _slide(self, part: PhysicsPart) -> bool:
+        """The short way, for a part with a rig of its own that has only moved or turned."""
+        rig, built_for = self._rig_of.get(part), self._built_for.get(part)
+        if rig is None or built_for is None:
+            return False
+        (x, y), degrees, scale = part.game_object._world()
+        if scale != built_for[2] or not abs(x) + abs(y) + abs(degrees) <= LARGEST:
+            return False
+        self._follow_object(rig, (x, y, degrees * RADIANS_PER_DEGREE * (rig.kind != "character")))
+        return True
 
     def _refresh(self, part: PhysicsPart, edited: bool) -> None:
         if not part._active:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import pymunk
 
 from wireplay_engine.errors import GameError
-from wireplay_engine.physics.contacts import Contacts, key_of
+from wireplay_engine.physics.contacts import Contacts, Key, key_of
 from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.physics.rig import LONGEST_MOVE, Fixture, Rig
+from wireplay_engine.physics.rig import LONGEST_MOVE, PLAIN, SPECIAL, Fixture, Rig
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.rigs import Rigs
 
 _SEAM_DEPTH = 0.5
+_ZERO = Vec2(0.0, 0.0)
 
 
 class Solver:
@@ -27,11 +28,15 @@ class Solver:
         self._dt = 0.0
         self._solid: dict[tuple[Fixture, Fixture], None] = {}
         self._was_solid: dict[tuple[Fixture, Fixture], None] = {}
+        self._plain: dict[tuple[Fixture, Fixture], Key] = {}  # the pairs that touch
         self._speed_to_keep: dict[Rig, float] = {}
         self.rest_speed = 0.0  # a slower hit does not bounce, so that things come to rest
         rigs.space.iterations = 20
         rigs.space.collision_bias = 0.7**60  # 30% of an overlap goes in each 60th of a second
-        rigs.space.on_collision(pre_solve=self._consider)
+        rigs.space.on_collision(begin=self._begin)
+        rigs.space.on_collision(PLAIN, PLAIN, separate=self._separate)
+        for other in (PLAIN, SPECIAL):
+            rigs.space.on_collision(other, SPECIAL, pre_solve=self._reconsider)
 
     def solve(self, gravity: Vec2, dt: float) -> None:
         by_kind = self._rigs.by_kind
@@ -43,9 +48,12 @@ class Solver:
             except GameError as error:
                 part = rig.part
                 part.velocity = rig.body.velocity = Vec2(0.0, 0.0)
-                part.angular_velocity = rig.body.angular_velocity = 0.0
+                part.angular_velocity = rig.body.angular_velocity = rig.spin = 0.0
                 part.scene.report(error, part, "physics")
-        self._rigs.space.step(dt)
+        if by_kind["dynamic"]:
+            self._rigs.space.step(dt)
+        for key in self._plain.values():
+            self._contacts.keep(key)
         # Two contacts at once would otherwise add speed to a perfect ball, or take some.
         for rig, speed in self._speed_to_keep.items():
             if now := rig.body.velocity.length:
@@ -69,20 +77,37 @@ class Solver:
                 spin *= math.exp(-checked("angular_damping", part.angular_damping, 0) * dt)
             weight = checked("gravity_scale", part.gravity_scale) * part.mass
             fx, fy = part._force.x + gravity.x * weight, part._force.y + gravity.y * weight
-            part._force = Vec2(0.0, 0.0)
+            part._force = _ZERO
             if fx or fy:
                 rig.body.force = fx, fy
             elif rig.bounce == 1 and (part.fixed_rotation or rig.is_ball):
                 self._speed_to_keep[rig] = pymunk.Vec2d(vx, vy).length
-        rig.body.velocity = vx, vy
-        rig.body.angular_velocity = spin
+        if (vx, vy) != rig.velocity:
+            rig.body.velocity = vx, vy
+        if spin != rig.spin:
+            rig.body.angular_velocity = rig.spin = spin
 
-    def _consider(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+    def _fixtures(self, arbiter: pymunk.Arbiter) -> tuple[Fixture, Fixture]:
         shape_a, shape_b = arbiter.shapes
-        a, b = self._rigs.fixture_of[shape_a], self._rigs.fixture_of[shape_b]
+        return self._rigs.fixture_of[shape_a], self._rigs.fixture_of[shape_b]
+
+    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        a, b = self._fixtures(arbiter)
+        if a.is_plain and b.is_plain:
+            self._plain[_oldest_first(a, b)] = key_of(a, b)
+        self._consider(arbiter, a, b)
+
+    def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        self._plain.pop(_oldest_first(*self._fixtures(arbiter)), None)
+
+    def _reconsider(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        if not arbiter.is_first_contact:
+            self._consider(arbiter, *self._fixtures(arbiter))
+
+    def _consider(self, arbiter: pymunk.Arbiter, a: Fixture, b: Fixture) -> None:
         if a.rig.kind != "dynamic" and b.rig.kind != "dynamic":
             return
-        pair = (a, b) if a.order < b.order else (b, a)
+        pair = _oldest_first(a, b)
         if pair not in self._was_solid:
             stops = a.meets(b) and self._stops(arbiter, a, b)
             if stops != arbiter.process_collision:
@@ -96,13 +121,10 @@ class Solver:
             for one, other in (pair, pair[::-1]):
                 if other.rig.kind == "dynamic" or other.rig.body.velocity != (0, 0):
                     self._speed_to_keep.pop(one.rig, None)
-        key, contacts = key_of(a, b), self._contacts
-        if key in contacts.known:
-            contacts.found[key] = contacts.known[key]
-        else:
+        if not self._contacts.keep(key_of(a, b)):
             points = arbiter.contact_point_set.points
             middle = (points[0].point_b + points[-1].point_b) / 2
-            contacts.add(a, b, middle, -arbiter.normal)
+            self._contacts.add(a, b, middle, -arbiter.normal)
 
     def _stops(self, arbiter: pymunk.Arbiter, a: Fixture, b: Fixture) -> bool:
         """Whether a contact that was not solid in the last step is so now."""
@@ -118,3 +140,7 @@ class Solver:
             (low_a, high_a), (low_b, high_b) = a.convex.span(*across), b.convex.span(*across)
             return min(high_a - low_b, high_b - low_a) > _SEAM_DEPTH
         return True
+
+
+def _oldest_first(a: Fixture, b: Fixture) -> tuple[Fixture, Fixture]:
+    return (a, b) if a.order < b.order else (b, a)

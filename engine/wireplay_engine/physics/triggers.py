@@ -39,14 +39,17 @@ class Triggers:
                 path = _path_of(rig)
                 for fixture in rig.fixtures:
                     self._look_along(fixture, path)
-        for a, b in self._overlaps.values():
-            self._contacts.add(a, b)
+        for key, (a, b) in self._overlaps.items():
+            if not self._contacts.keep(key):
+                self._contacts.add(a, b)
 
     def _look_along(self, fixture: Fixture, path: list[Point]) -> None:
         contacts, radians = self._contacts, fixture.rig.pose[2]
         for (x, y), (next_x, next_y) in pairwise(path):
             start, dx, dy = fixture.local.placed(x, y, radians), next_x - x, next_y - y
-            near = self._rigs.near(start.bounds(dx, dy), bool(fixture.surface.trigger), True)
+            near = self._rigs.near(
+                start.bounds(dx, dy), bool(fixture.surface.trigger), True, fixture.rig
+            )
             for other in near:
                 if not fixture.meets(other) or _is_scenery(fixture, other):
                     continue
@@ -64,9 +67,10 @@ class Triggers:
 
 
 def _path_of(rig: Rig) -> list[Point]:
-    start, end = rig.step_pose[:2], rig.pose[:2]
+    end = rig.pose[:2]
     if rig.path:
         return [*rig.path, end]
+    start = rig.step_pose[:2]
     return [start if math.dist(start, end) <= LONGEST_MOVE else end, end]
 
 

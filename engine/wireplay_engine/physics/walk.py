@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
+from wireplay_engine.physics.contacts import key_of
 from wireplay_engine.physics.geometry import Convex, Touch, contact_point, separation, sweep
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _SKIN = 0.01
 _TOUCHING = 0.05
 _MOST_SLIDES = 6
+_ZERO = Vec2(0.0, 0.0)
 
 
 class _Hit(NamedTuple):
@@ -44,6 +46,7 @@ class Walk:
         self._steepness = math.tan(slope)
         self._near: list[Fixture] = []
         self._floor: _Hit | None = None
+        self._placed = (self._x, self._y), box.convex
 
     def run(self) -> float | None:
         """Moves the character. If it landed, gives the speed at which it did."""
@@ -59,11 +62,11 @@ class Walk:
         dx, speed = self._vx * dt, self._vy
         reach = abs(dx) * self._steepness + self._step_height + 2 * _TOUCHING
         margin = abs(dx) + reach + ride.length + 1
-        near = self._rigs.near(self._shape().bounds(0.0, fall, margin))
+        near = self._rigs.near(self._shape().bounds(0.0, fall, margin), skip=self._rig)
         self._near = [it for it in near if self._box.meets(it)]
-        if carrier is not None:
+        if carrier is not None and ride != _ZERO:
             self._be_carried(ride, carrier.rig)
-        character._wall_normal, character._on_ceiling = Vec2(0.0, 0.0), False
+        character._wall_normal, character._on_ceiling = _ZERO, False
         self._get_unstuck()
         if character._dropping:
             self._drop()
@@ -85,7 +88,9 @@ class Walk:
         return (before + self._vy) / 2 * self._dt
 
     def _shape(self) -> Convex:
-        return self._box.local.placed(self._x, self._y)
+        if self._placed[0] != (self._x, self._y):
+            self._placed = (self._x, self._y), self._box.local.placed(self._x, self._y)
+        return self._placed[1]
 
     def _refind_ground(self) -> None:
         """The ground may have been rebuilt, as when it was given a Body."""
@@ -99,14 +104,14 @@ class Walk:
         """How far the ground has taken the place that it stood on."""
         ground = self._character._ground
         if ground is None or not ground.part._active or self._gravity == 0:
-            return Vec2(0.0, 0.0)
+            return _ZERO
+        if self._character._ground_pose == ground.rig.pose:
+            return _ZERO
         (x, y, turn), (new_x, new_y, new_turn) = self._character._ground_pose, ground.rig.pose
         left, top, right, bottom = self._shape().bounds(margin=_TOUCHING * 2)
         then = ground.local.placed(x, y, turn)
-        if (x, y, turn) == ground.rig.pose or (
-            separation(Convex.box(left, top, right, bottom), then).amount > 0
-        ):
-            return Vec2(0.0, 0.0)
+        if separation(Convex.box(left, top, right, bottom), then).amount > 0:
+            return _ZERO
         feet = Vec2((left + right) / 2 - x, bottom - y)
         turned = feet.rotated((new_turn - turn) / RADIANS_PER_DEGREE)
         return turned - feet + (new_x - x, new_y - y)
@@ -252,8 +257,9 @@ class Walk:
         return hit.ny < 0 and self._cast(math.copysign(2 * _TOUCHING, hit.nx), 0.0) is not None
 
     def _note(self, hit: _Hit) -> None:
-        point = contact_point(self._shape(), hit.fixture.convex, hit.nx, hit.ny)
-        self._contacts.add(self._box, hit.fixture, point, (hit.nx, hit.ny))
+        if not self._contacts.keep(key_of(self._box, hit.fixture)):
+            point = contact_point(self._shape(), hit.fixture.convex, hit.nx, hit.ny)
+            self._contacts.add(self._box, hit.fixture, point, (hit.nx, hit.ny))
 
     def _finish(self) -> None:
         character, floor = self._character, self._floor
@@ -261,14 +267,14 @@ class Walk:
             self._rigs.move(self._rig, (self._x, self._y, 0.0))
         character.velocity = Vec2(self._vx, self._vy)
         character._ground = floor.fixture if floor else None
-        character._ground_normal = Vec2(floor.nx + 0, floor.ny + 0) if floor else Vec2(0.0, 0.0)
+        character._ground_normal = Vec2(floor.nx + 0, floor.ny + 0) if floor else _ZERO
         character._time_since_ground = 0.0 if floor else character._time_since_ground + self._dt
         if floor:
             character._ground_pose = floor.fixture.rig.pose
             self._note(floor)
         shape = self._shape()
         for fixture in self._near:
-            if not fixture.surface.one_way:
+            if not fixture.surface.one_way and not (floor and floor.fixture is fixture):
                 gap, nx, ny = separation(shape, fixture.convex)
                 if gap < _TOUCHING:
                     self._note(_Hit(0.0, nx, ny, fixture))

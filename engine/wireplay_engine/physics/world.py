@@ -69,14 +69,11 @@ class World:
 
     def _write_back(self) -> None:
         rigs = self.rigs
-        simulated = [rig for rig in rigs.stirred if rig.path]
-        # Parents first: a child's position is kept relative to where its parent ends up.
-        simulated.sort(key=lambda rig: sum(1 for _ in rig.part.game_object._lineage()))
-        for rig in simulated:
-            rigs.write_back(rig)
-        for rig in rigs.by_kind["dynamic"]:
-            rig.part.velocity = Vec2(*rig.body.velocity)
-            rig.part.angular_velocity = math.degrees(rig.body.angular_velocity)
+        rigs.write_back([rig for rig in rigs.stirred if rig.path])
+        bodies = rigs.by_kind["dynamic"]
+        for rig, (vx, vy, spin) in zip(bodies, rigs.readings.velocities(bodies), strict=True):
+            rig.part.velocity = rig.velocity = tuple.__new__(Vec2, (vx, vy))
+            rig.part.angular_velocity, rig.spin = math.degrees(spin), spin
         for rig in rigs.stirred:
             rig.has_moved = rig.has_moved or rig.pose != rig.step_pose
             rig.step_pose, rig.path = rig.pose, []
