@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.ui.boxes import Box, lay_out, nest
 from wireplay_engine.values import Vec2
@@ -32,7 +33,7 @@ class Arrangement:
         self._trees: list[_Tree] = []
         self._places: dict[Widget, tuple[_Tree, Box]] = {}
         self._boxes: list[Box] = []
-        self._read_rows = itemgetter(0)
+        self._read_rows: Callable[[Any], object] = itemgetter(0)
         self._families: list[dict[GameObject, None]] = []
         self._nested_for: object = None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.fields import watched
+from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.widget import Widget
@@ -34,6 +34,7 @@ class Panel(Widget):
     backdrop_color: Color = style.BACKDROP
     blocks_pointer: bool = True
 
+    _used_when: ClassVar[UsedWhen] = {"backdrop_color": ("modal", True)}
     _nesting: ClassVar[int] = 0
 
     def _inset(self) -> float:
