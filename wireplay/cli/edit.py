@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -43,6 +44,9 @@ def command(
         project, key = Project.find(path)
     from wireplay.editor.app.main import edit
 
+    # Each edit of a large scene makes a new parse tree, which the collector need not walk often.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 3)
     try:
         edit(project, key)
     except DisplayError as error:

@@ -54,6 +54,7 @@ class Project:
         self.prefab_plans: dict[str, Plan] = {}  # by the path as a spawn gave it
         self._cache: dict[tuple[str, str], Any] = {}
         self._being_checked: list[str] = []
+        self.parse_scene: Callable[[str, str], Document] = parse_scene  # the editor's has a cache
 
     @classmethod
     def find(cls, path: str | os.PathLike[str]) -> tuple[Project, str]:
@@ -104,6 +105,7 @@ class Project:
     def forget(self, python: bool = False) -> None:
         """Reads every file afresh from now on; the Python modules too, if asked."""
         self._cache.clear()
+        self.files.hinted.clear()
         self.prefab_plans.clear()
         for name in ("config", "library", *["registry"] * python):
             vars(self).pop(name, None)
@@ -197,7 +199,7 @@ class Project:
             script = ComponentEntry("Script", entries=[Property("graph", value_of(key))])
             document = Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
         elif suffix_of(key) in (".scene", ".prefab"):
-            document = parse_scene(self.files.text(key), key)
+            document = self.parse_scene(self.files.text(key), key)
         else:
             raise GraphError([Problem("this is not a .scene, .prefab or .graph file", key)])
         self._being_checked.append(key)

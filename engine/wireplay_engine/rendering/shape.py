@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
+from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import Drawable, choice_field, list_field
 from wireplay_engine.values import Color, Vec2
@@ -43,3 +44,11 @@ class Shape(Drawable):
     layer: int = 0
     y_sort: bool = False
     additive: bool = False
+
+    _used_when: ClassVar[UsedWhen] = {
+        "size": ("kind", "rect"),
+        "corner_radius": ("kind", "rect"),
+        "radius": ("kind", "circle"),
+        "points": ("kind", "polygon"),
+        "origin": ("kind", "rect", "circle"),
+    }

@@ -26,7 +26,7 @@ from wireplay_graphs.text.trivia import Trivia, with_below
 
 def parse_scene(text: str, file: str = "<scene>") -> Document:
     """The document of a scene's or a prefab's text. Raises GraphError with the first error."""
-    document = read(text, file, "document", _document)
+    document = read(text, file, "document", build_document)
     document.file = file
     return document
 
@@ -38,7 +38,7 @@ def parse_value(text: str, file: str = "<value>") -> Value:
     )
 
 
-def _document(tree: Tree, reader: Reader) -> Document:
+def build_document(tree: Tree, reader: Reader) -> Document:
     document, trivia = Document(lines=reader.lines), reader.trivia
     if tree.children:
         document.comments.above = trivia.header(tree.first)

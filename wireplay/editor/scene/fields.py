@@ -18,6 +18,7 @@ from wireplay.project.project import Project
 from wireplay.project.templates import Mistake, Template
 from wireplay.project.values import ValueReader
 from wireplay_engine.component import Component, Script
+from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Color, Vec2
@@ -179,7 +180,9 @@ class Describer:
             is_usual = name == "on_component_update" and not issubclass(kind, Script)
             is_prominent = is_usual or not name.startswith("on_component_")
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
-        return self._filled(part, sheet)
+        self._filled(part, sheet)
+        sheet.fields = _in_use(sheet.fields, getattr(kind, "_used_when", {}))
+        return sheet
 
     def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> Slot:
         setting = part.setting(name)
@@ -266,6 +269,17 @@ class Describer:
                 if first <= (line, column) <= last:
                     return message
         return ""
+
+
+def _in_use(fields: list[Field], rules: UsedWhen) -> list[Field]:
+    """One with an error stays, so that it can be mended."""
+    values = {each.name: each.value for each in fields}
+
+    def is_used(name: str) -> bool:
+        switch, *wanted = rules[name]
+        return values[switch] in wanted
+
+    return [it for it in fields if it.name not in rules or it.error or is_used(it.name)]
 
 
 def zero_of(kind: Type | None) -> Any:

@@ -11,6 +11,7 @@ from wireplay.editor.scene.commands import copying, objects, properties
 from wireplay.editor.scene.commands.change import Change
 from wireplay.editor.scene.commands.outline import Outline, Path, Placement, outermost
 from wireplay.editor.scene.commands.properties import Holder
+from wireplay.editor.scene.commands.source import document_of
 from wireplay.editor.scene.commands.spelling import file_stem, name_for_file
 from wireplay.editor.scene.fields import Describer, Sheet, label_of
 from wireplay.editor.state.editor import Editor, Question
@@ -19,6 +20,7 @@ from wireplay.project.files import suffix_of
 from wireplay_engine.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.text.syntax import collector_paused
 from wireplay_graphs.types import Type
 
 P = ParamSpec("P")
@@ -52,6 +54,7 @@ class SceneSession:
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
+        editor.project.parse_scene = document_of
         self.key = ""
         self.outline: Outline | None = None
         self.trouble = ""
@@ -69,8 +72,12 @@ class SceneSession:
     def follow(self) -> None:
         """Catches up with the files. Each panel calls it before it reads anything."""
         editor = self.editor
-        if (self.key, self._revision) == (editor.scene_key, editor.revision):
-            return
+        if (self.key, self._revision) != (editor.scene_key, editor.revision):
+            with collector_paused():
+                self._read_again()
+
+    def _read_again(self) -> None:
+        editor = self.editor
         if self.key != editor.scene_key:
             self.selection, self.renaming, self.adjustment = [], (), None
         self.key, self._revision = editor.scene_key, editor.revision
@@ -121,7 +128,8 @@ class SceneSession:
     def commit(self, label: str, command: Callable[[Change], T], gesture: Hashable = None) -> T:
         """One undo step. Raises Refusal."""
         change = Change(self.editor.project)
-        result = command(change)
+        with collector_paused():
+            result = command(change)
         self.editor.documents.change(label, change.texts, gesture)
         if change.notes:
             self.editor.say("; ".join(dict.fromkeys(change.notes)), True)

@@ -7,6 +7,8 @@ from support.display import virtual_display
 from support.editor import headless_editor
 from support.projects import png, write_project
 from wireplay import Vec2
+from wireplay.editor.scene.commands.change import Change
+from wireplay.editor.scene.fields import Describer
 from wireplay.editor.scene.picking import survey
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.scene.stage import Stage
@@ -288,3 +290,20 @@ def test_every_object_of_an_example_is_shown_and_looking_changes_nothing(folder,
                 session.select([path])
                 ui.frames()
         assert ui.documents.unsaved == []
+
+
+@pytest.mark.parametrize(
+    ("component", "shown", "hidden"),
+    [
+        ("Shape { radius = 3 }", {"size", "origin"}, {"radius", "points"}),
+        ('Shape { kind = "polygon" }', {"points"}, {"size", "radius", "origin"}),
+        ('Shape { radius = "wide" }', {"radius"}, {"points"}),
+        ('Collider { shape = "circle"; trigger = true }', {"radius"}, {"size", "bounce"}),
+        ('Body { kind = "kinematic" }', {"velocity"}, {"mass"}),
+    ],
+)
+def test_fields_that_have_no_effect_are_hidden(tmp_path, component, shown, hidden):
+    (tmp_path / "main.scene").write_text(f"object A {{ {component} }}\n")
+    project, key = Project.find(tmp_path / "main.scene")
+    sheet = Describer(project, key).sheet(Change(project).outline(key).part(("A",), 0))
+    assert {field.name for field in sheet.fields} & (shown | hidden) == shown

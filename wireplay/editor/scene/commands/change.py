@@ -7,13 +7,18 @@ from collections.abc import Callable, Iterator
 
 from wireplay.editor.scene.commands import splicing
 from wireplay.editor.scene.commands.outline import Item, Origin, Outline, Path
-from wireplay.editor.scene.commands.source import Entry, Source, source_of, spelled_name
+from wireplay.editor.scene.commands.source import (
+    Entry,
+    Source,
+    document_of,
+    source_of,
+    spelled_name,
+)
 from wireplay.project.checker import DEEPEST, check_document
 from wireplay.project.project import Project
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
-from wireplay_graphs.scenes.parser import parse_scene
 
 SCENE_SUFFIXES = (".scene", ".prefab")
 
@@ -157,7 +162,7 @@ class Change:
             return
         try:
             before = [it.message for it in self.project.template(key).errors]
-            document = parse_scene(self.texts[key], key)
+            document = document_of(self.texts[key], key)
             after = check_document(self.project, key, document, [key]).errors
         except GraphError as error:
             raise Refusal(error.problems[0].message) from None

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Place
+from wireplay_graphs.scenes.document import Document
+from wireplay_graphs.scenes.parser import build_document, parse_scene
 from wireplay_graphs.text.reader import read
 from wireplay_graphs.text.strings import literal_of, unescape
-from wireplay_graphs.text.syntax import Syntax, child, is_plain_name
+from wireplay_graphs.text.syntax import Mistake, Syntax, child, is_plain_name
 
 Splice = tuple[int, int, str]  # from, to, and what stands there instead
 
@@ -61,7 +63,7 @@ class Tokens:
         self.text = text
         self.file = file
         try:
-            self.tree: Syntax = read(text, file, goal, lambda tree, _: tree)
+            self.tree, self._reader = read(text, file, goal, lambda *parsed: parsed)
         except GraphError as error:
             problem = error.problems[0]
             where = f"line {problem.place.line} of {file}"
@@ -98,6 +100,16 @@ class Source(Tokens):
         self.top = Entry("file", self.tree, end=len(text))
         self.top.entries = [self._entry(part, self.top) for part in self.tree.children]
 
+    @cached_property
+    def document(self) -> Document:
+        """Shared by all who read this text, so not to be changed. Raises GraphError."""
+        try:
+            document = build_document(self.tree, self._reader)
+        except Mistake:
+            return parse_scene(self.text, self.file)  # which words the error
+        document.file = self.file
+        return document
+
     def at(self, route: tuple[int, ...]) -> Entry:
         entry = self.top
         for index in route:
@@ -123,10 +135,23 @@ class Source(Tokens):
         return entry
 
 
-@lru_cache(maxsize=64)
 def source_of(text: str, file: str) -> Source:
     """Raises Refusal for a syntax error."""
-    return Source(text, file)
+    return _sources_of(file)(text)
+
+
+def document_of(text: str, file: str) -> Document:
+    """Like `parse_scene`, without parsing again what a command has parsed."""
+    try:
+        return source_of(text, file).document
+    except Refusal:
+        return parse_scene(text, file)
+
+
+@lru_cache(maxsize=64)
+def _sources_of(file: str) -> Callable[[str], Source]:
+    """Only a file's last few texts are kept: every kept tree slows the garbage collector."""
+    return lru_cache(maxsize=3)(lambda text: Source(text, file))
 
 
 def walk(syntax: Syntax) -> Iterator[Syntax]:

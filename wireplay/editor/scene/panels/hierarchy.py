@@ -77,7 +77,8 @@ class Hierarchy(Panel):
             item = stack.pop()
             if not words or item.path in shown:
                 yield item
-                stack += item.children[::-1] if words or self._is_unfolded(item) else []
+                if item.children and (words or self._is_unfolded(item)):
+                    stack += item.children[::-1]
 
     def _is_unfolded(self, item: Item) -> bool:
         key = self._session.key

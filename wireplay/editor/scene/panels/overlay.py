@@ -17,6 +17,7 @@ MARKER_RADIUS = 12.0
 SELECTION = "#ffb547"
 
 _CLOSEST_LINES = 14.0
+_CLOSED = imgui.ImDrawFlags_.closed.value
 _HOT = "#ffe38a"
 
 
@@ -25,10 +26,12 @@ class Overlay:
 
     def __init__(self, eye: Viewpoint, corner: Vec2, size: Vec2) -> None:
         self._eye, self._corner, self._size = eye, corner, size
+        self._origin = corner + size / 2 - eye.center * eye.zoom
         self._canvas = imgui.get_window_draw_list()
 
     def to_screen(self, point: Vec2) -> Vec2:
-        return self._corner + (point - self._eye.center) * self._eye.zoom + self._size / 2
+        (x, y), zoom = self._origin, self._eye.zoom
+        return Vec2(x + point[0] * zoom, y + point[1] * zoom)
 
     def to_world(self, point: Vec2) -> Vec2:
         return self._eye.to_world(point - self._corner, self._size)
@@ -48,10 +51,10 @@ class Overlay:
                 self._canvas.add_rect_filled(ImVec2(*start), ImVec2(*end), color)
 
     def outline(self, points: Iterable[Vec2], color: str, width: float = 1.0) -> None:
-        for point in points:
-            self._canvas.path_line_to(ImVec2(*self.to_screen(point)))
-        closed = imgui.ImDrawFlags_.closed
-        self._canvas.path_stroke(theme.packed(color), thickness=width, flags=closed)
+        (left, top), zoom, line_to = self._origin, self._eye.zoom, self._canvas.path_line_to
+        for x, y in points:
+            line_to(ImVec2(left + x * zoom, top + y * zoom))
+        self._canvas.path_stroke(theme.packed(color), thickness=width, flags=_CLOSED)
 
     def label(self, point: Vec2, words: str, color: str, shift: Vec2) -> None:
         corner, margin = ImVec2(*(self.to_screen(point) + shift)), ImVec2(4, 1)

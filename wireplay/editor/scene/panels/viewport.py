@@ -326,7 +326,7 @@ class Viewport(Panel):
 
 
 def _is_in(path: Path, tops: set[Path]) -> bool:
-    return any(path[:depth] in tops for depth in range(len(path), 0, -1))
+    return path in tops or (len(path) > 1 and _is_in(path[:-1], tops))
 
 
 def _within_zooms(zoom: float) -> float:
