@@ -16,7 +16,7 @@ class AssetError(GameError):
     """A file is missing, unreadable or outside the project."""
 
 
-def locate(root: Path, path: str) -> Path:
+def locate(root: Path, path: str, *, with_hint: bool = True) -> Path:
     """The existing file that a game's path names, if it is inside `root`."""
     relative = PurePosixPath(path.replace("\\", "/"))
     try:
@@ -25,7 +25,8 @@ def locate(root: Path, path: str) -> Path:
         if absolute or not file.is_relative_to(root.resolve()):
             raise AssetError(f'"{path}" is outside the project; paths start at its folder')
         if not file.is_file():
-            raise AssetError(f'there is no file "{path}"{_near_miss(root, file)}')
+            hint = _near_miss(root, file) if with_hint else ""
+            raise AssetError(f'there is no file "{path}"{hint}')
     except (OSError, ValueError, RuntimeError) as error:
         raise AssetError(f"{path[:200]!r} is not a usable path") from error
     return file

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
+# A hint searches all the known names, so only a file's first errors get one.
+MOST_HINTS = 50
+
 _SHOWN_WIDTH = 100
+_MOST_LISTED = 40
 
 
 class Place(NamedTuple):
@@ -52,6 +57,12 @@ class GraphError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+def it_has(names: Collection[str]) -> str:
+    """The end of a message about an unknown name: the known ones, if there are any."""
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return f"; it has {', '.join(islice(names, _MOST_LISTED))}{more}" if names else ""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

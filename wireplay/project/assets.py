@@ -146,13 +146,14 @@ class ProjectAssets(Assets):
             for each, origin in alive.items()
             if origin and origin[0] == plan.template.key and origin[1] < len(plan.objects)
         }
-        others = [each for each in alive if each not in matched.values()]
+        others: dict[str, list[GameObject]] = {}
+        taken = set(matched.values())
+        for each in reversed(alive):
+            if each not in taken:
+                others.setdefault(each.name, []).append(each)
         for number, step in enumerate(plan.objects if others else ()):
-            if "persistent" in step.switches and number not in matched:
-                namesake = next((each for each in others if each.name == step.name), None)
-                if namesake is not None:
-                    others.remove(namesake)
-                    matched[number] = namesake
+            if "persistent" in step.switches and number not in matched and others.get(step.name):
+                matched[number] = others[step.name].pop()
         return matched
 
     def _apply_settings(self, settings: dict[str, Any]) -> None:

@@ -64,7 +64,7 @@ class _Checker:
         top = ObjectTemplate("", size=0)
         self._add_children(top, entries, ())
         template.objects = top.children
-        resolver = RefResolver(template.objects, is_prefab)
+        resolver = RefResolver(template, is_prefab)
         for ref, holder in self._refs:
             with self._noting():
                 resolver.resolve(ref, holder)
@@ -135,9 +135,10 @@ class _Checker:
         if is_broken:  # its overrides would only give errors that are not their own
             return built
         taken: dict[int, ComponentEntry] = {}
+        named = {each.name: index for index, each in enumerate(base.components) if each.name}
         for component in entry.components:
             with self._noting():
-                self._add_component(built, component, base.components, taken)
+                self._add_component(built, component, base.components, named, taken)
         self._refs += [(ref, route) for ref in self._values.refs]
         self._values.refs.clear()
         built.size += len(built.components) - len(base.components)
@@ -207,14 +208,19 @@ class _Checker:
         owner: ObjectTemplate,
         entry: ComponentEntry,
         inherited: list[ComponentTemplate],
+        named: dict[str, int],
         taken: dict[int, ComponentEntry],
     ) -> None:
+        """`named` and `taken` hold, by index, the names so far and what was overridden."""
         kind = self._kind(entry)
-        index = _overridden(entry, kind, inherited)
+        index = named.get(entry.name) if entry.name else _only_of_kind(entry, kind, inherited)
         if index is None:
-            if entry.name and any(each.name == entry.name for each in owner.components):
-                raise Mistake(entry.place, f"another component here is named `{entry.name}`")
             base, index = ComponentTemplate(kind, entry.name), len(owner.components)
+            named[entry.name] = index
+        elif index >= len(inherited):
+            raise Mistake(entry.place, f"another component here is named `{entry.name}`")
+        elif (actual := inherited[index].kind) is not kind:
+            raise Mistake(entry.place, f"the prefab's `{entry.name}` is a {actual.__name__}")
         elif taken.setdefault(index, entry) is not entry:
             message = f"line {taken[index].place.line} already overrides this {entry.type}"
             raise Mistake(entry.place, f"{message}; to add another, give it a new name")
@@ -231,7 +237,7 @@ class _Checker:
         if graph and issubclass(kind, Script):
             entries.remove(graph)
             self._components.set_graph(component, graph.value)
-        elif base.origins and kind is Script and not base.graph and self._template.errors:
+        elif base.origins and kind is Script and not base.graph and self._template.has_errors:
             return  # the prefab's graph is broken, so its props are unknown
         for each in entries:
             with self._noting():
@@ -241,21 +247,17 @@ class _Checker:
 _TAGS = types.ListOf(types.STRING)
 
 
-def _overridden(
+def _only_of_kind(
     entry: ComponentEntry, kind: type[Component], inherited: list[ComponentTemplate]
 ) -> int | None:
-    """Which of a prefab's components an entry overrides: by name, else by type."""
-    for index, each in enumerate(inherited):
-        if entry.name and each.name == entry.name:
-            if each.kind is not kind:
-                actual = each.kind.__name__
-                raise Mistake(entry.place, f"the prefab's `{entry.name}` is a {actual}")
-            return index
+    """Which of a prefab's components an entry with no name overrides."""
     matches = [index for index, each in enumerate(inherited) if each.kind is kind]
-    if entry.name or not matches:
+    if not matches:
         return None
     if len(matches) > 1:
         names = [f"`{entry.type} {inherited[i].name}`" for i in matches if inherited[i].name]
-        fix = f"write {' or '.join(names)}" if names else f"name them there: `{entry.type} Name`"
+        fix = (
+            f"write {' or '.join(names[:8])}" if names else f"name them there: `{entry.type} Name`"
+        )
         raise Mistake(entry.place, f"the prefab has {len(matches)} {entry.type} components; {fix}")
     return matches[0]

@@ -12,7 +12,7 @@ from wireplay_engine.hooks import Hook
 from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import GraphError, Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, GraphError, Place, did_you_mean, it_has
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, Property, Value
 from wireplay_graphs.types import Type
@@ -76,7 +76,7 @@ class ComponentChecker:
         elif name in info.defaults:
             component.fields[name] = self._field(component.kind, name, value)
         elif name not in info.hooks:
-            raise Mistake(entry.place, _unknown(component, name))
+            raise Mistake(entry.place, _unknown(self._template, component, name))
         elif is_none(value):
             component.hooks.pop(info.hooks[name].name, None)
         else:
@@ -128,7 +128,8 @@ class ComponentChecker:
         roots = [root for root in graph.unit.roots if root.name == name]
         if not roots:
             funcs = [root.name for root in graph.unit.roots if root.kind is Kind.FUNC]
-            hint = did_you_mean(name, funcs) or f'; add one, or name a func: "{path}:its_name"'
+            hint = self._template.hint(name, funcs)
+            hint = hint or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
             raise Mistake(first.place, f'"{path}" has no {missing}{hint}')
         kind = self._project.registry.roots.get(root_name(hook.name))
@@ -141,7 +142,7 @@ class ComponentChecker:
             if not item.label:
                 raise Mistake(item.place, "give this value a name, as in `seconds = 0.5`")
             if item.label not in known:
-                hint = did_you_mean(item.label, known)
+                hint = self._template.hint(item.label, known)
                 raise Mistake(item.place, f'"{target}" has no prop or input `{item.label}`{hint}')
             if item.label in arguments:
                 raise Mistake(item.place, f"`{item.label}` is given twice")
@@ -154,15 +155,16 @@ class ComponentChecker:
         return HookTemplate(graph, name, arguments)
 
 
-def _unknown(component: ComponentTemplate, name: str) -> str:
+def _unknown(template: Template, component: ComponentTemplate, name: str) -> str:
     kind, graph = component.kind, component.graph
     info = kind._info
-    fields = [*(graph.props if graph else ()), *info.defaults]
     owner = f'"{graph.unit.key}" has no prop' if graph else f"{kind.__name__} has no field"
     if name.lower().startswith("on") and (name[2:3] == "_" or name[2:3].isupper()):
         owner = f"{kind.__name__} has no hook"
         lifecycle = name.replace("on_", "on_component_", 1)
         hint = did_you_mean(lifecycle if lifecycle in info.hooks else name, info.hooks)
+    elif len(template.problems) >= MOST_HINTS:
+        hint = ""
     elif graph and any(each.name == name for each in graph.unit.variables):
         hint = f"; to set it here, declare it as `prop {name}`"
     elif name in OBJECT_PROPERTIES:
@@ -172,6 +174,6 @@ def _unknown(component: ComponentTemplate, name: str) -> str:
     elif issubclass(kind, Script) and not graph:
         hint = did_you_mean(name, ["graph", "enabled"]) or '; name its graph first: graph = "..."'
     else:
-        listed = f"; it has {', '.join(fields)}" if fields else ""
-        hint = did_you_mean(name, [*fields, "enabled"]) or listed
+        fields = [*(graph.props if graph else ()), *info.defaults]
+        hint = did_you_mean(name, [*fields, "enabled"]) or it_has(fields)
     return f"{owner} `{name}`{hint}"

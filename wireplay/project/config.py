@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from wireplay_engine.input.bindings import Bindings
@@ -31,11 +32,11 @@ class Config:
     fullscreen: bool = False
     resizable: bool = True
     input: dict[str, object] = field(default_factory=dict)
-    lines: list[str] = field(default_factory=list, compare=False, repr=False)
+    places: _Places = field(default_factory=lambda: _Places([]), compare=False, repr=False)
 
     def problem(self, key: str, message: str) -> Problem:
         """An error at a top-level key."""
-        return _problem(self.lines, (key,), message)
+        return self.places.problem((key,), message)
 
 
 def _is_text(value: Any) -> bool:
@@ -79,22 +80,22 @@ _WINDOW: dict[str, Rule] = {
 def parse_config(text: str) -> Config:
     """Raises GraphError with the first syntax error, or else every other error."""
     lines = text.split("\n")
-    data = _read_toml(lines)
+    data, places = _read_toml(lines), _Places(lines)
     if type(version := data.get("format")) is int and version > FORMAT:
         message = f"this project has format {version}, and this Wireplay reads up to {FORMAT}"
-        raise GraphError([_problem(lines, ("format",), f"{message}; upgrade Wireplay")])
+        raise GraphError([places.problem(("format",), f"{message}; upgrade Wireplay")])
     problems: list[Problem] = []
-    values = _checked(data, (), lines, problems)
-    values |= _checked(values.pop("window", {}), ("window",), lines, problems)
+    values = _checked(data, (), places, problems)
+    values |= _checked(values.pop("window", {}), ("window",), places, problems)
     for action, controls in values.get("input", {}).items():
         try:
             Bindings({action: controls})
         except InputError as error:
             hint = f"; or move `{action}` above the first [table]" if action in _TOP else ""
-            problems.append(_problem(lines, ("input", action), f"{error}{hint}"))
+            problems.append(places.problem(("input", action), f"{error}{hint}"))
     if problems:
         raise GraphError(sorted(problems, key=lambda problem: problem.place))
-    return Config(**values, lines=lines)
+    return Config(**values, places=places)
 
 
 def edit_config(text: str, changes: Mapping[str, object]) -> str:
@@ -116,7 +117,7 @@ def edit_config(text: str, changes: Mapping[str, object]) -> str:
 
 
 def _checked(
-    table: dict[str, Any], path: tuple[str, ...], lines: list[str], problems: list[Problem]
+    table: dict[str, Any], path: tuple[str, ...], places: _Places, problems: list[Problem]
 ) -> dict[str, Any]:
     rules, values = _WINDOW if path else _TOP, {}
     for key, value in table.items():
@@ -124,9 +125,9 @@ def _checked(
             hint = did_you_mean(key, rules) or f"; the keys here are {', '.join(rules)}"
             if key in _TOP or key in _WINDOW:
                 hint = "; move it " + ("above the first [table]" if path else "under [window]")
-            problems.append(_problem(lines, (*path, key), f"unknown key `{key}`{hint}"))
+            problems.append(places.problem((*path, key), f"unknown key `{key}`{hint}"))
         elif not rules[key][0](value):
-            problems.append(_problem(lines, (*path, key), f"`{key}` must be {rules[key][1]}"))
+            problems.append(places.problem((*path, key), f"`{key}` must be {rules[key][1]}"))
         else:
             values[key] = value
     return values
@@ -161,23 +162,35 @@ def _read_toml(lines: list[str]) -> dict[str, Any]:
         raise GraphError([Problem(message, CONFIG_FILE, place, line)]) from None
 
 
-def _problem(lines: list[str], path: tuple[str, ...], message: str) -> Problem:
-    """tomllib keeps no places, so the key's line is looked for, or else its table's."""
-    table: tuple[str, ...] = ()
-    best = Problem(message, CONFIG_FILE)
-    for number, line in enumerate(lines, 1):
-        start = line.lstrip()
-        if header := re.match(r"\[+([^\]]*)\]", start):
-            found = table = _dotted(header[1])
-        elif "=" in start and not start.startswith("#"):
-            found = table + _dotted(start.partition("=")[0])
-        else:
-            continue
-        if found[: len(path)] == path or found == path[:1]:
-            best = Problem(message, CONFIG_FILE, Place(number, len(line) - len(start) + 1), line)
-            if len(found) >= len(path):
-                break
-    return best
+class _Places:
+    """tomllib keeps no places, so a key's line is looked for, or else its table's."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+
+    def problem(self, path: tuple[str, ...], message: str) -> Problem:
+        number = self._numbers.get(path) or self._numbers.get(path[:1])
+        if number is None:
+            return Problem(message, CONFIG_FILE)
+        line = self._lines[number - 1]
+        return Problem(
+            message, CONFIG_FILE, Place(number, len(line) - len(line.lstrip()) + 1), line
+        )
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[str, ...], int]:
+        numbers: dict[tuple[str, ...], int] = {}
+        table: tuple[str, ...] = ()
+        for number, line in enumerate(map(str.lstrip, self._lines), 1):
+            if header := re.match(r"\[++([^\]]*)\]", line):
+                found = table = _dotted(header[1])[:2]
+            elif "=" in line and not line.startswith("#"):
+                found = table + _dotted(line.partition("=")[0])
+            else:
+                continue
+            numbers.setdefault(found[:1], number)
+            numbers.setdefault(found[:2], number)
+        return numbers
 
 
 def _dotted(key: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from wireplay.project.config import CONFIG_FILE
 from wireplay_engine.assets import AssetError, locate
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.model import Model
-from wireplay_graphs.problems import GraphError
+from wireplay_graphs.problems import MOST_HINTS, GraphError
 from wireplay_graphs.text.files import normalise, read_text
 from wireplay_graphs.text.parser import parse_model
 
@@ -51,6 +51,7 @@ class ProjectFiles:
         self.is_project = is_project
         self.lone_file = lone_file
         self.overlay: dict[str, str] = {}
+        self.hinted: set[str] = set()  # the missing files for which a like name is looked for
 
     def key_of(self, path: str, user: str = "") -> str:
         """The key for a path that the file `user` mentions. Raises MissingFile."""
@@ -60,9 +61,12 @@ class ProjectFiles:
             if os.path.isfile(self.root / beside):
                 key = beside
         if key not in self.overlay:
+            with_hint = len(self.hinted) < MOST_HINTS or key in self.hinted
             try:
-                locate(self.root, key)
+                locate(self.root, key, with_hint=with_hint)
             except AssetError as error:
+                if with_hint:
+                    self.hinted.add(key)
                 raise MissingFile(str(error)) from None
         return key
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from wireplay.project.files import suffix_of
 from wireplay.project.project import Project
@@ -73,17 +74,20 @@ class Inspection:
     def _graph(self, key: str) -> None:
         workspace = self._project.library.workspace
         unit = workspace.check(key)
-        self._note(workspace.problems(unit))
+        self._note(workspace.own_problems(unit))
         self._waiting += [used.key for used in unit.uses]
         for place, message in (*self._named(unit), *self._spawns(unit)):
             self._note([Problem(message, unit.model.file, place, unit.model.line_at(place))])
 
+    @cached_property
+    def _bindings(self) -> Bindings:
+        return Bindings(self._project.config.input)
+
     def _named(self, unit: Unit) -> Iterator[tuple[Place, str]]:
-        bindings = Bindings(self._project.config.input)
         for use in unit.paths:
             try:
                 if use.kind == ACTION_NAME.what:
-                    bindings.require(use.path)
+                    self._bindings.require(use.path)
                     continue
                 key = use.path and self._project.files.key_of(use.path)
             except (MissingFile, InputError) as error:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from wireplay.project.templates import Mistake, ObjectTemplate, Ref
+from wireplay.project.templates import ComponentTemplate, Mistake, ObjectTemplate, Ref, Template
 from wireplay_graphs import types
-from wireplay_graphs.problems import Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Place, did_you_mean
 from wireplay_nodes.references import ComponentType
 
 Route = tuple[int, ...]  # which child to take, each time, from the top of the file
+_Numbered = tuple[int, ComponentTemplate]
 
 
 class RefResolver:
-    def __init__(self, objects: list[ObjectTemplate], is_prefab: bool) -> None:
-        self._top = ObjectTemplate("", children=objects)
+    def __init__(self, template: Template, is_prefab: bool) -> None:
+        self._template = template
+        self._top = ObjectTemplate("", children=template.objects)
         self._is_prefab = is_prefab
         self._names: dict[int, dict[str, list[int]]] = {}
+        self._parts: dict[int, dict[str, list[_Numbered]]] = {}
 
     def resolve(self, ref: Ref, holder: Route) -> None:
         """Fills in the route from `holder`. Raises Mistake."""
@@ -32,7 +36,7 @@ class RefResolver:
 
     def _exists(self, path: str, holder: Route) -> bool:
         try:
-            return bool(self._follow(Ref(path, None, Place()), path, holder))
+            return bool(self._follow(Ref(path, None, Place()), path, holder, with_hint=False))
         except Mistake:
             return False
 
@@ -50,7 +54,7 @@ class RefResolver:
                 names.setdefault(child.name, []).append(index)
         return self._names[id(parent)]
 
-    def _follow(self, ref: Ref, path: str, holder: Route) -> Route:
+    def _follow(self, ref: Ref, path: str, holder: Route, with_hint: bool = True) -> Route:
         names = [name for name in path.split("/") if name] or ["."]
         route = holder if names[0] in (".", "..") else ()
         if self._is_prefab and not route and names[0] not in self._children_of(()):
@@ -61,20 +65,25 @@ class RefResolver:
                     raise Mistake(ref.place, f'"{path}" leads out of this file')
                 route = route[:-1]
             elif name != ".":
-                route = (*route, self._child(ref, route, name))
+                route = (*route, self._child(ref, route, name, with_hint))
         if not route:
             raise Mistake(ref.place, f'"{path}" is the top of the file, not an object')
         return route
 
-    def _child(self, ref: Ref, route: Route, name: str) -> int:
+    def _child(self, ref: Ref, route: Route, name: str, with_hint: bool) -> int:
         children = self._children_of(route)
         where = f"under `{self._at(route).name}`" if route else "at the top of this file"
         if name not in children:
-            hint = did_you_mean(name, children) or self._elsewhere(name)
+            hint = self._hint(name, children) if with_hint else ""
             raise Mistake(ref.place, f"there is no object `{name}` {where}{hint}")
         if len(children[name]) > 1:
             raise Mistake(ref.place, f"several objects {where} are named `{name}`; rename one")
         return children[name][0]
+
+    def _hint(self, name: str, siblings: Iterable[str]) -> str:
+        if len(self._template.problems) >= MOST_HINTS:
+            return ""
+        return did_you_mean(name, siblings) or self._elsewhere(name)
 
     def _elsewhere(self, name: str) -> str:
         reached = [(child, child.name) for child in self._top.children]
@@ -85,13 +94,18 @@ class RefResolver:
                 reached += [(child, f"{path}/{child.name}") for child in each.children]
         return ""
 
+    def _components_of(self, target: ObjectTemplate) -> dict[str, list[_Numbered]]:
+        """By their names and by their types' names. The empty name has them all."""
+        if id(target) not in self._parts:
+            parts = self._parts[id(target)] = {}
+            for index, component in enumerate(target.components):
+                for name in dict.fromkeys(("", component.name, component.kind.__name__)):
+                    parts.setdefault(name, []).append((index, component))
+        return self._parts[id(target)]
+
     def _choose_component(self, ref: Ref, target: ObjectTemplate, name: str) -> None:
         wanted = ref.wanted
-        candidates = [
-            (index, component)
-            for index, component in enumerate(target.components)
-            if not name or name in (component.name, component.kind.__name__)
-        ]
+        candidates = self._components_of(target).get(name, [])
         matches: list[tuple[int, Any]]
         if isinstance(wanted, types.InstanceType):
             matches = [

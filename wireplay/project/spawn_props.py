@@ -10,7 +10,7 @@ from wireplay_engine.assets import AssetError
 from wireplay_engine.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
-from wireplay_graphs.problems import did_you_mean
+from wireplay_graphs.problems import did_you_mean, it_has
 from wireplay_graphs.types import Type
 from wireplay_nodes.runtime import Runtime
 
@@ -50,8 +50,8 @@ class SpawnProps:
         self._declared = list(props | own)
 
     def unknown(self, name: str) -> str:
-        listed = f"; it has {', '.join(self._declared)}" if self._declared else ""
-        return f'"{self._key}" has no prop `{name}`{did_you_mean(name, self.targets) or listed}'
+        hint = did_you_mean(name, self.targets) or it_has(self._declared)
+        return f'"{self._key}" has no prop `{name}`{hint}'
 
     def assignments(self, props: Mapping[str, object], scene: Scene) -> list[Assignment]:
         """Raises AssetError, before anything is built."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay_graphs.problems import Place, Problem
+from wireplay_graphs.problems import MOST_HINTS, Place, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
@@ -96,8 +97,15 @@ class Template:
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if not problem.is_warning]
 
+    @property
+    def has_errors(self) -> bool:
+        return not all(problem.is_warning for problem in self.problems)
+
     def problem(self, place: Place, message: str) -> Problem:
         return Problem(message, self.key, place, self.document.line_at(place))
+
+    def hint(self, name: str, known: Iterable[str]) -> str:
+        return did_you_mean(name, known) if len(self.problems) < MOST_HINTS else ""
 
 
 class Mistake(Exception):

@@ -12,7 +12,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, UserRecord
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.conversion import checked
-from wireplay_graphs.problems import GraphError, Place, did_you_mean
+from wireplay_graphs.problems import GraphError, Place, it_has
 from wireplay_graphs.scenes.document import (
     CallValue,
     Item,
@@ -166,7 +166,7 @@ class ValueReader:
                 raise Mistake(item.place, f"{message} (a decimal is written with a point)")
             name = item.label or names[position]
             if name not in kind.fields:
-                hint = did_you_mean(name, names) or f"; it has {', '.join(names)}"
+                hint = self._template.hint(name, names) or it_has(names)
                 raise Mistake(item.place, f"`{kind.name}` has no field `{name}`{hint}")
             if given.setdefault(name, item) is not item:
                 raise Mistake(item.place, f"`{name}` is given twice")
@@ -234,8 +234,11 @@ def _mismatch(value: Value, kind: Type) -> Mistake:
         example = " or ".join(f'"{choice}"' for choice in kind.choices)
     elif isinstance(kind, types.Reference):
         example = f'ref("{text_of(value) or (written if written.isidentifier() else "Name")}")'
-    elif isinstance(kind, types.ListOf | types.MapOf):
-        example = "[a, b]" if isinstance(kind, types.ListOf) else "{key: value}"
+    elif isinstance(kind, types.ListOf):
+        example = f"[{_EXAMPLES.get(kind.item.name, 'a')}, ...]"
+    elif isinstance(kind, types.MapOf):
+        key, item = _EXAMPLES.get(kind.key.name, "key"), _EXAMPLES.get(kind.value.name, "value")
+        example = f"{{{key}: {item}}}"
     elif isinstance(kind, types.Record) and not example:
         example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
     shown = written if len(written) <= 40 else written[:37] + "..."

@@ -20,7 +20,7 @@ from wireplay_graphs.checking.unit import (
     Variable,
 )
 from wireplay_graphs.model import Field, Kind, Node, TypeName
-from wireplay_graphs.problems import did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, did_you_mean
 from wireplay_graphs.registry import REQUIRED, Parameter
 from wireplay_graphs.types import UNKNOWN, Type
 
@@ -165,7 +165,8 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
         message = f"no type `{name}`; did you mean `{_OTHER_SPELLINGS[name]}`?"
     else:
         known = (*workspace.registry.types, *unit.names, "list", "map")
-        message = f"no type `{name}`{did_you_mean(name, known) if len(unit.problems) < 50 else ''}"
+        hint = did_you_mean(name, known) if len(unit.problems) < MOST_HINTS else ""
+        message = f"no type `{name}`{hint}"
     unit.report(node_id, message, written.place)
     return UNKNOWN
 

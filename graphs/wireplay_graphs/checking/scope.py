@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Input, Root
 from wireplay_graphs.model import VALUE, Kind, Pin, Source
-from wireplay_graphs.problems import Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Place, did_you_mean
 from wireplay_graphs.types import Type
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ LITERAL_TYPES = {
     type(None): types.NONE,
 }
 # Finding a near name reads every known one, so a file of nothing but errors must not ask each time.
-_MOST_HINTS = 50
 
 
 class Scope:
@@ -51,7 +50,7 @@ class Scope:
         return types.UNKNOWN
 
     def hint(self, name: str, known: Callable[[], Iterable[str]]) -> str:
-        return did_you_mean(name, known()) if len(self.unit.problems) < _MOST_HINTS else ""
+        return did_you_mean(name, known()) if len(self.unit.problems) < MOST_HINTS else ""
 
     def note(self, *traits: str) -> None:
         if not self.is_loose:

@@ -80,10 +80,11 @@ class Workspace:
         for each in closure:
             closure += [used for used in dict.fromkeys(each.uses) if used not in seen]
             seen.update(each.uses)
-        found = (
-            it for each in closure for it in (*self._broken_uses.get(each, ()), *each.problems)
-        )
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(it for each in closure for it in self.own_problems(each)))
+
+    def own_problems(self, unit: Unit) -> list[Problem]:
+        """Those of a checked file, and the syntax errors of the files that it names."""
+        return [*self._broken_uses.get(unit, ()), *unit.problems]
 
     def _unit(self, key: str, model: Model | None = None) -> Unit:
         if key not in self.units:
