@@ -35,7 +35,7 @@ def environment(**changes):
     return kept | changes
 
 
-def run_wireplay(*arguments, cwd=None, timeout=120, **changes):
+def run_wireplay(*arguments, cwd=None, timeout=600, **changes):
     command = [sys.executable, "-m", "wireplay", *map(str, arguments)]
     return subprocess.run(
         command,

@@ -41,7 +41,7 @@ class Modules:
         name = module_name(listed)
         if not all(name.split(".")):
             raise MissingFile(f'"{listed}" is outside the project; paths start at its folder')
-        key = self._source_of(name) or self._files.key_of(name.replace(".", "/") + ".py")
+        key = self.source_of(name) or self._files.key_of(name.replace(".", "/") + ".py")
         try:
             return self._module(name)
         except GraphError:
@@ -67,7 +67,12 @@ class Modules:
         callers = "".join(f"\n  from {keys[it.filename]}:{it.lineno}" for it in frames[::-1][:12])
         return Problem(f"{type(error).__name__}: {text}{callers}", key, place, line)
 
-    def _source_of(self, name: str) -> str | None:
+    def is_own(self, name: str) -> bool:
+        """Whether `import name` means one of the project's files."""
+        return not name.startswith("wireplay") and self._exists(name.partition(".")[0])
+
+    def source_of(self, name: str) -> str | None:
+        """The key of a module's file."""
         stem = name.replace(".", "/")
         for path in (f"{stem}.py", f"{stem}/__init__.py"):
             if path in self._files.overlay or (self._files.root / path).is_file():
@@ -77,7 +82,7 @@ class Modules:
     def _exists(self, name: str) -> bool:
         folder = self._files.root / name.replace(".", "/")
         is_code_folder = name not in sys.stdlib_module_names and any(folder.glob("*.py"))
-        return name in self._loaded or bool(self._source_of(name)) or is_code_folder
+        return name in self._loaded or bool(self.source_of(name)) or is_code_folder
 
     def _module(self, name: str) -> ModuleType:
         parent_name, _, last = name.rpartition(".")
@@ -86,7 +91,7 @@ class Modules:
             return self._loaded[name]
         if name and not self._exists(name):
             raise ModuleNotFoundError(f"No module named {name!r}")
-        key = self._source_of(name) if name else None
+        key = self.source_of(name) if name else None
         if key and not self._afresh and (imported := self._already_imported(name, key)):
             return imported
         module = ModuleType(f"{self._package}.{name}".rstrip("."))
@@ -123,7 +128,7 @@ class Modules:
         if level:
             full = resolve_name("." * level + name, (globals or {}).get("__package__"))
             name = full.partition(".")[2]
-        elif name.startswith("wireplay") or not self._exists(name.partition(".")[0]):
+        elif not self.is_own(name):
             return builtins.__import__(name, globals, locals, fromlist or (), level)
         module = self._module(name)
         for member in fromlist or ():

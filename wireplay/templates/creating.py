@@ -17,7 +17,7 @@ _EXAMPLE_FOLDERS = (_HERE / "examples", _HERE.parent.parent / "examples")
 _NOT_CONTENT = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _GIT_FILES = {
     ".gitattributes": b"*.layout merge=union\n",
-    ".gitignore": b"__pycache__/\n.pytest_cache/\n",
+    ".gitignore": b"__pycache__/\n.pytest_cache/\n/dist/\n",
 }
 _EMPTY = {
     CONFIG_FILE: f'format = {FORMAT}\ntitle = "Game"\nstart_scene = "main.scene"\n'.encode(),

@@ -21,6 +21,7 @@ END = "$END"
 TREE, SPLICE, PASS = range(3)
 _GOALS = ("graph", "hole", "document", "lone_value")
 _CACHE_VERSION = b"1"
+_GRAMMAR = Path(__file__).with_name("grammar.lark")
 
 
 class Tables(NamedTuple):
@@ -40,18 +41,26 @@ def tables() -> Tables:
 
 
 def load_tables(folder: Path) -> Tables:
-    grammar = Path(__file__).with_name("grammar.lark").read_bytes()
+    """From beside the grammar, where an exported game has them, or else from the cache."""
+    grammar = _GRAMMAR.read_bytes()
     key = _CACHE_VERSION + grammar
     path = folder / f"grammar-{_digest(key).decode()[:16]}.tables"
-    with contextlib.suppress(OSError):
-        checksum, _, data = path.read_bytes().partition(b"\n")
-        if checksum == _digest(key + data):
-            return Tables(*json.loads(data))
+    for candidate in (_GRAMMAR.with_name(path.name), path):
+        with contextlib.suppress(OSError):
+            checksum, _, data = candidate.read_bytes().partition(b"\n")
+            if checksum == _digest(key + data):
+                return Tables(*json.loads(data))
     data = json.dumps(_build(grammar.decode()), separators=(",", ":")).encode()
     with contextlib.suppress(OSError, GraphError):
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, _digest(key + data) + b"\n" + data)
     return Tables(*json.loads(data))
+
+
+def ship_tables(folder: Path) -> Path:
+    """Makes their file in a new folder. Beside the grammar, it spares a program from lark."""
+    load_tables(folder)
+    return next(folder.glob("*.tables"))
 
 
 def _digest(data: bytes) -> bytes:

@@ -1,0 +1,72 @@
+"""The wheel holds all that an installed Wireplay needs. Nothing here uses the network."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.projects import environment
+from wireplay.cli import main
+from wireplay.templates.creating import templates
+
+ROOT = Path(__file__).parent.parent.parent
+PACKAGES = ("wireplay", "graphs/wireplay_graphs", "engine/wireplay_engine", "nodes/wireplay_nodes")
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    pytest.importorskip("hatchling")
+    folder = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder / "site")
+    return folder / "site"
+
+
+def files_under(folder):
+    paths = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return {it for it in paths if not any(part.startswith((".", "__py")) for part in it.parts)}
+
+
+def test_it_holds_every_file_of_the_packages_and_the_examples(unpacked):
+    for package in map(Path, PACKAGES):
+        assert files_under(ROOT / package) <= files_under(unpacked / package.name)
+        assert (unpacked / package.name / "py.typed").exists()
+    assert files_under(unpacked / "wireplay/templates/examples") == files_under(ROOT / "examples")
+
+
+def test_it_works_far_from_the_checkout(unpacked, tmp_path):
+    # With -S, no .pth file can lead back to the checkout.
+    libraries = dict.fromkeys(sysconfig.get_path(name) for name in ("purelib", "platlib"))
+    path = os.pathsep.join([str(unpacked), *libraries])
+    variables = environment(PYTHONPATH=path, XDG_CACHE_HOME=str(tmp_path / "cache"))
+
+    def wireplay(*arguments):
+        command = [sys.executable, "-S", "-m", "wireplay", *arguments]
+        return subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+
+    assert all(name in wireplay("new", "a", "--template", "?").stderr for name in templates())
+    for arguments in (
+        ["new", "first"],
+        ["test", "first"],
+        ["new", "second", "--template", "platformer"],
+        ["check", "."],
+        ["run", "second", "--headless", "--frames", "9"],
+        ["draw", "first/graphs/gem.graph", "-o", "gem.png"],
+    ):
+        done = wireplay(*arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("command", "package"), [("test", "pytest"), ("edit", "wireplay[editor]")])
+def test_a_command_says_what_to_install(monkeypatch, capsys, command, package):
+    monkeypatch.setattr(f"wireplay.cli.{command}.find_spec", lambda name: None)
+    with pytest.raises(SystemExit, match="1"):
+        main([command])
+    assert f"pip install {package}" in capsys.readouterr().err.replace('"', "")

@@ -1,0 +1,75 @@
+"""`wireplay export`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wireplay.cli.reporting import as_seen_from_here, problems_in, say
+
+_NO_EXTRA = 'exporting needs PyInstaller; get it with: pip install "wireplay[export]"'
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="A project folder, a scene or a graph.")] = Path(),
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FOLDER", help="The default is dist/TITLE in the project."
+        ),
+    ] = None,
+) -> None:
+    """Build a folder that runs the game with no Python installed."""
+    if find_spec("PyInstaller") is None:
+        say(f"error: {_NO_EXTRA}")
+        raise typer.Exit(1)
+    from wireplay.exporting.contents import contents_of
+    from wireplay.exporting.destination import program_name
+    from wireplay.exporting.export import STEPS, export, trial_failure
+    from wireplay.project.inspection import Inspection
+    from wireplay.project.project import Project
+
+    project, key = Project.find(path)
+    with problems_in(project.root):
+        project.plan(key or project.start_scene())
+        inspection = Inspection(project).check(None if project.files.is_project else [key])
+        for problem in as_seen_from_here(inspection.problems, project.root):
+            say(problem)
+        if not all(problem.is_warning for problem in inspection.problems):
+            say("The game has errors, so it was not exported.")
+            raise typer.Exit(1)
+        contents = contents_of(project, inspection)
+    for name in sorted({module.partition(".")[0] for module in contents.modules}):
+        if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
+            say(f"warning: the game imports `{name}`, which is not installed and so is left out")
+    folder = output or project.root / "dist" / program_name(project.title)
+    with _progress(STEPS) as report:
+        program = export(project, key, contents, folder, report)
+        failure = trial_failure(program, report)
+    if failure:
+        say(f"{program}: error: it was exported, but its first frame failed:\n{failure}")
+        raise typer.Exit(1)
+    size = sum(file.lstat().st_size for file in folder.rglob("*"))
+    say(f"Exported {project.title} ({size / 1e6:.0f} MB). Share the whole folder. To play:")
+    say(f"  {program}")
+
+
+@contextmanager
+def _progress(steps: int) -> Iterator[Callable[[str], None]]:
+    """A bar in a terminal, and a line for each step elsewhere."""
+    if not sys.stderr.isatty():
+        yield lambda step: say(f"{step}...")
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), BarColumn(), TimeElapsedColumn(), "{task.description}"
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Starting", total=steps + 1)
+        yield lambda step: progress.update(task, description=step, advance=1)

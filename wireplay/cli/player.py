@@ -1,0 +1,96 @@
+"""The program that an exported game is: `run` and `join`, without the tools for making games."""
+
+from __future__ import annotations
+
+import gc
+import json
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wireplay.cli import invoke
+from wireplay.cli.reporting import say
+from wireplay.cli.run import FRAME_SECONDS, open_window
+from wireplay.exporting.destination import GAME_FOLDER, START_FILE
+from wireplay.project.project import Project
+from wireplay_engine.rendering.view import View
+
+if TYPE_CHECKING:
+    from wireplay_engine.platform.window import Window
+    from wireplay_engine.scene import Scene
+
+
+def main() -> None:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(_command)
+    invoke(app, sys.argv[1:], Path(sys.executable).name)
+
+
+def _command(
+    address: Annotated[
+        str | None, typer.Option("--join", metavar="ADDRESS", help="Play on this server.")
+    ] = None,
+    password: Annotated[
+        str, typer.Option(envvar="WIREPLAY_PASSWORD", help="The server's password.")
+    ] = "",
+    headless: Annotated[bool, typer.Option("--headless", help="Use no window.")] = False,
+    frames: Annotated[int | None, typer.Option(min=0, help="Stop after this many.")] = None,
+    screenshot: Annotated[Path | None, typer.Option(help="Save the last frame as a PNG.")] = None,
+) -> None:
+    """Play the game."""
+    if screenshot and (headless or address is not None):
+        raise typer.BadParameter("--screenshot cannot go with --headless or --join")
+    runtime = Path(getattr(sys, "_MEIPASS", ".")).resolve()
+    start = json.loads((runtime / START_FILE).read_bytes())
+    root, key = runtime / GAME_FOLDER / start["folder"], start["key"]
+    if address is not None:
+        from wireplay.cli import join
+
+        join.command(root / key, address, password=password, headless=headless, frames=frames)
+    else:
+        is_project = start["is_project"]
+        project = Project(root, "" if is_project else key, has_config=is_project)
+        _play(project, key, headless, frames, screenshot)
+
+
+def _play(
+    project: Project, key: str, headless: bool, frames: int | None, screenshot: Path | None
+) -> None:
+    with ExitStack() as owned:
+        window = None if headless else open_window(project, owned)
+        if window is None and not headless:
+            say("error: this game needs a display with OpenGL 3.3")
+            raise typer.Exit(1)
+        seed = time.time_ns() % 1_000_000 if window and frames is None else 0
+        scene = project.new_scene(headless=headless, seed=seed, saves=not headless)
+        owned.callback(scene.unload)
+        project.load(scene, key)
+        gc.freeze()
+        if window is None:
+            _play_headless(scene, frames)
+        else:
+            _play_in_window(scene, window, frames, screenshot)
+    raise typer.Exit(1 if scene.errors else 0)
+
+
+def _play_headless(scene: Scene, frames: int | None) -> None:
+    view, played = scene.services[View], 0
+    while played != frames and not view.quit_requested:
+        scene.tick(FRAME_SECONDS)
+        played += 1
+
+
+def _play_in_window(
+    scene: Scene, window: Window, frames: int | None, screenshot: Path | None
+) -> None:
+    from wireplay_engine.platform.loop import play
+
+    try:
+        play(scene, window, frames, screenshot)
+    except OSError as error:
+        say(f"{screenshot or error.filename}: error: cannot write the file: {error.strerror}")
+        raise typer.Exit(1) from None

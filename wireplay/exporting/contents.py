@@ -1,0 +1,89 @@
+"""Which of a project's files a player needs, and what its Python code imports."""
+
+from __future__ import annotations
+
+import ast
+import os
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from wireplay.project.config import CONFIG_FILE
+from wireplay.project.files import walk
+from wireplay.project.inspection import Inspection
+from wireplay.project.modules import module_name
+from wireplay.project.project import Project
+from wireplay_graphs.problems import GraphError, Place, Problem
+
+_WORK_FOLDERS = ("build", "dist", "docs", "tests", "tools")
+_WORK_FILES = (
+    *("readme.md", "pyproject.toml", "requirements.txt", "thumbs.db", "desktop.ini"),
+    *(".py", ".pyc", ".pyi", ".layout", ".replay", ".tiled-project", ".tiled-session"),
+    *(".ase", ".aseprite", ".blend", ".kra", ".psd", ".xcf", ".bak", ".orig", "~"),
+)
+
+
+@dataclass
+class Contents:
+    """`imports` has the statements that reach outside the project, and `modules` what they name."""
+
+    keys: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
+    modules: set[str] = field(default_factory=set)
+
+
+def contents_of(project: Project, inspection: Inspection) -> Contents:
+    """A graph may compute a path, so a project's files are kept unless they are plainly for work.
+
+    Every graph, scene and prefab is kept, since a server compares them with its own.
+    """
+    contents = Contents({*inspection.sources, *(key for _, key in inspection.assets)})
+    if project.files.is_project:
+        contents.keys |= {CONFIG_FILE, *project.files.keys(), *_data_files(project)}
+        _add_code(project, contents)
+    return contents
+
+
+def _data_files(project: Project) -> Iterator[str]:
+    for file in walk(project.root, ("",)):
+        key = file.relative_to(project.root).as_posix()
+        is_for_work = key.partition("/")[0] in _WORK_FOLDERS or key.lower().endswith(_WORK_FILES)
+        is_inside = os.path.isfile(file) and file.resolve().is_relative_to(project.root)
+        if is_inside and not is_for_work:
+            yield key
+
+
+def _add_code(project: Project, contents: Contents) -> None:
+    names = [module_name(listed) for listed in project.config.modules]
+    for name in names:  # which grows as it goes
+        if "." in name:
+            names.append(name.rpartition(".")[0])
+        key = project.modules.source_of(name)
+        if key is None or key in contents.keys:
+            continue
+        contents.keys.add(key)
+        for statement, imported in _imports_in(project.files.text(key), key):
+            is_relative = statement.startswith("from .")
+            if is_relative or project.modules.is_own(imported[0]):
+                names += imported
+            else:
+                contents.imports.add(statement)
+                contents.modules.update(imported)
+
+
+def _imports_in(source: str, key: str) -> Iterator[tuple[str, list[str]]]:
+    """Each statement, also inside functions, with the names that may be modules."""
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:  # `check` never meets a file that only a function imports
+        place = Place(error.lineno or 0, error.offset or 1)
+        raise GraphError([Problem(error.msg, key, place, (error.text or "").rstrip())]) from None
+    package = [name for name in posixpath.dirname(key).split("/") if name]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((f"import {alias.name}", [alias.name]) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module != "__future__":
+            base = package[: len(package) + 1 - node.level] if node.level else []
+            base = [*base, node.module] if node.module else base
+            members = [[*base, alias.name] for alias in node.names if alias.name != "*"]
+            yield ast.unparse(node), [".".join(each) for each in (base, *members) if each]

@@ -1,0 +1,125 @@
+"""Running PyInstaller, in a process of its own, with `player.spec`."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import wireplay
+import wireplay_engine
+import wireplay_graphs
+import wireplay_nodes
+from wireplay.exporting.contents import Contents
+from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.text.tables import ship_tables
+
+RUNTIME = "runtime"
+# Where each begins in PyInstaller's log.
+STAGES = {
+    "Running Analysis": "Finding the Python modules",
+    "Looking for dynamic libraries": "Finding the libraries",
+    "Building PYZ": "Packing the modules",
+    "Building COLLECT": "Copying the libraries",
+}
+
+_HERE = Path(__file__).parent
+_OUR_TOOLS = (
+    *("wireplay.editor", "wireplay.debugging", "wireplay.drawing", "wireplay.recording"),
+    *("wireplay.reloading", "wireplay.templates", "wireplay.testing"),
+    *("wireplay_graphs.editing", "wireplay_graphs.picture"),
+)
+_LIBRARIES = ("llvmlite", "networkx", "numpy", "pymunk", "pytiled_parser", "raylib")
+# Wireplay and its libraries import these only for work that a game never asks of them.
+_OPTIONAL = (
+    *("IPython", "PIL", "_pytest", "geopandas", "hypothesis", "imgui_bundle", "lark"),
+    *("libpysal", "lxml", "markdown_it", "matplotlib", "mypy", "pandas", "psutil", "pydot"),
+    *("pygame", "pyglet", "pygments", "pygraphviz", "pytest", "rich", "scipy"),
+    *("setuptools", "sympy", "tkinter", "tomlkit", "watchfiles", "yaml"),
+    "readline",  # whose library is under the GPL
+)
+
+
+class Frozen(NamedTuple):
+    folder: Path
+    sources: list[Path]  # the files that went into it
+
+
+def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], None]) -> Frozen:
+    """Makes the program `name` and its runtime in a folder under `work`. Raises GraphError."""
+    shutil.copyfile(_HERE / "player.spec", work / "player.spec")
+    (work / "play.py").write_text("from wireplay.cli.player import main\n\nmain()\n")
+    # Never run: it only shows PyInstaller what the game's own code needs.
+    (work / "game_imports.py").write_text("\n".join(sorted(contents.imports)), encoding="utf-8")
+    packages = (wireplay, wireplay_engine, wireplay_graphs, wireplay_nodes)
+    folders = {package: Path(str(package.__file__)).parent for package in packages}
+    settings = {
+        "name": name,
+        "runtime": RUNTIME,
+        "paths": [str(folder.parent) for folder in folders.values()],
+        "imports": ["game_imports", *wireplay._NAMES_BY_MODULE],
+        "excludes": _unused(contents.modules),
+        "files": [
+            (str(folders[wireplay_engine] / "rendering/fonts"), "wireplay_engine/rendering/fonts"),
+            (str(folders[wireplay_graphs] / "text/grammar.lark"), "wireplay_graphs/text"),
+            (str(ship_tables(work)), "wireplay_graphs/text"),
+        ],
+    }
+    (work / "settings.json").write_text(json.dumps(settings))
+    _run_pyinstaller(work, report)
+    sources = json.loads((work / "sources.json").read_text())
+    return Frozen(work / "dist" / "game", [Path(each) for each in sources])
+
+
+def _run_pyinstaller(work: Path, report: Callable[[str], None]) -> None:
+    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "player.spec"]
+    last_lines: deque[str] = deque(maxlen=12)
+    stages = dict(STAGES)
+    with subprocess.Popen(
+        command, cwd=work, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+    ) as process:
+        for line in process.stdout or ():
+            last_lines.append(f"\n  {line.rstrip()}")
+            for words in [words for words in stages if words in line]:
+                report(stages.pop(words))
+    if process.returncode:
+        raise GraphError([Problem(f"it failed, and said:{''.join(last_lines)}", "PyInstaller")])
+
+
+def _unused(imported: set[str]) -> list[str]:
+    """What to leave out, unless the game's code imports it or one of its libraries requires it."""
+    providers = metadata.packages_distributions()
+    tops = {name.partition(".")[0] for name in imported if not name.startswith("wireplay")}
+    needed = _with_requirements(
+        each for top in (*tops, *_LIBRARIES) for each in providers.get(top, ())
+    )
+    wanted = {
+        top for top, names in providers.items() if needed & set(map(canonicalize_name, names))
+    }
+    return [
+        name
+        for name in (*_OUR_TOOLS, *_OPTIONAL)
+        if not any(f"{each}.".startswith(f"{name}.") for each in imported | wanted)
+    ]
+
+
+def _with_requirements(distributions: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    waiting = list(distributions)
+    while waiting:
+        if (name := canonicalize_name(waiting.pop())) not in found:
+            found.add(name)
+            for installed in metadata.distributions(name=name):
+                for each in map(Requirement, installed.requires or ()):
+                    if each.marker is None or each.marker.evaluate({"extra": ""}):
+                        waiting.append(each.name)
+    return found
