@@ -23,10 +23,10 @@ from wireplay_graphs.text.printer import print_model
 from wireplay_graphs.types import Type
 from wireplay_nodes.actions import GraphAction
 from wireplay_nodes.instance import Instance, checked_argument, instance_class, instances_on
-from wireplay_nodes.kernels import Kernel
 from wireplay_nodes.references import GraphType
+from wireplay_nodes.running.kernels import Kernel
+from wireplay_nodes.running.tiers import NATIVE_PHASES
 from wireplay_nodes.runtime import Runtime
-from wireplay_nodes.tiers import NATIVE_PHASES
 
 if TYPE_CHECKING:
     import networkx as nx

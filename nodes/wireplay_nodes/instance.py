@@ -19,8 +19,8 @@ from wireplay_nodes.references import VEC2
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
-    from wireplay_nodes.loaded import Loaded
-    from wireplay_nodes.runs import Run
+    from wireplay_nodes.running.loaded import Loaded
+    from wireplay_nodes.running.runs import Run
 
 _MEMORY = "<memory>"
 _NO_RUNS: dict[Run, None] = {}

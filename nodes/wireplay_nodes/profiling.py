@@ -10,8 +10,8 @@ from typing import Any
 
 from wireplay_engine.scene import Scene
 from wireplay_graphs.compiler.llvm_source import Bail
+from wireplay_nodes.running.tiers import NATIVE_PHASES, GraphRunner
 from wireplay_nodes.runtime import Runtime
-from wireplay_nodes.tiers import NATIVE_PHASES, GraphRunner
 
 _PHASE_OF_STAGE = {
     "fixed_waits": "waits",

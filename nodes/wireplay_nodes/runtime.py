@@ -16,12 +16,12 @@ from wireplay_graphs.compiler.context import TOO_DEEP, TOO_LONG, RunEnded
 from wireplay_graphs.compiler.entries import RunKind
 from wireplay_graphs.conversion import RunFailure
 from wireplay_graphs.ir.code import Column
-from wireplay_nodes import failures
 from wireplay_nodes.instance import Instance, checked_argument, instances_on
-from wireplay_nodes.loaded import Loaded
-from wireplay_nodes.runs import Run, Runs, Steps, without_waiting
-from wireplay_nodes.shared_values import Globals
-from wireplay_nodes.tiers import Tiers
+from wireplay_nodes.running import failures
+from wireplay_nodes.running.globals import Globals
+from wireplay_nodes.running.loaded import Loaded
+from wireplay_nodes.running.runs import Run, Runs, Steps, without_waiting
+from wireplay_nodes.running.tiers import Tiers
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph

@@ -28,9 +28,9 @@ from wireplay_graphs.compiler.context import RunEnded
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.model import Kind
 from wireplay_graphs.types import BOOL
-from wireplay_nodes import failures
 from wireplay_nodes.graph import Graph
 from wireplay_nodes.instance import Instance
+from wireplay_nodes.running import failures
 from wireplay_nodes.runtime import Runtime
 
 Job = Generator[float, None, None]  # it yields its progress

@@ -20,7 +20,7 @@ from wireplay_graphs.ir.code import Site
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.types import Type
 from wireplay_nodes.instance import Instance
-from wireplay_nodes.runs import Run
+from wireplay_nodes.running.runs import Run
 from wireplay_nodes.runtime import Runtime
 
 _MOST_ITEMS, _LONGEST_STRING, _DEEPEST = 20, 200, 4

@@ -22,7 +22,7 @@ from wireplay_nodes.inlining import (
     inline,
 )
 from wireplay_nodes.library import easing, maths
-from wireplay_nodes.waiting import Frames, Sleep
+from wireplay_nodes.running.waiting import Frames, Sleep
 
 NOW = Column("time", "now", "float", steady=True)
 DELTA = Column("time", "delta", "float", steady=True)

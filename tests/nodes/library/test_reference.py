@@ -1,16 +1,17 @@
 from pathlib import Path
 
 import pytest
+from wireplay_nodes.manual import page
 
 from wireplay_engine.component import Component
-from wireplay_nodes import catalog, reference
+from wireplay_nodes import catalog
 
 REGISTRY = catalog.standard_registry()
 
 
 def test_the_page_is_current():
-    saved = (Path(__file__).parents[3] / reference.PAGE).read_text(encoding="utf-8")
-    assert saved == reference.page(REGISTRY), "run `python -m wireplay_nodes.reference`"
+    saved = (Path(__file__).parents[3] / page.FILE).read_text(encoding="utf-8")
+    assert saved == page.write_up(REGISTRY), "run `python -m wireplay_nodes.manual.page`"
 
 
 def test_every_node_and_root_has_a_docstring():

@@ -13,8 +13,8 @@ from wireplay_engine import columns
 from wireplay_engine.update_set import COMPONENT_CODE, Runner, Schedule, Slot, run_in_python
 from wireplay_graphs.compiler.entries import Entry
 from wireplay_graphs.ir.code import Column
-from wireplay_nodes import kernels, linking
-from wireplay_nodes.kernels import BAIL, END, INDEX, KERNELS, SLOTS, TIMED, Kernel
+from wireplay_nodes.running import kernels, linking
+from wireplay_nodes.running.kernels import BAIL, END, INDEX, KERNELS, SLOTS, TIMED, Kernel
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph

@@ -11,7 +11,7 @@ from wireplay_graphs.compiler import storage
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import did_you_mean
 from wireplay_nodes.instance import checked_argument
-from wireplay_nodes.linking import LinkedModule
+from wireplay_nodes.running.linking import LinkedModule
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Library

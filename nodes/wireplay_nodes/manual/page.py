@@ -1,4 +1,4 @@
-"""The node reference, made from the declarations. `python -m wireplay_nodes.reference` saves it."""
+"""Makes docs/nodes.md from the declarations. `python -m wireplay_nodes.manual.page` saves it."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from wireplay_graphs import types
 from wireplay_graphs.conversion import to_text
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Registry
 from wireplay_nodes import catalog, components, references
-from wireplay_nodes.probing import has_native_form
+from wireplay_nodes.manual.probing import has_native_form
 
-PAGE = Path("docs/nodes.md")
+FILE = Path("docs/nodes.md")
 
 _INTRODUCTION = """\
 # Node reference
 
-<!-- Made by `python -m wireplay_nodes.reference`. To change it, edit the nodes' docstrings. -->
+<!-- Made by `python -m wireplay_nodes.manual.page`. To change it, edit the nodes' docstrings. -->
 
 `f(a, b)` can also be written `a.f(b)`. An entry that starts with a type, as `object.position`
 does, is written after a value of that type: `self.position`. One with no brackets is a property.
@@ -134,7 +134,7 @@ def _records(registry: Registry) -> Iterator[str]:
             yield f"- `{kind.name}` has `{fields}`."
 
 
-def page(registry: Registry) -> str:
+def write_up(registry: Registry) -> str:
     by_category: dict[str, list[Declaration]] = {}
     for node in registry:
         by_category.setdefault(node.category, []).append(node)
@@ -160,4 +160,4 @@ def page(registry: Registry) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(catalog.standard_registry()), encoding="utf-8", newline="\n")
+    FILE.write_text(write_up(catalog.standard_registry()), encoding="utf-8", newline="\n")

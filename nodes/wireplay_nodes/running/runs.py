@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay_engine.component import GONE
 from wireplay_graphs.compiler import storage
 from wireplay_graphs.compiler.entries import RunKind
-from wireplay_nodes.waiting import Alarm, Alarms, Clock, read_request
+from wireplay_nodes.running.waiting import Alarm, Alarms, Clock, read_request
 
 if TYPE_CHECKING:
     from wireplay_nodes.instance import Instance

@@ -11,7 +11,7 @@ from wireplay_graphs.model import Kind
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
     from wireplay_nodes.instance import Instance
-    from wireplay_nodes.loaded import Loaded
+    from wireplay_nodes.running.loaded import Loaded
 
 
 def reload(loaded: Loaded, graph: Graph) -> None:

@@ -14,14 +14,14 @@ from wireplay_graphs.compiler.entries import RunKind
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.registry import REQUIRED, RootKind
 from wireplay_nodes.instance import Instance, checked_argument
-from wireplay_nodes.linking import LinkedModule
-from wireplay_nodes.reloading import reload
-from wireplay_nodes.runs import without_waiting
+from wireplay_nodes.running.linking import LinkedModule
+from wireplay_nodes.running.reloading import reload
+from wireplay_nodes.running.runs import without_waiting
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
+    from wireplay_nodes.running.tiers import GraphRunner
     from wireplay_nodes.runtime import Runtime
-    from wireplay_nodes.tiers import GraphRunner
 
 _END = Slot()
 _END.runner = VACANT

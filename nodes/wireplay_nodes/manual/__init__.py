@@ -1,0 +1,1 @@
+"""Makes the node reference. No game imports it."""
