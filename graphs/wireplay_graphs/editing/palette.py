@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from wireplay_graphs import types
@@ -46,7 +47,7 @@ def entries(
         found = [each for each in found if each.shape is Shape.ACTION]
     elif from_output:
         kind = accepting.output_type(graph, from_output)
-        found = [each for each in found if input_for(each, kind)]
+        found = [_as_wired(each, kind) for each in found if input_for(each, kind)]
         found.sort(key=lambda each: each.inputs[0][1] != kind)
     elif to_input:
         takes = accepting.wanted_at(graph, to_input).takes
@@ -60,6 +61,13 @@ def entries(
     for each in found:
         firsts.setdefault((each.category, each.title), each)
     return list(firsts.values())
+
+
+def _as_wired(entry: Entry, kind: Type) -> Entry:
+    """An object on the wire takes the place of `self`."""
+    if kind.name != "object":
+        return entry
+    return replace(entry, title=re.sub(r"\bself\.", "object.", entry.title))
 
 
 def input_for(entry: Entry, kind: Type) -> str | None:
@@ -104,7 +112,7 @@ def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
     name = _words(entry.title.rpartition(".")[2].removeprefix("Get ").partition(" (")[0])
     is_whole = "".join(query) in ("".join(name), "".join(title))
     bonus = is_whole * (90 if "." in entry.title else 100)
-    return total / len(query) + bonus + 10 / len(title) + 3 * ("self" in title)
+    return total / len(query) + bonus + 10 / len(title) + 3 * ("self" in title or "object" in title)
 
 
 def _match(word: str, words: tuple[str, ...]) -> float:

@@ -21,9 +21,22 @@ def connect(
 ) -> None:
     """An expression that was on the pin is kept as loose. Raises OutOfReach among others."""
     with graph.editing(source.node, at[0]) as draft:
-        if not keeps_displaced and (key := accepting.pin_key(graph.unit, at)):
+        key = accepting.pin_key(graph.unit, at)
+        if key and (not keeps_displaced or _is_plain_value(draft.model, (at[0], key), source)):
             draft.discard((at[0], key))
         _connect(graph, draft, source, at)
+
+
+def _is_plain_value(model: Model, at: Input, new: Source) -> bool:
+    """`self`, `vec2(0, 0)` and the like are shown in their pin, so they go as a literal does."""
+    old = model.sources(at[0]).get(at[1])
+    if old is None or old.output != VALUE or old.node == new.node:
+        return False
+    node = model[old.node]
+    if node.kind is Kind.NAME:
+        return node.name == "self" and not node.comments
+    is_maker = node.kind is Kind.CALL and node.name in ("vec2", "color")
+    return is_maker and not node.comments and not model.sources(old.node)
 
 
 def why_not_connect(graph: EditableGraph, source: Source, at: Input) -> Refusal | None:

@@ -342,7 +342,16 @@ class Canvas:
             for entry in found:
                 self.menus.item(entry.title, partial(add, self.document, entry, at))
 
-        if found := list(filter(is_about_it, palette.entries(self.document.graph))):
+        document, hit = self.document, self.document.grid.hit(*self._pointer)
+        if hit.box and hit.port in hit.box.inputs and hit.port.type and hit.port.address:
+            link = Link(document, hit.box, hit.port)
+            if entry := next(
+                filter(is_about_it, palette.entries(document.graph, **link.anchor)), None
+            ):
+                with document.editor.attempt():
+                    add(document, entry, (hit.box.x, self._pointer[1]), link)
+                return
+        if found := list(filter(is_about_it, palette.entries(document.graph))):
             self.popups.open(partial(choose, self._pointer))
 
 

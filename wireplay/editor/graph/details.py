@@ -47,12 +47,17 @@ def _set_default(graph: EditableGraph, node_id: int, text: str) -> None:
 class Details:
     def __init__(self) -> None:
         self._typing: dict[int, str] = {}  # by the field's ImGui id
+        self.wants_name = False  # a new declaration's name takes the keyboard
 
     def _field(self, name: str, text: str, width: float = -1, hint: str = "") -> str | None:
         """The new text, once the user has left the field."""
         key = imgui.get_id(name)
+        if name == "Name" and self.wants_name:
+            imgui.set_keyboard_focus_here()
+            self.wants_name = False
         imgui.set_next_item_width(width)
-        typed = imgui.input_text_with_hint(f"##{name}", hint, self._typing.pop(key, text))[1]
+        flags = imgui.InputTextFlags_.auto_select_all
+        typed = imgui.input_text_with_hint(f"##{name}", hint, self._typing.pop(key, text), flags)[1]
         if imgui.is_item_active():
             self._typing[key] = typed
         return typed if imgui.is_item_deactivated_after_edit() and typed != text else None
@@ -61,6 +66,21 @@ class Details:
         _label(label)
         if (typed := self._field(label, text, hint=hint)) is not None:
             commit(typed)
+
+    def _comment(self, text: str) -> str | None:
+        """Like a field, but of any number of lines."""
+        _label("Comment")
+        key, flags = imgui.get_id("Comment"), imgui.InputTextFlags_
+        typed, room = self._typing.pop(key, text), imgui.get_content_region_avail().x
+        written = imgui.calc_text_size(f"{typed} ", wrap_width=room - 30).y
+        height = min(written, 6 * imgui.get_font_size()) + 2 * imgui.get_style().frame_padding.y
+        options = flags.ctrl_enter_for_new_line | flags.word_wrap
+        typed = imgui.input_text_multiline("##Comment", typed, ImVec2(-1, height), options)[1]
+        is_left = imgui.is_item_deactivated()
+        if imgui.is_item_active():
+            self._typing[key] = typed
+        imgui.set_item_tooltip("Ctrl+Enter starts a new line.")
+        return typed if is_left and typed != text else None
 
     def _type(self, document: GraphDocument, name: str, text: str, width: float) -> str | None:
         typed = self._field(name, text, width - imgui.get_frame_height(), "type")
@@ -111,8 +131,8 @@ class Details:
             _label("Network")
             if imgui.checkbox("Sync to clients", node.modifier == "sync")[0]:
                 run(declarations.set_modifier, "" if node.modifier else "sync")
-        comment = pins.comment_of(graph, node_id).replace("\n", " ")
-        self._row("Comment", comment, partial(run, pins.set_comment), "What it is for")
+        if (comment := self._comment(pins.comment_of(graph, node_id))) is not None:
+            run(pins.set_comment, comment)
         with document.editor.attempt():
             if node.kind in _LISTS:
                 self._list(document, node_id, _LISTS[node.kind])

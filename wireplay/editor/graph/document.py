@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -14,7 +14,8 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import BODY, Kind
 from wireplay_graphs.picture.arrangement import Arrangement
 from wireplay_graphs.picture.build import picture_of
-from wireplay_graphs.picture.parts import Box, Picture, Point, Rect, Section, around
+from wireplay_graphs.picture.parts import Box, Picture, Point, Rect, around
+from wireplay_graphs.picture.reuse import Looks
 from wireplay_graphs.picture.states import StateDiagram, state_diagram
 from wireplay_graphs.problems import Place
 from wireplay_graphs.text.syntax import collector_paused
@@ -22,20 +23,16 @@ from wireplay_graphs.text.syntax import collector_paused
 
 @dataclass
 class Edit:
-    """What a command adds to its undo step: other files' texts, and nodes to select."""
+    """What a command adds to its undo step: other files' texts, nodes to select and to expand."""
 
     texts: dict[str, str] = field(default_factory=dict)
     added: list[int] = field(default_factory=list)
+    expanded: list[int] = field(default_factory=list)  # formulas to show operator by operator
 
 
 def identity(box: Box) -> Hashable:
     """What stays the same about a box from one picture to the next."""
     return box.key if box.is_alias else box.node
-
-
-def _shared_lines(one: list[str], other: list[str]) -> int:
-    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(one), len(other)))
 
 
 class GraphDocument:
@@ -54,6 +51,7 @@ class GraphDocument:
         self.unfolded: set[int] = set()
         self._layout_key, self._layout_text = f"{key}.layout", ""
         self._revision = -1
+        self._looks: Looks | None = None
 
     def follow_files(self) -> None:
         """After undo, typing, or a change to a file that this one uses."""
@@ -65,19 +63,27 @@ class GraphDocument:
             self.graph.replace_text(self.editor.documents.text(self.key))
             self.graph.recheck()
         self._revision, self._layout_text = self.editor.revision, layout
-        self.arrangement = Arrangement.from_text(layout)
-        self.redraw()
+        was, self.arrangement = self.arrangement, Arrangement.from_text(layout)
+        self._looks = self._looks if was.expanded == self.arrangement.expanded else None
+        self._update()
 
     def _stored_layout(self) -> str:
         with suppress(Refusal):
             return self.editor.documents.text(self._layout_key)
         return ""
 
-    def redraw(self, expanded: frozenset[int] = frozenset(), kept: Sequence[Section] = ()) -> None:
+    def redraw(self, expanded: frozenset[int] = frozenset()) -> None:
+        """Every root, as is needed after folding or unfolding something."""
+        self._looks = None
+        self._update(expanded)
+
+    def _update(self, expanded: frozenset[int] = frozenset()) -> None:
         if self.graph.is_text_only:
             return
         unit, chosen = self.graph.unit, set(map(identity, self.selection))
         with collector_paused():
+            old, self._looks = self._looks, Looks(unit)
+            kept = self._looks.unchanged(old, self.picture) if old else []
             self.picture = picture_of(
                 unit,
                 measure,
@@ -101,13 +107,12 @@ class GraphDocument:
         """
         self.follow_files()
         edit, before, text = Edit(), list(self.picture.boxes), self.graph.text
-        outline = self._outline()
         with collector_paused():
             with self.graph.atomic():
                 yield edit
             if self.graph.text != text:
-                kept = self._untouched(text) if outline == self._outline() else []
-                self.redraw(frozenset(box.node for box in before if box.is_expanded), kept)
+                expanded = [box.node for box in before if box.is_expanded]
+                self._update(frozenset(expanded + edit.expanded))
                 self._carry_over(before, steady)
         if edit.added:
             self.select_nodes(edit.added)
@@ -117,26 +122,6 @@ class GraphDocument:
                 group = [it for it in fresh if not it.is_alias or it.statement in edit.added]
                 self._place(group, at[0] - leader.x, at[1] - leader.y)
         self._store(label, {**edit.texts, self.key: self.graph.text}, gesture)
-
-    def _outline(self) -> object:
-        """All that one `on` can change about how other roots look."""
-        unit = self.graph.unit
-        problems = [(each.node, each.message) for each in unit.problems]
-        return list(unit.model.declarations), [each.type for each in unit.variables], problems
-
-    def _untouched(self, old_text: str) -> list[Section]:
-        """The other roots, if all the lines that differ are inside one `on` or state."""
-        model, old, new = self.graph.model, old_text.split("\n"), self.graph.text.split("\n")
-        start = _shared_lines(old, new)
-        tail = _shared_lines(old[start:][::-1], new[start:][::-1])
-        changed = old[start : len(old) - tail] + new[start : len(new) - tail]
-        begun = [it for it in model.declarations if model[it].place.line <= len(new) - tail]
-        if not begun or not all(line[:1].isspace() for line in changed):
-            return []
-        holder = model[begun[-1]]
-        if holder.kind not in (Kind.ON, Kind.STATE) or holder.place.line > start:
-            return []
-        return [it for it in self.picture.sections if it.node not in (begun[-1], *holder.members)]
 
     def _carry_over(self, before: list[Box], steady: bool) -> None:
         """Keys follow what a statement says, so an edit may have changed them."""
@@ -162,6 +147,12 @@ class GraphDocument:
                 wanted = wanted._replace(y=other.y + other.height + 12)
         for box in group:
             self.arrangement.move(box, round(wanted.x - start.x), round(wanted.y - start.y))
+
+    def expand(self, node_id: int) -> None:
+        """Takes a value such as `vec2(1, 1)` out of its pin, into a box."""
+        self.redraw(frozenset([node_id]))
+        self.arrangement.expanded = {box.key for box in self.picture.boxes if box.is_expanded}
+        self.store_layout("Show as a node")
 
     def store_layout(self, label: str, gesture: Hashable = None) -> None:
         self._store(label, {}, gesture)

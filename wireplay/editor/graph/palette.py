@@ -14,8 +14,9 @@ from wireplay.editor.ui import theme, widgets
 from wireplay_graphs import types
 from wireplay_graphs.editing import nodes, palette, signals, structure
 from wireplay_graphs.editing.entries import Entry, Shape
-from wireplay_graphs.model import THEN, Kind
+from wireplay_graphs.model import THEN, Kind, Model
 from wireplay_graphs.picture import theme as colors
+from wireplay_graphs.picture.formulas import OPERATORS
 from wireplay_graphs.picture.parts import Point, Rect, Role
 
 _WIDTH, _ROWS = 380, 12
@@ -40,8 +41,18 @@ def add(document: GraphDocument, entry: Entry, at: Point | None, link: Link | No
         at = at[0] - (0 if link.is_from_output else 120), at[1] - colors.HEADER / 2
     with document.edit(f"Add {entry.title}", at=at, steady=link is not None) as edit:
         edit.added = [nodes.add(graph, entry, **where)]
+        if entry.category == "operators":  # folded, it would have no pins to wire
+            edit.expanded = [_formula_around(graph.model, edit.added[0])]
+        elif entry.title == entry.result.name:  # nor would `vec2`, inside a pin
+            edit.expanded = list(edit.added)
         if link and is_before:
             signals.connect_signal(graph, (edit.added[0], THEN), address(link.port))
+
+
+def _formula_around(model: Model, node_id: int) -> int:
+    while (fed := structure.consumer(model, node_id)) and model[fed[0]].kind in OPERATORS:
+        node_id = fed[0]
+    return node_id
 
 
 def _color(entry: Entry) -> str:

@@ -132,6 +132,7 @@ class DeclarationsPanel(Panel):
         with tab.document.edit(f"Add {text.split()[0]}"):
             added = declarations.add_declaration(tab.document.graph, text)
         tab.reveal_declaration(added)
+        self._details.wants_name = not text.startswith("use ")
 
     def _row(self, tab: GraphTab, menus: Menus, node_id: int, is_inner: bool) -> None:
         document, graph = tab.document, tab.document.graph

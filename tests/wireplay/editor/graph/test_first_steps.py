@@ -1,0 +1,54 @@
+"""What someone who is new to the canvas tries first."""
+
+import pytest
+
+from support.editor import headless_editor
+
+KEY = "main.graph"
+TEXT = """\
+prop speed: float = 120
+
+on update {
+    self.move_toward(vec2(0, 0), step = 0.0)
+}
+"""
+
+
+@pytest.fixture
+def ui(tmp_path):
+    (tmp_path / KEY).write_text(TEXT)
+    with headless_editor(tmp_path / KEY, (1600, 900)) as ui:
+        ui.settle()
+        left, _, right, bottom = ui.rect("canvas")
+        ui.nothing, ui.text = ((left + right) / 2, bottom - 150), lambda: ui.documents.text(KEY)
+        yield ui
+
+
+def test_a_new_operator_has_pins_and_a_variable_drops_onto_one(ui):
+    ui.drag("in move_toward.step", ui.nothing)
+    ui.type("multiply\n")
+    ui.drag("prop speed", ui.rect("in *.value", 0))
+    assert ui.text() == TEXT.replace("0.0", "speed * 1")
+
+
+@pytest.mark.parametrize(("pin", "words"), [("point", "random_direction"), ("target", "find")])
+def test_wiring_over_a_plain_value_leaves_nothing_behind(ui, pin, words):
+    ui.drag(f"in move_toward.{pin}", ui.nothing)
+    ui.type(f"{words}\n")
+    assert f"{words}(" in ui.text()
+    assert "loose" not in ui.text()
+
+
+def test_a_new_declaration_is_named_by_typing(ui):
+    ui.click("Add to Events")
+    ui.type("hit\n")
+    assert "event hit" in ui.text()
+
+
+def test_the_nodes_for_another_object_do_not_say_self(ui):
+    ui.right_click(ui.nothing)
+    ui.type("find\n")
+    ui.drag("out find.value", (ui.nothing[0] + 300, ui.nothing[1]))
+    ui.type("position")
+    ui.click("entry object.position")
+    assert 'find("").position' in ui.text()
