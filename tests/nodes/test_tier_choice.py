@@ -4,10 +4,10 @@ import itertools
 import time
 
 import pytest
-from wireplay_nodes.running import tiers
 
 from support.graphs import Stage
 from wireplay_graphs.compiler import machine_code
+from wireplay_nodes.running import tiers
 
 MOVER = "on update { self.position.x += 1 }"
 

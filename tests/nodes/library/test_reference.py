@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
-from wireplay_nodes.manual import page
 
 from wireplay_engine.component import Component
 from wireplay_nodes import catalog
+from wireplay_nodes.manual import page
 
 REGISTRY = catalog.standard_registry()
 

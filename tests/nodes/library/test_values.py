@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from wireplay_nodes.manual.probing import has_native_form
 
 from support.graphs import Stage, library_of
 from support.node_cases import LOGGED, NATIVE, WORLD
@@ -15,6 +14,7 @@ from wireplay.testing import Game
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.sprite import FLASH_COLUMNS
 from wireplay_nodes import catalog, references
+from wireplay_nodes.manual.probing import has_native_form
 
 REGISTRY = catalog.standard_registry()
 TYPE_NAMES = {bool: "bool", int: "int", float: "float", Vec2: "vec2", Color: "color"}
