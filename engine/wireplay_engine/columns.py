@@ -80,9 +80,6 @@ class Table:
     def watch(self, on_growth: Callable[[], None]) -> None:
         self._watchers.append(on_growth)
 
-    def unwatch(self, on_growth: Callable[[], None]) -> None:
-        self._watchers.remove(on_growth)
-
     def allocate(self, owner: object) -> int:
         """A row that holds each column's default."""
         if self._free:

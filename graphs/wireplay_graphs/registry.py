@@ -68,10 +68,9 @@ class CallSite(Protocol):
     def instance(self) -> Value:
         """The host's object for the graph instance. Needs `uses_instance`."""
 
-    def memory(self, name: str, kind: Type, initial: Any = None) -> Target:
+    def memory(self, name: str, kind: Type) -> Target:
         """A value that this node keeps for each instance. Needs `uses_instance`."""
 
-    def has_output(self, name: str) -> bool: ...
     def fire(self, output: str, *values: Value) -> None:
         """Builds the block on a signal output here. At most once for each output."""
 

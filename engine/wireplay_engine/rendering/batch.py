@@ -15,7 +15,6 @@ VerticalAlign = Literal["top", "middle", "bottom"]
 WHITE = Color()
 BLACK = Color(0.0, 0.0, 0.0, 1.0)
 ZERO = Vec2(0.0, 0.0)
-ONE = Vec2(1.0, 1.0)
 CENTER = Vec2(0.5, 0.5)
 
 AFTER_ALL_COMPONENTS = 1 << 62

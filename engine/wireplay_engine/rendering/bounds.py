@@ -1,4 +1,4 @@
-"""How much of the world an object's drawing covers, worked out with no window."""
+"""How much a component's drawing covers, worked out with no window."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
-    from wireplay_engine.game_object import GameObject
 
 PLACEHOLDER_SIZE = 32
 
@@ -28,18 +27,6 @@ def png_size(data: bytes) -> tuple[int, int] | None:
         return None
     width, height = struct.unpack_from(">II", data, len(_PNG_START))
     return width, height
-
-
-def drawn_bounds(game_object: GameObject) -> Rect | None:
-    """The upright box around its own enabled sprites, shapes and texts, or None if it has none."""
-    position, rotation, scale = game_object._world()
-    corners = [
-        position + (corner * scale).rotated(rotation)
-        for component in game_object.components
-        if component.enabled
-        for corner in _corners(component)
-    ]
-    return Rect.around(corners) if corners else None
 
 
 def local_bounds(component: Component) -> Rect | None:

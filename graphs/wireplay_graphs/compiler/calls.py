@@ -12,7 +12,7 @@ from wireplay_graphs.compiler.targets import Cells
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.boxing import external, slots
 from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.code import ZERO, Column, Operand
+from wireplay_graphs.ir.code import ZERO, Operand
 from wireplay_graphs.ir.values import Value, load, scalar
 from wireplay_graphs.model import Kind
 from wireplay_graphs.registry import Declaration, Parameter, Passing, Target
@@ -33,18 +33,13 @@ class NodeSite:
         self.instance = context.instance
         self.spend = context.spend
 
-    def memory(self, name: str, kind: Type, initial: Any = None) -> Target:
+    def memory(self, name: str, kind: Type) -> Target:
         context = self._context
         number = context.memories.setdefault(self._node_id, len(context.memories))
         node_name = context.unit.model[self._node_id].name
         owner = f"{name}@{context.lowering.label(context.root)}.{node_name}.{number}"
         columns = storage.columns_for(context.root.unit.instance_type.table, owner, kind)
-        if initial is not None:
-            columns = [Column(each.table, each.name, each.kind, initial) for each in columns]
         return Cells(context, kind, columns, context.row.lane)
-
-    def has_output(self, name: str) -> bool:
-        return name in self._branches
 
     def fire(self, output: str, *values: Value) -> None:
         if (branch := self._branches.get(output)) is not None:

@@ -10,6 +10,7 @@ from wireplay_nodes.declaring import built_in
 from wireplay_nodes.inlining import Bool, Float, inline
 from wireplay_nodes.library import timing
 from wireplay_nodes.references import TASK
+from wireplay_nodes.running.waiting import TOLERANCE
 from wireplay_nodes.runtime import Runtime
 
 Task = Annotated[Any, TASK]
@@ -26,7 +27,7 @@ def _either(site: CallSite, condition: Any, yes: str, no: str) -> None:
 def cooldown(site: CallSite, seconds: Float) -> None:
     """Takes `ready`, and then `busy` until so many seconds have passed."""
     ready_at, now = site.memory("ready_at", types.FLOAT), timing.now(site)
-    is_ready = now >= ready_at.get() - timing.TOLERANCE
+    is_ready = now >= ready_at.get() - TOLERANCE
     with when(is_ready):
         ready_at.set(now + seconds)
     _either(site, is_ready, "ready", "busy")
@@ -46,7 +47,7 @@ def timer(site: CallSite, seconds: Float) -> None:
     """Adds up `time.delta` each time it is reached, and takes `tick` every so many seconds."""
     elapsed = site.memory("elapsed", types.FLOAT)
     total = elapsed.get() + timing.delta(site)
-    is_due = total >= seconds - timing.TOLERANCE
+    is_due = total >= seconds - TOLERANCE
     # What is left over counts towards the next tick, but a long frame does not cause a burst.
     elapsed.set(is_due.select((total - seconds < seconds).select(total - seconds, 0.0), total))
     with when(is_due):

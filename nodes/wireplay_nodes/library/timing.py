@@ -22,13 +22,12 @@ from wireplay_nodes.inlining import (
     inline,
 )
 from wireplay_nodes.library import easing, maths
-from wireplay_nodes.running.waiting import Frames, Sleep
+from wireplay_nodes.running.waiting import TOLERANCE, Frames, Sleep
 
 NOW = Column("time", "now", "float", steady=True)
 DELTA = Column("time", "delta", "float", steady=True)
 REAL_NOW = Column("time", "real_now", "float", steady=True)
 REAL_DELTA = Column("time", "real_delta", "float", steady=True)
-TOLERANCE = 1e-6
 
 Easing = Annotated[Any, types.Choice(easing.CURVES), WrittenOut]
 

@@ -32,11 +32,8 @@ class _Site:
     def instance(self) -> Value:
         return self.sample(types.ANY)
 
-    def memory(self, name: str, kind: types.Type, initial: Any = None) -> Any:
+    def memory(self, name: str, kind: types.Type) -> Any:
         return Slot(boxing.zero_of(self.builder, kind))
-
-    def has_output(self, name: str) -> bool:
-        return True
 
     def fire(self, output: str, *values: Value) -> None:
         pass

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Unit = Literal["scene", "real", "ticks"]
 
-_TOLERANCE = 1e-6
+TOLERANCE = 1e-6
 
 
 class Sleep(NamedTuple):
@@ -108,7 +108,7 @@ class Alarms:
         tick = self._ticks[fixed][True]
         for clock, heap in self._heaps.items():
             if heap and clock.fixed == fixed and (clock.unpausable or not self._scene.paused):
-                limit = self.now(clock) + _TOLERANCE
+                limit = self.now(clock) + TOLERANCE
                 too_fresh: list[_Entry] = []
                 while heap and heap[0][0] <= limit:
                     entry = heapq.heappop(heap)

@@ -9,7 +9,7 @@ from wireplay_engine.component import Component
 from wireplay_engine.errors import DestroyedError, GameError
 from wireplay_engine.rendering.animator import Animator
 from wireplay_engine.rendering.batch import SpriteBatch
-from wireplay_engine.rendering.bounds import drawn_bounds
+from wireplay_engine.rendering.bounds import local_bounds
 from wireplay_engine.rendering.placement import drawn_transforms
 from wireplay_engine.rendering.recording import record_frame
 from wireplay_engine.rendering.shape import Shape
@@ -155,11 +155,11 @@ def test_bounds_cover_a_frame_of_a_sheet_and_a_shape(scene, tmp_path):
     Image.new("RGBA", (40, 10)).save(tmp_path / "sheet.png")
     scene.services[Assets].root = tmp_path
     thing = scene.create_object(position=(100, 100), rotation=90, scale=(2, 2))
-    assert drawn_bounds(thing) is None
-    thing.add_component(Sprite, image="sheet.png", columns=2)
-    assert drawn_bounds(thing) == pytest.approx((90, 80, 110, 120))
-    thing.add_component(Shape, kind="circle", radius=8)
-    assert drawn_bounds(thing) == pytest.approx((84, 80, 116, 120))
+    assert local_bounds(thing.add_component(Sprite)) is None
+    sheet = thing.add_component(Sprite, image="sheet.png", columns=2)
+    assert local_bounds(sheet) == pytest.approx((-10, -5, 10, 5))
+    circle = thing.add_component(Shape, kind="circle", radius=8)
+    assert local_bounds(circle) == pytest.approx((-8, -8, 8, 8))
 
 
 @pytest.mark.parametrize("bold", [False, True])
