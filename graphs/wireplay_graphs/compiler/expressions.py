@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wireplay_graphs import types
+from wireplay_graphs import sequences, types
 from wireplay_graphs.checking.fitting import path_of
 from wireplay_graphs.checking.places import const_behind
 from wireplay_graphs.checking.unit import (
@@ -19,7 +19,7 @@ from wireplay_graphs.checking.unit import (
 )
 from wireplay_graphs.compiler import calls, storage, targets
 from wireplay_graphs.compiler.context import Context
-from wireplay_graphs.conversion import RunFailure, is_none, to_text
+from wireplay_graphs.conversion import is_none, to_text
 from wireplay_graphs.ir import boxing, code
 from wireplay_graphs.ir.boxing import box, external, slots
 from wireplay_graphs.ir.builder import is_harmless
@@ -29,7 +29,6 @@ from wireplay_graphs.model import OF, VALUE, Kind, Source
 from wireplay_graphs.registry import Declaration, Target
 from wireplay_graphs.types import BOOL, STRING
 
-LONGEST_SEQUENCE = 1 << 24
 _LONGEST_SPECULATION = 32
 
 
@@ -39,7 +38,7 @@ def lower_input(context: Context, given: Input) -> Value:
         if given.source.output == VALUE:
             value = evaluate(context, given.source.node)
             if types.has_containers(value.type) and _could_change_a_const(context.unit, given):
-                value = boxing.call_out(_deep_copy, value.type, value, pure=True)
+                value = boxing.call_out(sequences.deep_copy, value.type, value, pure=True)
         else:
             value = _local(context, given.source)
         return boxing.convert(value, wanted)
@@ -64,14 +63,6 @@ def _could_change_a_const(unit: Unit, given: Input) -> bool:
     else:
         gives = given.type
     return types.has_containers(gives) and const_behind(unit, given) is not None
-
-
-def _deep_copy(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_deep_copy(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _deep_copy(item) for key, item in value.items()}
-    return tuple.__new__(type(value), map(_deep_copy, value)) if isinstance(value, tuple) else value
 
 
 def evaluate(context: Context, node_id: int) -> Value:
@@ -247,27 +238,7 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Value:
         return left.binary(symbol, right)
     if isinstance(left.known, str) and isinstance(right.known, str) and len(left.known) < 1000:
         return left.like(left.known + right.known)
-    return boxing.call_out(_joined, left.type, left, right, pure=True)
-
-
-def require_room(length: int) -> None:
-    if length > LONGEST_SEQUENCE:
-        raise RunFailure(f"a string or a list cannot be longer than {LONGEST_SEQUENCE:,}")
-
-
-def _joined(one: Any, other: Any) -> Any:
-    require_room(len(one) + len(other))
-    return one + other
-
-
-def extend(items: list[Any], more: list[Any]) -> None:
-    require_room(len(items) + len(more))
-    items += more
-
-
-def _concatenated(*pieces: str) -> str:
-    require_room(sum(map(len, pieces)))
-    return "".join(pieces)
+    return boxing.call_out(sequences.joined, left.type, left, right, pure=True)
 
 
 def _compare(context: Context, node_id: int) -> Value:
@@ -348,7 +319,7 @@ def _format(context: Context, node_id: int) -> Value:
         pieces.append(Constant("object", after))
     pieces = [piece for piece in pieces if not isinstance(piece, Constant) or piece.value]
     return boxing.call_out(
-        _concatenated, STRING, *[scalar(builder, it) for it in pieces], pure=True
+        sequences.concatenated, STRING, *[scalar(builder, it) for it in pieces], pure=True
     )
 
 

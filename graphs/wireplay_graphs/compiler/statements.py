@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from wireplay_graphs import types
+from wireplay_graphs import sequences, types
 from wireplay_graphs.checking.traits import block_waits
 from wireplay_graphs.checking.unit import Applied, Event, Switch
 from wireplay_graphs.compiler import calls, expressions
@@ -69,7 +69,7 @@ def _assign(context: Context, node_id: int) -> None:
     if old is None:
         target.set(value)
     elif isinstance(old.type, types.ListOf):
-        boxing.call_out(expressions.extend, types.NOTHING, old, value, pure=True)
+        boxing.call_out(sequences.extend, types.NOTHING, old, value, pure=True)
         target.set(old)
     else:
         target.set(expressions.arithmetic(symbol, old, value))

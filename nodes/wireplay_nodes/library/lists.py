@@ -3,12 +3,12 @@
 from typing import Any, TypeVar, cast
 
 from wireplay_graphs import types
-from wireplay_graphs.compiler.expressions import require_room
 from wireplay_graphs.compiler.targets import no_such_item
 from wireplay_graphs.conversion import RunFailure
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Effect
+from wireplay_graphs.sequences import require_room
 from wireplay_nodes.declaring import built_in
 from wireplay_nodes.inlining import inline
 

@@ -4,10 +4,10 @@ import math
 from typing import Annotated, Any
 
 from wireplay_engine.scene import Scene
-from wireplay_graphs.compiler.expressions import require_room
 from wireplay_graphs.conversion import RunFailure, to_text
 from wireplay_graphs.ir import boxing
 from wireplay_graphs.registry import Effect
+from wireplay_graphs.sequences import require_room
 from wireplay_nodes.declaring import built_in
 from wireplay_nodes.inlining import Text, inline
 from wireplay_nodes.references import IMAGE, PREFAB, SCENE_FILE, SOUND
