@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from wireplay_engine.scene import Scene
-from wireplay_graphs.compiler.llvm_source import Bail
+from wireplay_graphs.compiler.llvm_writer import Bail
 from wireplay_nodes.running.tiers import NATIVE_PHASES, GraphRunner
 from wireplay_nodes.runtime import Runtime
 
