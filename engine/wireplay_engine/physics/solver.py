@@ -52,6 +52,8 @@ class Solver:
                 part.scene.report(error, part, "physics")
         if by_kind["dynamic"]:
             self._rigs.space.step(dt)
+        else:  # pymunk holds each removed shape until a step, which may never come
+            self._rigs.space._removed_shapes.clear()
         for key in self._plain.values():
             self._contacts.keep(key)
         # Two contacts at once would otherwise add speed to a perfect ball, or take some.
