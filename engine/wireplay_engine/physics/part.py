@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import ClassVar, Literal
 
 from wireplay_engine.component import Component
@@ -10,6 +11,8 @@ from wireplay_engine.hooks import Hook
 from wireplay_engine.physics.outline import Outline
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.values import Vec2
+
+_PLAIN = (bool, int, float, str, Vec2)
 
 
 class PhysicsPart(Component):
@@ -27,6 +30,10 @@ class PhysicsPart(Component):
     on_trigger_enter = Hook("It began to overlap, and one of them is a trigger.", other=GameObject)
     on_trigger_exit = Hook("An overlap with a trigger ended.", other=GameObject)
 
+    @cached_property
+    def _assigned(self) -> dict[str, object]:
+        return {}
+
     def _outlines(self) -> list[Outline]:
         """Its shapes. Raises `GameError` if its settings make none."""
         return []
@@ -36,7 +43,11 @@ class PhysicsPart(Component):
         self._reshape()
 
     def _field_changed(self, name: str) -> None:
-        if self._active:
+        # Graphs often set a size in every step. A list may have been changed in place.
+        before, value = self._assigned.get(name), getattr(self, name)
+        self._assigned[name] = value
+        is_same = type(value) is type(before) and isinstance(value, _PLAIN) and value == before
+        if self._active and not is_same:
             self._reshape()
 
     def _reshape(self) -> None:

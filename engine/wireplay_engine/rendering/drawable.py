@@ -138,4 +138,6 @@ def frame_seconds(scene: Scene, object_rows: Array) -> Array:
     if not scene.paused:
         return np.full(len(object_rows), scene.time.delta)
     running = [each._row for root in scene._unpausable for each in root._tree()]
-    return np.isin(object_rows, running) * scene.time.delta
+    seconds = np.zeros(len(scene.tables["objects"]))
+    seconds[running] = scene.time.delta
+    return seconds[object_rows]

@@ -3,6 +3,8 @@
 from support.physics import Ear, ball, box, character, new_scene, step
 from wireplay_engine.physics import readings, rigs
 from wireplay_engine.physics.body import Body
+from wireplay_engine.physics.collider import Collider
+from wireplay_engine.physics.service import Physics
 from wireplay_engine.values import Vec2
 
 
@@ -43,3 +45,14 @@ def test_a_resting_contact_between_bodies_starts_and_ends_once():
     upper.velocity = Vec2(0, -400)
     step(scene, 5)
     assert ear.heard == ["start lower", "end lower"]
+
+
+def test_setting_the_same_size_again_keeps_the_shape():
+    scene = new_scene()
+    wall = box(scene, 0, 0, 10, 10).get_component(Collider)
+    shapes = []
+    for width in (20, 20, 30):
+        wall.size = Vec2(width, 10)
+        step(scene)
+        shapes += scene.services[Physics]._world.rigs.fixtures_of(wall)
+    assert shapes[0] is shapes[1] is not shapes[2]
