@@ -11,7 +11,7 @@ from wireplay_engine import hooks
 from wireplay_engine.component import Component, Script
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.scene import Scene
-from wireplay_graphs.checking.unit import Root, Unit
+from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.compiler.lowering import Lowering, Observer
 from wireplay_graphs.compiler.python_source import PythonModule, print_python
@@ -48,21 +48,11 @@ class NoFiles:
 
 
 class Library:
-    """Compiles each graph once. If `files` has a `root`, that tells it from other projects.
+    """Compiles each graph once. If `files` has a `root`, that tells it from other projects."""
 
-    `keeps` says which roots to compile, and `observer` may instrument them.
-    """
-
-    def __init__(
-        self,
-        registry: Registry,
-        files: Files | None = None,
-        keeps: Callable[[Root], bool] | None = None,
-        observer: Observer | None = None,
-    ) -> None:
+    def __init__(self, registry: Registry, files: Files | None = None) -> None:
         self.registry = registry
-        self.keeps = keeps
-        self.observer = observer
+        self.observer: Observer | None = None  # may instrument the graphs as they compile
         # Told of each scene that one of its graphs is about to be loaded into.
         self.on_scene: Callable[[Scene], None] | None = None
         home = str(getattr(files, "root", ""))
@@ -170,7 +160,7 @@ class Graph:
     # The rest is for the engine's own layers.
 
     def lowering(self) -> Lowering:
-        return Lowering(self.unit, self.library.registry, self.library.keeps, self._observer)
+        return Lowering(self.unit, self.library.registry, self._observer)
 
     @cached_property
     def python(self) -> PythonModule:

@@ -59,6 +59,9 @@ class Columns:
         stored = self._out.value(f"load {_STORED[column.kind]}, ptr {self._cell(column, row)}")
         return self._out.value(f"icmp ne i8 {stored}, 0") if column.kind == "bool" else stored
 
+    def _held_row(self, held: str) -> str:
+        return self._out.value(f"load i64, ptr {held}.row")
+
     def _note(self, column: Column, row: str) -> Access:
         access = self.accesses.setdefault(column, Access())
         access.rows.add(row)
@@ -90,9 +93,7 @@ class Columns:
         held, llvm_type = self.pointers[column], LLVM_TYPES[column.kind]
         is_held = self._out.value(f"load i1, ptr {held}.dirty")
         if not self._held[column].only_row:
-            same = self._out.value(
-                f"icmp eq i64 {self._out.value(f'load i64, ptr {held}.row')}, {row}"
-            )
+            same = self._out.value(f"icmp eq i64 {self._held_row(held)}, {row}")
             is_held = self._out.value(f"and i1 {is_held}, {same}")
         value = self._out.value(f"load {llvm_type}, ptr {held}.value")
         return self._out.value(f"select i1 {is_held}, {llvm_type} {value}, {llvm_type} {stored}")
@@ -105,9 +106,7 @@ class Columns:
         held = self.pointers[column]
         if not self._held[column].only_row and (len(written) > 1 or self.loop_depth):
             dirty = self._out.value(f"load i1, ptr {held}.dirty")
-            other = self._out.value(
-                f"icmp ne i64 {self._out.value(f'load i64, ptr {held}.row')}, {row}"
-            )
+            other = self._out.value(f"icmp ne i64 {self._held_row(held)}, {row}")
             clash = self._out.value(f"and i1 {dirty}, {other}")
             self._out.bail_if(clash, Bail(site, "it writes the same property of a second object"))
         self._out.lines.append(f"store {LLVM_TYPES[column.kind]} {value}, ptr {held}.value")
@@ -121,6 +120,6 @@ class Columns:
         value = self._out.value(f"load {LLVM_TYPES[column.kind]}, ptr {held}.value")
         if column.kind == "bool":
             value = self._out.value(f"zext i1 {value} to i8")
-        cell = self._cell(column, access.only_row or self._out.value(f"load i64, ptr {held}.row"))
+        cell = self._cell(column, access.only_row or self._held_row(held))
         self._out.lines.append(f"store {_STORED[column.kind]} {value}, ptr {cell}")
         self._out.lines += [f"br label %{onward}", f"{onward}:"]

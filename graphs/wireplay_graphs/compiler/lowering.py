@@ -64,18 +64,11 @@ class Lowering:
     target = staticmethod(expressions.target_of)
     block = staticmethod(statements.lower_block)
 
-    def __init__(
-        self,
-        unit: Unit,
-        registry: Registry,
-        keeps: Callable[[Root], bool] | None = None,
-        observer: Observer | None = None,
-    ) -> None:
+    def __init__(self, unit: Unit, registry: Registry, observer: Observer | None = None) -> None:
         self.registry = registry
         self.observer = observer or Observer()
         self.functions: list[Function] = []
         self._program = Program(unit, self.functions)
-        self._keeps = keeps
         self._built: dict[object, Function] = {}
         self._owed: list[Callable[[], None]] = []
         self._folded: dict[Variable, tuple[Constant, ...] | None] = {}
@@ -154,7 +147,7 @@ class Lowering:
                 label = f"{root.kind.value}_{root.state}_{root.name}".replace("__", "_")
                 seen[label] += 1
                 self._labels[root] = label if seen[label] == 1 else f"{label}#{seen[label]}"
-                if root.trigger is not None and (self._keeps is None or self._keeps(root)):
+                if root.trigger is not None:
                     by_trigger.setdefault(root.trigger, []).append(root)
         return self._by_trigger[unit]
 
