@@ -152,7 +152,7 @@ LOGGED = [
     ('let m = {"a": 1}; log(m.keys()); log(m.values()); log(m.get("b", 4))', '["a"]|[1]|4'),
     ('let m = {"a": 1, "b": 2}; m.remove("a"); log(m); log(m.length())', '{"b": 2}|1'),
     ("let m = {1: 2}; let c = m.copy(); m.clear(); log(m.is_empty()); log(c)", "true|{1: 2}"),
-    ("log(pick([4])); log(weighted_choice([1, 2, 3], [0.0, 5.0, 0.0]))", "4|2"),
+    ("log(pick([4])); log(pick_weighted([1, 2, 3], [0.0, 5.0, 0.0]))", "4|2"),
     ("let a = shuffled(range(9)); log(a != range(9) and a.sorted() == range(9))", "true"),
     ("seed_random(3); let a = random(); seed_random(3); log(a == random())", "true"),
     ("wait(2 / 60); log(time.frame); wait_frames(2); log(time.frame)", "3|5"),
@@ -235,7 +235,7 @@ LOGGED = [
     ],
     (
         'let s = self.add(Sprite); let a = self.add(Animator); a.clips = {"c": [3, 4]}; '
-        'a.fps = 60; a.play("c", false); wait_frames(4); log(a.finished); log(s.frame); '
+        'a.fps = 60; a.play("c", false); wait_frames(4); log(a.is_finished); log(s.frame); '
         'a.play("c"); a.stop(); wait_frames(1); log(s.frame)',
         "true|4|3",
     ),

@@ -42,14 +42,14 @@ class Animator(ColumnComponent):
 
     on_animation_finished = Hook("When a clip that does not loop reaches its end.", clip=str)
 
-    def play(self, name: str, loop: bool = True, restart: bool = False) -> None:
+    def play(self, clip: str, loop: bool = True, restart: bool = False) -> None:
         """Starts a clip. If it is already playing, it goes on unless `restart` is set."""
-        if name not in self.clips:
-            raise self._unknown(name)
-        if restart or name != self.clip or self.finished:
-            self.clip, self.progress = name, 0.0
-            if self.clips[name] and (sprite := self.game_object.get_component(Sprite)):
-                sprite.frame = self.clips[name][0]
+        if clip not in self.clips:
+            raise self._unknown(clip)
+        if restart or clip != self.clip or self.is_finished:
+            self.clip, self.progress = clip, 0.0
+            if self.clips[clip] and (sprite := self.game_object.get_component(Sprite)):
+                sprite.frame = self.clips[clip][0]
         self.loop = loop
 
     def stop(self) -> None:
@@ -57,7 +57,7 @@ class Animator(ColumnComponent):
         self.clip, self.progress = "", 0.0
 
     @property
-    def finished(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether a clip that does not loop has reached its end."""
         frames = self.clips.get(self.clip)
         return bool(frames and not self.loop and self.progress + _ROUNDING >= len(frames))

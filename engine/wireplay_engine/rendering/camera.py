@@ -36,12 +36,6 @@ class Camera(Component):
 
     _has_followed = False
 
-    def shake(self, strength: float = 8.0, seconds: float = 0.3) -> None:
-        """Shakes the picture by up to `strength` screen units. A stronger shake goes on."""
-        view = self.scene.services[View]
-        if view.camera is self:
-            view.shake(strength, seconds)
-
     def snap(self) -> None:
         """Jumps to the target now, with no smoothing."""
         self._has_followed = False

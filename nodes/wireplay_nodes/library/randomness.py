@@ -73,8 +73,8 @@ def pick(scene: Scene, items: list[T]) -> T:
     return items[int(scene.services[Random].between(0, len(items)))]
 
 
-@built_in("random/weighted_choice", Effect.RANDOM)
-def weighted_choice(scene: Scene, items: list[T], weights: list[float]) -> T:
+@built_in("random/pick_weighted", Effect.RANDOM)
+def pick_weighted(scene: Scene, items: list[T], weights: list[float]) -> T:
     """One of the items. One with twice the weight comes up twice as often."""
     if len(items) != len(weights):
         raise RunFailure(f"there are {len(weights)} weights for {len(items)} items")

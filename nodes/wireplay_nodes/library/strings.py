@@ -57,15 +57,15 @@ def trim(text: str) -> str:
 
 
 @built_in("string/starts_with")
-def starts_with(text: str, start: str) -> bool:
+def starts_with(text: str, prefix: str) -> bool:
     """Whether the text begins that way."""
-    return text.startswith(start)
+    return text.startswith(prefix)
 
 
 @built_in("string/ends_with")
-def ends_with(text: str, end: str) -> bool:
+def ends_with(text: str, suffix: str) -> bool:
     """Whether the text ends that way."""
-    return text.endswith(end)
+    return text.endswith(suffix)
 
 
 @built_in("string/index_of")

@@ -56,9 +56,9 @@ def direction_to(point: Vector, target: Vector) -> Vector:
 
 
 @inline("vector/limit_length")
-def limit_length(vector: Vector, most: Float) -> Vector:
-    """The vector, shortened if it is longer than `most`."""
-    return (length(vector) > most).select(normalize(vector) * most, vector)
+def limit_length(vector: Vector, maximum: Float) -> Vector:
+    """The vector, shortened if it is longer than `maximum`."""
+    return (length(vector) > maximum).select(normalize(vector) * maximum, vector)
 
 
 @inline("math/move_toward")

@@ -18,8 +18,8 @@ def test_with_no_camera_the_world_is_the_screen(scene):
 
 
 def test_zoom_applies_and_shake_does_not(scene):
-    camera = scene.create_object(position=(100, 100)).add_component(Camera, zoom=2.0)
-    camera.shake(50, 1)
+    scene.create_object(position=(100, 100)).add_component(Camera, zoom=2.0)
+    scene.services[View].shake(50, 1)
     scene.tick(0.1)
     view = scene.services[View]
     assert view.screen_to_world(Vec2(0, 0)) == (-100, -50)

@@ -143,7 +143,7 @@ def test_a_clip_finishes_once(scene):
     sprite, animator = animated(scene, clip_fps={"hit": 5}, on_animation_finished=ended.append)
     animator.play("hit", loop=False)
     assert [sprite.frame, *frames(scene, sprite, 6)] == [1, 1, 2, 2, 2, 2, 2]
-    assert (ended, animator.finished) == (["hit"], True)
+    assert (ended, animator.is_finished) == (["hit"], True)
 
 
 def test_an_unknown_clip_is_named(scene):

@@ -171,7 +171,7 @@ def test_drawing_outside_render_is_an_error_also_after_a_render():
 EFFECTS = """
 on start {
     shake(5, 1); log(1); wait_frames(1)
-    self.get(Camera).shake(9, 1); self.get(Particles).burst(7)
+    shake(9, 1); self.get(Particles).burst(7)
     quit_game()
 }
 """
