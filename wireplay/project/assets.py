@@ -161,7 +161,7 @@ class ProjectAssets(Assets):
         services[View].background = settings.get("background", self._default_background)
         if Physics in services or "gravity" in settings or "show_colliders" in settings:
             services[Physics].gravity = settings.get("gravity", Vec2())
-            services[Physics].debug_draw = settings.get("show_colliders", False)
+            services[Physics].show_colliders = settings.get("show_colliders", False)
         if "music" in settings and self._scene.mode == "game":
             if settings["music"]:
                 services[Audio].play_music(settings["music"])

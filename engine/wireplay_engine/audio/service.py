@@ -76,7 +76,7 @@ class _Volume:
 class Audio:
     """`requests` holds the latest sounds that no output took, and `music` what should play."""
 
-    master_volume = _Volume()
+    volume = _Volume()
     sound_volume = _Volume()
     music_volume = _Volume()
 

@@ -37,7 +37,7 @@ class Physics:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._gravity = Vec2(0.0, 0.0)
-        self._debug_draw = False
+        self._show_colliders = False
 
     @cached_property
     def _world(self) -> World:
@@ -55,17 +55,17 @@ class Physics:
         self._gravity = checked_vector("gravity", gravity)
 
     @property
-    def debug_draw(self) -> bool:
+    def show_colliders(self) -> bool:
         """Whether colliders are outlined over the game."""
-        return self._debug_draw
+        return self._show_colliders
 
-    @debug_draw.setter
-    def debug_draw(self, shown: bool) -> None:
-        if bool(shown) != self._debug_draw and not self._scene.headless:
+    @show_colliders.setter
+    def show_colliders(self, shown: bool) -> None:
+        if bool(shown) != self._show_colliders and not self._scene.headless:
             from wireplay_engine.physics.debug_view import DebugView
 
             self._scene.services[DebugView].show(self._world.rigs if shown else None)
-        self._debug_draw = bool(shown)
+        self._show_colliders = bool(shown)
 
     def raycast(
         self,

@@ -65,7 +65,7 @@ class AudioOutput:
             self._is_open = _open_device()
         if not self._is_open:
             return
-        rl.SetMasterVolume(0.0 if audio.muted else audio.master_volume)
+        rl.SetMasterVolume(0.0 if audio.muted else audio.volume)
         self._stop_voices([it for it in self._voices if not rl.IsSoundPlaying(it.alias)])
         # Equal sounds that start together would only add up to one that clips.
         started: list[PlaySound] = []

@@ -16,12 +16,9 @@ _HIT = {"other": GameObject, "point": Vec2, "normal": Vec2, "distance": float}
 
 
 def declarations(registry: Registry) -> Iterator[Declaration]:
-    for name, attribute, kind in (
-        ("gravity", "gravity", VEC2),
-        ("show_colliders", "debug_draw", BOOL),
-    ):
-        doc = getattr(Physics, attribute).__doc__
-        yield setting(f"physics/physics.{name}", Physics, attribute, kind, doc)
+    for name, kind in (("gravity", VEC2), ("show_colliders", BOOL)):
+        doc = getattr(Physics, name).__doc__
+        yield setting(f"physics/physics.{name}", Physics, name, kind, doc)
 
 
 @built_in("physics/raycast", Effect.ACTION, {"hit": _HIT, "miss": {}})

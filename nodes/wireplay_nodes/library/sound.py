@@ -12,13 +12,13 @@ from wireplay_nodes.library.settings import setting
 
 
 def declarations(registry: Registry) -> Iterator[Declaration]:
-    for name, attribute, kind, doc in (
-        ("volume", "master_volume", FLOAT, "How loud everything is, from 0 to 1."),
-        ("sound_volume", "sound_volume", FLOAT, "How loud sounds are, from 0 to 1."),
-        ("music_volume", "music_volume", FLOAT, "How loud the music is, from 0 to 1."),
-        ("muted", "muted", BOOL, "While true, nothing is heard."),
+    for name, kind, doc in (
+        ("volume", FLOAT, "How loud everything is, from 0 to 1."),
+        ("sound_volume", FLOAT, "How loud sounds are, from 0 to 1."),
+        ("music_volume", FLOAT, "How loud the music is, from 0 to 1."),
+        ("muted", BOOL, "While true, nothing is heard."),
     ):
-        yield setting(f"sound/audio.{name}", Audio, attribute, kind, doc)
+        yield setting(f"sound/audio.{name}", Audio, name, kind, doc)
 
 
 @built_in("sound/play_sound", Effect.ACTION)

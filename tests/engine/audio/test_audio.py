@@ -29,9 +29,9 @@ def test_requests_are_kept_in_range_and_do_not_pile_up(scene):
     for _ in range(1000):
         audio.play("beep.wav", volume=3, pitch=0)
     audio.play("")
-    audio.master_volume = -1
+    audio.volume = -1
     assert len(audio.requests) == MOST_REQUESTS and audio.requests[-1][1:] == (1, 0.125)
-    assert (audio.master_volume, audio.music_volume, scene.errors) == (0, 1, [])
+    assert (audio.volume, audio.music_volume, scene.errors) == (0, 1, [])
     with pytest.raises(GameError, match="volume"):
         audio.play("beep.wav", float("nan"))
 

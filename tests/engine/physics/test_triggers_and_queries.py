@@ -115,7 +115,7 @@ def test_queries_see_changes_at_once():
 def test_the_debug_view_outlines_what_is_in_sight():
     scene = Scene(strict=True)
     box(scene, 10, 10, 5, 5), ball(scene, 50, 50), ball(scene, 5000, 50)
-    scene.services[Physics].debug_draw = True
+    scene.services[Physics].show_colliders = True
     batch = SpriteBatch()
     for paint in scene.services[View].painters:
         paint(batch)
