@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -183,6 +183,9 @@ class Model:
 
     def __init__(self, file: str = "<graph>") -> None:
         self.dag: nx.MultiDiGraph[int] = nx.MultiDiGraph(declarations=[], comments=Comments())
+        # The graph's own tables. Reading through its views costs five times as much.
+        inner: Any = self.dag
+        self._nodes, self._into, self._out_of = inner._node, inner._pred, inner._succ
         self.file = file
         self.lines: list[str] = []
         self._next_id = 0
@@ -200,7 +203,7 @@ class Model:
         return comments
 
     def __getitem__(self, node_id: int) -> Node:
-        node: Node = self.dag.nodes[node_id]["node"]
+        node: Node = self._nodes[node_id]["node"]
         return node
 
     def add(self, node: Node) -> int:
@@ -218,7 +221,7 @@ class Model:
         """The value wires into a node, by pin key."""
         return {
             str(key): Source(other, data["output"])
-            for other, edges in self.dag.pred[node_id].items()
+            for other, edges in self._into[node_id].items()
             for key, data in edges.items()
             if key != SIGNAL
         }
@@ -227,9 +230,16 @@ class Model:
         """The signal wires out of a node, by output."""
         return {
             edges[SIGNAL]["output"]: other
-            for other, edges in self.dag.succ[node_id].items()
+            for other, edges in self._out_of[node_id].items()
             if SIGNAL in edges
         }
+
+    def signal_into(self, node_id: int) -> tuple[int, str] | None:
+        """The node and the output that a statement's signal comes from."""
+        for other, edges in self._into[node_id].items():
+            if SIGNAL in edges:
+                return other, edges[SIGNAL]["output"]
+        return None
 
     def chain(self, first: int | None) -> Iterator[int]:
         """The statements of a block, from its first."""

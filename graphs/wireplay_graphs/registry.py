@@ -98,6 +98,7 @@ class Declaration:
     is_member: bool = False  # only found after a dot
     is_constant: bool = False  # its result depends on its arguments alone
     uses_instance: bool = False
+    is_custom: bool = False  # a game's own, whose parameters may be reordered one day
     loops: bool = False  # `break` and `continue` in its blocks apply to it
     only_in: str = ""  # the one root that it works in
     changed_by: str = ""  # if it gives a copy of a list, what changes the original

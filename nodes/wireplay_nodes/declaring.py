@@ -179,6 +179,7 @@ def declare(
         outputs,
         is_constant=spec.effect is Effect.PURE and not injected,
         uses_instance=Context in injected,
+        is_custom=not str(function.__module__).startswith(("wireplay_nodes.", "wireplay_engine.")),
         **spec.options,
     )
 

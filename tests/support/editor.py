@@ -244,9 +244,12 @@ class RealEditor(_Finder):
 
         wait_until(is_still)
 
-    def move(self, target):
+    def point(self, target):
         if isinstance(target, str):
-            wait_until(lambda: self.has(target), 10)
+            wait_until(lambda: self.has(target))
+        return super().point(target)
+
+    def move(self, target):
         scale = self._state()["scale"]
         xdotool(
             "mousemove", "--window", self.window, *(round(it * scale) for it in self.point(target))
@@ -278,6 +281,9 @@ class RealEditor(_Finder):
             self.settle()
         xdotool("mouseup", button)
         self.settle()
+
+    def scroll(self, target, notches):
+        self.click(target, button=4 if notches > 0 else 5, count=abs(notches))
 
     def press(self, *chords):
         """In xdotool's names, such as "ctrl+s", "Return" or "F5"."""

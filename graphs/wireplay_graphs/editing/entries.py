@@ -77,7 +77,7 @@ def _value(unit: Unit, kind: Type) -> str:
 
 
 def _call(
-    unit: Unit, parameters: Sequence[Parameter], *, by_name: bool
+    unit: Unit, parameters: Sequence[Parameter], *, by_name: bool, first_too: bool = False
 ) -> tuple[str, tuple[tuple[str, Type], ...]]:
     """The brackets of a new call, and its inputs."""
     written: list[str] = []
@@ -85,7 +85,11 @@ def _call(
         if each.default is REQUIRED:
             fixed = {Passing.PLACE: "_", Passing.NAMED: "{}"}
             value = fixed.get(each.passing) or _value(unit, each.type)
-            is_named = index > len(written) or (by_name and index) or "=" in "".join(written)
+            is_named = (
+                index > len(written)
+                or (by_name and (index or first_too))
+                or "=" in "".join(written)
+            )
             written.append(f"{each.name} = {value}" if is_named else value)
     wirable = (it for it in parameters if it.passing not in (Passing.LITERAL, Passing.NAMED))
     return f"({', '.join(written)})", tuple((each.name, each.type) for each in wirable)
@@ -337,6 +341,6 @@ def _library(graph: EditableGraph, declaration: Declaration) -> Iterator[Entry]:
         if declaration.assign:
             yield from _setters(unit, text, result, category, doc, holder, shown=name)
         return
-    brackets, others = _call(unit, parameters, by_name=True)
+    brackets, others = _call(unit, parameters, by_name=True, first_too=declaration.is_custom)
     shape = Shape.ACTION if declaration.is_action else Shape.EXPRESSION
     yield Entry(name, category, doc, text + brackets, shape, inputs + others, declaration.result)

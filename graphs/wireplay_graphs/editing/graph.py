@@ -9,6 +9,7 @@ from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.editing.draft import Draft, Journal
 from wireplay_graphs.editing.matching import Renumbered
+from wireplay_graphs.editing.patching import patch
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.rewriting import outline, rewrite
 from wireplay_graphs.editing.settling import settle
@@ -145,6 +146,10 @@ class EditableGraph:
 
     def _load(self) -> None:
         self.recheck()
+        with collector_paused():
+            if patch(self._model, self.text):
+                self.syntax_error = None
+                return
         try:
             model = parse_model(self.text, self.key)
         except GraphError as error:

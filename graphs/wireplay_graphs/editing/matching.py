@@ -15,7 +15,7 @@ class Renumbered(Model):
     def __init__(self, new: Model, old: Model) -> None:
         super().__init__(new.file)
         self._next_id = old._next_id
-        ids = _counterparts(old, new)
+        ids = counterparts(old, new)
         for node_id in new.dag:
             if node_id in ids:
                 self.dag.add_node(ids[node_id], node=new[node_id])
@@ -30,7 +30,7 @@ class Renumbered(Model):
         self.lines = new.lines
 
 
-def _counterparts(old: Model, new: Model) -> dict[int, int]:
+def counterparts(old: Model, new: Model) -> dict[int, int]:
     ids: dict[int, int] = {}
     stack = []
     for was, now in _pairs(old, old.declarations, new, new.declarations, _heading):

@@ -21,7 +21,7 @@ from wireplay_graphs.text.printer import print_model
 
 _OPENS_LINE = re.compile(r"[\s;]*(?:[a-z]+\s+){0,2}")
 # Stands before a declaration that is parsed alone, so that its comments are not a file's header.
-_STAND_IN = "const before = 0"
+STAND_IN = "const before = 0"
 
 
 @dataclass(slots=True)
@@ -57,11 +57,12 @@ def outline(model: Model, lines: Sequence[str]) -> Outline:
     return Outline(starts[0], spans, starts[-1], header)
 
 
-class _Part(Model):
-    """Some of a model's declarations, to print."""
+class Part(Model):
+    """Some of a model's declarations."""
 
     def __init__(self, model: Model, ids: list[int], comments: Comments) -> None:
-        self.dag, self._ids, self._comments = model.dag, ids, comments
+        vars(self).update(vars(model))
+        self._ids, self._comments = ids, comments
 
     @property
     def declarations(self) -> list[int]:
@@ -101,7 +102,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
             if not number and span.start == old.header_end and not is_reprinted:
                 written += text
                 continue
-        part = _parsed(model, [_STAND_IN, *text] if number else [*written, *text])
+        part = _parsed(model, [STAND_IN, *text] if number else [*written, *text])
         if len(part.declarations) != 1 + bool(number):
             raise Refusal("that cannot be written as one declaration")
         _graft(draft, node_id, part)
@@ -138,7 +139,7 @@ def _kept_spans(
 
 
 def _printed(model: Model, ids: list[int], comments: Comments) -> list[str]:
-    return print_model(_Part(model, ids, comments)).split("\n")[:-1]
+    return print_model(Part(model, ids, comments)).split("\n")[:-1]
 
 
 def _parsed(model: Model, lines: list[str]) -> Model:
@@ -209,11 +210,11 @@ def _shift(draft: Draft, declaration: int, lines: int) -> None:
     if lines:
         model = draft.model
         ids = list(structure.subtree(model, declaration))
-        _move_places(model, ids, lines)
-        draft.journal.append(partial(_move_places, model, ids, -lines))
+        move_places(model, ids, lines)
+        draft.journal.append(partial(move_places, model, ids, -lines))
 
 
-def _move_places(model: Model, ids: list[int], lines: int) -> None:
+def move_places(model: Model, ids: list[int], lines: int) -> None:
     def moved(written: TypeName) -> TypeName:
         place = Place(written.place.line + lines, written.place.column)
         return replace(written, arguments=tuple(map(moved, written.arguments)), place=place)

@@ -42,6 +42,8 @@ def _out_of_reach(model: Model, source: Source, reader: int) -> OutOfReach:
 def _refuse_captures(draft: Draft) -> None:
     """In text, a loose name reads a loose local of that name, wherever in the root that is."""
     model = draft.model
+    if not any(model[each].kind is Kind.LOOSE for each in model.dag):
+        return
     locals_of: dict[int, dict[str, Source]] = {}
     for node_id in draft.touched:
         if node_id not in model.dag or model[node_id].kind is not Kind.NAME:

@@ -34,10 +34,7 @@ def block(model: Model, owner: int, key: str) -> list[int]:
 
 
 def signal_into(model: Model, node_id: int) -> Output | None:
-    for other, edges in model.dag.pred[node_id].items():
-        if SIGNAL in edges:
-            return other, edges[SIGNAL]["output"]
-    return None
+    return model.signal_into(node_id)
 
 
 def readers(model: Model, node_id: int, output: str | None = None) -> list[Input]:

@@ -16,6 +16,8 @@ from wireplay_graphs.text.strings import literal_of, spelled_parts
 from wireplay_graphs.types import UNKNOWN, Record, Type
 
 _TITLES = {Kind.CHOOSE: "Choose", Kind.LIST: "List", Kind.MAP: "Map", Kind.LITERAL: "Value"}
+_SIGNS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "//": "floor divide"}
+_SIGNS |= {"%": "remainder", "**": "power", "==": "equal", "!=": "not equal"}
 _DOCS = {
     Kind.CHOOSE: "One of two values, by a condition. Only the chosen one is evaluated.",
     Kind.LIST: "A new list of these items.",
@@ -94,13 +96,22 @@ class Expressions(Reading):
             port.value = pin.literal.spelling if pin.literal else "_"
         elif source.output != VALUE:
             port.local = source
-        elif self.fits_in_pin(source.node) and source.node not in self._opened.expanded:
+        elif self.fits_in_pin(source.node) and not self._is_opened(source.node):
             written = Formula(self, source.node)
             port.value = written.text
             self.absorb(box, written.nodes)
         else:
             port.feeder = self.expression_box(source.node, expanding)
+            port.feeder.is_expanded |= self.is_written_out(source.node)
         return port
+
+    def _is_opened(self, node_id: int) -> bool:
+        """Whether a value such as `vec2(1, 1)` was asked for as a box, to wire its parts."""
+        name = self.nodes[node_id].name or self.nodes[node_id].kind
+        key = self.key(name)  # even in a pin it takes its number, so that its namesakes keep theirs
+        is_opened = node_id in self._opened.expanded or key in self._opened.expanded_keys
+        self._seen[name] -= is_opened
+        return is_opened
 
     def expression_box(self, node_id: int, expanding: bool = False) -> Box:
         node = self.nodes[node_id]
@@ -140,8 +151,10 @@ class Expressions(Reading):
         if node.kind is Kind.FORMAT:
             title = '"' + "{}".join(spelled_parts(node)) + '"'
         box = self.box(key, node_id, Role.PURE, title)
-        for pin in node.pins:
-            self.add_input(box, node_id, pin, "", expanding=True)
+        box.subtitle = "negate" if (title, len(node.pins)) == ("-", 1) else _SIGNS.get(title, "")
+        for number, pin in enumerate(node.pins):
+            label = "ab"[number] if len(node.pins) == 2 and node.kind is not Kind.FORMAT else ""
+            self.add_input(box, node_id, pin, label, expanding=True)
         return box
 
     def _collection(self, key: str, node_id: int, node: Node) -> Box:

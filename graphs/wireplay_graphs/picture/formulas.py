@@ -21,9 +21,7 @@ class Reading:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.nodes: dict[int, Node] = {
-            node: data["node"] for node, data in unit.model.dag.nodes.items()
-        }
+        self.nodes: dict[int, Node] = {node: unit.model[node] for node in unit.model.dag}
 
     def source(self, node_id: int, pin: Pin) -> Source | None:
         if pin.literal is not None:

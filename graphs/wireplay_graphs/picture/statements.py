@@ -25,7 +25,14 @@ _FLOW = {
     Kind.CONTINUE: ("Continue", "Goes on to the loop's next turn."),
     Kind.RETURN: ("Return", "Ends this run of the root or func."),
 }
-_ASSIGNMENTS = {"=": "", "+=": "add", "-=": "subtract", "*=": "multiply by", "/=": "divide by"}
+# An assignment's title, and the label of its value.
+_ASSIGNMENTS = {
+    "=": ("Set", "to"),
+    "+=": ("Add to", "amount"),
+    "-=": ("Subtract from", "amount"),
+    "*=": ("Multiply", "by"),
+    "/=": ("Divide", "by"),
+}
 
 
 @dataclass(slots=True)
@@ -194,20 +201,20 @@ class Chains:
 
     def _assign(self, key: str, node_id: int, node: Node, action: int | None) -> Box:
         parts, pin = self._parts, node.pin("target") or Pin("target")
-        box = parts.box(key, node_id, Role.SET, "Set")
+        verb, label = _ASSIGNMENTS.get(node.name, ("Set", node.name))
+        box = parts.box(key, node_id, Role.SET, verb)
         source = parts.source(node_id, pin)
         if source is not None and source.output != VALUE:
-            box.title = f"Set {source.output}"
+            box.title = f"{verb} {source.output}"
         elif source is not None and parts.is_getter(source.node):
             target = Formula(parts, source.node)
-            box.title, box.doc = f"Set {target.text.lstrip('.')}", parts.doc_of(source.node)
+            box.title, box.doc = f"{verb} {target.text.lstrip('.')}", parts.doc_of(source.node)
             parts.absorb(box, target.nodes)
             parts.add_holes(box, target)
             for port in box.inputs:
                 port.label = port.label or "of"
         else:
             parts.add_input(box, node_id, pin, "target")
-        label = _ASSIGNMENTS.get(node.name, node.name) or "to"
         self._value(box, node_id, node.pin("value") or Pin("value"), label, action)
         return box
 

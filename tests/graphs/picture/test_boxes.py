@@ -26,7 +26,7 @@ def test_arithmetic_is_one_box_with_inputs_for_what_is_not_plain():
     on update { self.position.y += input.axis("up", "down") * (speed + 1) * time.delta }"""
     drawn = picture(text)
     formula = "A * (speed + 1) * time.delta"
-    assert titles(drawn) == ["On update", "Set self.position.y", formula, "input.axis"]
+    assert titles(drawn) == ["On update", "Add to self.position.y", formula, "input.axis"]
     assert ("input.axis", "", formula, "A") in wired(drawn)
     assert [port.value for port in titled(drawn, "input.axis").inputs] == ['"up"', '"down"']
     assert [(it.keyword, it.name, it.detail) for it in drawn.declarations] == [

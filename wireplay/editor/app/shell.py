@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 
 from imgui_bundle import imgui
 
@@ -13,16 +11,20 @@ from wireplay.editor.app.bars import Bars
 from wireplay.editor.app.commands import Commands
 from wireplay.editor.app.dialogs import Dialogs
 from wireplay.editor.app.docking import Docking, draw_safely
+from wireplay.editor.app.recent import last_tabs, remember_tabs
 from wireplay.editor.debug.panels import install as install_debugger
 from wireplay.editor.files.panel import FilesPanel
+from wireplay.editor.graph.panels import install as install_graph_panels
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
-from wireplay.editor.state.editor import TEXT, Editor
+from wireplay.editor.scene.panels import install as install_scene_panels
+from wireplay.editor.state.editor import SCENE_SUFFIXES, TEXT, Editor
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.state.safety import Safety
 from wireplay.editor.ui import theme
 from wireplay.project.config import CONFIG_FILE
+from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
 _STATUS_SECONDS = 8
@@ -49,11 +51,8 @@ class Shell:
     def __init__(self, editor: Editor, key: str = "") -> None:
         self.editor = editor
         editor.tab_makers[TEXT] = TextPanel
-        for part in ("scene", "graph"):
-            name = f"wireplay.editor.{part}"
-            if find_spec(name) and find_spec(f"{name}.panels"):
-                with editor.attempt():
-                    import_module(f"{name}.panels").install(editor)
+        install_scene_panels(editor)
+        install_graph_panels(editor)
         files, self._game = FilesPanel(editor), GamePanel(editor)
         for panel in (files, self._game, ProblemsPanel(editor), LogPanel(editor)):
             editor.add(panel)
@@ -116,6 +115,8 @@ class Shell:
 
     def close(self) -> None:
         self._safety.close()
+        if self.editor.project.files.is_project:
+            remember_tabs(self.editor.project.root, [tab.key for tab in self.editor.tabs])
         for panel in self.editor.panels:
             with self.editor.attempt():
                 panel.close()
@@ -124,6 +125,9 @@ class Shell:
     def _open_first(self, key: str) -> None:
         editor, keys = self.editor, [key] if key else []
         if editor.project.files.is_project:
+            for each in last_tabs(editor.project.root):
+                with editor.attempt(), suppress(Refusal):
+                    editor.open(each, as_text=each.endswith(SCENE_SUFFIXES))
             try:
                 keys.insert(0, editor.project.start_scene())
             except GraphError:

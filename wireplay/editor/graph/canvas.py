@@ -72,6 +72,8 @@ class Canvas:
             bounds = document.picture.bounds()
             camera.frame(bounds, _READABLE_ZOOM)
             camera.x, camera.y = bounds.x - 32, bounds.y - 32
+        if document.just_added:
+            self._wanted, document.just_added = document.just_added.rect, None
         if self._wanted and self._frames_drawn > 1:
             camera.bring_into_view(self._wanted)
             self._wanted, self._is_untouched = None, False

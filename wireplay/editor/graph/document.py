@@ -48,6 +48,7 @@ class GraphDocument:
         self.grid = Grid(self.picture)
         self.selection: list[Box] = []
         self.focus: int | None = None  # the declaration whose details are shown
+        self.just_added: Box | None = None  # until the canvas has scrolled to it
         self.unfolded: set[int] = set()
         self._layout_key, self._layout_text = f"{key}.layout", ""
         self._revision = -1
@@ -121,6 +122,7 @@ class GraphDocument:
             if at and (leader := next((it for it in self.selection if it in fresh), None)):
                 group = [it for it in fresh if not it.is_alias or it.statement in edit.added]
                 self._place(group, at[0] - leader.x, at[1] - leader.y)
+                self.just_added = leader
         self._store(label, {**edit.texts, self.key: self.graph.text}, gesture)
 
     def _carry_over(self, before: list[Box], steady: bool) -> None:

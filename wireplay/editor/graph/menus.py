@@ -17,6 +17,7 @@ from wireplay.editor.graph.values import ValueEditor
 from wireplay_graphs.checking.unit import Switch
 from wireplay_graphs.editing import declarations, pins, snippets, structure
 from wireplay_graphs.model import ELSE, THEN, VALUE, Kind
+from wireplay_graphs.picture.formulas import OPERATORS
 from wireplay_graphs.picture.parts import Box, Point, Port, Role
 from wireplay_graphs.problems import Problem
 
@@ -116,6 +117,9 @@ class Menus:
             text = pins.pin_text(graph, at) if node.pin(at[1]) else port.value
             editor = ValueEditor(self._document, at, text, port.type, port.label)
             self.item("Type an expression", lambda: self._popups.open(editor.as_expression()))
+            held = graph.model.sources(at[0]).get(at[1])
+            if held and port.value and port.value[-1] in ")]}":
+                self.item("Show as a node", partial(self._document.expand, held.node))
             if node.pin(at[1]) and at[1].isdigit() and node.kind is not Kind.IF:
                 self._command("Remove pin", pins.remove_pin, at)
         elif port.type is not None and at[1] != VALUE:
@@ -135,7 +139,8 @@ class Menus:
         if box.role in (Role.FORMULA, Role.GETTER, Role.PURE):
             self.item("Edit as text", partial(self.edit_formula, box))
         if box.role is Role.FORMULA or box.is_expanded:
-            label = "Fold into a formula" if box.is_expanded else "Expand formula"
+            into = "a formula" if node.kind in OPERATORS else "its pin"
+            label = f"Fold into {into}" if box.is_expanded else "Expand formula"
             self.item(label, partial(actions.toggle_formula, document, box))
         if box.folded or not document.unfolded.isdisjoint(box.nodes):
             label = f"{'Show' if box.folded else 'Hide'} optional pins"

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.parts import Box, Curve, Picture, Point, Port, Rect, Section, Wire
+from wireplay_graphs.picture.parts import Box, Curve, Picture, Point, Port, Rect, Wire
 
 _CELL = 512
-_MARGIN = 160  # wires swing this far out of their root
+_RUN = 32
+_MARGIN = 160  # wires swing this far beyond their ends
 _LEAST_ZOOM, _MOST_ZOOM = 0.1, 2.5
 
 
@@ -95,34 +97,50 @@ def _cells(rect: Rect) -> Iterator[tuple[int, int]]:
             yield column, row
 
 
+class _Curves(dict[Wire, list[Curve]]):
+    def __missing__(self, wire: Wire) -> list[Curve]:
+        self[wire] = wire.curves()
+        return self[wire]
+
+
+def _reach(items: Sequence[Box | Wire]) -> Rect:
+    points: list[Point] = []
+    for it in items:
+        if isinstance(it, Box):
+            points += (it.x, it.y), (it.x + it.width, it.y + it.height)
+        else:
+            points += it.source.output_at(it.output), it.target.input_at(it.input), *it.route
+    return grown(spanning(*points), _MARGIN)
+
+
 class Grid:
-    """A root is entered when it first comes into view, so an edit costs no more than it shows."""
+    """Things are entered when they first come near the view, so an edit costs what it shows."""
 
     def __init__(self, picture: Picture) -> None:
-        self.curves: dict[Wire, list[Curve]] = {}
+        self.curves: dict[Wire, list[Curve]] = _Curves()
         self._cells: dict[tuple[int, int], list[tuple[int, Rect, Box | Wire]]] = {}
         self._anywhere: list[tuple[int, Rect, Box | Wire]] = []  # too large for cells
-        self._count = 0
-        self._waiting: list[tuple[Rect, Section]] = []
-        for section in picture.sections:
-            if any(box.offset != (0, 0) for box in section.boxes):
-                self._enter(section)
-            else:
-                self._waiting.append((grown(section.rect, _MARGIN), section))
+        self._picture = picture
         self._last: tuple[Rect, list[Box], list[Wire]] | None = None
 
-    def _enter(self, section: Section) -> None:
-        items: list[tuple[Rect, Box | Wire]] = [(grown(it.rect, 10), it) for it in section.boxes]
-        for wire in section.wires:
-            self.curves[wire] = curves = wire.curves()
-            items.append((grown(spanning(*(it for curve in curves for it in curve)), 6), wire))
-        for rect, item in items:
-            self._count += 1
+    @cached_property
+    def _waiting(self) -> list[tuple[Rect, int, list[Box | Wire]]]:
+        """Runs of neighbours, each with the place of its first in the order of painting."""
+        items = [*self._picture.boxes, *self._picture.wires]
+        runs = ((at, items[at : at + _RUN]) for at in range(0, len(items), _RUN))
+        return [(_reach(run), at, run) for at, run in runs]
+
+    def _enter(self, first: int, items: list[Box | Wire]) -> None:
+        for number, item in enumerate(items, first):
+            if isinstance(item, Box):
+                rect = grown(item.rect, 10)
+            else:
+                rect = grown(spanning(*(it for curve in self.curves[item] for it in curve)), 6)
             if max(rect.width, rect.height) > 16 * _CELL:
-                self._anywhere.append((self._count, rect, item))
+                self._anywhere.append((number, rect, item))
                 continue
             for cell in _cells(rect):
-                self._cells.setdefault(cell, []).append((self._count, rect, item))
+                self._cells.setdefault(cell, []).append((number, rect, item))
 
     def within(self, area: Rect) -> tuple[list[Box], list[Wire]]:
         """In the order in which they are painted."""
@@ -130,8 +148,8 @@ class Grid:
             return self._last[1:]
         if due := [each for each in self._waiting if overlaps(each[0], area)]:
             self._waiting = [each for each in self._waiting if not overlaps(each[0], area)]
-            for _, section in due:
-                self._enter(section)
+            for _, first, run in due:
+                self._enter(first, run)
         lists = [self._anywhere, *(self._cells.get(cell, []) for cell in _cells(area))]
         found = {at: item for each in lists for at, rect, item in each if overlaps(rect, area)}
         items = [found[at] for at in sorted(found)]

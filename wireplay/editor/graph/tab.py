@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from imgui_bundle import ImVec2, imgui
-from imgui_bundle.imgui_color_text_edit import TextEditor
 
 from wireplay.editor.graph import actions
 from wireplay.editor.graph.canvas import Canvas
@@ -22,20 +21,6 @@ from wireplay_graphs.problems import Place, Problem
 _FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 
 
-class _TextPane(CodeEditor):
-    @property
-    def cursor(self) -> Place:
-        at = self._view.get_main_cursor_position()
-        return Place(at.line + 1, at.index + 1)
-
-    def highlight(self, first: int, last: int) -> None:
-        """Selects lines without taking the keyboard."""
-        self._follow_document()
-        end = TextEditor.DocPos(last - 1, len(self._view.get_line_text(last - 1)))
-        self._view.select_region(TextEditor.DocPos(first - 1, 0), end)
-        self._view.scroll_to_line(first - 1)
-
-
 class GraphTab(FilePanel):
     padded = False
 
@@ -44,7 +29,7 @@ class GraphTab(FilePanel):
         self.document = GraphDocument(editor, key)
         self.document.follow_files()
         self.canvas = Canvas(self.document)
-        self.text = _TextPane(editor, key)
+        self.text = CodeEditor(editor, key)
         self.shows_text, self.shows_states = False, True
         self._text_share = 0.42
         self._cursor, self._selection = Place(1, 1), list[Box]()
@@ -177,7 +162,7 @@ class GraphTab(FilePanel):
             model = document.graph.model
             lines = [model[it].place.line for box in document.selection for it in box.nodes]
             if any(lines):
-                self.text.highlight(min(filter(None, lines)), max(lines))
+                self.text.select_lines(min(filter(None, lines)), max(lines))
         self.text.draw(document.graph.problems)
         imgui.end_child()
         if is_typing and self.text.cursor != self._cursor:

@@ -42,7 +42,8 @@ class ValueEditor:
         self, document: GraphDocument, at: Input, text: str, kind: types.Type | None, label: str
     ) -> None:
         self._document, self._at, self._text = document, at, text
-        self._kind, self._title = kind, f"{label or 'value'}: {kind}"
+        self._kind = kind
+        self._title = label if label == str(kind) else f"{label or 'value'}: {kind}"
         self._words = ""
         self._choices: dict[str, str] = {}
         self._color: list[float] = []

@@ -11,15 +11,18 @@ from imgui_bundle.imgui_color_text_edit import TextEditor
 
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.keywords import marked_words
 from wireplay.project.files import suffix_of
 from wireplay_graphs.problems import Place, Problem
 
 _PAUSE_SECONDS = 1.5  # typing after one is a new undo step
 _WORD = re.compile(r"\w+|.")
 _Flags = imgui.WindowFlags_
-# The widget takes no new languages, and Python's comments, strings and numbers are ours too.
+_OURS = (".graph", ".scene", ".prefab")
+# The widget takes no new languages. Python's comments, strings and numbers are ours too, and
+# our keywords are painted over its text.
 _LANGUAGES = {
-    **dict.fromkeys((".graph", ".scene", ".prefab", ".toml", ".py"), TextEditor.Language.python),
+    **dict.fromkeys((*_OURS, ".toml", ".py"), TextEditor.Language.python),
     **dict.fromkeys((".json", ".tmj", ".tsj"), TextEditor.Language.json),
     ".md": TextEditor.Language.markdown,
 }
@@ -47,6 +50,18 @@ class CodeEditor:
     def go_to(self, place: Place) -> None:
         self._target = place
 
+    @property
+    def cursor(self) -> Place:
+        at = self._view.get_main_cursor_position()
+        return Place(at.line + 1, at.index + 1)
+
+    def select_lines(self, first: int, last: int) -> None:
+        """Without taking the keyboard."""
+        self._follow_document()
+        end = TextEditor.DocPos(last - 1, len(self._view.get_line_text(last - 1)))
+        self._view.select_region(TextEditor.DocPos(first - 1, 0), end)
+        self._view.scroll_to_line(first - 1)
+
     def draw(self, problems: Sequence[Problem] = ()) -> None:
         """Fills what is left of the window."""
         view = self._view
@@ -67,6 +82,8 @@ class CodeEditor:
         imgui.begin_child(f"code {self._key}")
         with theme.font("code", 16):
             view.render("text", ImVec2(0, 0), 0, flags)
+            if suffix_of(self._key) in _OURS:
+                self._paint_keywords()
         is_focused = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
         imgui.end_child()
         widgets.mark("text")
@@ -76,6 +93,22 @@ class CodeEditor:
         if has_input or view.get_undo_index() != self._undo_index:
             self._undo_index = view.get_undo_index()
             self._commit(self._typed_text())
+
+    def _paint_keywords(self) -> None:
+        view, is_graph = self._view, suffix_of(self._key) == ".graph"
+        palette, kinds = view.get_palette(), TextEditor.Color
+        colors = palette.get(kinds.identifier), palette.get(kinds.keyword)
+        imgui.set_cursor_pos((0, 0))
+        bar = imgui.get_style().scrollbar_size
+        imgui.begin_child(
+            "keywords", ImVec2(-bar, -bar), 0, _Flags.no_inputs | _Flags.no_background
+        )
+        paint, end = imgui.get_window_draw_list(), view.get_last_visible_row() + 1
+        for line in range(view.get_first_visible_row(), min(end, view.get_line_count())):
+            for column, word, is_ours in marked_words(view.get_line_text(line), is_graph):
+                if view.is_doc_pos_visible(at := TextEditor.DocPos(line, column)):
+                    paint.add_text(view.doc_pos2_screen_pos(at), colors[is_ours], word)
+        imgui.end_child()
 
     def _typed_text(self) -> str:
         text = self._view.get_text()  # which ends an unfinished last line

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from support.editor import headless_editor
+from support.projects import write_project
 from wireplay.editor.graph.overlay import Overlay, Overlays
+from wireplay.editor.ui.keywords import marked_words
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 KEY, LAYOUT = "main.graph", "main.graph.layout"
@@ -237,3 +239,116 @@ on start { log("hi") }
         for part in ("{ mode = Mode.Hard", "vec2(5, 2)", "= false", r'log("a \"b\"")'):
             assert part in ui.text()
         assert "#ff8844" not in ui.text()
+
+
+def selected(ui):
+    return sorted(box.title for box in ui.tab.document.selection)
+
+
+def test_box_select_align_and_tidy(ui):
+    first, last = ui.rect("box wait"), ui.rect("box Set hits")
+    ui.drag((first[0] - 10, first[1] - 10), (last[2] + 10, last[3]))
+    assert selected(ui) == ["Set hits", "wait"]
+    x, y = ui.point("box log")
+    with ui.holding("shift"):
+        ui.drag((x + 200, y + 90), (x, y))
+    assert selected(ui) == ["Set hits", "log", "wait"]
+    ui.right_click("box wait")
+    ui.menu("Align", "Right")
+    assert len({ui.rect(f"box {title}")[2] for title in selected(ui)}) == 1
+    assert ui.documents.unsaved == [LAYOUT]
+    ui.click("Tidy up")
+    assert (ui.rect("box wait"), ui.rect("box Set hits")) == (first, last)
+    assert ui.documents.text(LAYOUT) == ""
+
+
+def test_a_file_is_picked_from_those_that_fit(tmp_path):
+    write_project(tmp_path, {"a.prefab": "object A { }", "more/b.prefab": "object B { }"})
+    with opened(tmp_path, 'on start { spawn("a.prefab") }\n') as ui:
+        ui.click("field spawn.prefab")
+        assert ui.has("a.prefab") and not ui.has("main.scene")
+        ui.type("more\n")
+        assert 'spawn("more/b.prefab")' in ui.text()
+        assert not ui.tab.document.graph.problems
+
+
+def test_the_menus_of_pins_and_branches(tmp_path):
+    text = """\
+var n = 0
+on start { log([n, 2]) }
+on start { switch(n) { 1 { } 2 { } } }
+on start { if n > 0 { } }
+on start { self.scale = vec2(1, 2) }
+"""
+    with opened(tmp_path, text) as ui:
+
+        def choose(target, item, typed=""):
+            ui.right_click(target)
+            ui.click(item)
+            ui.type(typed)
+            return " ".join(ui.text().split())
+
+        assert "log([n, 2, 0])" in choose("box List", "Add pin")
+        assert "log([n, 0])" in choose("in List.1", "Remove pin")
+        assert "log([n, n + 1])" in choose("in List.1", "Type an expression", "n + 1\n")
+        assert "{ 5 { } 2 { } }" in choose("out Switch.1", "Change case", "5\n")
+        assert "{ 5 { } }" in choose("out Switch.2", "Remove branch")
+        assert "5 { } else { }" in choose("box Switch", "Add case", "else\n")
+        assert "else if" in choose("box If", "Add else if")
+        assert "else if" not in choose("out If.then", "Remove branch")
+        choose("in Set self.scale.to", "Show as a node")
+        ui.click("field vec2.y")
+        ui.type("3\n")
+        assert "vec2(1, 3)" in ui.text()
+        choose("box vec2", "Fold into its pin")
+        assert ui.has("field Set self.scale.to")
+
+
+def test_double_click_enters_a_func_in_another_file(tmp_path):
+    write_project(tmp_path, {"tools.graph": "func rest() { }\n\nfunc greet() { log(1) }\n"})
+    with opened(tmp_path, 'use "tools.graph"\n\non start { tools.greet() }\n') as ui:
+        ui.double_click("box tools.greet")
+        assert ui.editor.active.key == "tools.graph"
+        assert [box.title for box in ui.editor.active.document.selection] == ["Func greet"]
+
+
+def test_a_problem_leads_to_its_node(tmp_path):
+    text = "on start { log(1) }\n" * 40 + "on start { log(2); no_such_node() }\n"
+    with headless_editor(write_project(tmp_path, {KEY: text})) as ui:
+        ui.until(lambda: ui.has("problem 0"))
+        ui.click("problem 0")
+        ui.tab = ui.editor.active
+        assert selected(ui) == ["no_such_node"]
+        (left, top, right, bottom), (x, y) = ui.rect("canvas"), ui.point("box no_such_node")
+        assert left < x < right and top < y < bottom
+
+
+def test_a_comment_keeps_its_lines_in_the_side_panel(tmp_path):
+    with opened(tmp_path, "var a = 0\n# One.\n# Two.\nvar b = 0\n") as ui:
+        ui.menu("var b", "Comment")
+        ui.press("ctrl+end", "ctrl+enter")
+        ui.type("Three.\n")
+        assert ui.text() == "var a = 0\n# One.\n# Two.\n# Three.\nvar b = 0\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "keywords"),
+    [
+        ("server on start { let state = start run() } # if", "server on let start"),
+        ('sync var on: state = "if" if a.in else none', "sync var if else none"),
+        ("func from(def: int) { goto Idle }", "func goto"),
+    ],
+)
+def test_the_text_pane_knows_our_keywords(line, keywords):
+    assert [word for _, word, is_ours in marked_words(line, True) if is_ours] == keywords.split()
+
+
+def test_open_tabs_come_back(tmp_path):
+    folder = write_project(tmp_path / "game", {KEY: TEXT, "gone.graph": ""})
+    with headless_editor(folder) as ui:
+        ui.open("gone.graph")
+        ui.open(KEY)
+    (folder / "gone.graph").unlink()
+    with headless_editor(folder) as ui:
+        assert [tab.key for tab in ui.editor.tabs] == [KEY]
+        assert not ui.editor.status.text

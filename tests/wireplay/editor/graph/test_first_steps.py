@@ -27,7 +27,7 @@ def ui(tmp_path):
 def test_a_new_operator_has_pins_and_a_variable_drops_onto_one(ui):
     ui.drag("in move_toward.step", ui.nothing)
     ui.type("multiply\n")
-    ui.drag("prop speed", ui.rect("in *.value", 0))
+    ui.drag("prop speed", "in *.a")
     assert ui.text() == TEXT.replace("0.0", "speed * 1")
 
 

@@ -1,0 +1,108 @@
+"""A graph with some of everything, and commands to try on it at random."""
+
+from wireplay_graphs.editing import (
+    clipboard,
+    collapsing,
+    declarations,
+    nodes,
+    palette,
+    pins,
+    renaming,
+    signals,
+    signatures,
+    structure,
+    wiring,
+)
+from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.signatures import FieldText
+from wireplay_graphs.model import THEN, Kind, Source
+
+START = """# A header.
+
+enum Mode { Easy, Hard }
+event scored(side: int, far: bool = false)
+prop speed: float=420   # untidy
+var hits = 0; var mode = Mode.Easy
+
+on update {
+    node step = speed * time.delta
+    self.position.y += step
+    # Why.
+    if hits > 2 and step < 4 { log("hit {hits} at {step:.1f}") } else {
+        let sum = total(1, hits)
+        for i in range(0, sum) { log(i + sum); break }
+    }
+    loose { hits + 1 }
+}
+
+on scored(side) { switch(mode) { Mode.Easy { hits += side } else { goto Idle } } }
+
+func total(a: int, b: int = 2) -> int {
+    cooldown(0.5) { ready { emit scored(a) } }
+    return max(a, [b, 3][0])
+}
+
+state Idle {
+    on enter { fork { branch { wait(1) } branch { } } }
+}
+# The end.
+"""
+TEXTS = ("1", "hits * 2", "step", "sum + i", '"a {side}"', "[a, 2]", "_", "1 +", "{k: 1}", "-(2)")
+NAMES = ("hits", "step", "sum", "a", "fresh", "other", "time", "log", "Idle", "if")
+
+
+def commands(graph, rng):
+    model, pick = graph.model, rng.choice
+    ids = list(structure.subtree(model, *model.declarations))
+    node, some = pick(ids), rng.sample(ids, min(len(ids), rng.randint(1, 3)))
+    at = pick([(it, pin.key) for it in ids for pin in model[it].pins] or [(node, "0")])
+    values = [Source(it) for it in ids if model[it].kind in structure.EXPRESSIONS]
+    source = pick([*values, *graph.unit.locals, *graph.unit.locals, Source(node)])
+    chained = [it for it in ids if structure.signal_into(model, it)] or [node]
+    outputs = [(it, branch.key) for it in ids for branch in model[it].branches]
+    signal = pick([*outputs, *((it, THEN) for it in chained)])
+    root, declared = structure.root_of(model, node), pick(model.declarations)
+    where = pick([{"root": root}, {"after": signal}, {"from_output": source}, {"to_input": at}])
+    fields = [FieldText(it, "int", pick(["", "1"])) for it in rng.sample(["a", "b", "side"], 2)]
+
+    def connect():
+        refusal = wiring.why_not_connect(graph, source, at)
+        try:
+            wiring.connect(graph, source, at)
+        except Refusal:
+            assert refusal is not None
+            raise
+        assert refusal is None
+
+    def add():
+        if offered := palette.entries(graph, **where):
+            nodes.add(graph, pick(offered[: pick([20, 80, 1000])]), **where)
+
+    return [
+        *[connect] * 5,
+        *[add] * 3,
+        lambda: wiring.disconnect(graph, at),
+        lambda: wiring.carry_through_variable(graph, source, at),
+        *[lambda: signals.connect_signal(graph, signal, pick(chained))] * 2,
+        lambda: signals.disconnect_signal(graph, signal),
+        lambda: nodes.delete(graph, some),
+        lambda: nodes.duplicate(graph, some),
+        lambda: pins.set_literal(graph, at, pick([1, -2.5, True, 'a"{', None])),
+        lambda: pins.set_text(graph, at, pick(TEXTS)),
+        lambda: pins.set_formula(graph, source.node, pick(TEXTS)),
+        lambda: pins.set_operator(graph, at[0], pick(["*", "<", "and", "-=", "not", "in"])),
+        lambda: pins.add_pin(graph, at[0]),
+        lambda: pins.remove_pin(graph, at),
+        lambda: pins.add_branch(graph, signal[0], pick(["", "else", "busy", "3"])),
+        lambda: pins.remove_branch(graph, signal),
+        lambda: pins.set_comment(graph, pick([node, node, None]), pick(["", "a\n\nb", "x }"])),
+        lambda: declarations.move_declaration(graph, declared, rng.randint(0, 6)),
+        lambda: declarations.set_kind(graph, node, pick(list(Kind))),
+        lambda: signatures.set_fields(graph, declared, fields),
+        lambda: signatures.set_results(graph, declared, fields[: rng.randint(0, 2)]),
+        lambda: renaming.rename(graph, declared, pick(NAMES)),
+        lambda: renaming.rename(graph, source.node, pick(NAMES), part=source.output),
+        *[lambda: collapsing.collapse(graph, some[:1])] * 2,
+        lambda: clipboard.paste(graph, clipboard.copy(graph, some), root=pick([root, None])),
+        lambda: clipboard.paste(graph, clipboard.copy(graph, some), after=signal),
+    ]
