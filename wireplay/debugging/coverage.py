@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from wireplay_nodes.running.loaded import Loaded
-
 from wireplay.debugging.breakpoints import Breakpoints
 from wireplay.debugging.inspection import frames_of
 from wireplay.debugging.probe import HERE, Probe
@@ -13,6 +11,7 @@ from wireplay.debugging.stack import site_at
 from wireplay_graphs.checking.unit import Root
 from wireplay_graphs.model import Kind
 from wireplay_nodes.graph import Graph
+from wireplay_nodes.running.loaded import Loaded
 
 
 def calls_library(graph: Graph, file: str) -> bool:

@@ -296,8 +296,8 @@ class Debugger:
 
     # Going back
 
-    def go_to(self, frame: int) -> None:
-        self._begin(f"Going to frame {frame:,}", self._seek(frame))
+    def go_to(self, frame: int, afresh: bool = False) -> None:
+        self._begin(f"Going to frame {frame:,}", self._seek(frame, afresh))
 
     def follow_seek(self, task: str) -> None:
         """For a seek that was begun on the timeline itself, after `finish_frame`."""

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from wireplay_nodes.running.linking import LinkedModule
-
 from wireplay_graphs.checking.expressions import infer
 from wireplay_graphs.checking.fitting import fit
 from wireplay_graphs.checking.scope import Scope
@@ -26,6 +24,7 @@ from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Declaration, Effect
 from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.types import Type
+from wireplay_nodes.running.linking import LinkedModule
 from wireplay_nodes.runtime import Runtime
 
 LONGEST = 1000

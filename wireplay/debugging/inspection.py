@@ -82,12 +82,11 @@ def in_words(value: Any, kind: Type = types.ANY, depth: int = 0) -> str:
         return json.dumps(cut, ensure_ascii=False)
     if isinstance(value, list | dict | tuple):
         return _items_in_words(value, kind, depth + 1) if depth < _DEEPEST else "..."
-    if isinstance(value, GameObject | Component | Instance) and not conversion.is_none(value):
-        component = getattr(value, "_component", value)
-        owner = value if isinstance(value, GameObject) else component.game_object
-        return (
-            f"<{owner._name}>" if owner is value else f"<{type(value).__name__} on {owner._name}>"
-        )
+    if isinstance(value, GameObject) and value.is_valid:
+        return f"<{value._name}>"
+    component = value._component if isinstance(value, Instance) else value
+    if isinstance(component, Component) and component.is_valid:
+        return f"<{type(value).__name__} on {component.game_object._name}>"
     return conversion.to_text(value)
 
 

@@ -10,6 +10,8 @@ import sys
 import traceback
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from functools import partial
+from time import process_time
 from types import FrameType
 from typing import Any, Literal
 
@@ -18,14 +20,18 @@ from wireplay.debugging.stack import calls_in, site_at
 from wireplay.recording.timeline import Timeline
 from wireplay_engine.columns import Column
 from wireplay_engine.scene import Scene
+from wireplay_engine.update_set import Schedule
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.types import Type
 from wireplay_nodes.references import VEC2
 from wireplay_nodes.runtime import Runtime
 
 _OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
+_SHORT_PASS = 200
+_PATIENCE_SECONDS = 6.0  # of tracing; the editor ends a game that takes 20 over a frame
 
-Writer = Literal["graph", "python", "physics", "edit", "engine"]
+Writer = Literal["graph", "python", "physics", "edit", "engine", "unknown"]
+Turn = tuple[int, int]
 Cells = tuple[Type, list[Column], int]
 
 
@@ -71,6 +77,8 @@ class Write:
             return f"{self.site.file}:{self.site.place.line}"
         if self.place is not None:
             return f"Python code, {self.place[0]}:{self.place[1]}"
+        if self.writer == "unknown":
+            return "something in this frame, which does too much to look through"
         if self.writer == "engine":
             return "a built-in component" if self.before and self.frame else "its scene file"
         return "physics" if self.writer == "physics" else "an edit while playing"
@@ -85,6 +93,13 @@ class Watch:
         self._cells: Cells | None = None
         self._lanes: Any = None
         self.has_changed()
+
+    @property
+    def object_row(self) -> int:
+        if self._cells is None or self._subject.instance is None:
+            return self._cells[2] if self._cells else 0
+        instance = self._subject.instance.find(self._scene)
+        return instance.game_object._row if instance else 0
 
     def has_changed(self) -> bool:
         self._cells = self._cells or self._subject.cells(self._scene)
@@ -125,50 +140,85 @@ def find_last_write(
             watch.look_again()
         last = timeline.frame if watch.has_changed() else last
         yield timeline.frame / end / 2
-    if last:
-        timeline.seek(last - 1, afresh=True)
-        while not timeline.work(0):
-            yield 0.5 + timeline.progress / 2
-    tracer = _Tracer(timeline, subject, at_stop if last == end else None)
-    if last:
-        tracer.enter(timeline.scene)
-    timeline.seek(last, afresh=not last)
-    tracer.trace(timeline.work)
-    return tracer.write
+    suspect = None
+    while True:
+        if last:
+            timeline.seek(last - 1, afresh=True)
+            while not timeline.work(0):
+                yield 0.5 + timeline.progress / 2
+        tracer = _Tracer(timeline, subject, at_stop if last == end else None, suspect)
+        tracer.run_frame(last)
+        if suspect is not None or (suspect := tracer.untraced_writer) is None:
+            return tracer.write
 
 
 class _Tracer:
-    def __init__(self, timeline: Timeline, subject: Subject, until: str | None) -> None:
+    """In a long pass it traces only the subject's own object, and `suspect`: a pass and a slot."""
+
+    def __init__(
+        self, timeline: Timeline, subject: Subject, until: str | None, suspect: Turn | None
+    ) -> None:
         self.write: Write | None = None
+        self.untraced_writer: Turn | None = None
         self._timeline, self._subject, self._until = timeline, subject, until
+        self._suspect = suspect
         self._watch: Watch | None = None
         self._last: tuple[FrameType, int] | None = None
-        self._were_native: list[Any] = []
+        self._passes = self._events = 0
+        self._deadline = process_time() + _PATIENCE_SECONDS
 
-    def enter(self, scene: Scene) -> None:
-        self._watch, self._runtime = Watch(self._subject, scene), scene.services[Runtime]
-        # Machine code has no lines to watch, and the tiers agree bit for bit.
-        tiers = self._runtime.tiers
-        self._were_native = [it for it in tiers.runners.values() if it.is_native]
-        self._compiling, tiers._compiling = tiers._compiling, []
-        for runner in self._were_native:
-            tiers._set_native(runner, False)
-
-    def trace(self, work: Callable[[], object]) -> None:
-        self._timeline.on_scene.append(self.enter)
-        outer = sys.gettrace()
+    def run_frame(self, frame: int) -> None:
+        timeline, outer = self._timeline, sys.gettrace()
+        if frame:
+            self._enter(timeline.scene)
+        timeline.seek(frame, afresh=not frame)
+        timeline.on_scene.append(self._enter)
         sys.settrace(self._event)
         try:
-            work()
+            timeline.work()
         finally:
             sys.settrace(outer)
-            self._timeline.on_scene.remove(self.enter)
-        tiers = self._runtime.tiers
-        tiers._compiling += self._compiling
-        for runner in self._were_native:
-            tiers._set_native(runner, runner.code in tiers.runners)
+            timeline.on_scene.remove(self._enter)
+        timeline.scene.driver = self._driver
+        del timeline._hasher.take
+        self._notice_untraced(None)
+
+    def _enter(self, scene: Scene) -> None:
+        self._watch, self._runtime = Watch(self._subject, scene), scene.services[Runtime]
+        self._driver, scene.driver = scene.driver, self._run_pass
+        hasher = self._timeline._hasher
+        vars(hasher)["take"] = partial(_untraced, hasher.take)
+
+    def _run_pass(self, schedule: Schedule) -> None:
+        _untraced(self._run_slots, schedule, sys.gettrace())
+
+    def _run_slots(self, schedule: Schedule, trace: Any) -> None:
+        """In Python: machine code has no lines to watch, and the tiers agree bit for bit."""
+        self._passes += 1
+        own_row = self._watch.object_row if self._watch else 0
+        slots, index = schedule.slots, 0
+        while index < len(slots):
+            slot, turn = slots[index], (self._passes, index)
+            is_likely = slot.object_row == own_row or turn == self._suspect
+            if (is_likely or len(slots) <= _SHORT_PASS) and process_time() < self._deadline:
+                sys.settrace(trace)
+            following = slot.runner.run(slot, slot.next)
+            sys.settrace(None)
+            self._notice_untraced(turn)
+            index = index + 1 if following is slot.next else schedule.index_of(following)
+
+    def _notice_untraced(self, turn: Turn | None) -> None:
+        if (watch := self._watch) is not None:
+            before = watch.text
+            if watch.has_changed():
+                frame, self.untraced_writer = self._timeline.frame, turn
+                self.write = Write(self._subject, frame, "unknown", before, watch.text)
+                self._watch = None if watch.exact == self._until else watch
 
     def _event(self, frame: FrameType, event: str, _: object) -> Any:
+        self._events += 1
+        if not self._events % 1024 and process_time() > self._deadline:
+            sys.settrace(None)
         if (watch := self._watch) is not None:
             before = watch.text
             if watch.has_changed() and self._last is not None:
@@ -185,7 +235,7 @@ class _Tracer:
         # A vector is written a part at a time.
         if former and replace(former, before=before, after=after) == write:
             write = replace(write, before=former.before)
-        self.write = write
+        self.write, self.untraced_writer = write, None
 
     def _blame(self, write: Write, frames: list[tuple[FrameType, int]]) -> Write:
         root = self._timeline.project.root
@@ -204,6 +254,15 @@ class _Tracer:
             elif module.startswith(("wireplay.debugging", "wireplay.reloading")):
                 write = replace(write, writer="edit")
         return write
+
+
+def _untraced(function: Callable[..., Any], *arguments: Any) -> Any:
+    trace = sys.gettrace()
+    sys.settrace(None)
+    try:
+        return function(*arguments)
+    finally:
+        sys.settrace(trace)
 
 
 def _copy(value: Any) -> Any:

@@ -27,6 +27,7 @@ HERE = "_here"
 _LONGEST_COPY = 200
 
 Lanes = tuple[Any, ...]
+Operands = tuple[code.Operand, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -104,10 +105,10 @@ class Probe(Observer):
     def finished(self, program: object) -> None:
         self.on_new_statements()
 
-    def _call(self, context: Context, call: str, spot: Spot, lanes: Lanes) -> None:
+    def _call(self, context: Context, call: str, spot: Spot, lanes: Operands) -> None:
         packed = f"({slots(len(lanes), 4)},)" if lanes else "()"
         template = "{0}." + call.format(f"({slots(3, 1)}, {packed})")
-        operands = (external(self), external(spot), code.ROW, code.OBJECT_ROW, *lanes)
+        operands: Operands = (external(self), external(spot), code.ROW, code.OBJECT_ROW, *lanes)
         context.builder.python(template, operands, pure=True)
 
     # While it runs

@@ -12,10 +12,9 @@ from wireplay_graphs.compiler.python_source import SITES
 from wireplay_graphs.ir.code import Site
 
 if TYPE_CHECKING:
-    from wireplay_nodes.running.runs import Run
-
     from wireplay_engine.game_object import GameObject
     from wireplay_nodes.instance import Instance
+    from wireplay_nodes.running.runs import Run
     from wireplay_nodes.runtime import Runtime
 
 StepKind = Literal["into", "over", "out"]

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wireplay_nodes.running.linking import LinkedModule
-from wireplay_nodes.running.loaded import Loaded
-
 from wireplay_graphs.checking.unit import Event
 from wireplay_graphs.compiler.lowering import Observer
 from wireplay_nodes.graph import Graph
+from wireplay_nodes.running.linking import LinkedModule
+from wireplay_nodes.running.loaded import Loaded
 from wireplay_nodes.runtime import Runtime
 
 

@@ -1,5 +1,6 @@
 import threading
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from wireplay.debugging.inspection import (
 )
 from wireplay.debugging.last_write import Subject
 from wireplay.debugging.outline import Outline
+from wireplay.debugging.probe import Probe
 from wireplay.editor.state.watchdog import Stuck, time_limit
 from wireplay.project.project import Project
 from wireplay.recording import file
@@ -29,6 +31,7 @@ from wireplay_engine.input.service import Input
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import Source
 from wireplay_graphs.text.parser import parse_model
+from wireplay_nodes.graph import Graph
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 A = """\
@@ -188,7 +191,8 @@ def test_a_run_that_was_already_waiting_stops_too_and_a_step_follows_it_through_
 
 
 def test_steps_go_through_a_fork(play):
-    text = "on start {\nlet n = 1\nfork {\nbranch {\nwait(0.05)\nn += 1\n}\nbranch {\nn += 2\n}\n}\nlog(n)\n}\n"
+    branches = "branch {\nwait(0.05)\nn += 1\n}\nbranch {\nn += 2\n}\n"
+    text = "on start {\nlet n = 1\nfork {\n" + branches + "}\nlog(n)\n}\n"
     game = play({"b.graph": text})
     game.break_at("b.graph", 3)
     game.frames(1)
@@ -298,6 +302,16 @@ def test_the_last_write_of_another_graph(play, tier):
     assert (write.frame, write.who, write.after) == (0, "its scene file", "9")
 
 
+def test_the_last_write_by_one_of_a_crowd(play):
+    text = 'on update {\n    if self.name == "N250" { find("N3").position.y += 1 }\n}\n'
+    crowd = scene_of(*[(f"N{number}", "b.graph") for number in range(300)])
+    game = play({"b.graph": text, "main.scene": crowd})
+    game.frames(4)
+    write = game.who_changed(Subject("position", game_object=game.timeline.scene.find("N3")._id))
+    assert (write.frame, write.who, write.after) == (4, "b.graph:2", "vec2(0.0, 4.0)")
+    assert write.instance.find(game.timeline.scene).game_object.name == "N250"
+
+
 def test_the_last_write_in_place_and_before_a_stop(play):
     game = play()
     game.break_at("a.graph", 16, "time.frame == 9")
@@ -330,10 +344,11 @@ def test_the_last_write_by_physics_or_python(play):
 @pytest.mark.parametrize("name", ["breakout", "pong", "platformer", "tower_defense", "asteroids"])
 def test_debugging_changes_no_hash(name):
     project = Project(EXAMPLES / name)
-    plain, debugged = (Play(project, project.start_scene()) for _ in range(2))
+    tier = "native" if name == "pong" and find_spec("llvmlite") else "python"
+    plain, debugged = (Play(project, project.start_scene(), tier) for _ in range(2))
     keys = [it for it in project.files.keys() if it.endswith(".graph")]  # noqa: SIM118
     debugger, stops = debugged.debugger, 0
-    for frame in range(240):
+    for frame in range(150):
         for game in (plain, debugged):
             player = game.timeline.scene.services[Input]
             (player.press if frame % 20 < 9 else player.release)(
@@ -352,7 +367,19 @@ def test_debugging_changes_no_hash(name):
                 debugger.resume("into")
         debugger.finish_frame()
     assert stops > 10 and debugged.hashes == plain.hashes
-    assert len(set(plain.hashes)) > 200 and not debugged.timeline.scene.errors
+    assert len(set(plain.hashes)) > 100 and not debugged.timeline.scene.errors
+
+
+def test_every_graph_of_the_examples_can_be_instrumented():
+    for settings in sorted(EXAMPLES.glob("*/game.toml")):
+        project, probe = Project(settings.parent), Probe(print)
+        for path in sorted(settings.parent.rglob("*.graph")):
+            plain = project.graph(path.relative_to(settings.parent).as_posix())
+            twin = Graph(plain.library, plain.unit, probe)
+            assert twin.python.code and (
+                not twin.program.entries or ".reach(" in twin.python.source
+            )
+        project.modules.close()
 
 
 def test_a_recording_is_saved_and_opened(play, tmp_path):

@@ -11,7 +11,7 @@ from wireplay.debugging.debugger import Debugger
 from wireplay.debugging.editing import Edit
 from wireplay.debugging.inspection import InstanceId, Named
 from wireplay.debugging.last_write import Subject, Write
-from wireplay.debugging.stack import Stop
+from wireplay.debugging.stack import StepKind, Stop
 from wireplay.editor.debug import overlay, rows
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.graph.panels import DeclarationsPanel
@@ -26,6 +26,11 @@ from wireplay_nodes.instance import Instance
 from wireplay_nodes.references import VEC2
 
 _FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+_STEPS: dict[StepKind, tuple[str, str]] = {
+    "over": (icons.ICON_FA_ARROW_RIGHT, "F10"),
+    "into": (icons.ICON_FA_ARROW_TURN_DOWN, "F11"),
+    "out": (icons.ICON_FA_ARROW_TURN_UP, "Shift+F11"),
+}
 _HEADINGS = {"breakpoint": "Stopped at a breakpoint", "step": "Stepped", "error": "Run-time error"}
 
 
@@ -81,15 +86,15 @@ class DebuggerPanel(Panel):
             icon, name = icons.ICON_FA_PLAY, "Continue"
         if widgets.icon_button(icon, name, "F6", enabled=is_ready, color=theme.GOOD):
             editor.later(self._game.toggle_pause)
-        for icon, kind, keys in (
-            (icons.ICON_FA_ARROW_RIGHT, "over", "F10"),
-            (icons.ICON_FA_ARROW_TURN_DOWN, "into", "F11"),
-            (icons.ICON_FA_ARROW_TURN_UP, "out", "Shift+F11"),
-        ):
+        for kind, (icon, keys) in _STEPS.items():
             imgui.same_line(0, 2)
             if widgets.icon_button(icon, f"Step {kind}", keys, enabled=is_ready, color="#8fb8ff"):
-                editor.later(partial(debugging.step, kind))  # type: ignore[arg-type]
-        imgui.same_line(imgui.get_window_width() - 42)
+                editor.later(partial(debugging.step, kind))
+        imgui.same_line(imgui.get_window_width() - 76)
+        name = "Replay to here, to fill in the pins"
+        if widgets.icon_button(icons.ICON_FA_FILL_DRIP, name, enabled=is_ready):
+            debugging.go_back(lambda it: it.go_to(it.timeline.frame, afresh=True))
+        imgui.same_line(0, 2)
         icon, is_on = icons.ICON_FA_CIRCLE_EXCLAMATION, debugging.stops_on_errors
         if widgets.icon_button(icon, "Stop at run-time errors", is_on=is_on):
             debugging.stops_on_errors = not is_on

@@ -112,7 +112,9 @@ class DebugOverlay(Overlay):
         painter.fill(grown(box.rect, 3), color, colors.CORNER + 3, 0.08)
         painter.outline(grown(box.rect, 3), color, colors.CORNER + 3, 3)
         words = _cut(words, 70)
-        label = Rect(box.x + 10, box.y - 22, measure(words, 11, True) + 16, 18)
+        width, seen = measure(words, 11, True) + 16, painter.camera.seen
+        left = max(box.x + 40 - width, min(box.x + 10, seen.x + seen.width - width - 8))
+        label = Rect(left, box.y - 22, width, 18)
         painter.fill(label, color, 4)
         painter.text(words, label.x + 8, label.y + 9, 11, theme.DEEP, bold=True)
         widgets.mark(f"finding {box.title}", painter.camera.corners(label))

@@ -82,12 +82,13 @@ class Debugging:
         if not (known and is_current and InstanceId.of(known) == self.picked):
             self.instance = self.picked.find(scene) if self.picked else None
         session = self.editor.session
-        if self.instance is None and (self.picked is None or (session and not session.is_paused)):
+        is_amiss = self.instance is None or InstanceId.of(self.instance).file != self._file
+        if is_amiss and (self.picked is None or (session and not session.is_paused)):
             self._pick_first(debugger)
 
     def _pick_first(self, debugger: Debugger) -> None:
         everyone = instances_of(debugger.timeline.scene, self._file)
-        if everyone and self.picked not in map(InstanceId.of, everyone):
+        if everyone and all(InstanceId.of(it) != self.picked for it in everyone):
             self.picked, self.instance = InstanceId.of(everyone[0]), everyone[0]
 
     def _show(self, finding: Stop | Write | None) -> None:

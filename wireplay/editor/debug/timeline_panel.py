@@ -144,7 +144,8 @@ class TimelinePanel(Panel):
 
 
 def _tick_gap(least: float) -> int:
-    return next(it for power in range(12) for m in (1, 2, 5) if (it := m * 10**power) >= least)
+    gaps = (int(digit * 10**power) for power in range(12) for digit in (1, 2, 5))
+    return next(it for it in gaps if it >= least)
 
 
 def _status(session: PlaySession) -> tuple[str, str]:

@@ -61,8 +61,9 @@ class PlaySession:
         self.follows_recording = False  # in the past, where it would otherwise play on
         self._step_kind: StepKind | None = None
         self._log = log
-        self._logged: list[LogLine] = []
-        self._steps_asked = self._silent_errors = 0
+        self._logged: dict[int, LogLine] = {}  # by the error's place in `scene.errors`
+        self._silent_counts: dict[int, int] = {}  # how often each happened in a silent replay
+        self._steps_asked = 0
         self._edited, self._edited_at = edited, 0.0
         self._edited_keys: dict[str, None] = {}
         self._is_replayed = False
@@ -192,7 +193,8 @@ class PlaySession:
                 return False
             self._is_replayed = True
             debugger.work(_SEEK_SECONDS)
-            self._logged, self._silent_errors = [], len(self.scene.errors)
+            self._logged = {}
+            self._silent_counts = dict(enumerate(it.count for it in self.scene.errors))
         return True
 
     def _play_frame(self, seconds: float) -> None:
@@ -220,13 +222,14 @@ class PlaySession:
         self._log.write(text)
 
     def _collect_errors(self) -> None:
-        errors = self.scene.errors[self._silent_errors :]
-        del self._logged[len(errors) :]
-        for error in errors[len(self._logged) :]:
-            text = str(error).removesuffix(f", {error.count} times")
-            self._logged.append(self._log.write(text, True, self._source(error)))
-        for error, line in zip(errors, self._logged, strict=True):
-            line.count = max(line.count, error.count)
+        errors = self.scene.errors
+        self._logged = {at: line for at, line in self._logged.items() if at < len(errors)}
+        for at, error in enumerate(errors):
+            if error.count > self._silent_counts.get(at, 0):
+                if at not in self._logged:
+                    text = str(error).removesuffix(f", {error.count} times")
+                    self._logged[at] = self._log.write(text, True, self._source(error))
+                self._logged[at].count = max(self._logged[at].count, error.count)
 
     def _source(self, error: SceneError) -> Problem | None:
         path = self.project.root / Path(error.file)

@@ -127,10 +127,18 @@ def test_only_an_open_debugger_instruments_and_only_an_open_profile_measures(ui)
     assert not session.debugger.is_instrumented("a.graph") and "tick" not in vars(session.scene)
 
 
+def test_a_paused_game_replays_to_fill_in_the_pins(ui):
+    play_for(ui, 9)
+    ui.menu("tab Debugger", "tab a.graph")
+    assert not ui.has("pin Func earn.amount = 10")
+    ui.click("Replay to here, to fill in the pins")
+    see(ui, "pin Func earn.amount = 10")
+
+
 def test_a_bail_out_leads_to_its_node(tmp_path):
     pytest.importorskip("llvmlite")
-    graph = GRAPH.replace("time.frame == 5", "true").replace("lives -= 1", 'self.name = "C"')
-    with headless_editor(project(tmp_path, graph.replace("true", "time.frame % 2 == 0"))) as ui:
+    graph = GRAPH.replace("== 5", "% 2 == 0").replace("lives -= 1", 'self.name = "C"')
+    with headless_editor(project(tmp_path, graph)) as ui:
         play_for(ui, 2)
         scene = ui.editor.session.scene
         scene.tier, runtime = "native", scene.services[Runtime]
@@ -152,7 +160,7 @@ def test_replay_with_a_change_and_a_saved_recording(ui):
     see(ui, "Against the recording, the first frame that differs is frame 5.")
     assert coins(ui) == [15, 15]
     ui.press("f8", "ctrl+z")
-    ui.menu("Debug", "Open a recording...", "Open")
+    ui.menu("Open a recording...", "Open")
     see(ui, f"frame 0 of {length}")
     ui.click("Watch the recording from here")
     see(ui, f"frame {length} of {length}", "Paused")

@@ -269,6 +269,8 @@ def test_the_log_leads_to_a_run_time_error(ui):
     graph = 'var n: int = 0\non start {\n    log("100%s")\n}\non update {\n    n = 1 // n\n}\n'
     ui.documents.change("Edit", {"ball.graph": graph})
     ui.press("f5")
+    ui.until(lambda: ui.has("Run-time error in frame 1"))
+    ui.press("f6")
     ui.click("tab Log")
     printed, error = ui.editor.log.lines
     assert printed.text == "100%s" and error.count > 1 and error.source.place.line == 6
