@@ -35,9 +35,9 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "Camera": {"Camera": {}},
     "Button": {"Button": {"text": "Button"}},
     "Label": {"Label": {"text": "Label"}},
+    "Panel": {"Panel": {}, "Column": {}},
 }
 DROPPABLE = (".png", ".prefab", ".tmx", ".tmj")
-_ON_SCREEN = ("Button", "Label")
 
 
 class Adjustment(NamedTuple):
@@ -171,7 +171,7 @@ class SceneSession:
 
     def create(self, preset: str, parent: Path = (), at: Vec2 | None = None) -> None:
         """`at` is in the world. Without it, a child starts at its parent, and others in view."""
-        position = None if preset in _ON_SCREEN else self._local(parent, at)
+        position = None if preset in properties.WIDGETS else self._local(parent, at)
         name = "Object" if preset == "Empty" else preset
         made = self.run(f"Create {name}", objects.create, parent, name, position, PRESETS[preset])
         self.select([made] if made else self.selection)

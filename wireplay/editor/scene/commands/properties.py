@@ -17,6 +17,8 @@ from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.syntax import is_plain_name
 from wireplay_graphs.types import Type
 
+WIDGETS = ("Bar", "Button", "Column", "Label", "Panel", "Picture", "Row")
+
 _PLACEMENT_DECIMALS = 4
 
 
@@ -140,6 +142,9 @@ def add_component(
     later = [index + 1 for index, entry in enumerate(block.entries) if entry.kind != "object"]
     text = component_text(change.source(key), kind, values or {}, name)
     change.insert(key, block, text, max(later, default=0))
+    if kind in WIDGETS and not parts and not change.outline(key)[path].children:
+        # A place in the world would add to its anchor, and push it off the screen.
+        reset_value(change, key, Holder(path), "position")
     change.refuse_new_errors(key)
     return len(parts)
 

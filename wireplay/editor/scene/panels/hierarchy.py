@@ -55,6 +55,7 @@ class Hierarchy(Panel):
         wants_menu = self._list(outline, rows)
         imgui.end_child()
         if wants_menu:
+            imgui.set_window_focus()  # so that F2 names what the menu has made
             imgui.open_popup("object")
         if imgui.begin_popup("object"):
             menus.context_items(session, self._menu_for)
