@@ -1,0 +1,175 @@
+"""Everything that a game or a script may rely on, as lines of `owner: item; item`.
+
+`python tests/support/surface.py` adds what is new to the fixture. It never takes anything out.
+"""
+
+import inspect
+from collections import defaultdict
+from importlib import import_module
+from pathlib import Path
+
+import typer
+
+import wireplay
+from wireplay.cli import COMMANDS
+from wireplay.testing import Game
+from wireplay_engine.errors import SceneError
+from wireplay_graphs import types
+from wireplay_graphs.problems import Problem
+from wireplay_graphs.registry import REQUIRED
+from wireplay_nodes import catalog
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "surface.txt"
+
+# The engine's layers share these, so they have no underscore. The docs leave them out.
+INTERNAL = {
+    "Assets": "locate root",
+    "Audio": "forget music_fade reject",
+    "Color": "to_bytes",
+    "Graph": "bind_all checked_props describe func_module funcs hooks instance_class "
+    "instance_maker is_same_as kernels kind library lowering program props python require_props "
+    "unit values_read_by warnings",
+    "Hook": "name parameters",
+    "Problem": "is_warning node source_line",
+    "Input": "action_columns add_player consume has_news pointer_at_press pointer_at_release "
+    "remove_player send",
+    "Saves": "flush on_loaded",
+    "Scene": "driver report stages tables validate",
+    "Time": "blend fixed_rate in_fixed_step max_fixed_steps passes step write_step "
+    "begin_frame set steps_between",
+    "UI": "focused",
+    "View": "painters quit_requested viewpoint",
+}
+SERVICES = "Assets Audio Input Network Physics Random Saves UI View"
+
+
+def calls(name, pins, after=""):
+    """The signature, and then each older one that it still serves. A pin is (text, is optional).
+
+    So a new optional pin at the end, or a new default, breaks nothing.
+    """
+    required = max([at + 1 for at, (_, optional) in enumerate(pins) if not optional], default=0)
+    for count in range(len(pins), required - 1, -1):
+        for first_optional in range(required, count + 1):
+            shown = [text + "?" * (at >= first_optional) for at, (text, _) in enumerate(pins)]
+            yield f"{name}({', '.join(shown[:count])}){after}"
+
+
+def python_calls(name, function):
+    parameters = inspect.signature(function).parameters.values()
+    marks = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    pins = [
+        (marks.get(it.kind, it.name), it.default is not it.empty or it.kind in marks)
+        for it in parameters
+        if it.name != "self"
+    ]
+    return calls(name, pins)
+
+
+def members(name, thing):
+    kind = thing if isinstance(thing, type) else type(thing)
+    names = {*dir(thing), *getattr(kind, "__annotations__", ())}
+    inherited = {
+        it for base in (Exception, str, tuple) if issubclass(kind, base) for it in dir(base)
+    }
+    for member in sorted(names - inherited - set(INTERNAL.get(name, "").split())):
+        if not member.startswith("_"):
+            value = getattr(kind, member, None)
+            is_method = inspect.isfunction(value) or inspect.ismethod(value)
+            yield name, python_calls(member, value) if is_method else [member]
+
+
+def python_api():
+    things = {name: getattr(wireplay, name) for name in wireplay.__all__}
+    for name, thing in things.items():
+        is_called = inspect.isfunction(thing) or name in ("Scene", "Vec2", "Color", "Hook")
+        yield "wireplay", python_calls(name, thing) if is_called else [name]
+    # An instance also shows the attributes that `__init__` sets.
+    scene = things["Scene"] = wireplay.Scene()
+    things |= {name: scene.services[things[name]] for name in SERVICES.split()}
+    things |= {"Graph": wireplay.parse_graph(""), "SpriteBatch": wireplay.SpriteBatch()}
+    things |= {"GraphError": wireplay.GraphError([]), "Problem": Problem, "Time": scene.time}
+    things |= {"Game": Game(FIXTURE.parents[2] / "examples" / "pong"), "SceneError": SceneError}
+    for name, thing in things.items():
+        if not inspect.isfunction(thing) and thing not in catalog.COMPONENTS:  # those are nodes
+            yield from members(name, thing)
+    things["Game"].close()
+
+
+def commands():
+    for name, module in COMMANDS.items():
+        app = typer.Typer(add_completion=False)
+        app.command(name)(import_module(module).command)
+        parameters = typer.main.get_command(app).params
+        arguments = [it for it in parameters if it.param_type_name == "argument"]
+        yield f"command {name}", calls(name, [(it.name, not it.required) for it in arguments])
+        for option in (it for it in parameters if it not in arguments):
+            for flag in (*option.opts, *option.secondary_opts):
+                yield f"command {name}", [flag]
+
+
+def pins_of(parameters):
+    return [(f"{it.name} {it.type.name}", it.default is not REQUIRED) for it in parameters]
+
+
+def choices(name, kind):
+    return [[f"{name}={it}"] for it in kind.choices] if isinstance(kind, types.Choice) else []
+
+
+def node_items(node):
+    result = "" if node.result is types.NOTHING else f" {node.result.name}"
+    if node.is_property:
+        yield [node.name + result]
+    else:
+        yield calls(node.name, pins_of(node.parameters[node.is_member :]), result)
+    if node.assign:
+        yield [f"{node.name}="]
+    for output, values in node.outputs.items():
+        yield calls(f"{node.name} -> {output}", [(text, True) for text, _ in pins_of(values)])
+    yield from choices(node.name, node.result)
+    for pin in node.parameters:
+        yield from choices(f"{node.name}.{pin.name}", pin.type)
+
+
+def nodes():
+    registry = catalog.standard_registry()
+    for node in registry:
+        has_owner = node.is_member or (node.is_property and node.parameters)
+        owner = f"nodes of {node.parameters[0].type.name}" if has_owner else "nodes"
+        yield from ((owner, item) for item in node_items(node))
+    for root in registry.roots.values():
+        yield "roots", calls(root.name, [(text, True) for text, _ in pins_of(root.parameters)])
+    for kind in registry.types.values():
+        yield "types", [kind.name]
+        for name, part in kind.fields.items() if isinstance(kind, types.Record) else ():
+            yield "types", [f"{kind.name}.{name} {part.name}"]
+
+
+def offered():
+    """Each owner and item of today, with the older forms that the item also serves."""
+    return [(owner, list(forms)) for owner, forms in (*python_api(), *commands(), *nodes())]
+
+
+def promised(text):
+    lines = (line.partition(": ") for line in text.splitlines() if not line.startswith("#"))
+    return {(owner, item) for owner, _, items in lines for item in items.split("; ")}
+
+
+def broken(promises, offers):
+    return sorted(promises - {(owner, form) for owner, forms in offers for form in forms})
+
+
+def as_text(promises):
+    lines = defaultdict(list)
+    for owner, item in sorted(promises):
+        if not lines[owner] or len(lines[owner][-1] + item) > 98:
+            lines[owner].append(f"{owner}: {item}")
+        else:
+            lines[owner][-1] += f"; {item}"
+    heading = "# What releases have promised. `?` marks an optional pin, and `name=` a setter.\n"
+    return heading + "".join(f"{line}\n" for each in lines.values() for line in each)
+
+
+if __name__ == "__main__":
+    new = {(owner, forms[0]) for owner, forms in offered()}
+    FIXTURE.write_text(as_text(promised(FIXTURE.read_text()) | new), newline="\n")
