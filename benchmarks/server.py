@@ -18,7 +18,7 @@ from wireplay.network.client import Client, parse_address
 from wireplay.network.link import Link
 from wireplay.network.messages import PROTOCOL, Controls, Hello, Limits, encode
 from wireplay.network.server import TICK_SECONDS, Server
-from wireplay.network.sides import Shared
+from wireplay.network.shared import Shared
 from wireplay.project.project import Project
 
 CLIENTS, OBJECTS, TICKS = 32, 1000, 600

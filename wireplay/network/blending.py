@@ -1,24 +1,17 @@
-"""How transforms are packed, and how a client moves from one snapshot's to the next."""
+"""How a client moves from one snapshot's to the next."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay.network.messages import SNAPSHOT_SECONDS, BadMessage
+from wireplay.network.messages import SNAPSHOT_SECONDS
+from wireplay.network.transforms import PARTS, unpack
 from wireplay_engine.columns import ROW_MASK, Table
-
-# Each part of a transform is sent on its own: an id and 32-bit floats for each object.
-PARTS = {"position": ("x", "y"), "rotation": ("rotation",), "scale": ("scale_x", "scale_y")}
-RECORDS = {
-    part: np.dtype([("id", "<u4"), ("values", "<f4", (len(lanes),))])
-    for part, lanes in PARTS.items()
-}
-ID_MASK = 0xFFFFFFFF
 
 _SAMPLES = 90
 _MOST_JITTER = 0.25
@@ -65,15 +58,10 @@ class Blend:
         self._moves = [self._move(part, data, handle_of) for part, data in transforms.items()]
 
     def _move(self, part: str, data: bytes, handle_of: Mapping[int, int]) -> _Move:
-        if part not in PARTS or len(data) % RECORDS[part].itemsize:
-            raise BadMessage("its transforms are garbled")
-        records: Any = np.frombuffer(data, RECORDS[part])
-        if not np.isfinite(records["values"]).all():
-            raise BadMessage("a transform is not finite")
-        handles = np.array([handle_of.get(it, 0) for it in records["id"].tolist()], np.int64)
+        ids, end = unpack(part, data)
+        handles = np.array([handle_of.get(it, 0) for it in ids], np.int64)
         rows, columns = handles & ROW_MASK, self._table.columns
         start = np.stack([columns[lane].array[rows] for lane in PARTS[part]], axis=1)
-        end = records["values"].astype(np.float64)
         way = end - start
         if part == "rotation":
             way = (way + 180) % 360 - 180
@@ -91,8 +79,3 @@ class Blend:
             for lane, name in enumerate(PARTS[part]):
                 columns[name].array[rows] = values[:, lane]
             columns["blend_step"].array[rows] = 0
-
-
-def moved_ids(transforms: Mapping[str, bytes]) -> set[int]:
-    parts = (np.frombuffer(data, RECORDS[part])["id"] for part, data in transforms.items())
-    return {each for ids in parts for each in ids.tolist()}

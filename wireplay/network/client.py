@@ -22,7 +22,6 @@ from wireplay.network.messages import (
     INPUT_SECONDS,
     PROTOCOL,
     BadMessage,
-    Controls,
     Hello,
     Limits,
     Snapshot,
@@ -32,7 +31,7 @@ from wireplay.network.messages import (
     printable,
 )
 from wireplay.network.replica import Replica
-from wireplay.network.sides import Shared
+from wireplay.network.shared import Shared
 from wireplay.project.project import Project
 
 _READ_EACH_FRAME = 4 * 1024 * 1024
@@ -118,7 +117,6 @@ class Client:
             return
         self._sampler.sample()
         now = time.monotonic()
-        controls: Controls | None = None
         if now >= self._next_input and (controls := self._sampler.take()):
             self._next_input = max(self._next_input + INPUT_SECONDS, now - INPUT_SECONDS)
             link.send(encode(controls))

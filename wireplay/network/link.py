@@ -30,7 +30,7 @@ class Link:
         self.protocol = protocol
         self.ended = ""
         self.is_broken = False  # nothing more can be sent or received
-        self.backlog = self.bytes_sent = self.bytes_received = self.frames_received = 0
+        self.backlog = self.bytes_received = self.frames_received = 0
         self.heard_at = time.monotonic()
         self.last_pong = b""
         self._outgoing: deque[memoryview] = deque()
@@ -104,12 +104,9 @@ class Link:
         while outgoing and not self.is_broken:
             try:
                 sent = self.stream.send(outgoing[0])
-            except _NOT_YET:
-                return
-            except OSError:  # `receive` meets it too, after any reason that is still unread
+            except OSError:  # it is full, or broken, which `receive` finds after any unread reason
                 return
             self.backlog -= sent
-            self.bytes_sent += sent
             outgoing[0] = outgoing[0][sent:]
             if not outgoing[0]:
                 outgoing.popleft()

@@ -74,7 +74,7 @@ class Made(Struct, array_like=True):
 
 
 class Snapshot(Struct, omit_defaults=True):
-    """What has changed, or with `scene` everything. Transforms are packed as in `blending`."""
+    """What has changed, or with `scene` everything. For transforms see `transforms.py`."""
 
     time: Annotated[float, Meta(ge=0, le=1e12)]
     scene: Text = ""

@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from wireplay.network.blending import ID_MASK, Blend, Clock, moved_ids
+from wireplay.network.blending import Blend, Clock
 from wireplay.network.messages import SNAPSHOT_SECONDS, BadMessage, Limits, Made, Snapshot
-from wireplay.network.sides import Shared
+from wireplay.network.shared import Shared
 from wireplay.network.slots import PARENT, Slot, slots_of
+from wireplay.network.transforms import ID_MASK, moved_ids
 from wireplay.network.values import SCENE, Reader
 from wireplay.project.assets import ProjectAssets
 from wireplay.project.building import Built

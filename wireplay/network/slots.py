@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from wireplay_nodes.running.linking import LinkedModule
-
 from wireplay.project.building import instance_of
 from wireplay.project.networked import chosen_fields
 from wireplay_engine.columns import Column
@@ -20,6 +18,7 @@ from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type
 from wireplay_nodes.instance import Instance
 from wireplay_nodes.references import OBJECT
+from wireplay_nodes.running.linking import LinkedModule
 
 PARENT = 0
 _TAGS = types.ListOf(types.STRING)

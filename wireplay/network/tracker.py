@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay.network.blending import ID_MASK, PARTS, RECORDS
 from wireplay.network.messages import Made, Snapshot, encode
-from wireplay.network.sides import Shared
+from wireplay.network.shared import Shared
 from wireplay.network.slots import Slot, slots_of
+from wireplay.network.transforms import PARTS, pack
 from wireplay.network.values import Writer
 from wireplay.project.project import assets_of
 from wireplay_engine.columns import Column
@@ -211,9 +211,7 @@ class Tracker:
         return transforms
 
     def _packed(self, part: str, rows: NDArray[Any], values: NDArray[np.float32]) -> bytes:
-        records = np.empty(len(rows), RECORDS[part])
-        records["id"], records["values"] = self._ids.array[rows] & ID_MASK, values[rows]
-        return records.tobytes()
+        return pack(part, self._ids.array[rows], values[rows])
 
     def _global(self, name: str) -> Any:
         value = self._runtime.globals.get(self._shared.project.library, name)

@@ -108,8 +108,8 @@ def test_idle_connections_time_out_and_cannot_crowd_players_out(tmp_path):
         idle = [table.raw(greets=False) for _ in range(10)]
         assert plays_on(table, table.join())
         assert idle[0].ended == "too many connections are waiting"
-        assert len(table.server._guests) <= 5
-        table.server._limits = Limits(handshake=0.1)
+        assert len(table.server._guests.all) <= 5
+        table.server._guests.limits = Limits(handshake=0.1)
         assert "the handshake took over" in table.until(lambda: idle[-1].ended)
 
 
@@ -136,7 +136,7 @@ def test_one_that_stops_reading_is_dropped_when_its_backlog_is_full(tmp_path):
     with table_for(tmp_path, CHATTY, limits=Limits(backlog=1_000_000, silence=600)) as table:
         good, deaf = table.join(), table.raw()
         table.links.remove(deaf)
-        link, backlogs = table.server._guests[1].link, []
+        link, backlogs = table.server._guests.all[1].link, []
         table.until(lambda: backlogs.append(link.backlog) or link.ended)
         assert max(backlogs) < 1_500_000 and link.backlog < 250_000
         table.links.append(deaf)
@@ -169,7 +169,7 @@ def test_memory_stays_flat(tmp_path):
             table.until(lambda link=link: link.ended)
             table.links.remove(link)
             link.close()
-        table.until(lambda: not table.server._guests and not table.server._tracker._gone)
+        table.until(lambda: not table.server._guests.all and not table.server._tracker._gone)
         table.said.clear()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
@@ -206,7 +206,7 @@ def test_a_client_does_not_trust_its_server(tmp_path, lie):
     with table_for(tmp_path / "game") as table:
         client = table.join()
         assert list(client._replica._copies) == [4]
-        table.server._guests[0].link.send(encode(LIES[lie]))
+        table.server._guests.all[0].link.send(encode(LIES[lie]))
         assert "the server sent a malformed message" in table.until(lambda: client.ended)
         assert client.ended.isprintable() and not client.scene.find("Secret")
 
