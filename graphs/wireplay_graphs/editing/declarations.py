@@ -10,11 +10,12 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import title
 from wireplay_graphs.model import Kind, Model, Node
 
-# Where a new declaration goes: after the last one that is of its kind or of an earlier one.
+# A new declaration goes among those of its kind, or else after those of an earlier one.
 _ORDER = (
     *(Kind.USE, Kind.ENUM, Kind.RECORD, Kind.CONST, Kind.EVENT, Kind.GLOBAL, Kind.PROP, Kind.VAR),
     *(Kind.ON, Kind.STATE, Kind.FUNC, Kind.LOOSE),
 )
+_LIFECYCLE = ("awake", "enabled", "start", "fixed_update", "update", "late_update")
 _MODIFIERS: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys((Kind.VAR, Kind.GLOBAL, Kind.EVENT), ("", "sync")),
     Kind.ON: ("", "server", "client"),
@@ -56,12 +57,37 @@ def place(draft: Draft, node_id: int, state: int | None = None) -> None:
     if state is not None:
         _put_in_state(draft, node_id, state, None)
         return
-    rank, ids = _ORDER.index(node.kind), list(model.declarations)
-    earlier = (at + 1 for at, each in enumerate(ids) if _ORDER.index(model[each].kind) <= rank)
-    index = max(earlier, default=0)
+    ids = list(model.declarations)
+    index = _index_for(model, node_id, ids)
     ids.insert(index, node_id)
     draft.set_declarations(ids)
     _space(draft, ids, index)
+
+
+def _index_for(model: Model, node_id: int, ids: list[int]) -> int:
+    """Among those of its kind it goes by its name, and not last.
+
+    Git reports a conflict when two branches add lines at one place, as at the end of a file.
+    """
+    node = model[node_id]
+    rank = _ORDER.index(node.kind)
+    earlier = (at + 1 for at, each in enumerate(ids) if _ORDER.index(model[each].kind) <= rank)
+    end = max(earlier, default=0)
+    kin = [at for at, each in enumerate(ids) if model[each].kind is node.kind]
+    # A variable whose value is computed may read those above it.
+    if node.kind is Kind.LOOSE or structure.operands(model, node_id):
+        return end
+    order = _sort_key(node)
+    before = sum(_sort_key(model[ids[at]]) <= order for at in kin)
+    # The first state must stay first, and roots of one name run in the order of the file.
+    namesakes = (nth + 1 for nth, at in enumerate(kin) if _sort_key(model[ids[at]]) == order)
+    before = max(before, node.kind is Kind.STATE, *namesakes)
+    return kin[before] if before < len(kin) else end
+
+
+def _sort_key(node: Node) -> tuple[int, str]:
+    is_lifecycle = node.kind is Kind.ON and node.name in _LIFECYCLE
+    return _LIFECYCLE.index(node.name) if is_lifecycle else len(_LIFECYCLE), node.name.casefold()
 
 
 def _space(draft: Draft, ids: list[int], index: int) -> None:

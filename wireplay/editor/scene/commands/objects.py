@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from wireplay.editor.scene.commands import properties, references, splicing
@@ -23,7 +23,10 @@ def create(
     components: Mapping[str, Mapping[str, Any]] | None = None,
     prefab: str = "",
 ) -> Path:
-    """The name gets a number if it is taken. `position` is relative to the parent."""
+    """It goes after the last sibling from its prefab or with its components, or else last.
+
+    The name gets a number if it is taken. `position` is relative to the parent.
+    """
     _require_name(name)
     parent = home_for(change, key, parent)
     name = free_name(name, taken_names(change, key, parent))
@@ -31,9 +34,21 @@ def create(
     lines = [f"position = {spell(position)}"] if position and any(position) else []
     lines += [properties.component_text(source, *each) for each in (components or {}).items()]
     heading = f"object {spelled_name(name)}" + (f" from {quoted(prefab)}" if prefab else "")
-    change.insert(key, change.entry_for(key, parent), properties.block_text(source, heading, lines))
+    block = change.entry_for(key, parent)
+    siblings = change.outline(key)[parent].children
+    kin = [it.entry for it in siblings if it.entry and _is_kin(it, prefab, components or {})]
+    # Not always last, where git would find a conflict with another branch's new object.
+    index = block.entries.index(kin[-1]) + 1 if kin else None
+    change.insert(key, block, properties.block_text(source, heading, lines), index)
     change.refuse_new_errors(key)
     return (*parent, name)
+
+
+def _is_kin(item: Item, prefab: str, components: Collection[str]) -> bool:
+    if item.is_inherited or item.prefab != prefab:
+        return False
+    has_them = set(components) <= {part.type for part in item.parts}
+    return bool(prefab or (components and has_them))
 
 
 def add_instance(
