@@ -96,8 +96,8 @@ class Scene:
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
-        if not 0 <= scale < math.inf:
-            raise ValueError(f"time_scale must be zero or more, not {scale!r}")
+        if not 0 <= scale <= 1e6:  # beyond that, the count of fixed steps could overflow
+            raise ValueError(f"time_scale must be from zero to a million, not {scale!r}")
         self._time_scale = scale
 
     @property

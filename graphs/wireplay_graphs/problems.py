@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -13,6 +14,7 @@ MOST_HINTS = 50
 
 _SHOWN_WIDTH = 100
 _MOST_LISTED = 40
+_LONG_WORD = re.compile(r"(?<!\S)(\S{300})\S+")
 
 
 class Place(NamedTuple):
@@ -39,7 +41,8 @@ class Problem:
     def __str__(self) -> str:
         line, column = self.place
         where = f"{self.file}:{line}:{column}" if line else self.file
-        heading = f"{where}: {'warning' if self.is_warning else 'error'}: {self.message}"
+        message = _LONG_WORD.sub(r"\1...", self.message)
+        heading = f"{where}: {'warning' if self.is_warning else 'error'}: {message}"
         if not self.source_line:
             return heading
         start = max(0, column - 1 - _SHOWN_WIDTH * 3 // 4)

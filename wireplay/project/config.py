@@ -133,8 +133,9 @@ def _checked(
     return values
 
 
-# A path typed with backslashes would otherwise be read as escapes: "levels\new.scene".
-_WINDOWS_PATH = re.compile(r'"[^"\n]*\\[^"\n]*\.(?:scene|py)"')
+_QUOTED = re.compile(r'"[^"\n]*+"')
+# The time that tomllib takes grows with the square of a key's parts.
+_MOST_DOTS = 1000
 _CAUSES = {
     "^```": "this is a Markdown fence; remove it",
     r"=\s*(#.*)?$": "a value is missing after `=`",
@@ -146,8 +147,17 @@ _CAUSES = {
 }
 
 
+def _with_slashes(quoted: re.Match[str]) -> str:
+    """A path's backslashes would otherwise be read as escapes: "levels\\new.scene"."""
+    return re.sub(r"\\+", "/", quoted[0]) if quoted[0].endswith(('.scene"', '.py"')) else quoted[0]
+
+
 def _read_toml(lines: list[str]) -> dict[str, Any]:
-    text = _WINDOWS_PATH.sub(lambda path: re.sub(r"\\+", "/", path[0]), "\n".join(lines))
+    for number, line in enumerate(lines, 1):
+        if line.count(".") > _MOST_DOTS:
+            message = f"this line has more than {_MOST_DOTS:,} dots; break it into several"
+            raise GraphError([Problem(message, CONFIG_FILE, Place(number, 1), line)])
+    text = _QUOTED.sub(_with_slashes, "\n".join(lines))
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -71,7 +71,12 @@ class Project:
 
     @cached_property
     def config(self) -> Config:
-        return parse_config(self.files.text(CONFIG_FILE)) if self.files.is_project else Config()
+        if not self.files.is_project:
+            return Config()
+        try:
+            return parse_config(self.files.text(self.files.key_of(CONFIG_FILE)))
+        except MissingFile as error:  # such as a link that leads out of the project
+            raise GraphError([Problem(str(error), CONFIG_FILE)]) from None
 
     @property
     def title(self) -> str:

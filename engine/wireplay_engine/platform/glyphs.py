@@ -13,7 +13,7 @@ from wireplay_engine.platform.gpu import Texture
 from wireplay_engine.rendering.batch import TextDraw
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.font import bundled_font
-from wireplay_engine.rendering.text_metrics import ALIGNMENT, LINE_HEIGHT, wrap_text
+from wireplay_engine.rendering.text_metrics import ALIGNMENT, LINE_HEIGHT, LONGEST_TEXT, wrap_text
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 4096
 _BORDER = 2
@@ -37,7 +37,7 @@ class Glyphs:
         """A row for each letter: its box around the text's position, then its box in `texture`."""
         raster = _raster_height(draw.size * pixels_per_unit)
         wrap = draw.wrap_width / draw.size
-        key = (draw.text, draw.bold, wrap, draw.align, draw.vertical_align, raster)
+        key = (draw.text[:LONGEST_TEXT], draw.bold, wrap, draw.align, draw.vertical_align, raster)
         if key not in self._layouts:
             if len(self._layouts) >= _MOST_LAYOUTS:
                 self._layouts.clear()
