@@ -161,7 +161,7 @@ def test_a_breakpoint_stops_in_mid_frame_with_its_stack_locals_and_pins(play):
     pins = Pins(game.debugger.probe, "a.graph", shown)
     pins.read(game.debugger.probe.trace_of(one.game_object), one)
     plus = next(it for it in shown.model.dag if shown.model[it].name == "+")
-    assert pins.on(Source(plus), runtime) == ("12", 3)
+    assert pins.on(Source(plus), runtime) == ("12", "12", 3)
 
 
 def test_steps_stay_with_their_instance(play):
