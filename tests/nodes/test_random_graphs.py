@@ -101,7 +101,8 @@ def test_the_tiers_agree_bit_for_bit():
             assert (seed, frame, differing, *one[:2]) == (seed, frame, [], *other[:2])
         # Any other kind of exception would be a fault in the generated code.
         causes = [it.exception.__cause__ or it.exception for it in stage.scene.errors]
-        assert {type(cause).__name__ for cause in causes} <= {"RunFailure"}, (seed, stage.errors)
+        meant = {"RunFailure", "GameError"}  # the second for giving an object to an absent player
+        assert {type(cause).__name__ for cause in causes} <= meant, (seed, stage.errors)
         used |= writer.used
         seen["grown"] += len(stage.scene.tables["objects"]) > 16
         for runner in stage.runtime.tiers.runners.values():
