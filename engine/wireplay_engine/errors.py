@@ -16,7 +16,7 @@ logger = logging.getLogger("wireplay")
 _MOST_KEPT = 1000
 _MOST_LOGGED_FOR_ONE_PLACE = 3
 _CHORES = {"drawing", "loading", "playing", "reading", "saving", "spawning"}  # not callbacks
-_ENGINE_PACKAGES = {"wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs"}
+WIREPLAY_PACKAGES = {"wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs"}
 
 
 class GameError(Exception):
@@ -65,7 +65,7 @@ def game_frames(exception: BaseException) -> traceback.StackSummary:
     frames = [
         (frame, line)
         for frame, line in traceback.walk_tb(exception.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in _ENGINE_PACKAGES
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in WIREPLAY_PACKAGES
     ]
     return traceback.StackSummary.extract(iter(frames[-12:]))
 

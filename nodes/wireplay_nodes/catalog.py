@@ -111,13 +111,15 @@ def _nodes_in(module: ModuleType) -> list[FunctionType]:
 def add_module(registry: Registry, module: ModuleType) -> None:
     """Adds the `@node` functions and components that a module has. Raises NodeError."""
     things = [it for it in vars(module).values() if isinstance(it, type | FunctionType)]
-    add(registry, *[thing for thing in things if not declaring.is_own(thing)])
+    add(registry, *[thing for thing in things if not declaring.is_built_in(thing)])
 
 
 def add_everything_defined(registry: Registry) -> None:
     """Adds the program's own nodes and components. Of two with one name, the later counts."""
-    functions = [function for function in declaring.SPECS if not declaring.is_own(function)]
-    classes = {each.__name__: each for each in _subclasses(Component) if not declaring.is_own(each)}
+    functions = [function for function in declaring.SPECS if not declaring.is_built_in(function)]
+    classes = {
+        each.__name__: each for each in _subclasses(Component) if not declaring.is_built_in(each)
+    }
     _add_components(registry, classes.values())
     for function in functions:
         try:

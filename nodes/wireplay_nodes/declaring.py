@@ -11,6 +11,7 @@ from typing import Any, TypeVar, overload
 from weakref import WeakKeyDictionary
 
 from wireplay_engine.component import Component
+from wireplay_engine.errors import WIREPLAY_PACKAGES
 from wireplay_engine.fields import resolve_type
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.scene import Scene
@@ -36,7 +37,6 @@ from wireplay_nodes.references import GameReference
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PATH = re.compile(r"(?:[^/]+/)*[^\W\d]\w*(?:\.[^\W\d]\w*)*")
-_OWN_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes")
 
 
 class NodeError(TypeError):
@@ -179,7 +179,7 @@ def declare(
         outputs,
         is_constant=spec.effect is Effect.PURE and not injected,
         uses_instance=Context in injected,
-        is_custom=not str(function.__module__).startswith(("wireplay_nodes.", "wireplay_engine.")),
+        is_custom=not is_built_in(function),
         **spec.options,
     )
 
@@ -226,7 +226,7 @@ class _Call:
             template = f"(yield from {template})"
         is_pure = self.effect in (Effect.PURE, Effect.CHANGES_FIRST)
         kind = types.ANY if self.outputs else site.result_type
-        if kind not in (types.NOTHING, types.ANY) and not is_own(self.function):
+        if kind not in (types.NOTHING, types.ANY) and not is_built_in(self.function):
             count = len(operands)
             template = f"{{{count}}}({{{count + 1}}}, {template}, host)"
             operands += (external(_verified), external(kind))
@@ -269,9 +269,9 @@ def _verified(kind: Type, result: Any, host: Any) -> Any:
         raise RunFailure(f"its result is wrong: {error}") from None
 
 
-def is_own(thing: Any) -> bool:
-    """Whether a function or a class is built in."""
-    return thing.__module__.partition(".")[0] in _OWN_PACKAGES
+def is_built_in(thing: Any) -> bool:
+    """Whether a function or a class is Wireplay's, and not a game's."""
+    return str(thing.__module__).partition(".")[0] in WIREPLAY_PACKAGES
 
 
 def _position_of_output(result: Any, outputs: tuple[str, ...]) -> int:
