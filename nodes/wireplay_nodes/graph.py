@@ -25,7 +25,6 @@ from wireplay_nodes.actions import GraphAction
 from wireplay_nodes.instance import Instance, checked_argument, instance_class, instances_on
 from wireplay_nodes.references import GraphType
 from wireplay_nodes.running.kernels import Kernel
-from wireplay_nodes.running.tiers import NATIVE_PHASES
 from wireplay_nodes.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -87,7 +86,6 @@ class Graph:
         self.library = library
         self.unit = unit
         self.kind = unit.instance_type
-        self.warnings = unit.problems
         self._observer = observer or library.observer
         self.program = self.lowering().whole_graph()
         self.funcs = {root.name: root for root in unit.roots if root.kind is Kind.FUNC}
@@ -231,18 +229,3 @@ class Graph:
         instance = self._make_instance(component)
         instance._is_whole = True
         return instance
-
-    def describe(self) -> str:
-        """What runs natively, or why not, as comments; and then the generated Python."""
-        lines = []
-        for name, kernel in self.kernels.items():
-            if name not in NATIVE_PHASES:
-                lines.append(f"on {name}: Python (only the three update phases run natively)")
-            elif kernel.source is None:
-                lines.append(f"on {name}: Python ({kernel.why_not})")
-            else:
-                bails = [each for each in kernel.source.bails if not each.is_error]
-                lines.append(f"on {name}: native when hot{', bailing out at' if bails else ''}")
-                lines += [f"    {each}" for each in bails]
-        printable = ("".join(it if it.isprintable() else "?" for it in line) for line in lines)
-        return "".join(f"# {line}\n" for line in printable) + f"\n{self.python.source}"

@@ -34,7 +34,7 @@ def library_of(files=None, things=()):
 def problems_of(text, files=None, things=()):
     """Every error of a graph, or else its warnings."""
     try:
-        return list(library_of(files, things).parse(text, "test.graph").warnings)
+        return list(library_of(files, things).parse(text, "test.graph").unit.problems)
     except GraphError as error:
         return list(error.problems)
 

@@ -26,9 +26,9 @@ INTERNAL = {
     "Assets": "locate root",
     "Audio": "forget music_fade reject",
     "Color": "to_bytes",
-    "Graph": "bind_all checked_props describe func_module funcs hooks instance_class "
+    "Graph": "bind_all checked_props func_module funcs hooks instance_class "
     "instance_maker is_same_as kernels kind library lowering program props python require_props "
-    "unit values_read_by warnings",
+    "unit values_read_by",
     "Hook": "name parameters",
     "Problem": "is_warning node source_line",
     "Input": "action_columns add_player consume has_news pointer_at_press pointer_at_release "
