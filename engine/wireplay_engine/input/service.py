@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.columns import Column
-from wireplay_engine.input.bindings import Bindings, read_controls
+from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import (
     ACTION_PREFIX,
     ANALOG,
@@ -20,14 +20,13 @@ from wireplay_engine.input.controls import (
     suggestion,
 )
 from wireplay_engine.input.player import PRESS_AT, Player
+from wireplay_engine.input.saved_bindings import SavedBindings
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
-
-_SAVED_BINDINGS = "wireplay.bindings"
 
 
 class ActionColumns(NamedTuple):
@@ -61,8 +60,8 @@ class Input:
         self._busy = self._pressed_in_pause = self._has_pointer = False
         self._sight: object = None
         self._view = scene.services[View]
-        self._saves = scene.services[Saves]
-        self._saves.on_loaded.append(self._load_bindings)
+        self._saved = SavedBindings(scene.services[Saves])
+        scene.services[Saves].on_loaded.append(self._load_bindings)
         self._load_bindings()
         scene.stages.frame_begin.append(self._begin_frame)
         scene.stages.fixed_begin.append(self._begin_fixed_step)
@@ -220,13 +219,17 @@ class Input:
     def bind(self, action: str, controls: str | list[str]) -> None:
         """Gives an action other controls, and keeps that in the saved data."""
         self._require_declared(action)
-        self._save_bindings({action: list(read_controls(action, controls))})
+        self._saved.set(action, controls)
+        self._load_bindings()
 
     def reset_bindings(self, action: str = "") -> None:
         """Takes back the player's changes to one action, or to all."""
         if action:
             self._require_declared(action)
-        self._save_bindings({}, without=[action] if action else self._saved_bindings())
+            self._saved.forget(action)
+        else:
+            self._saved.clear()
+        self._load_bindings()
 
     def rebind(self, action: str) -> None:
         """Binds the next control pressed, which does nothing else. Escape calls it off.
@@ -245,22 +248,8 @@ class Input:
         if action not in self._bindings.declared:
             raise InputError(f'there is no action "{action}"{suggestion(action, self.actions)}')
 
-    def _saved_bindings(self) -> dict[str, object]:
-        saved = self._saves.get(_SAVED_BINDINGS)
-        return saved if isinstance(saved, dict) else {}
-
-    def _save_bindings(self, changes: dict[str, list[str]], without: Iterable[str] = ()) -> None:
-        kept = {name: it for name, it in self._saved_bindings().items() if name not in without}
-        self._saves.set(_SAVED_BINDINGS, {**kept, **changes})
-        self._load_bindings()
-
     def _load_bindings(self) -> None:
-        changed, problems = {}, []
-        for action, controls in self._saved_bindings().items():
-            try:
-                changed[action] = read_controls(action, controls)
-            except InputError as error:
-                problems.append(InputError(f"a saved binding is ignored: {error}"))
+        changed, problems = self._saved.read()
         self._bindings.change(changed)
         for player in self._players.values():
             for action in self._bindings.declared if player.controls else ():
