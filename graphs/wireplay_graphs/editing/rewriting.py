@@ -102,12 +102,14 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
             if not number and span.start == old.header_end and not is_reprinted:
                 written += text
                 continue
-        part = _parsed(model, [STAND_IN, *text] if number else [*written, *text])
+        # Blank lines put a long declaration on its own lines more cheaply than moving it does.
+        blanks = max(0, len(written) - 1) if len(written) < 20 * len(text) else 0
+        part = _parsed(model, [*[""] * blanks, STAND_IN, *text] if number else [*written, *text])
         if len(part.declarations) != 1 + bool(number):
             raise Refusal("that cannot be written as one declaration")
         _graft(draft, node_id, part)
         if number:
-            _shift(draft, node_id, len(written) - 1)
+            _shift(draft, node_id, len(written) - 1 - blanks)
         else:
             below = [] if old.is_empty else model.comments.below
             draft.set_file_comments(Comments(part.comments.above, below=below))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from wireplay_graphs.checking.unit import Unit
-from wireplay_graphs.model import Kind, Model
+from wireplay_graphs.checking.unit import Root, Unit
+from wireplay_graphs.model import THEN, Kind, Model
 from wireplay_graphs.picture.parts import NOWHERE, Curve, Measure, Point, Rect, around, rounded
 from wireplay_graphs.picture.sizing import shortened
 from wireplay_graphs.picture.theme import NOTE_SIZE, TITLE_SIZE
+from wireplay_graphs.text.printer import print_expression
 
 ANY_STATE = "any state"
+_ALWAYS = ("enter", "update", "fixed_update", "late_update")
+_WAITS = {"wait": "after {} s", "wait_frames": "after {} frames", "wait_until": "when {}"}
 _HEIGHT = 40.0
 _LANE = 26.0
 _PORT_GAP = 14.0
@@ -39,7 +42,7 @@ class Transition:
 
     @property
     def label(self) -> str:
-        return shortened(", ".join(self.roots), 40)
+        return shortened(", ".join(self.roots), 32)
 
 
 @dataclass(slots=True, eq=False)
@@ -67,12 +70,25 @@ def state_diagram(unit: Unit, measure: Measure) -> StateDiagram:
             if target := states.get(model[goto].name):
                 transition = found.setdefault((source, target), Transition(source, target))
                 transition.gotos.append(goto)
-                if (label := f"{root.kind} {root.name}") not in transition.roots:
+                if (label := _cause(model, root, goto)) not in transition.roots:
                     transition.roots.append(label)
     row = [outside] * any(source is outside for source, _ in found) + list(states.values())
     diagram = StateDiagram(row, list(found.values()))
     _lay_out(diagram, measure)
     return diagram
+
+
+def _cause(model: Model, root: Root, goto: int) -> str:
+    """The event. For a root that always runs, the condition or the wait says more."""
+    at = goto
+    while root.name in _ALWAYS and (before := model.signal_into(at)):
+        at, output = before
+        node = model[at]
+        if node.kind is Kind.IF and node.pin(output):
+            return f"if {print_expression(model, at, output)}"
+        if node.kind is Kind.CALL and output == THEN and node.name in _WAITS and node.pins:
+            return _WAITS[node.name].format(print_expression(model, at, node.pins[0]))
+    return f"{root.kind} {root.name}"
 
 
 def _gotos(model: Model, root: int) -> list[int]:

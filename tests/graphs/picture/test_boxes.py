@@ -122,7 +122,7 @@ def test_states_are_frames_and_a_diagram():
     unit = unit_of("""event hurt
     on hurt { goto Idle }
     state Idle { on update { if true { goto Chase }\n loose { goto Idle } } }
-    state Chase { on enter { goto Idle }\n on update { goto Idle } }""")
+    state Chase { on enter { wait(2); goto Idle }\n on update { goto Idle } }""")
     drawn = picture_of(unit, measure)
     for frame, sections in zip(
         drawn.frames, (drawn.sections[1:2], drawn.sections[2:]), strict=True
@@ -134,6 +134,6 @@ def test_states_are_frames_and_a_diagram():
     diagram = state_diagram(unit, measure)
     assert [(it.source.name, it.target.name, it.label) for it in diagram.transitions] == [
         ("any state", "Idle", "on hurt"),
-        ("Idle", "Chase", "on update"),
-        ("Chase", "Idle", "on enter, on update"),
+        ("Idle", "Chase", "if true"),
+        ("Chase", "Idle", "after 2 s, on update"),
     ]

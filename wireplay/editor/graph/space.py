@@ -126,7 +126,7 @@ class Grid:
     @cached_property
     def _waiting(self) -> list[tuple[Rect, int, list[Box | Wire]]]:
         """Runs of neighbours, each with the place of its first in the order of painting."""
-        items = [*self._picture.boxes, *self._picture.wires]
+        items: list[Box | Wire] = [*self._picture.boxes, *self._picture.wires]
         runs = ((at, items[at : at + _RUN]) for at in range(0, len(items), _RUN))
         return [(_reach(run), at, run) for at, run in runs]
 
