@@ -52,8 +52,8 @@ class Solver:
                 part.scene.report(error, part, "physics")
         if by_kind["dynamic"]:
             self._rigs.space.step(dt)
-        else:  # pymunk holds each removed shape until a step, which may never come
-            self._rigs.space._removed_shapes.clear()
+        else:
+            _free_removed_shapes(self._rigs.space)
         for key in self._plain.values():
             self._contacts.keep(key)
         # Two contacts at once would otherwise add speed to a perfect ball, or take some.
@@ -146,3 +146,9 @@ class Solver:
 
 def _oldest_first(a: Fixture, b: Fixture) -> tuple[Fixture, Fixture]:
     return (a, b) if a.order < b.order else (b, a)
+
+
+def _free_removed_shapes(space: pymunk.Space) -> None:
+    """pymunk holds them until a step, which may never come, and has no public way to let go."""
+    if removed := getattr(space, "_removed_shapes", None):
+        removed.clear()
