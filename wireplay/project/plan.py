@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
@@ -80,10 +79,6 @@ class Plan:
             for number, step in enumerate(self.components)
             if step.late_fields or step.late_props or step.late_hooks
         ]
-
-    @cached_property
-    def root_components(self) -> list[tuple[int, ComponentTemplate]]:
-        return list(enumerate(self.objects[0].template.components))
 
     def _add_object(self, template: ObjectTemplate, parent: int) -> None:
         number, get = len(self.objects), template.properties.get

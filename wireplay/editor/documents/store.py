@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +23,6 @@ class _Document:
     saved: bytes | None  # what the disk held when we last looked
     content: bytes | None
     text: str | None = None
-    revision: int = 0
 
 
 class Documents:
@@ -65,10 +63,6 @@ class Documents:
                 raise Refusal(f"{key}: {error.problems[0].message}") from None
         return document.text
 
-    def revision_of(self, key: str) -> int:
-        """A number that changes whenever this file does."""
-        return self._document(key).revision
-
     def is_unsaved(self, key: str) -> bool:
         known = self._documents.get(key)
         return known is not None and known.content != known.saved
@@ -90,13 +84,6 @@ class Documents:
             self._check_disk(after, step.reaches_disk)
             self.history.record(step, gesture)
             self._apply(after, step.reaches_disk)
-
-    @contextmanager
-    def transaction(self, label: str, gesture: Hashable = None) -> Iterator[dict[str, str | None]]:
-        """Fill the dict as for `change`. If the block raises, nothing changes."""
-        changes: dict[str, str | None] = {}
-        yield changes
-        self.change(label, changes, gesture)
 
     def end_gesture(self) -> None:
         self.history.end_gesture()
@@ -203,7 +190,6 @@ class Documents:
         for key, data in contents.items():
             document = self._document(key)
             document.content, document.text = data, None
-            document.revision += 1
         try:
             if reaches_disk:
                 self.save(contents)
