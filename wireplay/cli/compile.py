@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wireplay.cli.arguments import find_graph
 from wireplay.cli.reporting import as_seen_from_here, problems_in, say
-from wireplay_graphs.problems import GraphError, Problem
 
 if TYPE_CHECKING:
     from wireplay_nodes.graph import Graph
@@ -16,11 +16,7 @@ if TYPE_CHECKING:
 
 def command(graph: Annotated[Path, typer.Argument(help="A .graph file.")]) -> None:
     """Show a graph's generated Python, and what runs natively."""
-    from wireplay.project.project import Project
-
-    project, key = Project.find(graph)
-    if not key.lower().endswith(".graph"):
-        raise GraphError([Problem("a .graph file is needed here", str(graph))])
+    project, key = find_graph(graph)
     with problems_in(project.root):
         loaded = project.graph(key)
     for warning in as_seen_from_here(loaded.unit.problems, project.root):

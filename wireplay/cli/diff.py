@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wireplay.cli.draw import picture_file
+from wireplay.cli.arguments import picture_file
 from wireplay.cli.reporting import problems_in, say
 from wireplay_graphs.problems import GraphError
 

@@ -7,14 +7,9 @@ from typing import Annotated
 
 import typer
 
+from wireplay.cli.arguments import find_graph, picture_file
 from wireplay.cli.reporting import as_seen_from_here, problems_in, say
-from wireplay_graphs.problems import GraphError, Problem, did_you_mean
-
-
-def picture_file(path: Path | None) -> Path | None:
-    if path is not None and path.suffix.lower() not in (".svg", ".png"):
-        raise typer.BadParameter("the name must end in .svg or .png")
-    return path
+from wireplay_graphs.problems import did_you_mean
 
 
 def command(
@@ -29,14 +24,11 @@ def command(
 ) -> None:
     """Draw a graph as the editor shows it."""
     from wireplay.drawing.pages import graph_drawing, save_drawing
-    from wireplay.project.project import Project
     from wireplay_graphs.checking.workspace import Workspace
     from wireplay_graphs.picture.arrangement import load_arrangement
     from wireplay_graphs.picture.build import roots_by_name
 
-    project, key = Project.find(graph)
-    if not key.lower().endswith(".graph"):
-        raise GraphError([Problem("a .graph file is needed here", str(graph))])
+    project, key = find_graph(graph)
     with problems_in(project.root):
         unit = Workspace(project.registry, project.files).check(key)
     named = roots_by_name(unit.model)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import json
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,11 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli import invoke
+from wireplay.cli.playing import fresh_seed, open_window, play_headless
 from wireplay.cli.reporting import say
-from wireplay.cli.run import FRAME_SECONDS, open_window
 from wireplay.exporting.destination import GAME_FOLDER, START_FILE
 from wireplay.project.project import Project
-from wireplay_engine.rendering.view import View
 
 if TYPE_CHECKING:
     from wireplay_engine.platform.window import Window
@@ -65,23 +63,16 @@ def _play(
         if window is None and not headless:
             say("error: this game needs a display with OpenGL 3.3")
             raise typer.Exit(1)
-        seed = time.time_ns() % 1_000_000 if window and frames is None else 0
+        seed = fresh_seed() if window and frames is None else 0
         scene = project.new_scene(headless=headless, seed=seed, saves=not headless)
         owned.callback(scene.unload)
         project.load(scene, key)
         gc.freeze()
         if window is None:
-            _play_headless(scene, frames)
+            play_headless(scene, frames, scene.tick)
         else:
             _play_in_window(scene, window, frames, screenshot)
     raise typer.Exit(1 if scene.errors else 0)
-
-
-def _play_headless(scene: Scene, frames: int | None) -> None:
-    view, played = scene.services[View], 0
-    while played != frames and not view.quit_requested:
-        scene.tick(FRAME_SECONDS)
-        played += 1
 
 
 def _play_in_window(

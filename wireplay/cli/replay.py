@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wireplay.cli.playing import Tier, open_window
 from wireplay.cli.reporting import counted, problems_in, say
-from wireplay.cli.run import Tier, open_window
 
 if TYPE_CHECKING:
     from wireplay.recording.replayer import Replayer
@@ -29,7 +29,7 @@ def command(
         Path | None, typer.Option(help="The game, if it is not where it was recorded.")
     ] = None,
 ) -> None:
-    """Play a recording again, and say whether the game still does the same."""
+    """Play a recording again. Say whether the game still does the same."""
     from wireplay.project.project import Project
     from wireplay.recording.file import RecordingError, read
     from wireplay.recording.replayer import Replayer, find_game

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import gc
-import itertools
 import logging
 import sys
 import time
 from contextlib import ExitStack, closing
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wireplay.cli.playing import FRAME_SECONDS as FRAME_SECONDS
+from wireplay.cli.playing import Tier, fresh_seed, play_headless
+from wireplay.cli.playing import open_window as open_window
 from wireplay.cli.reporting import counted, problems_in, say
 
 if TYPE_CHECKING:
@@ -24,14 +25,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
     from wireplay_nodes.profiling import Profile
 
-FRAME_SECONDS = 1 / 60
 FRAMES_WITH_NO_DISPLAY = 600
-
-
-class Tier(StrEnum):
-    auto = "auto"
-    python = "python"
-    native = "native"
 
 
 def command(
@@ -73,7 +67,7 @@ def command(
             frames = FRAMES_WITH_NO_DISPLAY if frames is None else frames
             say(f"There is no display, so this plays {counted(frames, 'frame')} with no window.")
         if seed is None:
-            seed = time.time_ns() % 1_000_000 if window and frames is None else 0
+            seed = fresh_seed() if window and frames is None else 0
         uses_saves = window is not None if saves is None else saves
         scene = project.new_scene(headless=not window, seed=seed, tier=tier.value, saves=uses_saves)
         logging.getLogger("wireplay").addFilter(_stop_at_closed_pipe)
@@ -99,27 +93,12 @@ def _load(project: Project, scene: Scene, key: str, record: Path | None) -> Reco
         raise typer.Exit(1) from None
 
 
-def open_window(project: Project, owned: ExitStack) -> Window | None:
-    try:
-        from wireplay_engine.platform.window import DisplayError, Window
-    except ImportError as error:  # raylib needs the X11 libraries, which a server may lack
-        say(f"raylib cannot be loaded: {error}")
-        return None
-    config = project.config
-    size = config.size[0], config.size[1]
-    window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
-    try:
-        return owned.enter_context(window)
-    except DisplayError:
-        return None
-
-
 def _play(
     scene: Scene,
     window: Window | None,
     frames: int | None,
     screenshot: Path | None,
-    summary: bool,
+    wants_summary: bool,
     is_profiled: bool,
     recorder: Recorder | None,
 ) -> bool:
@@ -129,10 +108,10 @@ def _play(
     profile = Profile(scene) if is_profiled else None
     try:
         if window is None:
-            _play_headless(scene, frames, recorder)
+            play_headless(scene, frames, partial(recorder.tick, scene) if recorder else scene.tick)
         else:
             is_fine = _play_in_window(scene, window, frames, screenshot, profile, recorder)
-        if summary:
+        if wants_summary:
             seconds = time.perf_counter() - started
             counts = counted(len(scene.objects), "object"), counted(len(scene.errors), "error")
             say(f"{counted(scene.time.frame, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
@@ -149,17 +128,6 @@ def _play(
         total = counted(sum(error.count for error in scene.errors), "run-time error")
         say(f"{total} occurred (seed {scene.seed}).")
     return is_fine and not scene.errors
-
-
-def _play_headless(scene: Scene, frames: int | None, recorder: Recorder | None) -> None:
-    from wireplay_engine.rendering.view import View
-
-    view = scene.services[View]
-    tick = partial(recorder.tick, scene) if recorder else scene.tick
-    for _ in itertools.count() if frames is None else range(frames):
-        if view.quit_requested:
-            break
-        tick(FRAME_SECONDS)
 
 
 def _play_in_window(

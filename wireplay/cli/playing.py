@@ -1,0 +1,56 @@
+"""What the commands that play a game share, an exported game's program included."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from wireplay.cli.reporting import say
+
+if TYPE_CHECKING:
+    from wireplay.project.project import Project
+    from wireplay_engine.platform.window import Window
+    from wireplay_engine.scene import Scene
+
+FRAME_SECONDS = 1 / 60
+
+
+class Tier(StrEnum):
+    auto = "auto"
+    python = "python"
+    native = "native"
+
+
+def fresh_seed() -> int:
+    """Short enough to type after `--seed`."""
+    return time.time_ns() % 1_000_000
+
+
+def open_window(project: Project, owned: ExitStack) -> Window | None:
+    try:
+        from wireplay_engine.platform.window import DisplayError, Window
+    except ImportError as error:  # raylib needs the X11 libraries, which a server may lack
+        say(f"raylib cannot be loaded: {error}")
+        return None
+    config = project.config
+    size = config.size[0], config.size[1]
+    window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
+    try:
+        return owned.enter_context(window)
+    except DisplayError:
+        return None
+
+
+def play_headless(scene: Scene, frames: int | None, tick: Callable[[float], object]) -> None:
+    """Flat out, until the game quits or the frames are played."""
+    from wireplay_engine.rendering.view import View
+
+    view = scene.services[View]
+    for _ in itertools.count() if frames is None else range(frames):
+        if view.quit_requested:
+            break
+        tick(FRAME_SECONDS)
