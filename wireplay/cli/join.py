@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import itertools
+import os
+import re
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,6 +19,8 @@ from wireplay.cli.run import FRAME_SECONDS, open_window
 if TYPE_CHECKING:
     from wireplay.network.client import Client
     from wireplay_engine.platform.window import Window
+
+_LIKE_AN_ADDRESS = re.compile(r"localhost|\d+(\.\d+){3}|.+:\d+|wss?:.+")
 
 
 def command(
@@ -38,6 +42,10 @@ def command(
         uri = parse_address(address)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="ADDRESS") from None
+    if _LIKE_AN_ADDRESS.fullmatch(str(path)) and not os.path.exists(path):
+        example = f"wireplay join . {str(path).replace(':/', '://')}"
+        say(f"error: your copy of the project comes before the address, as in: {example}")
+        raise typer.Exit(1)
     project, _ = Project.find(path)
     with ExitStack() as owned, problems_in(project.root):
         # The window comes first, as the server will not wait long for an answer.
@@ -53,6 +61,8 @@ def command(
             client.wait()
         except JoinError as error:
             say(f"error: cannot join {address}: {error}")
+            if window is not None:  # a player may have no terminal to read
+                _show_refusal(client, window, f"Cannot join {address}: {error}", frames)
             raise typer.Exit(1) from None
         say(f"Joined as player {client.player}.")
         gc.freeze()
@@ -79,6 +89,13 @@ def _play_headless(client: Client, frames: int | None) -> None:
         last = now
     if client.ended:
         say(f"error: disconnected: {client.ended}")
+
+
+def _show_refusal(client: Client, window: Window, message: str, frames: int | None) -> None:
+    from wireplay_engine.platform.loop import play
+
+    window.message = message
+    play(client.scene, window, frames)
 
 
 def _play_in_window(client: Client, window: Window, frames: int | None) -> None:

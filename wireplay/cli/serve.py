@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import signal
 import time
@@ -50,7 +51,10 @@ def command(
                 say=say,
             )
     except (OSError, UnicodeError) as error:
-        say(f"error: cannot listen on {host}:{port}: {getattr(error, 'strerror', None) or error}")
+        cause = getattr(error, "strerror", None) or error
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            cause = "the port is in use, perhaps by another server; choose another --port"
+        say(f"error: cannot listen on {host}:{port}: {cause}")
         raise typer.Exit(1) from None
     gc.freeze()
     signals: list[int] = []

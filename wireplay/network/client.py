@@ -81,17 +81,21 @@ class Client:
     def connect(self, uri: WebSocketURI, password: str = "") -> None:
         """Begins to join; `tick` or `wait` does the rest. Raises JoinError."""
         limits = self._limits
+        self._deadline = time.monotonic() + limits.silence
         try:
             stream = socket.create_connection((uri.host, uri.port), limits.silence)
             if uri.secure:
                 stream = ssl.create_default_context().wrap_socket(stream, server_hostname=uri.host)
+        except ConnectionRefusedError:
+            raise JoinError(f"no server is listening there on port {uri.port}") from None
+        except ssl.SSLEOFError:
+            raise JoinError("it does not encrypt; with no proxy, leave out wss://") from None
         except (OSError, UnicodeError) as error:
             raise JoinError(getattr(error, "strerror", None) or str(error)) from None
         protocol = ClientProtocol(uri, max_size=limits.server_message)
         protocol.send_request(protocol.connect())
         self._link = Link(stream, protocol)
         self._link.flush()
-        self._deadline = time.monotonic() + limits.silence
         title, fingerprint = self._shared.project.title[:100], self._shared.fingerprint
         password = password.encode(errors="replace").decode()
         self._hello = Hello(PROTOCOL, wireplay.__version__, title, fingerprint, password)

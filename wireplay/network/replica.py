@@ -171,11 +171,11 @@ class Replica:
 
     def _make(self, made: Made) -> None:
         plan = self._plan(made.file)
-        if len(self._copies) + len(made.members) > self._limits.objects:
+        members = [(step, each) for step, each in made.members if each not in self._copies]
+        if len(self._copies) + len(members) > self._limits.objects:
             raise BadMessage(f"it has over {self._limits.objects:,} networked objects")
         if not made.members or any(step not in plan.networked for step, _ in made.members):
             raise BadMessage(f'it names something that "{made.file}" does not have')
-        members = [(step, each) for step, each in made.members if each not in self._copies]
         built = self._assets.built
         if members and suffix_of(made.file) == ".prefab" and made.file != self._assets.scene_key:
             built = Built(plan).build(self._scene)

@@ -18,7 +18,7 @@ class Seats:
     def __init__(self, scene: Scene, shared: Shared, password: str, count: int) -> None:
         self.last_player = NOBODY
         self._shared = shared
-        self._password = _digest(password)
+        self._password = _digest(password) if password else b""
         self._count = count
         self._input = scene.services[Input]
         self._network = scene.services[Network]
@@ -29,12 +29,12 @@ class Seats:
         title = self._shared.project.title
         if (hello.protocol, hello.version) != (PROTOCOL, wireplay.__version__):
             return f"another version: the server runs Wireplay {wireplay.__version__}"
-        if not hmac.compare_digest(_digest(hello.password), self._password):
-            return "wrong password"
+        if self._password and not hmac.compare_digest(_digest(hello.password), self._password):
+            return "wrong password" if hello.password else "it needs a password; pass --password"
         if hello.fingerprint != self._shared.fingerprint:
             if hello.game != title[:100]:
                 return f'another game: the server plays "{title}"'
-            return "another version of this game: its files differ from the server's"
+            return "another version of this game: its files differ from those the server began with"
         if len(self._input_rows) >= self._count:
             return f"the server is full: it takes {self._count} players"
         return ""

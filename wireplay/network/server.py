@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Callable
 
+from wireplay.network.advice import warnings
 from wireplay.network.guests import Guests
 from wireplay.network.messages import SNAPSHOT_SECONDS, Limits, encode
 from wireplay.network.seats import Seats
@@ -46,6 +47,8 @@ class Server:
         self._seats = Seats(scene, self._shared, password, limits.players)
         self._guests = Guests(listener, self._seats, limits, say)
         self._tracker = Tracker(scene, self._shared)
+        self._say = say
+        self._warned: set[str] = set()
         self._time = self._next_snapshot = 0.0
         project.load(scene, key)
 
@@ -61,8 +64,11 @@ class Server:
             last = now
 
     def step(self, seconds: float) -> None:
+        last_player = self._seats.last_player
         self._guests.poll()
         self.scene.tick(min(seconds, _LONGEST_TICK))
+        if self._seats.last_player != last_player:  # the newcomer has their objects by now
+            self._warn()
         self._time += seconds
         if self._time >= self._next_snapshot:
             self._next_snapshot = self._time + SNAPSHOT_SECONDS - TICK_SECONDS / 2
@@ -71,6 +77,12 @@ class Server:
     def close(self) -> None:
         self._guests.close()
         self.scene.unload()
+
+    def _warn(self) -> None:
+        for key, warning in warnings(self.scene, self._shared):
+            if key not in self._warned:
+                self._warned.add(key)
+                self._say(f"warning: {warning}")
 
     def _send_snapshots(self) -> None:
         snapshot = self._tracker.changes(self._time)

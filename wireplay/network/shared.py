@@ -23,6 +23,8 @@ class Shared:
         self.globals: dict[str, Variable] = {}
         files = project.files
         self.keys = files.keys() if files.is_project else files._named_by_lone_file()
+        # Files are read when first used, which could be after an edit that the other side lacks.
+        files.overlay |= {key: files.text(key) for key in self.keys}
         for key in files.sharing():
             self._find_synced(key)
         digest = hashlib.sha256()

@@ -16,6 +16,7 @@ from wireplay_graphs import types
 from wireplay_graphs.compiler import storage
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type
+from wireplay_nodes.graph import Graph
 from wireplay_nodes.instance import Instance
 from wireplay_nodes.references import OBJECT
 from wireplay_nodes.running.linking import LinkedModule
@@ -87,12 +88,16 @@ def _field(component: Any, name: str, kind: Type) -> Slot:
     return _attribute(component, name, kind)
 
 
-def _graph_slots(instance: Instance | None, graph: Any) -> Iterator[Slot | None]:
-    unit = graph.unit
+def synced_variables(graph: Graph) -> Iterator[str]:
     for name, (variable, _) in graph.program.variables.items():
-        if unit.model[variable.node].modifier == "sync":
-            yield _variable(instance, name) if instance else None
-    if unit.states.choices:
+        if graph.unit.model[variable.node].modifier == "sync":
+            yield name
+
+
+def _graph_slots(instance: Instance | None, graph: Graph) -> Iterator[Slot | None]:
+    for name in synced_variables(graph):
+        yield _variable(instance, name) if instance else None
+    if graph.unit.states.choices:
         yield _state(instance) if instance else None
 
 
