@@ -110,7 +110,8 @@ def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
             return 0
         total += score
     name = _words(entry.title.rpartition(".")[2].removeprefix("Get ").partition(" (")[0])
-    is_whole = "".join(query) in ("".join(name), "".join(title))
+    verb = "set" if title[:1] == ("set",) else ""
+    is_whole = "".join(query) in ("".join(name), verb + "".join(name), "".join(title))
     bonus = is_whole * (90 if "." in entry.title else 100)
     return total / len(query) + bonus + 10 / len(title) + 3 * ("self" in title or "object" in title)
 

@@ -160,11 +160,12 @@ class GraphDocument:
         self._store(label, {}, gesture)
 
     def _store(self, label: str, texts: dict[str, str], gesture: Hashable) -> None:
-        layout = self.arrangement.to_text()
+        layout, changes = self.arrangement.to_text(), dict[str, str | None](texts)
         if layout != Arrangement.from_text(self._layout_text).to_text():
-            texts[self._layout_key] = layout
+            is_saved = self.editor.documents.saved_content(self._layout_key) is not None
+            changes[self._layout_key] = layout if layout or is_saved else None  # no empty new file
         self._revision, self.grid = -1, Grid(self.picture)  # a refusal brings the file's back
-        self.editor.documents.change(label, texts, gesture)
+        self.editor.documents.change(label, changes, gesture)
         self._layout_text = self._stored_layout()
         if texts.keys() <= {self.key, self._layout_key}:
             self._revision = self.editor.revision

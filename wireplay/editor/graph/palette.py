@@ -83,6 +83,8 @@ class Palette:
         elif link:
             verb = "take" if link.is_from_output else "give"
             self._title = f"Nodes that {verb} {link.port.type}"
+            if not link.is_from_output and document.graph.model[link.box.node].kind in OPERATORS:
+                self._title = "Nodes that fit this pin"  # it takes more than the type it has now
         ranks = {name: rank for rank, name in enumerate(_FIRST)}
         self._all = found
         self._listed = sorted(found, key=lambda it: (ranks.get(it.category, 99), it.category))

@@ -259,7 +259,7 @@ def test_box_select_align_and_tidy(ui):
     assert ui.documents.unsaved == [LAYOUT]
     ui.click("Tidy up")
     assert (ui.rect("box wait"), ui.rect("box Set hits")) == (first, last)
-    assert ui.documents.text(LAYOUT) == ""
+    assert not ui.documents.exists(LAYOUT)
 
 
 def test_a_file_is_picked_from_those_that_fit(tmp_path):

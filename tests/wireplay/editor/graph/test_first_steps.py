@@ -52,3 +52,11 @@ def test_the_nodes_for_another_object_do_not_say_self(ui):
     ui.type("position")
     ui.click("entry object.position")
     assert 'find("").position' in ui.text()
+
+
+def test_tidying_leaves_no_empty_layout_file(ui):
+    x, y = ui.point("box On update")
+    ui.drag((x, y), (x + 30, y + 60))
+    assert ui.documents.unsaved == [f"{KEY}.layout"]
+    ui.press("l")
+    assert ui.documents.unsaved == []
