@@ -78,6 +78,8 @@ def test_python_runs(block, tmp_path, monkeypatch):
     module = ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
     exec(compile("\n" * block.line + block.text, block.page, "exec"), vars(module))
+    if block.page.name == "tutorial.md":
+        return  # test_tutorial.py runs its test, which needs the starter project
     for name, test in vars(module).items():
         if name.startswith("test_") and list(inspect.signature(test).parameters) == ["game"]:
             test(Game(tmp_path, one_object_for_each_graph(tmp_path)))
