@@ -1,7 +1,8 @@
-"""Giving a running instance's variable a new value."""
+"""Giving a variable of a running game a new value."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,24 +10,29 @@ from wireplay.debugging.expressions import Expression
 from wireplay.debugging.inspection import InstanceId
 from wireplay_engine.scene import Scene
 from wireplay_graphs import conversion
+from wireplay_graphs.checking.unit import Variable
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_nodes.instance import Instance
 
 
 class Edit(NamedTuple):
-    """`text` is an expression, which is worked out again in each replay."""
+    """`text` is an expression in the instance's graph. It is worked out again in each replay."""
 
     instance: InstanceId
     name: str
     text: str
+    is_global: bool = False
 
     def value_in(self, scene: Scene) -> tuple[Instance, Any]:
         """Raises Refusal."""
         instance = self.instance.find(scene)
-        if instance is None or self.name not in instance._loaded.variables:
+        variables: Mapping[str, tuple[Variable, object]] = {}
+        if instance is not None:
+            loaded = instance._loaded
+            variables = loaded.runtime.globals.declared if self.is_global else loaded.variables
+        if instance is None or self.name not in variables:
             raise Refusal(f"`{self.name}` no longer exists")
-        graph, runtime = instance._loaded.graph, instance._loaded.runtime
-        kind = instance._loaded.variables[self.name][0].type
+        graph, runtime, kind = loaded.graph, loaded.runtime, variables[self.name][0].type
         expression = Expression(graph.library.workspace, graph.unit, self.text, kind)
         try:
             value = expression.value(runtime, instance._row, instance._component.game_object._row)
@@ -37,4 +43,7 @@ class Edit(NamedTuple):
     def make(self, scene: Scene) -> None:
         with suppress(Refusal):  # the rest of a stopped frame may have destroyed it
             instance, value = self.value_in(scene)
-            instance._set(self.name, value)
+            if self.is_global:
+                instance._loaded.runtime.globals.set(None, self.name, value)
+            else:
+                instance._set(self.name, value)

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.probe import Probe, Trace, Visit
 from wireplay.debugging.stack import Call, site_at
+from wireplay_engine.columns import Column
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.scene import Scene
 from wireplay_graphs import conversion, types
 from wireplay_graphs.checking.unit import Unit
+from wireplay_graphs.compiler import storage
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.types import Type
@@ -25,6 +27,8 @@ from wireplay_nodes.runtime import Runtime
 
 _MOST_ITEMS, _LONGEST_STRING, _DEEPEST = 20, 200, 4
 _NUMBER = re.compile(r"\d[\d.]*(e[-+]\d+)?")
+
+Cells = tuple[Type, list[Column], int]  # where a value is kept: its columns, and its row in them
 
 
 class InstanceId(NamedTuple):
@@ -124,11 +128,29 @@ def state_of(instance: Instance) -> str:
 
 
 def variables_of(instance: Instance) -> list[Named]:
-    loaded, row = instance._loaded, instance._row
+    loaded = instance._loaded
     return [
-        Named(name, it.type, spelt(it.type, [each.cells[row] for each in columns], loaded.runtime))
+        _named(name, (it.type, columns, instance._row), loaded.runtime)
         for name, (it, columns) in loaded.variables.items()
     ]
+
+
+def globals_of(runtime: Runtime) -> list[Named]:
+    """Those that the game has used so far."""
+    found = ((name, cells_of_global(runtime, name)) for name in sorted(runtime.globals.declared))
+    return [_named(name, cells, runtime) for name, cells in found if cells]
+
+
+def cells_of_global(runtime: Runtime, name: str) -> Cells | None:
+    if name not in runtime.globals.declared:
+        return None
+    variable = runtime.globals.declared[name][0]
+    return variable.type, [runtime.column(it) for it in storage.variable_columns(variable)], 0
+
+
+def _named(name: str, cells: Cells, runtime: Runtime) -> Named:
+    kind, columns, row = cells
+    return Named(name, kind, spelt(kind, [column.cells[row] for column in columns], runtime))
 
 
 def locals_of(call: Call, runtime: Runtime) -> list[Named]:

@@ -15,15 +15,14 @@ from time import process_time
 from types import FrameType
 from typing import Any, Literal
 
-from wireplay.debugging.inspection import InstanceId, spelt
+from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, spelt
 from wireplay.debugging.stack import calls_in, site_at
 from wireplay.recording.timeline import Timeline
-from wireplay_engine.columns import Column
 from wireplay_engine.scene import Scene
 from wireplay_engine.update_set import Schedule
 from wireplay_graphs.ir.code import Site
-from wireplay_graphs.types import Type
 from wireplay_nodes.references import VEC2
+from wireplay_nodes.running.globals import Globals
 from wireplay_nodes.runtime import Runtime
 
 _OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
@@ -32,18 +31,23 @@ _PATIENCE_SECONDS = 6.0  # of tracing; the editor ends a game that takes 20 over
 
 Writer = Literal["graph", "python", "physics", "edit", "engine", "unknown"]
 Turn = tuple[int, int]
-Cells = tuple[Type, list[Column], int]
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A variable of an instance, or with none the position of the object with that id."""
+    """A variable of `instance`, the position of the object with an id, or else a global."""
 
     name: str
     instance: InstanceId | None = None
     game_object: int = 0
 
+    @property
+    def is_global(self) -> bool:
+        return self.instance is None and not self.game_object
+
     def cells(self, scene: Scene) -> Cells | None:
+        if self.is_global:
+            return cells_of_global(scene.services[Runtime], self.name)
         if self.instance is None:
             table = scene.tables["objects"]
             owners = table.owners if scene._last_id >= self.game_object else []
@@ -238,7 +242,9 @@ class _Tracer:
         self.write, self.untraced_writer = write, None
 
     def _blame(self, write: Write, frames: list[tuple[FrameType, int]]) -> Write:
-        root = self._timeline.project.root
+        root, codes = self._timeline.project.root, [frame.f_code for frame, _ in frames]
+        if Globals.reset.__code__ in codes:  # who asked for it says more than the declaration
+            frames = frames[codes.index(Globals.reset.__code__) :]
         for index, (frame, line) in enumerate(frames):
             module, path = frame.f_globals.get("__name__", ""), frame.f_code.co_filename
             if frame.f_code is Timeline.work.__code__:

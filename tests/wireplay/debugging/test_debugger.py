@@ -13,6 +13,7 @@ from wireplay.debugging.handoff import Handoff
 from wireplay.debugging.inspection import (
     InstanceId,
     Pins,
+    globals_of,
     instances_of,
     locals_of,
     variables_of,
@@ -300,6 +301,38 @@ def test_the_last_write_of_another_graph(play, tier):
     assert (game.timeline.frame, game.timeline.length) == (7, 20)
     write = game.who_changed(Subject("hp", InstanceId.of(game.instance("a.graph", 0))))
     assert (write.frame, write.who, write.after) == (0, "its scene file", "9")
+
+
+@pytest.mark.parametrize("tier", ["python", "auto"])
+def test_a_global_is_shown_edited_and_traced_to_its_writer_across_scenes(play, tier):
+    text = """\
+global lives = 3
+global best = 5
+on update {
+    if time.frame == 4 { load_scene("main.scene") }
+    if time.frame == 7 { lives -= 1 }
+    if time.frame == 25 { reset_globals() }
+    self.rotation = best
+}
+"""
+    game = play({"b.graph": text}, tier=tier)
+    game.frames(20)
+    shown = [(it.name, it.text) for it in globals_of(game.debugger.runtime)]
+    assert shown == [("best", "5"), ("lives", "2")]
+    write = game.who_changed(Subject("lives"))
+    assert (write.frame, write.who, write.before, write.after) == (7, "b.graph:5", "3", "2")
+    game.frames(3)
+    one = InstanceId.of(game.instance("a.graph"))
+    game.debugger.edit(Edit(one, "lives", "lives + best", is_global=True))
+    game.frames(3)
+    write = game.who_changed(Subject("lives"))
+    assert (write.frame, write.writer, write.after) == (10, "edit", "7")
+    game.frames(20)
+    write = game.who_changed(Subject("lives"))
+    assert (write.frame, write.who, write.after) == (25, "b.graph:6", "3")
+    write = game.who_changed(Subject("best"))
+    assert (write.frame, write.who, write.after) == (0, "b.graph:2", "5")
+    assert game.timeline.drift is None
 
 
 def test_the_last_write_by_one_of_a_crowd(play):

@@ -1,4 +1,4 @@
-"""The Debugger panel: the stop, its calls and locals, the picked instance and the breakpoints."""
+"""The Debugger panel: its controls, the stop or last write, the errors and the breakpoints."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.debugging import inspection
 from wireplay.debugging.debugger import Debugger
-from wireplay.debugging.editing import Edit
-from wireplay.debugging.inspection import InstanceId, Named
-from wireplay.debugging.last_write import Subject, Write
+from wireplay.debugging.last_write import Write
 from wireplay.debugging.stack import StepKind, Stop
 from wireplay.editor.debug import overlay, rows
+from wireplay.editor.debug.conditions import ask_for_condition
 from wireplay.editor.debug.state import Debugging
+from wireplay.editor.debug.variables import Variables
 from wireplay.editor.graph.panels import DeclarationsPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.state.editor import Editor
@@ -21,9 +21,6 @@ from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_engine.rendering.view import View
-from wireplay_graphs.ir.code import Site
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.references import VEC2
 
 _FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 _STEPS: dict[StepKind, tuple[str, str]] = {
@@ -43,7 +40,7 @@ class DebuggerPanel(Panel):
         super().__init__(editor)
         self._game, self._debugging = game, editor.service(Debugging)
         self._debugging.on_finding = self._come_to_front
-        self._search = ""
+        self._variables = Variables(self._debugging)
 
     def update(self) -> None:
         editor, wanted = self.editor, self.editor.wanted_in_front
@@ -69,7 +66,7 @@ class DebuggerPanel(Panel):
                 self._stop(debugger, debugger.finding)
             elif debugger.finding is not None:
                 self._write(debugger.finding)
-            self._instance(debugger)
+            self._variables.draw(debugger)
             self._errors(debugger)
         self._breakpoints()
         imgui.end_child()
@@ -118,7 +115,7 @@ class DebuggerPanel(Panel):
         for number, call in enumerate(stop.calls[: rows.MOST]):
             words = debugger.root_name(call.site)
             words += f"  ({call.game_object._name})" if call.game_object else ""
-            if rows.link(f"call {number}", words, _place(call.site), call is debugging.call):
+            if rows.link(f"call {number}", words, rows.place(call.site), call is debugging.call):
                 self.editor.later(partial(debugging.show_call, call))
         rows.more(len(stop.calls))
         if debugging.call and (named := inspection.locals_of(debugging.call, debugger.runtime)):
@@ -134,82 +131,6 @@ class DebuggerPanel(Panel):
         rows.card(f"{write.subject.name} was {verb}", write.frame, lines, overlay.WRITTEN)
         if imgui.is_item_clicked():
             self.editor.later(partial(self._debugging.show_write, write))
-
-    def _instance(self, debugger: Debugger) -> None:
-        debugging, instance = self._debugging, self._debugging.instance
-        rows.heading("Instance")
-        self._picker(debugger)
-        if instance is None or not instance.is_valid:
-            is_gone = debugging.picked is not None
-            words = "It does not exist in this frame." if is_gone else "Pick one to watch it."
-            widgets.text(words, theme.FAINT, wrap=True)
-            return
-        with rows.table("variables") as is_shown:
-            if is_shown:
-                self._variables(debugger, instance)
-        if waits := inspection.waits_of(instance):
-            rows.heading("Waiting")
-            for number, wait in enumerate(waits[: rows.MOST]):
-                words = f"{wait.site.label}: {wait.left}"
-                if rows.link(f"wait {number}", words, _place(wait.site)):
-                    self.editor.later(partial(debugging.show_site, wait.site))
-            rows.more(len(waits))
-
-    def _picker(self, debugger: Debugger) -> None:
-        debugging, instance = self._debugging, self._debugging.instance
-        imgui.set_next_item_width(-1)
-        shown = _title(instance) if instance else ""
-        if not imgui.begin_combo("##instance", shown, imgui.ComboFlags_.height_largest):
-            return
-        self._search = widgets.search_field("search instances", self._search)
-        graphs = sorted(
-            debugger.runtime.by_table.values(), key=lambda it: it.graph.unit.key != debugger.watched
-        )
-        found = [each for it in graphs for each in it.everyone]
-        if words := self._search.lower():
-            found = [it for it in found if words in _title(it).lower()]
-        height = imgui.get_text_line_height_with_spacing() * min(14, len(found) + 0.3)
-        imgui.begin_child("instances", ImVec2(0, height))
-        for number in widgets.visible_rows(len(found)):
-            each = found[number]
-            file = InstanceId.of(each).file.rpartition("/")[2]
-            name = f"{each.game_object._name} #{each.game_object._id}"
-            if rows.link(f"instance {number}", name, file, each is instance):
-                self.editor.later(partial(debugging.pick, InstanceId.of(each)))
-                imgui.close_current_popup()
-        imgui.end_child()
-        imgui.end_combo()
-
-    def _variables(self, debugger: Debugger, instance: Instance) -> None:
-        identity, owner = InstanceId.of(instance), instance.game_object
-        if state := inspection.state_of(instance):
-            rows.value(
-                Named("state", instance._loaded.graph.unit.states, state), "state", theme.GOOD
-            )
-        position = Named("position", VEC2, inspection.in_words(owner.position, VEC2))
-        rows.value(position, "position")
-        self._who_button(Subject("position", game_object=owner._id), "the position")
-        pending = {it.name: it.text for it in debugger.pending_edits if it.instance == identity}
-        for each in inspection.variables_of(instance):
-            rows.name_cell(each)
-            imgui.set_next_item_width(-1)
-            color = theme.WARNING if each.name in pending else theme.TEXT
-            imgui.push_style_color(imgui.Col_.text, theme.rgba(color))
-            flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
-            shown = pending.get(each.name, each.text)
-            is_entered, text = imgui.input_text(f"##variable {each.name}", shown, flags)
-            imgui.pop_style_color()
-            widgets.mark(f"variable {each.name} = {shown}")
-            widgets.tooltip("It is set when this frame ends." if each.name in pending else shown)
-            if is_entered and text != shown:
-                self.editor.later(partial(debugger.edit, Edit(identity, each.name, text)))
-            self._who_button(Subject(each.name, identity), each.name)
-
-    def _who_button(self, subject: Subject, what: str) -> None:
-        imgui.table_next_column()
-        icon = icons.ICON_FA_CLOCK_ROTATE_LEFT
-        if widgets.icon_button(icon, f"Who changed {what}?", color=theme.FAINT):
-            self._debugging.go_back(partial(Debugger.who_changed, subject=subject))
 
     def _errors(self, debugger: Debugger) -> None:
         if debugger.errors:
@@ -239,17 +160,8 @@ class DebuggerPanel(Panel):
                 editor.later(partial(debugging.show_place, each.file, place))
             imgui.same_line(0, 4)
             if widgets.icon_button(icons.ICON_FA_PEN, "Edit the condition", color=theme.FAINT):
-                debugging.ask_for_condition(each)
+                ask_for_condition(editor, each)
             imgui.same_line(0, 0)
             if widgets.icon_button(icons.ICON_FA_XMARK, "Remove the breakpoint", color=theme.FAINT):
                 breakpoints.remove(each)
             imgui.pop_id()
-
-
-def _title(instance: Instance) -> str:
-    owner, file = instance.game_object, InstanceId.of(instance).file.rpartition("/")[2]
-    return f"{owner._name} #{owner._id}   {file}"
-
-
-def _place(site: Site) -> str:
-    return f"{site.file.rpartition('/')[2]}:{site.place.line}"

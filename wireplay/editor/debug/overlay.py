@@ -12,6 +12,7 @@ from wireplay.debugging.debugger import Debugger
 from wireplay.debugging.inspection import InstanceId, Pins, Seen, state_of
 from wireplay.debugging.stack import Stop
 from wireplay.drawing.shapes import measure
+from wireplay.editor.debug.conditions import ask_for_condition
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.overlay import Overlay
@@ -69,7 +70,7 @@ class DebugOverlay(Overlay):
 
         def ask() -> None:
             if breakpoint := found or debugging.toggle(document, statement):
-                debugging.ask_for_condition(breakpoint, is_new=found is None)
+                ask_for_condition(debugging.editor, breakpoint, is_new=found is None)
 
         imgui.separator()
         if imgui.menu_item_simple("Remove breakpoint" if found else "Add breakpoint", "F9"):

@@ -10,6 +10,7 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.debugging import inspection
 from wireplay.debugging.inspection import Named
 from wireplay.editor.ui import theme, widgets
+from wireplay_graphs.ir.code import Site
 from wireplay_graphs.picture import theme as colors
 
 MOST = 30  # of one list
@@ -20,6 +21,10 @@ def heading(words: str) -> None:
     with theme.font("bold", 14):
         imgui.separator_text(words)
     imgui.pop_style_color()
+
+
+def place(site: Site) -> str:
+    return f"{site.file.rpartition('/')[2]}:{site.place.line}"
 
 
 def more(count: int) -> None:

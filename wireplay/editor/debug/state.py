@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from wireplay.debugging import recordings
 from wireplay.debugging.breakpoints import Breakpoint
 from wireplay.debugging.debugger import Debugger
-from wireplay.debugging.expressions import Expression
 from wireplay.debugging.inspection import InstanceId, Pins, instances_of
 from wireplay.debugging.last_write import Write
 from wireplay.debugging.outline import Outline
@@ -20,12 +19,10 @@ from wireplay.editor.graph.tab import GraphTab
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.recording import file as recording_file
 from wireplay.recording.file import RecordingError
-from wireplay.reloading.versions import with_texts
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.picture.parts import Box, Rect, around
 from wireplay_graphs.problems import GraphError, Place, Problem
-from wireplay_graphs.types import BOOL
 from wireplay_nodes.instance import Instance
 
 if TYPE_CHECKING:
@@ -194,37 +191,6 @@ class Debugging:
         if (outline := self.outline(document)) is None:
             raise Refusal("Mend the syntax error first.")
         return self.editor.breakpoints.toggle(document.key, outline, node)
-
-    def ask_for_condition(self, breakpoint: Breakpoint, is_new: bool = False) -> None:
-        breakpoints = self.editor.breakpoints
-
-        def accept() -> None:
-            if text := (question.entry or "").strip():
-                self._check_condition(breakpoint, text)
-            breakpoint.condition, breakpoint.is_enabled = text, True
-            if is_new:
-                breakpoints.all.append(breakpoint)
-            breakpoints.changed()
-
-        if is_new:  # until the question is answered
-            breakpoints.remove(breakpoint)
-        about = (
-            "It stops only when this is true. Write it as in the graph, over the locals and "
-            "variables in sight. With nothing here, it always stops."
-        )
-        answers: dict[str, Callable[[], object] | None] = {"Set": accept, "Cancel": None}
-        self.editor.ask(question := Question("Condition", about, answers, breakpoint.condition))
-
-    def _check_condition(self, breakpoint: Breakpoint, text: str) -> None:
-        try:
-            workspace = with_texts(self.editor.project, {}).library.workspace
-            unit = workspace.check(breakpoint.file)
-        except GraphError as error:
-            raise Refusal(f"Mend this first: {error.problems[0].message}") from None
-        outline = Outline(unit.model)
-        if unit.errors or (node := breakpoint.statement_in(outline)) is None:
-            raise Refusal("Mend this graph's errors first.")
-        Expression(workspace, unit, text, BOOL, outline.in_sight[node])
 
     # Running
 

@@ -192,3 +192,16 @@ def test_stop_read_step_rewind_and_find_a_last_write_with_real_input(tmp_path):
         ui.click("Who changed coins?")
         wait_for("coins was changed in frame 5", "From 0 to 10, by a.graph:12.")
         assert any(it.startswith("finding ") for it in ui.marks)
+
+
+def test_a_global_is_edited_and_asked_about(tmp_path):
+    graph = "global score = 0\non update {\n    if time.frame == 3 { score += 5 }\n}\n"
+    with headless_editor(project(tmp_path, graph), (1600, 1000)) as ui:
+        ui.click("tab Debugger")
+        play_for(ui, 6)
+        see(ui, "global score = 10")
+        ui.click("Who changed score?")
+        see(ui, "score was changed in frame 3", "From 5 to 10, by a.graph:3.")
+        ui.click("global score")
+        ui.type("score * 2\n")
+        see(ui, "global score = 20")
