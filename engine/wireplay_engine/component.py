@@ -148,7 +148,7 @@ class Component:
                 continue
             method = getattr(type(listener), hook, None)
             if isinstance(method, FunctionType):
-                listener._guard(hook, _call_trimmed, method.__get__(listener), arguments)
+                listener._guard(hook, call_trimmed, method.__get__(listener), arguments)
             for attachment in listener._attachments:
                 if listener._active:
                     listener._guard(hook, attachment._hear, self, hook, arguments)
@@ -261,7 +261,7 @@ class Component:
         if isinstance(value, Action):
             self._guard(hook, value.run, self, hook, arguments)
         elif value is not None:
-            self._guard(hook, _call_trimmed, value, arguments)
+            self._guard(hook, call_trimmed, value, arguments)
 
     def _guard(self, callback: str, function: Callable[..., object], *arguments: Any) -> None:
         try:
@@ -313,7 +313,7 @@ class Script(Component):
     __slots__ = ()
 
 
-def _call_trimmed(function: Callable[..., object], arguments: tuple[Any, ...]) -> None:
+def call_trimmed(function: Callable[..., object], arguments: tuple[Any, ...]) -> None:
     """Like a graph's root, a listener may leave out the last arguments."""
     code = getattr(function, "__code__", None)
     takes_any_number = 0x04

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wireplay_engine.component import _call_trimmed
+from wireplay_engine.component import call_trimmed
 from wireplay_engine.errors import GameError
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Network:
             if not each._active or not each._gate.plays:
                 continue
             if isinstance(method := getattr(type(each), hook, None), FunctionType):
-                each._guard(hook, _call_trimmed, method.__get__(each), (player,))
+                each._guard(hook, call_trimmed, method.__get__(each), (player,))
             each._run_hook(hook, (player,))
             for attachment in each._attachments:
                 if each._active:

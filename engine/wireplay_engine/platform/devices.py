@@ -51,11 +51,11 @@ class Devices:
         cursor: Any = ffi.new("double[2]")
         rl.glfwGetCursorPos(handle, cursor, cursor + 1)
         self._cursor: tuple[float, float] = (cursor[0], cursor[1])
-        _chain(handle, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
-        _chain(handle, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button)
-        _chain(handle, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
-        _chain(handle, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
-        _chain(handle, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
+        chain_callback(handle, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
+        chain_callback(handle, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button)
+        chain_callback(handle, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
+        chain_callback(handle, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
+        chain_callback(handle, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
 
     def feed(
         self, scene: Scene, *, focused: bool = True, to_logical: ToLogical | None = None
@@ -163,7 +163,7 @@ def pad_values(buttons: list[int], axes: list[float]) -> dict[str, float]:
     }
 
 
-def _chain(
+def chain_callback(
     handle: Any, install: Callable[[Any, Any], Any], parameters: str, listener: Callable[..., None]
 ) -> None:
     def callback(window: Any, *arguments: Any) -> None:

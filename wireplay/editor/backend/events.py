@@ -9,7 +9,7 @@ from typing import Any
 from imgui_bundle import imgui
 from raylib import ffi, rl
 
-from wireplay_engine.platform.devices import _chain
+from wireplay_engine.platform.devices import chain_callback
 
 Key = imgui.Key
 
@@ -59,14 +59,16 @@ class Events:
         self._down: set[int] = set()
         self._modifiers: dict[Key, bool] = {}
         self._window = rl.glfwGetCurrentContext()
-        _chain(self._window, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
-        _chain(self._window, rl.glfwSetCharCallback, "unsigned int", self._on_character)
-        _chain(self._window, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button)
-        _chain(self._window, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
-        _chain(self._window, rl.glfwSetCursorEnterCallback, "int", self._on_enter)
-        _chain(self._window, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
-        _chain(self._window, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
-        _chain(self._window, rl.glfwSetWindowSizeCallback, "int, int", self._note)
+        chain_callback(self._window, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
+        chain_callback(self._window, rl.glfwSetCharCallback, "unsigned int", self._on_character)
+        chain_callback(
+            self._window, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button
+        )
+        chain_callback(self._window, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
+        chain_callback(self._window, rl.glfwSetCursorEnterCallback, "int", self._on_enter)
+        chain_callback(self._window, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
+        chain_callback(self._window, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
+        chain_callback(self._window, rl.glfwSetWindowSizeCallback, "int, int", self._note)
         self._on_refresh: Any = ffi.callback("void(GLFWwindow *)", self._note)
         rl.glfwSetWindowRefreshCallback(self._window, self._on_refresh)
         self._on_enter(1)
