@@ -11,11 +11,12 @@ from wireplay.editor.scene.commands import objects, properties
 from wireplay.editor.scene.commands.change import Change
 from wireplay.editor.scene.commands.outline import Item, Outline, Part, Path
 from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.spelling import Written, file_stem
-from wireplay.editor.scene.fields import Field, Slot, label_of, summary_of
+from wireplay.editor.scene.commands.spelling import Written
+from wireplay.editor.scene.fields import Field, Slot, label_of
 from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene.panels.component_picker import ComponentPicker
 from wireplay.editor.scene.panels.menus import chosen
-from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, matching, small_icon
+from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, small_icon
 from wireplay.editor.scene.session import Adjustment, SceneSession
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
@@ -26,7 +27,6 @@ from wireplay_graphs.problems import GraphError
 
 _LABEL_SHARE = 0.44
 _IN_HEADING = ("active", "enabled")
-_NEW_SCRIPT = "New graph"
 
 
 class Inspector(Panel):
@@ -42,8 +42,7 @@ class Inspector(Panel):
         self._values = ValueWidgets(self._session)
         self._shown: list[Path] = []
         self._frames_held = 0
-        self._search = ""
-        self._additions: dict[str, str] = {}  # and what each is for
+        self._picker = ComponentPicker(editor)
 
     def update(self) -> None:
         session = self._session
@@ -106,7 +105,7 @@ class Inspector(Panel):
             self._component(outline, Holder(item.path, index), part)
             imgui.pop_id()
         imgui.dummy(ImVec2(0, 6))
-        self._add_component(item)
+        self._picker.draw(item, self._shown)
 
     def _prefab_bar(self, item: Item) -> None:
         session, file = self._session, item.prefab or item.origins[0].source.file
@@ -228,7 +227,7 @@ class Inspector(Panel):
         imgui.invisible_button(f"##label {name}", size)
         canvas, words = imgui.get_window_draw_list(), label_of(field.name)
         color = theme.ERROR if field.error else theme.TEXT if field.is_own else "#a0a8b9"
-        words = _shortened(words, size.x - indent + (0 if field.is_own else 18))
+        words = widgets.shortened(words, size.x - indent + (0 if field.is_own else 18))
         canvas.add_text(low + ImVec2(indent, 3), theme.packed(color), words)
         kind = f": {field.type}" if isinstance(field, Field) and field.type else ""
         widgets.tooltip(f"{field.name}{kind}\n{field.doc}".strip())
@@ -313,67 +312,6 @@ class Inspector(Panel):
             kinds = [look(part) for part in outline[path].parts]
             found += [Holder(path, kinds.index(wanted))] if wanted in kinds else []
         return found
-
-    def _add_component(self, item: Item) -> None:
-        if imgui.button(f"{icons.ICON_FA_PLUS}  Add component###Add component", ImVec2(-1, 28)):
-            imgui.open_popup("add")
-            known = self._session.describer.components()
-            self._search = ""
-            self._additions = {_NEW_SCRIPT: "A Script with a graph of its own."}
-            self._additions |= {name: summary_of(kind) for name, kind in known.items()}
-            self._additions |= dict.fromkeys(self.editor.project.files.keys((".graph",)), "")
-        if file := widgets.dropped_file(self.editor, (".graph",)):
-            self._add(item, file)
-        imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 360))
-        if not imgui.begin_popup("add"):
-            return
-        if imgui.is_window_appearing():
-            imgui.set_keyboard_focus_here()
-        self._search = widgets.search_field("Search components", self._search)
-        found = matching(self._additions, self._search)
-        picked = found[0] if found and imgui.is_key_pressed(imgui.Key.enter) else ""
-        imgui.begin_child("components")
-        for name in found:
-            is_graph = name == _NEW_SCRIPT or name.endswith(".graph")
-            icon, color = looks.of_component("Script" if is_graph else name)
-            corner, is_first = (
-                imgui.get_cursor_screen_pos(),
-                bool(self._search) and name == found[0],
-            )
-            if imgui.selectable(f"        {name}###Add {name}", is_first)[0]:
-                picked = name
-            imgui.get_window_draw_list().add_text(corner + ImVec2(2, 0), theme.packed(color), icon)
-            widgets.tooltip(self._additions[name])
-        imgui.end_child()
-        if picked:
-            self._add(item, picked)
-            imgui.close_current_popup()
-        imgui.end_popup()
-
-    def _add(self, item: Item, name: str) -> None:
-        session = self._session
-        graph = name if name.endswith(".graph") else ""
-        if name == _NEW_SCRIPT:
-            graph = session.new_key(file_stem(item.name), ".graph")
-
-        def command(change: Change, key: str) -> bool:
-            for path in [item.path] if name == _NEW_SCRIPT else self._shown or [item.path]:
-                values = {"graph": graph} if graph == name else {}
-                index = properties.add_component(
-                    change, key, path, "Script" if graph else name, values
-                )
-                if name == _NEW_SCRIPT:
-                    properties.create_graph(change, key, Holder(path, index), "graph", graph)
-            return True
-
-        if session.run(f"Add {name}", command) and name == _NEW_SCRIPT:
-            session.open(graph)
-
-
-def _shortened(words: str, room: float) -> str:
-    while len(words) > 2 and imgui.calc_text_size(words).x > room:
-        words = words.removesuffix("…")[:-1].rstrip() + "…"
-    return words
 
 
 def _error(message: str) -> None:
