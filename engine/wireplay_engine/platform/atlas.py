@@ -11,15 +11,15 @@ from raylib import ffi
 
 from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.platform.gpu import Texture
-from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE, png_size
+from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.image_users import user_of_image
+from wireplay_engine.rendering.png import require_usable_header
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
     from wireplay_engine.scene import Scene
 
-LARGEST_IMAGE = 8192
 
 _FIRST_PAGE, _LATER_PAGE = 2048, 4096
 
@@ -130,11 +130,7 @@ def _decode(file: Path, name: str) -> Array:
         data = file.read_bytes()
     except OSError as error:
         raise AssetError(f'cannot read "{name}": {error.strerror}') from error
-    size = png_size(data)
-    if size is None:
-        raise AssetError(f'"{name}" is not a PNG image')
-    if max(size) > LARGEST_IMAGE:
-        raise AssetError(f'"{name}" is more than {LARGEST_IMAGE} pixels wide or high')
+    require_usable_header(data, name)
     image = ffi.new("Image*", rl.LoadImageFromMemory(b".png", data, len(data)))
     if image.data == ffi.NULL:
         raise AssetError(f'the image "{name}" is damaged')

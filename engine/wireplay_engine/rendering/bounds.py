@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import struct
 from typing import TYPE_CHECKING
 
 from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.rendering.png import png_size
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
@@ -17,16 +17,6 @@ if TYPE_CHECKING:
     from wireplay_engine.component import Component
 
 PLACEHOLDER_SIZE = 32
-
-_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
-
-
-def png_size(data: bytes) -> tuple[int, int] | None:
-    """The width and height that a PNG's first 24 bytes give, or None if it is no PNG."""
-    if len(data) < 24 or not data.startswith(_PNG_START):
-        return None
-    width, height = struct.unpack_from(">II", data, len(_PNG_START))
-    return width, height
 
 
 def local_bounds(component: Component) -> Rect | None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.assets import AssetError, Assets
-from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE, png_size
+from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
+from wireplay_engine.rendering.png import png_size
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.widget import Widget

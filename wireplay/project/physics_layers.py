@@ -1,0 +1,107 @@
+"""Finding a physics layer that is asked for but that nothing is on, which would match nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from wireplay.project.files import ProjectFiles
+from wireplay.project.spawn_checks import node_calls
+from wireplay.project.templates import Template
+from wireplay_graphs import types
+from wireplay_graphs.checking.unit import Input, Unit
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.model import Kind
+from wireplay_graphs.problems import MOST_HINTS, GraphError, Problem, did_you_mean
+from wireplay_graphs.scenes.document import ListValue, LiteralValue
+
+_LAYER_FIELDS = ("layer", "physics_layer")
+_FILTERING_COMPONENTS = ("Collider", "CharacterController")
+_QUERIES = ("raycast", "ray_hit", "overlap_circle", "overlap_box", "overlap_point")
+_QUOTED = re.compile(r"""(?<=["'])[^"'\n]+(?=["'])""")
+
+
+class PhysicsLayers:
+    """Give it every file of a project, and then ask for its `warnings`."""
+
+    def __init__(self) -> None:
+        self._given = {"default"}
+        self._asked: list[tuple[str, Problem]] = []  # each problem only holds a place so far
+        self._is_computed = False  # a graph works a layer's name out, so any may exist
+
+    def add_names(self, names: Iterable[str]) -> None:
+        self._given.update(names)
+
+    def add_scene(self, template: Template) -> None:
+        objects = template.document.objects
+        for each in objects:  # which grows as it goes
+            objects += each.children
+            for component in each.components:
+                for entry in component.entries:
+                    value = entry.value
+                    if entry.name in _LAYER_FIELDS and isinstance(value, LiteralValue):
+                        self._given.add(str(value.literal.value))
+                    elif entry.name == "collides_with" and component.type in _FILTERING_COMPONENTS:
+                        self._ask_in_scene(template, value)
+
+    def add_graph(self, unit: Unit) -> None:
+        for name, arguments in node_calls(unit):
+            if name in _QUERIES and "layers" in arguments:
+                self._ask_in_graph(unit, arguments["layers"])
+        for field, value in _settings(unit):
+            if field == "collides_with":
+                self._ask_in_graph(unit, value)
+            elif field in _LAYER_FIELDS and value.type == types.STRING:
+                if value.pin.literal is None:
+                    self._is_computed = True
+                else:
+                    self._given.add(str(value.pin.literal.value))
+
+    def warnings(self, files: ProjectFiles) -> Iterator[Problem]:
+        unknown = [(name, problem) for name, problem in self._asked if name not in self._given]
+        if self._is_computed or not unknown:
+            return
+        in_python = _strings_in_python(files)
+        for number, (name, problem) in enumerate(unknown):
+            if name not in in_python:
+                hint = did_you_mean(name, sorted(self._given)) if number < MOST_HINTS else ""
+                message = f"nothing in this project is on the physics layer `{name}`{hint}"
+                yield replace(problem, message=message, is_warning=True)
+
+    def _ask_in_scene(self, template: Template, layers: object) -> None:
+        for item in layers.items if isinstance(layers, ListValue) else ():
+            if isinstance(item.value, LiteralValue):
+                name = str(item.value.literal.value)
+                self._asked.append((name, template.problem(item.value.place, "")))
+
+    def _ask_in_graph(self, unit: Unit, layers: Input) -> None:
+        model, node = unit.model, layers.expression
+        if node is None or model[node].kind is not Kind.LIST:
+            return
+        for pin in model[node].pins:
+            if pin.literal is not None:
+                problem = Problem("", model.file, pin.place, model.line_at(pin.place), node)
+                self._asked.append((str(pin.literal.value), problem))
+
+
+def _settings(unit: Unit) -> Iterator[tuple[str, Input]]:
+    """Each `x.name = value` of a graph, and each `name: value` such as a spawn's props have."""
+    model = unit.model
+    for node, inputs in unit.inputs.items():
+        if model[node].kind is Kind.ASSIGN and "target" in inputs and "value" in inputs:
+            target = inputs["target"].expression
+            if target is not None and model[target].kind is Kind.MEMBER:
+                yield model[target].name, inputs["value"]
+        for pin_key, name in unit.named_maps.get(node, {}).items():
+            yield name, inputs[pin_key]
+
+
+def _strings_in_python(files: ProjectFiles) -> set[str]:
+    """Python code can put a collider on a layer in any way, so all that it quotes counts."""
+    found: set[str] = set()
+    for key in files.keys((".py",)):
+        with suppress(GraphError, MissingFile):
+            found.update(_QUOTED.findall(files.text(key)))
+    return found
