@@ -11,6 +11,8 @@ from typing import NamedTuple
 import pytest
 
 from support.projects import png, write_files, write_project
+from support.surface import commands
+from wireplay.cli import COMMANDS
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.testing import Game
@@ -109,3 +111,12 @@ def test_links_and_pictures_exist(page):
         target = page.parent / path if path else page
         assert target.exists(), link
         assert not anchor or target.suffix != ".md" or anchor in anchors_of(target), link
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_page_of_commands_has_every_command_and_flag(name):
+    sections = (ROOT / "docs/commands.md").read_text(encoding="utf-8").split("\n## wireplay ")
+    (section,) = [each for each in sections[1:] if each.split()[0] == name]
+    forms = {form for owner, forms in commands() if owner == f"command {name}" for form in forms}
+    flags = {form for form in forms if form.startswith("-")}
+    assert not flags - set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", section))

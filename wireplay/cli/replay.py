@@ -29,7 +29,7 @@ def command(
         Path | None, typer.Option(help="The game, if it is not where it was recorded.")
     ] = None,
 ) -> None:
-    """Play a recording again. Say whether the game still does the same."""
+    """Play a recording again, and compare the game with it."""
     from wireplay.project.project import Project
     from wireplay.recording.file import RecordingError, read
     from wireplay.recording.replayer import Replayer, find_game
