@@ -38,9 +38,9 @@ def virtual_display(keys=False):
 
 
 @pytest.fixture(scope="module")
-def display():
-    """`virtual_display` for a whole test module, which must import this name."""
-    with virtual_display():
+def screen():
+    """`virtual_display` with keys, for a whole test module, which must import this name."""
+    with virtual_display(keys=True):
         yield
 
 

@@ -1,19 +1,15 @@
 """Opening graphs for editing, and finding their nodes."""
 
-from functools import cache
-
+from support.graphs import shared_registry
 from wireplay_graphs.editing import palette, structure
 from wireplay_graphs.editing.graph import EditableGraph, OpenFiles
 from wireplay_graphs.text.compare import same_graph
 from wireplay_graphs.text.parser import parse_model
-from wireplay_nodes.catalog import standard_registry
-
-registry = cache(standard_registry)
 
 
 def opened(text, others=None):
     files = others and OpenFiles({key: parse_model(it, key) for key, it in others.items()})
-    return EditableGraph(text, registry(), files=files)
+    return EditableGraph(text, shared_registry(), files=files)
 
 
 def find(graph, name, nth=0):

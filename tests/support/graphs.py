@@ -1,5 +1,7 @@
 """Runs graph text in a scene with no window."""
 
+from functools import cache
+
 from wireplay_engine.scene import Scene
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.problems import GraphError
@@ -7,6 +9,8 @@ from wireplay_graphs.text.parser import parse_model
 from wireplay_nodes import catalog
 from wireplay_nodes.graph import Library
 from wireplay_nodes.runtime import Runtime
+
+shared_registry = cache(catalog.standard_registry)  # for tests that add nothing to it
 
 
 class TextFiles:

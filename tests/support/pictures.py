@@ -1,27 +1,14 @@
 """Pictures of graph text, and what must hold for every picture."""
 
-from functools import cache
-
-from wireplay_nodes.catalog import standard_registry
-
+from support.graphs import TextFiles, shared_registry
 from wireplay.drawing.shapes import measure
-from wireplay_graphs.checking.workspace import MissingFile, Workspace
+from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.picture.build import picture_of
 from wireplay_graphs.text.parser import parse_model
 
-_registry = cache(standard_registry)
-
-
-class _NoFiles:
-    def key_of(self, path, user):
-        raise MissingFile("no such file")
-
-    def sharing(self):
-        return []
-
 
 def unit_of(text):
-    return Workspace(_registry(), _NoFiles()).check("test.graph", parse_model(text))
+    return Workspace(shared_registry(), TextFiles({})).check("test.graph", parse_model(text))
 
 
 def picture(text, *arguments, **options):

@@ -3,22 +3,10 @@ import sys
 
 import pytest
 
+from support.commands import wireplay as wireplay
 from support.projects import environment, run_wireplay, write_files, write_project
-from wireplay.cli import main
 
 COUNTER = 'var n: int = 0\n\non update {\n    n += 1\n    log("frame {n}")\n}\n'
-
-
-@pytest.fixture
-def wireplay(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as caught:
-            main(arguments)
-        return caught.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_a_headless_run_prints_only_the_log_and_imports_little(tmp_path):

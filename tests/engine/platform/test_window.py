@@ -6,18 +6,13 @@ import time
 import pytest
 from PIL import Image
 
-from support.display import focus_window, virtual_display, xdotool
+from support.display import focus_window, xdotool
+from support.display import screen as screen
 from wireplay_engine.platform.loop import LONGEST_FRAME, play
 from wireplay_engine.platform.window import Window
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Color
-
-
-@pytest.fixture(scope="module")
-def screen():
-    with virtual_display(keys=True):
-        yield
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from support.commands import wireplay as wireplay
 from support.pictures import picture, titled
-from wireplay.cli import main
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.arrangement import Arrangement, load_arrangement, save_arrangement
 
@@ -19,19 +19,6 @@ CHANGES = """\
     removed  line 5: wait(1)
     added    line 5: self.destroy()
 """
-
-
-@pytest.fixture
-def wireplay(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ending:
-            main(arguments)
-        return ending.value.code, *capsys.readouterr()
-
-    return run
 
 
 def git(*arguments):

@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from support.display import virtual_display, wait_until, xdotool
+from support.display import screen as screen
+from support.display import wait_until, xdotool
 from support.editor import create_context, imgui, real_editor
 from support.projects import run_wireplay, write_files, write_project
 
@@ -20,12 +21,6 @@ GAME = {
     'object A { Script { graph = "a.graph" } }',
     "a.graph": GRAPH,
 }
-
-
-@pytest.fixture(scope="module")
-def screen():
-    with virtual_display(keys=True):
-        yield
 
 
 def test_an_empty_folder_and_recovery_after_a_kill(screen, tmp_path):
