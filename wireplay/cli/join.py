@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wireplay.cli.playing import FRAME_SECONDS, fresh_seed, open_window
 from wireplay.cli.reporting import counted, problems_in, say
-from wireplay.cli.run import FRAME_SECONDS, open_window
 
 if TYPE_CHECKING:
     from wireplay.network.client import Client
@@ -53,8 +53,7 @@ def command(
         if window is None and not headless:
             say("error: there is no display; pass --headless to join with no window")
             raise typer.Exit(1)
-        seed = time.time_ns() % 1_000_000
-        client = Client(project, headless=headless, saves=not headless, seed=seed)
+        client = Client(project, headless=headless, saves=not headless, seed=fresh_seed())
         owned.callback(client.close)
         try:
             client.connect(uri, password)

@@ -13,9 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wireplay.cli.playing import FRAME_SECONDS as FRAME_SECONDS
-from wireplay.cli.playing import Tier, fresh_seed, play_headless
-from wireplay.cli.playing import open_window as open_window
+from wireplay.cli.playing import Tier, fresh_seed, open_window, play_headless
 from wireplay.cli.reporting import counted, problems_in, say
 
 if TYPE_CHECKING:

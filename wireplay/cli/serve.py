@@ -5,12 +5,12 @@ from __future__ import annotations
 import errno
 import gc
 import signal
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from wireplay.cli.playing import fresh_seed
 from wireplay.cli.reporting import counted, problems_in, say
 
 
@@ -36,7 +36,7 @@ def command(
     if len(password.encode(errors="replace")) > 1024:
         raise typer.BadParameter("a password may have up to 1,024 bytes")
     project, key = Project.find(path)
-    seed = time.time_ns() % 1_000_000 if seed is None else seed
+    seed = fresh_seed() if seed is None else seed
     limits = Limits(players=max_players)
     try:
         with problems_in(project.root):
