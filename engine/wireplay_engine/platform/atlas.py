@@ -70,6 +70,10 @@ class Atlas:
             self._regions[file] = self._add(_decode(file, name), self._stale.pop(file, None))
         return self._regions[file]
 
+    def stand_in(self, file: Path | None) -> Region:
+        """For an image that cannot be loaded: its last good version, or else the placeholder."""
+        return self._stale[file] if file in self._stale else self.placeholder()
+
     def placeholder(self) -> Region:
         if self._placeholder is None:
             squares = (np.indices((PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)) // 8).sum(axis=0) % 2
@@ -107,7 +111,7 @@ class Atlas:
 
 
 class SceneImages:
-    """One scene's images by path. One that fails is reported once, and gets the placeholder."""
+    """One scene's images by path. One that fails is reported once, and gets a stand-in."""
 
     def __init__(self, scene: Scene, atlas: Atlas) -> None:
         self._scene, self._atlas = scene, atlas
@@ -115,10 +119,12 @@ class SceneImages:
 
     def region(self, path: str, user: Component | None) -> Region:
         if path not in self.known:
+            file = None
             try:
-                self.known[path] = self._atlas.load(self._scene.services[Assets].locate(path), path)
+                file = self._scene.services[Assets].locate(path)
+                self.known[path] = self._atlas.load(file, path)
             except AssetError as error:
-                self.known[path] = self._atlas.placeholder()
+                self.known[path] = self._atlas.stand_in(file)
                 user = user or user_of_image(self._scene, path)
                 self._scene.report(error, user, "loading an image")
         return self.known[path]

@@ -241,6 +241,18 @@ def test_a_bad_image_is_reported_once_and_can_be_mended(stage, tmp_path, keep):
         assert stage.color() == color
 
 
+def test_an_image_that_is_spoilt_while_shown_keeps_its_last_good_version(stage, tmp_path):
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "art.png")
+    stage.add(Sprite, image="art.png")
+    assert stage.color() == RED
+    (tmp_path / "art.png").write_bytes(b"")
+    stage.renderer.forget("art.png")
+    assert stage.color() == RED and '"art.png"' in stage.scene.errors[0].message
+    Image.new("RGB", (8, 8), "blue").save(tmp_path / "art.png")
+    stage.renderer.forget("art.png")
+    assert stage.color() == BLUE
+
+
 def test_bad_drawings_spoil_nothing_else(stage):
     def draw(batch):
         batch.circle(MIDDLE, 5, "red")
