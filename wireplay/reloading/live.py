@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING, Protocol
 
+from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import assets_of
-from wireplay.reloading.reloader import Reloader, is_media, needs_restart
+from wireplay.reloading.reloader import Reloader, for_banner
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
 
 _NOTICE_SECONDS = 4.0
+_MEDIA_SUFFIXES = (".png", ".wav", ".ogg", ".mp3", ".flac")
+_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj")
 
 
 class Banner(Protocol):
@@ -56,7 +59,7 @@ class LiveEditing:
             self._take(keys)
         errors = self._scene.errors
         if len(errors) > self._errors_seen:
-            self._show(str(errors[self._errors_seen]))
+            self._show(for_banner(errors[self._errors_seen]))
         self._errors_seen = len(errors)
         notice = self._notice if monotonic() < self._notice_until else ""
         self._banner.message = self._reloader.message or notice
@@ -72,41 +75,43 @@ class LiveEditing:
         return Watcher(files.root, sorted(folders))
 
     def _take(self, keys: list[str]) -> None:
-        for key in filter(is_media, keys):
+        for key in (it for it in keys if suffix_of(it) in _MEDIA_SUFFIXES):
             for cache in self._caches:
                 cache.forget(key)
         sources = [key for key in keys if suffix_of(key) in SOURCE_SUFFIXES]
         if not self._disk.is_project:
             ours = [*self._reloader.project.files.overlay, *self._disk._named_by_lone_file()]
             sources, keys = [key for key in sources if key in ours], []
-        if later := [key for key in keys if needs_restart(key) and self._is_in_use(key)]:
-            self._announce(f"{later[0]} has changed; that takes a restart.")
+        notices = []
         if sources and self._is_recorded:
-            self._announce(
-                f"{sources[0]} has changed; a game that is being recorded stays as it is."
-            )
+            notices += [f"{sources[0]} has changed; a game that is being recorded stays as it is."]
         elif sources:
-            self._reload(sources)
+            notices += self._reload(sources)
+        if later := list(filter(self._needs_restart, keys)):
+            notices += [f"{later[0]} has changed; that takes a restart."]
+        if notices:
+            self._say(text := "\n".join(notices))
+            self._show(text)
 
-    def _is_in_use(self, key: str) -> bool:
-        return suffix_of(key) != ".py" or key in self._reloader.project.modules._keys.values()
+    def _needs_restart(self, key: str) -> bool:
+        is_module = key in self._reloader.project.modules._keys.values()
+        return is_module or key == CONFIG_FILE or suffix_of(key) in _MAP_SUFFIXES
 
-    def _reload(self, keys: list[str]) -> None:
+    def _reload(self, keys: list[str]) -> list[str]:
+        """Gives notices of what will show only later."""
         from wireplay.reloading.swapping import swap_in
 
         reloader, former_problems = self._reloader, self._reloader.problems
         if taken := reloader.update(self._disk, keys):
             swap_in(self._scene, reloader.project)
             self._notice = ""
-            self._say(f"Reloaded {', '.join(taken)}.")
-            if (key := assets_of(self._scene).scene_key) in taken and suffix_of(key) == ".scene":
-                self._announce(f"{key} has changed; that shows when the scene is next loaded.")
+        scene_key = assets_of(self._scene).scene_key
+        later = [key for key in taken if key == scene_key and suffix_of(key) == ".scene"]
+        if now := [key for key in taken if key not in later]:
+            self._say(f"Reloaded {', '.join(now)}.")
         for problem in reloader.problems if reloader.problems != former_problems else ():
             self._say(str(problem))
-
-    def _announce(self, text: str) -> None:
-        self._say(text)
-        self._show(text)
+        return [f"{key} has changed; that shows when the scene is next loaded." for key in later]
 
     def _show(self, text: str) -> None:
         self._notice, self._notice_until = text, monotonic() + _NOTICE_SECONDS

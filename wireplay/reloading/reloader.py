@@ -4,23 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import Project
 from wireplay.reloading.versions import errors_in, with_texts
 from wireplay_graphs.problems import GraphError, Problem
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".qoi", ".webp")
-SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac", ".qoa", ".xm", ".mod")
-_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj")
 
-
-def is_media(key: str) -> bool:
-    return suffix_of(key) in IMAGE_SUFFIXES + SOUND_SUFFIXES
-
-
-def needs_restart(key: str) -> bool:
-    return key == CONFIG_FILE or suffix_of(key) in (".py", *_MAP_SUFFIXES)
+def for_banner(problem: object) -> str:
+    """The font over the game cannot line a caret up."""
+    return "\n".join(it for it in str(problem).splitlines() if it.strip() != "^")
 
 
 class Reloader:
@@ -38,11 +30,11 @@ class Reloader:
 
     @property
     def message(self) -> str:
-        """To show over the game, whose font cannot line a caret up."""
+        """To show over the game."""
         if not self.problems:
             return ""
-        lines = [it for it in str(self.problems[0]).splitlines() if it.strip() != "^"]
-        return "\n".join([*lines, "The last good version is still running."])
+        count = f"This is the first of {len(self.problems)} errors. " * (len(self.problems) > 1)
+        return f"{for_banner(self.problems[0])}\n{count}The last good version is still running."
 
     def update(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
         """Looks at files that may have changed, and gives the keys of those that it took."""

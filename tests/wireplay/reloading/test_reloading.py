@@ -177,6 +177,11 @@ def test_saved_files_are_noticed_and_errors_are_shown_over_the_game(tmp_path):
         save_until({"game.toml": 'title = "T"'}, lambda: "restart" in banner.message)
         failing = "var n: int = 1\non update { n //= n - n }"
         save_until({"a.graph": failing}, lambda: "zero" in banner.message)
+        assert "^" not in banner.message
+        both = {"game.toml": 'title = "U"', "main.scene": "# edited\n" + FILES["main.scene"]}
+        save_until(both, lambda: any("next loaded" in it for it in said))
+        assert "Reloaded main.scene." not in said
+        save_until({"a.graph": "on update { a(); b() }"}, lambda: "first of 2" in banner.message)
 
 
 def test_the_editors_play_takes_edits_goes_back_and_replays_with_a_change(tmp_path):
