@@ -9,25 +9,23 @@ from pathlib import Path
 
 from wireplay.project.project import Project
 from wireplay.recording import file
-from wireplay.recording.file import Header, Recording, RecordingError
+from wireplay.recording.file import Recording, RecordingError
 from wireplay.recording.frames import Frame
-from wireplay.recording.recorder import _places
+from wireplay.recording.recorder import header_for, make_way, too_large
 from wireplay.recording.timeline import Timeline
 
 
 def save(timeline: Timeline, path: Path) -> None:
     """It replaces only a recording. Raises RecordingError."""
-    (loading, *frames), project = timeline._frames, timeline.project
-    header = Header(timeline.start, loading.state or 0, _places(project, path), project.title)
+    loading, *frames = timeline._frames
+    header = header_for(path, timeline.project, timeline.start, loading.state or 0)
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        if not file.is_replaceable(path):
-            raise RecordingError(path, "this exists and is not a recording; give another name")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_way(path)
         with temporary.open("wb") as stream:
             writer = file.Writer(stream, header)
             if not writer.add(frames):
-                raise RecordingError(path, f"a recording is at most {file.LARGEST_FILE >> 20} MiB")
+                raise RecordingError(path, too_large())
             writer.finish()
         temporary.replace(path)
     except OSError as error:

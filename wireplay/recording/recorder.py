@@ -33,12 +33,10 @@ class Recorder:
         self._unwritten: list[Frame] = []
         self._is_between_frames = True
         try:
-            if not file.is_replaceable(path):
-                raise RecordingError(path, "this exists and is not a recording; give another name")
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_way(path)
             start = Start.of(scene, key)
             project.load(scene, key)
-            header = Header(start, self._hasher.take(), _places(project, path), project.title)
+            header = header_for(path, project, start, self._hasher.take())
             self._stream = path.open("wb")
             self._writer = Writer(self._stream, header)
         except OSError as error:
@@ -69,7 +67,7 @@ class Recorder:
             return
         try:
             if not self._writer.add(frames):
-                self._fail(f"a recording is at most {file.LARGEST_FILE >> 20} MiB")
+                self._fail(too_large())
             elif is_last:
                 self._writer.finish()
         except OSError as error:
@@ -78,6 +76,21 @@ class Recorder:
     def _fail(self, cause: str) -> None:
         self.has_failed = True
         logging.getLogger("wireplay").error("%s: error: recording stops: %s", self._path, cause)
+
+
+def make_way(path: Path) -> None:
+    """Only a recording may be replaced. Raises RecordingError or OSError."""
+    if not file.is_replaceable(path):
+        raise RecordingError(path, "this exists and is not a recording; give another name")
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def header_for(path: Path, project: Project, start: Start, state: int) -> Header:
+    return Header(start, state, _places(project, path), project.title)
+
+
+def too_large() -> str:
+    return f"a recording is at most {file.LARGEST_FILE >> 20} MiB"
 
 
 def _places(project: Project, recording: Path) -> tuple[str, ...]:
