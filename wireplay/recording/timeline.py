@@ -73,6 +73,11 @@ class Timeline:
         """Those after which the game was reloaded or edited."""
         return sorted(self._changes)
 
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether `replay_with`, or an opened recording, has just got here with no difference."""
+        return self.difference is None and 0 < self.frame == self._agreed_in
+
     # Playing
 
     def begin(self) -> None:
@@ -212,7 +217,7 @@ class Timeline:
         if (now := self.frame) < self.length:
             del self._frames[now + 1 :]
             self._changes = {frame: it for frame, it in self._changes.items() if frame <= now}
-            self._current_until = now
+            self._current_until, self._agreed_in = now, min(now, self._agreed_in)
 
     @contextmanager
     def _silence(self) -> Iterator[None]:

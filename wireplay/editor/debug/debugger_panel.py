@@ -41,6 +41,7 @@ class DebuggerPanel(Panel):
         self._game, self._debugging = game, editor.service(Debugging)
         self._debugging.on_finding = self._come_to_front
         self._variables = Variables(self._debugging)
+        self._scrolls_to_top = False
 
     def update(self) -> None:
         editor, wanted = self.editor, self.editor.wanted_in_front
@@ -55,6 +56,9 @@ class DebuggerPanel(Panel):
         if debugger and not self._game.is_visible:
             self._game_picture(debugger)
         imgui.begin_child("contents")
+        if self._scrolls_to_top:
+            self._scrolls_to_top = False
+            imgui.set_scroll_y(0)
         if debugger is None:
             advice = "Play with F5 to watch a graph run. Select a node and press F9 to stop there."
             widgets.text(advice, theme.FAINT, wrap=True)
@@ -66,12 +70,16 @@ class DebuggerPanel(Panel):
                 self._stop(debugger, debugger.finding)
             elif debugger.finding is not None:
                 self._write(debugger.finding)
-            self._variables.draw(debugger)
             self._errors(debugger)
+            self._variables.draw(debugger)
         self._breakpoints()
         imgui.end_child()
 
     def _come_to_front(self) -> None:
+        debugger = self._debugging.debugger
+        finding = debugger and debugger.finding
+        # While stepping, it stays on the variables that it was scrolled to.
+        self._scrolls_to_top = not (isinstance(finding, Stop) and finding.reason == "step")
         if not self.is_visible:
             self.editor.wanted_in_front.insert(0, self)
 

@@ -15,6 +15,7 @@ from wireplay.editor.state.panel import Panel
 from wireplay.editor.state.play import PlaySession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay.recording.frames import Difference
 
 _TRACK_HEIGHT, _MARGIN, _LEAST_TICK_GAP = 36, 10, 70
 
@@ -81,28 +82,34 @@ class TimelinePanel(Panel):
         widgets.text(f"of {length:,}", theme.FAINT)
         widgets.mark(f"frame {session.timeline.frame} of {length}")
         imgui.same_line(0, 14)
-        change = f"{icons.ICON_FA_ARROWS_ROTATE}  Replay with my change"
-        right = imgui.get_window_width() - imgui.calc_text_size(change).x - 102
-        words, color = _status(session)
-        widgets.text(widgets.shortened(words, right - imgui.get_cursor_pos_x() - 10), color)
-        widgets.mark(words)
-        widgets.tooltip(words)
-        imgui.same_line(right)
-        if imgui.button(change):
-            self.editor.later(debugging.replay_with_change)
-        widgets.tooltip("Runs the same input through the graphs as they are now, up to this frame.")
+        self._status_and_replay(session)
         imgui.same_line()
         self._button(icons.ICON_FA_FLOPPY_DISK, "Save the recording", debugging.ask_to_save)
         opening = partial(debugging.ask_to_open, self._game)
         self._button(icons.ICON_FA_FOLDER_OPEN, "Open a recording", opening)
         imgui.new_line()
 
+    def _status_and_replay(self, session: PlaySession) -> None:
+        """Where there is little room, the status takes that of the button's words."""
+        (words, more, color), name = _status(session), "Replay with my change"
+        room = imgui.get_window_width() - 112 - imgui.get_cursor_pos_x()
+        label = f"{icons.ICON_FA_ARROWS_ROTATE}  {name}"
+        if imgui.calc_text_size(words + label).x > room:
+            label = icons.ICON_FA_ARROWS_ROTATE
+        room -= imgui.calc_text_size(label).x
+        right, whole = imgui.get_cursor_pos_x() + room + 10, f"{words}. {more}" if more else words
+        fits = imgui.calc_text_size(whole).x <= room
+        widgets.text(whole if fits else widgets.shortened(words, room), color)
+        widgets.mark(words)
+        widgets.tooltip(whole)
+        imgui.same_line(right)
+        if imgui.button(f"{label}###{name}"):
+            self.editor.later(self._debugging.replay_with_change)
+        widgets.tooltip(f"{name}: the same input through the graphs as they are now, up to here.")
+
     def _track(self, session: PlaySession) -> None:
-        timeline, debugger, canvas = (
-            session.timeline,
-            session.debugger,
-            imgui.get_window_draw_list(),
-        )
+        timeline, debugger = session.timeline, session.debugger
+        canvas = imgui.get_window_draw_list()
         corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         imgui.invisible_button("##track", ImVec2(max(width, 1), _TRACK_HEIGHT))
         left, span, length = corner.x + _MARGIN, max(1, width - 2 * _MARGIN), timeline.length or 1
@@ -148,15 +155,25 @@ def _tick_gap(least: float) -> int:
     return next(it for it in gaps if it >= least)
 
 
-def _status(session: PlaySession) -> tuple[str, str]:
+def _status(session: PlaySession) -> tuple[str, str, str]:
+    """A few words, more for where there is room, and their colour."""
     timeline, debugger = session.timeline, session.debugger
     if debugger.is_busy:
-        return f"{debugger.task}: {debugger.progress:.0%}", theme.ACCENT
+        return f"Replaying: {debugger.progress:.0%}", debugger.task, theme.ACCENT
     if timeline.drift:
-        cause = "Python code may read something that is not recorded"
-        return f"The replay went otherwise: {timeline.drift}. {cause}.", theme.ERROR
+        cause = "Python code may read something that is not recorded."
+        return f"Went astray {_where(timeline.drift)}", cause, theme.ERROR
+    is_past = timeline.frame < timeline.length
+    more = "F6 plays on from here, and drops what came after." * is_past
     if timeline.difference:
-        return f"Against the recording, {timeline.difference}.", theme.GOOD
-    if timeline.frame < timeline.length:
-        return "In the past. F6 plays on from here, and drops what came after.", theme.FAINT
-    return ("Paused" if session.is_paused else "Recording"), theme.FAINT
+        return f"First differs {_where(timeline.difference)}", more, theme.GOOD
+    if timeline.is_unchanged:
+        return "The same as recorded", more, theme.GOOD
+    if is_past:
+        return "In the past", more, theme.FAINT
+    return "Paused" if session.is_paused else "Recording", "", theme.FAINT
+
+
+def _where(difference: Difference) -> str:
+    first, last = difference
+    return f"in frame {last:,}" if first == last else f"in frames {first:,} to {last:,}"

@@ -157,13 +157,13 @@ def test_replay_with_a_change_and_a_saved_recording(ui):
     ui.menu("tab Timeline", "Save the recording", "Save")
     ui.documents.change("Edit", {"a.graph": GRAPH.replace("* 2", "* 3")})
     ui.click("Replay with my change")
-    see(ui, "Against the recording, the first frame that differs is frame 5.")
+    see(ui, "First differs in frame 5")
     assert coins(ui) == [15, 15]
     ui.press("f8", "ctrl+z")
     ui.menu("Open a recording...", "Open")
     see(ui, f"frame 0 of {length}")
     ui.click("Watch the recording from here")
-    see(ui, f"frame {length} of {length}", "Paused")
+    see(ui, f"frame {length} of {length}", "The same as recorded")
     assert coins(ui) == [10, 10]
 
 
@@ -202,6 +202,8 @@ def test_a_global_is_edited_and_asked_about(tmp_path):
         see(ui, "global score = 10")
         ui.click("Who changed score?")
         see(ui, "score was changed in frame 3", "From 5 to 10, by a.graph:3.")
+        ui.menu("tab Timeline", "Replay with my change")
+        see(ui, "The same as recorded")
         ui.click("global score")
         ui.type("score * 2\n")
         see(ui, "global score = 20")
