@@ -121,7 +121,7 @@ def test_objects_spawn_prefabs(tmp_path, suffix):
     problem = f'{path}: object 2 ("Pit"): there is no file "zone.prefab"'
     report = inspect_map(tmp_path, path)
     assert report.problems[0].startswith(problem)
-    assert report[1:] == (["coin.prefab"], ["art/tiles.png"], ["art/ground.tsx"])
+    assert report[1:] == (["coin.prefab"], ["art/tiles.png"], ["art/ground.tsx"], ["water"])
 
 
 @formats
