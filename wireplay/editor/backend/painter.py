@@ -6,7 +6,7 @@ from typing import Any
 
 import raylib as rl
 from imgui_bundle import imgui
-from raylib import ffi
+from raylib import defines, ffi
 
 _VERTEX_SHADER = b"""#version 330
 layout(location = 0) in vec2 position;
@@ -52,9 +52,9 @@ class Painter:
         rl.rlEnableVertexArray(self._array)
         self._vertices = rl.rlLoadVertexBuffer(ffi.NULL, imgui.VERTEX_SIZE, True)
         rl.rlLoadVertexBufferElement(ffi.NULL, imgui.INDEX_SIZE, True)
-        rl.rlSetVertexAttribute(0, 2, rl.RL_FLOAT, False, imgui.VERTEX_SIZE, 0)
-        rl.rlSetVertexAttribute(1, 2, rl.RL_FLOAT, False, imgui.VERTEX_SIZE, 8)
-        rl.rlSetVertexAttribute(2, 4, rl.RL_UNSIGNED_BYTE, True, imgui.VERTEX_SIZE, 16)
+        rl.rlSetVertexAttribute(0, 2, defines.RL_FLOAT, False, imgui.VERTEX_SIZE, 0)
+        rl.rlSetVertexAttribute(1, 2, defines.RL_FLOAT, False, imgui.VERTEX_SIZE, 8)
+        rl.rlSetVertexAttribute(2, 4, defines.RL_UNSIGNED_BYTE, True, imgui.VERTEX_SIZE, 16)
         for attribute in range(3):
             rl.rlEnableVertexAttribute(attribute)
         rl.rlDisableVertexArray()
@@ -104,8 +104,8 @@ def _refresh(texture: imgui.ImTextureData) -> None:
     if texture.status == status.want_create:
         pixels = ffi.from_buffer(texture.get_pixels_array())
         texture.set_tex_id(rl.rlLoadTexture(pixels, width, height, _RGBA, 1))
-        for which in (rl.RL_TEXTURE_MIN_FILTER, rl.RL_TEXTURE_MAG_FILTER):
-            rl.rlTextureParameters(texture.tex_id, which, rl.RL_TEXTURE_FILTER_LINEAR)
+        for which in (defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_MAG_FILTER):
+            rl.rlTextureParameters(texture.tex_id, which, defines.RL_TEXTURE_FILTER_LINEAR)
         texture.set_status(status.ok)
     elif texture.status == status.want_updates:
         top, rows = texture.update_rect.y, texture.update_rect.h
