@@ -131,10 +131,15 @@ class RootKind:
 
 
 class Registry:
-    """One for each project. `task` is the type that `start` gives."""
+    """One for each project.
 
-    def __init__(self, task: Type) -> None:
+    `task` is the type that `start` gives, and `instance_type(name, key)` makes that of a graph's
+    instances.
+    """
+
+    def __init__(self, task: Type, instance_type: Callable[[str, str], types.InstanceType]) -> None:
         self.task = task
+        self.instance_type = instance_type
         self.types: dict[str, Type] = {
             kind.name: kind for kind in (types.BOOL, types.INT, types.FLOAT, types.STRING)
         }

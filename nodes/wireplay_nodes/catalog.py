@@ -79,7 +79,7 @@ def standard_registry() -> Registry:
 
 @cache
 def _built_in() -> Registry:
-    registry = Registry(references.TASK)
+    registry = Registry(references.TASK, references.GraphType)
     for kind in (
         *(references.VEC2, references.COLOR, references.OBJECT, references.COMPONENT),
         *(references.IMAGE, references.SOUND, references.PREFAB, references.SCENE_FILE),

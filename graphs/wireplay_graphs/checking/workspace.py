@@ -38,15 +38,15 @@ class Files(Protocol):
 
 
 class Workspace:
-    """`instance_type(name, key)` makes the type of a graph's instances."""
+    """`instance_type`, if given, takes the place of the registry's."""
 
     def __init__(
         self,
         registry: Registry,
         files: Files,
-        instance_type: Callable[[str, str], types.InstanceType] = types.InstanceType,
+        instance_type: Callable[[str, str], types.InstanceType] | None = None,
     ) -> None:
-        self._instance_type = instance_type
+        self._instance_type = instance_type or registry.instance_type
         self.registry = registry
         self.files = files
         self.units: dict[str, Unit] = {}
