@@ -168,7 +168,7 @@ def _status(session: PlaySession) -> tuple[str, str, str]:
     if timeline.difference:
         return f"First differs {_where(timeline.difference)}", more, theme.GOOD
     if timeline.is_unchanged:
-        return "The same as recorded", more, theme.GOOD
+        return "The same as before", more, theme.GOOD
     if is_past:
         return "In the past", more, theme.FAINT
     return "Paused" if session.is_paused else "Recording", "", theme.FAINT

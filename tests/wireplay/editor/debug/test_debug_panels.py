@@ -163,7 +163,7 @@ def test_replay_with_a_change_and_a_saved_recording(ui):
     ui.menu("Open a recording...", "Open")
     see(ui, f"frame 0 of {length}")
     ui.click("Watch the recording from here")
-    see(ui, f"frame {length} of {length}", "The same as recorded")
+    see(ui, f"frame {length} of {length}", "The same as before")
     assert coins(ui) == [10, 10]
 
 
@@ -203,7 +203,7 @@ def test_a_global_is_edited_and_asked_about(tmp_path):
         ui.click("Who changed score?")
         see(ui, "score was changed in frame 3", "From 5 to 10, by a.graph:3.")
         ui.menu("tab Timeline", "Replay with my change")
-        see(ui, "The same as recorded")
+        see(ui, "The same as before")
         ui.click("global score")
         ui.type("score * 2\n")
         see(ui, "global score = 20")
