@@ -170,5 +170,7 @@ class Window:
             room = min(mode.width / self.size.x, mode.height / self.size.y)
             if scale > room:
                 scale = room // 1 or room * _MOST_OF_THE_MONITOR
-        rl.glfwTerminate()  # raylib starts it again, with its own settings
+        # An X server may reset when its last client leaves, and refuse the next one meanwhile.
+        if sys.platform != "linux" or os.environ.get("WAYLAND_DISPLAY"):
+            rl.glfwTerminate()  # raylib starts it again, with its own settings
         return max(1, round(self.size.x * scale)), max(1, round(self.size.y * scale))

@@ -4,6 +4,7 @@ import sys
 import time
 
 import pytest
+import raylib as rl
 from PIL import Image
 
 from support.display import focus_window, xdotool
@@ -28,6 +29,19 @@ def test_no_display_is_a_quiet_answer_and_a_clear_error():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     run = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
     assert (run.stdout, run.stderr) == (b"False\nthere is no display to open a window on\n", b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only an X server resets")
+def test_the_x_server_keeps_a_client_while_the_window_opens(screen, monkeypatch):
+    init_window, monitors = rl.InitWindow, []
+
+    def note_and_open(*arguments):
+        monitors.append(rl.glfwGetPrimaryMonitor())
+        init_window(*arguments)
+
+    monkeypatch.setattr(rl, "InitWindow", note_and_open)
+    with Window():
+        assert monitors[0] != rl.ffi.NULL
 
 
 def test_a_resized_window_is_letterboxed(window, tmp_path):
