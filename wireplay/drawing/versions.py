@@ -76,6 +76,10 @@ def _single(argument: str) -> Version | None:
     """The graph that an argument names, or None if it names a folder or a whole revision."""
     if os.path.isdir(argument):
         return None
+    if argument in ("/dev/null", os.devnull):  # how git names the other side of a new file
+        return Version(Path(argument), exists=False)
+    if argument.lower().endswith((".scene", ".prefab")):
+        raise NotFound(f"{argument}: only graphs are compared; use `git diff` for this file")
     if os.path.exists(argument):
         return Version(Path(argument))
     revision, colon, name = argument.rpartition(":")
@@ -129,7 +133,9 @@ def _blobs(revision: str, folder: Path, path: str) -> dict[str, Blob]:
     except NotFound:
         named = b""
     if not named.strip().isalnum():
-        raise NotFound(f"{revision}: no such file, folder or git revision")
+        is_range = ".." in revision and not revision.startswith(".")
+        hint = "; for a range, give its two ends with a space between" if is_range else ""
+        raise NotFound(f"{revision}: no such file, folder or git revision{hint}")
     listing = _git(folder, "ls-tree", "-r", "-l", "-z", named.decode().strip(), "--", path)
     blobs = {}
     for line in filter(None, listing.split(b"\0")):

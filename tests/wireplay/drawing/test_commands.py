@@ -146,6 +146,22 @@ def test_the_manual_shows_what_the_command_prints(wireplay):
     assert status == 0 and "added" in out and out + errors in manual
 
 
+def test_git_difftool_passes_the_null_device_for_a_new_or_deleted_graph(wireplay):
+    Path("a.graph").write_text("var x = 1")
+    status, out, _ = wireplay("diff", "/dev/null", "a.graph", "-o", "d.svg")
+    assert (status, out) == (0, "(no file) -> a.graph\n  added    line 1: var x = 1\n")
+    assert wireplay("diff", "a.graph", "/dev/null")[::2] == (0, "1 removed\n")
+
+
+@pytest.mark.parametrize(
+    ("argument", "advice"), [("main.scene", "use `git diff`"), ("HEAD~1..HEAD", "its two ends")]
+)
+def test_habits_from_git_diff_get_advice(wireplay, history, argument, advice):
+    commit({"main.scene": "object Player { }"})
+    status, _, errors = wireplay("diff", argument)
+    assert status == 1 and advice in errors
+
+
 def test_a_revision_outside_a_repository(wireplay):
     status, _, errors = wireplay("diff", "HEAD")
     assert status == 1 and "HEAD: no such file or folder, and git says" in errors
