@@ -125,7 +125,7 @@ def is_free(name):
 @pytest.mark.parametrize("tier", ["python", "native"])
 def test_pythons_words_are_plain_names(game, tier, capsys):
     words = [*keyword.kwlist, *keyword.softkwlist, *dir(builtins)[-75::6], "row", "host", "\u00aa"]
-    names = [it for it in words if it[0] != "_" and is_free(it)]
+    names = [it for it in dict.fromkeys(words) if it[0] != "_" and is_free(it)]
     assert {"class", "lambda", "None", "import", "yield"} <= set(names)
     forms = {
         "prop": "prop @ = 0\non update { @ += 1; emit show(@) }",
