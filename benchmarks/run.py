@@ -9,7 +9,8 @@ import argparse
 import gc
 import statistics
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import godot_workloads
@@ -69,6 +70,12 @@ def against(ours: float, other: float) -> tuple[float, str]:
     return ours / other, f" ({duration(ours)} to {duration(other)})"
 
 
+def in_turns(one: Callable[[], float], other: Callable[[], float]) -> tuple[float, float]:
+    """Of five pairs of timings, the one with the middle ratio. A machine's pace drifts."""
+    pairs = [(one(), other()) for _ in range(5)]
+    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[2]
+
+
 def peer_targets(times: Times) -> Iterator[Row]:
     for workload, ours, peer, target in (
         ("movers", NATIVE, "GDScript", 75),
@@ -94,7 +101,7 @@ def other_targets(times: Times) -> Iterator[Row]:
         return at_most(what, ratio, target, detail)
 
     def small_scene(**crowd: int) -> float:
-        return min(graph_workloads.movers("native", 100, **crowd).median for _ in range(3))
+        return graph_workloads.movers("native", 100, **crowd).median
 
     sprites = time_sprites()
     detail = against(sprites.wireplay, sprites.call_per_sprite)[1]
@@ -104,19 +111,11 @@ def other_targets(times: Times) -> Iterator[Row]:
         tick = statistics.mean(time_survivors())
         what = "`survivors` with 10,000 enemies, against bare `movers` in GDScript"
         yield compare(what, tick, times["movers"]["GDScript"], 1)
-    alone = small_scene()
-    yield compare(
-        "100 movers with 100,000 idle objects, against without",
-        small_scene(idle=100_000),
-        alone,
-        1.2,
-    )
-    yield compare(
-        "100 movers with 20,000 waiting graphs, against without",
-        small_scene(asleep=20_000),
-        alone,
-        1.2,
-    )
+    what = "100 movers with 100,000 idle objects, against without"
+    yield compare(what, *in_turns(partial(small_scene, idle=100_000), small_scene), 1.2)
+    what = "100 movers with 20,000 waiting graphs, against with one"
+    many, one = partial(small_scene, asleep=20_000), partial(small_scene, asleep=1)
+    yield compare(what, *in_turns(many, one), 1.2)
     each = graph_workloads.movers("native", 1_000_000).median / 1e6
     yield compare(
         "A mover among 1,000,000, against among 10,000", each, times["movers"][NATIVE] / 1e4, 2
@@ -124,7 +123,8 @@ def other_targets(times: Times) -> Iterator[Row]:
     gc.collect()
     yield at_most("Memory for a mover, in KB", scaling.bytes_for_a_mover() / 1000, 1.5)
     what = "Spawn, toggle and destroy among 100,000 objects, against among 100"
-    yield compare(what, scaling.change_seconds(100_000), scaling.change_seconds(100), 1.5)
+    large, small = (partial(scaling.change_seconds, size) for size in (100_000, 100))
+    yield compare(what, *in_turns(large, small), 1.5)
     names = ("shot", "shot_without_graph", "shot_without_script")
     whole, no_graph, no_script = scaling.spawn_seconds(*[f"{name}.prefab" for name in names])
     yield compare(
@@ -137,7 +137,8 @@ def other_targets(times: Times) -> Iterator[Row]:
         2,
     )
     what = "Compiling 6,000 statements, against 600"
-    yield compare(what, scaling.compile_seconds(2000), scaling.compile_seconds(200), 12)
+    large, small = partial(scaling.compile_seconds, 2000), partial(scaling.compile_seconds, 200, 10)
+    yield compare(what, *in_turns(large, small), 12)
 
 
 def main() -> None:

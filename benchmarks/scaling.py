@@ -78,7 +78,7 @@ def change_seconds(size: int) -> float:
     return statistics.median(extra) / len(toggled)
 
 
-def compile_seconds(statements: int) -> float:
+def compile_seconds(statements: int, repeats: int = 1) -> float:
     """From text to a graph that is ready to run in Python."""
     lines = (
         f"    if total > {i} {{ total = clamp(total * 0.5 + {i}, 0, 1000) }} else {{ total += 1 }}"
@@ -90,7 +90,7 @@ def compile_seconds(statements: int) -> float:
         gc.collect()
         return seconds_of(lambda: parse_graph(text).attach(Scene(tier="python").create_object()))
 
-    return min(build() for _ in range(5))
+    return statistics.mean(build() for _ in range(repeats))
 
 
 def start_up_seconds() -> tuple[float, float]:

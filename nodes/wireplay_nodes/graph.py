@@ -17,6 +17,7 @@ from wireplay_graphs.compiler.lowering import Lowering, Observer
 from wireplay_graphs.compiler.python_source import PythonModule, print_python
 from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
+from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.text.printer import print_model
@@ -61,12 +62,14 @@ class Library:
     def load(self, key: str) -> Graph:
         """Raises GraphError with every error of the file and of those that it uses."""
         if key not in self._graphs:
-            self._graphs[key] = Graph(self, self.workspace.check(key))
+            with deep_recursion():  # so that the collector looks once, and not after each step
+                self._graphs[key] = Graph(self, self.workspace.check(key))
         return self._graphs[key]
 
     def parse(self, text: str, file: str = "<graph>") -> Graph:
         key = f"{file}#{next(_unsaved_graphs)}"
-        return Graph(self, self.workspace.check(key, parse_model(text, file)))
+        with deep_recursion():
+            return Graph(self, self.workspace.check(key, parse_model(text, file)))
 
     def global_module(self, name: str) -> PythonModule | None:
         """The code that gives one of the project's globals its first value."""
