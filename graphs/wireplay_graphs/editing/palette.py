@@ -113,7 +113,8 @@ def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
     verb = "set" if title[:1] == ("set",) else ""
     is_whole = "".join(query) in ("".join(name), verb + "".join(name), "".join(title))
     bonus = is_whole * (90 if "." in entry.title else 100)
-    return total / len(query) + bonus + 10 / len(title) + 3 * ("self" in title or "object" in title)
+    brevity = 10 / max(len(title), 1)  # a name such as `__` has no words
+    return total / len(query) + bonus + brevity + 3 * ("self" in title or "object" in title)
 
 
 def _match(word: str, words: tuple[str, ...]) -> float:

@@ -103,6 +103,11 @@ def test_search_puts_the_likely_entry_first(query, title):
     assert palette.search(palette.entries(opened("var hits = 0")), query)[0].title == title
 
 
+def test_search_copes_with_a_name_that_has_no_words():
+    found = palette.search(palette.entries(opened("func __() { }")), "func")
+    assert "__" in [each.title for each in found]
+
+
 def test_every_entry_can_be_added_and_names_real_things():
     text = "event e(n: int)\nenum E { A }\nrecord R { n: int }\nstate S { }\nfunc f(n: int) { }\n"
     for each in palette.entries(opened(text)):
