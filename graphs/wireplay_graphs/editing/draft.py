@@ -168,6 +168,12 @@ class Draft:
             node.on_one_line = False
             next(each for each in node.branches if each.key == key).on_one_line = False
 
+    def clear_block(self, owner: int, key: str) -> None:
+        """Empties a block. What was in it is kept as loose."""
+        if chain := structure.block(self.model, owner, key):
+            self.set_block(owner, key, [])
+            self.loosen(chain, structure.root_of(self.model, owner))
+
     def insert(self, slot: Slot, statements: Sequence[int]) -> None:
         chain = structure.block(self.model, slot.owner, slot.key)
         chain[slot.position : slot.position] = statements

@@ -108,9 +108,7 @@ def _delete(draft: Draft, node_id: int) -> None:
         is_in_title = pin.key in (OF, "target") and _is_path(model, (node_id, pin.key))
         (draft.discard if is_in_title else draft.clear)((node_id, pin.key))
     for branch in node.branches:
-        if chain := structure.block(model, node_id, branch.key):
-            draft.set_block(node_id, branch.key, [])
-            draft.loosen(chain, structure.root_of(model, node_id))
+        draft.clear_block(node_id, branch.key)
     if fed := structure.consumer(model, node_id):
         draft.take(fed)
     else:

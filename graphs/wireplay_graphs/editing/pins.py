@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from wireplay_graphs import types
@@ -144,17 +143,6 @@ def set_operator(graph: EditableGraph, node_id: int, symbol: str, position: int 
             node.name = symbol
 
 
-def set_template(graph: EditableGraph, node_id: int, piece: int, text: str) -> None:
-    """Changes one plain piece of an interpolated string."""
-    with graph.editing(node_id) as draft:
-        node = draft.edit(node_id)
-        if node.kind is not Kind.FORMAT or not 0 <= piece < len(node.parts):
-            raise Refusal(f"{title(draft.model, node_id)} has no such piece of text")
-        if re.search("[\r\0\ud800-\udfff]", text):
-            raise Refusal("a string cannot hold that character")
-        node.parts = (*node.parts[:piece], text, *node.parts[piece + 1 :])
-
-
 def set_target(graph: EditableGraph, node_id: int, name: str) -> None:
     """Points a call, a getter, an `emit`, a `goto` or an `on` at something else."""
     with graph.editing(node_id) as draft:
@@ -286,9 +274,7 @@ def remove_branch(graph: EditableGraph, output: Output) -> None:
         is_arm = node.kind is Kind.IF and branch.key != ELSE
         if node.kind not in (Kind.IF, Kind.FORK, Kind.CALL) or (is_arm and len(node.pins) == 1):
             raise Refusal(f"{title(model, node_id)} needs this branch")
-        if chain := structure.block(model, node_id, branch.key):
-            draft.set_block(node_id, branch.key, [])
-            draft.loosen(chain, structure.root_of(model, node_id))
+        draft.clear_block(node_id, branch.key)
         if is_arm:
             draft.remove_pin((node_id, branch.key))
         node.branches = [each for each in node.branches if each is not branch]

@@ -56,8 +56,8 @@ def disconnect(graph: EditableGraph, at: Input) -> None:
         applied, index = accepting.applied_at(unit, at[0]), accepting.parameter_at(unit, at)
         node, kind = draft.model[at[0]], accepting.wanted_at(graph, at).type
         is_last = at[1] in [pin.key for pin in node.arguments[-1:]] or draft.pin(at).label
-        has_default = applied and index is not None and applied.parameters[index].default
-        is_optional = applied and index is not None and has_default is not REQUIRED
+        parameter = applied.parameters[index] if applied and index is not None else None
+        is_optional = parameter is not None and parameter.default is not REQUIRED
         if (is_optional and is_last) or (node.kind is Kind.EMIT and at[1] == "to"):
             draft.remove_pin(at)
             return
