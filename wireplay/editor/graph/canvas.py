@@ -30,6 +30,7 @@ DECLARATION_PAYLOAD = "declaration"
 _LEFT, _RIGHT, _MIDDLE = 0, 1, 2
 _SLOP = 4  # pixels that a click may move
 _READABLE_ZOOM = 0.85
+_OWN_CATEGORIES = ("variables", "funcs", "events", "states", "enums", "records")
 
 
 @dataclass
@@ -53,6 +54,12 @@ class Canvas:
         self._wanted: Rect | None = None
         self._frames_drawn = 0
         self._is_untouched = True  # so it follows the window's size while that settles
+
+    @property
+    def default_point(self) -> Point:
+        """Where new nodes go when the pointer is not on the canvas."""
+        seen = self.camera.seen
+        return seen.x + seen.width / 3, seen.y + seen.height / 3
 
     def show(self, rect: Rect) -> None:
         """Scrolls there, as soon as it is drawn."""
@@ -286,13 +293,11 @@ class Canvas:
         elif box:
             document.select([box])
         else:
-            point = Rect(*press.start, 0, 0)
-            frames = (it.node for it in document.picture.frames if overlaps(it.rect, point))
-            document.focus = next(frames, None)
+            document.focus = document.frame_at(press.start)
 
     def _take_keys(self, is_hovered: bool) -> None:
-        document, menus, key, seen = self.document, self.menus, imgui.Key, self.camera.seen
-        at = self._pointer if is_hovered else (seen.x + seen.width / 3, seen.y + seen.height / 3)
+        document, menus, key = self.document, self.menus, imgui.Key
+        at = self._pointer if is_hovered else self.default_point
         ctrl, ids = key.mod_ctrl.value, document.selected_nodes
         chords: dict[int, Callable[[], object]] = {
             key.space: lambda: self.popups.open(Palette(document, at), self.camera.to_screen(*at)),
@@ -330,14 +335,7 @@ class Canvas:
 
     def _drop_declaration(self, name: str) -> None:
         def is_about_it(entry: Entry) -> bool:
-            is_own = entry.category in (
-                "variables",
-                "funcs",
-                "events",
-                "states",
-                "enums",
-                "records",
-            )
+            is_own = entry.category in _OWN_CATEGORIES
             return is_own and entry.title.split()[-1].partition(".")[0] == name
 
         def choose(at: Point) -> None:

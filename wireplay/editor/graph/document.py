@@ -210,6 +210,11 @@ class GraphDocument:
         ]
         return max(found, key=lambda it: it[:2])[2] if found else None
 
+    def frame_at(self, point: Point) -> int | None:
+        """The state whose frame a point is in."""
+        spot = Rect(*point, 0, 0)
+        return next((it.node for it in self.picture.frames if overlaps(it.rect, spot)), None)
+
     def root_at(self, point: Point) -> int | None:
         """The root whose rows a point is in."""
         for section in self.picture.sections:

@@ -9,7 +9,6 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import Link, address
-from wireplay.editor.graph.space import overlaps
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs import types
 from wireplay_graphs.editing import nodes, palette, signals, structure
@@ -17,7 +16,7 @@ from wireplay_graphs.editing.entries import Entry, Shape
 from wireplay_graphs.model import THEN, Kind, Model
 from wireplay_graphs.picture import theme as colors
 from wireplay_graphs.picture.formulas import OPERATORS
-from wireplay_graphs.picture.parts import Point, Rect, Role
+from wireplay_graphs.picture.parts import Point, Role
 
 _WIDTH, _ROWS = 380, 12
 _FIRST = ("locals", "variables", "funcs", "flow", "roots", "events", "states", "operators")
@@ -27,8 +26,7 @@ def add(document: GraphDocument, entry: Entry, at: Point | None, link: Link | No
     graph = document.graph
     where: dict[str, Any] = link.anchor if link else {}
     if at and entry.shape is Shape.DECLARATION:
-        frames = (it.node for it in document.picture.frames if overlaps(it.rect, Rect(*at, 0, 0)))
-        where = {"root": next(frames, None)}
+        where = {"root": document.frame_at(at)}
     elif at and not where:
         where = {"root": document.root_at(at)}
     is_before = link is not None and not link.anchor

@@ -91,9 +91,7 @@ class GraphTab(FilePanel):
         document, canvas = self.document, self.canvas
         error = document.graph.syntax_error
         if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space", enabled=not error):
-            seen = canvas.camera.seen
-            at = seen.x + seen.width / 3, seen.y + seen.height / 3
-            canvas.popups.open(Palette(document, at))
+            canvas.popups.open(Palette(document, canvas.default_point))
         imgui.same_line(0, 2)
         if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame", "F"):
             canvas.frame()

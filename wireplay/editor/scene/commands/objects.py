@@ -164,6 +164,7 @@ def home_for(change: Change, key: str, parent: Path) -> Path:
 def taken_names(change: Change, key: str, parent: Path) -> set[str]:
     """A new child of a prefab must not be taken for one that an instance has added."""
     names = {child.name for child in change.outline(key)[parent].children}
+    # No file mentions a NUL, so a broken one is passed over and refuses nothing.
     for file, roots in change.instances(key, "\0").items() if parent else ():
         items = (change.outline(file).items.get(root + parent[1:]) for root in roots)
         names |= {child.name for item in items if item for child in item.children}
