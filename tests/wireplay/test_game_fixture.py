@@ -45,6 +45,12 @@ def test_waiting_in_vain_fails(played):
     assert played.scene.time.frame == 60
 
 
+def test_waiting_with_no_time_left_fails_at_once(played):
+    with pytest.raises(AssertionError, match="within -1 s"):
+        played.step_until(lambda: played.scene.time.frame == 5, seconds=-1)
+    assert played.scene.time.frame == 0
+
+
 def test_a_restart_keeps_only_the_saved_data(played):
     played.saves.set("best", 3)
     played.tap("jump")

@@ -26,6 +26,7 @@ from wireplay_nodes.instance import Instance, instances_on
 from wireplay_nodes.runtime import Runtime
 
 FRAMES_PER_SECOND = 60
+_MOST_KEPT = 100_000
 
 Target = GameObject | str
 
@@ -104,7 +105,7 @@ class Game:
         __tracebackhide__ = True
         frames, most = 0, _frames_in(seconds)
         while not condition():
-            if frames == most:
+            if frames >= most:
                 raise AssertionError(f"the condition did not hold within {seconds:g} s of play")
             self.step()
             frames += 1
@@ -297,9 +298,6 @@ class Game:
         if matches:
             raise AssertionError(f"the button `{matches[0].game_object.name}` is not showing")
         return self.scene.services[View].world_to_screen(self._object(target).world_position)
-
-
-_MOST_KEPT = 100_000
 
 
 def _trim(history: list[Any]) -> None:
