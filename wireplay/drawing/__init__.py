@@ -1,1 +1,1 @@
-"""Graphs and their differences as SVG and PNG files, with no window."""
+"""Graphs as SVG and PNG files, with no window, and their differences as those or in words."""

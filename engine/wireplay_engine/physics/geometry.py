@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from wireplay_engine.values import Vec2
+
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
 
@@ -76,6 +78,11 @@ class Touch(NamedTuple):
     amount: float
     nx: float
     ny: float
+
+
+def reported_normal(nx: float, ny: float) -> Vec2:
+    """As a game is given it. Adding zero turns -0.0, which has another angle, into 0.0."""
+    return Vec2(nx + 0, ny + 0)
 
 
 def signed_area(points: Sequence[Point]) -> float:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.game_object import GameObject
-from wireplay_engine.physics.geometry import Bounds, Convex, separation, sweep
+from wireplay_engine.physics.geometry import Bounds, Convex, reported_normal, separation, sweep
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
 
@@ -82,7 +82,7 @@ class Physics:
         for fixture in self._near(ray.bounds(*move, 0.01), layers, ignore, triggers):
             touch = sweep(ray, move.x, move.y, fixture.convex)
             if touch and touch.amount < fraction and fixture.faces(touch.nx, touch.ny):
-                first, fraction, normal = fixture, touch.amount, Vec2(touch.nx + 0, touch.ny + 0)
+                first, fraction, normal = fixture, touch.amount, reported_normal(touch.nx, touch.ny)
         if first is None:
             return RayHit(False, None, end, normal, move.length)
         point = start + move * fraction

@@ -6,7 +6,14 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.physics.contacts import key_of
-from wireplay_engine.physics.geometry import Convex, Touch, contact_point, separation, sweep
+from wireplay_engine.physics.geometry import (
+    Convex,
+    Touch,
+    contact_point,
+    reported_normal,
+    separation,
+    sweep,
+)
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
 
@@ -202,7 +209,7 @@ class Walk:
             else:
                 self._note(hit)
                 self._push(hit.fixture.rig)
-                self._character._wall_normal, self._vx = Vec2(hit.nx + 0, hit.ny + 0), 0.0
+                self._character._wall_normal, self._vx = reported_normal(hit.nx, hit.ny), 0.0
                 return
 
     def _step_up(self, dx: float) -> bool:
@@ -217,10 +224,8 @@ class Walk:
 
     def _push(self, rig: Rig) -> None:
         if rig.kind == "dynamic":
-            (vx, vy), most = (
-                rig.body.velocity,
-                self._character.push_force * self._dt / rig.body.mass,
-            )
+            vx, vy = rig.body.velocity
+            most = self._character.push_force * self._dt / rig.body.mass
             if (self._vx - vx) * self._vx > 0:
                 rig.body.velocity = vx + max(-most, min(most, self._vx - vx)), vy
 
@@ -267,7 +272,7 @@ class Walk:
             self._rigs.move(self._rig, (self._x, self._y, 0.0))
         character.velocity = Vec2(self._vx, self._vy)
         character._ground = floor.fixture if floor else None
-        character._ground_normal = Vec2(floor.nx + 0, floor.ny + 0) if floor else _ZERO
+        character._ground_normal = reported_normal(floor.nx, floor.ny) if floor else _ZERO
         character._time_since_ground = 0.0 if floor else character._time_since_ground + self._dt
         if floor:
             character._ground_pose = floor.fixture.rig.pose
