@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import difflib
+import enum
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,6 +28,60 @@ class Place(NamedTuple):
 NOWHERE = Place()
 
 
+class Code(enum.Enum):
+    """The kind of mistake. Programs tell problems apart by this, never by their wording."""
+
+    # Files and text.
+    SYNTAX = enum.auto()
+    LIMIT = enum.auto()  # too large, too deep or too many
+    NEWER_FORMAT = enum.auto()
+    MISSING_FILE = enum.auto()
+    WRONG_FILE = enum.auto()  # it is there, but of another kind
+    UNREADABLE_FILE = enum.auto()
+    UNWRITABLE_FILE = enum.auto()
+    BAD_ASSET = enum.auto()  # an image, a sound or a map that cannot be used
+    PYTHON_ERROR = enum.auto()  # a module of the game failed to import
+    # Names.
+    UNKNOWN_NAME = enum.auto()  # a bare name, which a new variable would mend
+    UNKNOWN_NODE = enum.auto()
+    UNKNOWN_MEMBER = enum.auto()  # after a dot, or a key of a scene or of game.toml
+    UNKNOWN_PIN = enum.auto()
+    UNKNOWN_TYPE = enum.auto()
+    UNKNOWN_EVENT = enum.auto()
+    UNKNOWN_STATE = enum.auto()
+    UNKNOWN_OBJECT = enum.auto()
+    UNKNOWN_INPUT = enum.auto()  # an action, a key or a button
+    UNKNOWN_LAYER = enum.auto()
+    MISSING_COMPONENT = enum.auto()
+    UNUSABLE = enum.auto()  # a Python function or member that could not become a node
+    AMBIGUOUS = enum.auto()
+    DUPLICATE = enum.auto()
+    DISAGREEMENT = enum.auto()  # two files declare one event or global differently
+    CYCLE = enum.auto()
+    # Values.
+    EMPTY_PIN = enum.auto()
+    INCOMPLETE = enum.auto()  # a declaration lacks its type, its value or its contents
+    WRONG_TYPE = enum.auto()
+    WRONG_ARGUMENTS = enum.auto()
+    WRONG_RESULT = enum.auto()
+    BAD_VALUE = enum.auto()  # of the right type, but not allowed
+    NOT_A_VALUE = enum.auto()
+    NOT_CALLABLE = enum.auto()
+    NOT_CONSTANT = enum.auto()
+    NEEDS_INSTANCE = enum.auto()
+    READ_ONLY = enum.auto()
+    TOO_EARLY = enum.auto()  # a variable is read before it has its value
+    # Flow.
+    MISPLACED = enum.auto()  # it is right in itself, but cannot stand here
+    CANNOT_WAIT = enum.auto()
+    STALLS = enum.auto()
+    ENDS_THE_RUN = enum.auto()
+    NO_EFFECT = enum.auto()
+    CHANGES_A_COPY = enum.auto()
+    # Not a mistake in a file: a run or a command failed, or this only marks a place.
+    OTHER = enum.auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One error or warning. `node` is its node in the file's DAG, if it has one."""
@@ -37,6 +92,7 @@ class Problem:
     source_line: str = ""
     node: int | None = None
     is_warning: bool = False
+    code: Code = field(default=Code.OTHER, kw_only=True)
 
     def __str__(self) -> str:
         line, column = self.place

@@ -21,7 +21,7 @@ from wireplay.project.templates import (
 from wireplay.project.values import ValueReader
 from wireplay_engine.component import Component, Script
 from wireplay_graphs import types
-from wireplay_graphs.problems import GraphError, Place, did_you_mean
+from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property
 from wireplay_nodes.references import ComponentType
 
@@ -74,22 +74,28 @@ class _Checker:
 
     def _check_prefab_shape(self, document: Document) -> None:
         if document.settings:
-            self._report(document.settings.place, "a prefab has no `scene { }` block; remove it")
+            self._report(
+                document.settings.place,
+                Code.MISPLACED,
+                "a prefab has no `scene { }` block; remove it",
+            )
         if not document.objects:
-            self._report(Place(1, 1), "a prefab holds one object; add `object Name { }`")
+            self._report(
+                Place(1, 1), Code.INCOMPLETE, "a prefab holds one object; add `object Name { }`"
+            )
         elif len(document.objects) > 1:
             message = "a prefab holds one object; put this one inside the first"
-            self._report(document.objects[1].place, message)
+            self._report(document.objects[1].place, Code.MISPLACED, message)
 
-    def _report(self, place: Place, message: str) -> None:
-        self._template.problems.append(self._template.problem(place, message))
+    def _report(self, place: Place, code: Code, message: str) -> None:
+        self._template.problems.append(self._template.problem(place, code, message))
 
     @contextmanager
     def _noting(self) -> Iterator[None]:
         try:
             yield
         except Mistake as mistake:
-            self._report(mistake.place, str(mistake))
+            self._report(mistake.place, mistake.code, str(mistake))
         except BrokenGraph:
             pass
 
@@ -100,7 +106,7 @@ class _Checker:
         for entry in entries:
             if (other := first.setdefault(canonical(entry.name), entry)) is not entry:
                 message = f"`{entry.name}` is already set on line {other.place.line}; remove one"
-                self._report(entry.place, message)
+                self._report(entry.place, Code.DUPLICATE, message)
         return list(first.values())
 
     def _read(
@@ -110,7 +116,11 @@ class _Checker:
             with self._noting():
                 if entry.name not in known:
                     hint = did_you_mean(entry.name, known) or f"; it has {', '.join(known)}"
-                    raise Mistake(entry.place, f"{owner} has no property `{entry.name}`{hint}")
+                    raise Mistake(
+                        entry.place,
+                        Code.UNKNOWN_MEMBER,
+                        f"{owner} has no property `{entry.name}`{hint}",
+                    )
                 kind = self._project.registry.types.get(known[entry.name])
                 into[entry.name] = self._values.read(entry.value, kind or _TAGS)
 
@@ -155,7 +165,7 @@ class _Checker:
             matches = inherited.get(entry.name, []) if entry.prefab is None else []
             if len(matches) > 1:
                 message = f"the prefab has several children named `{entry.name}`; rename one there"
-                self._report(entry.place, message)
+                self._report(entry.place, Code.AMBIGUOUS, message)
                 continue
             index = matches[0] if matches else len(parent.children)
             base = parent.children[index] if matches else None
@@ -165,7 +175,7 @@ class _Checker:
             if size > MOST_PARTS or child.depth + len(route) > DEEPEST:
                 limit = f"more than {MOST_PARTS:,} objects and components"
                 limit = limit if size > MOST_PARTS else f"objects nested more than {DEEPEST} deep"
-                self._report(entry.place, f"with its prefabs, this file makes {limit}")
+                self._report(entry.place, Code.LIMIT, f"with its prefabs, this file makes {limit}")
                 del self._refs[refs_before:]
                 return
             parent.children[index : index + 1] = [child]
@@ -177,9 +187,11 @@ class _Checker:
             if key in self._within:
                 circle = " -> ".join([*self._within[self._within.index(key) :], key])
                 message = f"a prefab cannot contain itself: {circle}; spawn it from a graph instead"
-                raise Mistake(entry.prefab_place, message)
+                raise Mistake(entry.prefab_place, Code.CYCLE, message)
             if len(self._within) > DEEPEST:
-                raise Mistake(entry.prefab_place, f"prefabs are nested more than {DEEPEST} deep")
+                raise Mistake(
+                    entry.prefab_place, Code.LIMIT, f"prefabs are nested more than {DEEPEST} deep"
+                )
             is_new = key not in self._template.needs
             self._template.needs[key] = None
             try:
@@ -201,7 +213,7 @@ class _Checker:
         names = [name for name, each in known.items() if isinstance(each, ComponentType)]
         hint = did_you_mean(entry.type, names)
         hint = hint or "; if it is a Python class of yours, list its file in game.toml's `modules`"
-        raise Mistake(entry.place, f"there is no component `{entry.type}`{hint}")
+        raise Mistake(entry.place, Code.UNKNOWN_TYPE, f"there is no component `{entry.type}`{hint}")
 
     def _add_component(
         self,
@@ -218,12 +230,18 @@ class _Checker:
             base, index = ComponentTemplate(kind, entry.name), len(owner.components)
             named[entry.name] = index
         elif index >= len(inherited):
-            raise Mistake(entry.place, f"another component here is named `{entry.name}`")
+            raise Mistake(
+                entry.place, Code.DUPLICATE, f"another component here is named `{entry.name}`"
+            )
         elif (actual := inherited[index].kind) is not kind:
-            raise Mistake(entry.place, f"the prefab's `{entry.name}` is a {actual.__name__}")
+            raise Mistake(
+                entry.place, Code.WRONG_TYPE, f"the prefab's `{entry.name}` is a {actual.__name__}"
+            )
         elif taken.setdefault(index, entry) is not entry:
             message = f"line {taken[index].place.line} already overrides this {entry.type}"
-            raise Mistake(entry.place, f"{message}; to add another, give it a new name")
+            raise Mistake(
+                entry.place, Code.DUPLICATE, f"{message}; to add another, give it a new name"
+            )
         else:
             base = inherited[index]
         origins = (*base.origins, Origin(self._template.key, entry))
@@ -259,5 +277,9 @@ def _only_of_kind(
         fix = (
             f"write {' or '.join(names[:8])}" if names else f"name them there: `{entry.type} Name`"
         )
-        raise Mistake(entry.place, f"the prefab has {len(matches)} {entry.type} components; {fix}")
+        raise Mistake(
+            entry.place,
+            Code.AMBIGUOUS,
+            f"the prefab has {len(matches)} {entry.type} components; {fix}",
+        )
     return matches[0]

@@ -12,7 +12,7 @@ from wireplay_engine.hooks import Hook
 from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import MOST_HINTS, GraphError, Place, did_you_mean, it_has
+from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_you_mean, it_has
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, Property, Value
 from wireplay_graphs.types import Type
@@ -60,7 +60,9 @@ class ComponentChecker:
         if is_none(value):
             return
         if (path := raw_text_of(value)) is None:
-            raise Mistake(value.place, '`graph` takes a path in quotes, such as "ball.graph"')
+            raise Mistake(
+                value.place, Code.WRONG_TYPE, '`graph` takes a path in quotes, such as "ball.graph"'
+            )
         component.graph = graph = self._graph(path, value.place)
         if former is not None:
             kept = [name for name in props if graph.props.get(name) == former.props[name]]
@@ -76,7 +78,9 @@ class ComponentChecker:
         elif name in info.defaults:
             component.fields[name] = self._field(component.kind, name, value)
         elif name not in info.hooks:
-            raise Mistake(entry.place, _unknown(self._template, component, name))
+            raise Mistake(
+                entry.place, Code.UNKNOWN_MEMBER, _unknown(self._template, component, name)
+            )
         elif is_none(value):
             component.hooks.pop(info.hooks[name].name, None)
         else:
@@ -112,7 +116,7 @@ class ComponentChecker:
         is_lifecycle = hook.name.startswith("on_component_")
         if is_lifecycle and any(root.kind is Kind.ON and root.name == name for root in roots):
             message = f"this Script's graph already has `on {name}`; use a second Script"
-            raise Mistake(place, message)
+            raise Mistake(place, Code.DUPLICATE, message)
 
     def _hook(self, hook: Hook, value: Value) -> HookTemplate:
         is_call = isinstance(value, CallValue) and value.name == "graph" and value.items
@@ -120,7 +124,7 @@ class ComponentChecker:
         first = items[0].value if items else value
         if (target := raw_text_of(first)) is None:
             forms = '"spin.graph", or graph("effects.graph:fade_in", seconds = 0.5)'
-            raise Mistake(value.place, f"a hook takes a graph, as in {forms}")
+            raise Mistake(value.place, Code.WRONG_TYPE, f"a hook takes a graph, as in {forms}")
         path, _, name = target.rpartition(":")
         if not path.lower().endswith(".graph"):
             path, name = target, root_name(hook.name)
@@ -131,27 +135,41 @@ class ComponentChecker:
             hint = self._template.hint(name, funcs)
             hint = hint or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
-            raise Mistake(first.place, f'"{path}" has no {missing}{hint}')
+            raise Mistake(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}{hint}')
         kind = self._project.registry.roots.get(root_name(hook.name))
         if kind and not kind.can_wait and any("waits" in root.traits for root in roots):
-            raise Mistake(first.place, f"`{name}` waits, which {hook.name} does not allow")
+            raise Mistake(
+                first.place, Code.CANNOT_WAIT, f"`{name}` waits, which {hook.name} does not allow"
+            )
         parameters = next((root.parameters for root in roots if root.kind is Kind.FUNC), ())
         known = dict(graph.props) | {each.name: each.type for each in parameters}
         arguments: dict[str, Any] = {}
         for item in items[1:]:
             if not item.label:
-                raise Mistake(item.place, "give this value a name, as in `seconds = 0.5`")
+                raise Mistake(
+                    item.place,
+                    Code.WRONG_ARGUMENTS,
+                    "give this value a name, as in `seconds = 0.5`",
+                )
             if item.label not in known:
                 hint = self._template.hint(item.label, known)
-                raise Mistake(item.place, f'"{target}" has no prop or input `{item.label}`{hint}')
+                raise Mistake(
+                    item.place,
+                    Code.UNKNOWN_PIN,
+                    f'"{target}" has no prop or input `{item.label}`{hint}',
+                )
             if item.label in arguments:
-                raise Mistake(item.place, f"`{item.label}` is given twice")
+                raise Mistake(item.place, Code.DUPLICATE, f"`{item.label}` is given twice")
             arguments[item.label] = self._values.read(item.value, known[item.label])
         open_inputs = [each for each in parameters if each.name not in arguments]
         for each in open_inputs[len(hook.parameters) :]:
             if each.default is REQUIRED:
                 fix = f'write graph("{target}", {each.name} = ...)'
-                raise Mistake(first.place, f"`{name}` needs a value for `{each.name}`; {fix}")
+                raise Mistake(
+                    first.place,
+                    Code.WRONG_ARGUMENTS,
+                    f"`{name}` needs a value for `{each.name}`; {fix}",
+                )
         return HookTemplate(graph, name, arguments)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
-from wireplay_graphs.problems import GraphError, Place, Problem, did_you_mean
+from wireplay_graphs.problems import Code, GraphError, Place, Problem, did_you_mean
 
 CONFIG_FILE = "game.toml"
 FORMAT = 1
@@ -34,9 +34,9 @@ class Config:
     input: dict[str, object] = field(default_factory=dict)
     places: _Places = field(default_factory=lambda: _Places([]), compare=False, repr=False)
 
-    def problem(self, key: str, message: str) -> Problem:
+    def problem(self, key: str, code: Code, message: str) -> Problem:
         """An error at a top-level key."""
-        return self.places.problem((key,), message)
+        return self.places.problem((key,), code, message)
 
 
 def _is_text(value: Any) -> bool:
@@ -83,7 +83,9 @@ def parse_config(text: str) -> Config:
     data, places = _read_toml(lines), _Places(lines)
     if type(version := data.get("format")) is int and version > FORMAT:
         message = f"this project has format {version}, and this Wireplay reads up to {FORMAT}"
-        raise GraphError([places.problem(("format",), f"{message}; upgrade Wireplay")])
+        raise GraphError(
+            [places.problem(("format",), Code.NEWER_FORMAT, f"{message}; upgrade Wireplay")]
+        )
     problems: list[Problem] = []
     values = _checked(data, (), places, problems)
     values |= _checked(values.pop("window", {}), ("window",), places, problems)
@@ -92,7 +94,7 @@ def parse_config(text: str) -> Config:
             Bindings({action: controls})
         except InputError as error:
             hint = f"; or move `{action}` above the first [table]" if action in _TOP else ""
-            problems.append(places.problem(("input", action), f"{error}{hint}"))
+            problems.append(places.problem(("input", action), Code.UNKNOWN_INPUT, f"{error}{hint}"))
     if problems:
         raise GraphError(sorted(problems, key=lambda problem: problem.place))
     return Config(**values, places=places)
@@ -125,9 +127,13 @@ def _checked(
             hint = did_you_mean(key, rules) or f"; the keys here are {', '.join(rules)}"
             if key in _TOP or key in _WINDOW:
                 hint = "; move it " + ("above the first [table]" if path else "under [window]")
-            problems.append(places.problem((*path, key), f"unknown key `{key}`{hint}"))
+            problems.append(
+                places.problem((*path, key), Code.UNKNOWN_MEMBER, f"unknown key `{key}`{hint}")
+            )
         elif not rules[key][0](value):
-            problems.append(places.problem((*path, key), f"`{key}` must be {rules[key][1]}"))
+            problems.append(
+                places.problem((*path, key), Code.WRONG_TYPE, f"`{key}` must be {rules[key][1]}")
+            )
         else:
             values[key] = value
     return values
@@ -156,12 +162,16 @@ def _read_toml(lines: list[str]) -> dict[str, Any]:
     for number, line in enumerate(lines, 1):
         if line.count(".") > _MOST_DOTS:
             message = f"this line has more than {_MOST_DOTS:,} dots; break it into several"
-            raise GraphError([Problem(message, CONFIG_FILE, Place(number, 1), line)])
+            raise GraphError(
+                [Problem(message, CONFIG_FILE, Place(number, 1), line, code=Code.LIMIT)]
+            )
     text = _QUOTED.sub(_with_slashes, "\n".join(lines))
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise GraphError([Problem("its brackets are nested too deeply", CONFIG_FILE)]) from None
+        raise GraphError(
+            [Problem("its brackets are nested too deeply", CONFIG_FILE, code=Code.LIMIT)]
+        ) from None
     except ValueError as error:
         message, _, where = str(error).partition(" (at ")
         numbers = [int(digits) for digits in re.findall(r"\d+", where)]
@@ -169,7 +179,7 @@ def _read_toml(lines: list[str]) -> dict[str, Any]:
         line = lines[place.line - 1]
         causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, line))
         message = next(causes, f"this is not valid TOML: {message[:1].lower()}{message[1:]}")
-        raise GraphError([Problem(message, CONFIG_FILE, place, line)]) from None
+        raise GraphError([Problem(message, CONFIG_FILE, place, line, code=Code.SYNTAX)]) from None
 
 
 class _Places:
@@ -178,13 +188,13 @@ class _Places:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
 
-    def problem(self, path: tuple[str, ...], message: str) -> Problem:
+    def problem(self, path: tuple[str, ...], code: Code, message: str) -> Problem:
         number = self._numbers.get(path) or self._numbers.get(path[:1])
         if number is None:
-            return Problem(message, CONFIG_FILE)
+            return Problem(message, CONFIG_FILE, code=code)
         line = self._lines[number - 1]
         return Problem(
-            message, CONFIG_FILE, Place(number, len(line) - len(line.lstrip()) + 1), line
+            message, CONFIG_FILE, Place(number, len(line) - len(line.lstrip()) + 1), line, code=code
         )
 
     @cached_property

@@ -17,7 +17,7 @@ from wireplay_engine.input.controls import InputError
 from wireplay_engine.rendering.png import require_intact
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_nodes.library.inputs import ACTION_NAME
 
 
@@ -70,7 +70,7 @@ class Inspection:
         self._waiting += template.needs
         self._layers.add_scene(template)
         for kind, used, place in template.uses:
-            self._note(template.problem(place, message) for message in self._file(kind, used))
+            self._note(template.problem(place, *found) for found in self._file(kind, used))
 
     def _graph(self, key: str) -> None:
         workspace = self._project.library.workspace
@@ -78,14 +78,18 @@ class Inspection:
         self._note(workspace.own_problems(unit))
         self._waiting += [used.key for used in unit.uses]
         self._layers.add_graph(unit)
-        for place, message in (*self._named(unit), *spawn_mistakes(self._project, unit)):
-            self._note([Problem(message, unit.model.file, place, unit.model.line_at(place))])
+        for node, place, code, message in (
+            *self._named(unit),
+            *spawn_mistakes(self._project, unit),
+        ):
+            line = unit.model.line_at(place)
+            self._note([Problem(message, unit.model.file, place, line, node, code=code)])
 
     @cached_property
     def _bindings(self) -> Bindings:
         return Bindings(self._project.config.input)
 
-    def _named(self, unit: Unit) -> Iterator[tuple[Place, str]]:
+    def _named(self, unit: Unit) -> Iterator[tuple[int, Place, Code, str]]:
         for use in unit.paths:
             try:
                 if use.kind == ACTION_NAME.what:
@@ -93,15 +97,16 @@ class Inspection:
                     continue
                 key = use.path and self._project.files.key_of(use.path)
             except (MissingFile, InputError) as error:
-                yield use.place, str(error)
+                code = Code.UNKNOWN_INPUT if isinstance(error, InputError) else Code.MISSING_FILE
+                yield use.node, use.place, code, str(error)
                 continue
-            for message in self._file(use.kind, key) if key else ():
-                yield use.place, message
+            for code, message in self._file(use.kind, key) if key else ():
+                yield use.node, use.place, code, message
 
-    def _file(self, kind: str, key: str) -> list[str]:
+    def _file(self, kind: str, key: str) -> list[tuple[Code, str]]:
         """What is wrong with a file that exists. Scenes and prefabs are checked in their turn."""
         if message := wrong_suffix(kind, key):
-            return [message]
+            return [(Code.WRONG_FILE, message)]
         if kind in ("prefab", "scene"):
             self._waiting.append(key)
             return []
@@ -112,7 +117,7 @@ class Inspection:
                 self.assets[kind, key] = [str(error)]
             except OSError as error:
                 self.assets[kind, key] = [f'cannot read "{key}": {error.strerror}']
-        return self.assets[kind, key]
+        return [(Code.BAD_ASSET, message) for message in self.assets[kind, key]]
 
     def _asset(self, kind: str, key: str) -> list[str]:
         root = self._project.root
@@ -128,5 +133,6 @@ class Inspection:
             self.assets |= {("tileset", each): [] for each in report.tilesets}
             named = [("prefab", it) for it in report.prefabs]
             named += [("image", it) for it in report.images]
-            return [*report.problems, *(f"{key}: {it}" for use in named for it in self._file(*use))]
+            inner = (f"{key}: {message}" for use in named for _, message in self._file(*use))
+            return [*report.problems, *inner]
         return []

@@ -9,7 +9,7 @@ from typing import Literal
 from wireplay.project.modules import Modules
 from wireplay.project.project import Project
 from wireplay_engine.scene import Scene
-from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_nodes.graph import Graph
 
 # As anywhere in Python, a module runs once, so that its classes are the same for every graph.
@@ -32,7 +32,9 @@ def load_graph(path: str | os.PathLike[str]) -> Graph:
     """The graph in a file, as part of the project above it, if any. Raises GraphError."""
     project, key = _find(path)
     if not key:
-        raise GraphError([Problem("a .graph file is needed here", os.fspath(path))])
+        raise GraphError(
+            [Problem("a .graph file is needed here", os.fspath(path), code=Code.WRONG_FILE)]
+        )
     return project.graph(key)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from wireplay.project.files import ProjectFiles
 from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_graphs.problems import Code, GraphError, Place, Problem
 
 _serial_numbers = itertools.count(1)
 
@@ -65,7 +65,9 @@ class Modules:
             last = frames.pop()
             key, place, line = keys[last.filename], Place(last.lineno or 0, 1), last.line or ""
         callers = "".join(f"\n  from {keys[it.filename]}:{it.lineno}" for it in frames[::-1][:12])
-        return Problem(f"{type(error).__name__}: {text}{callers}", key, place, line)
+        return Problem(
+            f"{type(error).__name__}: {text}{callers}", key, place, line, code=Code.PYTHON_ERROR
+        )
 
     def is_own(self, name: str) -> bool:
         """Whether `import name` means one of the project's files."""

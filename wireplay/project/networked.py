@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wireplay_engine.networking.networked import Networked
 from wireplay_graphs import types
-from wireplay_graphs.problems import Problem, did_you_mean
+from wireplay_graphs.problems import Code, Problem, did_you_mean
 from wireplay_nodes.python_types import type_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def networking_problems(template: Template, registry: Registry) -> Iterator[Prob
                     _find_field(text, each.components, registry)
                 except LookupError as error:
                     assert entry is not None
-                    yield template.problem(entry.place, str(error))
+                    yield template.problem(entry.place, Code.UNKNOWN_MEMBER, str(error))
 
 
 def _find_field(

@@ -14,7 +14,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Input, Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import MOST_HINTS, GraphError, Problem, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.scenes.document import ListValue, LiteralValue
 
 _LAYER_FIELDS = ("layer", "physics_layer")
@@ -74,7 +74,9 @@ class PhysicsLayers:
         for item in layers.items if isinstance(layers, ListValue) else ():
             if isinstance(item.value, LiteralValue):
                 name = str(item.value.literal.value)
-                self._asked.append((name, template.problem(item.value.place, "")))
+                self._asked.append(
+                    (name, template.problem(item.value.place, Code.UNKNOWN_LAYER, ""))
+                )
 
     def _ask_in_graph(self, unit: Unit, layers: Input) -> None:
         model, node = unit.model, layers.expression
@@ -82,7 +84,14 @@ class PhysicsLayers:
             return
         for pin in model[node].pins:
             if pin.literal is not None:
-                problem = Problem("", model.file, pin.place, model.line_at(pin.place), node)
+                problem = Problem(
+                    "",
+                    model.file,
+                    pin.place,
+                    model.line_at(pin.place),
+                    node,
+                    code=Code.UNKNOWN_LAYER,
+                )
                 self._asked.append((str(pin.literal.value), problem))
 
 

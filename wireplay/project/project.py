@@ -25,7 +25,7 @@ from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.problems import GraphError, Problem, did_you_mean
+from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.scenes.document import (
     ComponentEntry,
@@ -61,7 +61,9 @@ class Project:
         """The project that a path is in, and the file's key. For a folder the key is empty."""
         given = Path(os.path.abspath(path))
         if not os.path.exists(given):
-            raise GraphError([Problem(_no_such_file(given), os.fspath(path))])
+            raise GraphError(
+                [Problem(_no_such_file(given), os.fspath(path), code=Code.MISSING_FILE)]
+            )
         folder = given if given.is_dir() else given.parent
         root = project_above(folder)
         key = "" if given.is_dir() else given.relative_to(root or folder).as_posix()
@@ -76,7 +78,7 @@ class Project:
         try:
             return parse_config(self.files.text(self.files.key_of(CONFIG_FILE)))
         except MissingFile as error:  # such as a link that leads out of the project
-            raise GraphError([Problem(str(error), CONFIG_FILE)]) from None
+            raise GraphError([Problem(str(error), CONFIG_FILE, code=Code.MISSING_FILE)]) from None
 
     @property
     def title(self) -> str:
@@ -92,11 +94,11 @@ class Project:
             try:
                 catalog.add_module(registry, self.modules.load(listed))
             except MissingFile as error:
-                problems.append(self.config.problem("modules", str(error)))
+                problems.append(self.config.problem("modules", Code.MISSING_FILE, str(error)))
             except GraphError as error:
                 problems += error.problems
             except (TypeError, ValueError) as error:  # a node that graphs cannot use
-                problems.append(Problem(str(error), listed))
+                problems.append(Problem(str(error), listed, code=Code.MISSING_FILE))
         if problems:
             raise GraphError(dict.fromkeys(problems))
         return registry
@@ -138,11 +140,16 @@ class Project:
         except MissingFile as error:
             if not self.files.is_project:
                 message = f"this folder has no {CONFIG_FILE}; name a project, a scene or a graph"
-                raise GraphError([Problem(message, str(self.root))]) from None
-            problem = self.config.problem("start_scene", f"the start scene is missing: {error}")
+                raise GraphError(
+                    [Problem(message, str(self.root), code=Code.MISSING_FILE)]
+                ) from None
+            problem = self.config.problem(
+                "start_scene", Code.MISSING_FILE, f"the start scene is missing: {error}"
+            )
             raise GraphError([problem]) from None
         if suffix_of(key) not in (".scene", ".graph"):
-            raise GraphError([self.config.problem("start_scene", f'"{key}" is not a .scene file')])
+            message = f'"{key}" is not a .scene file'
+            raise GraphError([self.config.problem("start_scene", Code.WRONG_FILE, message)])
         return key
 
     def new_scene(self, *, saves: bool = False, **options: Any) -> Scene:
@@ -199,14 +206,16 @@ class Project:
         try:
             self.files.key_of(key)
         except MissingFile as error:
-            raise GraphError([Problem(str(error), key)]) from None
+            raise GraphError([Problem(str(error), key, code=Code.MISSING_FILE)]) from None
         if suffix_of(key) == ".graph":
             script = ComponentEntry("Script", entries=[Property("graph", value_of(key))])
             document = Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
         elif suffix_of(key) in (".scene", ".prefab"):
             document = self.parse_scene(self.files.text(key), key)
         else:
-            raise GraphError([Problem("this is not a .scene, .prefab or .graph file", key)])
+            raise GraphError(
+                [Problem("this is not a .scene, .prefab or .graph file", key, code=Code.WRONG_FILE)]
+            )
         self._being_checked.append(key)
         try:
             template = check_document(self, key, document, self._being_checked)

@@ -7,7 +7,7 @@ from typing import Any
 
 from wireplay.project.templates import ComponentTemplate, Mistake, ObjectTemplate, Ref, Template
 from wireplay_graphs import types
-from wireplay_graphs.problems import MOST_HINTS, Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, Place, did_you_mean
 from wireplay_nodes.references import ComponentType
 
 Route = tuple[int, ...]  # which child to take, each time, from the top of the file
@@ -62,12 +62,14 @@ class RefResolver:
         for name in names:
             if name == "..":
                 if len(route) <= self._is_prefab:
-                    raise Mistake(ref.place, f'"{path}" leads out of this file')
+                    raise Mistake(ref.place, Code.BAD_VALUE, f'"{path}" leads out of this file')
                 route = route[:-1]
             elif name != ".":
                 route = (*route, self._child(ref, route, name, with_hint))
         if not route:
-            raise Mistake(ref.place, f'"{path}" is the top of the file, not an object')
+            raise Mistake(
+                ref.place, Code.BAD_VALUE, f'"{path}" is the top of the file, not an object'
+            )
         return route
 
     def _child(self, ref: Ref, route: Route, name: str, with_hint: bool) -> int:
@@ -75,9 +77,13 @@ class RefResolver:
         where = f"under `{self._at(route).name}`" if route else "at the top of this file"
         if name not in children:
             hint = self._hint(name, children) if with_hint else ""
-            raise Mistake(ref.place, f"there is no object `{name}` {where}{hint}")
+            raise Mistake(
+                ref.place, Code.UNKNOWN_OBJECT, f"there is no object `{name}` {where}{hint}"
+            )
         if len(children[name]) > 1:
-            raise Mistake(ref.place, f"several objects {where} are named `{name}`; rename one")
+            raise Mistake(
+                ref.place, Code.AMBIGUOUS, f"several objects {where} are named `{name}`; rename one"
+            )
         return children[name][0]
 
     def _hint(self, name: str, siblings: Iterable[str]) -> str:
@@ -119,13 +125,19 @@ class RefResolver:
         elif name and wanted is None:
             matches = [(index, None) for index, _ in candidates]
         elif name:
-            raise Mistake(ref.place, f"this takes an object, not a component; remove `:{name}`")
+            raise Mistake(
+                ref.place,
+                Code.WRONG_TYPE,
+                f"this takes an object, not a component; remove `:{name}`",
+            )
         else:
             return
         what = f"{wanted.name if wanted else 'component'}" + (f" named `{name}`" if name else "")
         if not matches:
-            raise Mistake(ref.place, f"`{target.name}` has no {what}")
+            raise Mistake(ref.place, Code.MISSING_COMPONENT, f"`{target.name}` has no {what}")
         if len(matches) > 1:
             fix = f'name one, and write ref("{ref.path.partition(":")[0]}:ItsName")'
-            raise Mistake(ref.place, f"`{target.name}` has more than one {what}; {fix}")
+            raise Mistake(
+                ref.place, Code.AMBIGUOUS, f"`{target.name}` has more than one {what}; {fix}"
+            )
         ref.component, ref.graph = matches[0]

@@ -9,7 +9,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import cost, path_of
 from wireplay_graphs.checking.unit import Applied, Input, Unit
 from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.problems import GraphError, Place
+from wireplay_graphs.problems import Code, GraphError, Place
 from wireplay_graphs.registry import Declaration
 
 
@@ -21,7 +21,7 @@ def node_calls(unit: Unit) -> Iterator[tuple[str, dict[str, Input]]]:
             yield meaning.target.name, {each.name: it for each, it in pairs if it}
 
 
-def spawn_mistakes(project: Project, unit: Unit) -> Iterator[tuple[Place, str]]:
+def spawn_mistakes(project: Project, unit: Unit) -> Iterator[tuple[int, Place, Code, str]]:
     for name, given in node_calls(unit):
         if name == "spawn" and "prefab" in given and "props" in given:
             yield from _prop_mistakes(project, unit, given["prefab"], given["props"])
@@ -29,7 +29,7 @@ def spawn_mistakes(project: Project, unit: Unit) -> Iterator[tuple[Place, str]]:
 
 def _prop_mistakes(
     project: Project, unit: Unit, prefab: Input, props: Input
-) -> Iterator[tuple[Place, str]]:
+) -> Iterator[tuple[int, Place, Code, str]]:
     node, literal = props.expression, prefab.pin.literal
     if node is None or not (literal and isinstance(literal.value, str)):
         return
@@ -40,10 +40,11 @@ def _prop_mistakes(
     for pin_key, name in unit.named_maps.get(node, {}).items():
         given = unit.inputs[node][pin_key]
         if name and name not in spawn_props.targets:
-            yield given.pin.place, spawn_props.unknown(name)
+            yield node, given.pin.place, Code.UNKNOWN_MEMBER, spawn_props.unknown(name)
         for _, _, wanted in spawn_props.targets.get(name, ()):
             if not _may_fit(unit, given, wanted):
-                yield given.pin.place, f"the prop `{name}` takes {wanted}, not {given.type}"
+                message = f"the prop `{name}` takes {wanted}, not {given.type}"
+                yield node, given.pin.place, Code.WRONG_TYPE, message
 
 
 def _may_fit(unit: Unit, given: Input, wanted: types.Type) -> bool:

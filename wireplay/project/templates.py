@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay_graphs.problems import MOST_HINTS, Place, Problem, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, Place, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
@@ -101,8 +101,8 @@ class Template:
     def has_errors(self) -> bool:
         return not all(problem.is_warning for problem in self.problems)
 
-    def problem(self, place: Place, message: str) -> Problem:
-        return Problem(message, self.key, place, self.document.line_at(place))
+    def problem(self, place: Place, code: Code, message: str) -> Problem:
+        return Problem(message, self.key, place, self.document.line_at(place), code=code)
 
     def hint(self, name: str, known: Iterable[str]) -> str:
         return did_you_mean(name, known) if len(self.problems) < MOST_HINTS else ""
@@ -111,6 +111,6 @@ class Template:
 class Mistake(Exception):
     """What is wrong with one entry of the file that is being checked."""
 
-    def __init__(self, place: Place, message: str) -> None:
+    def __init__(self, place: Place, code: Code, message: str) -> None:
         super().__init__(message)
-        self.place = place
+        self.place, self.code = place, code

@@ -12,7 +12,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, UserRecord
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.conversion import checked
-from wireplay_graphs.problems import GraphError, Place, it_has
+from wireplay_graphs.problems import Code, GraphError, Place, it_has
 from wireplay_graphs.scenes.document import (
     CallValue,
     Item,
@@ -87,9 +87,9 @@ class ValueReader:
             try:
                 self._keys[path] = self._project.files.key_of(path, self._template.key)
             except MissingFile as error:
-                raise Mistake(place, str(error)) from None
+                raise Mistake(place, Code.MISSING_FILE, str(error)) from None
         if message := wrong_suffix(kind, path):
-            raise Mistake(place, message)
+            raise Mistake(place, Code.WRONG_FILE, message)
         return self._keys[path]
 
     def read(self, value: Value, kind: Type) -> Any:
@@ -129,16 +129,20 @@ class ValueReader:
         try:
             return checked(kind, content, None)
         except OverflowError:
-            raise Mistake(value.place, "this number is too large") from None
+            raise Mistake(value.place, Code.LIMIT, "this number is too large") from None
         except TypeError as error:
             if isinstance(kind, types.Enum | types.Choice) and isinstance(content, str):
-                raise Mistake(value.place, str(error)) from None
+                raise Mistake(value.place, Code.BAD_VALUE, str(error)) from None
             raise _mismatch(value, kind) from None
 
     def _ref(self, call: CallValue, kind: Type | None) -> Ref:
         path = text_of(call.items[0].value) if len(call.items) == 1 else None
         if not path:
-            raise Mistake(call.place, '`ref` takes one path in quotes, as in ref("Court/Paddle")')
+            raise Mistake(
+                call.place,
+                Code.WRONG_ARGUMENTS,
+                '`ref` takes one path in quotes, as in ref("Court/Paddle")',
+            )
         self.refs.append(Ref(path, kind, call.items[0].value.place))
         return self.refs[-1]
 
@@ -151,9 +155,11 @@ class ValueReader:
             else:
                 key = self.read(item.key, key_type)
             if isinstance(key, list | dict):
-                raise Mistake(item.place, "a list or a map cannot be a key")
+                raise Mistake(item.place, Code.WRONG_TYPE, "a list or a map cannot be a key")
             if key in entries:
-                raise Mistake(item.place, f"the key {print_value(item.key)} is here twice")
+                raise Mistake(
+                    item.place, Code.DUPLICATE, f"the key {print_value(item.key)} is here twice"
+                )
             entries[key] = self.read(item.value, item_type)
         return entries
 
@@ -163,19 +169,29 @@ class ValueReader:
         for position, item in enumerate(call.items):
             if not item.label and position >= len(names):
                 message = f"`{kind.name}` has {len(names)} fields: {', '.join(names)}"
-                raise Mistake(item.place, f"{message} (a decimal is written with a point)")
+                raise Mistake(
+                    item.place,
+                    Code.WRONG_ARGUMENTS,
+                    f"{message} (a decimal is written with a point)",
+                )
             name = item.label or names[position]
             if name not in kind.fields:
                 hint = self._template.hint(name, names) or it_has(names)
-                raise Mistake(item.place, f"`{kind.name}` has no field `{name}`{hint}")
+                raise Mistake(
+                    item.place, Code.UNKNOWN_MEMBER, f"`{kind.name}` has no field `{name}`{hint}"
+                )
             if given.setdefault(name, item) is not item:
-                raise Mistake(item.place, f"`{name}` is given twice")
+                raise Mistake(item.place, Code.DUPLICATE, f"`{name}` is given twice")
         parts = [
             self.read(given[name].value, part) if name in given else self._default(call, kind, name)
             for name, part in kind.fields.items()
         ]
         if kind.python is Color and max(parts) > 1 and all(map(float.is_integer, parts)):
-            raise Mistake(call.place, 'a colour\'s parts go from 0 to 1; or write color("#ff8800")')
+            raise Mistake(
+                call.place,
+                Code.BAD_VALUE,
+                'a colour\'s parts go from 0 to 1; or write color("#ff8800")',
+            )
         return tuple.__new__(kind.python, parts)
 
     def _default(self, call: CallValue, kind: types.Record, name: str) -> Any:
@@ -194,7 +210,7 @@ class ValueReader:
                 return self.read(parse_value(written), kind.fields[name])
             except (GraphError, Mistake):  # it is computed, which a scene file cannot do
                 pass
-        raise Mistake(call.place, f"`{kind.name}` needs a value for `{name}`")
+        raise Mistake(call.place, Code.WRONG_ARGUMENTS, f"`{kind.name}` needs a value for `{name}`")
 
     def _untyped(self, value: Value) -> Any:
         """For a Python field whose annotation graphs do not know."""
@@ -208,7 +224,9 @@ class ValueReader:
             return self._ref(value, None)
         kind = self._project.registry.types.get(value.name)
         if not isinstance(kind, types.Record):
-            raise Mistake(value.place, f"`{value.name}` is not a value; does it need quotes?")
+            raise Mistake(
+                value.place, Code.BAD_VALUE, f"`{value.name}` is not a value; does it need quotes?"
+            )
         return self.read(value, kind)
 
 
@@ -222,7 +240,7 @@ def _color(text: str, place: Place) -> Color:
     try:
         return Color.parse(text)
     except ValueError as error:
-        raise Mistake(place, str(error)) from None
+        raise Mistake(place, Code.BAD_VALUE, str(error)) from None
 
 
 def _mismatch(value: Value, kind: Type) -> Mistake:
@@ -243,4 +261,4 @@ def _mismatch(value: Value, kind: Type) -> Mistake:
         example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
     shown = written if len(written) <= 40 else written[:37] + "..."
     hint = f"; write it like {example}" if example else ""
-    return Mistake(value.place, f"expected {kind.name}, not `{shown}`{hint}")
+    return Mistake(value.place, Code.WRONG_TYPE, f"expected {kind.name}, not `{shown}`{hint}")

@@ -44,6 +44,7 @@ class RecordingError(Exception):
 
     def __init__(self, path: str | os.PathLike[str], cause: str) -> None:
         super().__init__(f"{os.fspath(path)}: error: {cause}")
+        self.cause = cause
 
 
 @dataclass(frozen=True)

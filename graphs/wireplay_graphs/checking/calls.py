@@ -11,7 +11,7 @@ from wireplay_graphs.checking.fitting import a, cost, fit
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Event, Input, Link, Root, UserRecord
 from wireplay_graphs.model import Kind, Node
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Code, Place
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Passing
 from wireplay_graphs.types import UNKNOWN, Type
 
@@ -22,8 +22,8 @@ _FILES = "file"
 
 
 class _Mismatch(Exception):
-    def __init__(self, message: str, place: Place | None = None) -> None:
-        self.message, self.place = message, place
+    def __init__(self, code: Code, message: str, place: Place | None = None) -> None:
+        self.code, self.message, self.place = code, message, place
 
 
 def arguments_of(scope: Scope, node_id: int, candidates: Sequence[Callee]) -> list[Input]:
@@ -82,7 +82,7 @@ def apply(
         if len(candidates) > 1 and mismatch.place is None:
             forms = " or ".join(f"`{signature(node.name, each)}`" for each in candidates[:4])
             mismatch.message = f"these arguments do not fit; write {forms}"
-        scope.error(node_id, mismatch.message, mismatch.place)
+        scope.error(node_id, mismatch.code, mismatch.message, mismatch.place)
         return give_up(scope, arguments)
     (misfits, _), applied = min(ranked, key=lambda entry: entry[0])
     applied.receiver = receiver
@@ -116,20 +116,30 @@ def _match(
             if label not in positions:
                 hint = scope.hint(label, positions.keys) or f"; it has {', '.join(positions)}"
                 raise _Mismatch(
-                    f"`{node.name}` has no pin `{label}`{hint * bool(positions)}", place
+                    Code.UNKNOWN_PIN,
+                    f"`{node.name}` has no pin `{label}`{hint * bool(positions)}",
+                    place,
                 )
             index = positions[label]
         elif named:
-            raise _Mismatch("name this argument too, as it follows a named one", place)
+            raise _Mismatch(
+                Code.WRONG_ARGUMENTS, "name this argument too, as it follows a named one", place
+            )
         elif index >= len(parameters):
             names = f": {', '.join(positions)}" if positions else ""
-            raise _Mismatch(f"too many arguments; `{node.name}` takes {len(parameters)}{names}")
+            raise _Mismatch(
+                Code.WRONG_ARGUMENTS,
+                f"too many arguments; `{node.name}` takes {len(parameters)}{names}",
+            )
         if matched[index] is not None:
-            raise _Mismatch(f"`{parameters[index].name}` is given twice", place)
+            raise _Mismatch(Code.DUPLICATE, f"`{parameters[index].name}` is given twice", place)
         matched[index] = given
     for parameter, found in zip(parameters, matched, strict=True):
         if found is None and parameter.default is REQUIRED:
-            raise _Mismatch(f"`{node.name}` also needs `{parameter.name}`, {a(parameter.type)}")
+            raise _Mismatch(
+                Code.WRONG_ARGUMENTS,
+                f"`{node.name}` also needs `{parameter.name}`, {a(parameter.type)}",
+            )
     return matched
 
 
@@ -192,7 +202,12 @@ def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) 
             registry.types["object"],
             registry.task,
         ):
-            scope.error(given.node, f"{what} needs a component class or a graph's name", place)
+            scope.error(
+                given.node,
+                Code.WRONG_TYPE,
+                f"{what} needs a component class or a graph's name",
+                place,
+            )
         return
     fit(scope, given, wanted, what)
     if given.is_empty or given.type is UNKNOWN:
@@ -200,11 +215,13 @@ def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) 
     if parameter.passing is Passing.PLACE:
         places.check_assignable(scope, given)
         if given.type is types.INT and wanted is types.FLOAT:
-            scope.error(given.node, f"{what} must be a float, not an int", place)
+            scope.error(given.node, Code.WRONG_TYPE, f"{what} must be a float, not an int", place)
     elif parameter.passing is Passing.OWN_TYPE and isinstance(given.type, types.Reference):
         given.wanted = given.type
     elif parameter.passing is Passing.LITERAL and given.pin.literal is None:
-        scope.error(given.node, f"{what} must be written out, not computed", place)
+        scope.error(
+            given.node, Code.NOT_CONSTANT, f"{what} must be written out, not computed", place
+        )
 
 
 def _note_effects(scope: Scope, node_id: int, applied: Applied, may_act: bool) -> None:
@@ -212,7 +229,11 @@ def _note_effects(scope: Scope, node_id: int, applied: Applied, may_act: bool) -
     if scope.is_static and not (
         isinstance(target, UserRecord) or (isinstance(target, Declaration) and target.is_constant)
     ):
-        scope.error(node_id, f"`{node.name}` is not a constant, so it cannot be used here")
+        scope.error(
+            node_id,
+            Code.NOT_CONSTANT,
+            f"`{node.name}` is not a constant, so it cannot be used here",
+        )
     elif isinstance(target, Root):
         if not scope.is_loose:
             started, on_instance = node.kind is Kind.START, applied.receiver is not None
@@ -228,14 +249,16 @@ def _note_declaration(
         scope.note("instance")
     if target.is_action:
         if not may_act:
-            scope.error(node_id, action_in_expression(target.name, bool(target.outputs)))
+            scope.error(
+                node_id, Code.MISPLACED, action_in_expression(target.name, bool(target.outputs))
+            )
         first = applied.arguments[0] if target.effect is Effect.CHANGES_FIRST else None
         if first is None or not places.check_changeable(scope, first):
             scope.note("acts")
     if target.effect is Effect.WAITS:
         scope.note("waits")
     if target.only_in and scope.root.kind is Kind.ON and scope.root.name != target.only_in:
-        scope.error(node_id, f"`{target.name}` works only in `on {target.only_in}`")
+        scope.error(node_id, Code.MISPLACED, f"`{target.name}` works only in `on {target.only_in}`")
     if target.verify is not None:
         literals = {
             parameter.name: given.pin.literal.value
@@ -243,7 +266,7 @@ def _note_declaration(
             if given and given.pin.literal and cost(scope.unit, given, parameter.type) is not None
         }
         if message := target.verify(literals):
-            scope.error(node_id, message)
+            scope.error(node_id, Code.BAD_VALUE, message)
 
 
 def action_in_expression(name: str, has_outputs: bool = False) -> str:

@@ -20,7 +20,7 @@ from wireplay_graphs.checking.unit import (
     Variable,
 )
 from wireplay_graphs.model import Field, Kind, Node, TypeName
-from wireplay_graphs.problems import MOST_HINTS, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, did_you_mean
 from wireplay_graphs.registry import REQUIRED, Parameter
 from wireplay_graphs.types import UNKNOWN, Type
 
@@ -48,7 +48,9 @@ def collect_names(unit: Unit) -> None:
         names = unit.event_names if node.kind is Kind.EVENT else unit.names
         if name in names:
             line = unit.model[names[name]].place.line
-            unit.report(node_id, f"`{name}` is already declared, on line {line}; rename one")
+            unit.report(
+                node_id, Code.DUPLICATE, f"`{name}` is already declared, on line {line}; rename one"
+            )
             continue
         names[name] = node_id
         if node.kind is Kind.STATE:
@@ -66,7 +68,7 @@ def resolve(workspace: Workspace, unit: Unit, node_id: int) -> Member:
         return EnumChoice(unit.states, unit.states.indexes.get(node.name, 0))
     if node.kind is Kind.ENUM:
         if not node.fields:
-            unit.report(node_id, f"`{node.name}` needs at least one choice")
+            unit.report(node_id, Code.INCOMPLETE, f"`{node.name}` needs at least one choice")
             return None
         return types.Enum(
             node.name, [field.name for field in _distinct(unit, node_id, node.fields)]
@@ -99,7 +101,9 @@ def _distinct(unit: Unit, node_id: int, fields: list[Field]) -> list[Field]:
     by_name: dict[str, Field] = {}
     for field in fields:
         if by_name.setdefault(field.name, field) is not field:
-            unit.report(node_id, f"`{field.name}` is named twice; rename one", field.place)
+            unit.report(
+                node_id, Code.DUPLICATE, f"`{field.name}` is named twice; rename one", field.place
+            )
     return list(by_name.values())
 
 
@@ -113,7 +117,7 @@ def _parameters(
         kind = UNKNOWN
         if field.type is None:
             message = f"`{field.name}` needs a type, as in `{field.name}: float`"
-            unit.report(node_id, message, field.place)
+            unit.report(node_id, Code.INCOMPLETE, message, field.place)
         else:
             kind = resolve_type(workspace, unit, node_id, field.type)
         has_default = field.name in with_defaults
@@ -124,7 +128,9 @@ def _parameters(
 
 def _record(unit: Unit, node_id: int, name: str, fields: tuple[Parameter, ...]) -> Type:
     if not 0 < sum(len(field.type.lanes) for field in fields) <= _MOST_LANES:
-        unit.report(node_id, f"`{name}` must hold from 1 to {_MOST_LANES} values in all")
+        unit.report(
+            node_id, Code.LIMIT, f"`{name}` must hold from 1 to {_MOST_LANES} values in all"
+        )
         return UNKNOWN
     return types.Record(name, {field.name: field.type for field in fields})
 
@@ -139,7 +145,11 @@ def _variable(workspace: Workspace, unit: Unit, node_id: int) -> Variable:
         scope = Scope(workspace, root, infer)
         variable.type = fit_declared(scope, scope.input(node_id, pin), declared, node.name)
     elif declared is None:
-        unit.report(node_id, f"`{node.name}` needs a type or a value, as in `{node.name}: int = 0`")
+        unit.report(
+            node_id,
+            Code.INCOMPLETE,
+            f"`{node.name}` needs a type or a value, as in `{node.name}: int = 0`",
+        )
     return variable
 
 
@@ -151,6 +161,7 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
         return kind
     if UNKNOWN in arguments:
         return UNKNOWN
+    code = Code.WRONG_TYPE
     if kind is not None:
         message = f"`{name}` takes no types in brackets"
     elif name == "list" and len(arguments) == 1:
@@ -162,12 +173,13 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
     elif name in ("list", "map"):
         message = "say what it holds, as in `list[int]` or `map[string, int]`"
     elif name in _OTHER_SPELLINGS:
+        code = Code.UNKNOWN_TYPE
         message = f"no type `{name}`; did you mean `{_OTHER_SPELLINGS[name]}`?"
     else:
         known = (*workspace.registry.types, *unit.names, "list", "map")
         hint = did_you_mean(name, known) if len(unit.problems) < MOST_HINTS else ""
-        message = f"no type `{name}`{hint}"
-    unit.report(node_id, message, written.place)
+        code, message = Code.UNKNOWN_TYPE, f"no type `{name}`{hint}"
+    unit.report(node_id, code, message, written.place)
     return UNKNOWN
 
 

@@ -12,6 +12,7 @@ from wireplay_graphs.checking.fitting import a, bad_escape_message, common_type,
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Input
 from wireplay_graphs.model import VALUE, Kind, Pin
+from wireplay_graphs.problems import Code
 from wireplay_graphs.text.strings import bad_escape_in_format
 from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, STRING, UNKNOWN, UNSET, Type
 
@@ -44,7 +45,9 @@ def _unary(scope: Scope, node_id: int, may_act: bool) -> Type:
     kind = fit(scope, operand, what=f"`{symbol}`")
     if kind in (*_NUMBERS, UNKNOWN) or _is_vector(kind):
         return kind
-    return scope.error(node_id, f"`{symbol}` needs a number or a vector, not {a(kind)}")
+    return scope.error(
+        node_id, Code.WRONG_TYPE, f"`{symbol}` needs a number or a vector, not {a(kind)}"
+    )
 
 
 def _binary(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -82,7 +85,9 @@ def arithmetic(scope: Scope, node_id: int, symbol: str, left: Input, right: Inpu
         fix = '; interpolate instead, as in `"score: {score}"`'
     elif _is_vector(one) or _is_vector(other):
         fix = "; use one part, such as `.x`, or make both vectors"
-    return scope.error(node_id, f"{what} does not work on {a(one)} and {a(other)}{fix}")
+    return scope.error(
+        node_id, Code.WRONG_TYPE, f"{what} does not work on {a(one)} and {a(other)}{fix}"
+    )
 
 
 def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -90,7 +95,7 @@ def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
     if len(symbols) == 1 and symbols[0] in ("in", "not in"):
         return _membership(scope, node_id, *operands)
     if "in" in symbols or "not in" in symbols:
-        scope.error(node_id, "`in` cannot be chained; join the tests with `and`")
+        scope.error(node_id, Code.MISPLACED, "`in` cannot be chained; join the tests with `and`")
     kind = reduce(common_type, [operand.type for operand in operands])
     if not is_value(kind):
         kind = UNKNOWN
@@ -101,7 +106,9 @@ def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
         fit(scope, operand, kind, "this comparison")
     ordered = kind in (*_NUMBERS, STRING, UNKNOWN) or isinstance(kind, types.Enum)
     if not ordered and not set(symbols) <= {"==", "!=", "in", "not in"}:
-        scope.error(node_id, f"{a(kind)} has no order; only `==` and `!=` work on it")
+        scope.error(
+            node_id, Code.WRONG_TYPE, f"{a(kind)} has no order; only `==` and `!=` work on it"
+        )
     return BOOL
 
 
@@ -116,7 +123,9 @@ def _membership(scope: Scope, node_id: int, item: Input, holder: Input) -> Type:
     elif kind in (STRING, UNKNOWN):
         wanted = kind
     else:
-        wanted = scope.error(node_id, f"`in` needs a list, a map or a string, not {a(kind)}")
+        wanted = scope.error(
+            node_id, Code.WRONG_TYPE, f"`in` needs a list, a map or a string, not {a(kind)}"
+        )
     fit(scope, holder, kind, "`in`")
     fit(scope, item, None if wanted is UNSET else wanted, "`in`")
     return BOOL
@@ -144,13 +153,18 @@ def _map(scope: Scope, node_id: int, may_act: bool) -> Type:
         for key, value in zip(pins[::2], pins[1::2], strict=True):
             keys[value.key] = _key_name(scope, node_id, key)
             if not keys[value.key]:
-                scope.error(node_id, "this key must be a plain name, as in `{speed: 3}`", key.place)
+                scope.error(
+                    node_id,
+                    Code.BAD_VALUE,
+                    "this key must be a plain name, as in `{speed: 3}`",
+                    key.place,
+                )
             scope.input(node_id, value)
         return types.MapOf(STRING, ANY)
     inputs = _inputs(scope, node_id)
     key_type = _common_of(inputs[::2])
     if types.has_containers(key_type):
-        scope.error(node_id, f"{a(key_type)} cannot be the key of a map")
+        scope.error(node_id, Code.WRONG_TYPE, f"{a(key_type)} cannot be the key of a map")
     return types.MapOf(key_type, _common_of(inputs[1::2]))
 
 
@@ -175,19 +189,19 @@ def _index(scope: Scope, node_id: int, may_act: bool) -> Type:
         return kind.item
     if kind in (STRING, UNKNOWN):
         return STRING if kind == STRING else kind
-    return scope.error(node_id, f"{a(kind)} has no items to index")
+    return scope.error(node_id, Code.WRONG_TYPE, f"{a(kind)} has no items to index")
 
 
 def _format(scope: Scope, node_id: int, may_act: bool) -> Type:
     node = scope.model[node_id]
     if escape := bad_escape_in_format(node):
-        scope.error(node_id, bad_escape_message(escape))
+        scope.error(node_id, Code.BAD_VALUE, bad_escape_message(escape))
     for given, form in zip(_inputs(scope, node_id), node.formats, strict=True):
         kind = fit(scope, given, what="this `{}`")
         if form and kind is not UNKNOWN and not _formats(kind, form):
             example = "`:.1f`" if kind is FLOAT else "`:03d`" if kind is INT else "`:>8`"
             message = f"`:{form}` is not a format for {a(kind)}; an example is {example}"
-            scope.error(node_id, message, given.pin.place)
+            scope.error(node_id, Code.BAD_VALUE, message, given.pin.place)
     return STRING
 
 

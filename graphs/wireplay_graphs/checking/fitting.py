@@ -6,6 +6,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Input, Namespace, PathUse, Unit
 from wireplay_graphs.model import Kind
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration
 from wireplay_graphs.text.strings import bad_escape, raw_text
 from wireplay_graphs.types import ANY, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
@@ -123,10 +124,15 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
     given.wanted = wanted or given.type
     if given.is_empty:
         if not scope.is_loose:
-            scope.error(given.node, f"nothing is connected to {what}; give it a value", place)
+            scope.error(
+                given.node,
+                Code.EMPTY_PIN,
+                f"nothing is connected to {what}; give it a value",
+                place,
+            )
         return given.wanted
     if not is_value(given.type) and not isinstance(wanted, types.TypeOf):
-        return scope.error(given.node, _not_a_value(scope, given), place)
+        return scope.error(given.node, Code.NOT_A_VALUE, _not_a_value(scope, given), place)
     settled = given.type if wanted is None or wanted is ANY else wanted
     if (parts := _parts(unit, given, settled)) is not None:
         assert given.expression is not None
@@ -139,7 +145,12 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
         how = _HOW_TO_CONVERT.get((given.type.name, settled.name), "")
         if given.type is NONE:
             how = "; only objects, components and files can be none"
-        scope.error(given.node, f"{what} needs {a(settled)}, not {a(given.type)}{how}", place)
+        scope.error(
+            given.node,
+            Code.WRONG_TYPE,
+            f"{what} needs {a(settled)}, not {a(given.type)}{how}",
+            place,
+        )
     elif given.pin.literal is not None and given.type is STRING:
         _check_text(scope, given, settled)
     return given.wanted
@@ -151,7 +162,7 @@ def fit_declared(scope: Scope, given: Input, declared: Type | None, name: str) -
     if declared is None and (types.contains(kind, UNSET) or types.contains(kind, NONE)):
         example = {types.ListOf: "list[int]", types.MapOf: "map[string, int]"}.get(type(kind))
         message = f"the type of `{name}` is unclear; say it, as in `{name}: {example or 'object'}`"
-        return scope.error(given.node, message)
+        return scope.error(given.node, Code.INCOMPLETE, message)
     return declared or (STRING if kind == STRING else kind)
 
 
@@ -180,13 +191,15 @@ def _check_text(scope: Scope, given: Input, wanted: Type) -> None:
         if not scope.is_loose:
             scope.unit.paths.append(PathUse(wanted.name, path_of(given), given.node, place))
     elif escape := bad_escape(literal):
-        scope.error(given.node, bad_escape_message(escape), place)
+        scope.error(given.node, Code.BAD_VALUE, bad_escape_message(escape), place)
     elif isinstance(wanted, types.Name) and not scope.is_loose:
         scope.unit.paths.append(PathUse(wanted.what, literal.value, given.node, place))
     elif isinstance(wanted, types.Enum | types.Choice) and literal.value not in wanted.choices:
         choices = wanted.choices
         hint = scope.hint(literal.value, lambda: choices) or f": {', '.join(choices[:30])}"
-        scope.error(given.node, f"{literal.spelling} is not one of the choices{hint}", place)
+        scope.error(
+            given.node, Code.BAD_VALUE, f"{literal.spelling} is not one of the choices{hint}", place
+        )
 
 
 def path_of(given: Input) -> str:

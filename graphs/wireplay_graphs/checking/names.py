@@ -22,6 +22,7 @@ from wireplay_graphs.checking.unit import (
     VariableUse,
 )
 from wireplay_graphs.model import OF, Kind
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect
 from wireplay_graphs.types import UNKNOWN, Type, TypeOf
 
@@ -49,10 +50,14 @@ def infer_name(scope: Scope, node_id: int, may_act: bool) -> Type:
     if name in registry.types:
         return TypeOf(registry.types[name])
     if any(not each.is_member for each in registry.nodes.get(name, ())):
-        return scope.error(node_id, f"`{name}` is a node; call it, as in `{name}(...)`")
+        return scope.error(
+            node_id, Code.NOT_A_VALUE, f"`{name}` is a node; call it, as in `{name}(...)`"
+        )
     if any(each.is_property and _is_on_objects(each) for each in registry.nodes.get(name, ())):
-        return scope.error(node_id, f"nothing is named `{name}`; did you mean `self.{name}`?")
-    return scope.error(node_id, f"nothing is named `{name}`{_hint(scope, name)}")
+        return scope.error(
+            node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`; did you mean `self.{name}`?"
+        )
+    return scope.error(node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`{_hint(scope, name)}")
 
 
 def _is_on_objects(declaration: Declaration) -> bool:
@@ -81,9 +86,15 @@ def _built_in(scope: Scope, node_id: int, name: str) -> Type | None:
 
 def _current_state(scope: Scope, node_id: int, unit: Unit, receiver: Input | None) -> Type:
     if not unit.states.choices:
-        return scope.error(node_id, "this graph has no states; add one with `state Idle { }`")
+        return scope.error(
+            node_id, Code.UNKNOWN_STATE, "this graph has no states; add one with `state Idle { }`"
+        )
     if scope.is_static:
-        return scope.error(node_id, "`current_state` is not a constant, so it cannot be used here")
+        return scope.error(
+            node_id,
+            Code.NOT_CONSTANT,
+            "`current_state` is not a constant, so it cannot be used here",
+        )
     if receiver is None:
         scope.note("instance", "state")
     scope.unit.meanings[node_id] = CurrentState(unit, receiver)
@@ -96,18 +107,24 @@ def _member_value(
     name = scope.model[node_id].name
     if isinstance(member, Variable):
         if scope.is_static and member.kind is not Kind.CONST:
-            return scope.error(node_id, f"`{name}` is not a const, so it cannot be used here")
+            return scope.error(
+                node_id, Code.NOT_CONSTANT, f"`{name}` is not a const, so it cannot be used here"
+            )
         if member.kind in (Kind.PROP, Kind.VAR) and receiver is None:
             scope.note("instance", "state")
             if _is_not_ready(scope.root, member):
-                scope.error(node_id, f"`{name}` has no value yet; declare it further up")
+                scope.error(
+                    node_id, Code.TOO_EARLY, f"`{name}` has no value yet; declare it further up"
+                )
         scope.unit.meanings[node_id] = VariableUse(member, receiver)
         return member.type
     if isinstance(member, EnumChoice):
         scope.unit.meanings[node_id] = member
         return member.type
     if isinstance(member, Root):
-        return scope.error(node_id, f"`{name}` is a func; call it, as in `{name}(...)`")
+        return scope.error(
+            node_id, Code.NOT_A_VALUE, f"`{name}` is a func; call it, as in `{name}(...)`"
+        )
     if isinstance(member, Unit):
         return TypeOf(member.instance_type)
     if isinstance(member, UserRecord):
@@ -134,7 +151,9 @@ def infer_member(scope: Scope, node_id: int, may_act: bool) -> Type:
         if (found := _built_in(scope, node_id, full)) is not None:
             return found
         if full in scope.registry.nodes:
-            return scope.error(node_id, f"`{full}` is a node; call it, as in `{full}(...)`")
+            return scope.error(
+                node_id, Code.NOT_A_VALUE, f"`{full}` is a node; call it, as in `{full}(...)`"
+            )
         return _no_node(scope, node_id, full)
     if isinstance(holder, TypeOf):
         return _static_member(scope, node_id, holder.named)
@@ -156,7 +175,9 @@ def infer_member(scope: Scope, node_id: int, may_act: bool) -> Type:
     if getters := [each for each in methods if _reads_as_property(each)]:
         return calls.apply(scope, node_id, getters, [receiver], False)
     if methods:
-        return scope.error(node_id, f"`{name}` is a method; call it, as in `.{name}(...)`")
+        return scope.error(
+            node_id, Code.NOT_A_VALUE, f"`{name}` is a method; call it, as in `.{name}(...)`"
+        )
     return _no_member(scope, node_id, receiver)
 
 
@@ -175,13 +196,15 @@ def _static_member(scope: Scope, node_id: int, named: Type) -> Type:
     elif other := scope.workspace.unit_of(named):
         member = scope.workspace.member(other, name)
         if isinstance(member, Variable) and member.kind in (Kind.PROP, Kind.VAR):
-            return scope.error(node_id, _needs_instance(named, name))
+            return scope.error(node_id, Code.NEEDS_INSTANCE, _needs_instance(named, name))
         if name in other.names:
             return _member_value(scope, node_id, member)
         known = list(other.names)
     elif isinstance(named, types.Reference):
-        return scope.error(node_id, _needs_instance(named, name))
-    return scope.error(node_id, f"`{named}` has no `{name}`{scope.hint(name, lambda: known)}")
+        return scope.error(node_id, Code.NEEDS_INSTANCE, _needs_instance(named, name))
+    return scope.error(
+        node_id, Code.UNKNOWN_MEMBER, f"`{named}` has no `{name}`{scope.hint(name, lambda: known)}"
+    )
 
 
 def _needs_instance(named: Type, name: str) -> str:
@@ -200,7 +223,7 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
     if fit(scope, receiver, what=f"`.{name}`") is UNKNOWN:
         return UNKNOWN
     if why := scope.registry.unusable.get(f"{holder.name}.{name}"):
-        return scope.error(node_id, why)
+        return scope.error(node_id, Code.UNUSABLE, why)
 
     def known() -> Iterator[str]:
         yield from getattr(holder, "fields", ())
@@ -225,13 +248,13 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
         hint = f"; did you mean `self{way}.{name}`?"
     elif name in ("contains", "has") and isinstance(holder, types.ListOf | types.MapOf):
         hint = "; write `item in items`"
-    return scope.error(node_id, f"{a(holder)} has no `{name}`{hint}")
+    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"{a(holder)} has no `{name}`{hint}")
 
 
 def _no_node(scope: Scope, node_id: int, name: str) -> Type:
     if name in scope.registry.unusable:
-        return scope.error(node_id, scope.registry.unusable[name])
-    return scope.error(node_id, f"no node `{name}`{_hint(scope, name)}")
+        return scope.error(node_id, Code.UNUSABLE, scope.registry.unusable[name])
+    return scope.error(node_id, Code.UNKNOWN_NODE, f"no node `{name}`{_hint(scope, name)}")
 
 
 def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -253,9 +276,11 @@ def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:
     if not starts:
         return result
     if not isinstance(candidates[0], Root):
-        scope.error(node_id, f"only a func can be started; put `{node.name}` in one")
+        scope.error(
+            node_id, Code.MISPLACED, f"only a func can be started; put `{node.name}` in one"
+        )
     elif not may_act:
-        scope.error(node_id, calls.action_in_expression("start"))
+        scope.error(node_id, Code.MISPLACED, calls.action_in_expression("start"))
     scope.note("acts", "starts", "instance")
     return scope.registry.task
 
@@ -270,9 +295,15 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
             return [member] if isinstance(member, Root | UserRecord) else []
         found = [each for each in scope.registry.nodes.get(name, ()) if not each.is_member]
         if not found and name in workspace.event_names(scope.unit):
-            scope.error(node_id, f"`{name}` is an event; send it with `emit {name}(...)`")
+            scope.error(
+                node_id, Code.NOT_CALLABLE, f"`{name}` is an event; send it with `emit {name}(...)`"
+            )
         elif not found and (name in scope.unit.names or name in scope.local_names[-500:]):
-            scope.error(node_id, f"`{name}` is not a func or a node, so it cannot be called")
+            scope.error(
+                node_id,
+                Code.NOT_CALLABLE,
+                f"`{name}` is not a func or a node, so it cannot be called",
+            )
         elif not found:
             _no_node(scope, node_id, name)
         return found
@@ -285,7 +316,9 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
         return [member]
     if isinstance(holder, TypeOf):
         if _static_member(scope, node_id, holder.named) is not UNKNOWN:
-            scope.error(node_id, f"`{name}` is not a func, so it cannot be called")
+            scope.error(
+                node_id, Code.NOT_CALLABLE, f"`{name}` is not a func, so it cannot be called"
+            )
         return []
     if not (methods := _methods(scope, receiver, name)):
         _no_member(scope, node_id, receiver)

@@ -14,6 +14,7 @@ from wireplay_graphs.checking.unit import (
     VariableUse,
 )
 from wireplay_graphs.model import OF, Kind
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration
 
 
@@ -27,7 +28,12 @@ def check_assignable(scope: Scope, target: Input) -> None:
     if target.source is not None and node_id is None:
         if scope.model[target.source.node].kind is Kind.NODE:
             name = target.source.output
-            scope.error(target.node, f"`{name}` is a `node`; make it a `let` to assign it", place)
+            scope.error(
+                target.node,
+                Code.READ_ONLY,
+                f"`{name}` is a `node`; make it a `let` to assign it",
+                place,
+            )
         elif not scope.is_loose:
             unit.assigned.add(target.source)
             scope.fresh_locals.discard(target.source)
@@ -36,19 +42,29 @@ def check_assignable(scope: Scope, target: Input) -> None:
     if node_id is not None and node.kind is Kind.INDEX:
         holder = unit.inputs[node_id][OF]
         if holder.type == types.STRING:
-            scope.error(node_id, "a string cannot be changed; build a new one")
+            scope.error(node_id, Code.READ_ONLY, "a string cannot be changed; build a new one")
         elif not check_changeable(scope, holder):
             scope.note("acts")
     elif isinstance(meaning, VariableUse) and meaning.variable.kind is Kind.CONST:
-        scope.error(target.node, f"`{node.name}` is a const; make it a `var` to assign it", place)
+        scope.error(
+            target.node,
+            Code.READ_ONLY,
+            f"`{node.name}` is a const; make it a `var` to assign it",
+            place,
+        )
     elif isinstance(meaning, VariableUse) or _has_setter(meaning):
         scope.note("acts")
     elif isinstance(meaning, CurrentState):
-        scope.error(target.node, "`current_state` is read-only; use `goto`", place)
+        scope.error(target.node, Code.READ_ONLY, "`current_state` is read-only; use `goto`", place)
     elif node_id is not None and node.kind in (Kind.NAME, Kind.MEMBER):
-        scope.error(target.node, f"`{node.name}` is read-only", place)
+        scope.error(target.node, Code.READ_ONLY, f"`{node.name}` is read-only", place)
     else:
-        scope.error(target.node, "only a variable, a property or an item can be assigned", place)
+        scope.error(
+            target.node,
+            Code.READ_ONLY,
+            "only a variable, a property or an item can be assigned",
+            place,
+        )
 
 
 def _has_setter(meaning: object) -> bool:
@@ -60,12 +76,12 @@ def check_changeable(scope: Scope, holder: Input) -> bool:
     """Checks a list or map that is about to change. Returns whether only this root can see it."""
     if const := const_behind(scope.unit, holder):
         message = f"`{const.name}` is a const; change a `copy` of it instead"
-        scope.error(holder.node, message, holder.pin.place)
+        scope.error(holder.node, Code.READ_ONLY, message, holder.pin.place)
     meaning = scope.unit.meanings.get(holder.expression or 0)
     getter = meaning.target if isinstance(meaning, Applied) else None
     if isinstance(getter, Declaration) and getter.changed_by:
         message = f"this changes only a copy of `{getter.name}`; use {getter.changed_by}"
-        scope.unit.report(holder.node, message, holder.pin.place, warning=True)
+        scope.unit.report(holder.node, Code.CHANGES_A_COPY, message, holder.pin.place, warning=True)
     return holder.source in scope.fresh_locals
 
 

@@ -11,6 +11,7 @@ from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.statements import check_block, check_loose, declare_fields
 from wireplay_graphs.checking.unit import Event, Root, Unit
 from wireplay_graphs.model import BODY, Kind
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import RootKind
 
 if TYPE_CHECKING:
@@ -42,11 +43,11 @@ def _trigger(scope: Scope, node_id: int) -> RootKind | Event | None:
     if found := workspace.find_event(scope.unit, name) or kinds.get(name):
         return found
     if name in STATE_ROOTS:
-        scope.error(node_id, f"`on {name}` belongs inside a `state`")
+        scope.error(node_id, Code.MISPLACED, f"`on {name}` belongs inside a `state`")
         return None
     hint = scope.hint(name, lambda: (*kinds, *STATE_ROOTS, *workspace.event_names(scope.unit)))
     hint = hint or f"; declare it with `event {name}(...)`"
-    scope.error(node_id, f"no hook or event `{name}`{hint}")
+    scope.error(node_id, Code.UNKNOWN_EVENT, f"no hook or event `{name}`{hint}")
     return None
 
 
@@ -56,7 +57,7 @@ def check_func(workspace: Workspace, root: Root) -> None:
         scope.declare(root.node, parameter.name, parameter.type)
     if not check_block(scope, root.node, BODY) and root.result is not types.NOTHING:
         message = f"`{root.name}` can end without giving {a(root.result)}; add a `return`"
-        scope.error(root.node, message)
+        scope.error(root.node, Code.WRONG_RESULT, message)
     root.unit.roots.append(root)
 
 

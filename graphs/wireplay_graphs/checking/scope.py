@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Input, Root
 from wireplay_graphs.model import VALUE, Kind, Pin, Source
-from wireplay_graphs.problems import MOST_HINTS, Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, Place, did_you_mean
 from wireplay_graphs.types import Type
 
 if TYPE_CHECKING:
@@ -44,9 +44,9 @@ class Scope:
         self.fresh_locals: set[Source] = set()  # lists and maps that this root made itself
         self._sources: dict[int, dict[str, Source]] = {}
 
-    def error(self, node: int, message: str, place: Place | None = None) -> Type:
+    def error(self, node: int, code: Code, message: str, place: Place | None = None) -> Type:
         """What never runs cannot stop a game, so an error in a `loose` block is a warning."""
-        self.unit.report(node, message, place, warning=self.is_loose)
+        self.unit.report(node, code, message, place, warning=self.is_loose)
         return types.UNKNOWN
 
     def hint(self, name: str, known: Callable[[], Iterable[str]]) -> str:

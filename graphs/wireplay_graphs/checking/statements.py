@@ -10,6 +10,7 @@ from wireplay_graphs.checking.fitting import a, conversion_cost, fit, fit_declar
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Input, Namespace
 from wireplay_graphs.model import BODY, ELSE, Field, Kind, Pin, Source
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration, Effect, Parameter
 from wireplay_graphs.types import BOOL, UNKNOWN
 
@@ -39,13 +40,23 @@ def declare_fields(
         if offered is not None and index == len(offered):
             gives = ", ".join(each.name for each in offered) or "no values"
             hint = "; read `time.delta` instead" if field.name in ("dt", "delta") else ""
-            scope.error(node_id, f"too many names; {of} gives {gives}{hint}", field.place)
+            scope.error(
+                node_id,
+                Code.WRONG_ARGUMENTS,
+                f"too many names; {of} gives {gives}{hint}",
+                field.place,
+            )
         if field.type is not None:
             said = scope.workspace.resolve_type(scope.unit, node_id, field.type)
             if conversion_cost(kind, said) != 0:
-                scope.error(node_id, f"`{field.name}` is {a(kind)}, not {a(said)}", field.place)
+                scope.error(
+                    node_id,
+                    Code.WRONG_TYPE,
+                    f"`{field.name}` is {a(kind)}, not {a(said)}",
+                    field.place,
+                )
         if field.name in seen:
-            scope.error(node_id, f"`{field.name}` is named twice", field.place)
+            scope.error(node_id, Code.DUPLICATE, f"`{field.name}` is named twice", field.place)
         seen.add(field.name)
         scope.declare(node_id, field.name, kind)
 
@@ -80,7 +91,11 @@ def _assign(scope: Scope, node_id: int) -> None:
         result = expressions.arithmetic(scope, node_id, node.name[:-1], target, value)
         if conversion_cost(result, target.type) is None:
             fix = "; make it a float, or round the result" if target.type is types.INT else ""
-            scope.error(node_id, f"{what} is {a(target.type)}, but this gives {a(result)}{fix}")
+            scope.error(
+                node_id,
+                Code.WRONG_TYPE,
+                f"{what} is {a(target.type)}, but this gives {a(result)}{fix}",
+            )
     places.check_assignable(scope, target)
 
 
@@ -107,7 +122,9 @@ def _for(scope: Scope, node_id: int) -> None:
     item = kind.item if isinstance(kind, types.ListOf) else getattr(kind, "key", kind)
     if item is kind and kind not in (types.STRING, UNKNOWN):
         fix = "; to count, write `for i in range(0, n)`" if kind is types.INT else ""
-        item = scope.error(node_id, f"`for` needs a list, a map or a string, not {a(kind)}{fix}")
+        item = scope.error(
+            node_id, Code.WRONG_TYPE, f"`for` needs a list, a map or a string, not {a(kind)}{fix}"
+        )
     scope.declare(node_id, node.name, item)
     _loop_block(scope, node_id, BODY)
 
@@ -115,9 +132,13 @@ def _for(scope: Scope, node_id: int) -> None:
 def _jump(scope: Scope, node_id: int) -> None:
     keyword = scope.model[node_id].kind.value
     if not scope.loops:
-        scope.error(node_id, f"`{keyword}` is not inside a loop; use `return` to stop here")
+        scope.error(
+            node_id, Code.MISPLACED, f"`{keyword}` is not inside a loop; use `return` to stop here"
+        )
     elif scope.loops[-1] == "fork":
-        scope.error(node_id, f"`{keyword}` cannot leave a branch of a `fork`; use an `if`")
+        scope.error(
+            node_id, Code.MISPLACED, f"`{keyword}` cannot leave a branch of a `fork`; use an `if`"
+        )
     elif keyword == "break":
         scope.loops[-1] = "broken loop"
 
@@ -127,15 +148,21 @@ def _return(scope: Scope, node_id: int) -> bool:
     values = [scope.input(node_id, pin, may_act=len(pins) == 1) for pin in pins]
     results = scope.model[root.node].results
     if "fork" in scope.loops:
-        scope.error(node_id, "`return` cannot leave a branch of a `fork`; use an `if`")
+        scope.error(
+            node_id, Code.MISPLACED, "`return` cannot leave a branch of a `fork`; use an `if`"
+        )
     if values and not results:
         fix = f"; say its type, as in `func {root.name}(...) -> int`" * (root.kind is Kind.FUNC)
-        scope.error(node_id, f"`{root.name}` gives no value{fix}")
+        scope.error(node_id, Code.WRONG_RESULT, f"`{root.name}` gives no value{fix}")
         calls.give_up(scope, values)
     elif len(values) == 1 and (len(results) == 1 or values[0].type == root.result):
         fit(scope, values[0], root.result, f"the result of `{root.name}`")
     elif len(values) != len(results):
-        scope.error(node_id, f"`{root.name}` must return {len(results)}, not {len(values)} values")
+        scope.error(
+            node_id,
+            Code.WRONG_RESULT,
+            f"`{root.name}` must return {len(results)}, not {len(values)} values",
+        )
         calls.give_up(scope, values)
     elif results:
         _return_several(scope, node_id, values)
@@ -147,7 +174,9 @@ def _return_several(scope: Scope, node_id: int, values: list[Input]) -> None:
     for value, name in zip(values, list(missing), strict=False):
         name = value.pin.label or name
         if name not in missing:
-            scope.error(node_id, f"no further result is named `{name}`", value.pin.place)
+            scope.error(
+                node_id, Code.UNKNOWN_PIN, f"no further result is named `{name}`", value.pin.place
+            )
         fit(scope, value, missing.pop(name, UNKNOWN), f"`{name}`")
 
 
@@ -163,7 +192,7 @@ def _emit(scope: Scope, node_id: int) -> None:
     if event is None:
         hint = scope.hint(node.name, lambda: workspace.event_names(scope.unit))
         hint = hint or f"; declare it with `event {node.name}(...)`"
-        scope.error(node_id, f"no event `{node.name}`{hint}")
+        scope.error(node_id, Code.UNKNOWN_EVENT, f"no event `{node.name}`{hint}")
         calls.give_up(scope, arguments)
     else:
         calls.apply(scope, node_id, [event], arguments, True)
@@ -176,7 +205,7 @@ def _goto(scope: Scope, node_id: int) -> bool:
     name, states = scope.model[node_id].name, scope.unit.states
     if name not in states.indexes:
         hint = scope.hint(name, lambda: states.choices) or f"; add `state {name} {{ }}`"
-        scope.error(node_id, f"no state `{name}`{hint}")
+        scope.error(node_id, Code.UNKNOWN_STATE, f"no state `{name}`{hint}")
     scope.note("acts", "gotos", "instance", "state")
     return True
 
@@ -197,7 +226,7 @@ def _expression(scope: Scope, node_id: int) -> bool:
     idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
     if idle and kind is not UNKNOWN and not scope.is_loose and not node.branches:
         fix = "; to assign, write `=`" if node.parts == ("==",) else "; use or assign its value"
-        scope.unit.report(node_id, f"this has no effect{fix}", warning=True)
+        scope.unit.report(node_id, Code.NO_EFFECT, f"this has no effect{fix}", warning=True)
     _outputs(scope, node_id, meaning if isinstance(meaning, Applied) else None)
     return False
 
@@ -211,9 +240,16 @@ def _outputs(scope: Scope, node_id: int, applied: Applied | None) -> None:
         label = branch.literal.spelling if branch.literal else branch.label
         if applied is not None and label not in outputs:
             hint = scope.hint(label, outputs.keys) or f"; it has {', '.join(outputs) or 'none'}"
-            scope.error(node_id, f"`{node.name}` has no output `{label}`{hint}", branch.place)
+            scope.error(
+                node_id,
+                Code.UNKNOWN_PIN,
+                f"`{node.name}` has no output `{label}`{hint}",
+                branch.place,
+            )
         elif label in seen:
-            scope.error(node_id, f"the output `{label}` is used twice", branch.place)
+            scope.error(
+                node_id, Code.DUPLICATE, f"the output `{label}` is used twice", branch.place
+            )
         seen.add(label)
         declare_fields(scope, node_id, branch.fields, outputs.get(label), f"`{label}`")
         if declaration is not None and declaration.loops:

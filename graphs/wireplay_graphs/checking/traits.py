@@ -9,6 +9,7 @@ import networkx as nx
 from wireplay_graphs.checking.calls import action_in_expression
 from wireplay_graphs.checking.unit import Applied, Link, Root, Unit
 from wireplay_graphs.model import THEN, Kind
+from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration, Effect, RootKind
 
 # Which calls pass each trait on to the caller.
@@ -46,16 +47,20 @@ def check_traits(unit: Unit) -> None:
 def _check_link(unit: Unit, link: Link) -> None:
     callee = link.callee
     if link.in_expression and not link.started and callee.traits & {"acts", "waits"}:
-        unit.report(link.node, action_in_expression(callee.name))
+        unit.report(link.node, Code.MISPLACED, action_in_expression(callee.name))
     if link.on_instance and not link.started and "gotos" in callee.traits:
         message = f"a `goto` in `{callee.name}` ends this run too; `start` it to carry on"
-        unit.report(link.node, message, warning=True)
+        unit.report(link.node, Code.ENDS_THE_RUN, message, warning=True)
     if callee.unit is unit or link.on_instance or "state" not in callee.traits:
         return
     if any(other.kind is Kind.ON for other in callee.unit.roots):
         kind = callee.unit.instance_type
         fix = f"call it on one, as in `other.get({kind}).{callee.name}(...)`"
-        unit.report(link.node, f"`{callee.name}` uses the variables of one {kind}; {fix}")
+        unit.report(
+            link.node,
+            Code.NEEDS_INSTANCE,
+            f"`{callee.name}` uses the variables of one {kind}; {fix}",
+        )
 
 
 def _check_waits(root: Root, kind: RootKind) -> None:
@@ -68,13 +73,15 @@ def _check_waits(root: Root, kind: RootKind) -> None:
             idle = (Kind.LET, Kind.NODE, Kind.LOOSE, Kind.IF, Kind.RETURN, Kind.GOTO)
             has_worked |= any(unit.model[it].kind not in idle for it in _inside(unit, statement))
         elif not kind.can_wait:
-            unit.report(wait, f"`on {kind.name}` cannot wait; move this to another root")
+            unit.report(
+                wait, Code.CANNOT_WAIT, f"`on {kind.name}` cannot wait; move this to another root"
+            )
         elif kind.per_frame and has_worked:
             message = (
                 f"while this waits, `on {kind.name}` is not started again, so the work above it "
                 "stalls; move the wait to a root of its own, or to a func that you `start`"
             )
-            unit.report(wait, message, warning=True)
+            unit.report(wait, Code.STALLS, message, warning=True)
             return
 
 

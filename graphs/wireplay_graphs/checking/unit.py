@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wireplay_graphs import types
 from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
-from wireplay_graphs.problems import Place, Problem
+from wireplay_graphs.problems import Code, Place, Problem
 from wireplay_graphs.registry import Declaration, Parameter, RootKind
 from wireplay_graphs.types import Type
 
@@ -201,11 +201,19 @@ class Unit:
         return [problem for problem in self.problems if not problem.is_warning]
 
     def report(
-        self, node: int, message: str, place: Place | None = None, *, warning: bool = False
+        self,
+        node: int,
+        code: Code,
+        message: str,
+        place: Place | None = None,
+        *,
+        warning: bool = False,
     ) -> None:
         place = place if place and place.line else self.model[node].place
         line = self.model.line_at(place)
-        self.problems.append(Problem(message, self.model.file, place, line, node, warning))
+        self.problems.append(
+            Problem(message, self.model.file, place, line, node, warning, code=code)
+        )
 
 
 Member = Variable | Root | Event | UserRecord | types.Enum | EnumChoice | Unit | None

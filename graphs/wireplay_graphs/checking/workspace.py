@@ -11,7 +11,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking import declarations, roots, traits
 from wireplay_graphs.checking.unit import Event, Member, Root, Unit, Variable
 from wireplay_graphs.model import Kind, Model, TypeName
-from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.text.printer import print_expression
@@ -118,11 +118,19 @@ class Workspace:
         node = unit.model[node_id]
         root_kind = self.registry.roots.get(node.name)
         if node.kind is Kind.EVENT and root_kind and root_kind.is_lifecycle:
-            unit.report(node_id, f"`{node.name}` is a lifecycle hook; give the event another name")
+            unit.report(
+                node_id,
+                Code.DUPLICATE,
+                f"`{node.name}` is a lifecycle hook; give the event another name",
+            )
         other, other_id = self._shared_names().get((node.kind, node.name), (unit, node_id))
         if other is not unit and self._shape(other, other_id) != self._shape(unit, node_id):
             where = f"{other.model.file}:{other.model[other_id].place.line}"
-            unit.report(node_id, f"`{node.name}` is declared otherwise at {where}; make them agree")
+            unit.report(
+                node_id,
+                Code.DISAGREEMENT,
+                f"`{node.name}` is declared otherwise at {where}; make them agree",
+            )
 
     def _shape(self, unit: Unit, node_id: int) -> object:
         member = self._resolved(unit, node_id)
@@ -139,7 +147,11 @@ class Workspace:
     def _resolved(self, unit: Unit, node_id: int) -> Member:
         if node_id not in unit.members:
             if (unit, node_id) in self._resolving:
-                unit.report(node_id, f"`{unit.model[node_id].name}` is defined in terms of itself")
+                unit.report(
+                    node_id,
+                    Code.CYCLE,
+                    f"`{unit.model[node_id].name}` is defined in terms of itself",
+                )
                 return None
             self._resolving.add((unit, node_id))
             unit.members[node_id] = declarations.resolve(self, unit, node_id)
@@ -194,7 +206,7 @@ class Workspace:
         try:
             used = self._unit(self.files.key_of(unit.model[node_id].name, unit.key))
         except MissingFile as error:
-            unit.report(node_id, str(error))
+            unit.report(node_id, Code.MISSING_FILE, str(error))
         except GraphError as error:
             self._broken_uses.setdefault(unit, []).extend(error.problems)
         else:

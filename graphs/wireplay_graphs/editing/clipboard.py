@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
@@ -16,7 +15,7 @@ from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import Output
 from wireplay_graphs.model import BODY, OF, THEN, Kind, Model, Node, Source, TypeName
-from wireplay_graphs.problems import Problem
+from wireplay_graphs.problems import Code, Problem
 from wireplay_graphs.text.printer import print_statements
 from wireplay_graphs.types import Type
 
@@ -111,7 +110,7 @@ def paste(
     """
     graph.require(*([after[0]] if after else [root] if root else []))
     declared, statements = _split(_unfenced(text))
-    before = Counter(map(_gist, graph.unit.errors))
+    before = set(map(_gist, graph.unit.errors))
     missing: dict[str, str] = {}
     while True:
         with graph.atomic(keep=False):
@@ -219,17 +218,17 @@ def _declare(
     return [copies[each] for each in fresh]
 
 
-def _gist(problem: Problem) -> tuple[int | None, str]:
-    return problem.node, re.sub(r"\d+", "", problem.message.partition(";")[0])
+def _gist(problem: Problem) -> tuple[int | None, Code]:
+    return problem.node, problem.code
 
 
 def _is_fault(
     graph: EditableGraph,
     problem: Problem,
     inside: set[int],
-    before: Counter[tuple[int | None, str]],
+    before: set[tuple[int | None, Code]],
 ) -> bool:
-    if problem.message.startswith(("nothing is connected", "this has no effect")):
+    if problem.code in (Code.EMPTY_PIN, Code.NO_EFFECT):
         return False
     if not problem.is_warning:
         return _gist(problem) not in before
@@ -244,7 +243,7 @@ def _missing_variables(graph: EditableGraph, faults: list[Problem]) -> dict[str,
     """The unknown names among the faults, each with the type that its uses suggest."""
     found: dict[str, Type] = {}
     for fault in faults:
-        if fault.node and fault.message.startswith("nothing is named"):
+        if fault.node and fault.code is Code.UNKNOWN_NAME:
             name = graph.model[fault.node].name
             if found.get(name, types.UNKNOWN) is types.UNKNOWN:
                 found[name] = _guess(graph, fault.node)

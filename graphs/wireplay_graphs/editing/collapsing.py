@@ -45,8 +45,8 @@ def collapse(graph: EditableGraph, ids: Iterable[int], name: str = "") -> int:
                 _chain(graph, draft, func, tops)
             declarations.place(draft, func)
         if len(graph.unit.errors) > errors:
-            known = {each.message for each in unit.errors}
-            new = [each for each in graph.unit.errors if each.message not in known]
+            known = {(each.node, each.code) for each in unit.errors}
+            new = [each for each in graph.unit.errors if (each.node, each.code) not in known]
             raise Refusal(f"that would not work in a func: {(new or graph.unit.errors)[0].message}")
     return func
 

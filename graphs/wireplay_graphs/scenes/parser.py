@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from wireplay_graphs.model import Comments
+from wireplay_graphs.problems import Code
 from wireplay_graphs.scenes.document import (
     Block,
     CallValue,
@@ -47,7 +48,9 @@ def build_document(tree: Tree, reader: Reader) -> Document:
         if part.kind == "object":
             document.entries.append(_object(part, trivia, is_first))
         elif document.settings:
-            raise Mistake(part.place, "a file has one `scene { }` block; merge the two")
+            raise Mistake(
+                part.place, "a file has one `scene { }` block; merge the two", Code.DUPLICATE
+            )
         else:
             settings = Settings(_properties(part, trivia), place=part.place)
             _finish(settings, part, trivia, is_first)

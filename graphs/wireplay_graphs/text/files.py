@@ -9,7 +9,7 @@ import re
 import stat
 from pathlib import Path
 
-from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_graphs.problems import Code, GraphError, Place, Problem
 
 MAX_BYTES = 8 * 1024 * 1024
 _TOO_LARGE = "the file is larger than the limit of 8 MiB; split it into several files"
@@ -22,40 +22,44 @@ def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
     try:
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
-            raise _refusal(file, "this is a folder, but a file is needed")
+            raise _refusal(file, Code.WRONG_FILE, "this is a folder, but a file is needed")
         if not stat.S_ISREG(mode):
-            raise _refusal(file, "this is not an ordinary file")
+            raise _refusal(file, Code.UNREADABLE_FILE, "this is not an ordinary file")
         with open(path, "rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        raise _refusal(file, "no such file") from None
+        raise _refusal(file, Code.MISSING_FILE, "no such file") from None
     except OSError as error:
-        raise _refusal(file, f"cannot read the file: {error.strerror}") from None
+        raise _refusal(
+            file, Code.UNREADABLE_FILE, f"cannot read the file: {error.strerror}"
+        ) from None
     except ValueError:
-        raise _refusal(file, "this is not a valid file name") from None
+        raise _refusal(file, Code.UNREADABLE_FILE, "this is not a valid file name") from None
     return text_from_bytes(data, file)
 
 
 def text_from_bytes(data: bytes, file: str) -> str:
     """The normalised text of a file's content. Raises GraphError."""
     if len(data) > MAX_BYTES:
-        raise _refusal(file, _TOO_LARGE)
+        raise _refusal(file, Code.LIMIT, _TOO_LARGE)
     return normalise(_decode(data, file), file)
 
 
 def normalise(text: str, file: str = "<text>") -> str:
     """`text` with no byte-order mark and `\\n` line ends. Raises GraphError if it is not text."""
     if len(text) > MAX_BYTES:
-        raise _refusal(file, _TOO_LARGE)
+        raise _refusal(file, Code.LIMIT, _TOO_LARGE)
     text = _with_newlines(text.lstrip("\ufeff"))
     if "\0" in text:
         message = (
             "the file holds a NUL byte, so it is binary, or UTF-16 with no byte-order mark; "
             "save it as UTF-8 text"
         )
-        raise _refusal_after(text[: text.index("\0")], file, message)
+        raise _refusal_after(text[: text.index("\0")], file, Code.UNREADABLE_FILE, message)
     if not text.isascii() and (half := _SURROGATE.search(text)):
-        raise _refusal_after(text[: half.start()], file, "this is not valid Unicode; use UTF-8")
+        raise _refusal_after(
+            text[: half.start()], file, Code.UNREADABLE_FILE, "this is not valid Unicode; use UTF-8"
+        )
     return text
 
 
@@ -76,7 +80,9 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             os.fsync(stream.fileno())
         os.replace(temporary, target)
     except OSError as error:
-        raise _refusal(os.fspath(path), f"cannot write the file: {error.strerror}") from None
+        raise _refusal(
+            os.fspath(path), Code.UNWRITABLE_FILE, f"cannot write the file: {error.strerror}"
+        ) from None
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -84,7 +90,9 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
 
 def _decode(data: bytes, file: str) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise _refusal(file, "the file's encoding is UTF-32; save it as UTF-8")
+        raise _refusal(
+            file, Code.UNREADABLE_FILE, "the file's encoding is UTF-32; save it as UTF-8"
+        )
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if is_wide else "utf-8"
     try:
@@ -96,18 +104,20 @@ def _decode(data: bytes, file: str) -> str:
             f"byte 0x{data[error.start]:02x} is not valid {encoding.upper()}: the file is in "
             "another encoding, such as Windows-1252, or is not text; save it as UTF-8"
         )
-        raise _refusal_after(before, file, message, "" if is_wide else rest) from None
+        raise _refusal_after(
+            before, file, Code.UNREADABLE_FILE, message, "" if is_wide else rest
+        ) from None
 
 
 def _with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _refusal(file: str, message: str) -> GraphError:
-    return GraphError([Problem(message, file)])
+def _refusal(file: str, code: Code, message: str) -> GraphError:
+    return GraphError([Problem(message, file, code=code)])
 
 
-def _refusal_after(before: str, file: str, message: str, rest: str = "") -> GraphError:
+def _refusal_after(before: str, file: str, code: Code, message: str, rest: str = "") -> GraphError:
     start = before.rpartition("\n")[2]
     place = Place(before.count("\n") + 1, len(start) + 1)
-    return GraphError([Problem(message, file, place, start + rest.partition("\n")[0])])
+    return GraphError([Problem(message, file, place, start + rest.partition("\n")[0], code=code)])

@@ -16,6 +16,7 @@ from wireplay_graphs.model import (
     Node,
     TypeName,
 )
+from wireplay_graphs.problems import Code
 from wireplay_graphs.text.diagnosis import keyword_advice
 from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple
 from wireplay_graphs.text.reader import Reader, read
@@ -175,7 +176,9 @@ class _Builder:
             initial = child(tree, "initial")
             # A default's pin is keyed by its field's name, so the model cannot hold this.
             if field.name in has_default and (initial or has_default[field.name]):
-                raise Mistake(field.place, f"`{field.name}` is declared twice; rename one")
+                raise Mistake(
+                    field.place, f"`{field.name}` is declared twice; rename one", Code.DUPLICATE
+                )
             has_default[field.name] = initial is not None
             if initial:
                 if owner is None:

@@ -128,7 +128,8 @@ def read(text: str, file: str, goal: str, build: Callable[[Tree, Reader], _Built
             return build(tree, reader)
         except Mistake as mistake:
             line = reader.lines[mistake.place.line - 1]
-            raise GraphError([Problem(mistake.message, file, mistake.place, line)]) from None
+            problem = Problem(mistake.message, file, mistake.place, line, code=mistake.code)
+            raise GraphError([problem]) from None
 
 
 def _closed_off(lines: list[str]) -> str:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Iterator
 
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Code, Place
 from wireplay_graphs.text.syntax import (
     CONSTANTS,
     MAX_DEPTH,
@@ -108,6 +108,7 @@ class Scanner:
                         token.place,
                         f"blocks and brackets are nested more than {MAX_DEPTH} deep, which is "
                         "the limit; move the inner part out and give it a name",
+                        Code.LIMIT,
                     )
             elif kind in ")]}":
                 brackets.pop()

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Code, Place
 
 MAX_DEPTH = 64
 CONSTANTS = {"true": True, "false": False, "none": None}
@@ -25,10 +25,11 @@ Steps: TypeAlias = Iterator["Steps"]
 class Mistake(Exception):
     """A syntax error, before it is given its file and the text of its line."""
 
-    def __init__(self, place: Place, message: str) -> None:
+    def __init__(self, place: Place, message: str, code: Code = Code.SYNTAX) -> None:
         super().__init__(place, message)
         self.place = place
         self.message = message
+        self.code = code
 
 
 class Token:

@@ -1,6 +1,7 @@
 import pytest
 
 from support.graphs import problems_of
+from wireplay_graphs.problems import Code
 
 FILES = {
     "enemy.graph": "var hp = 1\nfunc hurt() { hp -= 1 }\non start { }",
@@ -14,6 +15,7 @@ def only_problem(marked):
     before = marked.partition("¶")[0].split("\n")
     (problem,) = problems_of(marked.replace("¶", ""), FILES)
     assert (problem.file, *problem.place) == ("test.graph", len(before), len(before[-1]) + 1)
+    assert problem.code is not Code.OTHER
     return problem
 
 
@@ -143,3 +145,19 @@ def test_an_error_in_a_used_file_is_reported_there():
 
 def test_a_root_that_asks_for_dt_is_told_where_it_is():
     assert "`time.delta`" in only_problem("on update(¶dt) { }").message
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("on start { log(¶sped) }", Code.UNKNOWN_NAME),
+        ("on start { ¶nope() }", Code.UNKNOWN_NODE),
+        ("on start { log(self.¶nope) }", Code.UNKNOWN_MEMBER),
+        ("on start { wait(¶_) }", Code.EMPTY_PIN),
+        ("on start { wait(¶true) }", Code.WRONG_TYPE),
+        ("on start { ¶wait() }", Code.WRONG_ARGUMENTS),
+        ("var a: ¶flaot", Code.UNKNOWN_TYPE),
+    ],
+)
+def test_a_problem_has_the_code_of_its_kind(text, code):
+    assert only_problem(text).code is code

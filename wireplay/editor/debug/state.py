@@ -253,7 +253,7 @@ class Debugging:
             try:
                 action(self.editor.project.root / Path(typed).expanduser())
             except RecordingError as error:
-                raise Refusal(str(error).rpartition(": error: ")[2]) from None
+                raise Refusal(error.cause) from None
             self._recording_path = typed
 
         answers: dict[str, Callable[[], object] | None] = {verb: accept, "Cancel": None}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -27,6 +26,7 @@ from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_nodes.running.failures import GraphRunError
 
 STEP_SECONDS = 1 / 60
 LONGEST_FRAME = 0.1
@@ -236,5 +236,7 @@ class PlaySession:
         if not error.file or not path.is_relative_to(self.project.root):
             return None
         key = path.relative_to(self.project.root).as_posix()
-        message = re.sub(rf"^{re.escape(key)}:\d+:\d+: error: ", "", error.message)
-        return Problem(message, key, Place(error.line, 1))
+        if isinstance(failure := error.exception, GraphRunError):
+            message = f"{failure.reason} (in the node `{failure.node}`)"
+            return Problem(message, key, Place(error.line, 1))
+        return Problem(error.message, key, Place(error.line, 1))
