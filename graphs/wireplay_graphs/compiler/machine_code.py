@@ -9,6 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from wireplay_graphs.compiler import c_library
+from wireplay_graphs.ir.operations import LIBM_ARITY
+
 
 @cache
 def is_available() -> bool:
@@ -34,6 +37,8 @@ def _llvm() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    for name in LIBM_ARITY:
+        llvm.add_symbol(name, c_library.address_of(name))
     return llvm
 
 
