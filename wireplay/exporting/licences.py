@@ -14,6 +14,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
+import wireplay
 import wireplay_engine
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
@@ -31,7 +32,10 @@ def write_licences(folder: Path, sources: list[Path]) -> None:
     unclaimed = set(map(os.path.normpath, sources))
     font = Path(wireplay_engine.__file__).parent / "rendering" / "fonts" / "LICENSE.txt"
     python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")
+    package = Path(wireplay.__file__).parent
+    ours = package / "LICENSE", package.parent / "LICENSE"  # when installed; in a clone
     parts = [
+        _Part("Wireplay", wireplay.__version__, {"LICENSE": next(filter(Path.is_file, ours))}),
         _Part("Roboto", "(font)", {font.name: font}),
         _Part("Python", platform.python_version(), {it.name: it for it in python if it.is_file()}),
         *_packages(unclaimed),
@@ -51,7 +55,7 @@ def _packages(unclaimed: set[str]) -> Iterator[_Part]:
     """Takes their files out of `unclaimed`."""
     for package in metadata.distributions():
         files = {file: os.path.normpath(str(file.locate())) for file in package.files or ()}
-        if unclaimed.isdisjoint(files.values()):
+        if package.name == "wireplay" or unclaimed.isdisjoint(files.values()):
             continue
         unclaimed -= set(files.values())
         texts = {
