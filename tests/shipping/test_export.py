@@ -14,8 +14,6 @@ from PIL import Image
 
 from support.display import unavailable, virtual_display
 from support.projects import png, run_wireplay, write_files, write_project
-from wireplay.cli import export as export_command
-from wireplay.cli import main
 from wireplay.exporting import destination
 from wireplay.exporting.contents import contents_of
 from wireplay.project.inspection import Inspection
@@ -57,10 +55,14 @@ def runs_natively():
 
 
 @pytest.fixture(scope="module")
-def exported(tmp_path_factory):
-    """The platformer, with Python of its own added. Its project is gone by the time it runs."""
+def export_extra():
     if find_spec("PyInstaller") is None:
         unavailable("the `export` extra is not installed")
+
+
+@pytest.fixture(scope="module")
+def exported(export_extra, tmp_path_factory):
+    """The platformer, with Python of its own added. Its project is gone by the time it runs."""
     top = tmp_path_factory.mktemp("export")
     project = write_files(shutil.copytree(EXAMPLE, top / "my game"), ADDITIONS)
     config, scene = project / "game.toml", project / Project(project).start_scene()
@@ -84,6 +86,7 @@ def play(program, *arguments, cwd, **variables):
     )
 
 
+@pytest.mark.slow
 def test_it_plays_in_a_window_with_an_empty_environment_and_keeps_saves(exported, tmp_path):
     with virtual_display():
         variables = {"DISPLAY": os.environ["DISPLAY"], "HOME": str(tmp_path)}  # for the saves
@@ -96,6 +99,7 @@ def test_it_plays_in_a_window_with_an_empty_environment_and_keeps_saves(exported
     assert json.loads(save.read_text())["data"]["runs"] == 2
 
 
+@pytest.mark.slow
 def test_with_no_display_it_plays_only_when_told_to(exported, tmp_path):
     done = play(exported, "--headless", "--frames", 30, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "run 1 1.0 5\nnative True\n"), done.stderr
@@ -103,6 +107,7 @@ def test_with_no_display_it_plays_only_when_told_to(exported, tmp_path):
     assert (done.returncode, done.stdout) == (1, "") and "needs a display" in done.stderr
 
 
+@pytest.mark.slow
 def test_it_joins_a_server_that_has_the_same_files(exported, tmp_path):
     (project,) = exported.parent.glob("runtime/game/*")
     command = [sys.executable, "-m", "wireplay", "serve", project, "--port", "0"]
@@ -117,13 +122,23 @@ def test_it_joins_a_server_that_has_the_same_files(exported, tmp_path):
     assert done.returncode == 0 and "Joined" in done.stderr, done.stderr
 
 
+@pytest.mark.slow
 def test_it_has_licences_and_no_tools(exported):
     from PyInstaller.archive.readers import pkg_archive_contents
 
     names = [*pkg_archive_contents(exported), *(it.name for it in exported.parent.rglob("*"))]
     unwanted = ("wireplay.editor", "imgui", "pytest", "PIL", "lark", "rich.", "test_", "tools")
     assert not [name for name in names if name.startswith((*unwanted, "libreadline", "libstdc"))]
-    for name in ("Roboto", "Python", "raylib", "pymunk", "llvmlite", "numpy", "networkx"):
+    for name in (
+        "Wireplay",
+        "Roboto",
+        "Python",
+        "raylib",
+        "pymunk",
+        "llvmlite",
+        "numpy",
+        "networkx",
+    ):
         assert list((exported.parent / "licenses" / name).glob("LICEN*")), name
 
 
@@ -162,8 +177,9 @@ def test_a_game_with_errors_is_not_exported(tmp_path):
     assert not (tmp_path / "dist").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", [".", "..", "main.scene", "art", "main.scene/inside"])
-def test_what_no_export_made_is_left_alone(tmp_path, output):
+def test_what_no_export_made_is_left_alone(export_extra, tmp_path, output):
     root = write_project(tmp_path / "game", {"art/runtime/a.txt": "mine"})
     before = sorted(tmp_path.rglob("*"))
     done = run_wireplay("export", "-o", output, cwd=root)
@@ -186,10 +202,3 @@ def test_the_programs_name():
     titles = ("Picnic Patrol", "../..", "Runtime", "Zoë's: 2/3?", "NUL")
     names = ["Picnic-Patrol", "Play", "Play-Runtime", "Zoës-2-3", "Play-NUL"]
     assert list(map(destination.program_name, titles)) == names
-
-
-def test_a_missing_extra_is_named(monkeypatch, capsys):
-    monkeypatch.setattr(export_command, "find_spec", lambda name: None)
-    with pytest.raises(SystemExit, match="1"):
-        main(["export"])
-    assert 'pip install "wireplay[export]"' in capsys.readouterr().err

@@ -1,20 +1,23 @@
 """The wheel holds all that an installed Wireplay needs. Nothing here uses the network."""
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from support.projects import environment
+from support.projects import environment, write_project
 from wireplay.cli import main
 from wireplay.templates.creating import templates
 
 ROOT = Path(__file__).parent.parent.parent
 PACKAGES = ("wireplay", "graphs/wireplay_graphs", "engine/wireplay_engine", "nodes/wireplay_nodes")
+ASK_ADVICE = "from wireplay.cli.reporting import how_to_install; print(how_to_install('editor'))"
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +37,7 @@ def files_under(folder):
     return {it for it in paths if not any(part.startswith((".", "__py")) for part in it.parts)}
 
 
+@pytest.mark.slow
 def test_it_holds_every_file_of_the_packages_and_the_examples(unpacked):
     for package in map(Path, PACKAGES):
         assert files_under(ROOT / package) <= files_under(unpacked / package.name)
@@ -41,17 +45,28 @@ def test_it_holds_every_file_of_the_packages_and_the_examples(unpacked):
     assert files_under(unpacked / "wireplay/templates/examples") == files_under(ROOT / "examples")
 
 
+@pytest.mark.slow
+def test_it_carries_the_licence(unpacked):
+    (about,) = unpacked.glob("*.dist-info")
+    assert "License-Expression: MIT" in (about / "METADATA").read_text(encoding="utf-8")
+    for copy in (about / "licenses" / "LICENSE", unpacked / "wireplay" / "LICENSE"):
+        assert copy.read_bytes() == (ROOT / "LICENSE").read_bytes()
+
+
+@pytest.mark.slow
 def test_it_works_far_from_the_checkout(unpacked, tmp_path):
     # With -S, no .pth file can lead back to the checkout.
     libraries = dict.fromkeys(sysconfig.get_path(name) for name in ("purelib", "platlib"))
     path = os.pathsep.join([str(unpacked), *libraries])
     variables = environment(PYTHONPATH=path, XDG_CACHE_HOME=str(tmp_path / "cache"))
 
-    def wireplay(*arguments):
-        command = [sys.executable, "-S", "-m", "wireplay", *arguments]
+    def python(*arguments):
+        command = [sys.executable, "-S", *arguments]
         return subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
 
+    wireplay = partial(python, "-m", "wireplay")
     assert all(name in wireplay("new", "a", "--template", "?").stderr for name in templates())
+    assert 'clone of Wireplay, run: pip install ".[editor]"' in python("-c", ASK_ADVICE).stdout
     for arguments in (
         ["new", "first"],
         ["test", "first"],
@@ -64,9 +79,25 @@ def test_it_works_far_from_the_checkout(unpacked, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize(("command", "package"), [("test", "pytest"), ("edit", "wireplay[editor]")])
-def test_a_command_says_what_to_install(monkeypatch, capsys, command, package):
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("test", "pip install pytest"),
+        ("edit", f'in {ROOT}, run: pip install -e ".[editor]"'),
+        ("export", f'in {ROOT}, run: pip install -e ".[export]"'),
+    ],
+    ids=["test", "edit", "export"],
+)
+def test_a_command_says_what_to_install(monkeypatch, capsys, tmp_path, command, advice):
     monkeypatch.setattr(f"wireplay.cli.{command}.find_spec", lambda name: None)
     with pytest.raises(SystemExit, match="1"):
-        main([command])
-    assert f"pip install {package}" in capsys.readouterr().err.replace('"', "")
+        main([command, str(write_project(tmp_path, {}))])
+    assert advice in capsys.readouterr().err
+
+
+def test_nothing_says_to_install_wireplay_by_name():
+    """It is in no package index, so that would fetch nothing, or a stranger's package."""
+    folders = [ROOT / each for each in (*PACKAGES, "docs", "examples")]
+    files = [it for folder in folders for end in ("py", "md") for it in folder.rglob(f"*.{end}")]
+    by_name = re.compile(rb"install\W+(-\S+\s+\W*)*wireplay")
+    assert not [it for it in (ROOT / "README.md", *files) if by_name.search(it.read_bytes())]

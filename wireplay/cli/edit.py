@@ -9,9 +9,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from wireplay.cli.reporting import say
+from wireplay.cli.reporting import how_to_install, say
 
-_NO_EXTRA = 'the editor is not installed; get it with: pip install "wireplay[editor]"'
 _NO_DISPLAY = (
     "the editor needs a display with OpenGL 3.3. Start it from a desktop, "
     "or over `ssh -X`; on a server, `xvfb-run` provides one."
@@ -25,7 +24,7 @@ def command(
 ) -> None:
     """Open the editor."""
     if find_spec("imgui_bundle") is None:
-        _fail(_NO_EXTRA)
+        _fail(f"the editor is not installed; {how_to_install('editor')}")
     from wireplay.project.project import Project
     from wireplay.templates.creating import create_empty, is_empty
     from wireplay_engine.platform.window import DisplayError, display_available

@@ -11,9 +11,7 @@ from typing import Annotated
 
 import typer
 
-from wireplay.cli.reporting import as_seen_from_here, problems_in, say
-
-_NO_EXTRA = 'exporting needs PyInstaller; get it with: pip install "wireplay[export]"'
+from wireplay.cli.reporting import as_seen_from_here, how_to_install, problems_in, say
 
 
 def command(
@@ -26,12 +24,8 @@ def command(
     ] = None,
 ) -> None:
     """Build a folder that runs the game with no Python installed."""
-    if find_spec("PyInstaller") is None:
-        say(f"error: {_NO_EXTRA}")
-        raise typer.Exit(1)
     from wireplay.exporting.contents import contents_of
     from wireplay.exporting.destination import program_name
-    from wireplay.exporting.export import STEPS, export, trial_failure
     from wireplay.project.inspection import Inspection
     from wireplay.project.project import Project
 
@@ -45,6 +39,11 @@ def command(
             say("The game has errors, so it was not exported.")
             raise typer.Exit(1)
         contents = contents_of(project, inspection)
+    if find_spec("PyInstaller") is None:
+        say(f"error: exporting needs PyInstaller; {how_to_install('export')}")
+        raise typer.Exit(1)
+    from wireplay.exporting.export import STEPS, export, trial_failure
+
     for name in sorted({module.partition(".")[0] for module in contents.modules}):
         if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
             say(f"warning: the game imports `{name}`, which is not installed and so is left out")

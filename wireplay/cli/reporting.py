@@ -20,6 +20,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def how_to_install(extra: str) -> str:
+    """Wireplay is installed from a clone: asking for it by name could fetch a stranger's code."""
+    clone = Path(__file__).parents[2]
+    if (clone / "pyproject.toml").is_file():
+        return f'in {clone}, run: pip install -e ".[{extra}]"'
+    return f'in your clone of Wireplay, run: pip install ".[{extra}]"'
+
+
 def as_seen_from_here(problems: Iterable[Problem], root: Path) -> list[Problem]:
     """With paths that start at the current folder, so that a terminal can open them."""
 

@@ -82,7 +82,7 @@ def test_it_says_how_to_get_a_display(tmp_path):
 def test_it_says_how_to_get_the_extra(tmp_path):
     write_files(tmp_path, {"sitecustomize.py": "import sys; sys.modules['imgui_bundle'] = None"})
     result = run_wireplay("edit", tmp_path, PYTHONPATH=str(tmp_path))
-    assert result.returncode == 1 and '"wireplay[editor]"' in result.stderr
+    assert result.returncode == 1 and 'pip install -e ".[editor]"' in result.stderr
 
 
 def test_it_leaves_a_folder_of_other_things_alone(tmp_path):
