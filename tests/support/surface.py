@@ -33,7 +33,7 @@ INTERNAL = {
     "Problem": "is_warning node source_line",
     "Input": "action_columns add_player consume has_news pointer_at_press pointer_at_release "
     "remove_player send",
-    "Saves": "flush on_loaded",
+    "Saves": "flush keep_unread on_loaded",
     "Scene": "driver report stages tables validate",
     "Time": "blend fixed_rate in_fixed_step max_fixed_steps passes step write_step "
     "begin_frame set steps_between",

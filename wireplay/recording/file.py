@@ -23,7 +23,7 @@ from typing import Any, BinaryIO
 
 from wireplay.recording.frames import READOUTS, Frame, Start
 from wireplay_engine.input.controls import InputEvent
-from wireplay_engine.saves.file import SaveError, checked_copy
+from wireplay_engine.saves import values
 
 MAGIC = b"\x89Wireplay\r\n\x1a"
 VERSION = 1
@@ -81,7 +81,8 @@ class Writer:
         self._size = stream.write(MAGIC + _COUNT.pack(VERSION))
         start = header.start
         fields = {"scene": start.scene, "seed": start.seed, "headless": start.headless}
-        fields |= {"saves": dict(start.saves), "state": header.state}
+        saves = {key: values.to_json(value) for key, value in start.saves.items()}
+        fields |= {"saves": saves, "saves_version": values.VERSION, "state": header.state}
         fields |= {"places": header.places, "title": header.title}
         self._write(_HEADER, json.dumps(fields, separators=(",", ":")).encode())
 
@@ -113,7 +114,7 @@ def read(path: str | os.PathLike[str]) -> Recording:
         recording = Recording(Path(path), _decode_header(json.loads(bytes(content))))
     except EOFError:
         raise RecordingError(path, "the recording is cut short, before its first frame") from None
-    except (ValueError, RecursionError, SaveError) as error:
+    except (ValueError, RecursionError, values.SaveError) as error:
         raise RecordingError(path, f"the recording is damaged: {error}") from None
     try:
         for kind, content in chunks:
@@ -186,7 +187,10 @@ def _decode_header(fields: Any) -> Header:
     for text in (scene, title, *places):
         if type(text) is not str or len(text) > _LONGEST_PATH or min(text or " ") < " ":
             raise ValueError("its header has a name that cannot be used")
-    saves = {key: checked_copy(value) for key, value in get("saves", dict).items()}
+    version = get("saves_version", int) if "saves_version" in fields else 1
+    if version > values.VERSION:
+        raise ValueError("its saved data is from a newer version of Wireplay")
+    saves = {key: values.from_json(value, version) for key, value in get("saves", dict).items()}
     start = Start(scene, get("seed", int), saves, get("headless", bool))
     return Header(start, get("state", int), places, title)
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import logging
 import os
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from wireplay.recording import file
+from wireplay.recording.destination import Destination
 from wireplay.recording.file import Header, RecordingError, Writer
 from wireplay.recording.frames import Frame, Start
 from wireplay.recording.hashing import StateHasher
@@ -24,7 +24,8 @@ _WRITE_EVERY_SECONDS = 0.5
 class Recorder:
     """Loads `key` into a new scene, and records each `tick`. Raises RecordingError.
 
-    If the disk fills up later, the game goes on and `has_failed` is set.
+    If the disk fills up later, the game goes on, `has_failed` is set, and an earlier recording
+    at `path` stays as it was.
     """
 
     def __init__(self, path: Path, project: Project, scene: Scene, key: str) -> None:
@@ -37,8 +38,12 @@ class Recorder:
             start = Start.of(scene, key)
             project.load(scene, key)
             header = header_for(path, project, start, self._hasher.take())
-            self._stream = path.open("wb")
-            self._writer = Writer(self._stream, header)
+            self._destination = Destination(path)
+            try:
+                self._writer = Writer(self._destination.open(), header)
+            except OSError:
+                self._destination.give_up(keeps_part=False)
+                raise
         except OSError as error:
             raise RecordingError(path, f"cannot write the file: {error.strerror}") from None
         self._written_at = monotonic()
@@ -58,8 +63,6 @@ class Recorder:
         if self._unwritten and self._unwritten[-1].state is None and self._is_between_frames:
             self._unwritten[-1].state = self._hasher.take()
         self._write(is_last=True)
-        with suppress(OSError):  # what is still buffered has failed before
-            self._stream.close()
 
     def _write(self, is_last: bool = False) -> None:
         frames, self._unwritten, self._written_at = self._unwritten, [], monotonic()
@@ -67,11 +70,14 @@ class Recorder:
             return
         try:
             if not self._writer.add(frames):
+                self._destination.complete()
                 self._fail(too_large())
             elif is_last:
                 self._writer.finish()
+                self._destination.complete()
         except OSError as error:
-            self._fail(str(error.strerror))
+            outcome = self._destination.give_up(keeps_part=True)
+            self._fail(f"{error.strerror}{outcome}")
 
     def _fail(self, cause: str) -> None:
         self.has_failed = True

@@ -1,4 +1,4 @@
-"""The save file: where it is, what it may hold, and how it is read and written."""
+"""The save file: where it is, and how it is read and written."""
 
 from __future__ import annotations
 
@@ -6,25 +6,23 @@ import contextlib
 import hashlib
 import itertools
 import json
-import math
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from wireplay_engine.errors import GameError
+from wireplay_engine.saves.values import VERSION, SaveError, from_json, to_json
 
 FILE_NAME = "save.json"
-VERSION = 1
 LARGEST_FILE = 16 * 1024 * 1024
-_DEEPEST = 32
-_MOST_VALUES = 1_000_000
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)
 
 
-class SaveError(GameError):
-    """A value cannot be saved, or the save file cannot be read or written."""
+class Contents(NamedTuple):
+    """`unread` has, for a key, earlier values that the game replaced without having read them."""
+
+    data: dict[str, Any]
+    unread: dict[str, list[Any]]
 
 
 def data_folder(game_name: str) -> Path:
@@ -39,38 +37,7 @@ def data_folder(game_name: str) -> Path:
     return user_data_path("wireplay", appauthor=False) / name
 
 
-def checked_copy(value: object) -> Any:
-    """A copy made of plain values that come back from JSON as they went in."""
-    counter = itertools.count()
-
-    def copy(item: object, depth: int) -> Any:
-        if depth > _DEEPEST or next(counter) > _MOST_VALUES:
-            raise SaveError(f"it nests over {_DEEPEST} deep or has over {_MOST_VALUES:,} values")
-        if isinstance(item, bool):
-            return item
-        if isinstance(item, str):
-            return str(item)
-        if isinstance(item, int):
-            if not -(2**63) <= item < 2**63:
-                raise SaveError("a whole number must fit in 64 bits")
-            return int(item)
-        if isinstance(item, float):
-            if not math.isfinite(item):
-                raise SaveError(f"{item} is not a finite number")
-            return float(item)
-        if isinstance(item, list):
-            return [copy(entry, depth + 1) for entry in item]
-        if isinstance(item, dict):
-            if not all(isinstance(key, str) for key in item):
-                raise SaveError("a map's keys must be strings")
-            return {str(key): copy(entry, depth + 1) for key, entry in item.items()}
-        kind = "null" if item is None else f"a {type(item).__name__}"
-        raise SaveError(f"{kind} is not a bool, int, float, str, list or map")
-
-    return copy(value, 0)
-
-
-def read(path: Path) -> dict[str, Any]:
+def read(path: Path) -> Contents:
     """Raises `SaveError` for what the file holds, and `OSError` if it cannot be opened."""
     with path.open("rb") as file:
         content = file.read(LARGEST_FILE + 1)
@@ -83,17 +50,48 @@ def read(path: Path) -> dict[str, Any]:
     version = document.get("version") if isinstance(document, dict) else None
     if type(version) is int and version > VERSION:
         raise SaveError(f"it has format {version}, from a newer version of Wireplay")
-    if version != VERSION or not isinstance(document.get("data"), dict):
+    if not isinstance(version, int) or version < 1 or not isinstance(document.get("data"), dict):
         raise SaveError('it needs a "version" and a "data" map')
-    return {key: checked_copy(value) for key, value in document["data"].items()}
+    unread = document.get("unread", {})
+    if not isinstance(unread, dict) or not all(isinstance(it, list) for it in unread.values()):
+        raise SaveError('its "unread" must be a map of lists')
+    return Contents(
+        {key: from_json(value, version) for key, value in document["data"].items()},
+        {key: [from_json(value) for value in values] for key, values in unread.items()},
+    )
 
 
-def write(path: Path, data: Mapping[str, Any]) -> None:
+def write(path: Path, contents: Contents) -> None:
     """Whenever this is cut short, `path` is the whole old file or the whole new one."""
-    content = json.dumps({"version": VERSION, "data": data}).encode() + b"\n"
+    content = _encoded(contents)
     if len(content) > LARGEST_FILE:
         raise SaveError(f"the data is over {LARGEST_FILE >> 20} MiB")
     path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        _write_whole(path, content)
+    except FileNotFoundError:  # another copy of the game began, and cleared the temporary file
+        _write_whole(path, content)
+    with contextlib.suppress(OSError):  # Windows cannot open a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def fits(contents: Contents) -> bool:
+    return len(_encoded(contents)) <= LARGEST_FILE
+
+
+def _encoded(contents: Contents) -> bytes:
+    data = {key: to_json(value) for key, value in contents.data.items()}
+    document = {"version": VERSION, "data": data}
+    if contents.unread:
+        document["unread"] = {key: to_json(values) for key, values in contents.unread.items()}
+    return json.dumps(document).encode() + b"\n"
+
+
+def _write_whole(path: Path, content: bytes) -> None:
     temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
         with temporary.open("wb") as file:
@@ -103,15 +101,21 @@ def write(path: Path, data: Mapping[str, Any]) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
-    with contextlib.suppress(OSError):  # Windows cannot open a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+
+
+def clear_temporary_files(path: Path) -> None:
+    """Deletes those that a game left when it was killed while writing."""
+    with contextlib.suppress(OSError):
+        for leftover in path.parent.glob(f"{path.name}.[0-9]*.tmp"):
+            with contextlib.suppress(OSError):
+                leftover.unlink()
 
 
 def keep_aside(path: Path) -> Path:
     """Renames a file to a name that nothing has yet."""
+    return path.rename(unused_name(path))
+
+
+def unused_name(path: Path) -> Path:
     names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}") for n in itertools.count(1))
-    return path.rename(next(name for name in names if not os.path.lexists(name)))
+    return next(name for name in names if not os.path.lexists(name))

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from wireplay_engine.saves import file
-from wireplay_engine.saves.file import SaveError, checked_copy
+from wireplay_engine.saves.file import Contents
+from wireplay_engine.saves.values import SaveError, checked_copy
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 _ENGINE_PREFIX = "wireplay."
 _RETRY_SECONDS = 1.0
+_MOST_UNREAD_FOR_A_KEY = 4
 _KINDS = (bool, int, float, str, list, dict)
 
 
@@ -28,17 +30,20 @@ class Saves:
         self._scene = scene
         self._data: dict[str, Any] = {}
         self._first_read: dict[str, Any] = {}
+        self._unread: dict[str, list[Any]] = {}
+        self._unreadable_keys: set[str] = set()  # whose value from the file could not be read
         self._unwritten = False
         self._retry_at = 0.0
 
     def open(self, folder: Path) -> None:
         """Reads the save file in a folder, and writes every later change to it."""
         self.flush()
-        path, data, problem = Path(folder) / file.FILE_NAME, {}, ""
+        path, contents, problem = Path(folder) / file.FILE_NAME, Contents({}, {}), ""
         self.path = path
+        file.clear_temporary_files(path)
         try:
             try:
-                data = file.read(path)
+                contents = file.read(path)
             except SaveError as error:
                 kept = file.keep_aside(path)
                 problem = f'{error}. It is kept as "{kept.name}", and the game starts afresh'
@@ -49,7 +54,7 @@ class Saves:
             problem = f"{error.strerror}. It is left alone, and this run saves nothing"
         if self._end_frame not in self._scene.stages.frame_end:
             self._scene.stages.frame_end.append(self._end_frame)
-        self._load(data)
+        self._load(contents)
         if problem:
             message = f'cannot use the save file "{path}": {problem}'
             self._scene.report(SaveError(message), None, "reading the saved data")
@@ -63,7 +68,7 @@ class Saves:
         checked = {key: _checked(key, value) for key, value in data.items()}
         self.flush()
         self.path = None
-        self._load(checked)
+        self._load(Contents(checked, {}))
 
     @overload
     def get(self, key: str) -> Any: ...
@@ -80,6 +85,7 @@ class Saves:
         if wanted is int and type(value) is float and value.is_integer():
             return int(value)
         if type(value) is not wanted:
+            self.keep_unread(key)
             raise SaveError(
                 f'"{key}" was saved as {type(value).__name__}, but is read as {wanted.__name__}'
             )
@@ -90,14 +96,23 @@ class Saves:
         value = _checked(key, value)
         # Compared as text, because 1, 1.0 and True are equal.
         if repr(value) != repr(self._data.get(key)):
+            if key in self._unreadable_keys:
+                self._move_to_unread(key)
             self._data[key] = value
             self._unwritten = True
+
+    def keep_unread(self, key: str) -> None:
+        """The game could not read this value from the file, so a new one must not wipe it out."""
+        if self._data[key] is self._first_read.get(key):
+            self._unreadable_keys.add(key)
 
     def has(self, key: str) -> bool:
         return key in self._data
 
     def delete(self, key: str) -> None:
         self._unwritten |= self._data.pop(key, None) is not None
+        self._unread.pop(key, None)
+        self._unreadable_keys.discard(key)
 
     def keys(self) -> list[str]:
         """The game's keys, oldest first. The engine's own start with `wireplay.`."""
@@ -113,7 +128,7 @@ class Saves:
         if not self._unwritten or self.path is None:
             return
         try:
-            file.write(self.path, self._data)
+            self._write(self.path)
         except (OSError, SaveError) as error:
             self._retry_at = self._scene.time.real_now + _RETRY_SECONDS
             cause = getattr(error, "strerror", None) or error
@@ -123,8 +138,22 @@ class Saves:
 
     close = flush
 
-    def _load(self, data: dict[str, Any]) -> None:
-        self._data, self._first_read, self._unwritten = data, dict(data), False
+    def _write(self, path: Path) -> None:
+        if self._unread and not file.fits(Contents(self._data, self._unread)):
+            file.write(file.unused_name(path), Contents({}, self._unread))
+            self._unread = {}
+        file.write(path, Contents(self._data, self._unread))
+
+    def _move_to_unread(self, key: str) -> None:
+        self._unreadable_keys.remove(key)
+        values = self._unread.setdefault(key, [])
+        values.append(self._data[key])
+        if len(values) > _MOST_UNREAD_FOR_A_KEY:
+            del values[1]  # the oldest is from before the game went wrong
+
+    def _load(self, contents: Contents) -> None:
+        self._data, self._unread = contents
+        self._first_read, self._unreadable_keys, self._unwritten = dict(self._data), set(), False
         for listener in self.on_loaded:
             listener()
 

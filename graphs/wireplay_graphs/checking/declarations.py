@@ -10,6 +10,7 @@ from wireplay_graphs.checking.expressions import infer
 from wireplay_graphs.checking.fitting import a, fit, fit_declared
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import (
+    DeclaredRecord,
     DefaultPin,
     EnumChoice,
     Event,
@@ -79,12 +80,12 @@ def resolve(workspace: Workspace, unit: Unit, node_id: int) -> Member:
     if node.kind is Kind.EVENT:
         return Event(unit, node_id, node.name, parameters)
     if node.kind is Kind.RECORD:
-        record = _record(unit, node_id, node.name, parameters)
+        record = _record(workspace, unit, node_id, node.name, parameters)
         return UserRecord(record, parameters) if isinstance(record, types.Record) else None
     results = _parameters(workspace, unit, node_id, node.results)
     result = results[0].type if len(results) == 1 else types.NOTHING
     if len(results) > 1:
-        result = _record(unit, node_id, f"result of {node.name}", results)
+        result = _record(workspace, unit, node_id, f"result of {node.name}", results)
     return Root(unit, node_id, node.name, Kind.FUNC, parameters, result)
 
 
@@ -126,13 +127,15 @@ def _parameters(
     return tuple(parameters)
 
 
-def _record(unit: Unit, node_id: int, name: str, fields: tuple[Parameter, ...]) -> Type:
+def _record(
+    workspace: Workspace, unit: Unit, node_id: int, name: str, fields: tuple[Parameter, ...]
+) -> Type:
     if not 0 < sum(len(field.type.lanes) for field in fields) <= _MOST_LANES:
         unit.report(
             node_id, Code.LIMIT, f"`{name}` must hold from 1 to {_MOST_LANES} values in all"
         )
         return UNKNOWN
-    return types.Record(name, {field.name: field.type for field in fields})
+    return DeclaredRecord(name, fields, workspace.registry)
 
 
 def _variable(workspace: Workspace, unit: Unit, node_id: int) -> Variable:

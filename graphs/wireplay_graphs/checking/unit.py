@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wireplay_graphs import types
 from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
 from wireplay_graphs.problems import Code, Place, Problem
-from wireplay_graphs.registry import Declaration, Parameter, RootKind
+from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
 from wireplay_graphs.types import Type
 
 
@@ -62,6 +62,15 @@ class Event:
     @property
     def signature(self) -> str:
         return f"{self.name}({','.join(each.type.signature for each in self.parameters)})"
+
+
+class DeclaredRecord(types.Record):
+    """The type of a `record`, which leads back to the defaults that its declaration gives."""
+
+    def __init__(self, name: str, parameters: tuple[Parameter, ...], registry: Registry) -> None:
+        super().__init__(name, {each.name: each.type for each in parameters})
+        self.optional_fields = tuple(it for it in parameters if isinstance(it.default, DefaultPin))
+        self.registry = registry
 
 
 @dataclass(eq=False)

@@ -2,57 +2,66 @@
 
 from typing import Annotated, Any
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.saves.service import Saves
+from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene import Scene
 from wireplay_graphs import types
-from wireplay_graphs.conversion import checked
 from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Effect
 from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Text, inline
+from wireplay_nodes.inlining import Text, fixed, inline
 from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.saved_values.defaults import FieldDefaults
+from wireplay_nodes.saved_values.reading import Reader
+from wireplay_nodes.saved_values.writing import plain
 
 Anything = Annotated[Any, types.Variable("T")]
 
 
-def _plain(value: object) -> object:
-    """Vectors, colours and records are stored as lists, and paths as strings."""
-    if isinstance(value, tuple | list):
-        return [_plain(part) for part in value]
-    if isinstance(value, dict):
-        return {_plain(key): _plain(item) for key, item in value.items()}
-    return str(value) if isinstance(value, str) else value
+def _host(site: CallSite) -> Value:
+    return boxing.from_python(site.builder, types.ANY, "host", (), pure=True)
 
 
-@built_in("saving/save", Effect.ACTION)
-def save(scene: Scene, key: str, value: object) -> None:
-    """Keeps a copy of a value for later runs: anything but an object or a component.
-
-    A map's keys must be strings. It is written to the disk at the end of the frame.
-    """
-    scene.services[Saves].set(key, _plain(value))
+def _write(host: Runtime, kind: types.Type, key: str, value: object) -> None:
+    try:
+        stored = plain(kind, value)
+    except SaveError as error:
+        raise SaveError(f'cannot save "{key}": {error}') from None
+    host.scene.services[Saves].set(key, stored)
 
 
 def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
-    saves = host.scene.services[Saves]
-    try:
-        return checked(kind, saves.get(key), host) if saves.has(key) else default
-    except TypeError:
-        if kind is types.INT and isinstance(stored := saves.get(key), float):
-            # Nearly always a slip, and in silence it would lose the player's value in every run.
-            message = f'"{key}" was saved as the float {stored}, but is read as an int'
-            problem = GameError(f"{message}; write the default of `saved` as {default}.0")
-            host.scene.report(problem, None, "reading the saved data")
+    scene = host.scene
+    saves = scene.services[Saves]
+    if not saves.has(key):
         return default
+    reader = Reader(key, lambda record: scene.services[FieldDefaults].of(record))
+    value = reader.read(kind, saves.get(key), default)
+    if reader.problem_count:
+        saves.keep_unread(key)
+        scene.report(SaveError(reader.message), None, "reading the saved data")
+    return value
+
+
+@inline("saving/save", Effect.ACTION)
+def save(site: CallSite, key: Text, value: object) -> None:
+    """Keeps a copy of a value for later runs: anything but an object or a component.
+
+    It is written to the disk at the end of the frame.
+    """
+    assert isinstance(value, Value)
+    boxing.call_out(_write, types.NOTHING, _host(site), fixed(site, value.type), key, value)
 
 
 @inline("saving/saved")
 def saved(site: CallSite, key: Text, default: Anything) -> Anything:
-    """What was saved under a key, or `default` if nothing of the default's type was."""
+    """What was saved under a key, or `default` if nothing was.
+
+    A record's fields are found by name. What cannot be read as the default's type is reported.
+    """
     kind = site.result_type
-    operands = (boxing.external(_read), boxing.external(kind), key.lane, boxing.box(default))
-    return boxing.from_python(site.builder, kind, "{0}(host, {1}, {2}, {3})", operands, pure=True)
+    return boxing.call_out(_read, kind, _host(site), fixed(site, kind), key, default, pure=True)
 
 
 @built_in("saving/has_saved")

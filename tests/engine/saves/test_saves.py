@@ -7,8 +7,9 @@ import time
 import pytest
 
 from wireplay_engine.saves import file
-from wireplay_engine.saves.file import SaveError, data_folder
+from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
+from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene import Scene
 
 
@@ -20,6 +21,7 @@ def opened(folder):
 
 def test_values_come_back_with_their_types(tmp_path):
     values = {"a": True, "b": 1, "c": 1.0, "d": "é\ud800", "e": [1, {"x": [0.1]}]}
+    values |= {"f": {1: {2.5: "a", False: "b", (1, (2, "c")): []}}, "$pairs": {"$pairs": [1]}}
     scene, saves = opened(tmp_path / "new")
     for key, value in values.items():
         saves.set(key, value)
@@ -42,7 +44,7 @@ def test_a_list_is_copied_in_and_out():
 
 def test_it_writes_once_a_frame_and_only_changes(tmp_path, monkeypatch):
     writes = []
-    monkeypatch.setattr(file, "write", lambda path, data: writes.append(dict(data)))
+    monkeypatch.setattr(file, "write", lambda path, contents: writes.append(dict(contents.data)))
     scene, saves = opened(tmp_path)
     for values in ([0, 1], [1], [True]):
         for value in values:
@@ -59,14 +61,16 @@ def endless_list():
     return items
 
 
-@pytest.mark.parametrize("value", [None, (1, 2), {1: 2}, float("nan"), 2**70, endless_list()])
+@pytest.mark.parametrize("value", [None, (1, 2), {None: 2}, float("nan"), 2**70, endless_list()])
 def test_what_would_not_come_back_is_refused(value):
     with pytest.raises(SaveError, match='cannot save "key"'):
         Scene().services[Saves].set("key", value)
 
 
 BAD_FILES = [b"", b'{"version": 1, "da', b"\xff\x00\x01", b"[]", b"[" * 100_000]
-BAD_FILES += [b'{"version": 2, "data": {}}', b'{"version": 1, "data": {"a": NaN}}']
+BAD_FILES += [b'{"version": 3, "data": {}}', b'{"version": 1, "data": {"a": NaN}}']
+BAD_FILES += [b'{"version": 2, "data": {"a": {"$pairs": [1]}}}']
+BAD_FILES += [b'{"version": 2, "data": {}, "unread": {"a": 1}}']
 
 
 def test_bad_files_are_named_and_kept_aside(tmp_path):
@@ -107,7 +111,7 @@ WRITER = """
 import itertools, pathlib, sys
 from wireplay_engine.saves import file
 for n in itertools.count():
-    file.write(pathlib.Path(sys.argv[1]), {"numbers": [n] * 20000})
+    file.write(pathlib.Path(sys.argv[1]), file.Contents({"numbers": [n] * 20000}, {}))
     if n == 0:
         print(flush=True)
 """
@@ -121,6 +125,50 @@ def test_a_kill_leaves_a_whole_file(tmp_path):
             time.sleep(delay)
             process.kill()
         assert len(opened(tmp_path)[1].get("numbers")) == 20000
+        assert os.listdir(tmp_path) == ["save.json"]
+
+
+def test_temporary_files_are_cleared_even_under_a_copy_that_is_writing(tmp_path, monkeypatch):
+    for name in ("save.json.123.tmp", "save.json.mine.tmp"):
+        (tmp_path / name).write_text("{")
+    scene, saves = opened(tmp_path)
+    assert os.listdir(tmp_path) == ["save.json.mine.tmp"]
+
+    def another_copy_begins(descriptor):
+        monkeypatch.undo()
+        opened(tmp_path)
+
+    monkeypatch.setattr(os, "fsync", another_copy_begins)
+    saves.set("best", 1)
+    scene.tick(0)
+    assert not scene.errors and opened(tmp_path)[1].get("best") == 1
+
+
+def replace_unreadable(folder, value):
+    scene, saves = opened(folder)
+    with pytest.raises(SaveError):
+        saves.get("best", 0)
+    saves.set("best", value)
+    scene.unload()
+    return json.loads((folder / "save.json").read_text())
+
+
+def test_values_that_could_not_be_read_stay_in_the_file_until_their_key_is_deleted(tmp_path):
+    (tmp_path / "save.json").write_text('{"version": 1, "data": {"best": "a"}}')
+    for value in "bcdefg":
+        document = replace_unreadable(tmp_path, value)
+    assert (document["data"], document["unread"]) == ({"best": "g"}, {"best": list("adef")})
+    scene, saves = opened(tmp_path)
+    saves.clear()
+    scene.unload()
+    assert json.loads((tmp_path / "save.json").read_text()) == {"version": 2, "data": {}}
+
+
+def test_an_unread_value_with_no_room_gets_a_file_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(file, "LARGEST_FILE", 200)
+    (tmp_path / "save.json").write_text(json.dumps({"version": 1, "data": {"best": "a" * 100}}))
+    assert replace_unreadable(tmp_path, "b" * 100) == {"version": 2, "data": {"best": "b" * 100}}
+    assert file.read(tmp_path / "save.kept-1.json").unread == {"best": ["a" * 100]}
 
 
 def test_injected_data_never_reaches_the_disk(tmp_path):

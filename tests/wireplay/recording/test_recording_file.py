@@ -41,6 +41,11 @@ def test_what_is_written_is_read_and_so_is_a_stored_file_of_format_1(reading):
         assert (recording.header, list(recording.frames()), recording.flaw) == (HEADER, FRAMES, "")
 
 
+def test_saved_maps_keep_their_keys(reading):
+    header = Header(Start("a", saves={"doors": {(1.0, 2.0): True, 3: False}}), 0)
+    assert reading(written(FRAMES, header=header)).header == header
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

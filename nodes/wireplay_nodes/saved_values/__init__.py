@@ -1,0 +1,1 @@
+"""Between the values of graphs and the plain ones of saved data."""

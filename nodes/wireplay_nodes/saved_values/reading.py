@@ -1,0 +1,170 @@
+"""Saved data as a graph's value, although its type may have changed since it was saved."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from wireplay_engine.saves.values import to_json
+from wireplay_graphs import types
+from wireplay_graphs.conversion import checked, to_text
+from wireplay_graphs.sequences import deep_copy
+
+_MOST_PROBLEMS_SHOWN = 3
+_ABSENT: Any = object()
+
+
+class _Unreadable(Exception):
+    pass
+
+
+class Reader:
+    """Reads as much of one key's value as it can, and says what it could not.
+
+    `field_defaults` gives the defaults that a record's declaration has, by name.
+    """
+
+    def __init__(
+        self, key: str, field_defaults: Callable[[types.Record], Mapping[str, Any]]
+    ) -> None:
+        self.problem_count = 0
+        self._problems: list[str] = []
+        self._key = key
+        self._field_defaults = field_defaults
+        self._steps: list[tuple[str, Any]] = []  # from the whole value to the part being read
+
+    @property
+    def message(self) -> str:
+        more = self.problem_count - len(self._problems)
+        problems = "; ".join([*self._problems, *[f"and {more:,} more"] * bool(more)])
+        return f"{problems}. What was saved stays in the save file"
+
+    def read(self, kind: types.Type, stored: Any, default: Any) -> Any:
+        try:
+            return self._value(kind, stored, default)
+        except _Unreadable as error:
+            if kind is types.INT and type(stored) is float:
+                self._note(f"{error}; write the default of `saved` as {default}.0")
+            else:
+                self._note(f"{error}, so the default is used")
+            return default
+
+    def _note(self, problem: str) -> None:
+        self.problem_count += 1
+        if len(self._problems) < _MOST_PROBLEMS_SHOWN:
+            steps = (f".{it}" if how == "field" else f"[{_shown(it)}]" for how, it in self._steps)
+            self._problems.append(f'"{self._key}"{"".join(steps)} {problem}')
+
+    def _part(self, step: tuple[str, Any], kind: types.Type, stored: Any, default: Any) -> Any:
+        """A field or an item, or `_ABSENT` if it cannot be read."""
+        self._steps.append(step)
+        try:
+            return self._value(kind, stored, default)
+        except _Unreadable as error:
+            outcome = "it gets its default" if step[0] == "field" else "it is left out"
+            self._note(f"{error}, so {outcome}")
+            return _ABSENT
+        finally:
+            self._steps.pop()
+
+    def _value(self, kind: types.Type, stored: Any, default: Any) -> Any:
+        """`default` is the same part of the value that `saved` was given, or `_ABSENT`."""
+        if isinstance(kind, types.Record) and not kind.is_vector:
+            return self._record(kind, stored, default)
+        if isinstance(kind, types.ListOf) and isinstance(stored, list):
+            return self._list(kind, stored)
+        if isinstance(kind, types.MapOf) and isinstance(stored, dict):
+            return self._map(kind, stored, default)
+        if isinstance(kind, types.Path) and stored == "":
+            return None
+        if kind is types.INT and type(stored) is float and stored.is_integer():
+            stored = int(stored)
+        if isinstance(kind, types.Reference):
+            raise _mismatch(kind, stored)
+        try:
+            return checked(kind, stored, None)
+        except TypeError:
+            raise _mismatch(kind, stored) from None
+
+    def _record(self, kind: types.Record, stored: Any, default: Any) -> Any:
+        if isinstance(stored, list) and stored:  # format 1 has no names
+            if len(stored) > len(kind.fields):
+                counts = f"{len(stored)} fields with no names, but {kind} has {len(kind.fields)}"
+                self._note(f"was saved as {counts}, so the first are used")
+            stored = dict(zip(kind.fields, stored, strict=False))
+        if not isinstance(stored, dict) or stored.keys().isdisjoint(kind.fields):
+            raise _mismatch(kind, stored)
+        parts = []
+        for index, (name, field) in enumerate(kind.fields.items()):
+            given = _ABSENT if default is _ABSENT else default[index]
+            part = _ABSENT
+            if name in stored:
+                part = self._part(("field", name), field, stored[name], given)
+            parts.append(self._field_default(kind, name, given) if part is _ABSENT else part)
+        return tuple.__new__(kind.python, parts)
+
+    def _field_default(self, kind: types.Record, name: str, given: Any = _ABSENT) -> Any:
+        value = self._field_defaults(kind).get(name, given)
+        return self._zero(kind.fields[name]) if value is _ABSENT else deep_copy(value)
+
+    def _zero(self, kind: types.Type) -> Any:
+        if isinstance(kind, types.Record):
+            parts = [
+                0.0 if kind.is_vector else self._field_default(kind, name) for name in kind.fields
+            ]
+            return tuple.__new__(kind.python, parts)
+        if isinstance(kind, types.ListOf | types.MapOf):
+            return [] if isinstance(kind, types.ListOf) else {}
+        if isinstance(kind, types.Enum):
+            return kind.choices[0]
+        return None if isinstance(kind, types.Reference) else kind.lanes[0].zero
+
+    def _list(self, kind: types.ListOf, stored: list[Any]) -> list[Any]:
+        before = self.problem_count
+        items = [self._part(("item", at), kind.item, it, _ABSENT) for at, it in enumerate(stored)]
+        items = [item for item in items if item is not _ABSENT]
+        if stored and not items:
+            raise self._nothing_fits(kind, stored, before)
+        return items
+
+    def _map(self, kind: types.MapOf, stored: dict[Any, Any], default: Any) -> dict[Any, Any]:
+        before, entries = self.problem_count, {}
+        for stored_key, stored_item in stored.items():
+            key = self._part(("item", stored_key), kind.key, _thawed(stored_key), _ABSENT)
+            if key is _ABSENT:
+                continue
+            if key in entries:
+                self._note(f"has two keys that are now both {to_text(key)}, so one is left out")
+                continue
+            given = _ABSENT if default is _ABSENT else default.get(key, _ABSENT)
+            item = self._part(("item", stored_key), kind.value, stored_item, given)
+            if item is not _ABSENT:
+                entries[key] = item
+        if stored and not entries:
+            raise self._nothing_fits(kind, stored, before)
+        return entries
+
+    def _nothing_fits(self, kind: types.Type, stored: Any, count_before: int) -> _Unreadable:
+        """One problem with a whole list or map, in place of one for each item."""
+        self.problem_count = count_before
+        del self._problems[count_before:]
+        return _mismatch(kind, stored)
+
+
+def _thawed(key: Any) -> Any:
+    if isinstance(key, tuple):
+        return [_thawed(part) for part in key]
+    return {name: _thawed(part) for name, part in key.items()} if isinstance(key, dict) else key
+
+
+def _mismatch(kind: types.Type, stored: Any) -> _Unreadable:
+    if isinstance(kind, types.Enum) and isinstance(stored, str):
+        return _Unreadable(f"was saved as {_shown(stored)}, which is not a choice of {kind}")
+    name = {"str": "string", "dict": "map"}.get(type(stored).__name__, type(stored).__name__)
+    return _Unreadable(f"was saved as the {name} {_shown(stored)}, but is read as {kind}")
+
+
+def _shown(stored: Any) -> str:
+    text = json.dumps(to_json(stored), ensure_ascii=False)
+    return text if len(text) <= 60 else f"{text[:57]}..."
