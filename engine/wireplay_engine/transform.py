@@ -72,6 +72,11 @@ class DestroyedCells(str):
         raise DestroyedError(f'the object "{self}" was destroyed')
 
 
+def turn_under(scale: tuple[float, float], degrees: float) -> float:
+    """A child's rotation as seen from outside a parent of this scale. A mirror reverses it."""
+    return -degrees if (scale[0] < 0) != (scale[1] < 0) else degrees
+
+
 class Transform:
     """The spatial half of `GameObject`. A parent's scale applies along the child's own axes."""
 
@@ -117,6 +122,7 @@ class Transform:
         cells.scale_x[row], cells.scale_y[row] = scale
 
     def _world(self) -> tuple[Vec2, float, Vec2]:
+        """Its position, rotation and scale as they are drawn: scaled first, and then turned."""
         cells, rows, above = self._cells, [self._row], self._parent
         while above is not None:
             rows.append(above._row)
@@ -128,7 +134,8 @@ class Transform:
             dx, dy = cells.x[row] * scale_x, cells.y[row] * scale_y
             if rotation:
                 dx, dy = Vec2(dx, dy).rotated(rotation)
-            x, y, rotation = x + dx, y + dy, rotation + cells.rotation[row]
+            x, y = x + dx, y + dy
+            rotation += turn_under((scale_x, scale_y), cells.rotation[row])
             scale_x, scale_y = scale_x * cells.scale_x[row], scale_y * cells.scale_y[row]
         return tuple.__new__(Vec2, (x, y)), rotation, tuple.__new__(Vec2, (scale_x, scale_y))
 
@@ -146,12 +153,24 @@ class Transform:
 
     @property
     def world_rotation(self) -> float:
-        """Degrees clockwise in the scene."""
-        return self.rotation if self._parent is None else self._world()[1]
+        """The way that it faces in the scene, in degrees clockwise. Mirrored parents count."""
+        if self._parent is None:
+            return self.rotation
+        _, rotation, scale = self._parent._world()
+        rotation += turn_under(scale, self.rotation)
+        return rotation + 180.0 if scale.x < 0 else rotation
 
     @world_rotation.setter
     def world_rotation(self, degrees: float) -> None:
-        self.rotation = degrees - (self._parent.world_rotation if self._parent else 0.0)
+        is_reversed = self._parent is not None and self._parent.world_scale.x < 0
+        self._turn_as_drawn(degrees - 180.0 if is_reversed else degrees)
+
+    def _turn_as_drawn(self, degrees: float) -> None:
+        """Sets the rotation that `_world` gives."""
+        if self._parent is not None:
+            _, rotation, scale = self._parent._world()
+            degrees = turn_under(scale, degrees - rotation)
+        self.rotation = degrees
 
     @property
     def world_scale(self) -> Vec2:

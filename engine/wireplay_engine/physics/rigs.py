@@ -108,7 +108,7 @@ class Rigs:
             game_object, (x, y, radians) = rig.part.game_object, rig.pose
             game_object.world_position = x, y
             if rig.kind != "character" and radians != rig.step_pose[2]:
-                game_object.world_rotation = radians / RADIANS_PER_DEGREE
+                game_object._turn_as_drawn(radians / RADIANS_PER_DEGREE)
             self._watch.accept(game_object._row)
         for rig in rigs:
             if rig.part.game_object._children:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.rendering.view import View, Viewpoint
+from wireplay_engine.transform import turn_under
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Camera(Component):
 
     def _viewpoint(self) -> Viewpoint:
         center = self._within_bounds(_drawn_position(self.game_object))
-        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), self.game_object.world_rotation)
+        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), self.game_object._world()[1])
 
     def _within_bounds(self, center: Vec2) -> Vec2:
         size, zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
@@ -99,6 +100,6 @@ def _drawn_position(game_object: GameObject) -> Vec2:
     position, rotation, scale = root.render_position, root.rotation, root.scale
     for child in below:
         position += (child.render_position * scale).rotated(rotation)
-        rotation += child.rotation
+        rotation += turn_under(scale, child.rotation)
         scale *= child.scale
     return position

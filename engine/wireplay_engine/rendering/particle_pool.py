@@ -44,6 +44,8 @@ class ParticlePool:
 
         facing = np.exp(1j * np.radians(setting("rotation")))
         heading = setting("direction") + setting("spread") / 2 * chance(-1)
+        heading = np.where(setting("scale_x") < 0, 180 - heading, heading)
+        heading = np.where(setting("scale_y") < 0, -heading, heading)
         velocity = facing * np.exp(1j * np.radians(heading)) * setting("speed") * varied()
         offset = setting("radius") * np.sqrt(chance()) * np.exp(2j * np.pi * chance())
         offset += (

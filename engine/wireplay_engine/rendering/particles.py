@@ -33,7 +33,7 @@ class Particles(Drawable):
     lifetime: the most seconds that a particle lives.
     speed: the highest speed at which a particle starts.
     variation: the share by which lifetime, speed and size may fall short, from 0 to 1.
-    direction: degrees clockwise from the object's x axis.
+    direction: degrees clockwise from the object's x axis, which a negative scale mirrors.
     spread: the width in degrees of the fan around `direction`.
     radius: particles start within this distance of the object.
     area: particles start within a rectangle of this size around the object.
@@ -115,9 +115,9 @@ class Emitters:
         if self.pool is not None and len(self._bursts) < MOST_PARTICLES:
             # The emitter may move, change or be gone before the frame ends.
             settings = {name: it.cells[row] for name, it in self._table.columns.items()}
-            (x, y), rotation, _ = owner._world()
-            settings.update(x=x, y=y, rotation=rotation, count=min(count, MOST_PARTICLES))
-            self._bursts.append(settings)
+            (x, y), rotation, (scale_x, scale_y) = owner._world()
+            settings.update(x=x, y=y, rotation=rotation, scale_x=scale_x, scale_y=scale_y)
+            self._bursts.append(settings | {"count": min(count, MOST_PARTICLES)})
 
     def _advance(self) -> None:
         at = arrays_of(self._table)
@@ -155,7 +155,7 @@ class Emitters:
         if len(rows):
             settings = {name: values[rows] for name, values in at.items()}
             world = drawn_transforms(self._scene)
-            settings |= {name: world[name][settings["object"]] for name in ("x", "y", "rotation")}
+            settings |= {name: values[settings["object"]] for name, values in world.items()}
             self._spawn(pool, settings | {"count": counts})
 
     def _flush_bursts(self, pool: ParticlePool) -> None:

@@ -47,7 +47,8 @@ def apply_parents(world: dict[str, Array], parents: Array) -> None:
         right, down = x[rows] * scale_x[above], y[rows] * scale_y[above]
         x[rows] = x[above] + right * cosine - down * sine
         y[rows] = y[above] + right * sine + down * cosine
-        rotation[rows] += rotation[above]
+        is_mirrored = (scale_x[above] < 0) != (scale_y[above] < 0)
+        rotation[rows] = rotation[above] + np.where(is_mirrored, -rotation[rows], rotation[rows])
         scale_x[rows] *= scale_x[above]
         scale_y[rows] *= scale_y[above]
         placed[rows] = True

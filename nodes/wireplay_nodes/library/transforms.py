@@ -84,6 +84,22 @@ def _scale_at(row: Value) -> Any:
     return vector(_read(row, "scale_x"), _read(row, "scale_y"))
 
 
+def _turn_under(parent: Value, degrees: Any) -> Any:
+    """A mirrored parent reverses its child's rotation."""
+    size = _scale_at(parent)
+    return ((size.x < 0.0) != (size.y < 0.0)).select(-degrees, degrees)
+
+
+def _facing_in_world(degrees: Any, parent: Value) -> Any:
+    drawn = _read(parent, "rotation") + _turn_under(parent, degrees)
+    return (_read(parent, "scale_x") < 0.0).select(drawn + 180.0, drawn)
+
+
+def _facing_in_parent(degrees: Any, parent: Value) -> Any:
+    drawn = (_read(parent, "scale_x") < 0.0).select(degrees - 180.0, degrees)
+    return _turn_under(parent, drawn - _read(parent, "rotation"))
+
+
 @dataclass(frozen=True)
 class _InWorld:
     """One of the `world_` properties. The conversions take the row of the parent.
@@ -126,12 +142,7 @@ _POSITION = _InWorld(
         _turned(it - _position_at(row), -_read(row, "rotation")), _scale_at(row)
     ),
 )
-_ROTATION = _InWorld(
-    "world_rotation",
-    set_rotation,
-    lambda it, row: _read(row, "rotation") + it,
-    lambda it, row: it - _read(row, "rotation"),
-)
+_ROTATION = _InWorld("world_rotation", set_rotation, _facing_in_world, _facing_in_parent)
 _SCALE = _InWorld(
     "world_scale",
     set_scale,
@@ -148,7 +159,7 @@ def world_position(self: Object) -> Vector:
 
 @inline("object/world_rotation", is_property=True, is_member=True, assign=_ROTATION.set)
 def world_rotation(self: Object) -> Float:
-    """Degrees clockwise in the scene."""
+    """The way that it faces in the scene, in degrees clockwise. Mirrored parents count."""
     return _ROTATION.get(self, rotation(self))
 
 

@@ -67,7 +67,7 @@ def test_on_both_tiers(case, tier):
 
 @pytest.mark.parametrize("tier", ["python", "native"])
 @pytest.mark.parametrize("depth", [0, 1, 2])
-@pytest.mark.parametrize("size", [(1.5, -0.3), (0, 2)])
+@pytest.mark.parametrize("size", [(1.5, -0.3), (0, 2), (-2, 1), (-1, -1)])
 def test_world_transforms_match_the_engine_exactly(size, depth, tier):
     stage, parent = Stage(tier=tier), None
     for _ in range(depth):
@@ -81,7 +81,9 @@ def test_world_transforms_match_the_engine_exactly(size, depth, tier):
     stage.tick()
     by_hand.world_position, by_hand.world_scale, by_hand.world_rotation = (1, 9), (2, 3), 5
     assert (by_graph.position, by_graph.scale) == (by_hand.position, by_hand.scale)
-    assert (instance.at, instance.turn, instance.size) == by_hand._world()
+    assert by_graph.rotation == by_hand.rotation
+    in_world = by_hand.world_position, by_hand.world_rotation, by_hand.world_scale
+    assert (instance.at, instance.turn, instance.size) == in_world
 
 
 def logged_text(body):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from wireplay.editor.scene.commands.outline import Placement
 from wireplay.editor.scene.commands.spelling import rounded
+from wireplay_engine.transform import turn_under
 from wireplay_engine.values import Vec2
 
 Tool = Literal["move", "rotate", "scale"]
@@ -55,6 +56,7 @@ class Drag:
         before, now = self.start - self.pivot, pointer - self.pivot
         if self.tool == "rotate":
             turn = math.degrees(math.atan2(now.y, now.x) - math.atan2(before.y, before.x))
+            turn = turn_under(parent.scale, turn)
             angle = _snapped(own.rotation + turn, _SNAP_DEGREES if grid else 1.0)
             return own._replace(rotation=180 - (180 - angle) % 360)
         x, y = axes("scale", self.rotation)

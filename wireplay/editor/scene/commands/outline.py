@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wireplay.editor.scene.commands.source import Entry, Source, is_string, items_of
+from wireplay_engine.transform import turn_under
 from wireplay_engine.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.text.strings import read_literal
@@ -74,12 +75,14 @@ class Placement(NamedTuple):
 
     def inside(self, parent: Placement) -> Placement:
         position = parent.position + (self.position * parent.scale).rotated(parent.rotation)
-        return Placement(position, self.rotation + parent.rotation, self.scale * parent.scale)
+        rotation = parent.rotation + turn_under(parent.scale, self.rotation)
+        return Placement(position, rotation, self.scale * parent.scale)
 
     def relative_to(self, parent: Placement) -> Placement:
         inverse = Vec2(*(1 / it if it else 1.0 for it in parent.scale))
         position = (self.position - parent.position).rotated(-parent.rotation) * inverse
-        return Placement(position, self.rotation - parent.rotation, self.scale * inverse)
+        rotation = turn_under(parent.scale, self.rotation - parent.rotation) + 0.0  # never -0
+        return Placement(position, rotation, self.scale * inverse)
 
 
 @dataclass(eq=False)

@@ -131,7 +131,7 @@ class Pointer:
             is_widget = path in spots and spots[path].is_widget
             parent = on_screen if is_widget else outline.world(path[:-1])
             self._before[path] = outline[path].placement, parent
-        rotation = outline.world(leader).rotation
+        rotation = stage.objects[leader].world_rotation
         self._drag = Drag(tool, axis or "both", spots[leader].pivot, rotation, at, 1 / zoom)
 
     def _covering(self, spots: Spots, at: Vec2, zoom: float, top: Path) -> list[Path]:
