@@ -62,6 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def invoke(app: typer.Typer, arguments: list[str], name: str) -> None:
     """Runs a program whose output is UTF-8, and which shows a file's mistakes with no traceback."""
+    from wireplay.cli.reporting import Failure
     from wireplay_graphs.problems import GraphError
 
     for stream in (sys.stdout, sys.stderr):
@@ -69,7 +70,7 @@ def invoke(app: typer.Typer, arguments: list[str], name: str) -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name=name)
-    except GraphError as error:
+    except (GraphError, Failure) as error:
         print(error, file=sys.stderr)
         sys.exit(1)
     finally:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import gc
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
-from wireplay.cli.reporting import how_to_install, say
+from wireplay.cli.reporting import Failure, how_to_install
 
 _NO_DISPLAY = (
-    "the editor needs a display with OpenGL 3.3. Start it from a desktop, "
+    "the editor needs a display. Start it from a desktop, "
     "or over `ssh -X`; on a server, `xvfb-run` provides one."
 )
 
@@ -24,20 +24,22 @@ def command(
 ) -> None:
     """Open the editor."""
     if find_spec("imgui_bundle") is None:
-        _fail(f"the editor is not installed; {how_to_install('editor')}")
+        raise Failure(f"the editor is not installed; {how_to_install('editor')}")
     from wireplay.project.project import Project
     from wireplay.templates.creating import create_empty, is_empty
-    from wireplay_engine.platform.window import DisplayError, display_available
+    from wireplay_engine.platform.window import DisplayError, NoDisplayError, require_display
 
     project, key = Project.find(path)
     is_bare_folder = not key and not project.files.is_project
     if is_bare_folder and not is_empty(project.root):
-        _fail(
+        raise Failure(
             f"{path} has no game.toml and is not empty; name a project, a file or an empty "
             "folder, or make a project with `wireplay new NAME`"
         )
-    if not display_available():
-        _fail(_NO_DISPLAY)
+    try:
+        require_display()
+    except DisplayError as error:
+        raise Failure(_NO_DISPLAY if isinstance(error, NoDisplayError) else error) from None
     if is_bare_folder:
         create_empty(project.root)
         project, key = Project.find(path)
@@ -49,9 +51,4 @@ def command(
     try:
         edit(project, key)
     except DisplayError as error:
-        _fail(str(error))
-
-
-def _fail(message: str) -> NoReturn:
-    say(f"error: {message}")
-    raise typer.Exit(1)
+        raise Failure(error) from None

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli import invoke
+from wireplay.cli.alert import alert
 from wireplay.cli.playing import fresh_seed, open_window, play_headless
-from wireplay.cli.reporting import say
+from wireplay.cli.reporting import Failure, say
 from wireplay.exporting.destination import GAME_FOLDER, START_FILE
 from wireplay.project.project import Project
+from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
     from wireplay_engine.platform.window import Window
@@ -45,14 +47,20 @@ def _command(
     runtime = Path(getattr(sys, "_MEIPASS", ".")).resolve()
     start = json.loads((runtime / START_FILE).read_bytes())
     root, key = runtime / GAME_FOLDER / start["folder"], start["key"]
-    if address is not None:
-        from wireplay.cli import join
+    try:
+        if address is not None:
+            from wireplay.cli import join
 
-        join.command(root / key, address, password=password, headless=headless, frames=frames)
-    else:
-        is_project = start["is_project"]
-        project = Project(root, "" if is_project else key, has_config=is_project)
-        _play(project, key, headless, frames, screenshot)
+            join.command(root / key, address, password=password, headless=headless, frames=frames)
+        else:
+            is_project = start["is_project"]
+            project = Project(root, "" if is_project else key, has_config=is_project)
+            _play(project, key, headless, frames, screenshot)
+    except (Failure, GraphError) as error:
+        say(error)
+        if not headless and frames is None:  # with those, a script started it
+            alert(Path(sys.executable).stem, str(error))
+        raise typer.Exit(1) from None
 
 
 def _play(
@@ -61,8 +69,7 @@ def _play(
     with ExitStack() as owned:
         window = None if headless else open_window(project, owned)
         if window is None and not headless:
-            say("error: this game needs a display with OpenGL 3.3")
-            raise typer.Exit(1)
+            raise Failure("this game needs a display, and cannot reach one")
         seed = fresh_seed() if window and frames is None else 0
         scene = project.new_scene(headless=headless, seed=seed, saves=not headless)
         owned.callback(scene.unload)

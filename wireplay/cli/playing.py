@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from wireplay.cli.reporting import say
+from wireplay.cli.reporting import Failure, say
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
@@ -31,8 +31,9 @@ def fresh_seed() -> int:
 
 
 def open_window(project: Project, owned: ExitStack) -> Window | None:
+    """None if there is no display. Raises Failure if there is one, and the window cannot open."""
     try:
-        from wireplay_engine.platform.window import DisplayError, Window
+        from wireplay_engine.platform.window import DisplayError, NoDisplayError, Window
     except ImportError as error:  # raylib needs the X11 libraries, which a server may lack
         say(f"raylib cannot be loaded: {error}")
         return None
@@ -41,8 +42,10 @@ def open_window(project: Project, owned: ExitStack) -> Window | None:
     window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
     try:
         return owned.enter_context(window)
-    except DisplayError:
+    except NoDisplayError:
         return None
+    except DisplayError as error:
+        raise Failure(error) from None
 
 
 def play_headless(scene: Scene, frames: int | None, tick: Callable[[float], object]) -> None:

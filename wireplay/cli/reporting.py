@@ -12,6 +12,13 @@ from pathlib import Path
 from wireplay_graphs.problems import GraphError, Problem
 
 
+class Failure(Exception):
+    """The command cannot go on. It ends with this message and status 1."""
+
+    def __str__(self) -> str:
+        return f"error: {self.args[0]}"
+
+
 def say(message: object) -> None:
     print(message, file=sys.stderr)
 

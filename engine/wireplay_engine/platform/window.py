@@ -5,40 +5,59 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import raylib as rl
 from raylib import ffi
 
 from wireplay_engine.errors import GameError
+from wireplay_engine.platform.desktop import center_on_monitor, opening_size
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.view import letterbox
 from wireplay_engine.values import Vec2
 
 _SMALLEST_WINDOW = 64
-_SMALLEST_COMFORTABLE_HEIGHT = 480
-_MOST_OF_THE_MONITOR = 0.9
 # GLFW's hints: not visible; OpenGL 3.3; forward compatible; the core profile.
 _PROBE_HINTS = {0x20004: 0, 0x22002: 3, 0x22003: 3, 0x22006: 1, 0x22008: 0x32001}
 _PLATFORM_HINT, _ANY_PLATFORM, _X11 = 0x50003, 0x60000, 0x60004
+_COCOA_CHANGES_FOLDER_HINT = 0x51001
+_NO_OPENGL = (
+    "the window cannot open, as the graphics driver lacks OpenGL 3.3; update the driver, "
+    "or in a virtual machine or on a remote desktop turn on 3D acceleration"
+)
+_CALLBACKS: list[object] = []  # GLFW calls them while the window is open
 
 
 class DisplayError(GameError):
     """A window could not be opened."""
 
 
+class NoDisplayError(DisplayError):
+    """There is no screen at all, as on a server."""
+
+
 def display_available() -> bool:
     """Whether there is a screen on which an OpenGL 3.3 window opens."""
-    if rl.IsWindowReady():
-        return True
-    if not _start_glfw():
+    try:
+        require_display()
+    except DisplayError:
         return False
+    return True
+
+
+def require_display() -> None:
+    """Raises the DisplayError that opening a window would."""
+    if rl.IsWindowReady():
+        return
+    if not _start_glfw():
+        raise NoDisplayError("there is no display to open a window on")
     for hint, value in _PROBE_HINTS.items():
         rl.glfwWindowHint(hint, value)
     probe = rl.glfwCreateWindow(1, 1, b"", ffi.NULL, ffi.NULL)
     rl.glfwTerminate()
-    return bool(probe != ffi.NULL)
+    if probe == ffi.NULL:
+        raise DisplayError(_NO_OPENGL)
 
 
 def _start_glfw() -> bool:
@@ -48,6 +67,7 @@ def _start_glfw() -> bool:
             return False
         # Looking for a Wayland server that is not there prints an error.
         rl.glfwInitHint(_PLATFORM_HINT, _ANY_PLATFORM if wayland else _X11)
+    rl.glfwInitHint(_COCOA_CHANGES_FOLDER_HINT, 0)  # or macOS leaves the current folder
     return bool(rl.glfwInit())
 
 
@@ -99,13 +119,19 @@ class Window:
             raise DisplayError("a window is already open")
         rl.SetTraceLogLevel(rl.LOG_NONE)
         if not _start_glfw():
-            raise DisplayError("there is no display to open a window on")
+            raise NoDisplayError("there is no display to open a window on")
+        width, height = opening_size(self.size)
+        # An X server may reset when its last client leaves, and refuse the next one meanwhile.
+        if sys.platform != "linux" or os.environ.get("WAYLAND_DISPLAY"):
+            rl.glfwTerminate()  # raylib starts it again, with its own settings
         flags = rl.FLAG_WINDOW_HIGHDPI | rl.FLAG_WINDOW_ALWAYS_RUN
         flags |= rl.FLAG_WINDOW_RESIZABLE * self._resizable | rl.FLAG_VSYNC_HINT * self._limit_fps
         rl.SetConfigFlags(flags)
-        rl.InitWindow(*self._opening_size(), self._title.encode(errors="replace"))
+        rl.InitWindow(width, height, self._title.encode(errors="replace"))
         if not rl.IsWindowReady():
-            raise DisplayError("the window did not open; it needs OpenGL 3.3")
+            raise DisplayError(_NO_OPENGL)
+        center_on_monitor(rl.glfwGetCurrentContext(), self.size)
+        _hide_f12_from_raylib()
         rl.SetExitKey(rl.KEY_NULL)
         rl.SetWindowMinSize(_SMALLEST_WINDOW, _SMALLEST_WINDOW)
         # Drivers may ignore vsync, so there is a cap as well.
@@ -162,15 +188,14 @@ class Window:
         temporary.write_bytes(png)
         temporary.replace(path)
 
-    def _opening_size(self) -> tuple[int, int]:
-        """A tiny screen opens at a whole multiple of its size, and a huge one fits the monitor."""
-        scale = float(max(1, -(-_SMALLEST_COMFORTABLE_HEIGHT // self.size.y)))
-        if (monitor := rl.glfwGetPrimaryMonitor()) != ffi.NULL:
-            mode = rl.glfwGetVideoMode(monitor)
-            room = min(mode.width / self.size.x, mode.height / self.size.y)
-            if scale > room:
-                scale = room // 1 or room * _MOST_OF_THE_MONITOR
-        # An X server may reset when its last client leaves, and refuse the next one meanwhile.
-        if sys.platform != "linux" or os.environ.get("WAYLAND_DISPLAY"):
-            rl.glfwTerminate()  # raylib starts it again, with its own settings
-        return max(1, round(self.size.x * scale)), max(1, round(self.size.y * scale))
+
+def _hide_f12_from_raylib() -> None:
+    """raylib would write a screenshot. The game's own callback, chained on later, still sees it."""
+
+    def on_key(window: Any, key: int, *rest: int) -> None:
+        if key != rl.KEY_F12:
+            raylibs(window, key, *rest)
+
+    callback = ffi.callback("void(GLFWwindow *, int, int, int, int)", on_key)
+    _CALLBACKS[:] = [callback]
+    raylibs: Any = rl.glfwSetKeyCallback(rl.glfwGetCurrentContext(), callback)

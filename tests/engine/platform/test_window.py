@@ -9,8 +9,9 @@ from PIL import Image
 
 from support.display import focus_window, xdotool
 from support.display import screen as screen
+from wireplay_engine.input.service import Input
 from wireplay_engine.platform.loop import LONGEST_FRAME, play
-from wireplay_engine.platform.window import Window
+from wireplay_engine.platform.window import Window, display_available
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Color
@@ -62,6 +63,31 @@ def test_escape_does_not_close_and_keys_toggle_fullscreen(window):
         assert play(scene, window, 4) == 4
         assert scene.services[View].fullscreen == fullscreen
         assert window.pixels().shape[:2] == ((800, 1280) if fullscreen else (600, 800))
+
+
+def test_f12_is_the_games_and_writes_no_file(screen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scene, presses = Scene(), []
+
+    def tick(scene, seconds):
+        if not scene.time.frame:
+            xdotool("key", "F12")
+        scene.tick(seconds)
+        presses.append(scene.services[Input].pressed("f12"))
+
+    with Window("Window under test", limit_fps=False) as window:
+        focus_window("Window under test")
+        play(scene, window, 6, tick=tick)
+    assert sum(presses) == 1 and not list(tmp_path.iterdir())
+
+
+def test_glfw_is_told_to_keep_the_current_folder_before_it_starts(screen, monkeypatch):
+    """Only on macOS does the hint have an effect."""
+    calls = []
+    monkeypatch.setattr(rl, "glfwInitHint", lambda *hint: calls.append(hint))
+    monkeypatch.setattr(rl, "glfwInit", lambda: calls.append("start"))
+    display_available()
+    assert calls[-2:] == [(0x51001, 0), "start"]
 
 
 def test_the_loop_clamps_stalls_changes_scene_and_quits(window):
