@@ -78,12 +78,12 @@ def command(
 def _play_headless(client: Client, frames: int | None) -> None:
     from wireplay_engine.rendering.view import View
 
-    view, last = client.scene.services[View], time.monotonic()
+    view, last = client.scene.services[View], time.perf_counter()
     for _ in itertools.count() if frames is None else range(frames):
         if view.quit_requested or client.ended:
             break
-        time.sleep(max(0.0, last + FRAME_SECONDS - time.monotonic()))
-        now = time.monotonic()
+        time.sleep(max(0.0, last + FRAME_SECONDS - time.perf_counter()))
+        now = time.perf_counter()
         client.tick(now - last)
         last = now
     if client.ended:

@@ -12,8 +12,10 @@ import typer
 
 from wireplay.cli.playing import fresh_seed
 from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.spooling import spooled_output
 
 
+@spooled_output()
 def command(
     path: Annotated[Path, typer.Argument(help="A project folder or a scene.")] = Path(),
     host: Annotated[

@@ -32,9 +32,11 @@ from wireplay.network.messages import (
 )
 from wireplay.network.replica import Replica
 from wireplay.network.shared import Shared
+from wireplay.network.stand_in import StandIn
 from wireplay.project.project import Project
 
 _READ_EACH_FRAME = 4 * 1024 * 1024
+_COST_OF_KEEPING = 128  # bytes for each message, beyond its own
 
 
 class JoinError(Exception):
@@ -67,7 +69,10 @@ class Client:
         self._link: Link | None = None
         self._replica: Replica | None = None
         self._hello: Hello | None = None
-        self._next_input = self._deadline = 0.0
+        self._next_input = self._deadline = self._hello_sent_at = 0.0
+        self._unheard: list[tuple[bytes, float]] = []  # messages, and when each arrived
+        self._unheard_bytes = 0
+        self._stand_in = StandIn(self._exchange, self._limits.stall)
 
     @property
     def ended(self) -> str:
@@ -81,7 +86,7 @@ class Client:
     def connect(self, uri: WebSocketURI, password: str = "") -> None:
         """Begins to join; `tick` or `wait` does the rest. Raises JoinError."""
         limits = self._limits
-        self._deadline = time.monotonic() + limits.silence
+        self._deadline = time.perf_counter() + limits.silence
         try:
             stream = socket.create_connection((uri.host, uri.port), limits.silence)
             if uri.secure:
@@ -99,6 +104,7 @@ class Client:
         title, fingerprint = self._shared.project.title[:100], self._shared.fingerprint
         password = password.encode(errors="replace").decode()
         self._hello = Hello(PROTOCOL, wireplay.__version__, title, fingerprint, password)
+        self._stand_in.start()
 
     def wait(self) -> None:
         """Until the scene has arrived. Raises JoinError."""
@@ -114,18 +120,20 @@ class Client:
     def tick(self, seconds: float) -> None:
         """Runs one frame. Raises GraphError if a file that the server names has errors."""
         link = self._link
-        if link is not None and not link.ended:
+        if link is not None and (self._unheard or not link.ended):
             self._receive(link)
         self.scene.tick(seconds)
         if link is None or link.ended or not self.is_playing:
             return
         self._sampler.sample()
-        now = time.monotonic()
+        now = time.perf_counter()
         if now >= self._next_input and (controls := self._sampler.take()):
             self._next_input = max(self._next_input + INPUT_SECONDS, now - INPUT_SECONDS)
-            link.send(encode(controls))
+            with self._stand_in:
+                link.send(encode(controls))
 
     def close(self) -> None:
+        self._stand_in.close()
         if self._link is not None:
             self._link.end("the player quit", CloseCode.NORMAL_CLOSURE)
             self._link.receive(_READ_EACH_FRAME)
@@ -133,25 +141,41 @@ class Client:
         self.scene.unload()
 
     def _receive(self, link: Link) -> None:
-        limits = self._limits
-        messages = link.receive(_READ_EACH_FRAME)
-        now = time.monotonic()
-        if self._hello and link.is_open:
-            link.send(encode(self._hello))
-            self._hello = None
+        with self._stand_in:
+            self._exchange()
+            messages, self._unheard, self._unheard_bytes = self._unheard, [], 0
         try:
-            for message in messages:
+            for message, arrived_at in messages:
                 if self._replica is None:
                     self.player = decode(message, Welcome).player
-                    self._replica = Replica(self.scene, self._shared, self.player, limits)
+                    self._replica = Replica(self.scene, self._shared, self.player, self._limits)
                 else:
-                    self._replica.receive(decode(message, Snapshot), now)
+                    self._replica.receive(decode(message, Snapshot), arrived_at)
             if self._replica is not None:
-                self._replica.advance(time.monotonic())
+                self._replica.advance(time.perf_counter())
         except BadMessage as error:
-            link.end(f"the server sent a malformed message: {printable(str(error))}")
-        if now > (link.heard_at + limits.silence if self.is_playing else self._deadline):
+            with self._stand_in:
+                link.end(f"the server sent a malformed message: {printable(str(error))}")
+                self._unheard.clear()
+
+    def _exchange(self) -> None:
+        """During a long frame the stand-in runs this, so it touches nothing of the game."""
+        link, limits = self._link, self._limits
+        if link is None or link.ended:
+            return
+        messages = link.receive(_READ_EACH_FRAME)
+        now = time.perf_counter()
+        self._unheard += [(message, now) for message in messages]
+        self._unheard_bytes += sum(len(message) + _COST_OF_KEEPING for message in messages)
+        if self._hello and link.is_open:
+            link.send(encode(self._hello))
+            self._hello, self._hello_sent_at = None, now
+        if now > (self._deadline if self._hello else link.heard_at + limits.silence):
             link.end(f"the server has not answered for {limits.silence:g} seconds")
+        elif not (self._hello or self.is_playing) and now > self._hello_sent_at + limits.stall:
+            link.end(f"the server has sent no scene in {limits.stall:g} seconds")
         elif link.backlog > limits.backlog:
             link.end("the server has stopped reading")
+        elif self._unheard_bytes > limits.unheard_snapshots:
+            link.end("the game stood still, and has fallen too far behind the server")
         link.flush()

@@ -31,7 +31,7 @@ class Link:
         self.ended = ""
         self.is_broken = False  # nothing more can be sent or received
         self.backlog = self.bytes_received = self.frames_received = 0
-        self.heard_at = time.monotonic()
+        self.heard_at = time.perf_counter()
         self.last_pong = b""
         self._outgoing: deque[memoryview] = deque()
         self._fragments = bytearray()
@@ -53,7 +53,7 @@ class Link:
             if not data:
                 self._break()
             elif not self.ended:
-                self.heard_at = time.monotonic()
+                self.heard_at = time.perf_counter()
                 self.bytes_received += len(data)
                 self._parse(data, messages)
             most_bytes -= len(data)

@@ -45,21 +45,21 @@ class Server:
         self.scene = scene = project.new_scene(mode="server", seed=seed)
         scene.services[Network]._take_side(NOBODY)
         self._seats = Seats(scene, self._shared, password, limits.players)
-        self._guests = Guests(listener, self._seats, limits, say)
         self._tracker = Tracker(scene, self._shared)
         self._say = say
         self._warned: set[str] = set()
         self._time = self._next_snapshot = 0.0
         project.load(scene, key)
+        self._guests = Guests(listener, self._seats, limits, say)
 
     def run(self, should_stop: Callable[[], bool]) -> None:
         """Ticks in real time, until told to stop or the game quits."""
         view = self.scene.services[View]
-        last = due = time.monotonic()
+        last = due = time.perf_counter()
         while not should_stop() and not view.quit_requested:
-            due = max(due + TICK_SECONDS, time.monotonic() - TICK_SECONDS)
-            time.sleep(max(0.0, due - time.monotonic()))
-            now = time.monotonic()
+            due = max(due + TICK_SECONDS, time.perf_counter() - TICK_SECONDS)
+            time.sleep(max(0.0, due - time.perf_counter()))
+            now = time.perf_counter()
             self.step(now - last)
             last = now
 
@@ -87,17 +87,8 @@ class Server:
     def _send_snapshots(self) -> None:
         snapshot = self._tracker.changes(self._time)
         changes = encode(snapshot) if snapshot else b""
-        everything = changes if snapshot and snapshot.scene else b""
-        backlog = self._guests.limits.backlog
-        for guest in self._guests.all:
-            link = guest.link
-            if guest.player == NOBODY:
-                continue
-            if not guest.backlog_limit or (snapshot and snapshot.scene):
-                everything = everything or encode(self._tracker.everything(self._time))
-                guest.backlog_limit = backlog + len(everything)
-                link.send(everything)
-            elif changes:
-                link.send(changes)
-            if link.backlog > guest.backlog_limit:
-                link.end(f"stopped reading: over {backlog:,} bytes are unsent")
+        is_new_scene = bool(snapshot and snapshot.scene)
+        everything = changes if is_new_scene else b""
+        if not is_new_scene and self._guests.has_new_player:
+            everything = encode(self._tracker.everything(self._time))
+        self._guests.send(changes, everything, is_new_scene)

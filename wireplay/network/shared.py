@@ -10,7 +10,7 @@ from wireplay.project.modules import module_name
 from wireplay.project.project import Project
 from wireplay_graphs.checking.unit import Event, Variable
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import GraphError
+from wireplay_graphs.problems import GraphError, Problem
 
 
 class Shared:
@@ -27,6 +27,7 @@ class Shared:
         files.overlay |= {key: files.text(key) for key in self.keys}
         for key in files.sharing():
             self._find_synced(key)
+        self._require_sound_globals()
         digest = hashlib.sha256()
         modules = (project.modules.source_of(module_name(it)) for it in project.config.modules)
         others = [CONFIG_FILE, *filter(None, modules)] if files.is_project else []
@@ -45,4 +46,16 @@ class Shared:
             if isinstance(member, Event):
                 self.events[member.name] = member
             elif isinstance(member, Variable) and member.kind is Kind.GLOBAL:
-                self.globals[member.name] = member
+                known = self.globals.get(member.name)
+                self.globals[member.name] = known if known and self._errors_of(member) else member
+
+    def _require_sound_globals(self) -> None:
+        """Every `sync global` is sent, so its graph is needed even if no object uses it."""
+        for name, variable in self.globals.items():
+            if errors := self._errors_of(variable):
+                raise GraphError(errors)
+            self.project.library.global_module(name)
+
+    def _errors_of(self, variable: Variable) -> list[Problem]:
+        problems = self.project.library.workspace.problems(variable.unit)
+        return [problem for problem in problems if not problem.is_warning]

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from support.commands import wireplay as wireplay
 from support.display import grab_screen, virtual_display, wait_until, xdotool
 from support.network import WALKERS, Process, table_for, walkers
 from support.projects import run_wireplay, write_project
@@ -109,3 +110,29 @@ def test_a_refusal_stays_in_the_window(tmp_path):
             client.wait_for("error: cannot join")
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "Refused").split()[0]
             wait_until(has_banner)
+
+
+@pytest.mark.parametrize(
+    "unused",
+    [
+        "sync global n = 0\non start { lgo(1) }",
+        "sync global n: itn = 0",
+        "sync global shared: string",
+        'use "gone.graph" as Gone\nsync global n = 0',
+    ],
+)
+def test_an_unused_graph_with_a_sync_global_and_an_error_is_refused_first(
+    wireplay, tmp_path, unused
+):
+    write_project(tmp_path, WALKERS | {"a.graph": "global shared = 0", "unused.graph": unused})
+    status, _, errors = wireplay("serve", "--port", "0")
+    assert status == 1 and errors.startswith("unused.graph:") and "Serving" not in errors
+
+
+@pytest.mark.parametrize(
+    "unused", ["sync event e()\non start { lgo(1) }", "sync global n = 0\non start { lgo(1) }", "{"]
+)
+def test_an_unused_graph_that_nothing_is_sent_from_may_have_errors(tmp_path, unused):
+    files = WALKERS | {"a.graph": "sync global n = 0", "unused.graph": unused}
+    with table_for(tmp_path, files) as table:
+        assert table.join().is_playing
