@@ -17,6 +17,7 @@ def test_it_is_clean(folder, command):
     assert done.returncode == 0 and "warning:" not in done.stderr, done.stderr
 
 
+@pytest.mark.slow
 @every_example
 def test_every_tier_gives_the_same_state_after_5000_frames(folder, tmp_path):
     folder, hashes = affordable(folder, tmp_path), {}
@@ -28,6 +29,7 @@ def test_every_tier_gives_the_same_state_after_5000_frames(folder, tmp_path):
     assert hashes["python"] == hashes["native"] == hashes["auto"]
 
 
+@pytest.mark.slow
 @every_example
 def test_20000_random_frames_cause_no_error_and_leak_nothing(folder, tmp_path):
     """How much is alive depends on the moment, so blocks are counted against live objects."""

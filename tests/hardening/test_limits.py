@@ -4,6 +4,8 @@ import codecs
 import os
 import random
 
+import pytest
+
 from support import extremes, large_games
 from support.display import virtual_display
 from support.ordeal import faults_in
@@ -71,6 +73,7 @@ def test_what_is_past_a_limit_or_garbled_is_refused_quickly():
     assert faults_in(each_file(damages), shared=CLEAN | OTHERS, expect="refused", seconds=3) == {}
 
 
+@pytest.mark.slow
 def test_large_games_play():
     """At this size, work that grows with the square of it runs out of time."""
     worst = ["components", "refs to components", "overrides", "persistent objects"]
@@ -79,11 +82,13 @@ def test_large_games_play():
     assert faults_in(cases, expect="plays", seconds=15) == {}
 
 
+@pytest.mark.slow
 def test_thousands_of_errors_are_reported():
     cases = {name: make(2500) for name, make in large_games.BROKEN.items()}
     assert faults_in(cases, expect="refused") == {}
 
 
+@pytest.mark.slow
 def test_absurd_values_do_no_harm_in_a_window(tmp_path):
     every = extremes.cases()
     cases = some(every, 30) | {name: every[name] for name in every if name.endswith(ONCE_AT_FAULT)}

@@ -147,7 +147,8 @@ def test_lines_with_no_room_are_dropped_whole_and_counted(monkeypatch):
 
 @pytest.mark.slow
 def test_a_change_to_a_huge_scene_keeps_the_players(tmp_path):
-    crowd = "".join(f"object O{n} {{ Networked {{ }}; Shape {{ }} }}\n" for n in range(20_000))
+    parts = 'Networked { }; Shape { color = color("red"); size = vec2(3, 4) }'
+    crowd = "".join(f"object O{n} {{ position = vec2({n}, 5); {parts} }}\n" for n in range(20_000))
     files = {
         "main.scene": 'object A { Networked { }; Script { graph = "a.graph" } }',
         "a.graph": 'on player_joined(player) { wait(0.5); load_scene("huge.scene") }',

@@ -1,8 +1,11 @@
+import pytest
+
 from support.examples import affordable, every_example
 from support.projects import run_wireplay
 from support.recordings import record
 
 
+@pytest.mark.slow
 @every_example
 def test_an_example_replays_in_a_new_process_on_both_tiers(folder, tmp_path):
     example, path = affordable(folder, tmp_path), tmp_path / "play.replay"
