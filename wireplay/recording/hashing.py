@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from wireplay.recording.first_fields import split_fields
 from wireplay_engine.columns import Table
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
@@ -39,6 +40,14 @@ class _Spelt(NamedTuple):
     digest: bytes
 
 
+class _Fields(NamedTuple):
+    """Of one class of components."""
+
+    read_others: Callable[[Any], Row]  # those that are not in columns
+    lanes: list[str]
+    added: dict[str, Any]  # since the first format, with their defaults
+
+
 class StateHasher:
     """Objects, components' fields, graphs' variables and states, globals, time and chance.
 
@@ -51,7 +60,7 @@ class StateHasher:
         self._spelt: dict[object, _Spelt] = {}
         self._components: list[Component] = []
         self._by_class: dict[type[Component], list[Any]] = {}
-        self._fields: dict[type[Component], tuple[Callable[[Any], Row], list[str]]] = {}
+        self._fields: dict[type[Component], _Fields] = {}
         self._parts: list[Any] = []
         self._floats: list[Any] = []
 
@@ -91,11 +100,16 @@ class StateHasher:
         for kind, members in self._by_class.items():
             if kind not in self._fields:
                 self._fields[kind] = _fields_of(kind)
-            read_others, lanes = self._fields[kind]
+            read_others, lanes, added = self._fields[kind]
             self._parts.append(kind.__name__.encode())
             self._add_rows(kind, list(map(read_others, members)))
             if lanes:
                 self._add_columns(members[0]._table, lanes)
+            for name, default in added.items():
+                values = map(attrgetter("_id", name), members)
+                if rows := [row for row in values if not _are_equal(row[1], default)]:
+                    self._parts.append(name.encode())
+                    self._add_rows((kind, name), rows)
 
     def _add_columns(self, table: Table, names: Iterable[str]) -> None:
         columns, end = table.columns, len(table)
@@ -133,12 +147,12 @@ class StateHasher:
         self._parts.append(spelt.digest)
 
 
-def _fields_of(kind: type[Component]) -> tuple[Callable[[Any], Row], list[str]]:
-    """What reads those that are not in columns, and the columns of the rest."""
-    in_columns = getattr(kind, "_column_fields", {})
-    others = [name for name in kind._info.defaults if name not in in_columns]
-    lanes = [lane for field in in_columns.values() for lane in field.lanes]
-    return attrgetter("_id", "_enabled", *others), lanes
+def _fields_of(kind: type[Component]) -> _Fields:
+    in_columns, (first, added) = getattr(kind, "_column_fields", {}), split_fields(kind)
+    others = [name for name in first if name not in in_columns]
+    lanes = [lane for name in first if name in in_columns for lane in in_columns[name].lanes]
+    defaults = {name: kind._info.defaults[name] for name in added}
+    return _Fields(attrgetter("_id", "_enabled", *others), lanes, defaults)
 
 
 def _are_equal(first: object, second: object) -> bool:

@@ -1,0 +1,19 @@
+"""The first release recorded these plays, of the examples as they were then."""
+
+from pathlib import Path
+
+import pytest
+
+from wireplay.testing import Game
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "first-release"
+RECORDINGS = sorted(FIXTURES.glob("*.replay"))
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
+def test_its_recording_replays_exactly(recording, tier):
+    game = Game(recording.with_suffix(""), tier=tier)
+    game.replay(recording, exact=True)
+    assert game.scene.time.frame == 2500
+    game.close()
