@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING, Protocol
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
 
 _NOTICE_SECONDS = 4.0
+_MOST_ERRORS_WAITING = 20
 _MEDIA_SUFFIXES = (".png", ".wav", ".ogg", ".mp3", ".flac")
 _MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj")
 
@@ -49,7 +51,8 @@ class LiveEditing:
         files = self._reloader.project.files
         self._disk = ProjectFiles(files.root, files.is_project, files.lone_file)
         self._watcher: Watcher | None = None
-        self._errors_seen = 0
+        self._last_serial = 0
+        self._errors_waiting: deque[str] = deque(maxlen=_MOST_ERRORS_WAITING)
         self._notice, self._notice_until = "", 0.0
 
     def update(self) -> None:
@@ -57,16 +60,28 @@ class LiveEditing:
             self._watcher = self._start_watching()
         if self._watcher and (keys := self._watcher.take()):
             self._take(keys)
-        errors = self._scene.errors
-        if len(errors) > self._errors_seen:
-            self._show(for_banner(errors[self._errors_seen]))
-        self._errors_seen = len(errors)
+        self._take_errors()
+        is_free = not self._reloader.message and monotonic() >= self._notice_until
+        if self._errors_waiting and is_free:
+            self._show(self._errors_waiting.popleft())
         notice = self._notice if monotonic() < self._notice_until else ""
         self._banner.message = self._reloader.message or notice
 
     def close(self) -> None:
         if self._watcher:
             self._watcher.close()
+
+    def _take_errors(self) -> None:
+        """Each different one gets its turn on the banner."""
+        errors = self._scene.errors
+        if not errors or errors[-1].serial <= self._last_serial:
+            return
+        fresh = [it for it in errors if it.serial > self._last_serial and it.is_logged]
+        self._last_serial = errors[-1].serial
+        for error in fresh:
+            message, shown = for_banner(error.message), (self._notice, *self._errors_waiting)
+            if not any(text.startswith(f"{message}\n") for text in shown):
+                self._errors_waiting.append(for_banner(error))
 
     def _start_watching(self) -> Watcher:
         files = freeze(self._reloader.project).files
@@ -104,7 +119,8 @@ class LiveEditing:
         reloader, former_problems = self._reloader, self._reloader.problems
         if taken := reloader.update(self._disk, keys):
             swap_in(self._scene, reloader.project)
-            self._notice = ""
+            self._notice, self._notice_until = "", 0.0
+            self._errors_waiting.clear()
         scene_key = assets_of(self._scene).scene_key
         later = [key for key in taken if key == scene_key and suffix_of(key) == ".scene"]
         if now := [key for key in taken if key not in later]:

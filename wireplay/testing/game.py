@@ -277,7 +277,7 @@ class Game:
         __tracebackhide__ = True
         if errors := self.scene.errors[:]:
             self.scene.errors.clear()
-            shown = "\n".join(map(str, errors[:5]))
+            shown = "\n".join([str(error) for error in errors if error.is_logged][:20])
             raise AssertionError(f"a run-time error in frame {errors[0].frame}:\n{shown}")
 
     def _object(self, target: Target) -> GameObject:

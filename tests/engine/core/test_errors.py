@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from support.probes import Bare, Full, Rig, raiser
-from wireplay_engine import batching
+from wireplay_engine import batching, errors
 from wireplay_engine.component import Component
 from wireplay_engine.errors import GameError
 
@@ -156,3 +156,58 @@ def test_clones_that_clone_as_they_wake(strict, offspring):
         assert all("spawn each other" in error.message for error in rig.scene.errors)
     assert len(rig.tick().scene.objects) <= offspring * batching._DEEPEST_SPAWN + 1
     assert rig.scene.create_object().clone().is_valid
+
+
+def total(scene):
+    return sum(error.count for error in scene.errors)
+
+
+def word(number):
+    return "".join(chr(ord("a") + int(digit)) for digit in str(number))
+
+
+def test_many_objects_with_one_mistake_hide_no_other(lenient, caplog):
+    for _ in range(1200):
+        lenient.add("bullet", Bare, awake=raiser())
+    lenient.scene.report(GameError("the disk is full"), None, "saving")
+    assert lenient.scene.errors[-1].message == "the disk is full" and total(lenient.scene) == 1201
+    assert len(caplog.records) == 4 and "the disk is full" in caplog.text
+
+
+def test_a_message_whose_numbers_change_is_one_kind(lenient, caplog):
+    scene = lenient.scene
+    for frame in range(1200):
+        scene.report(GameError(f"not Vec2(x={frame * 1e14}, y={600 - frame})"), None, "physics")
+        scene.tick(0)
+    assert (len(scene.errors), len(caplog.records), total(scene)) == (3, 3, 1200)
+
+
+@pytest.mark.parametrize("messages", [('no "1.ogg"', 'no "2.ogg"'), ("no hp1", "no hp2")])
+def test_different_messages_from_one_line_all_show(lenient, caplog, messages):
+    def fail(probe):
+        raise ValueError(messages[probe.scene.time.frame > 5])
+
+    lenient.add("a", update=fail)
+    entries = lenient.tick(times=10).scene.errors
+    assert [(str(it.exception), it.count) for it in entries] == [(it, 5) for it in messages]
+    assert len(caplog.records) == 2
+
+
+def test_a_list_of_numbered_problems_shows_whole(lenient, caplog):
+    for number in range(20):
+        lenient.scene.report(GameError(f"object {number} has no prefab"), None, "loading")
+    assert len(caplog.records) == 20
+
+
+def test_endless_different_errors_are_each_logged_once_in_bounded_memory(
+    lenient, caplog, monkeypatch
+):
+    monkeypatch.setattr(errors, "_MOST_KINDS", 1300)
+    scene = lenient.scene
+    for number in (*range(1200), *range(1200), *range(1200, 1500)):
+        scene.report(GameError(word(number)), None, "loading")
+    assert [it.args[0].message for it in caplog.records] == [word(it) for it in range(1500)]
+    assert (len(scene.errors), len(scene._log._kinds), total(scene)) == (1000, 1300, 2700)
+    assert (scene.errors[0].message, scene.errors[-1].message) == (word(0), word(1499))
+    serials = [it.serial for it in scene.errors]
+    assert serials == sorted(set(serials))

@@ -232,3 +232,25 @@ def test_reloading_every_file_with_only_a_comment_added_leaves_a_game_on_its_cou
         return game.state_hash()
 
     assert final_hash(True) == final_hash(False)
+
+
+def test_each_different_error_gets_a_turn_on_the_banner(tmp_path, monkeypatch):
+    graph = "var n: int = 0\non start { n //= n }\non update { log([1][n + 1]) }"
+    game = Game(write_project(tmp_path, FILES | {"a.graph": graph}))
+    banner, shown = SimpleNamespace(message=""), []
+    live = LiveEditing(game.scene, banner, [], print)
+    monkeypatch.setattr(live, "_start_watching", lambda: None)
+    for seconds in (0, 1, 5, 10):
+        monkeypatch.setattr("wireplay.reloading.live.monotonic", lambda now=seconds: now)
+        game.scene.tick(0.01)
+        live.update()
+        shown.append(banner.message.partition(":")[2][:1])
+    assert shown == ["2", "2", "3", ""]
+
+
+def test_printing_does_not_push_an_error_out_of_the_editors_log():
+    log = Log()
+    log.write("boom", is_error=True)
+    for number in range(6000):
+        log.write(str(number))
+    assert (len(log.lines), log.lines[0].text, log.lines[-1].text) == (5000, "boom", "5999")

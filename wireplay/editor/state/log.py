@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import islice
 
 from wireplay_graphs.problems import Problem
 
 _MOST_LINES = 5000
+_MOST_OLD_ERRORS = 1000
 
 
 @dataclass
@@ -20,7 +22,7 @@ class LogLine:
 
 class Log:
     def __init__(self) -> None:
-        self.lines: deque[LogLine] = deque(maxlen=_MOST_LINES)
+        self.lines: deque[LogLine] = deque()
         self.errors = 0
 
     def write(self, text: str, is_error: bool = False, source: Problem | None = None) -> LogLine:
@@ -29,6 +31,9 @@ class Log:
             last.count += 1
             return last
         self.errors += is_error
+        if len(self.lines) >= _MOST_LINES:  # a game that prints a lot must not push its errors out
+            oldest = enumerate(islice(self.lines, _MOST_OLD_ERRORS))
+            del self.lines[next((at for at, line in oldest if not line.is_error), 0)]
         self.lines.append(LogLine(text, is_error, source))
         return self.lines[-1]
 

@@ -61,7 +61,7 @@ class PlaySession:
         self.follows_recording = False  # in the past, where it would otherwise play on
         self._step_kind: StepKind | None = None
         self._log = log
-        self._logged: dict[int, LogLine] = {}  # by the error's place in `scene.errors`
+        self._logged: dict[int, LogLine] = {}  # by the error's serial
         self._silent_counts: dict[int, int] = {}  # how often each happened in a silent replay
         self._steps_asked = 0
         self._edited, self._edited_at = edited, 0.0
@@ -194,7 +194,7 @@ class PlaySession:
             self._is_replayed = True
             debugger.work(_SEEK_SECONDS)
             self._logged = {}
-            self._silent_counts = dict(enumerate(it.count for it in self.scene.errors))
+            self._silent_counts = {it.serial: it.count for it in self.scene.errors}
         return True
 
     def _play_frame(self, seconds: float) -> None:
@@ -222,14 +222,14 @@ class PlaySession:
         self._log.write(text)
 
     def _collect_errors(self) -> None:
-        errors = self.scene.errors
-        self._logged = {at: line for at, line in self._logged.items() if at < len(errors)}
-        for at, error in enumerate(errors):
-            if error.count > self._silent_counts.get(at, 0):
-                if at not in self._logged:
+        known, self._logged = self._logged, {}
+        for error in self.scene.errors:
+            if error.count > self._silent_counts.get(error.serial, 0):
+                if (line := known.get(error.serial)) is None:
                     text = str(error).removesuffix(f", {error.count} times")
-                    self._logged[at] = self._log.write(text, True, self._source(error))
-                self._logged[at].count = max(self._logged[at].count, error.count)
+                    line = self._log.write(text, True, self._source(error))
+                line.count = max(line.count, error.count)
+                self._logged[error.serial] = line
 
     def _source(self, error: SceneError) -> Problem | None:
         path = self.project.root / Path(error.file)
