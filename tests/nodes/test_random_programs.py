@@ -1,0 +1,32 @@
+"""Set WIREPLAY_SEEDS to a range such as `100:400` for a longer search."""
+
+import os
+
+import pytest
+
+from support.graphs import shared_registry
+from support.random_programs.files import Program
+from support.random_programs.player import first_difference, play_both
+
+QUICK_SEEDS = range(8)
+SEEDS = QUICK_SEEDS
+if "WIREPLAY_SEEDS" in os.environ:
+    SEEDS = range(*map(int, os.environ["WIREPLAY_SEEDS"].split(":")))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_tiers_give_the_same_history(seed):
+    python, native = play_both(Program(seed), seed)
+    assert first_difference(python.history, native.history) == ""
+    assert python.faults + native.faults == []
+    assert sum(line.startswith("log ") for line in python.history) > 10
+
+
+def test_the_quick_seeds_use_every_list_map_and_string_node():
+    wanted = {it.path for it in shared_registry() if it.category in ("list", "map", "string")}
+    assert len(wanted) > 30
+    assert wanted - {path for seed in QUICK_SEEDS for path in Program(seed).used} == set()
+
+
+def test_a_difference_is_shown_with_its_place():
+    assert first_difference(["a", "b"], ["a"]) == "line 2 of the history:\n  a\n- b\n+ None"
