@@ -222,6 +222,7 @@ class Scene:
         time.write_step[0], time.in_fixed_step = 0, False
 
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
+        self._run(self.stages.before_pass)
         if not update_set._members:
             return
         self.time.passes[0] += 1

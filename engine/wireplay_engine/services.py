@@ -23,6 +23,7 @@ class Stages:
     physics: Stage = field(default_factory=list)
     update_begin: Stage = field(default_factory=list)
     waits: Stage = field(default_factory=list)
+    before_pass: Stage = field(default_factory=list)  # of fixed updates, updates and late updates
     after_update: Stage = field(default_factory=list)
     after_late_update: Stage = field(default_factory=list)
     frame_end: Stage = field(default_factory=list)

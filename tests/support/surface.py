@@ -31,8 +31,7 @@ INTERNAL = {
     "unit values_read_by",
     "Hook": "name parameters",
     "Problem": "is_warning node source_line",
-    "Input": "action_columns add_player consume has_news pointer_at_press pointer_at_release "
-    "remove_player send",
+    "Input": "action_columns add_player remove_player send",
     "Saves": "flush keep_unread on_loaded",
     "Scene": "driver report stages tables validate",
     "Time": "blend fixed_rate in_fixed_step max_fixed_steps passes step write_step "

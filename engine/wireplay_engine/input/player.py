@@ -7,7 +7,7 @@ from wireplay_engine.values import Vec2
 
 # A stick that rests near one threshold must not press over and over, so there are two.
 PRESS_AT = 0.5
-_RELEASE_BELOW = 0.4
+RELEASE_BELOW = 0.4
 _LONGEST_BACKLOG = 32
 
 
@@ -34,8 +34,8 @@ class Changes:
         share.wheel, self.wheel = self.wheel, 0.0
         return share
 
-    def drop_presses(self) -> None:
-        self.pressed, self.control, self.wheel = {}, "", 0.0
+    def clear(self) -> None:
+        self.pressed, self.released, self.control, self.wheel = {}, {}, "", 0.0
 
 
 def _less_one(counts: dict[str, int]) -> dict[str, int]:
@@ -50,31 +50,46 @@ class Player:
         self.held: dict[str, None] = {}
         self.pointer = Vec2()
         self.pointer_world: Vec2 | None = None  # for one who looks through another camera
-        # Where the pointer was, since it may move on within the same frame.
-        self.pressed_at: dict[str, Vec2] = {}
-        self.released_at: dict[str, Vec2] = {}
+        # Controls that count as up until they are let go, since their press was not for the game.
+        self.muted: set[str] = set()
         self.for_fixed = Changes()
         self.for_update = Changes()
         self.seen = Changes()
+        # What the latest unpaused update (False) and fixed update (True) were left holding.
+        self._believed_held: dict[bool, list[str]] = {False: [], True: []}
         # Actions whose columns are out of date.
         self.stale: dict[str, None] = {}
 
     def refresh(self, action: str, controls: tuple[str, ...], may_press: bool = True) -> None:
         """Works an action out again from the controls that it is bound to."""
-        value = max(self.controls.get(name, 0.0) for name in (ACTION_PREFIX + action, *controls))
+        names = (name for name in (ACTION_PREFIX + action, *controls) if name not in self.muted)
+        value = max((self.controls.get(name, 0.0) for name in names), default=0.0)
         if value == self.values.get(action, 0.0):
             return
         self.values[action] = value
         self.stale[action] = None
         if action not in self.held and value >= PRESS_AT:
             self.held[action] = None
-            self.pressed_at[action] = self.pointer
             if may_press:
                 _count(action, self.for_fixed.pressed, self.for_update.pressed)
-        elif action in self.held and value < _RELEASE_BELOW:
+        elif action in self.held and value < RELEASE_BELOW:
             del self.held[action]
-            self.released_at[action] = self.pointer
             _count(action, self.for_fixed.released, self.for_update.released)
+
+    def catch_up(self, fixed: bool) -> list[str]:
+        """Before an unpaused update: adds to `seen` the releases that it missed, and gives them."""
+        seen, waiting = self.seen, self.for_fixed if fixed else self.for_update
+        missed = [
+            action
+            for action in self._believed_held[fixed]
+            if action not in seen.released
+            and action not in waiting.released
+            and (action not in self.held or action in seen.pressed)
+        ]
+        seen.released |= dict.fromkeys(missed, 1)
+        down = {**self.held, **waiting.released}
+        self._believed_held[fixed] = [action for action in down if action not in waiting.pressed]
+        return missed
 
     def is_down(self, action: str) -> bool:
         return action in self.held or action in self.seen.pressed

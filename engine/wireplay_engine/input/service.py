@@ -19,7 +19,8 @@ from wireplay_engine.input.controls import (
     require_control,
     suggestion,
 )
-from wireplay_engine.input.player import PRESS_AT, Player
+from wireplay_engine.input.menu_presses import MenuPresses
+from wireplay_engine.input.player import PRESS_AT, Changes, Player
 from wireplay_engine.input.saved_bindings import SavedBindings
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
@@ -57,7 +58,11 @@ class Input:
         table.column("any_pressed", "bool")
         self._player_column = scene.tables["objects"].column("player", "int")
         self._rebinding = ""
-        self._busy = self._pressed_in_pause = self._has_pointer = False
+        self._menu: MenuPresses | None = None
+        self._busy = self._pressed_in_pause = self._shown_in_pause = self._has_pointer = False
+        # Kinds of update, as in "is it fixed": the one to come, and those that may miss a release.
+        self._coming: bool | None = None
+        self._behind: set[bool] = set()
         self._sight: object = None
         self._view = scene.services[View]
         self._saved = SavedBindings(scene.services[Saves])
@@ -66,6 +71,7 @@ class Input:
         scene.stages.frame_begin.append(self._begin_frame)
         scene.stages.fixed_begin.append(self._begin_fixed_step)
         scene.stages.update_begin.append(self._begin_update)
+        scene.stages.before_pass.append(self._before_pass)
 
     # Reading
 
@@ -112,22 +118,9 @@ class Input:
         row, columns = self._player(player).row, self._table.columns
         return Vec2(columns["pointer_world_x"].cells[row], columns["pointer_world_y"].cells[row])
 
-    def pointer_at_press(self, action: str, player: int = 0) -> Vec2:
-        """Where on the logical screen the mouse was when an action last went down."""
-        return self._reader(action, player).pressed_at.get(action, self.pointer(player))
-
-    def pointer_at_release(self, action: str, player: int = 0) -> Vec2:
-        """Where on the logical screen the mouse was when an action was last let go."""
-        return self._reader(action, player).released_at.get(action, self.pointer(player))
-
     def wheel(self, player: int = 0) -> float:
         """How many notches the wheel has just turned. Away from the player is positive."""
         return self._player(player).seen.wheel
-
-    @property
-    def has_news(self) -> bool:
-        """Whether the local player has just pressed or released anything."""
-        return bool(self._players[0].seen)
 
     def action_columns(self, action: str) -> ActionColumns:
         """The columns that mirror an action from now on."""
@@ -139,15 +132,6 @@ class Input:
             for player in self._players.values():
                 self._write_columns(player, (action,))
         return self._columns[action]
-
-    def consume(self, action: str, player: int = 0) -> None:
-        """Hides a press from later updates, also under the other actions of its controls."""
-        state, bindings = self._reader(action, player), self._bindings
-        sharing = [it for name in bindings.controls_of(action) for it in bindings.actions_of(name)]
-        for changes in (state.for_fixed, state.for_update):
-            changes.control = ""
-            for name in (action, *sharing):
-                changes.pressed.pop(name, None)
 
     # Feeding. Everything here takes effect at the start of the next tick.
 
@@ -276,6 +260,8 @@ class Input:
         return self._player(player)
 
     def _begin_frame(self) -> None:
+        if self._pressed_in_pause:
+            self._end_pause()
         if self.queue or self.applied:
             self.applied, self.queue = self.queue, []
             if self.applied:
@@ -285,8 +271,7 @@ class Input:
             self._place_pointers()
 
     def _apply_all(self) -> None:
-        self._end_pause()
-        self._busy = True
+        self._busy, self._behind = True, {False, True}
         self._pressed_in_pause = self._is_halted()
         for control, value, y, row in self.applied:
             player = self._player(row)
@@ -307,16 +292,30 @@ class Input:
             value = (value - self.dead_zone) / (1 - self.dead_zone) if value > self.dead_zone else 0
         went_down = player.controls.get(control, 0.0) < PRESS_AT <= value
         player.controls[control] = float(value)
+        menu = self._menu if player.row == 0 else None
+        if menu is not None:
+            went_down &= not menu.holds(control)
+            menu.follow(control, value)
+        if went_down or not value:
+            player.muted.discard(control)
         is_action = control.startswith(ACTION_PREFIX)
-        captured = went_down and bool(self._rebinding) and player.row == 0 and not is_action
-        if captured:
+        if went_down and self._rebinding and player.row == 0 and not is_action:
+            player.muted.add(control)
             self._finish_rebinding(control)
-        elif went_down and not control.startswith(WHEEL):
+        elif went_down and menu is not None:
+            menu.offer(player, control, self._actions_of(control), self._scene.paused)
+        if went_down and control not in player.muted and not control.startswith(WHEEL):
             player.for_fixed.control = player.for_update.control = control
-        bindings = self._bindings
-        moved = [control.removeprefix(ACTION_PREFIX)] if is_action else bindings.actions_of(control)
-        for action in moved:
-            player.refresh(action, bindings.controls_of(action), may_press=not captured)
+        self._refresh(player, control)
+
+    def _actions_of(self, control: str) -> list[str]:
+        if control.startswith(ACTION_PREFIX):
+            return [control.removeprefix(ACTION_PREFIX)]
+        return self._bindings.actions_of(control)
+
+    def _refresh(self, player: Player, control: str) -> None:
+        for action in self._actions_of(control):
+            player.refresh(action, self._bindings.controls_of(action))
 
     def _place_pointers(self) -> None:
         # A camera that moves takes the pointer with it.
@@ -335,34 +334,59 @@ class Input:
     def _end_pause(self) -> None:
         """What was pressed on a pause menu must not reach the game that goes on after it."""
         if self._pressed_in_pause and not self._is_halted():
-            self._pressed_in_pause = False
+            self._pressed_in_pause, self._busy, self._behind = False, True, {False, True}
+            for control in self._menu.end_pause(self._players[0]) if self._menu else ():
+                self._refresh(self._players[0], control)
             for player in self._players.values():
-                player.for_fixed.drop_presses()
-                player.for_update.drop_presses()
+                player.for_fixed.clear()
+                player.for_update.clear()
 
     def _begin_fixed_step(self) -> None:
+        self._coming = True
         if self._busy:
             self._show(fixed=True)
 
     def _begin_update(self) -> None:
+        self._coming = False
         if self._busy:
             self._show(fixed=False)
 
     def _show(self, fixed: bool) -> None:
         self._end_pause()
-        self._busy = False
+        self._busy, self._shown_in_pause = False, self._scene.paused
+        for player in self._players.values():
+            self._set_seen(player, (player.for_fixed if fixed else player.for_update).take())
+            self._busy |= bool(player.seen or player.for_fixed or player.for_update)
+
+    def _before_pass(self) -> None:
+        """A pause may have begun or ended since `_show`, in a wait or in the pass before."""
+        fixed, self._coming = self._coming, None
+        if not (self._behind or self._shown_in_pause) or self._scene.paused:
+            return
+        if self._shown_in_pause:
+            self._shown_in_pause = False
+            self._end_pause()
+            for player in self._players.values():
+                self._set_seen(player, Changes())
+        if fixed is not None and fixed in self._behind:
+            players = self._players.values()
+            for player in players:
+                if missed := player.catch_up(fixed):
+                    self._write_columns(player, missed)
+                    self._busy = True
+            if not any(it.for_fixed if fixed else it.for_update for it in players):
+                self._behind.remove(fixed)
+
+    def _set_seen(self, player: Player, seen: Changes) -> None:
+        before, player.seen = player.seen, seen
+        self._write_columns(
+            player,
+            (*player.stale, *before.pressed, *before.released, *seen.pressed, *seen.released),
+        )
+        player.stale.clear()
         columns = self._table.columns
-        for row, player in self._players.items():
-            before = player.seen
-            seen = player.seen = (player.for_fixed if fixed else player.for_update).take()
-            self._write_columns(
-                player,
-                (*player.stale, *before.pressed, *before.released, *seen.pressed, *seen.released),
-            )
-            player.stale.clear()
-            columns["wheel"].cells[row] = seen.wheel
-            columns["any_pressed"].cells[row] = bool(seen.control)
-            self._busy |= bool(seen or player.for_fixed or player.for_update)
+        columns["wheel"].cells[player.row] = seen.wheel
+        columns["any_pressed"].cells[player.row] = bool(seen.control)
 
     def _write_columns(self, player: Player, actions: Iterable[str]) -> None:
         row = player.row

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
+from wireplay_engine.input.menu_presses import MenuPresses
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.ui.arrangement import Arrangement
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.button import Button
     from wireplay_engine.ui.widget import Widget
 
+_MENU_ACTIONS = frozenset(["accept", "click", *DIRECTIONS])
+
 
 class UI:
     """Drawing changes nothing here, so a game runs the same with and without a window."""
@@ -26,7 +30,7 @@ class UI:
         self._view = scene.services[View]
         self._input = scene.services[Input]
         self._arrangement = Arrangement(scene)
-        self._buttons: dict[Widget, int] = {}  # the active ones, and the frame each came in
+        self._buttons: dict[Widget, None] = {}  # the active ones
         self._reachable: dict[Widget, Box] = {}
         self._focus_history: dict[Widget, None] = {}
         self._focused: Widget | None = None
@@ -36,10 +40,11 @@ class UI:
         self._wanted: Widget | None = None
         self._pointer = Vec2()
         self._pointer_is_known = self._was_paused = self._is_stale = False
-        self._changed_in = -1
+        self._key_clicks: list[Widget] = []  # of this frame
+        self._mouse_clicks: list[Widget] = []
         self._view.painters.append(self._paint)
         if scene.mode in ("game", "server"):
-            # After gameplay, so that the press that ends a pause cannot reach it.
+            self._input._menu = MenuPresses(self._take_press, self._let_go)
             scene.stages.after_late_update.append(self._update)
 
     @property
@@ -59,7 +64,7 @@ class UI:
     def _activity_changed(self, widget: Widget) -> None:
         self._arrangement.regroup()
         if widget._is_button and widget._active:
-            self._buttons[widget] = self._scene.time.frame
+            self._buttons[widget] = None
         else:
             self._buttons.pop(widget, None)
             self._reachable.pop(widget, None)
@@ -68,7 +73,7 @@ class UI:
         self._mark_stale()
 
     def _mark_stale(self) -> None:
-        self._is_stale, self._changed_in = True, self._scene.time.frame
+        self._is_stale = True
 
     def _request_focus(self, button: Widget) -> None:
         self._wanted = button
@@ -85,23 +90,26 @@ class UI:
         batch.screen_space = outer
 
     def _update(self) -> None:
+        """Clicks come after gameplay, so that a frame is paused or not from end to end."""
         if not (self._buttons or self._is_stale):
             return
-        source, frame = self._input, self._scene.time.frame
-        if self._was_paused != self._scene.paused:
-            self._was_paused, self._is_stale = self._scene.paused, True
-        if not (self._is_stale or source.applied or source.has_news):
-            return
-        self._is_stale = False
+        if self._is_stale or self._input.applied or self._was_paused != self._scene.paused:
+            self._refresh()
+        clicked = self._key_clicks + self._mouse_clicks
+        self._key_clicks, self._mouse_clicks = [], []
+        for button in clicked:
+            if self._is_stale or self._was_paused != self._scene.paused:  # by the click before
+                self._refresh()
+            if button in self._reachable:
+                cast("Button", button).click()
+
+    def _refresh(self) -> list[Box]:
+        self._is_stale, self._was_paused = False, self._scene.paused
         boxes = self._lay_out() if self._buttons else []
         known, self._reachable = self._reachable, self._find_reachable(boxes)
         self._follow_pointer(boxes, known)
-        before = self._focused
         self._keep_focus(known)
-        # A press that brought a button up, or closed the menu over it, is not meant for it.
-        if before is self._focused or self._changed_in != frame:
-            self._follow_keys()
-        self._follow_clicks(boxes)
+        return boxes
 
     def _find_reachable(self, boxes: list[Box]) -> dict[Widget, Box]:
         """The buttons that can be used now, from back to front."""
@@ -151,45 +159,39 @@ class UI:
         if moved and self._hovered in known and self._hovered in self._focusable():
             self._focus(self._hovered)
 
-    def _is_new(self, button: Widget | None) -> bool:
-        return button is not None and self._buttons.get(button) == self._scene.time.frame
+    def _take_press(self, actions: Sequence[str]) -> bool:
+        """Says whether a button uses it. It comes before gameplay, which then never sees it."""
+        if not self._buttons or _MENU_ACTIONS.isdisjoint(actions):
+            return False
+        boxes, is_used = self._refresh(), False
+        if self._move_focus(actions):
+            # Beside buttons that show during play, the same keys go on steering the game.
+            is_used = self._scene.paused or any(box.is_modal for box in boxes)
+        if "accept" in actions and self._focused is not None:
+            self._accepted, is_used = self._focused, True
+            self._key_clicks.append(self._focused)
+        under = _widget_at(boxes, self._input.pointer()) if "click" in actions else None
+        if under in self._reachable:
+            self._held, is_used = under, True
+            if under in self._focusable():
+                self._focus(under)
+        return is_used
 
-    def _follow_keys(self) -> None:
-        source, choices = self._input, self._focusable()
-        if not source.down("accept"):
-            self._accepted = None
+    def _move_focus(self, actions: Sequence[str]) -> bool:
+        before, choices = self._focused, self._focusable()
         for direction in DIRECTIONS:
-            if self._focused is not None and source.pressed(direction):
+            if self._focused is not None and direction in actions:
                 start = choices[self._focused]
                 self._focus(neighbour(start, list(choices.values()), direction).widget)
-        if self._focused is not None and source.pressed("accept"):
-            self._accepted = self._focused
-            self._click(self._focused, "accept")
+        return self._focused is not before
 
-    def _follow_clicks(self, boxes: list[Box]) -> None:
-        source, was_held = self._input, self._held is not None
-        pressed, released = source.pressed("click"), source.released("click")
-        if released and was_held and self._let_go(boxes):
-            return
-        if pressed:
-            under = _widget_at(boxes, source.pointer_at_press("click"))
-            self._held = under if under in self._reachable and not self._is_new(under) else None
-            if self._held in self._focusable():
-                self._focus(self._held)
-            if released and not was_held:
-                self._let_go(boxes)
-
-    def _let_go(self, boxes: list[Box]) -> bool:
-        held, self._held = self._held, None
-        under = _widget_at(boxes, self._input.pointer_at_release("click"))
-        if held is None or held is not under or held not in self._reachable:
-            return False
-        self._click(held, "click")
-        return True
-
-    def _click(self, button: Widget, action: str) -> None:
-        self._input.consume(action)
-        cast("Button", button).click()
+    def _let_go(self, actions: Sequence[str]) -> None:
+        if "accept" in actions:
+            self._accepted = None
+        if "click" in actions and (held := self._held) is not None:
+            self._held = None
+            if held is _widget_at(self._lay_out(), self._input.pointer()):
+                self._mouse_clicks.append(held)
 
 
 def _draw(batch: SpriteBatch, box: Box) -> None:

@@ -36,7 +36,7 @@ def test_quick_taps_and_clicks_all_arrive(rig):
         source = rig.frame()
         for action in counts:
             counts[action] += source.pressed(action)
-        return counts["f5"] and not source.has_news
+        return counts["f5"] and not source._players[0].seen
 
     wait_until(count)
     assert counts == {"click": 5, "wheel_up": 1, "up": 6, "left_bracket": 3, "f5": 1}
