@@ -146,6 +146,49 @@ def test_a_clip_finishes_once(scene):
     assert (ended, animator.is_finished) == (["hit"], True)
 
 
+@pytest.mark.parametrize("size", [0.07, 1, 3, 1000, 1e308, float("inf")])
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("start", ["fields", "speed, play", "play, speed"])
+def test_a_clip_finishes_once_at_any_speed(scene, size, sign, start):
+    ended, speed = [], size * sign
+    fields = {"clip": "run", "loop": False} if start == "fields" else {}
+    sprite, animator = animated(scene, on_animation_finished=ended.append, **fields)
+    if start == "speed, play":
+        animator.speed = speed
+    if not fields:
+        animator.play("run", loop=False)
+    animator.speed = speed
+    assert not animator.is_finished
+    shown = frames(scene, sprite, 60)
+    assert shown == sorted(shown, reverse=sign < 0) and shown[-1] == (6 if sign > 0 else 4)
+    assert size > 0.1 or set(shown) == {4, 5, 6}
+    assert (ended, animator.is_finished) == (["run"], True)
+    animator.play("run", loop=False)
+    frames(scene, sprite, 60)
+    assert ended == ["run"] * 2
+
+
+def test_a_clip_that_turns_round_reports_each_end_once(scene):
+    ended = []
+    sprite, animator = animated(scene, clip="run", loop=False, on_animation_finished=ended.append)
+    for animator.speed, count in ((1, 1), (-1, 2), (0, 2), (-1, 2), (1, 3)):
+        animator.enabled = False
+        animator.enabled = True
+        frames(scene, sprite, 5)
+        assert len(ended) == count
+
+
+@pytest.mark.parametrize("change", [{"progress": 3 - 1e-9}, {"clip": "hit"}])
+def test_a_clip_that_finds_itself_at_its_end_reports_it(scene, change):
+    ended = []
+    sprite, animator = animated(scene, clip="run", on_animation_finished=ended.append)
+    frames(scene, sprite, 2)
+    for name, value in (change | {"loop": False}).items():
+        setattr(animator, name, value)
+    frames(scene, sprite, 3)
+    assert len(ended) == 1
+
+
 def test_an_unknown_clip_is_named(scene):
     with pytest.raises(GameError, match='no clip "jump"; there are: run, hit'):
         animated(scene)[1].play("jump")
