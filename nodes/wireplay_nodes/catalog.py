@@ -53,11 +53,12 @@ from wireplay_nodes.library import (
     timing,
     transforms,
     vectors,
+    words,
 )
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
-    *(transforms, objects, physics, crowds, sound, saving, screen, drawing, network),
+    *(transforms, objects, physics, crowds, sound, saving, screen, drawing, words, network),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),

@@ -224,6 +224,14 @@ LOGGED = [
         "log([b.is_focused, b.is_hovered, b.is_pressed]); b.click()",
         "true|[true, false, false]",
     ),
+    *[
+        (
+            f'let w = self.add({kind}); w.markup = true; let name = escape_markup("[b]"); '
+            'w.text = "[b]{name}[/b]!"; log(w.character_count)',
+            "4",
+        )
+        for kind in ("Text", "Label", "Button")
+    ],
     ("let b = self.add(Bar); b.value = b.maximum / 4; log(b.fraction)", "0.25"),
     *[
         (

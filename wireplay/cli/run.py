@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.playing import Tier, fresh_seed, open_window, play_headless
-from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.reporting import as_seen_from_here, counted, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from wireplay_nodes.profiling import Profile
 
 FRAMES_WITH_NO_DISPLAY = 600
+
+_MOST_WARNINGS = 5
 
 
 def command(
@@ -69,11 +71,23 @@ def command(
         uses_saves = window is not None if saves is None else saves
         scene = project.new_scene(headless=not window, seed=seed, tier=tier.value, saves=uses_saves)
         logging.getLogger("wireplay").addFilter(_stop_at_closed_pipe)
+        _warn_of_missing_characters(project, scene, key)
         recorder = _load(project, scene, key, record)
         gc.freeze()
         gc.enable()
         is_fine = _play(scene, window, frames, screenshot, has_no_display, profile, recorder)
     raise typer.Exit(0 if is_fine and not (recorder and recorder.has_failed) else 1)
+
+
+def _warn_of_missing_characters(project: Project, scene: Scene, key: str) -> None:
+    """Text that is worked out later is warned of when it is shown."""
+    from wireplay.project.texts import Texts
+    from wireplay_engine.rendering.typesetting.fonts import Fonts
+
+    texts = Texts(project)
+    for problem in as_seen_from_here(texts.in_loaded(key), project.root)[:_MOST_WARNINGS]:
+        say(problem)
+    scene.services[Fonts].warned_of |= texts.missing
 
 
 def _load(project: Project, scene: Scene, key: str, record: Path | None) -> Recorder | None:

@@ -8,7 +8,7 @@ from math import ceil
 from PIL import Image, ImageDraw, ImageFont
 
 from wireplay.drawing.shapes import Drawing, Panel, Polygon, Shape, Stroke, Text, visible
-from wireplay_engine.rendering.font import bundled_font
+from wireplay_engine.rendering.typesetting.built_in_face import REPLACEMENT, built_in_face
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.parts import Curve, Point
 
@@ -80,14 +80,15 @@ class _Pen:
         )
 
     def _text(self, shape: Text) -> None:
-        bundled, key = bundled_font(shape.bold), (shape.size, shape.bold)
+        bundled, key = built_in_face(shape.bold), (shape.size, shape.bold)
         if key not in self._fonts:
             self._fonts[key] = ImageFont.truetype(
                 io.BytesIO(bundled.data),
                 shape.size * self._scale,
                 layout_engine=ImageFont.Layout.BASIC,
             )
-        at, text = self._at((shape.x, shape.baseline)), bundled.printable(visible(shape.text))
+        at = self._at((shape.x, shape.baseline))
+        text = "".join(each if bundled.has(each) else REPLACEMENT for each in visible(shape.text))
         self._draw.text(at, text, shape.color, self._fonts[key], anchor="ls")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wireplay_engine.rendering.font import REPLACEMENT, bundled_font
+from wireplay_engine.rendering.typesetting.built_in_face import REPLACEMENT, built_in_face
 from wireplay_graphs.picture.parts import Curve, Point, Rect
 
 
@@ -88,5 +88,5 @@ def visible(text: str) -> str:
 
 def measure(text: str, size: float, bold: bool) -> float:
     """In the bundled font. A character that it lacks is given a full square."""
-    advances = bundled_font(bold).advances
+    advances = built_in_face(bold).advances
     return size * sum(advances.get(each, 1.0) for each in visible(text))

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import enum
+import inspect
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
-from wireplay.project.values import MAP_PATH, ValueReader, is_none, raw_text_of
+from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of
 from wireplay_engine.component import Component, Script
 from wireplay_engine.hooks import Hook
+from wireplay_engine.rendering.text import Text
 from wireplay_engine.tilemaps.tile_map import TileMap
+from wireplay_engine.ui.widget import Widget
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_you_mean, it_has
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, Property, Value
 from wireplay_graphs.types import Type
+from wireplay_nodes.declaring import is_built_in
 from wireplay_nodes.python_types import type_of
 
 if TYPE_CHECKING:
@@ -40,7 +44,15 @@ class BrokenGraph(Exception):
 def field_type(project: Project, kind: type[Component], name: str) -> Type:
     if name == "file" and issubclass(kind, TileMap):
         return MAP_PATH
+    if name == "font" and shows_words(kind, name):
+        return FONT_PATH
     return type_of(project.registry, kind._info.types[name]) or types.ANY
+
+
+def shows_words(kind: type[Component], field: str) -> bool:
+    """Whether a field is one that a built-in text or widget has, and not a game's own."""
+    owners = (it for it in kind.__mro__ if field in inspect.get_annotations(it))
+    return issubclass(kind, Text | Widget) and any(map(is_built_in, owners))
 
 
 def root_name(hook: str) -> str:

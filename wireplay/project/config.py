@@ -11,6 +11,7 @@ from typing import Any
 
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
+from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_graphs.problems import Code, GraphError, Place, Problem, did_you_mean
 
 CONFIG_FILE = "game.toml"
@@ -19,7 +20,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Config:
-    """The keys of `game.toml`, with those of `[window]` among them."""
+    """The keys of `game.toml`, with those of `[window]` and `[text]` among them."""
 
     format: int = FORMAT
     title: str = ""
@@ -31,6 +32,7 @@ class Config:
     pixel_art: bool = False
     fullscreen: bool = False
     resizable: bool = True
+    fonts: list[str] = field(default_factory=list)
     input: dict[str, object] = field(default_factory=dict)
     places: _Places = field(default_factory=lambda: _Places([]), compare=False, repr=False)
 
@@ -67,6 +69,7 @@ _TOP: dict[str, Rule] = {
         'a list of Python files, such as ["towers.py"]',
     ),
     "window": (lambda it: isinstance(it, dict), "a table: write [window] on a line of its own"),
+    "text": (lambda it: isinstance(it, dict), "a table: write [text] on a line of its own"),
     "input": (lambda it: isinstance(it, dict), "a table: write [input] on a line of its own"),
 }
 _WINDOW: dict[str, Rule] = {
@@ -75,6 +78,13 @@ _WINDOW: dict[str, Rule] = {
     "fullscreen": _SWITCH,
     "resizable": _SWITCH,
 }
+_TEXT: dict[str, Rule] = {
+    "fonts": (
+        lambda it: isinstance(it, list) and all(map(_is_text, it)),
+        'a list of font files, such as ["pixels.ttf", "NotoSansJP.otf"]',
+    ),
+}
+_TABLES = {"window": _WINDOW, "text": _TEXT}
 
 
 def parse_config(text: str) -> Config:
@@ -88,7 +98,8 @@ def parse_config(text: str) -> Config:
         )
     problems: list[Problem] = []
     values = _checked(data, (), places, problems)
-    values |= _checked(values.pop("window", {}), ("window",), places, problems)
+    for name in _TABLES:
+        values |= _checked(values.pop(name, {}), (name,), places, problems)
     for action, controls in values.get("input", {}).items():
         try:
             Bindings({action: controls})
@@ -121,12 +132,14 @@ def edit_config(text: str, changes: Mapping[str, object]) -> str:
 def _checked(
     table: dict[str, Any], path: tuple[str, ...], places: _Places, problems: list[Problem]
 ) -> dict[str, Any]:
-    rules, values = _WINDOW if path else _TOP, {}
+    rules, values = _TABLES[path[0]] if path else _TOP, {}
     for key, value in table.items():
         if key not in rules:
             hint = did_you_mean(key, rules) or f"; the keys here are {', '.join(rules)}"
-            if key in _TOP or key in _WINDOW:
-                hint = "; move it " + ("above the first [table]" if path else "under [window]")
+            if key in _TOP:
+                hint = "; move it above the first [table]"
+            elif home := next((name for name, keys in _TABLES.items() if key in keys), None):
+                hint = f"; move it under [{home}]"
             problems.append(
                 places.problem((*path, key), Code.UNKNOWN_MEMBER, f"unknown key `{key}`{hint}")
             )
@@ -155,7 +168,8 @@ _CAUSES = {
 
 def _with_slashes(quoted: re.Match[str]) -> str:
     """A path's backslashes would otherwise be read as escapes: "levels\\new.scene"."""
-    return re.sub(r"\\+", "/", quoted[0]) if quoted[0].endswith(('.scene"', '.py"')) else quoted[0]
+    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", *FONT_SUFFIXES))
+    return re.sub(r"\\+", "/", quoted[0]) if is_path else quoted[0]
 
 
 def _read_toml(lines: list[str]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from wireplay.project.files import suffix_of
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
 from wireplay.project.spawn_checks import spawn_mistakes
+from wireplay.project.texts import Texts
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.assets import AssetError
 from wireplay_engine.audio.formats import sound_format
@@ -31,6 +32,7 @@ class Inspection:
         self._project = project
         self._waiting: list[str] = []
         self._layers = PhysicsLayers()
+        self._texts = Texts(project)
 
     def check(self, keys: Iterable[str] | None = None) -> Inspection:
         """Checks these files and all that they name, or with no keys the whole project."""
@@ -43,6 +45,7 @@ class Inspection:
         is_whole = keys is None
         if keys is None:
             keys = project.files.keys()
+            self._note(self._texts.in_config())
             try:
                 project.start_scene()
             except GraphError as error:
@@ -69,6 +72,7 @@ class Inspection:
         self._note(template.problems)
         self._waiting += template.needs
         self._layers.add_scene(template)
+        self._note(self._texts.in_scene(template))
         for kind, used, place in template.uses:
             self._note(template.problem(place, *found) for found in self._file(kind, used))
 
@@ -78,6 +82,7 @@ class Inspection:
         self._note(workspace.own_problems(unit))
         self._waiting += [used.key for used in unit.uses]
         self._layers.add_graph(unit)
+        self._note(self._texts.in_graph(unit))
         for node, place, code, message in (
             *self._named(unit),
             *spawn_mistakes(self._project, unit),
@@ -125,6 +130,8 @@ class Inspection:
             sound_format(root / key, key)
         elif kind == "image":
             require_intact((root / key).read_bytes(), key)
+        elif kind == "font":
+            return self._texts.font_mistakes(key)
         elif kind == "map":
             from wireplay_engine.tilemaps.inspection import inspect_map
 

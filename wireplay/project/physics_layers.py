@@ -50,7 +50,7 @@ class PhysicsLayers:
         for name, arguments in node_calls(unit):
             if name in _QUERIES and "layers" in arguments:
                 self._ask_in_graph(unit, arguments["layers"])
-        for field, value in _settings(unit):
+        for field, value in settings_in(unit):
             if field == "collides_with":
                 self._ask_in_graph(unit, value)
             elif field in _LAYER_FIELDS and value.type == types.STRING:
@@ -95,7 +95,7 @@ class PhysicsLayers:
                 self._asked.append((str(pin.literal.value), problem))
 
 
-def _settings(unit: Unit) -> Iterator[tuple[str, Input]]:
+def settings_in(unit: Unit) -> Iterator[tuple[str, Input]]:
     """Each `x.name = value` of a graph, and each `name: value` such as a spawn's props have."""
     model = unit.model
     for node, inputs in unit.inputs.items():

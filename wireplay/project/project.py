@@ -19,6 +19,7 @@ from wireplay.project.spawn_props import SpawnProps
 from wireplay.project.templates import Template
 from wireplay_engine.assets import Assets
 from wireplay_engine.input.service import Input
+from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
@@ -52,6 +53,7 @@ class Project:
         self.files = ProjectFiles(root, has_config, lone_file)
         self.modules = Modules(self.files)
         self.prefab_plans: dict[str, Plan] = {}  # by the path as a spawn gave it
+        self.media_revision = 0  # the editor raises it when a font or an image changes
         self._cache: dict[tuple[str, str], Any] = {}
         self._being_checked: list[str] = []
         self.parse_scene: Callable[[str, str], Document] = parse_scene  # the editor's has a cache
@@ -164,8 +166,7 @@ class Project:
         view = scene.services[View]
         view.size, view.pixel_art = Vec2(*map(float, config.size)), config.pixel_art
         scene.services.add(ProjectAssets(scene, self), Assets)
-        if config.input:
-            scene.services[Input].define(config.input)
+        self._configure(scene)
         if saves:
             scene.services[Saves].open(data_folder(self.title))
         return scene
@@ -188,8 +189,13 @@ class Project:
         is_from_text = isinstance(present, ProjectAssets) and not present.project._has_files
         if present is None or type(present) is Assets or (is_from_text and self._has_files):
             scene.services._by_class[Assets] = ProjectAssets(scene, self)
-            if self.config.input:
-                scene.services[Input].define(self.config.input)
+            self._configure(scene)
+
+    def _configure(self, scene: Scene) -> None:
+        if self.config.input:
+            scene.services[Input].define(self.config.input)
+        if self.config.fonts:
+            scene.services[Fonts].use(self.config.fonts)
 
     def _cached(self, what: str, key: str, make: Callable[[str], T]) -> T:
         if (what, key) not in self._cache:

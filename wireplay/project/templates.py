@@ -74,7 +74,7 @@ class ObjectTemplate:
 
 
 class FileUse(NamedTuple):
-    """A file that a value names: an "image", "sound", "prefab", "scene" or "map"."""
+    """A file that a value names: an "image", "sound", "font", "prefab", "scene" or "map"."""
 
     kind: str
     key: str

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from wireplay.project.project import Project
 
 MAP_PATH = types.Path("map", str)
+FONT_PATH = types.Path("font", str)
 
 _SUFFIXES = {
     "prefab": (".prefab",),
@@ -46,6 +47,7 @@ _EXAMPLES = {
     "color": 'color("#ff8800")',
     "image": '"ball.png"',
     "sound": '"hit.wav"',
+    "font": '"pixels.ttf"',
     "prefab": '"ball.prefab"',
 }
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import assets_of
+from wireplay.reloading.measurements import forget_measurements
 from wireplay.reloading.reloader import Reloader, for_banner
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
@@ -93,6 +94,8 @@ class LiveEditing:
         for key in (it for it in keys if suffix_of(it) in _MEDIA_SUFFIXES):
             for cache in self._caches:
                 cache.forget(key)
+        if not self._is_recorded:
+            forget_measurements(self._scene, keys)
         sources = [key for key in keys if suffix_of(key) in SOURCE_SUFFIXES]
         if not self._disk.is_project:
             ours = [*self._reloader.project.files.overlay, *self._disk._named_by_lone_file()]

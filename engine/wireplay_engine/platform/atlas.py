@@ -15,6 +15,7 @@ from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.image_users import user_of_image
 from wireplay_engine.rendering.png import require_usable_header
+from wireplay_engine.rendering.shelves import Shelves
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
@@ -31,27 +32,6 @@ class Region(NamedTuple):
     height: int
     page: int
     is_placeholder: bool = False
-
-
-class Shelves:
-    """Finds room in a texture, on rows that each hold boxes of about one height."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = width, height
-        self._shelves: list[list[int]] = []
-        self._used = 0
-
-    def place(self, width: int, height: int) -> tuple[int, int] | None:
-        for shelf in self._shelves:
-            left, top, room = shelf
-            if height <= room <= height * 1.5 + 4 and left + width <= self._width:
-                shelf[0] += width
-                return left, top
-        if width > self._width or self._used + height > self._height:
-            return None
-        self._shelves.append([width, self._used, height])
-        self._used += height
-        return 0, self._used - height
 
 
 class Atlas:
@@ -136,12 +116,17 @@ def _decode(file: Path, name: str) -> Array:
         data = file.read_bytes()
     except OSError as error:
         raise AssetError(f'cannot read "{name}": {error.strerror}') from error
+    return decode_png(data, name, premultiplies=True)
+
+
+def decode_png(data: bytes, name: str, premultiplies: bool = False) -> Array:
     require_usable_header(data, name)
     image = ffi.new("Image*", rl.LoadImageFromMemory(b".png", data, len(data)))
     if image.data == ffi.NULL:
         raise AssetError(f'the image "{name}" is damaged')
     rl.ImageFormat(image, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8)
-    rl.ImageAlphaPremultiply(image)
+    if premultiplies:
+        rl.ImageAlphaPremultiply(image)
     pixels = np.frombuffer(ffi.buffer(image.data, image.width * image.height * 4)[:], np.uint8)
     rl.UnloadImage(image[0])
     return pixels.reshape(image.height, image.width, 4)

@@ -1,89 +1,139 @@
-"""Turns a batch's commands and a scene's Text components into quads."""
+"""Turns a batch's commands into quads."""
 
 from __future__ import annotations
 
 import math
 import struct
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wireplay_engine.assets import AssetError
 from wireplay_engine.platform import quads
-from wireplay_engine.platform.atlas import SceneImages
-from wireplay_engine.platform.glyphs import Glyphs
-from wireplay_engine.platform.quads import ANY_PAGE, BOX, PLANES, SOURCE, STYLE, Quads
+from wireplay_engine.platform.quads import ANY_PAGE, BOX, COLOR, PLACE, PLANES, SOURCE, STYLE, Quads
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
-from wireplay_engine.rendering.text import Text
+from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
+from wireplay_engine.rendering.view import View
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.component import Component
+    from wireplay_engine.platform.atlas import SceneImages
+    from wireplay_engine.rendering.glyph_sheet import GlyphSheet, Letters
     from wireplay_engine.scene import Scene
 
-# A command, who gave it, and the y that it is sorted by.
-Entry = tuple[batch.Command, "Component | None", float]
-UNSORTED = -math.inf
+# A command, and who gave it.
+Entry = tuple[batch.Command, "Component | None"]
 
 _RECORD = struct.Struct(f"{4 * len(PLANES)}d")
-_RANK = struct.Struct("5q")
+_RANK = struct.Struct("6q")
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
+_BAD_DRAWING = (TypeError, ValueError, LookupError, ArithmeticError, struct.error, AssetError)
 _AROUND = np.array([(*Vec2(1, 0).rotated(n * 30), 0, 0, 0, 0, 0, 0) for n in range(12)], np.float32)
+_NEIGHBOURS = np.array([(n % 3 - 1, n // 3 - 1, *[0] * 6) for n in range(9) if n != 4], np.float32)
 
 
-def text_entries(scene: Scene, world: dict[str, Array]) -> list[Entry]:
-    table = scene.tables.by_name.get(Text._table_name)
-    entries: list[Entry] = []
-    for text in table.owners if table else ():
-        if text is None or not text._active:
-            continue
-        x, y, rotation, *scales = (float(it[text.game_object._row]) for it in world.values())
-        scale = abs(scales[1])
-        placing = (Vec2(x, y), text.size * scale, text.color, text.align)
-        style = (text.bold, text.wrap_width * scale, rotation, text.outline * scale)
-        draw = batch.TextDraw(str(text.text), *placing, "middle", *style, text.outline_color)
-        command = batch.Command(draw, text.layer, False, text._order)
-        entries.append((command, text, y if text.y_sort else UNSORTED))
-    return entries
+class _Patch(NamedTuple):
+    """What differs between the quads of one record. `boxes` has their boxes and their sources."""
+
+    boxes: Array
+    flags: Array | None = None
+    colors: Array | None = None
+
+
+class Block:
+    """The quads of some commands. Many quads of one command are one record, repeated and patched.
+
+    `ranks` has a row for each quad: its layer, whether it is on the screen, its order, its atlas
+    page and the number of its command. Records count `corners` from zero.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.corners: list[tuple[float, float]] = []
+        self._records, self._ranks = bytearray(), bytearray()
+        self._patches: list[tuple[int, _Patch]] = []
+
+    @cached_property
+    def ranks(self) -> Array:
+        ranks = np.frombuffer(self._ranks, np.int64).reshape(-1, 6)
+        return ranks[:, 1:].repeat(ranks[:, 0], axis=0)
+
+    @cached_property
+    def planes(self) -> Array:
+        planes = np.empty((len(PLANES), self.count, 4), np.float32)
+        self.write_into(planes)
+        return planes
+
+    def add(self, record: bytes, rank: tuple[int, ...], patch: _Patch | None) -> None:
+        count = 1 if patch is None else len(patch.boxes)
+        self._ranks += _RANK.pack(count, *rank)
+        self._records += record
+        if patch is not None:
+            self._patches.append((self.count, patch))
+        self.count += count
+
+    def write_into(self, planes: Array) -> None:
+        records = np.frombuffer(self._records).reshape(-1, len(PLANES), 4).astype(np.float32)
+        planes[:] = records.repeat(np.frombuffer(self._ranks, np.int64)[::6], axis=0).swapaxes(0, 1)
+        for first, (boxes, flags, colors) in self._patches:
+            span = planes[:, first : first + len(boxes)]
+            span[BOX], span[SOURCE] = boxes[:, :4], boxes[:, 4:]
+            if flags is not None:
+                span[STYLE, :, 0] += flags
+            if colors is not None:
+                span[COLOR] = colors
+
+
+def move_corners(planes: Array, by: int) -> None:
+    """For records whose corners have been put after `by` others."""
+    planes[PLACE, planes[PLACE, :, 3] > 0, 3] += by
+    planes[STYLE, planes[STYLE, :, 0] % (quads.KIND_MASK + 1) == quads.POLYGON, 2] += by
 
 
 class CommandQuads(Quads):
-    """Made anew in each frame. Many quads of one command are one record, repeated and patched."""
+    """Made anew in each frame."""
 
-    def __init__(self, scene: Scene, images: SceneImages, glyphs: Glyphs) -> None:
-        super().__init__()
-        self._scene, self._images, self._glyphs = scene, images, glyphs
+    corners: list[tuple[float, float]] = []
 
-    def update(self, entries: list[Entry], first_corner: int, density: float, zoom: float) -> None:
-        """`density` is pixels for each logical unit; polygons' corners start at `first_corner`."""
-        self.corners: list[tuple[float, float]] = []
-        if not entries and not self.count:
+    def update(self, block: Block, first_corner: int) -> None:
+        self.corners = block.corners
+        if not block.count and not self.count:
             return
-        self._first_corner, self._total = first_corner, 0
-        self._records, self._ranks = bytearray(), bytearray()
-        self._depths: list[float] = []
-        self._patches: list[tuple[int, Array]] = []
-        for self._command, self._user, self._depth in entries:
+        self.resize(block.count)
+        block.write_into(self.planes[:, : self.count])
+        if block.corners:
+            move_corners(self.planes[:, : self.count], first_corner)
+        self.changed_planes.update(PLANES)
+        layers, on_screen, orders, pages, _ = block.ranks.T
+        self.show(np.arange(self.count), quads.sort_keys(layers, None, on_screen), orders, pages)
+
+
+class Converter:
+    """A command that makes no sense is reported, and left out."""
+
+    def __init__(self, scene: Scene, images: SceneImages, sheet: GlyphSheet) -> None:
+        self._scene, self._images, self._sheet = scene, images, sheet
+        self._fonts, self._view = scene.services[Fonts], scene.services[View]
+
+    @property
+    def version(self) -> object:
+        """While this stays the same, so do the quads of a command."""
+        return self._sheet.version, self._fonts.version, self._view.pixel_art
+
+    def convert(self, entries: list[Entry], density: float, zoom: float) -> Block:
+        """`density` is pixels for each logical unit."""
+        self._block = Block()
+        self._clips: dict[object, int] = {None: 0}
+        for self._number, (self._command, self._user) in enumerate(entries):
             try:
                 self._convert(density if self._command.screen_space else density * zoom)
-            except (TypeError, ValueError, LookupError, ArithmeticError, struct.error) as error:
+            except _BAD_DRAWING as error:
                 self._scene.report(error, self._user, f"drawing {self._command.draw!r:.200}")
-        self._finish()
-
-    def _finish(self) -> None:
-        ranks = np.frombuffer(self._ranks, np.int64).reshape(-1, 5)
-        counts, layers, screen_space, orders, pages = ranks.T
-        records = np.frombuffer(self._records).reshape(-1, len(PLANES), 4).astype(np.float32)
-        self.resize(self._total)
-        self.planes[:, : self.count] = records.repeat(counts, axis=0).swapaxes(0, 1)
-        for first, patch in self._patches:
-            span = self.planes[:, first : first + len(patch)]
-            span[BOX], span[SOURCE] = patch[:, :4], patch[:, 4:8]
-            if patch.shape[1] > 8:
-                span[STYLE, :, 0] += patch[:, 8]
-        self.changed_planes.update(PLANES)
-        keys = quads.sort_keys(layers, np.array(self._depths), screen_space)
-        self.show(np.arange(self.count), *(each.repeat(counts) for each in (keys, orders, pages)))
+        self._user = None
+        return self._block
 
     def _convert(self, density: float) -> None:
         match draw := self._command.draw:
@@ -102,7 +152,7 @@ class CommandQuads(Quads):
                 self._polygon(draw)
             case batch.SpriteDraw() if draw.image:
                 self._sprite(draw)
-            case batch.TextDraw() if 0 < draw.size < math.inf:
+            case batch.TextDraw() if 0 < draw.size * draw.scale < math.inf:
                 self._text(draw, density)
             case batch.QuadsDraw() if len(draw.targets):
                 self._many(draw)
@@ -124,44 +174,65 @@ class CommandQuads(Quads):
         points = [(float(x), float(y)) for x, y in draw.points]
         xs, ys = zip(*points, strict=True)
         box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
-        extra = (self._first_corner + len(self.corners), len(points))
+        extra = (len(self._block.corners), len(points))
+        self._block.corners += points
         self._shape(quads.POLYGON, (0, 0, 0), box, draw, draw.outline, extra=extra)
-        self.corners += points
 
     def _sprite(self, draw: batch.SpriteDraw) -> None:
-        region = self._images.region(str(draw.image), self._user)
-        columns, rows = (
-            (1, 1) if region.is_placeholder else (max(1, draw.columns), max(1, draw.rows))
-        )
-        width, height = region.width / columns, region.height / rows
-        row, column = divmod(draw.frame, columns)
-        source = (region.left + column * width, region.top + row % rows * height, width, height)
-        size = Vec2(draw.size[0] or width, draw.size[1] or height)
+        source, page = self._frame(str(draw.image), draw.frame, draw.columns, draw.rows)
+        size = Vec2(draw.size[0] or source[2], draw.size[1] or source[3])
         box = _box(size * (-1 if draw.flip_x else 1, -1 if draw.flip_y else 1), draw.origin)
         kind = quads.PICTURE + bool(draw.additive) * quads.ADDITIVE
-        self._add(kind, (*draw.position, draw.rotation), box, draw.color, source, page=region.page)
+        self._add(kind, (*draw.position, draw.rotation), box, draw.color, source, page=page)
+
+    def _frame(
+        self, image: str, frame: int, columns: int, rows: int
+    ) -> tuple[tuple[float, ...], int]:
+        """Its box in the atlas, and its page."""
+        region = self._images.region(image, self._user)
+        columns, rows = (1, 1) if region.is_placeholder else (max(1, columns), max(1, rows))
+        width, height = region.width / columns, region.height / rows
+        row, column = divmod(frame, columns)
+        left, top = region.left + column * width, region.top + row % rows * height
+        return (left, top, width, height), region.page
 
     def _text(self, draw: batch.TextDraw, density: float) -> None:
-        letters, place = self._glyphs.lay_out(draw, density), (*draw.position, draw.rotation)
+        lettering = Lettering(
+            draw.text, draw.size, draw.bold, draw.wrap_width, draw.font, draw.markup
+        )
+        layout, size = self._fonts.lay_out(lettering, self._user), draw.size * draw.scale
+        pixel_art, place = self._view.pixel_art, (*draw.position, draw.rotation)
+        letters = self._sheet.letters(
+            layout, draw.align, draw.vertical_align, size * density, pixel_art
+        )
+        count = math.inf if draw.visible_characters < 0 else draw.visible_characters
+        patch = _glyph_patch(letters, size, count, draw.color)
         if draw.outline > 0:
-            copies = (letters + _AROUND[:, None] * draw.outline).reshape(-1, 8)
+            around = _AROUND if patch.flags is None else _NEIGHBOURS
+            copies = (patch.boxes + around[:, None] * (draw.outline * draw.scale)).reshape(-1, 8)
+            rim = _Patch(copies, None if patch.flags is None else np.tile(patch.flags, len(around)))
             # The copies overlap, so they must fade much faster than the letters do.
             *color, alpha = draw.outline_color
-            faded = (*color, (alpha * draw.color[3]) ** 4)
-            self._add(quads.GLYPH, place, _NOTHING, faded, _NOTHING, patch=copies)
-        self._add(quads.GLYPH, place, _NOTHING, draw.color, _NOTHING, patch=letters)
+            faded, flash = (*color, (alpha * draw.color[3]) ** 4), (*color, 1.0)
+            self._add(quads.GLYPH, place, _NOTHING, faded, _NOTHING, accent=flash, patch=rim)
+        self._add(quads.GLYPH, place, _NOTHING, draw.color, _NOTHING, patch=patch)
+        for picture, index, box in letters.pictures:
+            if index < count:
+                (source, page), tint = self._frame(*picture), (1, 1, 1, draw.color[3])
+                self._add(
+                    quads.PICTURE, place, tuple(it * size for it in box), tint, source, page=page
+                )
 
     def _many(self, draw: batch.QuadsDraw) -> None:
         region = self._images.region(draw.image, self._user)
-        patch = np.zeros((len(draw.targets), 9), np.float32)
-        patch[:, :4] = draw.targets
-        patch[:, 4:8] = (
+        boxes = np.zeros((len(draw.targets), 8), np.float32)
+        boxes[:, :4] = draw.targets
+        boxes[:, 4:] = (
             (0, 0, region.width, region.height) if region.is_placeholder else draw.sources
         )
-        patch[:, 4:6] += region.left, region.top
-        if draw.flips is not None:
-            patch[:, 8] = np.asarray(draw.flips) % 8 * quads.FLIP_UNIT
-        kind, place = quads.PICTURE, (0, 0, 0)
+        boxes[:, 4:6] += region.left, region.top
+        flags = None if draw.flips is None else np.asarray(draw.flips) % 8 * quads.FLIP_UNIT
+        kind, place, patch = quads.PICTURE, (0, 0, 0), _Patch(boxes, flags)
         self._add(kind, place, _NOTHING, draw.color, _NOTHING, page=region.page, patch=patch)
 
     def _add(
@@ -175,18 +246,29 @@ class CommandQuads(Quads):
         accent: tuple[float, ...] = _NOTHING,
         extra: tuple[int, int] = (1, 1),
         page: int = ANY_PAGE,
-        patch: Any = None,
+        patch: _Patch | None = None,
     ) -> None:
-        _, layer, screen_space, order = self._command
+        _, layer, screen_space, order, clip = self._command
+        if clip and clip not in self._clips:
+            self._clips[clip] = len(self._block.corners) + 1
+            self._block.corners += clip[:2], clip[2:]
         flags = kind + quads.SCREEN_SPACE * bool(screen_space)
-        count = 1 if patch is None else len(patch)
-        record = _RECORD.pack(*place, 0, *box, *color, *source, *accent, flags, 1, *extra)
-        self._ranks += _RANK.pack(count, layer, bool(screen_space), order, page)
-        self._records += record
-        self._depths.append(self._depth)
-        if patch is not None:
-            self._patches.append((self._total, patch))
-        self._total += count
+        record = _RECORD.pack(
+            *place, self._clips[clip], *box, *color, *source, *accent, flags, 1, *extra
+        )
+        self._block.add(record, (layer, bool(screen_space), order, page, self._number), patch)
+
+
+def _glyph_patch(letters: Letters, size: float, count: float, color: tuple[float, ...]) -> _Patch:
+    shown = slice(None) if count == math.inf else letters.indices < count
+    boxes, colors = letters.boxes[shown].copy(), None
+    boxes[:, :4] *= size
+    if letters.colors is not None:
+        own = letters.colors[shown] * (1, 1, 1, color[3])
+        colors = np.where(np.isnan(own), np.array(color, np.float32), own)
+    return _Patch(
+        boxes, None if letters.is_crisp is None else letters.is_crisp[shown] * quads.CRISP, colors
+    )
 
 
 def _box(size: Vec2, origin: Vec2) -> tuple[float, ...]:

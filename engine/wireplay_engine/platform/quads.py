@@ -2,11 +2,11 @@
 
 A quad has four floats in each of six planes, so that one plane can change without the rest:
 
-    PLACE   x, y, degrees, unused
+    PLACE   x, y, degrees; 0, or 1 + the first of the two corners that clip it
     BOX     left, top, width, height, around the place
     COLOR   red, green, blue, alpha
     SOURCE  pictures and glyphs: their box in the atlas; shapes: rounding, outline, glow, unused
-    ACCENT  pictures: the flash; shapes: the outline's colour
+    ACCENT  pictures and glyphs: the flash; shapes: the outline's colour
     STYLE   kind and flags, parallax, then pictures: repeats across and down;
             polygons: first corner and number of corners
 """
@@ -27,6 +27,7 @@ FLIP_UNIT = 8
 FLIP_X, FLIP_Y = batch.FLIP_X * FLIP_UNIT, batch.FLIP_Y * FLIP_UNIT
 FLIP_DIAGONAL = batch.FLIP_DIAGONAL * FLIP_UNIT
 ADDITIVE, SCREEN_SPACE = 64, 128
+CRISP = 256  # a glyph with hard texels, whose place is moved to a whole pixel
 
 TEXTURE_WIDTH = 1024
 ANY_PAGE = -1

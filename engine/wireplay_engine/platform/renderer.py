@@ -10,14 +10,16 @@ import raylib as rl
 
 from wireplay_engine.platform.atlas import Atlas, SceneImages
 from wireplay_engine.platform.column_quads import Changes, ParticleQuads, ShapeQuads, SpriteQuads
-from wireplay_engine.platform.command_quads import UNSORTED, CommandQuads, Entry, text_entries
+from wireplay_engine.platform.command_quads import CommandQuads, Converter, Entry
 from wireplay_engine.platform.glyphs import Glyphs
 from wireplay_engine.platform.gpu import QuadProgram
+from wireplay_engine.platform.kept_quads import KeptQuads, TextQuads
 from wireplay_engine.platform.window import framebuffer_size, read_pixels
-from wireplay_engine.rendering.batch import ZERO, SpriteBatch
+from wireplay_engine.rendering.batch import ZERO, Kept, SpriteBatch
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.placement import drawn_transforms
 from wireplay_engine.rendering.recording import draw_message, record_frame
+from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View, Viewpoint, letterbox
 from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
 
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
 
 
-_MOST_GLYPH_RETRIES = 2  # each one doubles the texture, up to its limit
+_MOST_GLYPH_TRIES = 3  # each one after the first doubles the texture, up to its limit
 
 
 class RenderTarget:
@@ -70,8 +72,9 @@ class _SceneQuads:
             self.world_changes = Changes()
             self.sprites, self.shapes = SpriteQuads(scene, images), ShapeQuads(scene, images)
             self.particles = ParticleQuads(scene, images)
-            self.commands = CommandQuads(scene, images, glyphs)
-            self.interface = CommandQuads(scene, images, glyphs)
+            self.converter = converter = Converter(scene, images, glyphs.sheet)
+            self.texts, self.kept = TextQuads(scene, converter), KeptQuads(converter)
+            self.commands, self.interface = CommandQuads(), CommandQuads()
 
 
 class Renderer:
@@ -115,13 +118,13 @@ class Renderer:
         if min(width, height) < 1:
             return
         eye = viewpoint or view._shaken()
-        entries = self._record(scene, view, viewpoint and (viewpoint, size), message)
+        entries, kept = self._record(scene, view, viewpoint and (viewpoint, size), message)
         interface = [it for it in entries if it[0].screen_space] if viewpoint else []
         if interface:
             entries = [it for it in entries if not it[0].screen_space]
         try:
             with np.errstate(all="ignore"):
-                self._upload(scene, entries, width / size.x, eye.zoom)
+                self._upload(scene, entries, kept, width / size.x, eye.zoom)
         except BaseException:  # a strict scene raises here, with its quads half made
             scene.services[_SceneQuads].made_for = None
             raise
@@ -133,7 +136,7 @@ class Renderer:
         rl.rlViewport(*area)
         self._program.draw(
             self._atlas.pages,
-            self._glyphs.texture,
+            self._glyphs.texture(),
             camera=(*eye.center, eye.zoom, eye.rotation * RADIANS_PER_DEGREE),
             screen=(*size, width / size.x, view.pixel_art),
             scroll=ZERO if viewpoint else eye.center - size / 2,
@@ -157,38 +160,41 @@ class Renderer:
 
     def _record(
         self, scene: Scene, view: View, override: tuple[Viewpoint, Vec2] | None, message: str
-    ) -> list[Entry]:
+    ) -> tuple[list[Entry], list[Kept]]:
         batch = SpriteBatch()
+        batch._kept = None if override else []
         view._override = override
         try:
             authors = record_frame(scene, batch)
         finally:
             view._override = None
         if message:
-            draw_message(batch, message, Vec2(*view.size))
-        return [(command, authors.get(command.order), UNSORTED) for command in batch.commands]
+            draw_message(batch, message, Vec2(*view.size), scene.services[Fonts])
+        return [(it, authors.get(it.order)) for it in batch.commands], batch._kept or []
 
     def _draw_interface(
         self, scene: Scene, entries: list[Entry], eye: Viewpoint, size: Vec2
     ) -> None:
         """As a second world, whose coordinates are the logical screen's."""
-        view, quads = scene.services[View], scene.services[_SceneQuads].interface
+        view, drawn = scene.services[View], scene.services[_SceneQuads]
         program = self._interface_program = self._interface_program or QuadProgram()
         game = view.viewpoint
         zoom, turn = eye.zoom / game.zoom, eye.rotation - game.rotation
-        flat = [(it._replace(screen_space=False), user, depth) for it, user, depth in entries]
+        flat = [(it._replace(screen_space=False), user) for it, user in entries]
         with np.errstate(all="ignore"):
-            quads.update(flat, 0, 1.0, zoom)
-            program.upload([quads], np.reshape(quads.corners, (-1, 2)))
+            drawn.interface.update(drawn.converter.convert(flat, 1.0, zoom), 0)
+            program.upload([drawn.interface], np.reshape(drawn.interface.corners, (-1, 2)))
         program.draw(
             self._atlas.pages,
-            self._glyphs.texture,
+            self._glyphs.texture(),
             camera=(*view.world_to_screen(eye.center), zoom, turn * RADIANS_PER_DEGREE),
             screen=(*size, 1.0, view.pixel_art),
             scroll=ZERO,
         )
 
-    def _upload(self, scene: Scene, entries: list[Entry], density: float, zoom: float) -> None:
+    def _upload(
+        self, scene: Scene, entries: list[Entry], kept: list[Kept], density: float, zoom: float
+    ) -> None:
         drawn = scene.services[_SceneQuads]
         drawn.prepare(self._atlas, self._glyphs)
         world = drawn_transforms(scene)
@@ -196,17 +202,20 @@ class Renderer:
         drawn.sprites.update(world, changes)
         drawn.shapes.update(world, changes)
         drawn.particles.update()
-        entries += text_entries(scene, world)
-        drawn.commands.update(entries, len(drawn.shapes.corners), density, zoom)
-        for _ in range(_MOST_GLYPH_RETRIES):
-            if self._glyphs.full:
-                self._glyphs.clear()
-                drawn.commands.update(entries, len(drawn.shapes.corners), density, zoom)
-        corners = np.concatenate(
-            [drawn.shapes.corners, np.reshape(drawn.commands.corners, (-1, 2))]
-        )
+        sheet, first_corner = self._glyphs.sheet, len(drawn.shapes.corners)
+        for _ in range(_MOST_GLYPH_TRIES):
+            if sheet.is_full:
+                sheet.clear()
+            drawn.texts.update(world, density, zoom)
+            drawn.kept.update(kept, first_corner, density)
+            block = drawn.converter.convert(entries, density, zoom)
+            drawn.commands.update(block, first_corner + len(drawn.kept.corners))
+            if not sheet.is_full:
+                break
+        corners = np.reshape(drawn.kept.corners + drawn.commands.corners, (-1, 2))
         self._program.upload(
-            [drawn.sprites, drawn.shapes, drawn.particles, drawn.commands], corners
+            [drawn.sprites, drawn.shapes, drawn.particles, drawn.texts, drawn.kept, drawn.commands],
+            np.concatenate([drawn.shapes.corners, corners]),
         )
 
 

@@ -8,7 +8,7 @@ from wireplay_engine.platform import quads
 
 _CONSTANTS = (
     *("TEXTURE_WIDTH", "PICTURE", "GLYPH", "RECT", "ELLIPSE", "POLYGON", "DOT", "KIND_MASK"),
-    *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE"),
+    *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE", "CRISP"),
 )
 _COMMON = (
     "#version 330\n"
@@ -23,7 +23,7 @@ vec4 fetch(sampler2D data, int index) {
 VERTEX = (
     _COMMON
     + """
-uniform sampler2D places, boxes, colors, sources, accents, styles, sequence;
+uniform sampler2D places, boxes, colors, sources, accents, styles, sequence, corners;
 uniform vec4 camera;  // centre, zoom, radians
 uniform vec4 screen;  // logical size, pixels per logical unit, whether it is pixel art
 uniform vec2 scroll;  // how far the camera is from where parallax has no effect
@@ -35,6 +35,19 @@ flat out vec4 detail;  // flags, world units per pixel, and two numbers for the 
 vec2 turned(vec2 v, float angle) {
     if (angle == 0.0) return v;
     return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * v;
+}
+
+// From the middle of the logical screen.
+vec2 seen(vec2 position, bool on_screen, float parallax) {
+    if (on_screen) return position - screen.xy * 0.5;
+    return turned(position + scroll * (1.0 - parallax) - camera.xy, -camera.w) * camera.z;
+}
+
+// A clipped quad is upright, so moving its vertices cuts it at no cost for each pixel.
+vec2 clipped(vec2 local, vec4 place) {
+    int first = int(place.w) - 1;
+    vec2 low = fetch(corners, first).xy, high = fetch(corners, first + 1).xy;
+    return clamp(local, low - place.xy, high - place.xy);
 }
 
 void main() {
@@ -52,6 +65,10 @@ void main() {
     if (kind <= GLYPH) {
         local = box.xy + box.zw * corner;
         point = corner;
+        if (place.w > 0.0 && box.z * box.w != 0.0) {
+            local = clipped(local, place);
+            point = (local - box.xy) / box.zw;
+        }
         if ((flags & FLIP_X) != 0) point.x = 1.0 - point.x;
         if ((flags & FLIP_Y) != 0) point.y = 1.0 - point.y;
         if ((flags & FLIP_DIAGONAL) != 0) point = point.yx;
@@ -61,11 +78,17 @@ void main() {
         point = (corner * 2.0 - 1.0) * (reach + max(source.z, 0.0) + pixel * 0.75);
         if (min(reach.x, reach.y) <= 0.0) point = vec2(0.0);
         local = box.xy + box.zw * 0.5 + point;
+        if (place.w > 0.0) {
+            local = clipped(local, place);
+            point = local - box.xy - box.zw * 0.5;
+        }
         if (kind == POLYGON) point = local; else detail.zw = reach;
     }
-    vec2 position = place.xy + turned(local, radians(place.z));
-    if (on_screen) position -= screen.xy * 0.5;
-    else position = turned(position + scroll * (1.0 - style.y) - camera.xy, -camera.w) * camera.z;
+    vec2 position = seen(place.xy + turned(local, radians(place.z)), on_screen, style.y);
+    if ((flags & CRISP) != 0) {
+        vec2 pixels = (seen(place.xy, on_screen, style.y) + screen.xy * 0.5) * screen.z;
+        position += (floor(pixels + 0.501) - pixels) / screen.z;
+    }
     gl_Position = vec4(position / screen.xy * vec2(2.0, -2.0), 0.0, 1.0);
 }
 """
@@ -83,15 +106,21 @@ out vec4 result;
 
 vec4 premultiplied(vec4 c) { return vec4(c.rgb * c.a, c.a); }
 
+// Hard texels, blended over one screen pixel only where they meet.
+vec2 hardened(vec2 texel, vec2 texels_per_pixel) {
+    vec2 seam = floor(texel + 0.5);
+    return seam + clamp((texel - seam) / clamp(texels_per_pixel, 1e-5, 1.0), -0.5, 0.5);
+}
+
+vec4 tinted(vec4 found) {
+    return vec4(mix(found.rgb * color.rgb, accent.rgb * found.a, accent.a), found.a) * color.a;
+}
+
 vec4 picture(vec2 texels_per_pixel) {
     vec2 texel = (point - clamp(floor(point), vec2(0.0), ceil(detail.zw) - 1.0)) * source.zw;
-    if (screen.w > 0.0) {  // hard texels, blended over one screen pixel only where they meet
-        vec2 seam = floor(texel + 0.5);
-        texel = seam + clamp((texel - seam) / clamp(texels_per_pixel, 1e-5, 1.0), -0.5, 0.5);
-    }
+    if (screen.w > 0.0) texel = hardened(texel, texels_per_pixel);
     texel = source.xy + clamp(texel, vec2(0.5), source.zw - 0.5);
-    vec4 found = textureLod(pictures, texel / vec2(textureSize(pictures, 0)), 0.0);
-    return vec4(mix(found.rgb * color.rgb, accent.rgb * found.a, accent.a), found.a) * color.a;
+    return tinted(textureLod(pictures, texel / vec2(textureSize(pictures, 0)), 0.0));
 }
 
 float polygon_distance() {
@@ -150,8 +179,10 @@ void main() {
     if (kind == PICTURE) {
         result = picture(texels_per_pixel);
     } else if (kind == GLYPH) {
-        vec2 texel = (source.xy + point * source.zw) / vec2(textureSize(glyphs, 0));
-        result = premultiplied(color) * textureLod(glyphs, texel, 0.0).r;
+        vec2 texel = point * source.zw;
+        if ((flags & CRISP) != 0) texel = hardened(texel, texels_per_pixel);
+        texel = (source.xy + texel) / vec2(textureSize(glyphs, 0));
+        result = tinted(textureLod(glyphs, texel, 0.0));
     } else {
         result = shape(kind);
     }

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wireplay_engine.values import Color, Image, Vec2
+
+if TYPE_CHECKING:
+    from wireplay_engine.rendering.view import Rect
 
 Align = Literal["left", "center", "right"]
 VerticalAlign = Literal["top", "middle", "bottom"]
@@ -72,6 +76,8 @@ class PolygonDraw(NamedTuple):
 
 
 class TextDraw(NamedTuple):
+    """It is set at `size`, and then magnified by `scale`, so that its lines never jump."""
+
     text: str
     position: Vec2
     size: float
@@ -83,6 +89,10 @@ class TextDraw(NamedTuple):
     rotation: float
     outline: float
     outline_color: Color
+    font: str = ""
+    markup: bool = False
+    visible_characters: int = -1
+    scale: float = 1.0
 
 
 class QuadsDraw(NamedTuple):
@@ -97,12 +107,17 @@ Draw = SpriteDraw | RectDraw | CircleDraw | LineDraw | PolygonDraw | TextDraw | 
 
 
 class Command(NamedTuple):
-    """One drawing, and its place in the draw order."""
+    """One drawing, and its place in the draw order. What is clipped must not be turned."""
 
     draw: Draw
     layer: int
     screen_space: bool
     order: int
+    clip: Rect | None = None
+
+
+# Commands that are given again, as the same object, for as long as they do not change.
+Kept = tuple[Command, ...]
 
 
 class SpriteBatch:
@@ -115,6 +130,7 @@ class SpriteBatch:
 
     def __init__(self) -> None:
         self.commands: list[Command] = []
+        self._kept: list[Kept] | None = None  # a renderer that remembers them puts a list here
         self._begin()
 
     def sprite(
@@ -206,9 +222,12 @@ class SpriteBatch:
         outline: float = 0.0,
         outline_color: Color = BLACK,
         layer: int = 0,
+        font: str = "",
+        markup: bool = False,
+        visible_characters: int = -1,
     ) -> None:
         """Draws text. The alignments say which part of it lies at `position`."""
-        style = (bold, wrap_width, rotation, outline, outline_color)
+        style = bold, wrap_width, rotation, outline, outline_color, font, markup, visible_characters
         self._add(TextDraw(str(text), position, size, color, align, vertical_align, *style), layer)
 
     # The rest is for the engine.
@@ -233,6 +252,13 @@ class SpriteBatch:
         """Starts one component's drawings. Its `_order` places them among others in a layer."""
         self.screen_space = False
         self._order = order
+        self._clip: Rect | None = None
+
+    def _keep(self, groups: list[Kept]) -> None:
+        if self._kept is None:
+            self.commands += chain.from_iterable(groups)
+        else:
+            self._kept += groups
 
     def _add(self, draw: Draw, layer: int) -> None:
-        self.commands.append(Command(draw, layer, self.screen_space, self._order))
+        self.commands.append(Command(draw, layer, self.screen_space, self._order, self._clip))

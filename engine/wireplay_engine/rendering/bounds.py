@@ -9,7 +9,7 @@ from wireplay_engine.rendering.png import png_size
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
-from wireplay_engine.rendering.text_metrics import ALIGNMENT, measure_text
+from wireplay_engine.rendering.typesetting.layout import ALIGNMENT
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.values import Vec2
 
@@ -36,9 +36,7 @@ def _corners(component: Component) -> list[Vec2]:
         round_size = Vec2(2, 2) * component.radius
         return _box(round_size if component.kind == "circle" else component.size, component.origin)
     if isinstance(component, Text) and component.text:
-        size = measure_text(
-            str(component.text), component.size, component.bold, component.wrap_width
-        )
+        size = component._layout().extent(component.size)
         return _box(size, Vec2(ALIGNMENT[component.align], 0.5))
     return []
 

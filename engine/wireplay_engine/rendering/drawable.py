@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wireplay_engine.column_component import ColumnComponent
 from wireplay_engine.columns import Table
+from wireplay_engine.component import GONE
 from wireplay_engine.fields import StoredField, copy_value
 from wireplay_engine.values import Image
 
@@ -42,6 +43,16 @@ class _LazyField(StoredField):
         if self.name not in component.__dict__:
             component.__dict__[self.name] = copy_value(self.default)
         return component.__dict__[self.name]
+
+
+class _CountedField(_LazyField):
+    """A value in an attribute. The column `edits` counts its changes, for the renderer to see."""
+
+    def __set__(self, component: Drawable, value: Any) -> None:
+        before, component.__dict__[self.name] = component.__dict__.get(self.name), value
+        is_same = type(value) is type(before) is str and value == before
+        if not is_same and component._life != GONE:
+            component._table.columns["edits"].cells[component._row] += 1
 
 
 class _CodedField(_LazyField):
@@ -94,6 +105,10 @@ def choice_field(choices: tuple[T, ...]) -> T:
     return cast(T, _ChoiceField(cast(tuple[str, ...], choices)))
 
 
+def counted_field(default: T) -> T:
+    return cast(T, _CountedField(default))
+
+
 def list_field() -> list[Any]:
     return cast(list[Any], _LazyField([]))
 
@@ -119,6 +134,8 @@ class Drawable(ColumnComponent, abstract=True):
             for field in _lazy_fields(cls.__mro__).values():
                 if isinstance(field, _CodedField):
                     table.column(field.column, "int")
+                elif isinstance(field, _CountedField):
+                    table.column("edits", "int")
         return table
 
 

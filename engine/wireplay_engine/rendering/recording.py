@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.batch import ZERO, SpriteBatch
-from wireplay_engine.rendering.text_metrics import LINE_HEIGHT, wrap_text
+from wireplay_engine.rendering.typesetting.font_files import BUILT_IN
+from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.view import View
 from wireplay_engine.values import Color, Vec2
 
@@ -38,16 +39,18 @@ def record_frame(scene: Scene, batch: SpriteBatch) -> dict[int, Component]:
     return authors
 
 
-def draw_message(batch: SpriteBatch, message: str, screen: Vec2) -> None:
+def draw_message(batch: SpriteBatch, message: str, screen: Vec2, fonts: Fonts) -> None:
     """Draws a banner across the top of the screen, over everything else."""
     size = max(screen) / 54
-    lines = wrap_text(message[:_LONGEST_MESSAGE].rstrip(), size, False, screen.x - 2 * size)
+    text = message[:_LONGEST_MESSAGE].rstrip()
+    layout = fonts.lay_out(Lettering(text, size, False, screen.x - 2 * size, BUILT_IN))
+    lines = [line.text for line in layout.lines]
     if len(lines) > _MESSAGE_LINES:
         lines[_MESSAGE_LINES - 1 :] = ["…"]
-    height = (len(lines) * LINE_HEIGHT + 1.5) * size
+    height = (len(lines) * layout.face.line_height + 1.5) * size
     batch._begin()
     batch.screen_space = True
     dark, red = Color(0.13, 0.03, 0.05, 0.93), Color(1.0, 0.33, 0.36, 1.0)
     batch.rect(ZERO, Vec2(screen.x, height), dark, origin=ZERO, layer=_TOP_LAYER)
     batch.rect(Vec2(0, height), Vec2(screen.x, size / 6), red, origin=ZERO, layer=_TOP_LAYER)
-    batch.text("\n".join(lines), Vec2(size, size * 0.75), size, layer=_TOP_LAYER)
+    batch.text("\n".join(lines), Vec2(size, size * 0.75), size, layer=_TOP_LAYER, font=BUILT_IN)

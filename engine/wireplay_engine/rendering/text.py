@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from wireplay_engine.rendering.batch import BLACK, WHITE, Align
-from wireplay_engine.rendering.drawable import Drawable, choice_field
+from wireplay_engine.rendering.drawable import Drawable, choice_field, counted_field
+from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
+from wireplay_engine.rendering.typesetting.layout import TextLayout
 from wireplay_engine.values import Color
 
 
@@ -20,9 +22,12 @@ class Text(Drawable):
     outline_color: the border's colour.
     layer: higher layers cover lower ones.
     y_sort: within its layer, it covers what stands higher on the screen.
+    font: a TTF, OTF or BMFont file. With none it has the game's font.
+    markup: whether tags such as `[b]` and `[color=red]` style the text.
+    visible_characters: how many characters show, in their final places; -1 shows them all.
     """
 
-    text: str = ""
+    text: str = counted_field("")
     size: float = 20.0
     color: Color = WHITE
     bold: bool = False
@@ -32,3 +37,15 @@ class Text(Drawable):
     outline_color: Color = BLACK
     layer: int = 0
     y_sort: bool = False
+    font: str = counted_field("")
+    markup: bool = False
+    visible_characters: int = -1
+
+    @property
+    def character_count(self) -> int:
+        """How many characters it has without its tags: the last value for `visible_characters`."""
+        return len(self._layout().text)
+
+    def _layout(self) -> TextLayout:
+        style = self.size, self.bold, self.wrap_width, self.font, self.markup
+        return self.scene.services[Fonts].lay_out(Lettering(str(self.text), *style), self)

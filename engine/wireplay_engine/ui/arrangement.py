@@ -6,6 +6,7 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.ui.boxes import Box, lay_out, nest
 from wireplay_engine.values import Vec2
 
@@ -28,7 +29,7 @@ class Arrangement:
     """Widgets tell it of their fields. Transforms and the hierarchy tell no one, so it compares."""
 
     def __init__(self, scene: Scene) -> None:
-        self._cells = scene._cells
+        self._cells, self._fonts = scene._cells, scene.services[Fonts]
         self._widgets: dict[GameObject, list[Widget]] = {}
         self._trees: list[_Tree] = []
         self._places: dict[Widget, tuple[_Tree, Box]] = {}
@@ -80,7 +81,11 @@ class Arrangement:
         return self._boxes
 
     def _hierarchy(self) -> object:
-        return self._read_rows(self._cells.parent), list(map(tuple, self._families))
+        return (
+            self._fonts.version,
+            self._read_rows(self._cells.parent),
+            list(map(tuple, self._families)),
+        )
 
     def _nest(self) -> None:
         widgets = self._widgets

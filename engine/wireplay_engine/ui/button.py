@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, ClassVar
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.fields import watched
 from wireplay_engine.hooks import Hook
-from wireplay_engine.rendering.text_metrics import measure_text
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
-from wireplay_engine.ui.widget import Widget
+from wireplay_engine.ui.worded import Worded, measure, write
 from wireplay_engine.values import Color, Sound, Vec2
 
 if TYPE_CHECKING:
@@ -19,11 +18,9 @@ if TYPE_CHECKING:
 _DEPTH = 3.0
 
 
-class Button(Widget):
+class Button(Worded):
     """Something to click with the mouse, or to choose with the arrows and `accept`.
 
-    text: what it says.
-    text_size: the height of its letters.
     text_color: the colour of its letters.
     color: what it is filled with at rest.
     focus_color: what it is filled with while it has the focus or the mouse is on it.
@@ -33,8 +30,6 @@ class Button(Widget):
     sound: played when it is clicked.
     """
 
-    text: str = ""
-    text_size: float = 22.0
     text_color: Color = style.TEXT
     color: Color = style.BUTTON
     focus_color: Color = style.ACCENT
@@ -87,7 +82,7 @@ class Button(Widget):
         width, height = super()._measure(box)
         if not self.text and box.children:
             return width, height
-        text = measure_text(str(self.text), self.text_size, True)
+        text = measure(self, self._lettering(True))
         return max(width, text.x + self.text_size * 2.4), max(height, text.y + self.text_size * 0.9)
 
     def _draw(self, batch: SpriteBatch, box: Box) -> None:
@@ -117,7 +112,5 @@ class Button(Widget):
         batch.rect(center, size, fill, 0, radius, layer=layer)
         batch.rect(center, size, border, zoom, radius, layer=layer)
         if self.text:
-            text_size = self.text_size * zoom
-            batch.text(
-                self.text, center, text_size, text_color, "center", "middle", True, layer=layer
-            )
+            lettering = self._lettering(True)
+            write(batch, box, lettering, center, text_color, "center", self.visible_characters)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
 
 _PLAIN = (bool, int, float, str, Vec2, Color)  # of which an equal value changes nothing
+_PAINT = ("value", "maximum", "frame", "visible_characters")  # fields that move nothing
 
 
 class Widget(Component):
@@ -85,7 +86,7 @@ class Widget(Component):
 
     def _note_change(self, field: str) -> None:
         if ui := self.scene.services.get(UI):
-            is_paint = field.endswith("color") or field in ("value", "maximum", "frame")
+            is_paint = field.endswith("color") or field in _PAINT
             ui._arrangement.note_change(self, may_move=not is_paint)
 
     def _state(self) -> object:

@@ -1,8 +1,12 @@
+import random
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from support.display import virtual_display
+from support.fonts import bitmap_font, noto, pixel_font, squares
+from support.projects import write_files
 from wireplay_engine.assets import Assets
 from wireplay_engine.component import Component
 from wireplay_engine.platform.renderer import Renderer, RenderTarget
@@ -13,7 +17,6 @@ from wireplay_engine.rendering.particles import Particles
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
-from wireplay_engine.rendering.text_metrics import measure_text
 from wireplay_engine.rendering.view import View, Viewpoint
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Color, Vec2
@@ -197,12 +200,74 @@ def test_shapes_are_smooth_and_polygons_may_be_concave(stage):
 
 
 def test_text_is_sharp_and_as_wide_as_measured_at_any_scale(stage):
-    stage.add(Text, text="HHH", size=40.0)
+    text = stage.add(Text, text="HHH", size=40.0)
     for side in (100, 300, 1200):
         row = stage.pixels((side, side))[side * 42 // 100, :, 0]
         width = np.ptp(np.flatnonzero(row)) * 100 / side
-        assert 0.85 < width / measure_text("HHH", 40).x < 1
+        assert 0.85 < width / text._layout().extent(40).x < 1
         assert ((row > 30) & (row < 225)).sum() <= 20  # of twelve edges
+
+
+@pytest.mark.parametrize("font", ["a.ttf", "clear.fnt", "opaque.fnt"])
+def test_a_pixel_font_is_crisp_wherever_it_stands(stage, tmp_path, font):
+    files = bitmap_font("clear") | bitmap_font("opaque", is_opaque=True)
+    write_files(tmp_path, files | {"a.ttf": pixel_font(1100)})
+    stage.add(Text, at=(50.4, 49.9), text="SOI", size=8.0, font=font)
+    pixels = stage.pixels((300, 300))[..., 0]
+    rows, columns = np.nonzero(pixels)
+    drawn = pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    expected = np.hstack([np.pad(squares(it), [(0, 0), (0, 1)]) for it in "SOI"])[:, :-2]
+    assert np.abs(drawn - expected.repeat(3, 0).repeat(3, 1) * 255).max() < 16
+
+
+def colors_in(pixels):
+    return {Color(*it) for it in (np.unique(pixels.reshape(-1, 3), axis=0) / 255).tolist()}
+
+
+def test_markup_and_colored_glyphs_keep_their_colors(stage, tmp_path):
+    write_files(tmp_path, {"a.ttf": pixel_font(), "b.ttf": pixel_font(is_colored=True)})
+    text = stage.add(Text, text="O[color=blue]S", size=32.0, font="a.ttf", markup=True, color=GREEN)
+    assert colors_in(stage.pixels()) == {BLACK, GREEN, BLUE}
+    text.text, text.font, text.outline, text.outline_color = "♥", "b.ttf", 4.0, WHITE
+    assert colors_in(stage.pixels()) == {BLACK, RED, WHITE}
+    text.text, text.outline = "[image=quarters.png frame=2 columns=2 rows=2]", 0.0
+    assert colors_in(stage.pixels()) == {BLACK, BLUE}
+
+
+def test_emoji_are_in_color(stage, tmp_path):
+    stage.add(Text, text="🟩", size=40.0, font=noto(tmp_path, "emoji"), color=RED)
+    red, green, blue, _ = stage.color()
+    assert green > red > blue
+
+
+def test_a_typewriter_shows_letters_in_their_final_places(stage):
+    text = stage.add(Text, text="HH [image=white.png]", size=30.0, markup=True)
+    whole, widths = stage.pixels(), []
+    for text.visible_characters in range(5):
+        shown = stage.pixels()
+        widths.append(np.flatnonzero(shown.any(axis=(0, 2))).max(initial=0))
+        assert (shown[:, : widths[-1]] == whole[:, : widths[-1]]).all()
+    assert 0 == widths[0] < widths[1] < widths[2] == widths[3] < widths[4]
+
+
+def test_kept_texts_are_drawn_like_fresh_ones(stage):
+    chance = random.Random(0)
+    values = {"text": ["a", "bb", 7], "size": [9.0, 30.0], "color": [RED, BLUE], "layer": [0, 1]}
+    values |= {"enabled": [False, True], "y_sort": [False, True], "align": ["left", "right"]}
+    texts = [stage.add(Text, at=(n * 5, n * 4), text="W") for n in range(18)]
+    for _ in range(40):
+        text, name = chance.choice(texts), chance.choice([*values, "position", "scale", "new"])
+        if name == "new":
+            texts[texts.index(text)] = stage.add(Text, text="N")
+            text.game_object.destroy_immediate()
+            stage.scene.tick(0)
+        elif name in values:
+            setattr(text, name, chance.choice(values[name]))
+        else:
+            setattr(text.game_object, name, Vec2(1, 1) * chance.choice([2, 3, 40]) / 2)
+        kept = stage.pixels()
+        stage.renderer.forget("nothing.png")
+        assert (kept == stage.pixels()).all()
 
 
 def test_a_full_glyph_texture_is_replaced(stage):

@@ -15,7 +15,6 @@ from wireplay_engine.rendering.recording import record_frame
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
-from wireplay_engine.rendering.text_metrics import measure_text, wrap_text
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Vec2
@@ -203,22 +202,3 @@ def test_bounds_cover_a_frame_of_a_sheet_and_a_shape(scene, tmp_path):
     assert local_bounds(sheet) == pytest.approx((-10, -5, 10, 5))
     circle = thing.add_component(Shape, kind="circle", radius=8)
     assert local_bounds(circle) == pytest.approx((-8, -8, 8, 8))
-
-
-@pytest.mark.parametrize("bold", [False, True])
-def test_text_widths_match_freetype(bold):
-    from importlib.resources import files
-
-    from PIL import ImageFont
-
-    file = files("wireplay_engine.rendering") / f"fonts/Roboto-{'Bold' if bold else 'Regular'}.ttf"
-    font = ImageFont.truetype(str(file), 2048)
-    for letter in "Wi 0éλЖ":
-        assert measure_text(letter, 2048, bold).x == pytest.approx(font.getlength(letter), abs=1)
-
-
-def test_wrapping():
-    room = measure_text("one two", 20).x
-    assert wrap_text("one two three\r\n\nx", 20, False, room) == ["one two", "three", "", "x"]
-    assert wrap_text("abc", 20, False, 1) == ["a", "b", "c"]
-    assert measure_text("\0中\ud800\n", 10).y == 24

@@ -92,7 +92,7 @@ def test_text_wraps_to_its_panel_and_keeps_its_lines_when_scaled(scene):
     before = drawn(scene)[-1]
     panel.game_object.scale = Vec2(0.5, 0.5)
     after = drawn(scene)[-1]
-    assert after.text == before.text and "\n" in after.text and after.size == before.size / 2
+    assert (after.wrap_width, after.size, after.scale) == (before.wrap_width, before.size, 0.5)
     assert panel.screen_rect[::2] == (350, 450)
 
 

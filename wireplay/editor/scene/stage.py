@@ -33,7 +33,8 @@ class Stage:
         try:
             template = self.project.template(self.key)
             plan, self.problems = Plan(template), template.errors
-            made_with = (self.project.config.size, self.project.config.pixel_art, template.settings)
+            config, media = self.project.config, self.project.media_revision
+            made_with = (config.size, config.pixel_art, config.fonts, media, template.settings)
         except GraphError as error:
             self.problems = list(error.problems)
             return

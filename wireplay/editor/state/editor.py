@@ -19,6 +19,7 @@ from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay.project.project import Project
+from wireplay.reloading.measurements import moves_text
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.scenes.parser import parse_scene
@@ -199,6 +200,7 @@ class Editor:
                 self.later(partial(self.hardware.audio.forget, key))
         if self.session:
             self.session.files_changed(keys)
+        self.project.media_revision += moves_text(keys)
         self.wake()
         if suffixes := {suffix_of(key) for key in keys} - {".layout"}:
             library = vars(self.project).get("library")

@@ -15,6 +15,7 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.templates import Ref
+from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
@@ -29,6 +30,7 @@ AXIS_COLORS = ("#ef6461", "#7ac74f")
 _SUFFIXES = {
     "image": (".png",),
     "sound": widgets.SOUND_SUFFIXES,
+    "font": FONT_SUFFIXES,
     "prefab": (".prefab",),
     "scene": (".scene",),
     "map": (".tmx", ".tmj", ".json"),

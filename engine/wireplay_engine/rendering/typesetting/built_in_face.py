@@ -1,4 +1,4 @@
-"""The bundled font's measurements, read from its TrueType tables with no window."""
+"""Roboto with one glyph for each character, so a game that names no font never loads HarfBuzz."""
 
 from __future__ import annotations
 
@@ -6,12 +6,17 @@ import struct
 from functools import cache
 from pathlib import Path
 
+from wireplay_engine.rendering.typesetting.face import Bitmap, Decoders, Face, Glyph, white
+
 REPLACEMENT = "\ufffd"
+_SPACES_IN_A_TAB = 4
 _UNICODE_MAP = (3, 1)
 
 
-class Font:
-    """All lengths are fractions of the text size."""
+class BuiltInFace(Face):
+    """A glyph's id is its character's code. What it lacks shows as a replacement mark."""
+
+    line_height = 1.2
 
     def __init__(self, file: Path) -> None:
         self.data = file.read_bytes()
@@ -29,14 +34,24 @@ class Font:
             for code, glyph in self._glyphs(tables[b"cmap"]).items()
             if glyph and code >= ord(" ")
         }
+        self.advances["\t"] = _SPACES_IN_A_TAB * self.advances[" "]
 
-    def printable(self, line: str) -> str:
-        """The line with tabs as spaces, and a replacement for each character that is missing."""
-        line = line.replace("\t", "    ")
-        return "".join([each if each in self.advances else REPLACEMENT for each in line])
+    def has(self, character: str) -> bool:
+        return character in self.advances
 
-    def width(self, line: str) -> float:
-        return sum(map(self.advances.__getitem__, self.printable(line)), 0.0)
+    def shape(self, text: str, run: range, line: range, is_rtl: bool) -> list[Glyph]:
+        advances = self.advances
+        shown = [each if each in advances else REPLACEMENT for each in text[run.start : run.stop]]
+        glyphs = [Glyph(ord(each), at, advances[each]) for at, each in zip(run, shown, strict=True)]
+        return glyphs[::-1] if is_rtl else glyphs
+
+    def bitmap(self, glyph: int, height: int, decoders: Decoders) -> Bitmap | None:
+        drawn = None if chr(glyph).isspace() else decoders.letter(self.data, glyph, height)
+        if drawn is None:
+            return None
+        coverage, left, top = drawn
+        em = height / (self.ascent + self.descent)
+        return Bitmap(white(coverage), left, top - int(self.ascent * em), em)
 
     def _read(self, layout: str, offset: int) -> tuple[int, ...]:
         return struct.unpack_from(f">{layout}", self.data, offset)
@@ -56,6 +71,10 @@ class Font:
         return glyphs
 
 
+def built_in_file(bold: bool) -> Path:
+    return Path(__file__).parent.parent / "fonts" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf"
+
+
 @cache
-def bundled_font(bold: bool) -> Font:
-    return Font(Path(__file__).parent / "fonts" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf")
+def built_in_face(bold: bool) -> BuiltInFace:
+    return BuiltInFace(built_in_file(bold))

@@ -1,0 +1,104 @@
+"""The tags of text with `markup`. What is not a proper tag stays as it is written."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from wireplay_engine.values import Color
+
+PICTURE = "\ufffc"  # the character that stands for an inline picture
+
+# Noncharacters. With markup or without, two show as brackets but make no tag. The third shows as
+# nothing, and keeps escaped text from becoming a tag's name.
+_PLAIN_OPEN, _PLAIN_CLOSE, _PLAIN_START = "\ufdd0", "\ufdd1", "\ufdd2"
+_TAG = re.compile(r"\[\[|\[(/?)(b|color|size|image)(?:=([^\[\]\n]*))?\]")
+_SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(%?)")
+_SHEET_OPTION = re.compile(r" +(frame|columns|rows)=(\d{1,6})$")
+_FORMS = {
+    "b": "[b]",
+    "color": "[color=#ff8800]",
+    "size": "[size=30] or [size=150%]",
+    "image": "[image=coin.png] or [image=icons.png frame=3 columns=8 rows=2]",
+}
+
+
+class InlinePicture(NamedTuple):
+    image: str
+    frame: int = 0
+    columns: int = 1
+    rows: int = 1
+
+
+class Style(NamedTuple):
+    """`scale` multiplies the text's size, and no `color` is the text's own."""
+
+    bold: bool
+    scale: float = 1.0
+    color: Color | None = None
+    picture: InlinePicture | None = None
+
+
+class Marked(NamedTuple):
+    spans: list[tuple[str, Style]]
+    mistakes: list[str]
+
+
+def escape(text: str) -> str:
+    """Text that shows as it is inside markup, and cannot open, name or close a tag."""
+    return _PLAIN_START + text.replace("[", _PLAIN_OPEN).replace("]", _PLAIN_CLOSE)
+
+
+def unescape(text: str) -> str:
+    return text.replace(_PLAIN_OPEN, "[").replace(_PLAIN_CLOSE, "]").replace(_PLAIN_START, "")
+
+
+def parse(text: str, size: float, bold: bool) -> Marked:
+    """Each kind of tag nests by itself, and one that is left open lasts to the end."""
+    bolds, scales = [bold], [1.0]
+    colors: list[Color | None] = [None]
+    stacks = {"b": bolds, "size": scales, "color": colors}
+    marked, done = Marked([], []), 0
+
+    def add(piece: str, picture: InlinePicture | None = None) -> None:
+        if piece:
+            marked.spans.append(
+                (unescape(piece), Style(bolds[-1], scales[-1], colors[-1], picture))
+            )
+
+    for tag in _TAG.finditer(text):
+        add(text[done : tag.start()])
+        done, (closes, name, value) = tag.end(), tag.groups()
+        value = unescape(value or "").strip().strip("\"'")
+        try:
+            if name is None:
+                add("[")
+            elif closes:
+                stack: list[object] = stacks.get(name, [])  # type: ignore[assignment]
+                if len(stack) < 2 or value:
+                    raise ValueError(f"`{tag[0]}` closes nothing")
+                stack.pop()
+            elif name == "b" and not value:
+                bolds.append(True)
+            elif name == "color" and value:
+                colors.append(Color.parse(value))
+            elif name == "size" and (found := _SIZE.fullmatch(value)) and float(found[1]):
+                scales.append(float(found[1]) / (100 if found[2] else size))
+            elif name == "image" and value:
+                add(PICTURE, _picture(value))
+            else:
+                raise ValueError(f"write `{tag[0][:40]}` like {_FORMS[name]}")
+        except ValueError as error:
+            marked.mistakes.append(str(error))
+            add(tag[0])
+    add(text[done:])
+    return marked
+
+
+def _picture(value: str) -> InlinePicture:
+    options = {"frame": 0, "columns": 1, "rows": 1}
+    for _ in range(len(options)):
+        if found := _SHEET_OPTION.search(value[-40:]):
+            value, options[found[1]] = value[: -len(found[0])].rstrip("\"'"), int(found[2])
+    columns, rows = max(1, options["columns"]), max(1, options["rows"])
+    return InlinePicture(value, options["frame"], columns, rows)
