@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 
 from raylib import rl
 
-from wireplay_engine.audio.service import Audio, Clip, Music, PlaySound
+from wireplay_engine.audio.service import Audio, Music, PlaySound
+from wireplay_engine.platform.decoding import load_sound, open_music
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
 
 MOST_VOICES = 32
 MOST_VOICES_OF_ONE_SOUND = 8
-_TRIAL_BYTES = 64 * 1024
 _DAMAGED = "it is damaged, or uses an encoding that is not supported"
 
 
@@ -113,7 +113,7 @@ class AudioOutput:
     def _play(self, audio: Audio, request: PlaySound) -> None:
         file = request.clip.file
         if file not in self._sounds:
-            self._sounds[file] = _load_sound(request.clip)
+            self._sounds[file] = load_sound(request.clip)
             if self._sounds[file] is None:
                 audio.reject(request.clip, _DAMAGED)
         if self._sounds[file] is None:
@@ -161,14 +161,10 @@ class AudioOutput:
                 rl.UpdateMusicStream(track.stream)
 
     def _start_music(self, audio: Audio, music: Music) -> None:
-        content: Any = _read(music.clip)
-        stream, extension = None, music.clip.format.encode()
-        # raylib never returns from a stream that has a good header and not one sample.
-        if _has_samples(extension, content[:_TRIAL_BYTES]) or _has_samples(extension, content):
-            stream = rl.LoadMusicStreamFromMemory(extension, content, len(content))
-        if stream is None or not rl.IsMusicValid(stream):
+        if (opened := open_music(music.clip)) is None:
             audio.reject(music.clip, _DAMAGED)
             return
+        stream, content = opened
         stream.looping = music.loop
         rl.SetMusicVolume(stream, 0.0)
         rl.PlayMusicStream(stream)
@@ -178,29 +174,6 @@ class AudioOutput:
         rl.StopMusicStream(track.stream)
         rl.UnloadMusicStream(track.stream)
         self._tracks.remove(track)
-
-
-def _read(clip: Clip) -> bytes:
-    try:
-        return clip.file.read_bytes()
-    except OSError:
-        return b""
-
-
-def _has_samples(extension: bytes, content: Any) -> bool:
-    wave = rl.LoadWaveFromMemory(extension, content, len(content))
-    is_valid = bool(rl.IsWaveValid(wave))
-    rl.UnloadWave(wave)
-    return is_valid
-
-
-def _load_sound(clip: Clip) -> Any:
-    # From memory, because raylib would trust the extension, and mangles some paths on Windows.
-    content: Any = _read(clip)
-    wave = rl.LoadWaveFromMemory(clip.format.encode(), content, len(content))
-    sound = rl.LoadSoundFromWave(wave) if rl.IsWaveValid(wave) else None
-    rl.UnloadWave(wave)
-    return sound if sound is not None and rl.IsSoundValid(sound) else None
 
 
 def _open_device() -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from support.display import wait_until
-from support.tones import RATE, write_tone
+from support.tones import RATE, write_odd_wav, write_tone
 from wireplay_engine.assets import Assets
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.platform.audio import MOST_VOICES_OF_ONE_SOUND, AudioOutput
@@ -109,6 +109,22 @@ def test_music_loops_fades_and_reloads(speakers, tmp_path):
     speakers.until(0)
     speakers.audio.play_music("short.wav", loop=False)
     wait_until(lambda: speakers.listen().size and speakers.audio.music.ended, 10)
+
+
+def test_what_plays_as_a_sound_plays_as_music(speakers, tmp_path):
+    tones = {"<f8": 300, "<f4": 500, "u1": 700, "mu-law": 900}
+    for encoding, hertz in tones.items():
+        write_odd_wav(tmp_path / f"{hertz}.wav", encoding, hertz)
+    for name, hertz in {"adpcm.wav": 1100, "8-bit.flac": 1300}.items():
+        shutil.copy(
+            Path(__file__).parents[2] / "fixtures" / "tones" / name, tmp_path / f"{hertz}.wav"
+        )
+    for hertz in (*tones.values(), 1100, 1300):
+        speakers.audio.play_music(f"{hertz}.wav")
+        speakers.until(hertz)
+        speakers.listen(0.2)
+        speakers.until(hertz)
+    assert not speakers.scene.errors
 
 
 # The whole header of one second of 16-bit mono, with none of its samples.
