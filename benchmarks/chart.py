@@ -3,15 +3,16 @@
 import math
 from xml.sax.saxutils import escape
 
-_COLORS = {"Graph, native": "#14b88a", "Graph, Python tier": "#7fd8bd"}
+_COLORS = {"Graph, native": "#14b88a", "Graph, Python tier": "#7fd8bd", "LuaJIT": "#6b7fd7"}
 _PEER = "#9aa4b5"
-_LABELS, _BARS, _ROW, _WIDTH = 230, 400, 20, 720
+_LABELS, _BARS, _ROW, _WIDTH = 230, 400, 17, 720
 
 
 def chart(times: dict[str, dict[str, float]]) -> str:
     """`times` has the seconds of a tick, by workload and then by contestant."""
     every = [seconds for row in times.values() for seconds in row.values()]
-    low, high = math.floor(math.log10(min(every))), math.ceil(math.log10(max(every)))
+    # The scale starts a little below the shortest time, so that its bar can be seen.
+    low, high = math.floor(math.log10(min(every) / 1.2)), math.ceil(math.log10(max(every)))
     parts, top = [], 56
 
     def x_of(power: float) -> float:
@@ -27,12 +28,12 @@ def chart(times: dict[str, dict[str, float]]) -> str:
             end = x_of(math.log10(seconds))
             text(_LABELS - 8, top + 13, name, 'text-anchor="end"')
             parts.append(
-                f'<rect x="{_LABELS}" y="{top + 2}" width="{end - _LABELS:.1f}" height="15" rx="2" '
+                f'<rect x="{_LABELS}" y="{top + 2}" width="{end - _LABELS:.1f}" height="13" rx="2" '
                 f'fill="{_COLORS.get(name, _PEER)}"/>'
             )
             text(end + 6, top + 13, duration(seconds))
             top += _ROW
-        top += 14
+        top += 12
     lines = [
         f'<path d="M{x_of(power):.0f} 48V{top - 8}" stroke="#e3e6ec"/>'
         for power in range(low, high + 1)

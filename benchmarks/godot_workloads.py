@@ -8,8 +8,7 @@ import tempfile
 from pathlib import Path
 
 from timing import Result
-
-from wireplay import Random, Scene
+from workloads import peer_environment
 
 PROGRAM = os.environ.get("GODOT", "godot3-runner")
 _OPTIONS = "--audio-driver Dummy --video-driver GLES2 --disable-render-loop --fixed-fps 64"
@@ -21,14 +20,12 @@ def is_installed() -> bool:
 
 def run(workload: str) -> tuple[str, dict[str, Result]]:
     """Godot's version, and the result for each of its languages."""
-    state = Scene().services[Random]._state[0]
-    thirds = ",".join(str(state >> shift & (1 << 21) - 1) for shift in (42, 21, 0))
     project = Path(__file__).parent / "godot"
     with tempfile.TemporaryDirectory() as home:
         folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), home)
         finished = subprocess.run(
             ["xvfb-run", "-a", PROGRAM, *_OPTIONS.split(), "--path", project, "-s", "bench.gd"],
-            env=os.environ | folders | {"WORKLOAD": workload, "RANDOM_STATE": thirds},
+            env=os.environ | folders | peer_environment(workload),
             capture_output=True,
             text=True,
             timeout=300,

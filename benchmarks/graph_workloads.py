@@ -1,13 +1,15 @@
-"""The workloads as Wireplay graphs. The graphs are in `game/`."""
+"""The workloads as Wireplay graphs. The graphs are in `game/`.
+
+This runs on the first release too, so it uses only the public API.
+"""
 
 import math
 from functools import cache
 
-from timing import GAME, Result, motion_sum, place, time_ticks, velocity
+from timing import GAME, Result, motion_sum, place, text_sum, time_ticks, velocity, weighted_sum
+from workloads import WORKLOADS
 
 from wireplay import Assets, GameObject, Graph, Input, Scene, Sprite, load_game, load_graph
-from wireplay_nodes.instance import instances_on
-from wireplay_nodes.runtime import Runtime
 
 MIXED = ("bounce", "orbit", "chase", "patrol", "fade", "wander", "steer", "blink")
 
@@ -39,7 +41,7 @@ def movers(tier: str, count: int = 10_000, idle: int = 0, asleep: int = 0) -> Re
     everyone = add_movers(scene, count)
     seconds = time_ticks(scene)
     sums = (motion_sum(each.game_object.position, each.velocity) for each in everyone)
-    return Result(seconds, sum((i % 97 + 1) * part for i, part in enumerate(sums)))
+    return Result(seconds, weighted_sum(sums))
 
 
 def idle(tier: str) -> Result:
@@ -49,7 +51,7 @@ def idle(tier: str) -> Result:
 def loop(tier: str) -> Result:
     scene = new_scene(tier)
     counter = graph("loop").attach(scene.create_object("Counter"))
-    return Result(time_ticks(scene, 5), counter.total)
+    return Result(time_ticks(scene, WORKLOADS["loop"].frames), counter.total)
 
 
 def mixed_props(i: int, objects: list[GameObject]) -> dict[str, object]:
@@ -89,7 +91,7 @@ def mixed(tier: str) -> Result:
     for i, each in enumerate(objects):
         graph(each.name).attach(each, **mixed_props(i, objects))
     seconds = time_ticks(scene)
-    blinks = scene.services[Runtime].globals.get(None, "blinks")
+    blinks = graph("blink").instance_on(objects[-1]).all_blinks()
     return Result(seconds, mixed_checksum(objects, blinks))
 
 
@@ -99,6 +101,74 @@ def churn(tier: str) -> Result:
         props = {"velocity": velocity(i), "frames_left": 1 + i % 100}
         scene.services[Assets].spawn("bullet.prefab", place(i), props=props)
     seconds = time_ticks(scene)
-    bullets = [instances_on(each)[0] for each in scene.objects]
+    bullets = [graph("bullet").instance_on(each) for each in scene.objects]
     sums = (it.frames_left * motion_sum(it.game_object.position, it.velocity) for it in bullets)
     return Result(seconds, sum(sums))
+
+
+def search(tier: str) -> Result:
+    scene = new_scene(tier)
+    seeker = graph("search").attach(scene.create_object("Seeker"))
+    seconds = time_ticks(scene, WORKLOADS["search"].frames)
+    return Result(seconds, weighted_sum([seeker.walked, *seeker.path]))
+
+
+def crowd(scene: Scene, name: str, count: int) -> list[GameObject]:
+    return [scene.create_object(name, position=place(i)) for i in range(count)]
+
+
+def signals(tier: str, count: int = 5000) -> Result:
+    scene = new_scene(tier)
+    objects = crowd(scene, "Fighter", count)
+    fighters = [
+        graph("fighter").attach(each, target=objects[(i * 37 + 11) % count], power=1 + i % 9)
+        for i, each in enumerate(objects)
+    ]
+    seconds = time_ticks(scene, WORKLOADS["signals"].frames)
+    return Result(seconds, weighted_sum(it.damage for it in fighters))
+
+
+def routines(tier: str) -> Result:
+    scene, sentries = new_scene(tier), []
+    for i, each in enumerate(crowd(scene, "Sentry", 10_000)):
+        pause = 2 + i % 4
+        delay = 1 + i // 4 % (pause + 3)  # so that about as many wake in every frame
+        sentries.append(graph("sentry").attach(each, delay=delay, pause=pause))
+    seconds = time_ticks(scene, WORKLOADS["routines"].frames)
+    places = ((*it.game_object.position, it.laps) for it in sentries)
+    return Result(seconds, weighted_sum(int(x + 3 * y) + 5 * laps for x, y, laps in places))
+
+
+def inventories(tier: str) -> Result:
+    scene = new_scene(tier)
+    objects = crowd(scene, "Herbalist", 2000)
+    owners = [graph("inventory").attach(each, luck=i) for i, each in enumerate(objects)]
+    seconds = time_ticks(scene, WORKLOADS["inventories"].frames)
+    sums = (
+        it.health
+        + sum(text_sum(herb) * count for herb, count in it.herbs.items())
+        + sum((text_sum(each.herb) + each.strength) * each.frames_left for each in it.brewing)
+        for it in owners
+    )
+    return Result(seconds, weighted_sum(sums))
+
+
+def captions(tier: str) -> Result:
+    scene = new_scene(tier)
+    orcs = [
+        graph("caption").attach(each, title=f"Orc {i}", age=i)
+        for i, each in enumerate(crowd(scene, "Orc", 2000))
+    ]
+    seconds = time_ticks(scene, WORKLOADS["captions"].frames)
+    return Result(seconds, weighted_sum(text_sum(it.caption) + it.changes for it in orcs))
+
+
+def tweens(tier: str) -> Result:
+    """The tweens outlast the run. Their times are powers of two, so 32-bit floats agree exactly."""
+    scene = new_scene(tier)
+    gliders = crowd(scene, "Glider", 5000)
+    for i, each in enumerate(gliders):
+        graph("glide").attach(each, goal=place(i) + velocity(i), seconds=2 << i % 3)
+    seconds = time_ticks(scene, WORKLOADS["tweens"].frames)
+    places = (each.position for each in gliders)
+    return Result(seconds, weighted_sum(int(512 * x) + 3 * int(512 * y) for x, y in places))

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from graph_workloads import mixed_checksum, mixed_objects, mixed_props, new_scene
-from timing import Result, motion_sum, place, time_ticks, velocity
+from timing import Result, motion_sum, place, time_ticks, velocity, weighted_sum
+from workloads import WORKLOADS
 
 from wireplay import Component, GameObject, Input, Random, Sprite, Vec2
 
@@ -138,7 +139,7 @@ def movers(count: int = 10_000, idle: int = 0) -> Result:
     ]
     seconds = time_ticks(scene)
     sums = (motion_sum(each.game_object.position, each.velocity) for each in everyone)
-    return Result(seconds, sum((i % 97 + 1) * part for i, part in enumerate(sums)))
+    return Result(seconds, weighted_sum(sums))
 
 
 def idle() -> Result:
@@ -148,7 +149,7 @@ def idle() -> Result:
 def loop() -> Result:
     scene = new_scene("python")
     counter = scene.create_object("Counter").add_component(Counter)
-    return Result(time_ticks(scene, 5), counter.total)
+    return Result(time_ticks(scene, WORKLOADS["loop"].frames), counter.total)
 
 
 def mixed() -> Result:

@@ -1,92 +1,92 @@
 """Runs every workload beside its peers, and prints the tables of docs/speed.md.
 
-    xvfb-run -a python benchmarks/run.py [WORKLOAD ...] [--rounds N] [--chart FILE]
+    xvfb-run -a python benchmarks/run.py [WORKLOAD ...] [--rounds N] [--native-only] [--chart FILE]
 
-Naming workloads runs only those, against the peers. Godot is left out if it is not installed.
+Naming workloads runs only those, against the peers. A peer is left out if it is not installed.
 """
 
 import argparse
 import gc
+import os
 import statistics
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import godot_workloads
 import graph_workloads
+import lua_workloads
 import python_workloads
 import scaling
 from chart import chart, duration
+from targets import Row, at_least, at_most, both_times, compare, middle_pair, print_targets
 from timing import Result
+from workloads import WORKLOADS
 
 NATIVE, PYTHON_TIER, BY_HAND = "Graph, native", "Graph, Python tier", "Python component"
-CONTESTANTS = (NATIVE, PYTHON_TIER, BY_HAND, "GDScript", "VisualScript")
-WORKLOADS = ("movers", "loop", "mixed", "churn", "idle")
+CONTESTANTS = (NATIVE, PYTHON_TIER, BY_HAND, "LuaJIT", "GDScript", "VisualScript")
 PUBLISHED_CHECKSUMS = {"movers": 40728457330, "loop": 333333000000, "idle": 395019648}
+PEER_TARGETS = (
+    ("movers", NATIVE, "GDScript", 75),
+    ("movers", NATIVE, "VisualScript", 600),
+    ("movers", PYTHON_TIER, "GDScript", 2),
+    ("loop", NATIVE, "GDScript", 25),
+    ("mixed", NATIVE, "GDScript", 15),
+    ("churn", NATIVE, "GDScript", 10),
+    ("idle", NATIVE, "GDScript", 1),
+    *(
+        (workload, NATIVE, peer, target)
+        for workload in ("search", "signals", "routines", "inventories", "captions")
+        for peer, target in (("GDScript", 10), ("LuaJIT", 1))
+    ),
+    ("tweens", NATIVE, "GDScript", 10),
+)
 
 Times = dict[str, dict[str, float]]
-Row = tuple[str, str, str, bool]
 
 
-def race(workload: str, rounds: int) -> dict[str, float]:
-    """The contestants take turns. Each one's figure is its middle round, less the first frame."""
-    # Churn has a costly frame now and then, which a median would hide.
-    typical = statistics.mean if workload == "churn" else statistics.median
+def one_round(workload: str, native_only: bool) -> dict[str, Result]:
+    results = {}
+    if not native_only:
+        results[PYTHON_TIER] = getattr(graph_workloads, workload)("python")
+        if hasattr(python_workloads, workload):
+            results[BY_HAND] = getattr(python_workloads, workload)()
+    # The closest contestants run next to each other.
+    results[NATIVE] = getattr(graph_workloads, workload)("native")
+    if lua_workloads.is_installed() and lua_workloads.has(workload):
+        version, results["LuaJIT"] = lua_workloads.run(workload)
+        print(f"{workload}: ran on {version}", file=sys.stderr)
+    if godot_workloads.is_installed():
+        version, in_godot = godot_workloads.run(workload)
+        results |= in_godot
+        print(f"{workload}: ran on Godot {version}", file=sys.stderr)
+    return results
+
+
+def race(workload: str, rounds: int, native_only: bool) -> dict[str, float]:
+    """The contestants take turns. Each one's figure is its middle round."""
     figures: dict[str, list[float]] = {}
     for _ in range(rounds):
-        results: dict[str, Result] = {
-            NATIVE: getattr(graph_workloads, workload)("native"),
-            PYTHON_TIER: getattr(graph_workloads, workload)("python"),
-            BY_HAND: getattr(python_workloads, workload)(),
-        }
-        if godot_workloads.is_installed():
-            version, in_godot = godot_workloads.run(workload)
-            results |= in_godot
-            print(f"{workload}: ran on Godot {version}", file=sys.stderr)
+        results = one_round(workload, native_only)
         checksums = {name: result.checksum for name, result in results.items()}
-        expected = PUBLISHED_CHECKSUMS.get(workload, checksums[BY_HAND])
+        expected = PUBLISHED_CHECKSUMS.get(workload, checksums[NATIVE])
         if set(checksums.values()) != {expected}:
             sys.exit(f"{workload}: the checksums are not all {expected}: {checksums}")
         for name, result in results.items():
-            figures.setdefault(name, []).append(typical(result.seconds[1:]))
+            figures.setdefault(name, []).append(WORKLOADS[workload].figure(result.seconds))
     return {name: statistics.median(seconds) for name, seconds in figures.items()}
 
 
-def at_least(what: str, ratio: float, target: float, detail: str = "") -> Row:
-    return (
-        what,
-        f"{target:g} or more",
-        f"{ratio:,.{0 if ratio >= 20 else 1}f}{detail}",
-        ratio >= target,
-    )
-
-
-def at_most(what: str, ratio: float, target: float, detail: str = "") -> Row:
-    return what, f"{target:g} or less", f"{ratio:.2f}{detail}", ratio <= target
-
-
-def against(ours: float, other: float) -> tuple[float, str]:
-    return ours / other, f" ({duration(ours)} to {duration(other)})"
-
-
 def in_turns(one: Callable[[], float], other: Callable[[], float]) -> tuple[float, float]:
-    """Of five pairs of timings, the one with the middle ratio. A machine's pace drifts."""
-    pairs = [(one(), other()) for _ in range(5)]
-    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[2]
+    return middle_pair([(one(), other()) for _ in range(5)])
 
 
 def peer_targets(times: Times) -> Iterator[Row]:
-    for workload, ours, peer, target in (
-        ("movers", NATIVE, "GDScript", 75),
-        ("movers", NATIVE, "VisualScript", 600),
-        ("movers", PYTHON_TIER, "GDScript", 2),
-        ("loop", NATIVE, "GDScript", 25),
-        ("mixed", NATIVE, "GDScript", 15),
-        ("churn", NATIVE, "GDScript", 10),
-        ("idle", NATIVE, "GDScript", 1),
-    ):
-        if peer in times.get(workload, ()):
+    for workload, ours, peer, target in PEER_TARGETS:
+        if {ours, peer} <= times.get(workload, {}).keys():
             tier = ", Python tier" if ours == PYTHON_TIER else ""
             ratio = times[workload][peer] / times[workload][ours]
             yield at_least(f"`{workload}`{tier}: times as fast as {peer}", ratio, target)
@@ -96,15 +96,11 @@ def other_targets(times: Times) -> Iterator[Row]:
     from sprites import time_sprites
     from survivors import time_survivors
 
-    def compare(what: str, ours: float, other: float, target: float) -> Row:
-        ratio, detail = against(ours, other)
-        return at_most(what, ratio, target, detail)
-
     def small_scene(**crowd: int) -> float:
         return graph_workloads.movers("native", 100, **crowd).median
 
     sprites = time_sprites()
-    detail = against(sprites.wireplay, sprites.call_per_sprite)[1]
+    detail = both_times(sprites.wireplay, sprites.call_per_sprite)
     ratio = sprites.call_per_sprite / sprites.wireplay
     yield at_least("`sprites`: times as fast as a raylib call for each", ratio, 25, detail)
     if "GDScript" in times["movers"]:
@@ -141,32 +137,45 @@ def other_targets(times: Times) -> Iterator[Row]:
     yield compare(what, *in_turns(large, small), 12)
 
 
+def report(options: argparse.Namespace) -> None:
+    # First, while LLVM is not loaded yet.
+    stutter = None if options.workloads else scaling.frames_while_compiling()
+    names = options.workloads or WORKLOADS
+    times = {name: race(name, options.rounds, options.native_only) for name in names}
+    columns = [name for name in CONTESTANTS if any(name in row for row in times.values())]
+    print(f"| One tick | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for workload, row in times.items():
+        cells = [duration(row[name]) if name in row else "" for name in columns]
+        print(f"| `{workload}` | {' | '.join(cells)} |")
+    print("\nThe checksums are equal.\n")
+    if options.chart:
+        options.chart.write_text(chart(times), encoding="utf-8")
+    print_targets(chain(peer_targets(times), () if options.workloads else other_targets(times)))
+    if stutter:
+        usual, longest = map(duration, stutter)
+        print(f"\nWhile `mixed` compiles, its longest tick takes {longest}; a usual one {usual}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--native-only", action="store_true", help="leave out the Python tier and components"
+    )
     parser.add_argument("--chart", type=Path, help="write an SVG chart here")
     options = parser.parse_args()
     if unknown := set(options.workloads) - set(WORKLOADS):
         parser.error(f"no workload {', '.join(unknown)}")
+    if options.rounds < 1:
+        parser.error("--rounds must be 1 or more")
     if not godot_workloads.is_installed():
         print("Godot is left out: install godot3-runner and xvfb.", file=sys.stderr)
-    # First, while LLVM is not loaded yet.
-    stutter = None if options.workloads else scaling.frames_while_compiling()
-    times = {name: race(name, options.rounds) for name in options.workloads or WORKLOADS}
-    print(f"| One tick | {' | '.join(CONTESTANTS)} |\n|---|{'--:|' * len(CONTESTANTS)}")
-    for workload, row in times.items():
-        cells = [duration(row[name]) if name in row else "" for name in CONTESTANTS]
-        print(f"| `{workload}` | {' | '.join(cells)} |")
-    print("\nThe checksums are equal.\n\n| Ratio | Target | Measured | Met |\n|---|---|---|---|")
-    for rows in (peer_targets(times), () if options.workloads else other_targets(times)):
-        for what, target, measured, is_met in rows:
-            print(f"| {what} | {target} | {measured} | {'yes' if is_met else 'no'} |", flush=True)
-    if stutter:
-        usual, longest = map(duration, stutter)
-        print(f"\nWhile `mixed` compiles, its longest tick takes {longest}; a usual one {usual}.")
-    if options.chart:
-        options.chart.write_text(chart(times), encoding="utf-8")
+    if not lua_workloads.is_installed():
+        print("LuaJIT is left out: install luajit.", file=sys.stderr)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        os.environ["WIREPLAY_CACHE"] = cache
+        report(options)
 
 
 if __name__ == "__main__":

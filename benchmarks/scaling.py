@@ -10,11 +10,10 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter, sleep
 
-from graph_workloads import MIXED, add_movers, graph, mixed_objects, mixed_props, new_scene
+from graph_workloads import add_movers, graph, mixed_objects, mixed_props, new_scene
 from timing import DELTA, seconds_of
 
 from wireplay import Assets, Scene, parse_graph
-from wireplay_nodes.runtime import Runtime
 
 PONG = Path(__file__).parent.parent / "examples" / "pong"
 
@@ -109,7 +108,7 @@ def start_up_seconds() -> tuple[float, float]:
 def frames_while_compiling() -> tuple[float, float]:
     """The usual and the longest tick of a 60 Hz game while eight graphs compile in the background.
 
-    Call it in a new process, so that loading LLVM is part of it.
+    Call it in a new process and with an empty cache, so that loading LLVM is part of it.
     """
     scene = new_scene("auto")
     objects = mixed_objects(scene)
@@ -118,10 +117,11 @@ def frames_while_compiling() -> tuple[float, float]:
     scene.tick(DELTA)
     gc.collect()
     gc.freeze()
-    runners = scene.services[Runtime].tiers.runners.values()
     seconds = []
-    while sum(runner.is_native for runner in runners) < len(MIXED):
+    for _ in range(600):
         seconds.append(seconds_of(partial(scene.tick, DELTA)))
         sleep(max(0, 1 / 60 - seconds[-1]))
-        assert len(seconds) < 3000, "they were never compiled"
-    return statistics.median(seconds[:3]), max(seconds)
+    gc.unfreeze()
+    usual = statistics.median(seconds[:3])
+    assert statistics.median(seconds[-30:]) < usual / 5, "they were never compiled"
+    return usual, max(seconds)

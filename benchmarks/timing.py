@@ -2,7 +2,7 @@
 
 import gc
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -33,6 +33,14 @@ def velocity(i: int) -> Vec2:
 
 def motion_sum(position: Vec2, moving: Vec2) -> int:
     return int(64 * position.x + 192 * position.y + 5 * moving.x + 7 * moving.y)
+
+
+def text_sum(text: str) -> int:
+    return sum(i * ord(letter) for i, letter in enumerate(text, 1))
+
+
+def weighted_sum(parts: Iterable[int]) -> int:
+    return sum((i % 97 + 1) * part for i, part in enumerate(parts))
 
 
 def seconds_of(work: Callable[[], object]) -> float:

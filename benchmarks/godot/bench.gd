@@ -4,9 +4,9 @@ extends SceneTree
 # idle_frame to idle_frame. Under --fixed-fps 64 it never sleeps, and delta is exactly 1/64.
 
 const COUNT = 10000
-const FRAMES = 64
 
 var graphs = load("res://graphs.gd").new()
+var frames = int(OS.get_environment("FRAMES"))
 var results = {}
 
 func _initialize():
@@ -41,7 +41,7 @@ func _time(objects):
 	for object in objects:
 		object.set_process(true)
 	var seconds = []
-	for _frame in FRAMES:
+	for _frame in frames:
 		var started = OS.get_ticks_usec()
 		yield(self, "idle_frame")
 		seconds.append((OS.get_ticks_usec() - started) / 1e6)
@@ -81,7 +81,7 @@ func _loop():
 		object.set_script(scripts[language])
 		var seconds = []
 		var total
-		for _repeat in 5:
+		for _repeat in frames:
 			var started = OS.get_ticks_usec()
 			total = object.run(1000000)
 			seconds.append((OS.get_ticks_usec() - started) / 1e6)
@@ -90,8 +90,8 @@ func _loop():
 
 func _mixed():
 	var shared = load("res://shared.gd").new()
-	var halves = OS.get_environment("RANDOM_STATE").split(",")
-	shared.state = (int(halves[0]) << 42) + (int(halves[1]) << 21) + int(halves[2])
+	var thirds = OS.get_environment("RANDOM_STATE").split(",")
+	shared.state = (int(thirds[0]) << 42) + (int(thirds[1]) << 21) + int(thirds[2])
 	Input.action_press("ui_right")
 	var names = ["mover", "orbit", "chase", "patrol", "fade", "wander", "steer", "blink"]
 	var parent = _group()
@@ -145,3 +145,98 @@ func _churn():
 			if not it.is_queued_for_deletion():
 				total += it.frames_left * (int(it.position.x * 64) + 3 * int(it.position.y * 64) + 5 * int(it.vel.x) + 7 * int(it.vel.y))
 	results["GDScript"] = {"seconds": seconds, "checksum": str(total)}
+
+func _crowd(script, count):
+	var parent = _group()
+	for i in count:
+		_add(parent, script.new(), i)
+	return parent.get_children()
+
+func _record(seconds, parts):
+	var total = 0
+	for i in parts.size():
+		total += (i % 97 + 1) * parts[i]
+	results["GDScript"] = {"seconds": seconds, "checksum": str(total)}
+
+func _text_sum(text):
+	var total = 0
+	for i in text.length():
+		total += (i + 1) * text.ord_at(i)
+	return total
+
+func _search():
+	var seeker = load("res://search.gd").new()
+	root.add_child(seeker)
+	seeker.set_process(false)
+	var seconds = yield(_time([seeker]), "completed")
+	_record(seconds, [seeker.walked] + seeker.path)
+
+func _signals():
+	var fighters = _crowd(load("res://fighter.gd"), 5000)
+	for i in 5000:
+		fighters[i].power = 1 + i % 9
+		fighters[i].connect("hit", fighters[(i * 37 + 11) % 5000], "_on_hit")
+	var seconds = yield(_time(fighters), "completed")
+	var parts = []
+	for it in fighters:
+		parts.append(it.damage)
+	_record(seconds, parts)
+
+func _routines():
+	var scheduler = load("res://scheduler.gd").new()
+	root.add_child(scheduler)
+	scheduler.set_process(false)
+	var sentries = _crowd(load("res://sentry.gd"), COUNT)
+	for i in COUNT:
+		var it = sentries[i]
+		it.pause = 2 + i % 4
+		it.delay = 1 + i / 4 % (it.pause + 3)
+		it.scheduler = scheduler
+		it.routine = it.patrol()
+	var seconds = yield(_time([scheduler]), "completed")
+	var parts = []
+	for it in sentries:
+		parts.append(int(it.position.x + 3 * it.position.y) + 5 * it.laps)
+	_record(seconds, parts)
+
+func _inventories():
+	var owners = _crowd(load("res://inventory.gd"), 2000)
+	for i in 2000:
+		owners[i].luck = i
+	var seconds = yield(_time(owners), "completed")
+	var parts = []
+	for it in owners:
+		var part = it.health
+		for herb in it.herbs:
+			part += _text_sum(herb) * it.herbs[herb]
+		for potion in it.brewing:
+			part += (_text_sum(potion.herb) + potion.strength) * potion.frames_left
+		parts.append(part)
+	_record(seconds, parts)
+
+func _captions():
+	var orcs = _crowd(load("res://caption.gd"), 2000)
+	for i in 2000:
+		orcs[i].title = "Orc %d" % i
+		orcs[i].age = i
+	var seconds = yield(_time(orcs), "completed")
+	var parts = []
+	for it in orcs:
+		parts.append(_text_sum(it.caption) + it.changes)
+	_record(seconds, parts)
+
+func _tweens():
+	var gliders = _crowd(Node2D, 5000)
+	var tween = Tween.new()  # one for all of them is faster than one for each
+	root.add_child(tween)
+	for i in 5000:
+		var from = _place(i)
+		# A graph's tween first moves in the second timed frame, which is the third from now.
+		tween.interpolate_property(gliders[i], "position", from, from + _velocity(i), 2 << (i % 3),
+			Tween.TRANS_LINEAR, Tween.EASE_IN, 2 / 64.0)
+	tween.start()
+	var seconds = yield(_time([]), "completed")
+	var parts = []
+	for it in gliders:
+		parts.append(int(it.position.x * 512) + 3 * int(it.position.y * 512))
+	_record(seconds, parts)

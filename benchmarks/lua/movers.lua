@@ -1,0 +1,1 @@
+return require("bouncing").workload(10000)
