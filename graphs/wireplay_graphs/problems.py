@@ -79,6 +79,7 @@ class Code(enum.Enum):
     ENDS_THE_RUN = enum.auto()
     NO_EFFECT = enum.auto()
     CHANGES_A_COPY = enum.auto()
+    SHARED_LIST = enum.auto()  # or map, in several places that look separate
     # Not a mistake in a file: a run or a command failed, or this only marks a place.
     OTHER = enum.auto()
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import declarations, roots, traits
+from wireplay_graphs.checking import declarations, lost_writes, roots, sharing, traits
+from wireplay_graphs.checking.accesses import Accesses
 from wireplay_graphs.checking.unit import Event, Member, Root, Unit, Variable
 from wireplay_graphs.model import Kind, Model, TypeName
 from wireplay_graphs.problems import Code, GraphError, Problem
@@ -70,6 +71,8 @@ class Workspace:
             traits.spread_traits(fresh)
             for each in fresh:
                 traits.check_traits(each)
+                if not each.errors:
+                    _warn_of_copies_and_sharing(each)
                 each.problems.sort(key=lambda problem: problem.place)
         return unit
 
@@ -235,3 +238,11 @@ class Workspace:
     def event_names(self, user: Unit) -> list[str]:
         shared = [name for kind, name in self._shared_names() if kind is Kind.EVENT]
         return [*user.event_names, *shared]
+
+
+def _warn_of_copies_and_sharing(unit: Unit) -> None:
+    sharing.warn_of_repeats(unit)
+    for root in unit.roots:
+        accesses = Accesses(unit, root.node)
+        lost_writes.warn_of_lost_writes(accesses)
+        sharing.warn_of_sharing(accesses)

@@ -20,11 +20,19 @@ _GRAPH_WORDS = RESERVED | _DECLARATIONS | {"start", "to", "as"}
 _SCENE_WORDS = {"scene", "object", "from", *CONSTANTS}
 _MERGE_MARKER = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _CURLY_QUOTES = "\u201c\u201d\u201e\u201f\u2018\u2019\u201a\u00ab\u00bb"
+_NO_BITS = "there are no bitwise operators"
+# The longest that matches counts.
 _FOREIGN_SIGNS = {
-    "&": "write `and` instead of `&&`",
-    "|": "write `or` instead of `||`",
+    "&&": "write `and` instead of `&&`",
+    "||": "write `or` instead of `||`",
+    "&": f"{_NO_BITS}; for `n & 1` write `n % 2`, and for bools `and`",
+    "|": f"{_NO_BITS}; add flags with `+` or keep them in a list, and for bools write `or`",
+    "~": f"{_NO_BITS}; for `~n` write `-n - 1`, and for a bool `not`",
+    "~=": "write `!=` instead of `~=`",
     "!": "write `not` instead of `!`",
-    "^": "write `**` for a power instead of `^`",
+    "^": "write `**` for a power instead of `^`; there is no bitwise xor, and for bools it is `!=`",
+    "?.": "there is no `?.`; test the value with `!= none` first",
+    "??": "write `a if a != none else b` instead of `a ?? b`",
     "?": "write `a if condition else b` instead of `condition ? a : b`",
     "'": 'strings take double quotes, not single quotes: write "text"',
     "`": 'strings take double quotes: write "text"',
@@ -147,7 +155,7 @@ def _bad_character(failure: Failure) -> Mistake | None:
             "`0xff`, with no suffix (a name cannot start with a digit)"
         )
     elif letter in _FOREIGN_SIGNS:
-        message = _FOREIGN_SIGNS[letter]
+        message = _FOREIGN_SIGNS.get(failure.rest[:2], _FOREIGN_SIGNS[letter])
     elif letter in "\u00a0\u202f\u2007":
         message = f"this is a non-breaking space ({name}); replace it with an ordinary space"
     elif letter.isspace() or not letter.isprintable():
@@ -205,6 +213,11 @@ def _foreign_habit(failure: Failure) -> str | None:
         return None
     if re.search(r"(\+\+|--)\s*$", failure.before):
         return "there is no `++` or `--`; write `+= 1` or `-= 1`"
+    pair = failure.before[-1:] + token.text[:1]
+    if pair in ("<<", ">>"):
+        return f"{_NO_BITS}; for `n {pair} 3` write `n {'*' if pair == '<<' else '//'} 2 ** 3`"
+    if pair == "<>":
+        return "write `!=` instead of `<>`"
     if token.kind == "=" and failure.before.endswith(("==", "!=")):
         return f"write `{failure.before[-2:]}` instead of `{failure.before[-2:]}=`"
     if token.kind == "=" and "==" in expected:

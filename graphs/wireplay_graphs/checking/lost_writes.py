@@ -1,0 +1,100 @@
+"""Warns of writes that change only a copy, which is then thrown away."""
+
+from __future__ import annotations
+
+from wireplay_graphs import types
+from wireplay_graphs.checking.accesses import (
+    Accesses,
+    Change,
+    Write,
+    declaration_of,
+    first_value,
+    holder_of,
+    index_inputs,
+    without_fields,
+)
+from wireplay_graphs.checking.unit import Input, Unit
+from wireplay_graphs.model import Kind, Source
+from wireplay_graphs.problems import Code
+
+_GIVE_NEW_LISTS = {
+    *("list/copy", "list/slice", "list/reversed", "list/sorted", "random/shuffled"),
+    *("map/copy", "map/keys", "map/values"),
+}
+
+
+def warn_of_lost_writes(accesses: Accesses) -> None:
+    unit = accesses.unit
+    changed = {holder_of(unit, change.container) for change in accesses.changes}
+    for write in accesses.writes:
+        is_lost = write.local not in changed and _is_lost(accesses, write)
+        if is_lost and (advice := _advice(unit, write)):
+            _warn(unit, write.target, advice)
+    for change in accesses.changes:
+        if maker := _thrown_away_copy(accesses, change):
+            message = f"this changes only the copy that `{maker}` gives, which nothing reads"
+            _warn(unit, change.container, f"{message}; change the original")
+
+
+def _warn(unit: Unit, given: Input, message: str) -> None:
+    unit.report(given.node, Code.CHANGES_A_COPY, message, given.pin.place, warning=True)
+
+
+def _is_lost(accesses: Accesses, write: Write) -> bool:
+    declared_at = accesses.numbers[write.local.node]
+    # In a loop that the local outlives, a read above the write comes after it in the next turn.
+    loops = (number for number in write.at.loops if number > declared_at)
+    earliest = next(loops, write.at.number + 1)
+    reads = accesses.last_reads.get(write.local, {})
+    later = [fields for fields, number in reads.items() if number >= earliest]
+    if write.fields and _is_stored_record(accesses.unit, write.local):
+        # `m.hp -= 1; if m.hp <= 0 { }` reads the field, but was meant to change the list.
+        return () not in later
+    return not any(fields[: len(write.fields)] == write.fields[: len(fields)] for fields in later)
+
+
+def _is_stored_record(unit: Unit, local: Source) -> bool:
+    """Whether it is a record, though no vector, that was taken out of a list or a map."""
+    kind, value = unit.locals[local], first_value(unit, local)
+    is_item = unit.model[local.node].kind is Kind.FOR or bool(value and index_inputs(unit, value))
+    return is_item and isinstance(kind, types.Record) and not kind.is_vector
+
+
+def _advice(unit: Unit, write: Write) -> str | None:
+    name, declarer = write.local.output, unit.model[write.local.node].kind
+    lost = f"this changes only `{name}`, which is a copy"
+    if declarer is Kind.FOR:
+        items = unit.inputs[write.local.node]["items"]
+        if not isinstance(items.type, types.ListOf):
+            return f"{lost}, and is not used again"
+        target = ".".join(("items[i]", *write.fields))
+        return f"{lost} of the item; walk `range(length(items))` and assign `{target}`"
+    if declarer is Kind.FUNC:
+        return f"{lost} of the argument; `return` it, and assign the result"
+    value = first_value(unit, write.local)
+    if value is None or _is_place(unit, value):
+        return f"{lost}; assign it back afterwards, or change the original"
+    return f"this has no effect, as `{name}` is not read again" if write.fields else None
+
+
+def _is_place(unit: Unit, value: Input) -> bool:
+    whole, _ = without_fields(unit, value)
+    node_id = whole.expression
+    if node_id is None:
+        return whole.source is not None
+    return unit.model[node_id].kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX)
+
+
+def _thrown_away_copy(accesses: Accesses, change: Change) -> str | None:
+    """The node that made the list or map, if nothing else can see that."""
+    unit, made = accesses.unit, change.container
+    local = holder_of(unit, made)
+    if isinstance(local, Source):
+        if local in accesses.last_reads or local in unit.assigned:
+            return None
+        made = first_value(unit, local) or made
+    maker = declaration_of(unit, made.expression)
+    # Changing a `changed_by` copy directly has a warning of its own.
+    if maker and (maker.path in _GIVE_NEW_LISTS or (maker.changed_by and local)):
+        return maker.name
+    return None
