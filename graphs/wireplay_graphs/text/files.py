@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import functools
 import os
 import re
 import stat
+import time
 from pathlib import Path
 
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
 
 MAX_BYTES = 8 * 1024 * 1024
 _TOO_LARGE = "the file is larger than the limit of 8 MiB; split it into several files"
+_TEMPORARY = re.compile(r"\..+\.[0-9a-f]{12}\.tmp")
+_ABANDONED_AFTER_SECONDS = 60
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -70,6 +74,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     """
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
+    _clear_temporary_files(target.parent)
     temporary = target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}.tmp"
     try:
         with open(temporary, "xb") as stream:
@@ -86,6 +91,15 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+@functools.cache
+def _clear_temporary_files(folder: Path) -> None:
+    """Deletes those that a killed writer left. Once for each folder, as it reads every name."""
+    with contextlib.suppress(OSError):
+        for name in filter(_TEMPORARY.fullmatch, os.listdir(folder)):
+            if time.time() - (folder / name).stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                (folder / name).unlink()
 
 
 def _decode(data: bytes, file: str) -> str:

@@ -96,3 +96,13 @@ def test_a_warm_cache_spares_the_import_of_lark(tmp_path):
         "tables.load_tables(pathlib.Path(sys.argv[1])); print('lark' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b"False"
+
+
+def test_a_write_clears_the_temporary_files_that_a_kill_left(tmp_path):
+    abandoned, in_use, other = ".a.graph.0123456789ab.tmp", ".b.graph.0123456789ab.tmp", ".my.tmp"
+    for name in (abandoned, in_use, other):
+        (tmp_path / name).touch()
+    for name in (abandoned, other):
+        os.utime(tmp_path / name, (0, 0))
+    write_atomically(tmp_path / "c.graph", "")
+    assert sorted(os.listdir(tmp_path)) == [in_use, other, "c.graph"]
