@@ -8,7 +8,7 @@ from support.graphs import shared_registry
 from support.random_programs.files import Program
 from support.random_programs.player import first_difference, play_both
 
-QUICK_SEEDS = range(8)
+QUICK_SEEDS = range(10)
 SEEDS = QUICK_SEEDS
 if "WIREPLAY_SEEDS" in os.environ:
     SEEDS = range(*map(int, os.environ["WIREPLAY_SEEDS"].split(":")))

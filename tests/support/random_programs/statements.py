@@ -52,6 +52,7 @@ class StatementWriter(ValueWriter):
     def statement(self):
         self.statements_left -= 1
         writers = [self._change] * 7 + [self._log] * 3 + [self._let, self._assign] * 2
+        writers += [self._log_text, self._change_copy]
         writers += [self._python, self._emit, self._call, self._scene] * 2
         writers += [self._wait] * 4 * self.may_wait + [self._jump]
         writers += [self._loop, self._loop, self._branch, self._visit] * (self.statements_left > 1)
@@ -76,9 +77,27 @@ class StatementWriter(ValueWriter):
         return f"let {name} = {action}\nlog({name})"
 
     def _log(self):
+        if self.chance(0.2):
+            place, kind = self._place(is_container)
+            views = ["is_empty", *(["keys", "values"] if is_map(kind) else ["reversed"])]
+            holes = " ".join(f"{{{self.call_on(kind, view, place)}}}" for view in views)
+            return f'log("{holes}")'
         if self.chance(0.4):
             return f"log({self.interpolation()})"
         return f"log({self.value(self.pick([self.any_kind(), 'string', 'bool', 'int']), 3)})"
+
+    def _log_text(self):
+        """Shows what several string nodes make of a text, and of a piece that is often in it."""
+        text, piece = self.name(), self.name()
+        calls = [(it,) for it in ("length", "is_empty", "upper", "lower", "trim", "split")]
+        calls += [(it, piece) for it in ("index_of", "starts_with", "ends_with", "split")]
+        calls += [("slice", *self.dice.sample(["-3", "-1", "1", "4"], 2)), ("replace", piece, text)]
+        shown = [self.call(f"string/{it}", text, *rest) for it, *rest in self.dice.sample(calls, 4)]
+        return (
+            f"let {text} = {self.literal('string')} + {self.value('string')}\n"
+            f"let {piece} = {self.call('string/slice', text, *self.ends())}\n"
+            f'log("{{{"} {".join(shown)}}}")'
+        )
 
     def _let(self):
         name, kind = self.name(), self.any_kind()
@@ -117,6 +136,14 @@ class StatementWriter(ValueWriter):
         if self.chance(0.06):
             return self._churn(place, kind)
         return (self._change_list if is_list(kind) else self._change_map)(place, kind)
+
+    def _change_copy(self):
+        """Changes what may be an alias of a list or a map or else a copy, and shows both."""
+        name, (place, kind) = self.name(), self._place(is_container)
+        copies = [("copy",), *[("slice", "0")] * is_list(kind)]
+        node, *rest = self.pick(copies)
+        source = self.call_on(kind, node, place, *rest) if self.chance(0.6) else place
+        return f'let {name} = {source}\n{self._change(name, kind)}\nlog("{{{name}}} {{{place}}}")'
 
     def _change_item(self, place, kind):
         holds_more = is_container(kind) or kind == "common.Bag"
