@@ -8,6 +8,8 @@ from support.graphs import shared_registry
 from support.random_programs.files import Program
 from support.random_programs.player import first_difference, play_both
 
+# The programs must also run on the first release, which lacks these nodes.
+NEWER_NODES = {"string/escape_markup"}
 QUICK_SEEDS = range(10)
 SEEDS = QUICK_SEEDS
 if "WIREPLAY_SEEDS" in os.environ:
@@ -25,7 +27,8 @@ def test_the_tiers_give_the_same_history(seed):
 def test_the_quick_seeds_use_every_list_map_and_string_node():
     wanted = {it.path for it in shared_registry() if it.category in ("list", "map", "string")}
     assert len(wanted) > 30
-    assert wanted - {path for seed in QUICK_SEEDS for path in Program(seed).used} == set()
+    used = {path for seed in QUICK_SEEDS for path in Program(seed).used}
+    assert wanted - used == NEWER_NODES
 
 
 def test_a_difference_is_shown_with_its_place():
