@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from wireplay_engine.errors import GameError
+from wireplay_engine.letter_case import Spellings
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
@@ -35,6 +36,9 @@ def locate(root: Path, path: str, *, with_hint: bool = True) -> Path:
 def _near_miss(root: Path, file: Path) -> str:
     from difflib import get_close_matches
 
+    written = file.relative_to(root.resolve()).as_posix()
+    if (spelled := Spellings(root).of(written)) != written and (root / spelled).is_file():
+        return f'; did you mean "{spelled}"? Capitals matter on this system'
     names = {each.name.lower(): each for each in file.parent.glob("*")}
     close = get_close_matches(file.name.lower(), names, n=1, cutoff=0.8)
     if not close:

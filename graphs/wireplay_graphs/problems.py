@@ -37,6 +37,7 @@ class Code(enum.Enum):
     NEWER_FORMAT = enum.auto()
     MISSING_FILE = enum.auto()
     WRONG_FILE = enum.auto()  # it is there, but of another kind
+    LETTER_CASE = enum.auto()  # this system finds the file, but Linux would not
     UNREADABLE_FILE = enum.auto()
     UNWRITABLE_FILE = enum.auto()
     BAD_ASSET = enum.auto()  # an image, a sound or a map that cannot be used

@@ -13,6 +13,7 @@ from wireplay.recording.file import Recording, RecordingError
 from wireplay.recording.frames import Frame
 from wireplay.recording.recorder import header_for, make_way, too_large
 from wireplay.recording.timeline import Timeline
+from wireplay_engine.held_files import patiently
 
 
 def save(timeline: Timeline, path: Path) -> None:
@@ -27,7 +28,7 @@ def save(timeline: Timeline, path: Path) -> None:
             if not writer.add(frames):
                 raise RecordingError(path, too_large())
             writer.finish()
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
     except OSError as error:
         raise RecordingError(path, f"cannot write the file: {error.strerror}") from None
     finally:

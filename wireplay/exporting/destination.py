@@ -6,8 +6,10 @@ import json
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
+from wireplay_engine.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
 RECEIPT = ".wireplay-export"
@@ -52,11 +54,11 @@ def deliver(built: Path, folder: Path) -> None:
     for name in former:
         path = folder / name
         if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
+            patiently(partial(shutil.rmtree, path))
         else:
-            path.unlink()
+            patiently(path.unlink)
     for name in new:
-        (built / name).rename(folder / name)
+        patiently(partial((built / name).rename, folder / name))
     _write_receipt(folder, new)
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wireplay.project.config import CONFIG_FILE
 from wireplay_engine.assets import AssetError, locate
+from wireplay_engine.letter_case import Spellings
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.model import Model
 from wireplay_graphs.problems import MOST_HINTS, GraphError
@@ -52,9 +54,35 @@ class ProjectFiles:
         self.lone_file = lone_file
         self.overlay: dict[str, str] = {}
         self.hinted: set[str] = set()  # the missing files for which a like name is looked for
+        self._spellings = Spellings(root)
+
+    def forget(self) -> None:
+        """Files may have come, gone or been renamed."""
+        self.hinted.clear()
+        self._spellings = Spellings(self.root)
 
     def key_of(self, path: str, user: str = "") -> str:
-        """The key for a path that the file `user` mentions. Raises MissingFile."""
+        """The key for a path that the file `user` mentions. Raises MissingFile.
+
+        It has the disk's letter case, so that a file has one key however it is written.
+        """
+        return self._on_disk(self.as_written(path, user))
+
+    def _on_disk(self, key: str) -> str:
+        return key if key in self.overlay else self._spellings.of(key)
+
+    def case_warning(self, path: str, user: str = "") -> str:
+        """For a path that this system finds only as it ignores letter case, or else nothing."""
+        try:
+            key = self._on_disk(written := self.as_written(path, user))
+        except MissingFile:
+            return ""
+        if unicodedata.normalize("NFC", written) == unicodedata.normalize("NFC", key):
+            return ""
+        return f'the file is spelled "{key}"; on Linux, "{written}" will not be found'
+
+    def as_written(self, path: str, user: str = "") -> str:
+        """As `key_of`, but in the path's own letter case."""
         key = posixpath.normpath(path.replace("\\", "/"))
         if not self.is_project and "/" in user:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(user), key))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from wireplay.project.files import suffix_of
+from wireplay.project.modules import module_name
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
 from wireplay.project.spawn_checks import spawn_mistakes
@@ -33,6 +36,7 @@ class Inspection:
         self._waiting: list[str] = []
         self._layers = PhysicsLayers()
         self._texts = Texts(project)
+        self._map_warnings: dict[str, list[str]] = {}
 
     def check(self, keys: Iterable[str] | None = None) -> Inspection:
         """Checks these files and all that they name, or with no keys the whole project."""
@@ -46,6 +50,7 @@ class Inspection:
         if keys is None:
             keys = project.files.keys()
             self._note(self._texts.in_config())
+            self._note(self._config_warnings())
             try:
                 project.start_scene()
             except GraphError as error:
@@ -65,7 +70,19 @@ class Inspection:
         return self
 
     def _note(self, problems: Iterable[Problem]) -> None:
-        self.problems |= dict.fromkeys(problems)
+        self.problems |= {
+            replace(it, is_warning=True) if it.code is Code.LETTER_CASE else it: None
+            for it in problems
+        }
+
+    def _config_warnings(self) -> Iterator[Problem]:
+        config = self._project.config
+        stems = [module_name(listed).replace(".", "/") for listed in config.modules]
+        paths = [("modules", stem + end) for stem in stems for end in (".py", "/__init__.py")]
+        for setting, path in (("start_scene", config.start_scene), *paths):
+            is_there = os.path.isfile(self._project.root / path)
+            if is_there and (message := self._project.files.case_warning(path)):
+                yield config.problem(setting, Code.LETTER_CASE, message)
 
     def _scene(self, key: str) -> None:
         template = self._project.template(key)
@@ -85,6 +102,7 @@ class Inspection:
         self._note(self._texts.in_graph(unit))
         for node, place, code, message in (
             *self._named(unit),
+            *self._miscased(unit),
             *spawn_mistakes(self._project, unit),
         ):
             line = unit.model.line_at(place)
@@ -108,6 +126,15 @@ class Inspection:
             for code, message in self._file(use.kind, key) if key else ():
                 yield use.node, use.place, code, message
 
+    def _miscased(self, unit: Unit) -> Iterator[tuple[int, Place, Code, str]]:
+        paths = [(it, unit.model[it].place, unit.model[it].name, unit.key) for it in unit.use_nodes]
+        paths += [
+            (it.node, it.place, it.path, "") for it in unit.paths if it.kind != ACTION_NAME.what
+        ]
+        for node, place, path, user in paths:
+            if path and (message := self._project.files.case_warning(path, user)):
+                yield node, place, Code.LETTER_CASE, message
+
     def _file(self, kind: str, key: str) -> list[tuple[Code, str]]:
         """What is wrong with a file that exists. Scenes and prefabs are checked in their turn."""
         if message := wrong_suffix(kind, key):
@@ -122,7 +149,8 @@ class Inspection:
                 self.assets[kind, key] = [str(error)]
             except OSError as error:
                 self.assets[kind, key] = [f'cannot read "{key}": {error.strerror}']
-        return [(Code.BAD_ASSET, message) for message in self.assets[kind, key]]
+        errors = [(Code.BAD_ASSET, message) for message in self.assets[kind, key]]
+        return errors + [(Code.LETTER_CASE, it) for it in self._map_warnings.get(key, ())]
 
     def _asset(self, kind: str, key: str) -> list[str]:
         root = self._project.root
@@ -137,9 +165,12 @@ class Inspection:
 
             report = inspect_map(root, key)
             self._layers.add_names(report.physics_layers)
-            self.assets |= {("tileset", each): [] for each in report.tilesets}
-            named = [("prefab", it) for it in report.prefabs]
-            named += [("image", it) for it in report.images]
+            files = self._project.files
+            warnings = map(files.case_warning, (*report.tilesets, *report.prefabs, *report.images))
+            self._map_warnings[key] = [f"{key}: {message}" for message in warnings if message]
+            self.assets |= {("tileset", files.key_of(each)): [] for each in report.tilesets}
+            named = [("prefab", files.key_of(it)) for it in report.prefabs]
+            named += [("image", files.key_of(it)) for it in report.images]
             inner = (f"{key}: {message}" for use in named for _, message in self._file(*use))
             return [*report.problems, *inner]
         return []

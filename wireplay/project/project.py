@@ -19,6 +19,7 @@ from wireplay.project.spawn_props import SpawnProps
 from wireplay.project.templates import Template
 from wireplay_engine.assets import Assets
 from wireplay_engine.input.service import Input
+from wireplay_engine.letter_case import Spellings
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.file import data_folder
@@ -66,6 +67,9 @@ class Project:
             raise GraphError(
                 [Problem(_no_such_file(given), os.fspath(path), code=Code.MISSING_FILE)]
             )
+        # A file has one key, and changes to it are announced, in the disk's letter case.
+        top = Path(given.anchor)
+        given = top / Spellings(top).of(given.relative_to(top).as_posix())
         folder = given if given.is_dir() else given.parent
         root = project_above(folder)
         key = "" if given.is_dir() else given.relative_to(root or folder).as_posix()
@@ -114,7 +118,7 @@ class Project:
     def forget(self, python: bool = False) -> None:
         """Reads every file afresh from now on; the Python modules too, if asked."""
         self._cache.clear()
-        self.files.hinted.clear()
+        self.files.forget()
         self.prefab_plans.clear()
         for name in ("config", "library", *["registry"] * python):
             vars(self).pop(name, None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.files import suffix_of
@@ -81,15 +82,21 @@ class ValueReader:
         self._project = project
         self._template = template
         self._keys: dict[str, str] = {}
+        self._case_warnings: dict[str, str] = {}
         self.refs: list[Ref] = []
 
     def key(self, kind: str, path: str, place: Place) -> str:
         """The key of an existing file of that kind."""
+        files, template = self._project.files, self._template
         if path not in self._keys:
             try:
-                self._keys[path] = self._project.files.key_of(path, self._template.key)
+                self._keys[path] = files.key_of(path, template.key)
             except MissingFile as error:
                 raise Mistake(place, Code.MISSING_FILE, str(error)) from None
+            self._case_warnings[path] = files.case_warning(path, template.key)
+        if message := self._case_warnings[path]:
+            problem = template.problem(place, Code.LETTER_CASE, message)
+            template.problems.append(replace(problem, is_warning=True))
         if message := wrong_suffix(kind, path):
             raise Mistake(place, Code.WRONG_FILE, message)
         return self._keys[path]
@@ -106,6 +113,8 @@ class ValueReader:
             key = path and self.key(kind.name, path, value.place)
             if key:
                 self._template.uses.append(FileUse(kind.name, key, value.place))
+            if self._case_warnings.get(path):  # a graph may compare it with the same spelling
+                key = self._project.files.as_written(path, self._template.key)
             return kind.python(key)
         elif isinstance(kind, types.Enum) and isinstance(value, NameValue):
             owner, _, choice = value.name.rpartition(".")

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from wireplay.recording import file
 from wireplay.recording.file import RecordingError
+from wireplay_engine.held_files import patiently
 
 
 class Destination:
@@ -27,11 +28,12 @@ class Destination:
     def open(self) -> BinaryIO:
         """Raises OSError or RecordingError."""
         if self._path.exists():
-            self._path.open("ab").close()  # a rename would get round a file's being read-only
+            # A rename would get round a file's being read-only.
+            patiently(lambda: self._path.open("ab")).close()
             if not file.is_replaceable(self._earlier):
                 cause = "this is not a recording, and its name is needed while recording"
                 raise RecordingError(self._earlier, f"{cause}; rename it")
-            self._path.replace(self._earlier)
+            patiently(lambda: self._path.replace(self._earlier))
             self._has_earlier = True
         self._stream = self._path.open("wb")
         return self._stream
@@ -43,7 +45,7 @@ class Destination:
         self._stream.close()
         if self._has_earlier:
             with suppress(OSError):
-                self._earlier.unlink()
+                patiently(self._earlier.unlink)
 
     def give_up(self, keeps_part: bool) -> str:
         """Puts an earlier recording back. Gives the end of a message that says what is where."""
@@ -55,10 +57,10 @@ class Destination:
         outcome = "; the earlier recording is kept"
         with suppress(OSError):
             if keeps_part and file.is_replaceable(self._part):
-                self._path.replace(self._part)
+                patiently(lambda: self._path.replace(self._part))
                 outcome += f', and this one so far is in "{self._part.name}"'
         try:
-            self._earlier.replace(self._path)
+            patiently(lambda: self._earlier.replace(self._path))
         except OSError:
             return f'; the earlier recording is kept as "{self._earlier.name}"'
         return outcome

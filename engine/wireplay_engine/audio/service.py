@@ -13,6 +13,7 @@ from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.component import Component
 from wireplay_engine.errors import GameError
+from wireplay_engine.letter_case import is_same
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
@@ -129,7 +130,7 @@ class Audio:
 
     def forget(self, path: str) -> None:
         """Looks at a file afresh when it is next played."""
-        self._clips.pop(path, None)
+        self._clips = {it: clip for it, clip in self._clips.items() if not is_same(it, path)}
 
     def reject(self, clip: Clip, cause: str) -> None:
         """An output could not decode a clip. It is reported, and not asked for again."""

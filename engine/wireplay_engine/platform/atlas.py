@@ -10,6 +10,7 @@ import raylib as rl
 from raylib import ffi
 
 from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.letter_case import folded
 from wireplay_engine.platform.gpu import Texture
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
@@ -62,9 +63,9 @@ class Atlas:
         return self._placeholder
 
     def forget(self, path: str | Path) -> None:
-        resolved, ending = Path(path).resolve(), Path(path).parts
+        resolved, ending = Path(path).resolve(), Path(folded(str(path))).parts
         for file in list(self._regions):
-            if file == resolved or file.parts[-len(ending) :] == ending:
+            if file == resolved or Path(folded(str(file))).parts[-len(ending) :] == ending:
                 self._stale[file] = self._regions.pop(file)
         self.version += 1
 

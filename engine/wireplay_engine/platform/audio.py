@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from raylib import rl
 
 from wireplay_engine.audio.service import Audio, Music, PlaySound
+from wireplay_engine.letter_case import is_same
 from wireplay_engine.platform.decoding import load_sound, open_music
 
 if TYPE_CHECKING:
@@ -92,11 +93,11 @@ class AudioOutput:
         if self._audio is not None:
             self._audio.forget(path)
         name = Path(path).name
-        for file in [file for file in self._sounds if file.name == name]:
+        for file in [file for file in self._sounds if is_same(file.name, name)]:
             self._stop_voices([voice for voice in self._voices if voice.file == file])
             if sound := self._sounds.pop(file):
                 rl.UnloadSound(sound)
-        if self._music is not None and self._music.clip.path == path:
+        if self._music is not None and is_same(self._music.clip.path, path):
             for track in self._tracks[:]:
                 self._drop(track)
             self._music = None

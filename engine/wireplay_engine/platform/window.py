@@ -12,6 +12,7 @@ import raylib as rl
 from raylib import ffi
 
 from wireplay_engine.errors import GameError
+from wireplay_engine.held_files import patiently
 from wireplay_engine.platform.desktop import center_on_monitor, opening_size
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.view import letterbox
@@ -186,7 +187,7 @@ class Window:
         temporary = Path(f"{path}.tmp")
         temporary.parent.mkdir(parents=True, exist_ok=True)
         temporary.write_bytes(png)
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
 
 
 def _hide_f12_from_raylib() -> None:

@@ -11,6 +11,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wireplay_engine.held_files import PATIENCE_SECONDS, patiently
 from wireplay_engine.saves.values import VERSION, SaveError, from_json, to_json
 
 FILE_NAME = "save.json"
@@ -39,7 +40,7 @@ def data_folder(game_name: str) -> Path:
 
 def read(path: Path) -> Contents:
     """Raises `SaveError` for what the file holds, and `OSError` if it cannot be opened."""
-    with path.open("rb") as file:
+    with patiently(lambda: path.open("rb")) as file:
         content = file.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
         raise SaveError(f"it is over {LARGEST_FILE >> 20} MiB")
@@ -61,16 +62,16 @@ def read(path: Path) -> Contents:
     )
 
 
-def write(path: Path, contents: Contents) -> None:
+def write(path: Path, contents: Contents, patience: float = PATIENCE_SECONDS) -> None:
     """Whenever this is cut short, `path` is the whole old file or the whole new one."""
     content = _encoded(contents)
     if len(content) > LARGEST_FILE:
         raise SaveError(f"the data is over {LARGEST_FILE >> 20} MiB")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _write_whole(path, content)
+        _write_whole(path, content, patience)
     except FileNotFoundError:  # another copy of the game began, and cleared the temporary file
-        _write_whole(path, content)
+        _write_whole(path, content, patience)
     with contextlib.suppress(OSError):  # Windows cannot open a folder
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -91,14 +92,14 @@ def _encoded(contents: Contents) -> bytes:
     return json.dumps(document).encode() + b"\n"
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def _write_whole(path: Path, content: bytes, patience: float) -> None:
     temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
         with temporary.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path), patience)
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -113,7 +114,7 @@ def clear_temporary_files(path: Path) -> None:
 
 def keep_aside(path: Path) -> Path:
     """Renames a file to a name that nothing has yet."""
-    return path.rename(unused_name(path))
+    return patiently(lambda: path.rename(unused_name(path)))
 
 
 def unused_name(path: Path) -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from wireplay_engine.held_files import PATIENCE_SECONDS
 from wireplay_engine.saves import file
 from wireplay_engine.saves.file import Contents
 from wireplay_engine.saves.values import SaveError, checked_copy
@@ -125,24 +126,27 @@ class Saves:
 
     def flush(self) -> None:
         """Writes the changes now. What cannot be written is reported, and tried again later."""
+        self._flush(PATIENCE_SECONDS)
+
+    close = flush
+
+    def _flush(self, patience: float) -> None:
         if not self._unwritten or self.path is None:
             return
         try:
-            self._write(self.path)
+            self._write(self.path, patience)
         except (OSError, SaveError) as error:
             self._retry_at = self._scene.time.real_now + _RETRY_SECONDS
             cause = getattr(error, "strerror", None) or error
             self._scene.report(SaveError(f'cannot write "{self.path}": {cause}'), None, "saving")
         else:
-            self._unwritten = False
+            self._unwritten, self._retry_at = False, 0.0
 
-    close = flush
-
-    def _write(self, path: Path) -> None:
+    def _write(self, path: Path, patience: float) -> None:
         if self._unread and not file.fits(Contents(self._data, self._unread)):
             file.write(file.unused_name(path), Contents({}, self._unread))
             self._unread = {}
-        file.write(path, Contents(self._data, self._unread))
+        file.write(path, Contents(self._data, self._unread), patience)
 
     def _move_to_unread(self, key: str) -> None:
         self._unreadable_keys.remove(key)
@@ -159,7 +163,8 @@ class Saves:
 
     def _end_frame(self) -> None:
         if self._unwritten and self._scene.time.real_now >= self._retry_at:
-            self.flush()
+            # A file that stays held must not stall the game every second.
+            self._flush(0 if self._retry_at else PATIENCE_SECONDS)
 
 
 def _checked(key: object, value: object) -> Any:

@@ -8,6 +8,7 @@ import functools
 import os
 import re
 import stat
+import sys
 import time
 from pathlib import Path
 
@@ -83,7 +84,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(temporary, target)
+        _replace(temporary, target)
     except OSError as error:
         raise _refusal(
             os.fspath(path), Code.UNWRITABLE_FILE, f"cannot write the file: {error.strerror}"
@@ -100,6 +101,15 @@ def _clear_temporary_files(folder: Path) -> None:
         for name in filter(_TEMPORARY.fullmatch, os.listdir(folder)):
             if time.time() - (folder / name).stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 (folder / name).unlink()
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while another program, such as a virus scanner, has either file open."""
+    for _ in range(150 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(0.01)
+    return os.replace(source, target)
 
 
 def _decode(data: bytes, file: str) -> str:

@@ -44,7 +44,9 @@ def test_a_list_is_copied_in_and_out():
 
 def test_it_writes_once_a_frame_and_only_changes(tmp_path, monkeypatch):
     writes = []
-    monkeypatch.setattr(file, "write", lambda path, contents: writes.append(dict(contents.data)))
+    monkeypatch.setattr(
+        file, "write", lambda _, contents, *rest: writes.append(dict(contents.data))
+    )
     scene, saves = opened(tmp_path)
     for values in ([0, 1], [1], [True]):
         for value in values:

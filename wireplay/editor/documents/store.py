@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wireplay.editor.documents.encoding import encode_like
 from wireplay.editor.documents.history import Contents, History, Step
+from wireplay_engine.held_files import patiently
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.files import normalise, text_from_bytes, write_atomically
@@ -239,7 +240,7 @@ class Documents:
         document, path = self._documents[key], self.root / key
         try:
             if document.content is None:
-                path.unlink(missing_ok=True)
+                patiently(lambda: path.unlink(missing_ok=True))
             else:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(path, document.content)

@@ -12,6 +12,7 @@ from wireplay.editor.scene.commands.properties import props_of
 from wireplay.editor.scene.commands.source import Entry, Splice, Tokens, is_string, items_of, walk
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.project import Project
+from wireplay_engine.letter_case import folded
 from wireplay_graphs import types
 from wireplay_graphs.checking.declarations import declared_name
 from wireplay_graphs.checking.unit import UserRecord
@@ -61,14 +62,14 @@ def rename_paths(project: Project, old: str, new: str) -> dict[str, str]:
     change, name = Change(project), posixpath.basename(old)
 
     def moved(path: str, user: str) -> str | None:
-        if name not in path:
+        if folded(name) not in folded(path):
             return None
         key = change.key_of(path.replace("\\\\", "/"), user)
         is_named = key == old or key.startswith(f"{old}/")
         return new + key[len(old) :] if is_named and "." in posixpath.basename(key) else None
 
     for key, text in change.readable((".graph", *SCENE_SUFFIXES)):
-        if name in text:
+        if folded(name) in folded(text):
             is_graph = key.lower().endswith(".graph")
             tokens, splices = Tokens(text, key, "graph" if is_graph else "document"), []
             for owner in walk(tokens.tree):
@@ -80,10 +81,11 @@ def rename_paths(project: Project, old: str, new: str) -> dict[str, str]:
                     if (wanted := moved(path, key)) is None:
                         continue
                     written = f'"{escape(wanted, braces=is_graph)}{f":{func}" if func else ""}"'
-                    stem = posixpath.basename(path.replace("\\", "/")).removesuffix(".graph")
+                    file = posixpath.basename(path.replace("\\", "/"))
+                    stem = file.removesuffix(".graph")
                     is_bare_use = owner.kind == "use" and len(owner.children) == 2
-                    if is_bare_use and stem.isidentifier() and name.endswith(".graph"):
-                        is_same = posixpath.basename(wanted) == name
+                    if is_bare_use and stem.isidentifier() and file.endswith(".graph"):
+                        is_same = posixpath.basename(wanted) == file
                         written += "" if is_same else f" as {stem}"  # the graph knows it by that
                     splices.append(tokens.instead_of(token, written))
             change.write(key, tokens.spliced(splices))
