@@ -56,7 +56,7 @@ def test_check_names_the_right_spelling_of_a_maps_image(wireplay, tmp_path):
     write_map(tmp_path, ["#"])
     file = next(tmp_path.rglob("*.tmx")).relative_to(tmp_path).as_posix()
     (image,) = tmp_path.rglob("*.png")
-    image.rename(image.with_stem(image.stem.upper()))
+    image.rename(tmp_path / "aside").rename(image.with_stem(image.stem.upper()))
     write_project(tmp_path, {"main.scene": f'object A {{ TileMap {{ file = "{file}" }} }}'})
     status, _, said = wireplay("check")
     assert f'{image.stem.upper()}.png"' in said and status == (0 if IGNORES_CASE else 1)

@@ -31,7 +31,10 @@ def write_licences(folder: Path, sources: list[Path]) -> None:
     """`sources` are the files that went into the game's runtime."""
     unclaimed = set(map(os.path.normpath, sources))
     font = Path(wireplay_engine.__file__).parent / "rendering" / "fonts" / "LICENSE.txt"
-    python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")
+    python = (
+        Path(sysconfig.get_path("stdlib"), "LICENSE.txt"),
+        *Path(sys.base_prefix).glob("LICENSE*.txt"),
+    )
     package = Path(wireplay.__file__).parent
     ours = package / "LICENSE", package.parent / "LICENSE"  # when installed; in a clone
     parts = [

@@ -78,11 +78,13 @@ class Inspection:
     def _config_warnings(self) -> Iterator[Problem]:
         config = self._project.config
         stems = [module_name(listed).replace(".", "/") for listed in config.modules]
-        paths = [("modules", stem + end) for stem in stems for end in (".py", "/__init__.py")]
-        for setting, path in (("start_scene", config.start_scene), *paths):
+        paths: list[tuple[tuple[str, ...], str]] = [(("start_scene",), config.start_scene)]
+        paths += [(("modules",), stem + end) for stem in stems for end in (".py", "/__init__.py")]
+        paths += [(("text", "fonts"), font) for font in config.fonts]
+        for setting, path in paths:
             is_there = os.path.isfile(self._project.root / path)
             if is_there and (message := self._project.files.case_warning(path)):
-                yield config.problem(setting, Code.LETTER_CASE, message)
+                yield config.places.problem(setting, Code.LETTER_CASE, message)
 
     def _scene(self, key: str) -> None:
         template = self._project.template(key)
