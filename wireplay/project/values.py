@@ -94,8 +94,8 @@ class ValueReader:
             except MissingFile as error:
                 raise Mistake(place, Code.MISSING_FILE, str(error)) from None
             self._case_warnings[path] = files.case_warning(path, template.key)
-        if message := self._case_warnings[path]:
-            problem = template.problem(place, Code.LETTER_CASE, message)
+        if warning := self._case_warnings[path]:
+            problem = template.problem(place, Code.LETTER_CASE, warning)
             template.problems.append(replace(problem, is_warning=True))
         if message := wrong_suffix(kind, path):
             raise Mistake(place, Code.WRONG_FILE, message)
