@@ -174,15 +174,15 @@ def write_the_rules(ui, reader):
     reader.add("out On hit.signal", "add to lives")
     reader.set("field Add to lives.amount", "-1")
     reader.add("out Add to lives.signal", "set label text")
-    reader.set("field Set self.get(Label).text.to", "Lives: {lives}")
-    reader.add("out Set self.get(Label).text.signal", "shake")
+    reader.set("field Set Label.text.to", "Lives: {lives}")
+    reader.add("out Set Label.text.signal", "shake")
     reader.add("out shake.signal", "if")
     reader.add("in If.condition", "equal")
     ui.drag("var lives", "in ==.a")
     reader.add("out If.then", "go to over")
     ui.click(reader.title("Add to lives"))
     with ui.holding("shift"):
-        ui.menu(reader.title("Set self.get(Label).text"), reader.title("shake"))
+        ui.menu(reader.title("Set Label.text"), reader.title("shake"))
     ui.press("ctrl+g")
     ui.type("lose_life\n")
 

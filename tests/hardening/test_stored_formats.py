@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.pictures import titled
+from support.pictures import titled, unit_of
 from support.projects import write_files
 from wireplay import Color, Physics, Saves, Scene, Vec2, View
 from wireplay.drawing.shapes import measure
@@ -96,6 +96,16 @@ def test_the_layout(project):
     picture = picture_of(project.graph("everything.graph").unit, measure, arrangement)
     assert [titled(picture, it).offset for it in ("tween", "wait_frames")] == [(40, -12)] * 2
     assert [box.title for box in picture.boxes if box.is_expanded] == [">"]
+
+
+def test_a_layout_of_version_two():
+    path = FIXTURES.with_name("layout-2") / "door.graph"
+    arrangement = load_arrangement(path)
+    picture = picture_of(unit_of(path.read_text()), measure, arrangement)
+    (comment,), (frame,) = picture.comments, picture.frames
+    assert (titled(picture, "wait").rect[:2], frame.rect[:2]) == ((170, 60), (0, 175))
+    assert [wire.points for wire in picture.wires if wire.points] == [((100, -40), (130, 20))]
+    assert (comment.text, comment.color, len(comment.boxes)) == ('Ça "grince"\nslowly', "blue", 2)
 
 
 def test_the_save(tmp_path):

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support.editing import find
-from support.pictures import titled
+from support.pictures import arranged, titled
 from wireplay.drawing.shapes import measure
 from wireplay.editor.scene.commands import objects, properties
 from wireplay.editor.scene.commands.change import Change
@@ -18,7 +18,7 @@ from wireplay.templates.creating import create
 from wireplay_engine.values import Vec2
 from wireplay_graphs.editing import declarations, pins
 from wireplay_graphs.editing.graph import EditableGraph
-from wireplay_graphs.picture.arrangement import load_arrangement, save_arrangement
+from wireplay_graphs.picture.arrangement import layout_path, load_arrangement
 from wireplay_graphs.picture.build import picture_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -106,9 +106,8 @@ def in_scene(command, *arguments):
 
 def moving(title, across):
     def edit(repository):
-        picture, arrangement = repository.picture(GEM)
-        arrangement.move(titled(picture, title), across, 0)
-        save_arrangement(repository.root / GEM, arrangement)
+        arrangement = arranged(repository.picture(GEM)[0], {title: (across, 0)})
+        layout_path(repository.root / GEM).write_text(arrangement.to_text())
 
     return edit
 

@@ -309,7 +309,8 @@ def real_editor(path, **variables):
     os.makedirs(data, exist_ok=True)
     marks_file = os.path.join(data, f"marks-{time.time_ns()}.json")
     tests = os.path.dirname(os.path.dirname(__file__))
-    variables = os.environ | {"WIREPLAY_DATA_DIR": data, "PYTHONPATH": tests} | variables
+    paths = os.pathsep.join(filter(None, [tests, os.environ.get("PYTHONPATH")]))
+    variables = os.environ | {"WIREPLAY_DATA_DIR": data, "PYTHONPATH": paths} | variables
     command = [sys.executable, "-m", "support.editor", marks_file, str(path)]
     with subprocess.Popen(command, env=variables, cwd=data) as process:
         try:

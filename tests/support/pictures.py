@@ -3,6 +3,8 @@
 from support.graphs import TextFiles, shared_registry
 from wireplay.drawing.shapes import measure
 from wireplay_graphs.checking.workspace import Workspace
+from wireplay_graphs.picture import placing
+from wireplay_graphs.picture.arrangement import Arrangement
 from wireplay_graphs.picture.build import picture_of
 from wireplay_graphs.text.parser import parse_model
 
@@ -18,6 +20,13 @@ def picture(text, *arguments, **options):
 def titled(drawn, title):
     (box,) = [box for box in drawn.boxes if box.title == title]
     return box
+
+
+def arranged(drawn, moves):
+    """The arrangement after a user has dragged boxes, given by title, this far."""
+    for title, by in moves.items():
+        placing.move(drawn, [titled(drawn, title)], by, measure)
+    return Arrangement().after(drawn)
 
 
 def overlaps(drawn):

@@ -4,12 +4,15 @@ from wireplay_graphs.editing import (
     clipboard,
     collapsing,
     declarations,
+    joining,
     nodes,
     palette,
     pins,
+    promoting,
     renaming,
     signals,
     signatures,
+    splicing,
     structure,
     wiring,
 )
@@ -33,6 +36,7 @@ on update {
         for i in range(0, sum) { log(i + sum); break }
     }
     loose { hits + 1 }
+    loose { self.get(Label).text = "" }
 }
 
 on scored(side) { switch(mode) { Mode.Easy { hits += side } else { goto Idle } } }
@@ -61,6 +65,9 @@ def commands(graph, rng):
     chained = [it for it in ids if structure.signal_into(model, it)] or [node]
     outputs = [(it, branch.key) for it in ids for branch in model[it].branches]
     signal = pick([*outputs, *((it, THEN) for it in chained)])
+    target = pick(chained)
+    loose = [it for it in ids if structure.loose_around(model, it)] or [node]
+    loose_pins = [(it, pin.key) for it in loose for pin in model[it].pins] or [at]
     root, declared = structure.root_of(model, node), pick(model.declarations)
     where = pick([{"root": root}, {"after": signal}, {"from_output": source}, {"to_input": at}])
     fields = [FieldText(it, "int", pick(["", "1"])) for it in rng.sample(["a", "b", "side"], 2)]
@@ -74,16 +81,30 @@ def commands(graph, rng):
             raise
         assert refusal is None
 
+    def connect_signal():
+        refusal = joining.why_not_connect_signal(graph, signal, target)
+        try:
+            joining.connect_signal(graph, signal, target)
+        except Refusal:
+            assert refusal is not None
+            raise
+        assert refusal is None
+
     def add():
         if offered := palette.entries(graph, **where):
-            nodes.add(graph, pick(offered[: pick([20, 80, 1000])]), **where)
+            return [nodes.add(graph, pick(offered[: pick([20, 80, 1000])]), **where)]
+        return []
 
     return [
         *[connect] * 5,
         *[add] * 3,
         lambda: wiring.disconnect(graph, at),
-        lambda: wiring.carry_through_variable(graph, source, at),
-        *[lambda: signals.connect_signal(graph, signal, pick(chained))] * 2,
+        lambda: promoting.carry_through_variable(graph, source, at),
+        *[connect_signal] * 4,
+        lambda: splicing.splice_signal(graph, pick(loose), signal),
+        lambda: splicing.splice_value(graph, pick(loose_pins), at),
+        lambda: promoting.promote_pin(graph, at, pick(NAMES), pick([Kind.VAR, Kind.PROP])),
+        lambda: promoting.promote_output(graph, source, pick(NAMES)),
         lambda: signals.disconnect_signal(graph, signal),
         lambda: nodes.delete(graph, some),
         lambda: nodes.duplicate(graph, some),

@@ -6,7 +6,17 @@ from collections.abc import Mapping
 
 from wireplay.drawing.shapes import Layer, Panel, Polygon, Shape, Stroke, Text, measure
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.parts import Box, Entry, Frame, Picture, Point, Port, Rect, Role
+from wireplay_graphs.picture.parts import (
+    Box,
+    CommentBox,
+    Entry,
+    Frame,
+    Picture,
+    Point,
+    Port,
+    Rect,
+    Role,
+)
 from wireplay_graphs.picture.sizing import is_compact, shortened, swatch
 from wireplay_graphs.picture.states import StateDiagram
 from wireplay_graphs.picture.theme import LINE, NOTE_SIZE, PADDING, TEXT_SIZE, TITLE_SIZE
@@ -20,12 +30,15 @@ def picture_layer(picture: Picture, marks: Mapping[Box, str] | None = None) -> L
     layer = Layer(picture.bounds())
     for frame in picture.frames:
         layer.shapes += _frame(frame)
+    for comment in picture.comments:
+        layer.shapes += _comment(comment)
     for wire in sorted(picture.wires, key=lambda wire: wire.output.type is None):
         stroke = Stroke(
             wire.curves(), theme.type_color(wire.output.type), 1.7 if wire.output.type else 2.4
         )
         is_faded = marks is not None and wire.target not in marks
         layer.shapes.append(_faded(stroke) if is_faded or wire.target.is_loose else stroke)
+        layer.shapes += (Panel(Rect(x - 4, y - 4, 8, 8), 4, stroke.color) for x, y in wire.points)
     for box in picture.boxes:
         mark = marks.get(box) if marks else None
         shapes = _box(box, theme.CHANGES[mark] if mark else None, is_grey=marks is not None)
@@ -57,6 +70,19 @@ def _frame(frame: Frame) -> list[Shape]:
     ]
 
 
+def _comment(comment: CommentBox) -> list[Shape]:
+    (x, y, width, _), color = comment.rect, theme.COMMENT_COLORS[comment.color]
+    body, header = (theme.mix(color, theme.BACKGROUND, share) for share in (0.9, 0.68))
+    shapes: list[Shape] = [
+        Panel(comment.rect, theme.CORNER, body, header),
+        Panel(Rect(x, y, width, comment.header), theme.CORNER, header, square_below=True),
+    ]
+    for number, line in enumerate(comment.lines):
+        left, middle = x + theme.COMMENT_PADDING, y + 5 + (number + 0.5) * LINE
+        shapes.append(Text(line, left, middle, TITLE_SIZE, theme.TEXT, True))
+    return shapes
+
+
 def _box(box: Box, mark: str | None, is_grey: bool) -> list[Shape]:
     """In a difference the boxes are grey, so that red and green mean only one thing."""
     x, y, width, height = rect = box.rect
@@ -66,7 +92,8 @@ def _box(box: Box, mark: str | None, is_grey: bool) -> list[Shape]:
     outline = theme.OUTLINE
     if compact and box.outputs:
         accent = theme.type_color(box.outputs[0].type)
-        outline = theme.mix(accent, theme.BODY, 0.55)
+        is_plain = box.role is Role.GETTER and not is_bar  # a bool's red would look like an error
+        outline = outline if is_plain else theme.mix(accent, theme.BODY, 0.55)
         color = theme.mix(accent, theme.BODY, 0.86) if box.role is Role.GETTER else color
     if mark:
         color = theme.mix(mark, theme.BACKGROUND, 0.68 if compact else 0.5)

@@ -8,10 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from wireplay.project.files import suffix_of
+from wireplay.project.host_checks import host_warnings
 from wireplay.project.modules import module_name
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
 from wireplay.project.spawn_checks import spawn_mistakes
+from wireplay.project.templates import Template
 from wireplay.project.texts import Texts
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.assets import AssetError
@@ -37,6 +39,9 @@ class Inspection:
         self._layers = PhysicsLayers()
         self._texts = Texts(project)
         self._map_warnings: dict[str, list[str]] = {}
+        self._templates: list[Template] = []
+        self._units: list[Unit] = []
+        self._spawned: set[str] = set()
 
     def check(self, keys: Iterable[str] | None = None) -> Inspection:
         """Checks these files and all that they name, or with no keys the whole project."""
@@ -64,9 +69,10 @@ class Inspection:
                     (self._graph if suffix_of(key) == ".graph" else self._scene)(key)
                 except GraphError as error:
                     self._note(error.problems)
-        # A file that was not checked, or has errors, may be the one that gives a layer.
+        # A file that was not checked, or has errors, may be what gives a layer or a component.
         if is_whole and all(problem.is_warning for problem in self.problems):
             self._note(self._layers.warnings(project.files))
+            self._note(host_warnings(project, self._templates, self._units, self._spawned))
         return self
 
     def _note(self, problems: Iterable[Problem]) -> None:
@@ -89,6 +95,7 @@ class Inspection:
     def _scene(self, key: str) -> None:
         template = self._project.template(key)
         self._note(template.problems)
+        self._templates.append(template)
         self._waiting += template.needs
         self._layers.add_scene(template)
         self._note(self._texts.in_scene(template))
@@ -102,6 +109,7 @@ class Inspection:
         self._waiting += [used.key for used in unit.uses]
         self._layers.add_graph(unit)
         self._note(self._texts.in_graph(unit))
+        self._units.append(unit)
         for node, place, code, message in (
             *self._named(unit),
             *self._miscased(unit),
@@ -143,6 +151,7 @@ class Inspection:
             return [(Code.WRONG_FILE, message)]
         if kind in ("prefab", "scene"):
             self._waiting.append(key)
+            self._spawned.add(key)
             return []
         if (kind, key) not in self.assets:
             try:

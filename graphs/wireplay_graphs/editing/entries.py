@@ -41,6 +41,8 @@ class Entry:
     result: Type = NOTHING
     keywords: str = ""
     local: Source | None = None  # the one that the text names
+    aliases: tuple[str, ...] = ()  # what people call it who come from elsewhere
+    is_at_hand: bool = False  # it belongs to something that the graph's object has
 
 
 def all_entries(
@@ -115,7 +117,10 @@ def _setters(
         yield Entry(f"Set {name}", category, doc, text, Shape.ACTION, inputs, local=local)
         if part in (INT, FLOAT) or (is_vector and not suffix):
             text = text.replace(" = ", " += ", 1)
-            yield Entry(f"Add to {name}", category, doc, text, Shape.ACTION, inputs, local=local)
+            title, words = f"Add to {name}", "increment increase change"
+            yield Entry(
+                title, category, doc, text, Shape.ACTION, inputs, keywords=words, local=local
+            )
 
 
 def _variable(
@@ -179,7 +184,9 @@ def _members(graph: EditableGraph, owner: Unit, prefix: str) -> Iterator[Entry]:
 
 def _component(graph: EditableGraph, name: str, kind: Type) -> Entry:
     doc, inputs = f"An object's {name}, or none.", ((OF, graph.registry.types["object"]),)
-    return Entry(f"Get {name}", "components", doc, f"self.get({name})", inputs=inputs, result=kind)
+    return Entry(
+        f"Get {name}", f"components/{name}", doc, f"self.get({name})", inputs=inputs, result=kind
+    )
 
 
 def _parts(kind: Type) -> Iterator[Entry]:

@@ -21,6 +21,32 @@ class Address(NamedTuple):
     node: int
 
 
+def referent(workspace: Workspace, unit: Unit, node_id: int) -> Address | None:
+    """The declaration that a node's name stands for."""
+    node, meaning = unit.model[node_id], unit.meanings.get(node_id)
+    if isinstance(meaning, VariableUse):
+        return Address(meaning.variable.unit.key, meaning.variable.node)
+    if isinstance(meaning, Applied) and isinstance(meaning.target, Root):
+        return Address(meaning.target.unit.key, meaning.target.node)
+    if node.kind in (Kind.EMIT, Kind.ON):
+        event = workspace.find_event(unit, node.name)
+        return Address(event.unit.key, event.node) if event else None
+    if node.kind not in (Kind.NAME, Kind.MEMBER, Kind.CALL, Kind.START, Kind.GOTO):
+        return None
+    if node.kind is Kind.NAME and node_id not in unit.node_types:
+        return None  # a key, as in `{speed: 3}`
+    owner: Unit | None = unit
+    if node.pin(OF):
+        holder = unit.inputs[node_id][OF].type
+        owner = workspace.unit_of(holder.named if isinstance(holder, TypeOf) else holder)
+    if owner is None or (found := owner.names.get(node.name)) is None:
+        return None
+    is_callable = owner.model[found].kind in (Kind.FUNC, Kind.RECORD)
+    if node.kind in (Kind.CALL, Kind.START) and not is_callable:
+        return None
+    return Address(owner.key, found)
+
+
 class FileSet:
     """An open graph, and working copies of the others' texts.
 
@@ -69,31 +95,6 @@ class FileSet:
             if (unit.model[each].kind, unit.model[each].name) == (node.kind, node.name)
         ]
 
-    def referent(self, unit: Unit, node_id: int) -> Address | None:
-        """The declaration that a node's name stands for."""
-        node, meaning = unit.model[node_id], unit.meanings.get(node_id)
-        if isinstance(meaning, VariableUse):
-            return Address(meaning.variable.unit.key, meaning.variable.node)
-        if isinstance(meaning, Applied) and isinstance(meaning.target, Root):
-            return Address(meaning.target.unit.key, meaning.target.node)
-        if node.kind in (Kind.EMIT, Kind.ON):
-            event = self.workspace.find_event(unit, node.name)
-            return Address(event.unit.key, event.node) if event else None
-        if node.kind not in (Kind.NAME, Kind.MEMBER, Kind.CALL, Kind.START, Kind.GOTO):
-            return None
-        if node.kind is Kind.NAME and node_id not in unit.node_types:
-            return None  # a key, as in `{speed: 3}`
-        owner: Unit | None = unit
-        if node.pin(OF):
-            holder = unit.inputs[node_id][OF].type
-            owner = self.workspace.unit_of(holder.named if isinstance(holder, TypeOf) else holder)
-        if owner is None or (found := owner.names.get(node.name)) is None:
-            return None
-        is_callable = owner.model[found].kind in (Kind.FUNC, Kind.RECORD)
-        if node.kind in (Kind.CALL, Kind.START) and not is_callable:
-            return None
-        return Address(owner.key, found)
-
     def uses(self, declared: list[Address]) -> list[tuple[Unit, int]]:
         name = self.units[declared[0].key].model[declared[0].node]
         return [
@@ -101,5 +102,5 @@ class FileSet:
             for unit in self.units.values()
             for node_id in unit.model.dag
             if name.kind is Kind.USE or unit.model[node_id].name == name.name
-            if self.referent(unit, node_id) in declared
+            if referent(self.workspace, unit, node_id) in declared
         ]

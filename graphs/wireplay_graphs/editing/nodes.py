@@ -18,7 +18,8 @@ from wireplay_graphs.editing.entries import Entry, Shape
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import Input, Output
-from wireplay_graphs.model import OF, VALUE, Kind, Model, Source
+from wireplay_graphs.model import Kind, Source
+from wireplay_graphs.picture.formulas import Formula, Reading
 
 
 def add(
@@ -79,7 +80,7 @@ def delete(graph: EditableGraph, ids: Iterable[int]) -> None:
         model, boxes = draft.model, {}
         for node_id in chosen:
             boxes.update(dict.fromkeys(_box(graph, node_id)))
-        for node_id in boxes:
+        for node_id in [*boxes, *(it for each in boxes for it in _drawn_inside(graph, each))]:
             if node_id in model.dag:
                 _delete(draft, node_id)
 
@@ -98,6 +99,20 @@ def _box(graph: EditableGraph, node_id: int) -> list[int]:
     return [node_id]
 
 
+def _drawn_inside(graph: EditableGraph, node_id: int) -> list[int]:
+    """What a node's box shows in its title and its pins. Left behind, it would be a new box."""
+    model, reading = graph.model, Reading(graph.unit)
+    node, found = model[node_id], []
+    written = reading.expression(node_id, node.pin("target")) if node.kind is Kind.ASSIGN else None
+    getter = node_id if written is None else written
+    if reading.is_getter(getter):
+        found += Formula(reading, getter, written is not None, has_target=True).nodes
+    elif target := reading.target_of(node_id):
+        found += target.hidden
+    operands = (it for each in (node_id, *found) for it in structure.operands(model, each))
+    return [*found, *structure.subtree(model, *filter(reading.fits_in_pin, operands))]
+
+
 def _delete(draft: Draft, node_id: int) -> None:
     model, node = draft.model, draft.model[node_id]
     if node.kind in (*structure.DECLARATIONS, Kind.LOOSE):
@@ -105,8 +120,7 @@ def _delete(draft: Draft, node_id: int) -> None:
         draft.remove(*structure.subtree(model, node_id))
         return
     for pin in node.pins:
-        is_in_title = pin.key in (OF, "target") and _is_path(model, (node_id, pin.key))
-        (draft.discard if is_in_title else draft.clear)((node_id, pin.key))
+        draft.clear((node_id, pin.key))
     for branch in node.branches:
         draft.clear_block(node_id, branch.key)
     if fed := structure.consumer(model, node_id):
@@ -114,14 +128,6 @@ def _delete(draft: Draft, node_id: int) -> None:
     else:
         draft.detach(node_id)
     draft.remove(node_id)
-
-
-def _is_path(model: Model, at: Input) -> bool:
-    """Whether a pin holds only names and dots, such as `self.position`."""
-    source = model.sources(at[0]).get(at[1])
-    while source and source.output == VALUE and model[source.node].kind is Kind.MEMBER:
-        source = model.sources(source.node).get(OF)
-    return not source or source.output != VALUE or model[source.node].kind is Kind.NAME
 
 
 def duplicate(graph: EditableGraph, ids: Iterable[int]) -> list[int]:

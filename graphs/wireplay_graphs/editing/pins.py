@@ -14,6 +14,7 @@ from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import Input, Output, title
 from wireplay_graphs.model import ELSE, OF, VALUE, Branch, Comments, Field, Kind, Node, Pin, Source
+from wireplay_graphs.picture.formulas import Reading
 from wireplay_graphs.text.printer import print_expression, print_statements
 from wireplay_graphs.text.strings import literal_of
 
@@ -43,6 +44,13 @@ def ensure_pin(graph: EditableGraph, draft: Draft, at: Input) -> Input:
     raise Refusal(f"{title(draft.model, node_id)} has no pin `{key}`")
 
 
+def release(graph: EditableGraph, draft: Draft, at: Input) -> None:
+    """Empties a pin. What was drawn as a box is kept as loose, and what was in the pin goes."""
+    old = draft.model.sources(at[0]).get(at[1])
+    is_in_pin = old and old.output == VALUE and Reading(graph.unit).fits_in_pin(old.node)
+    (draft.discard if is_in_pin else draft.clear)(at)
+
+
 def set_literal(graph: EditableGraph, at: Input, value: bool | int | float | str | None) -> None:
     """Types a value into a pin. An expression that was wired to it is kept as loose."""
     with graph.editing(at[0]) as draft:
@@ -55,7 +63,7 @@ def set_literal(graph: EditableGraph, at: Input, value: bool | int | float | str
         if not is_named and not wanted.takes(given):
             raise Refusal(f"this pin needs {a(wanted.type)}, not {a(given)}")
         at = ensure_pin(graph, draft, at)
-        draft.clear(at)
+        release(graph, draft, at)
         draft.fill(at, literal)
 
 
@@ -202,6 +210,7 @@ def remove_pin(graph: EditableGraph, at: Input) -> None:
             for pin in node.arguments[index + 1 :]:  # or they would slide to other parameters
                 if (later := accepting.parameter_at(graph.unit, (node_id, pin.key))) is not None:
                     pin.label = applied.parameters[later].name
+        release(graph, draft, at)
         draft.remove_pin(at)
 
 

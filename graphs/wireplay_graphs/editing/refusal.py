@@ -12,4 +12,4 @@ class Refusal(Exception):
 
 
 class OutOfReach(Refusal):
-    """An output does not reach that far. `wiring.carry_through_variable` gets it there."""
+    """An output does not reach that far. `promoting.carry_through_variable` gets it there."""

@@ -23,7 +23,7 @@ from wireplay_graphs.checking.unit import (
 )
 from wireplay_graphs.editing import accepting, declarations, snippets, structure
 from wireplay_graphs.editing.draft import Draft
-from wireplay_graphs.editing.file_set import Address, FileSet
+from wireplay_graphs.editing.file_set import Address, FileSet, referent
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import OF, Kind, Node, Source, TypeName
@@ -97,7 +97,8 @@ def rename(
 
 def _meanings(files: FileSet) -> dict[Address, object]:
     return {
-        Address(key, each): accepting.declaration_at(unit, each) or files.referent(unit, each)
+        Address(key, each): accepting.declaration_at(unit, each)
+        or referent(files.workspace, unit, each)
         for key, unit in files.units.items()
         for each in unit.node_types
     }

@@ -1,4 +1,4 @@
-"""Commands for signal wires."""
+"""Where signal wires lead, and cutting them. `joining` makes them."""
 
 from __future__ import annotations
 
@@ -10,25 +10,10 @@ from wireplay_graphs.editing.structure import Output, Slot, title
 from wireplay_graphs.model import BODY, THEN, Kind, Model
 
 
-def connect_signal(graph: EditableGraph, output: Output, target: int) -> None:
-    """`target` and what follows it move to `output`. What was there is kept as loose."""
-    with graph.editing(output[0], target) as draft:
-        _connect(graph, draft, output, target)
-
-
-def why_not_connect_signal(graph: EditableGraph, output: Output, target: int) -> Refusal | None:
-    try:
-        with graph.trying(output[0], target) as draft:
-            _connect(graph, draft, output, target)
-    except Refusal as refusal:
-        return refusal
-    return None
-
-
 def disconnect_signal(graph: EditableGraph, output: Output) -> None:
     """What followed is kept as loose."""
     with graph.editing(output[0]) as draft:
-        _loosen_from(draft, slot_after(graph, draft, output))
+        loosen_from(draft, slot_after(graph, draft, output))
 
 
 def slot_after(graph: EditableGraph, draft: Draft, output: Output) -> Slot:
@@ -38,7 +23,7 @@ def slot_after(graph: EditableGraph, draft: Draft, output: Output) -> Slot:
     if node.kind in (Kind.ON, Kind.FUNC):
         return Slot(node_id, BODY, 0)
     if key == THEN:
-        return draft.slot(_signalled(graph, node_id, is_output=True), 1)
+        return draft.slot(signalled(graph, node_id, is_output=True), 1)
     found = (each for each in node.branches if key in (each.key, each.label))
     branch = next(found, None) or pins.new_branch(graph, draft, node_id, key)
     return Slot(node_id, branch.key, 0)
@@ -63,7 +48,7 @@ def share_a_root(draft: Draft, one: int, other: int) -> bool:
     return False
 
 
-def _signalled(graph: EditableGraph, node_id: int, *, is_output: bool = False) -> int:
+def signalled(graph: EditableGraph, node_id: int, *, is_output: bool = False) -> int:
     """The statement that a box stands for."""
     model, unit = graph.model, graph.unit
     node = model[node_id]
@@ -83,32 +68,26 @@ def _signalled(graph: EditableGraph, node_id: int, *, is_output: bool = False) -
     return statement
 
 
-def _tail(model: Model, slot: Slot) -> list[int]:
+def tail_from(model: Model, slot: Slot) -> list[int]:
     chain = structure.block(model, slot.owner, slot.key)[slot.position :]
     return [each for each in chain if model[each].kind is not Kind.LOOSE]
 
 
-def _loosen_from(draft: Draft, slot: Slot) -> None:
-    tail = _tail(draft.model, slot)
+def loosen_from(draft: Draft, slot: Slot) -> None:
+    tail = tail_from(draft.model, slot)
     if any(draft.model[each].kind is not Kind.NODE for each in tail):
         root = structure.root_of(draft.model, slot.owner)
         draft.detach(*tail)
         draft.loosen(tail, root)
 
 
-def _connect(graph: EditableGraph, draft: Draft, output: Output, target: int) -> None:
+def move_tail(graph: EditableGraph, draft: Draft, output: Output, target: int) -> None:
+    """`target` and what follows it move to `output`. What was there is kept as loose."""
     model = draft.model
-    target = _signalled(graph, target)
-    slot = slot_after(graph, draft, output)
-    if [it for it in _tail(model, slot) if model[it].kind is not Kind.NODE][:1] == [target]:
-        return
-    moved = _tail(model, draft.slot(target))
-    if output[0] in structure.subtree(model, *moved):
-        names = f"{title(model, target)} already leads to {title(model, output[0])}"
-        raise Refusal(f"that would make a cycle: {names}; use a loop node to repeat")
+    moved = tail_from(model, draft.slot(target))
     if structure.loose_around(model, target):
         share_a_root(draft, target, output[0])
     draft.detach(*moved)
     slot = slot_after(graph, draft, output)
-    _loosen_from(draft, slot)
+    loosen_from(draft, slot)
     draft.insert(slot, moved)

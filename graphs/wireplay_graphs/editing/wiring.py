@@ -6,12 +6,20 @@ from collections import deque
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import a, is_value
-from wireplay_graphs.editing import accepting, declarations, pins, signals, snippets, structure
+from wireplay_graphs.editing import (
+    accepting,
+    converting,
+    pins,
+    signals,
+    snippets,
+    structure,
+)
 from wireplay_graphs.editing.draft import Content, Draft
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import OutOfReach, Refusal
 from wireplay_graphs.editing.structure import Input, Slot, title
 from wireplay_graphs.model import OF, SIGNAL, THEN, VALUE, Kind, Model, Node, Pin, Source
+from wireplay_graphs.picture.formulas import is_component
 from wireplay_graphs.registry import REQUIRED, Passing
 from wireplay_graphs.types import Type
 
@@ -21,22 +29,7 @@ def connect(
 ) -> None:
     """An expression that was on the pin is kept as loose. Raises OutOfReach among others."""
     with graph.editing(source.node, at[0]) as draft:
-        key = accepting.pin_key(graph.unit, at)
-        if key and (not keeps_displaced or _is_plain_value(draft.model, (at[0], key), source)):
-            draft.discard((at[0], key))
-        _connect(graph, draft, source, at)
-
-
-def _is_plain_value(model: Model, at: Input, new: Source) -> bool:
-    """`self`, `vec2(0, 0)` and the like are shown in their pin, so they go as a literal does."""
-    old = model.sources(at[0]).get(at[1])
-    if old is None or old.output != VALUE or old.node == new.node:
-        return False
-    node = model[old.node]
-    if node.kind is Kind.NAME:
-        return node.name == "self" and not node.comments
-    is_maker = node.kind is Kind.CALL and node.name in ("vec2", "color")
-    return is_maker and not node.comments and not model.sources(old.node)
+        _connect(graph, draft, source, at, keeps_displaced)
 
 
 def why_not_connect(graph: EditableGraph, source: Source, at: Input) -> Refusal | None:
@@ -50,7 +43,7 @@ def why_not_connect(graph: EditableGraph, source: Source, at: Input) -> Refusal 
 
 
 def disconnect(graph: EditableGraph, at: Input) -> None:
-    """The pin goes back to its default, a plain literal or `_`. What fed it is kept as loose."""
+    """The pin goes back to its default, a literal, `self` or `_`. What fed it is kept as loose."""
     with graph.editing(at[0]) as draft:
         unit, at = graph.unit, pins.ensure_pin(graph, draft, at)
         applied, index = accepting.applied_at(unit, at[0]), accepting.parameter_at(unit, at)
@@ -62,47 +55,13 @@ def disconnect(graph: EditableGraph, at: Input) -> None:
             draft.remove_pin(at)
             return
         draft.clear(at)
-        if isinstance(kind, types.Scalar) and not is_optional and not is_place(graph, at):
+        if at[1] == OF and (kind.name == "object" or is_component(kind)):
+            own = snippets.expression(draft, "self")
+            this = graph.registry.types["object"]
+            is_other = converting.converts(this, kind)
+            draft.fill(at, converting.converted(graph, draft, own, this, kind) if is_other else own)
+        elif isinstance(kind, types.Scalar) and not is_optional and not is_place(graph, at):
             draft.fill(at, snippets.expression(draft, snippets.first_value(unit, kind)))
-
-
-def carry_through_variable(graph: EditableGraph, source: Source, at: Input, name: str = "") -> int:
-    """Sets a new var where the value comes out, and reads it at the pin. Gives the var."""
-    with graph.editing(source.node, at[0]) as draft:
-        model, kind = draft.model, _fitting_type(graph, source, at)
-        written = snippets.type_text(graph.unit, kind)
-        stem = model[source.node].name if source.output == VALUE else source.output
-        name = name or snippets.fresh_name(
-            graph, f"last_{stem if stem.isidentifier() else 'value'}"
-        )
-        variable = declarations.declare(graph, draft, f"var {name}: {written}")[0]
-        at = pins.ensure_pin(graph, draft, at)
-        local = _named_output(graph, draft, source)
-        if local is None or model[local.node].kind is Kind.NODE:
-            slot = draft.slot(structure.statement_of(model, source.node), local is not None)
-            beside = structure.consumer(model, source.node) or at  # the setter stands there
-            content = local or _share(graph, draft, source.node, beside)
-            slot = slot if local else _slot_after_local(draft, content, slot)
-        else:
-            content, slot = local, _slot_after_local(draft, local, None)
-        setter = draft.add(Node(Kind.ASSIGN, "=", [Pin("target"), Pin("value")]))
-        draft.fill((setter, "target"), Source(draft.add(Node(Kind.NAME, name))))
-        draft.fill((setter, "value"), content)
-        draft.insert(slot, [setter])
-        draft.clear(at)
-        draft.fill(at, Source(draft.add(Node(Kind.NAME, name))))
-    return variable
-
-
-def _slot_after_local(draft: Draft, local: Content, otherwise: Slot | None) -> Slot:
-    if isinstance(local, Source) and local.output != VALUE:
-        node = draft.model[local.node]
-        for branch in node.branches:
-            if local.output in structure.declared_on(node, branch.key):
-                return Slot(local.node, branch.key, 0)
-        return draft.slot(local.node, 1)
-    assert otherwise is not None
-    return otherwise
 
 
 def is_place(graph: EditableGraph, at: Input) -> bool:
@@ -120,14 +79,15 @@ def is_place(graph: EditableGraph, at: Input) -> bool:
     return model[at[0]].kind is Kind.ASSIGN and at[1] == "target"
 
 
-def _fitting_type(graph: EditableGraph, source: Source, at: Input) -> Type:
+def fitting_type(graph: EditableGraph, source: Source, at: Input) -> Type:
     model = graph.model
     given, wanted = accepting.output_type(graph, source), accepting.wanted_at(graph, at)
     if source.output == VALUE:
         node = model[source.node]
         if node.kind not in structure.EXPRESSIONS or node.branches or given is types.NOTHING:
             raise Refusal(f"{title(model, source.node)} gives no value")
-    if given is not types.UNKNOWN and not wanted.takes(given):
+    is_converted = converting.converts(given, wanted.type) and not is_place(graph, at)
+    if given is not types.UNKNOWN and not wanted.takes(given) and not is_converted:
         name = title(model, at[0])
         if wanted.type is types.UNKNOWN or accepting.fits(given, wanted.type):
             raise Refusal(f"{name} does not take {a(given)} here")
@@ -135,31 +95,43 @@ def _fitting_type(graph: EditableGraph, source: Source, at: Input) -> Type:
     return given
 
 
-def _connect(graph: EditableGraph, draft: Draft, source: Source, at: Input) -> None:
-    model = draft.model
-    given = _fitting_type(graph, source, at)
-    if path := _path(model, at[0], source.node):
+def _connect(
+    graph: EditableGraph, draft: Draft, source: Source, at: Input, keeps_displaced: bool = True
+) -> None:
+    model, drawn_at = draft.model, at
+    at = converting.pin_for(graph, accepting.output_type(graph, source), at)
+    given, wanted = fitting_type(graph, source, at), accepting.wanted_at(graph, at)
+    if path := _path(model, drawn_at[0], source.node):
         names = [title(model, each) for each in (*path, at[0])]
         names[3:-3] = ["..."] if len(names) > 7 else names[3:-3]
         raise Refusal(f"that would make a cycle: {' -> '.join(names)}")
-    writes = is_place(graph, at)
+    writes, replaces_lookup = is_place(graph, at), at != drawn_at
     at = pins.ensure_pin(graph, draft, at)
     if model.sources(at[0]).get(at[1]) == source:
         return
     is_alone = source.output == VALUE and structure.consumer(model, source.node) is None
     if model[source.node].kind is not Kind.NAME or is_alone:
         signals.share_a_root(draft, source.node, at[0])
-    draft.clear(at)
-    content: Content = _named_output(graph, draft, source)
+    if not keeps_displaced:
+        draft.discard(at)
+    elif replaces_lookup and source.node not in structure.subtree(model, drawn_at[0]):
+        pins.release(graph, draft, drawn_at)
+        draft.discard(at)
+    else:
+        pins.release(graph, draft, at)
+    content: Content = named_output(graph, draft, source)
     if content is None:
-        content = _share(graph, draft, source.node, at, as_copy=writes or not is_value(given))
+        content = share(graph, draft, source.node, at, as_copy=writes or not is_value(given))
     elif isinstance(content, Source):
         _wake(draft, content.node, at[0])
-    draft.fill(at, content)
-    _suit_other_literals(graph, draft, at, given)
+    if given is types.UNKNOWN or wanted.takes(given):
+        draft.fill(at, content)
+        suit_other_literals(graph, draft, at, given)
+    else:
+        draft.fill(at, converting.converted(graph, draft, content, given, wanted.type))
 
 
-def _named_output(graph: EditableGraph, draft: Draft, source: Source) -> Source | None:
+def named_output(graph: EditableGraph, draft: Draft, source: Source) -> Source | None:
     """The local for an output, named now if need be. None for an expression with no name."""
     model, node_id = draft.model, source.node
     if source.output != VALUE:
@@ -194,7 +166,7 @@ def _name(graph: EditableGraph, draft: Draft, node_id: int, kind: Kind, slot: Sl
     return local
 
 
-def _share(
+def share(
     graph: EditableGraph, draft: Draft, node_id: int, at: Input, as_copy: bool = False
 ) -> Content:
     """What puts an expression's value on one more pin."""
@@ -254,7 +226,7 @@ def _path(model: Model, start: int, goal: int) -> list[int]:
     return []
 
 
-def _suit_other_literals(graph: EditableGraph, draft: Draft, at: Input, given: Type) -> None:
+def suit_other_literals(graph: EditableGraph, draft: Draft, at: Input, given: Type) -> None:
     """A vector wired into `0 + 0` makes the other pin a vector too."""
     unit, node = graph.unit, draft.model[at[0]]
     index = accepting.parameter_at(unit, at)

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
-from math import ceil
 
 from wireplay_graphs.checking.unit import Unit, Variable
 from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.picture.arrangement import Arrangement
 from wireplay_graphs.picture.expressions import Expressions, Opened, comment_lines
 from wireplay_graphs.picture.layout import Layout
-from wireplay_graphs.picture.parts import Entry, Frame, Measure, Picture, Rect, Section, around
+from wireplay_graphs.picture.parts import Entry, Frame, Measure, Picture, Section
 from wireplay_graphs.picture.sizing import Sizer
 from wireplay_graphs.picture.statements import Chains
-from wireplay_graphs.picture.theme import HEADER, TITLE_SIZE
+from wireplay_graphs.picture.theme import TITLE_SIZE
+from wireplay_graphs.problems import Problem
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.text.printer import print_expression, print_type
 
 ROOTS = (Kind.ON, Kind.FUNC, Kind.LOOSE)
-_ROOT_GAP = 32.0
-_GRID = 24  # roots start on it, so that a small edit does not move those below
-_FRAME_PADDING = 20.0
 
 
 def picture_of(
@@ -30,23 +27,36 @@ def picture_of(
     *,
     expanded: Container[int] = (),
     unfolded: Container[int] = (),
-    previous: Picture | None = None,
     only: Container[int] | None = None,
-    kept: Iterable[Section] = (),
 ) -> Picture:
     """Builds and lays out the picture of a file, which may have errors.
 
     `expanded` has the formulas to show operator by operator, besides the arrangement's, and
-    `unfolded` the calls that show every optional pin. Roots stay where they were in `previous`
-    unless one above needs the room. `only` picks some roots and leaves the others out. `kept`
-    has sections of an earlier picture that are known to be unchanged; they are moved into this one.
+    `unfolded` the calls that show every optional pin. `only` picks some roots.
     """
-    opened = Opened(expanded, arrangement.expanded if arrangement else (), unfolded)
-    with deep_recursion():
-        picture = _Stack(Expressions(unit, opened), measure, previous, only, kept).picture
-    if arrangement is not None:
-        arrangement.apply(picture)
+    arrangement = arrangement or Arrangement()
+    picture = unplaced_picture(
+        unit, measure, Opened(expanded, arrangement.expanded, unfolded), only
+    )
+    arrangement.apply(picture, measure, is_whole=only is None)
     return picture
+
+
+def unplaced_picture(
+    unit: Unit,
+    measure: Measure,
+    opened: Opened,
+    only: Container[int] | None = None,
+    kept: Iterable[Section] = (),
+    more_problems: Iterable[Problem] = (),
+) -> Picture:
+    """Each root is laid out at the origin, apart from those of `kept`.
+
+    Those are sections of an earlier picture that are known to be unchanged, and are used as they
+    are. `more_problems` are shown beside the checker's.
+    """
+    with deep_recursion():
+        return _Builder(Expressions(unit, opened, more_problems), measure, only, kept).picture
 
 
 def declaration_keys(model: Model) -> dict[int, str]:
@@ -95,14 +105,11 @@ def declaration_detail(model: Model, node_id: int) -> str:
     return f"({fields})" if fields else ""
 
 
-class _Stack:
-    """Puts the roots one below another, in file order."""
-
+class _Builder:
     def __init__(
         self,
         parts: Expressions,
         measure: Measure,
-        previous: Picture | None,
         only: Container[int] | None,
         kept: Iterable[Section],
     ) -> None:
@@ -111,49 +118,39 @@ class _Stack:
         model = parts.unit.model
         self._keys = declaration_keys(model)
         self._roots = {root.node: root for root in parts.unit.roots}
-        self._was_at = {each.key: each.rect.y for each in previous.sections} if previous else {}
-        self._y = 0.0
         self.picture = Picture()
         for node_id in model.declarations:
             node = model[node_id]
             if node.kind is Kind.STATE:
                 members = [each for each in node.members if only is None or each in only]
                 if members or only is None or node_id in only:
-                    self._state(node_id, members)
+                    self.picture.blocks.append(self._state(node_id, members))
             elif only is not None and node_id not in only:
                 continue
             elif node.kind in ROOTS:
-                self._root(node_id, 0)
+                self.picture.blocks.append(self._root(node_id))
             else:
                 self.picture.declarations.append(self._entry(node_id))
 
-    def _root(self, node_id: int, left: float, above: float = 0.0) -> Rect:
+    def _root(self, node_id: int) -> Section:
         parts, section = self._parts, Section(self._keys[node_id], node_id)
-        top = max(ceil(self._y / _GRID) * _GRID + above, self._was_at.get(section.key, 0.0))
         if (kept := self._kept.get(node_id)) and kept.key == section.key:
             section = kept
-            section.move_down(top - section.rect.y)
         else:
             chains = Chains(parts, section.key, node_id, self._roots.get(node_id)).chains
-            Layout(section, self._sizer, parts.unit.assigned).place(chains, left, top)
+            Layout(section, self._sizer, parts.unit.assigned).place(chains)
         self.picture.sections.append(section)
-        self._y = top + section.rect.height + _ROOT_GAP
-        return section.rect
+        return section
 
-    def _state(self, node_id: int, members: list[int]) -> None:
-        name, above = self._parts.nodes[node_id].name, HEADER + _FRAME_PADDING / 2
-        rects = [
-            self._root(member, _FRAME_PADDING, 0 if number else above)
-            for number, member in enumerate(members)
-        ]
-        inside = around(rects) if rects else Rect(0, self._y + above, 0, 0)
-        title = f"State {name}"
-        width = max(inside.width, self._measure(title, TITLE_SIZE, True) + 90) + 2 * _FRAME_PADDING
-        rect = Rect(0, inside.y - above, width, inside.height + above + _FRAME_PADDING)
+    def _state(self, node_id: int, members: list[int]) -> Frame:
+        name = self._parts.nodes[node_id].name
+        title, sections = f"State {name}", [self._root(each) for each in members]
         subtitle = "starts here" if self._parts.unit.states.choices[:1] == (name,) else ""
+        width = self._measure(title, TITLE_SIZE, True) + 90
         problems = self._parts.problems.get(node_id, ())
-        self.picture.frames.append(Frame(node_id, title, subtitle, rect, problems))
-        self._y = rect.y + rect.height + _ROOT_GAP / 2
+        frame = Frame(self._keys[node_id], node_id, title, subtitle, width, sections, problems)
+        self.picture.frames.append(frame)
+        return frame
 
     def _entry(self, node_id: int) -> Entry:
         parts, node = self._parts, self._parts.nodes[node_id]

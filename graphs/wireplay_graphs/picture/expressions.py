@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, VariableUse
 from wireplay_graphs.model import OF, VALUE, Comments, Kind, Node, Pin, Source
-from wireplay_graphs.picture.formulas import OPERATORS, Formula, Reading
+from wireplay_graphs.picture.formulas import OPERATORS, TARGET, Formula, Reading
 from wireplay_graphs.picture.parts import Box, Port, Role
 from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter
@@ -40,13 +40,13 @@ def comment_lines(comments: Comments | None) -> tuple[str, ...]:
 
 
 class Expressions(Reading):
-    def __init__(self, unit: Unit, opened: Opened) -> None:
+    def __init__(self, unit: Unit, opened: Opened, more_problems: Iterable[Problem] = ()) -> None:
         super().__init__(unit)
         self._opened = opened
         self._statement, self._key, self._is_loose = 0, "", False
         self._seen: dict[str, int] = {}
         self.problems: dict[int | None, tuple[Problem, ...]] = {}
-        for problem in unit.problems:
+        for problem in (*unit.problems, *more_problems):
             self.problems[problem.node] = (*self.problems.get(problem.node, ()), problem)
 
     def begin(self, statement: int, key: str, is_loose: bool) -> None:
@@ -133,7 +133,7 @@ class Expressions(Reading):
         return box
 
     def _text(self, key: str, node_id: int) -> Box:
-        formula = Formula(self, node_id, self.nodes[node_id].kind in OPERATORS)
+        formula = Formula(self, node_id, self.nodes[node_id].kind in OPERATORS, has_target=True)
         role = Role.FORMULA if formula.has_operators else Role.GETTER
         box = self.box(key, node_id, role, formula.text)
         box.doc = self.doc_of(node_id)
@@ -142,6 +142,8 @@ class Expressions(Reading):
         return box
 
     def add_holes(self, box: Box, formula: Formula) -> None:
+        if formula.target:
+            self.add_input(box, formula.target.node, formula.target.pin, TARGET)
         for holder, pin, name in formula.holes:
             port = self.add_input(box, holder, pin, name)
             port.is_in_title = port.local is not None
@@ -201,6 +203,11 @@ class Expressions(Reading):
             box.title = f"{qualifier.text}.{node.name}"
             self.absorb(box, qualifier.nodes)
             pins = [pin for pin in pins if pin.key != OF]
+        elif target := self.target_of(node_id):
+            box.title = f"{target.component}.{node.name}"
+            self.absorb(box, target.hidden)
+            self.add_input(box, target.node, target.pin, TARGET)
+            pins = [pin for pin in pins if pin.key != OF]
         if node.kind is not Kind.CALL:
             box.title = f"{node.kind.capitalize()} {box.title}"
         if applied is None:
@@ -214,15 +221,22 @@ class Expressions(Reading):
 
     def _arguments(self, box: Box, node_id: int, pins: list[Pin], applied: Applied) -> None:
         """In the order of the parameters, however the text has them."""
+        has_target = bool(box.inputs)
         left = {pin.key: pin for pin in pins}
-        if applied.receiver is not None:
-            self.add_input(box, node_id, left.pop(OF), "target")
-        by_position = [pin for pin in pins if not pin.label and pin.key in left]
+        if applied.receiver is not None and OF in left:
+            self.add_input(box, node_id, left.pop(OF), TARGET)
+        on_instance = applied.receiver is not None
+        by_position = [
+            pin
+            for pin in self.nodes[node_id].pins
+            if not pin.label and (pin.key in left or (has_target and not on_instance))
+        ]
         absent = []
         for index, parameter in enumerate(applied.parameters):
             if (given := applied.arguments[index]) is not None:
-                label = "target" if parameter.name == "self" else parameter.name
-                self.add_input(box, node_id, left.pop(given.pin.key), label)
+                if given.pin.key in left:  # else it is the target, which is shown already
+                    label = TARGET if parameter.name == "self" else parameter.name
+                    self.add_input(box, node_id, left.pop(given.pin.key), label)
                 continue
             # A pin that holds `_` stands for the default.
             blank = next((pin for pin in pins if pin.label == parameter.name), None)
@@ -230,7 +244,7 @@ class Expressions(Reading):
                 blank = by_position[index]
             blank = left.pop(blank.key, None) if blank else None
             address = node_id, blank.key if blank else parameter.name
-            port = Port(address, parameter.name, parameter.type, _default(parameter), not blank)
+            port = Port(address, parameter.name, parameter.type, default_text(parameter), not blank)
             box.inputs.append(port)
             absent += [] if blank else [port]
         for pin in left.values():
@@ -255,7 +269,7 @@ def _role(node: Node, applied: Applied | None) -> Role:
     return Role.ACTION if applied.is_action else Role.PURE
 
 
-def _default(parameter: Parameter) -> str:
+def default_text(parameter: Parameter) -> str:
     value = parameter.default
     if isinstance(value, DefaultPin):
         return print_expression(value.unit.model, value.node, value.key)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import EnumChoice, Namespace, Unit
@@ -14,6 +15,21 @@ from wireplay_graphs.text.strings import spelled_parts
 OPERATORS = frozenset({Kind.UNARY, Kind.BINARY, Kind.COMPARE, Kind.FORMAT})
 _GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 _MOST_ITEMS_IN_A_PIN = 4
+TARGET = "target"
+
+
+class Target(NamedTuple):
+    """A component node's first pin: an object, or the component itself."""
+
+    component: str
+    node: int
+    pin: Pin
+    hidden: list[int]  # the nodes that the title stands for
+
+
+def is_component(kind: types.Type | None) -> bool:
+    """Whether it is the type of a component, or of a graph's instance."""
+    return isinstance(kind, types.Reference) and kind.name not in ("object", "task")
 
 
 class Reading:
@@ -21,7 +37,7 @@ class Reading:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.nodes: dict[int, Node] = {node: unit.model[node] for node in unit.model.dag}
+        self.nodes = unit.model
 
     def source(self, node_id: int, pin: Pin) -> Source | None:
         if pin.literal is not None:
@@ -42,12 +58,32 @@ class Reading:
     def is_getter(self, node_id: int) -> bool:
         """Whether it is a link of a chain such as `self.get(Sprite).color`."""
         node = self.nodes[node_id]
-        if node.kind is not Kind.CALL:
-            return node.kind in _GETTERS
-        if node.name != "get" or len(node.pins) != 2 or node.pin(OF) is None:
+        return node.kind in _GETTERS or self.is_component_lookup(node_id)
+
+    def is_component_lookup(self, node_id: int) -> bool:
+        """Whether it is a call such as `other.get(Sprite)`."""
+        node = self.nodes[node_id]
+        if (node.kind, node.name, len(node.pins)) != (Kind.CALL, "get", 2) or not node.pin(OF):
             return False
         kind = self.expression(node_id, node.arguments[0])
         return kind is not None and self.is_qualifier(kind)
+
+    def target_of(self, node_id: int) -> Target | None:
+        """What a component's field or method works on. A lookup counts as its own."""
+        pin = self.nodes[node_id].pin(OF)
+        if pin is None or self.nodes[node_id].kind is Kind.INDEX:
+            return None
+        lookup = node_id if self.is_component_lookup(node_id) else self.expression(node_id, pin)
+        if lookup is not None and self.is_component_lookup(lookup):
+            call = self.nodes[lookup]
+            named = Formula(self, self.expression(lookup, call.arguments[0]) or 0)
+            hidden = [lookup] * (lookup != node_id) + named.nodes
+            return Target(named.text, lookup, call.pin(OF) or pin, hidden)
+        given = self.unit.inputs.get(node_id, {}).get(OF)
+        kind = given and (given.wanted if given.is_empty else given.type)
+        if kind and is_component(kind) and kind.name != "Component":
+            return Target(kind.name, node_id, pin, [])
+        return None
 
     def is_written_out(self, node_id: int) -> bool:
         """Whether it is a constructor or short list of literals, such as `vec2(1, 1)`."""
@@ -74,9 +110,12 @@ class Formula:
     """The text of an expression, with a hole for each part that needs a box or a wire.
 
     `holes` has the node, pin and name of each. With `keeps_operators` off, operators are holes.
+    With `has_target`, `self.get(Label).text` reads `Label.text`, and `target` has `self`'s pin.
     """
 
-    def __init__(self, reading: Reading, node_id: int, keeps_operators: bool = True) -> None:
+    def __init__(
+        self, reading: Reading, node_id: int, keeps_operators: bool = True, has_target: bool = False
+    ) -> None:
         self._reading = reading
         self._keeps_operators = keeps_operators
         self._parts: list[str] = []
@@ -85,10 +124,21 @@ class Formula:
         self.nodes: list[int] = []
         self.holes: list[tuple[int, Pin, str]] = []
         self.has_operators = False
+        self.target: Target | None = None
+        self._targeted = self._find_target(node_id) if has_target else None
         self._write(node_id)
         if self._unnamed:
             self._name_holes()
         self.text = "".join(self._parts)
+
+    def _find_target(self, link: int | None) -> int | None:
+        reading = self._reading
+        while link is not None and reading.is_getter(link):
+            if target := reading.target_of(link):
+                self.target = target
+                return link
+            link = reading.expression(link, reading.nodes[link].pin(OF))
+        return None
 
     def _name_holes(self) -> None:
         if len(self.holes) == 1 and not self._unnamed[0][0] and not self.has_operators:
@@ -102,7 +152,10 @@ class Formula:
         node, write = self._reading.nodes[node_id], self._parts.append
         self.nodes.append(node_id)
         kind, pins = node.kind, node.pins
-        if kind is Kind.NAME:
+        if self.target and node_id == self._targeted:
+            self.nodes += self.target.hidden
+            write(self.target.component + f".{node.name}" * (kind is Kind.MEMBER))
+        elif kind is Kind.NAME:
             write(node.name)
         elif kind is Kind.MEMBER:
             self._operand(node_id, node, pins[0])

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 from itertools import count
+from math import isqrt
 
 from wireplay_graphs.model import VALUE, Source
 from wireplay_graphs.picture.parts import Box, Point, Port, Rect, Role, Section, Wire
@@ -25,6 +26,7 @@ _BOX_CLEARANCE = 10.0
 _ROW_GAP = 16.0
 _LANE = 9.0
 _PAGE_WIDTH = 1300.0
+_STEPS_ON_A_PAGE = 24  # about what fills a page of a screen's shape
 _SHORTEST_LINE = 750.0
 _LONGEST_WIRE = 620.0
 _DEEPEST_WIRE = 260.0
@@ -34,12 +36,11 @@ _CELL = 4
 class _Skyline:
     """How far down the picture is filled, in each narrow column."""
 
-    def __init__(self, left: float) -> None:
-        self._left = left
+    def __init__(self) -> None:
         self._depths: list[float] = []
 
     def _cell(self, x: float) -> int:
-        return max(0, int(x - self._left) // _CELL)
+        return max(0, int(x) // _CELL)
 
     def depth(self, left: float, right: float) -> float:
         return max(self._depths[self._cell(left) : self._cell(right) + 1], default=0.0)
@@ -60,29 +61,35 @@ class _Skyline:
         return depth
 
 
+def _size(steps: list[Step]) -> int:
+    return sum(1 + sum(_size(inner) for _, inner in step.branches) for step in steps)
+
+
 class Layout:
     def __init__(self, section: Section, sizer: Sizer, assigned: Container[Source]) -> None:
         self._section, self._sizer, self._assigned = section, sizer, assigned
         self._outputs: dict[object, tuple[Box, Port, int]] = {}  # with the line that each is on
         self._lanes: dict[Port, float] = {}
         self._lines = count()
-        self._left = self._right = self._bottom = 0.0
-        self._sky = _Skyline(0)
+        self._right = self._bottom = 0.0
+        self._page_width = _PAGE_WIDTH
+        self._sky = _Skyline()
 
-    def place(self, chains: list[list[Step]], left: float, top: float) -> None:
-        self._left, self._right, self._bottom = left, left, top
+    def place(self, chains: list[list[Step]]) -> None:
+        """From the origin. A very long root gets a wider page, so that it is no thin column."""
+        self._page_width *= max(1, isqrt(sum(map(_size, chains)) // _STEPS_ON_A_PAGE))
         for number, steps in enumerate(filter(None, chains)):
-            self._sky = _Skyline(left)
-            y = self._bottom + 2 * _ROW_GAP if number else top
-            self._chain(steps, None, left, y + HEADER / 2, next(self._lines))
-        self._section.rect = Rect(left, top, self._right - left, self._bottom - top)
+            self._sky = _Skyline()
+            y = self._bottom + 2 * _ROW_GAP if number else 0
+            self._chain(steps, None, 0, y + HEADER / 2, next(self._lines))
+        self._section.rect = Rect(0, 0, self._right, self._bottom)
 
     def _chain(
         self, steps: list[Step], source: tuple[Box, Port] | None, x: float, y: float, line: int
     ) -> None:
         """`x` and `y` are where the signal line starts."""
         margin = x + _GUTTER  # of later lines, clear of the wires to the branches below
-        limit = max(self._left + _PAGE_WIDTH, x + _SHORTEST_LINE)
+        limit = max(self._page_width, x + _SHORTEST_LINE)
         route: tuple[Point, ...] = ((x - _SIGNAL_DROP, y),) if source else ()
         turns_back = False
         for step in steps:

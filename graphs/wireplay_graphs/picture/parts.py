@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from wireplay_graphs.model import Source
@@ -37,6 +38,17 @@ class Rect(NamedTuple):
     y: float
     width: float
     height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def moved(self, across: float, down: float) -> Rect:
+        return Rect(self.x + across, self.y + down, self.width, self.height)
 
 
 NOWHERE = Rect(0, 0, 0, 0)
@@ -101,7 +113,7 @@ class Box:
     y: float = 0.0
     width: float = 0.0
     height: float = 0.0
-    offset: Point = (0.0, 0.0)  # how far a user moved it; x and y include this
+    offset: Point = (0.0, 0.0)  # from its automatic place in its root; x and y include this
     header: float = 0.0  # the height of its title bar
     title_x: float = 0.0
     title_lines: tuple[str, ...] = ()
@@ -112,6 +124,14 @@ class Box:
     def rect(self) -> Rect:
         return Rect(self.x, self.y, self.width, self.height)
 
+    @property
+    def feeders(self) -> list[Box]:
+        return [port.feeder for port in self.inputs if port.feeder]
+
+    def move(self, across: float, down: float) -> None:
+        self.x, self.y = self.x + across, self.y + down
+        self.offset = self.offset[0] + across, self.offset[1] + down
+
     def input_at(self, port: Port) -> Point:
         return self.x, self.y + port.y
 
@@ -121,7 +141,10 @@ class Box:
 
 @dataclass(slots=True, eq=False)
 class Wire:
-    """`route` leads it round other boxes. One that `turns_back` has square corners."""
+    """`route` leads it round the boxes of the automatic layout, and `detour` round moved ones.
+
+    `points` are the reroute points that a user gave it. One that `turns_back` has square corners.
+    """
 
     source: Box
     output: Port
@@ -129,16 +152,40 @@ class Wire:
     input: Port
     route: tuple[Point, ...] = ()
     turns_back: bool = False
+    detour: tuple[Point, ...] | None = None
+    points: tuple[Point, ...] = ()
+
+    @property
+    def ends(self) -> tuple[Point, Point]:
+        return self.source.output_at(self.output), self.target.input_at(self.input)
 
     def curves(self) -> list[Curve]:
-        """Its path. It follows boxes that have been moved, giving up its route."""
-        start, end = self.source.output_at(self.output), self.target.input_at(self.input)
-        if any(self.source.offset) or any(self.target.offset):
-            return [ease(start, end)]
-        points = [start, *self.route, end]
-        if self.turns_back:
+        start, end = self.ends
+        if self.points:
+            return through([start, *self.points, end])
+        route, is_square = self.detour, end[0] < start[0]
+        if route is None:
+            route, is_square = shifted(self.route, *self.source.offset), self.turns_back
+        points = [start, *route, end]
+        if is_square and route:
             return rounded(points)
         return [ease(points[at], points[at + 1]) for at in range(len(points) - 1)]
+
+
+def shifted(points: tuple[Point, ...], across: float, down: float) -> tuple[Point, ...]:
+    return tuple((x + across, y + down) for x, y in points)
+
+
+def through(points: list[Point]) -> list[Curve]:
+    """A curve for each pair. It passes each point level, in the direction that it is going."""
+    inner = zip(points, points[2:], strict=False)
+    headings = [1, *(1 if after[0] >= before[0] else -1 for before, after in inner), 1]
+    curves: list[Curve] = []
+    for at, (start, end) in enumerate(pairwise(points)):
+        pull = min(140, max(abs(end[0] - start[0]) / 2, abs(end[1] - start[1]) / 3))
+        leaving, arriving = start[0] + pull * headings[at], end[0] - pull * headings[at + 1]
+        curves.append((start, (leaving, start[1]), (arriving, end[1]), end))
+    return curves
 
 
 def ease(start: Point, end: Point) -> Curve:
@@ -166,32 +213,55 @@ def rounded(points: list[Point], radius: float = 12.0) -> list[Curve]:
 
 @dataclass(slots=True, eq=False)
 class Section:
-    """A root, or a `loose` block outside any. `rect` is its automatic place."""
+    """A root, or a `loose` block outside any.
+
+    `rect` is the room that its automatic layout takes, and `extent` the room that it takes now.
+    """
 
     key: str
     node: int
     boxes: list[Box] = field(default_factory=list)
     wires: list[Wire] = field(default_factory=list)
     rect: Rect = NOWHERE
+    extent: Rect = NOWHERE
+    is_arranged: bool = False  # a user has placed something in it, so its places are stored
 
-    def move_down(self, by: float) -> None:
-        if by:
-            self.rect = self.rect._replace(y=self.rect.y + by)
+    def move(self, across: float, down: float) -> None:
+        if across or down:
+            self.rect = self.rect.moved(across, down)
+            self.extent = self.extent.moved(across, down)
             for box in self.boxes:
-                box.y += by
+                box.x, box.y = box.x + across, box.y + down
             for wire in self.wires:
-                wire.route = tuple((x, y + by) for x, y in wire.route)
+                wire.route = shifted(wire.route, across, down)
+                wire.points = shifted(wire.points, across, down)
+                wire.detour = wire.detour and shifted(wire.detour, across, down)
 
 
 @dataclass(slots=True, eq=False)
 class Frame:
     """A state, drawn round its roots."""
 
+    key: str
     node: int
     title: str
     subtitle: str
-    rect: Rect
+    least_width: float
+    sections: list[Section]
     problems: tuple[Problem, ...] = ()
+    rect: Rect = NOWHERE
+
+
+@dataclass(slots=True, eq=False)
+class CommentBox:
+    """A remark, drawn round some boxes. `header` is the height of its text."""
+
+    text: str
+    color: str
+    boxes: list[Box]
+    rect: Rect = NOWHERE
+    lines: tuple[str, ...] = ()
+    header: float = 0.0
 
 
 @dataclass(slots=True, eq=False)
@@ -212,6 +282,8 @@ class Picture:
     sections: list[Section] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
     declarations: list[Entry] = field(default_factory=list)
+    comments: list[CommentBox] = field(default_factory=list)
+    blocks: list[Section | Frame] = field(default_factory=list)  # states and other roots, in order
 
     @property
     def boxes(self) -> Iterator[Box]:
@@ -226,8 +298,8 @@ class Picture:
         return {node: box for box in self.boxes for node in box.nodes}
 
     def bounds(self) -> Rect:
-        rects = [each.rect for each in self.sections] + [each.rect for each in self.frames]
-        return around(rects + [box.rect for box in self.boxes if any(box.offset)])
+        rects = [each.extent for each in self.sections] + [each.rect for each in self.frames]
+        return around(rects + [each.rect for each in self.comments])
 
 
 def around(rects: list[Rect]) -> Rect:
@@ -236,3 +308,21 @@ def around(rects: list[Rect]) -> Rect:
     left, top = min(each.x for each in rects), min(each.y for each in rects)
     right = max(each.x + each.width for each in rects)
     return Rect(left, top, right - left, max(each.y + each.height for each in rects) - top)
+
+
+def overlaps(one: Rect, other: Rect) -> bool:
+    return (
+        one.x <= other.x + other.width
+        and other.x <= one.x + one.width
+        and one.y <= other.y + other.height
+        and other.y <= one.y + one.height
+    )
+
+
+def spanning(*points: Point) -> Rect:
+    across, down = [it[0] for it in points], [it[1] for it in points]
+    return Rect(min(across), min(down), max(across) - min(across), max(down) - min(down))
+
+
+def grown(rect: Rect, by: float) -> Rect:
+    return Rect(rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, VariableUse
 from wireplay_graphs.model import Node
 from wireplay_graphs.picture.parts import Picture, Section
+from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import Declaration, Parameter, RootKind
 from wireplay_graphs.text.printer import print_expression
 
@@ -16,7 +19,7 @@ class Looks:
     through what the checker makes of them, such as the type of a variable that they read.
     """
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, more_problems: Iterable[Problem] = ()) -> None:
         self._unit = unit
         self._roots = {root.node: root for root in unit.roots}
         self._nodes: dict[int, Node] = {
@@ -25,7 +28,7 @@ class Looks:
             for each in (it, *unit.model[it].members)
         }
         self._problems: dict[int | None, list[object]] = {}
-        for problem in unit.problems:
+        for problem in (*unit.problems, *more_problems):
             self._problems.setdefault(problem.node, []).append(problem)
         self._locals: dict[int, list[object]] = {}
         for local, kind in unit.locals.items():
@@ -55,7 +58,8 @@ class Looks:
                 facts += self._locals.get(node), unit.named_maps.get(node)
                 if inputs := unit.inputs.get(node):
                     facts += [
-                        (it.wanted, getattr(it.wanted, "choices", 0)) for it in inputs.values()
+                        (it.type, it.wanted, getattr(it.wanted, "choices", 0))
+                        for it in inputs.values()
                     ]
         return facts
 

@@ -15,6 +15,8 @@ _LONGEST_VALUE = 32
 _LONGEST_LABEL = 40
 _TITLE_COLUMNS = 44
 _NOTE_COLUMNS = 38
+_FEWEST_COLUMNS = 22
+_NOTE_LETTER = 5.6  # about how wide one is
 _MOST_LINES = 5
 _COLOR = re.compile(r'color\("#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"\)')
 
@@ -71,7 +73,7 @@ class Sizer:
             width = max(width, self._rows(box.header + 3 + ROW / 2, inputs, outputs), 64)
             height += rows * ROW + 7
         if box.comments or box.problems or box.folded:
-            box.notes, box.notes_y = _notes(box), height + (-3 if rows else 4)
+            box.notes, box.notes_y = _notes(box, width), height + (-3 if rows else 4)
             widths = [self._width(note.text, theme.NOTE_SIZE, False) for note in box.notes]
             width = max(width, max(widths) + 2 * PADDING)
             height = box.notes_y + LINE * len(box.notes) + 6
@@ -107,11 +109,13 @@ def _stands_alone(inputs: list[Port]) -> bool:
     return len(inputs) == 1 and (only.is_in_title or (not only.label and only.feeder is not None))
 
 
-def _notes(box: Box) -> tuple[Note, ...]:
+def _notes(box: Box, width: float) -> tuple[Note, ...]:
+    """A problem comes and goes, so it widens its box, and pushes others, as little as it can."""
+    columns = min(_NOTE_COLUMNS, max(_FEWEST_COLUMNS, int((width - 2 * PADDING) / _NOTE_LETTER)))
     notes = [Note(f"+ {len(box.folded)} optional", "folded")] if box.folded else []
     if box.comments:
         notes += [Note(line, "comment") for line in _lines(" ".join(box.comments), _NOTE_COLUMNS)]
     for problem in box.problems[:2]:
         tone = "warning" if problem.is_warning else "error"
-        notes += [Note(line, tone) for line in _lines(problem.message, _NOTE_COLUMNS)]
+        notes += [Note(line, tone) for line in _lines(problem.message, columns)]
     return tuple(notes)

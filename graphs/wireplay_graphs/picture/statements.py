@@ -8,7 +8,7 @@ from zlib import crc32
 from wireplay_graphs.checking.unit import Root, Switch
 from wireplay_graphs.model import BODY, ELSE, THEN, VALUE, Branch, Kind, Node, Pin, Source
 from wireplay_graphs.picture.expressions import Expressions, comment_lines
-from wireplay_graphs.picture.formulas import OPERATORS, Formula
+from wireplay_graphs.picture.formulas import OPERATORS, TARGET, Formula
 from wireplay_graphs.picture.parts import Box, Port, Role
 from wireplay_graphs.registry import Declaration, RootKind
 from wireplay_graphs.text.printer import print_type
@@ -207,14 +207,14 @@ class Chains:
         if source is not None and source.output != VALUE:
             box.title = f"{verb} {source.output}"
         elif source is not None and parts.is_getter(source.node):
-            target = Formula(parts, source.node)
+            target = Formula(parts, source.node, has_target=True)
             box.title, box.doc = f"{verb} {target.text.lstrip('.')}", parts.doc_of(source.node)
             parts.absorb(box, target.nodes)
             parts.add_holes(box, target)
             for port in box.inputs:
-                port.label = port.label or "of"
+                port.label = port.label or TARGET
         else:
-            parts.add_input(box, node_id, pin, "target")
+            parts.add_input(box, node_id, pin, TARGET)
         self._value(box, node_id, node.pin("value") or Pin("value"), label, action)
         return box
 

@@ -18,6 +18,7 @@ FIELD_PADDING = 6.0
 SWATCH = 15.0  # the room for a sample in a field that holds a colour
 CORNER = 7.0
 PORT_RADIUS = 4.5
+COMMENT_PADDING = 10.0
 
 BACKGROUND = "#15171d"
 GRID = "#1b1e25"
@@ -31,6 +32,14 @@ LABEL = "#c0c6d3"
 FAINT = "#868ea0"
 SIGNAL = "#e4e8f0"
 TONES = {"comment": "#9db894", "error": "#ff7b72", "warning": "#e8b84a", "folded": FAINT}
+COMMENT_COLORS = {
+    "grey": "#8b94a8",
+    "blue": "#5b9bf0",
+    "green": "#5cb878",
+    "yellow": "#d9b84a",
+    "red": "#e0706a",
+    "purple": "#ab82e6",
+}
 CHANGES = {"added": "#3fcf6a", "removed": "#ff5d5d", "changed": "#ffb62e"}
 
 ROLES = {

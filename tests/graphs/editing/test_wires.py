@@ -3,8 +3,9 @@
 import pytest
 
 from support.editing import body, entry, find, opened
-from wireplay_graphs.editing import nodes, palette, pins, signals, wiring
+from wireplay_graphs.editing import joining, nodes, palette, pins, promoting, wiring
 from wireplay_graphs.editing.refusal import OutOfReach, Refusal
+from wireplay_graphs.editing.searching import search
 from wireplay_graphs.model import BODY, THEN, Source
 
 ACTS = "func roll() -> int { log(0); return 4 }\n"
@@ -28,7 +29,7 @@ def test_an_actions_output_is_named_and_stays_in_its_block():
     assert "let roll_result = roll() log(roll_result)" in body(graph)
     outside = find(graph, "log", 2), "0"
     assert isinstance(wiring.why_not_connect(graph, roll, outside), OutOfReach)
-    wiring.carry_through_variable(graph, roll, outside)
+    promoting.carry_through_variable(graph, roll, outside)
     assert "last_roll = roll_result log(roll_result) } log(last_roll)" in body(graph)
     assert not graph.problems
 
@@ -40,21 +41,21 @@ def test_wrong_types_and_cycles_are_refused_with_the_reason():
     with pytest.raises(Refusal, match=r"cycle: `abs` -> `\+` -> `abs`"):
         wiring.connect(graph, Source(find(graph, "+")), (find(graph, "abs"), "0"))
     with pytest.raises(Refusal, match="cycle: `wait` already leads to `log`"):
-        signals.connect_signal(graph, (find(graph, "log"), THEN), find(graph, "wait"))
+        joining.connect_signal(graph, (find(graph, "log"), THEN), find(graph, "wait"))
 
 
 def test_signal_wires_keep_what_they_displace():
     graph = opened("on start { log(1); log(2); log(3) }")
     first, second, third = (find(graph, "log", nth) for nth in range(3))
-    signals.connect_signal(graph, (first, THEN), third)
+    joining.connect_signal(graph, (first, THEN), third)
     assert body(graph) == "on start { log(1) log(3) loose { log(2) } }"
-    signals.connect_signal(graph, (third, THEN), second)
+    joining.connect_signal(graph, (third, THEN), second)
     assert body(graph) == "on start { log(1) log(3) log(2) }"
 
 
 def test_outputs_that_are_not_in_the_text_yet():
     graph = opened("on collision_start { cooldown(1) }\nloose { log(1) }")
-    signals.connect_signal(graph, (find(graph, "cooldown"), "ready"), find(graph, "log"))
+    joining.connect_signal(graph, (find(graph, "cooldown"), "ready"), find(graph, "log"))
     wiring.connect(graph, Source(find(graph, "on"), "other"), (find(graph, "log"), "0"))
     assert body(graph) == "on collision_start(other) { cooldown(1) { ready { log(other) } } }"
 
@@ -100,11 +101,11 @@ def test_dragging_offers_only_what_fits():
     ],
 )
 def test_search_puts_the_likely_entry_first(query, title):
-    assert palette.search(palette.entries(opened("var hits = 0")), query)[0].title == title
+    assert search(palette.entries(opened("var hits = 0")), query)[0].title == title
 
 
 def test_search_copes_with_a_name_that_has_no_words():
-    found = palette.search(palette.entries(opened("func __() { }")), "func")
+    found = search(palette.entries(opened("func __() { }")), "func")
     assert "__" in [each.title for each in found]
 
 
@@ -123,3 +124,9 @@ def test_loose_nodes_outside_any_root_can_share_an_expression():
     wiring.connect(graph, Source(find(graph, "+")), (find(graph, "compare"), "1"))
     assert "node value = 1 + 2" in body(graph) and "value > value" in body(graph)
     assert not graph.problems
+
+
+def test_an_optional_pin_takes_a_wire_before_it_is_in_the_text():
+    graph = opened("on start { shake() }\nloose { time.now }")
+    wiring.connect(graph, Source(find(graph, "now")), (find(graph, "shake"), "seconds"))
+    assert body(graph) == "on start { shake(seconds = time.now) }"

@@ -1,26 +1,46 @@
 import pytest
 
-from support.pictures import picture, titled, unit_of
-from wireplay.drawing.shapes import measure
-from wireplay_graphs.picture.arrangement import Arrangement, load_arrangement, save_arrangement
-from wireplay_graphs.picture.build import picture_of
-from wireplay_graphs.text.strings import literal_of
+from support.pictures import arranged, overlaps, picture, titled
+from wireplay_graphs.picture.arrangement import Arrangement, load_arrangement
 
 TEXT = "var n = 1\non start { wait(1); log(n + 2) }"
 
 
-def test_a_move_survives_saving_and_edits_elsewhere(tmp_path):
-    graph, arrangement, drawn = tmp_path / "a.graph", Arrangement(), picture(TEXT)
-    arrangement.move(titled(drawn, "wait"), 10, -30)
+def stored(arrangement):
+    return Arrangement.from_text(arrangement.to_text())
+
+
+def test_a_move_survives_saving_and_edits_elsewhere():
+    drawn = picture(TEXT)
+    arrangement = arranged(drawn, {"wait": (10, 130)})
     arrangement.expanded.add(titled(drawn, "n + 2").key)
-    save_arrangement(graph, arrangement)
-    edited = "on update { }\n" + TEXT.replace("wait(1)", "wait(5); log(0); wait(1)")
-    drawn = picture(edited, load_arrangement(graph))
-    (moved,) = [box for box in drawn.boxes if any(box.offset)]
-    assert (moved.inputs[1].value, moved.offset) == ("1", (10, -30))
-    assert titled(drawn, "+").is_expanded
-    wire = next(wire for wire in drawn.wires if wire.target is moved)
-    assert wire.curves()[-1][-1] == moved.input_at(wire.input)
+    edited = "on update { }\n" + TEXT.replace("wait(1)", "wait_frames(5); wait(1)")
+    again = picture(edited, stored(arrangement))
+    assert titled(again, "wait").rect == titled(drawn, "wait").rect
+    assert titled(again, "+").is_expanded and not overlaps(again)
+    wire = next(wire for wire in again.wires if wire.target.title == "wait")
+    assert wire.curves()[-1][-1] == wire.target.input_at(wire.input)
+
+
+def test_a_box_that_was_changed_as_text_stays_beside_its_neighbour():
+    drawn = picture(TEXT)
+    arrangement = arranged(drawn, dict.fromkeys(["On start", "wait", "log", "n + 2"], (500, 300)))
+    again = picture(TEXT.replace("wait(1)", "wait(2)"), stored(arrangement))
+    assert [box.rect for box in again.boxes] == [box.rect for box in drawn.boxes]
+
+
+def test_in_a_merge_a_move_wins_over_an_automatic_place():
+    ours, theirs = (arranged(picture(TEXT), {it: (-5, 90)}).to_text() for it in ("wait", "log"))
+    for text in (ours + theirs, theirs + ours):
+        merged = picture(TEXT, Arrangement.from_text(text))
+        assert [titled(merged, it).offset for it in ("wait", "log")] == [(-5, 90)] * 2
+
+
+def test_a_comment_box_outlives_its_boxes():
+    arrangement = Arrangement.from_text('v2 "on start/gone~000000" comment teal "Why \\"so\\""')
+    for text in (TEXT, "on update { }"):
+        (comment,) = picture(text, arrangement).comments
+        assert (comment.text, comment.color, len(comment.boxes)) == ('Why "so"', "grey", 1)
 
 
 def test_files_of_format_one_keep_their_meaning():
@@ -28,14 +48,13 @@ def test_files_of_format_one_keep_their_meaning():
     assert titled(drawn, "wait").offset == (4, 5)
 
 
-def test_a_move_follows_a_box_that_is_edited():
-    unit, arrangement = unit_of(TEXT), Arrangement()
-    before = picture_of(unit, measure)
-    arrangement.move(titled(before, "wait"), 7, 7)
-    unit.model[titled(before, "wait").node].pins[0].literal = literal_of(9)
-    after = picture_of(unit, measure, arrangement)
-    arrangement.follow(before, after)
-    assert titled(after, "wait").offset == (7, 7)
+def test_offsets_of_format_one_count_from_one_column():
+    text = "on start { wait(1) }\n" * 60
+    assert len({it.rect.x for it in picture(text).sections}) > 1
+    old = picture(text, Arrangement.from_text('v1 "on start/wait~dcefb7" moved 4 5'))
+    assert {it.rect.x for it in old.sections} == {0}
+    again = picture(text, stored(Arrangement().after(old)))
+    assert [box.rect for box in again.boxes] == [box.rect for box in old.boxes]
 
 
 def test_the_order_of_merged_lines_does_not_matter():
@@ -55,10 +74,3 @@ def test_an_unreadable_file_is_an_empty_one(tmp_path, content):
     if content is not None:
         (tmp_path / "a.graph.layout").write_bytes(content)
     assert load_arrangement(tmp_path / "a.graph") == Arrangement()
-
-
-def test_stale_entries_are_pruned_and_nothing_makes_no_file(tmp_path):
-    arrangement = Arrangement({"gone": (1, 1)}, {"gone too"})
-    arrangement.prune(picture(TEXT, arrangement))
-    save_arrangement(tmp_path / "a.graph", arrangement)
-    assert list(tmp_path.iterdir()) == []

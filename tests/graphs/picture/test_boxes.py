@@ -53,9 +53,9 @@ def test_chains_are_titles_and_pills_with_an_input_for_a_computed_holder():
     drawn = picture("""func who() -> object { return self }
     on start { who().position.x = self.get(Sprite).color.r }""")
     assert [box.title for box in drawn.sections[1].boxes] == [
-        *("On start", "Set position.x", "who", "self.get(Sprite).color.r")
+        *("On start", "Set position.x", "who", "Sprite.color.r")
     ]
-    assert ("who", "", "Set position.x", "of") in wired(drawn)
+    assert ("who", "", "Set position.x", "target") in wired(drawn)
 
 
 def test_let_names_an_actions_output_and_reads_are_wires():

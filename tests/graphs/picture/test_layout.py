@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from support.pictures import check_picture, hidden_wires, picture, titled, unit_of
+from support.pictures import check_picture, hidden_wires, picture, unit_of
 from support.syntax_samples import GraphSampler, randoms, seeded
 from support.wiring import graph_text, load_shapes
 from wireplay.drawing.shapes import measure
@@ -80,10 +80,17 @@ def test_an_edit_that_needs_no_more_height_moves_nothing():
     assert places(picture(edited())).items() <= places(picture(edited("log(1)"))).items()
 
 
-def test_later_roots_stay_put_when_one_shrinks():
-    before = picture(edited(end="if false { wait(1) } else { wait(2) }"))
-    after = picture(edited(), previous=before)
-    assert titled(after, "On destroy").rect == titled(before, "On destroy").rect
+@pytest.mark.parametrize(
+    "text",
+    [
+        "on start { log(1); wait(2); log(3) }\n" * 200,
+        "on start {\n" + "wait(time.now)\n" * 1500 + "}",
+    ],
+    ids=["many roots", "one root"],
+)
+def test_a_large_graph_is_shaped_like_a_screen(text):
+    check_picture(drawn := picture(text))
+    assert 0.7 < drawn.bounds().width / drawn.bounds().height < 3
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from support.commands import wireplay as wireplay
-from support.pictures import picture, titled
+from support.pictures import arranged, picture, titled
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.arrangement import Arrangement, load_arrangement, save_arrangement
+from wireplay_graphs.picture.arrangement import layout_path, load_arrangement
 
 OLD = "prop speed: float = 1\n\non start {\n    log(speed)\n    wait(1)\n}\n"
 NEW = "prop speed: float = 2\n\non start {\n    log(speed)\n    self.destroy()\n}\n"
@@ -173,10 +173,8 @@ def test_git_merges_moves_from_two_branches(wireplay):
     commit({"a.graph": OLD, ".gitattributes": "*.graph.layout merge=union\n"})
     for branch, title, distance in (("left", "log", 10), ("right", "wait", 20)):
         git("switch", "-c", branch, "main")
-        arrangement, drawn = Arrangement(), picture(OLD)
-        arrangement.move(titled(drawn, title), distance, 0)
-        arrangement.move(titled(drawn, "On start"), 0, distance)
-        save_arrangement(graph, arrangement)
+        arrangement = arranged(picture(OLD), {title: (distance, 0), "On start": (0, distance)})
+        layout_path(graph).write_text(arrangement.to_text())
         commit({})
     git("merge", "left", "-m", "Merge")
     drawn = picture(OLD, load_arrangement(graph))

@@ -15,6 +15,7 @@ from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel
 from wireplay.editor.state.safety import Safety
+from wireplay.editor.state.search import Search
 from wireplay.project.config import CONFIG_FILE
 
 _Route = imgui.InputFlags_
@@ -44,7 +45,9 @@ class Commands:
 
         self.save = Command("Save all", safety.save, "Ctrl+S Ctrl+Shift+S")
         self.undo = Command("Undo", self._undo, "Ctrl+Z", lambda: documents.undo_label)
-        self.redo = Command("Redo", self._redo, "Ctrl+Y Ctrl+Shift+Z", lambda: documents.redo_label)
+        self.redo = Command(
+            "Redo", self._redo, "Ctrl+Y Ctrl+Shift+Z", lambda: documents.redo_label, True
+        )
         self.play = Command("Play", game.play, "F5")
         self.pause = Command("Pause", game.toggle_pause, "F6", is_playing)
         self.step = Command("Step one frame", game.step, "F7", is_playing)
@@ -67,7 +70,11 @@ class Commands:
                 self.settings,
                 Command("Quit", safety.ask_to_quit, "Ctrl+Q"),
             ],
-            "Edit": [self.undo, self.redo],
+            "Edit": [
+                self.undo,
+                self.redo,
+                Command("Find in the project...", editor.service(Search).ask, "Ctrl+Shift+F"),
+            ],
             "Run": [self.play, self.pause, self.step, self.stop],
             "Debug": [
                 Command("Toggle breakpoint", debugging.toggle_selected, "F9", ends_group=True),

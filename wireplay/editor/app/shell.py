@@ -15,6 +15,7 @@ from wireplay.editor.app.recent import last_tabs, remember_tabs
 from wireplay.editor.debug.panels import install as install_debugger
 from wireplay.editor.files.panel import FilesPanel
 from wireplay.editor.graph.panels import install as install_graph_panels
+from wireplay.editor.panels.find import FindPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
@@ -54,7 +55,13 @@ class Shell:
         install_scene_panels(editor)
         install_graph_panels(editor)
         files, self._game = FilesPanel(editor), GamePanel(editor)
-        for panel in (files, self._game, ProblemsPanel(editor), LogPanel(editor)):
+        for panel in (
+            files,
+            self._game,
+            ProblemsPanel(editor),
+            LogPanel(editor),
+            FindPanel(editor),
+        ):
             editor.add(panel)
         install_debugger(editor, self._game)
         self._safety = Safety(editor)

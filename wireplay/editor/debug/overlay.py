@@ -17,11 +17,11 @@ from wireplay.editor.debug.state import Debugging
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.overlay import Overlay
 from wireplay.editor.graph.painter import Painter
-from wireplay.editor.graph.space import Hit, grown, overlaps, point_on
+from wireplay.editor.graph.space import Hit, point_on
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.model import Source
 from wireplay_graphs.picture import theme as colors
-from wireplay_graphs.picture.parts import Box, Curve, Port, Rect, Wire
+from wireplay_graphs.picture.parts import Box, Curve, Port, Rect, Wire, grown, overlaps
 
 PULSE, STOPPED, BREAKPOINT, WRITTEN = "#ffc94d", "#ffd75e", "#f0524f", "#5fd0d6"
 _GLOW_FRAMES = 45

@@ -14,14 +14,13 @@ from wireplay.debugging.inspection import InstanceId, Pins, instances_of
 from wireplay.debugging.last_write import Write
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.stack import Call, StepKind, Stop
-from wireplay.editor.graph.space import grown
 from wireplay.editor.graph.tab import GraphTab
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.recording import file as recording_file
 from wireplay.recording.file import RecordingError
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.ir.code import Site
-from wireplay_graphs.picture.parts import Box, Rect, around
+from wireplay_graphs.picture.parts import Box, Rect, around, grown
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_nodes.instance import Instance
 

@@ -8,10 +8,12 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.authoring.symbols import FILE, Symbol
 from wireplay.editor.files import commands
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.state.problems import ProjectProblems
+from wireplay.editor.state.search import Search
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.files import SOURCE_SUFFIXES
@@ -145,6 +147,9 @@ class FilesPanel(Panel):
                 self._open(key)
             if key.endswith(SOURCE_SUFFIXES) and imgui.menu_item_simple("Open as text"):
                 self.editor.later(partial(self.editor.open, key, as_text=True))
+        if not key.endswith("/"):
+            if imgui.menu_item_simple("Find references"):
+                self.editor.service(Search).look_for(Symbol(FILE, key))
             imgui.separator()
         self._new_items(key)
         imgui.separator()

@@ -6,25 +6,18 @@ from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import address
 from wireplay.editor.scene.commands.renaming import rename_declaration
 from wireplay_graphs.checking.unit import Applied, Root, VariableUse
-from wireplay_graphs.editing import clipboard, collapsing, nodes, wiring
+from wireplay_graphs.editing import clipboard, collapsing, nodes, promoting, wiring
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.picture.parts import Box, Point, around
+from wireplay_graphs.model import Kind
+from wireplay_graphs.picture.parts import Box, Point, Port, around
 from wireplay_graphs.problems import Place
-
-# Which way boxes move, and the share of their size that lines up.
-ALIGNMENTS = {
-    "Left": (0, 0.0),
-    "Centre": (0, 0.5),
-    "Right": (0, 1.0),
-    "Top": (1, 0.0),
-    "Middle": (1, 0.5),
-    "Bottom": (1, 1.0),
-}
 
 
 def delete(document: GraphDocument) -> None:
     """Deleting a pill that reads a local cuts its wire."""
-    ids, pills = document.selected_nodes, {it for it in document.selection if it.is_alias}
+    model, pills = document.graph.model, {it for it in document.selection if it.is_alias}
+    shown = (each for box in document.selection for each in box.nodes)
+    ids = [each for each in shown if model[each].kind is not Kind.LOOSE]
     wires = [it for it in document.picture.wires if it.source in pills]
     with document.edit("Delete"):
         for wire in wires:
@@ -62,27 +55,28 @@ def rename(document: GraphDocument, node_id: int, new: str, part: str = "") -> N
         edit.texts = rename_declaration(project, document.graph, node_id, new.strip(), part)
 
 
-def align(document: GraphDocument, side: str) -> None:
-    axis, share = ALIGNMENTS[side]
-    bounds = around([box.rect for box in document.selection])
-    line = bounds[axis] + bounds[axis + 2] * share
-    for box in document.selection:
-        by = round(line - box.rect[axis] - box.rect[axis + 2] * share)
-        document.arrangement.move(box, by * (1 - axis), by * axis)
-    document.store_layout("Align")
-
-
-def tidy(document: GraphDocument) -> None:
-    """The selection, or else everything, goes back to its automatic place."""
-    for box in document.selection or document.picture.boxes:
-        document.arrangement.move(box, -box.offset[0], -box.offset[1])
-    document.store_layout("Tidy")
+def promote(document: GraphDocument, port: Port, is_input: bool, kind: Kind, name: str) -> None:
+    with document.edit("Promote to a variable") as edit:
+        graph, name = document.graph, name.strip()
+        if is_input:
+            promoting.promote_pin(graph, address(port), name, kind)
+        else:
+            edit.added = [promoting.promote_output(graph, address(port), name)]
+    document.focus = graph.unit.names[name]
 
 
 def toggle_formula(document: GraphDocument, box: Box) -> None:
-    document.arrangement.expanded ^= {box.key}
-    document.redraw()
+    if box.is_expanded:
+        document.redraw(fold=box)
+    else:
+        document.redraw(frozenset(box.nodes[:1]))
     document.store_layout("Fold formula" if box.is_expanded else "Expand formula")
+
+
+def show_as_node(document: GraphDocument, node_id: int) -> None:
+    """Takes a value such as `vec2(1, 1)` out of its pin, into a box."""
+    document.redraw(frozenset([node_id]))
+    document.store_layout("Show as a node")
 
 
 def toggle_optional_pins(document: GraphDocument, box: Box) -> None:

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import ImVec2, ImVec4, imgui
 
 from wireplay.editor.graph import actions
 from wireplay.editor.graph.document import GraphDocument
+from wireplay.editor.graph.popups import Popups
+from wireplay.editor.graph.values import ValueEditor, as_typed, as_written, color_in
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_graphs import types
@@ -19,6 +21,7 @@ from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.signatures import FieldText
 from wireplay_graphs.model import Kind
+from wireplay_graphs.picture.formulas import Reading
 from wireplay_graphs.text.printer import print_type
 
 _LISTS = {Kind.FUNC: "Inputs", Kind.EVENT: "Values", Kind.RECORD: "Fields", Kind.ENUM: "Choices"}
@@ -45,7 +48,8 @@ def _set_default(graph: EditableGraph, node_id: int, text: str) -> None:
 
 
 class Details:
-    def __init__(self) -> None:
+    def __init__(self, popups: Popups) -> None:
+        self._popups = popups
         self._typing: dict[int, str] = {}  # by the field's ImGui id
         self.wants_name = False  # a new declaration's name takes the keyboard
 
@@ -97,6 +101,43 @@ class Details:
             imgui.end_combo()
         return typed
 
+    def _value(
+        self, document: GraphDocument, node_id: int, commit: Callable[[str], object]
+    ) -> None:
+        """A value that is worked out is edited as text, and any other as on a pin."""
+        graph, at = document.graph, (node_id, "value")
+        pin, reading = graph.model[node_id].pin("value"), Reading(graph.unit)
+        text, source = pins.pin_text(graph, at) if pin else "", reading.expression(node_id, pin)
+        kind = getattr(graph.unit.members.get(node_id), "type", types.UNKNOWN)
+        has_editor = isinstance(kind, types.Enum | types.Path) or kind.name in ("vec2", "color")
+        if source is not None and not reading.fits_in_pin(source):
+            self._row("Value", text, commit)
+        elif kind == types.STRING:
+            self._row("Value", as_typed(text), lambda words: commit(as_written(words)))
+        elif kind is types.BOOL:
+            _label("Value")
+            if imgui.checkbox("##Value", text == "true")[0]:
+                commit("false" if text == "true" else "true")
+        elif has_editor:
+            _label("Value")
+            clicked = False
+            if kind.name == "color":
+                clicked = imgui.color_button("##Sample", ImVec4(*color_in(text)))
+                imgui.same_line(0, 4)
+            shown = widgets.shortened_within(
+                text.strip('"'), imgui.get_content_region_avail().x - 16
+            )
+            clicked |= imgui.button(
+                f"{shown.replace('##', '# #') or 'Choose...'}###Value", ImVec2(-1, 0)
+            )
+            if clicked and (popup := ValueEditor(document, at, text, kind, "").click()):
+                self._popups.open(popup, (imgui.get_item_rect_min().x, imgui.get_item_rect_max().y))
+        else:
+            is_set_elsewhere = (
+                isinstance(kind, types.Reference) and graph.model[node_id].kind is Kind.PROP
+            )
+            self._row("Value", text, commit, "set in the Inspector" * is_set_elsewhere)
+
     def draw(self, document: GraphDocument, node_id: int) -> None:
         graph, node = document.graph, document.graph.model[node_id]
 
@@ -125,8 +166,7 @@ class Details:
             room = imgui.get_content_region_avail().x
             if (typed := self._type(document, "Type", written, room)) is not None:
                 run(_retype, typed)
-            value = pins.pin_text(graph, (node_id, "value")) if graph.model[node_id].pins else ""
-            self._row("Value", value, partial(run, _set_default))
+            self._value(document, node_id, partial(run, _set_default))
         if node.kind is Kind.VAR:
             _label("Network")
             if imgui.checkbox("Sync to clients", node.modifier == "sync")[0]:

@@ -2,37 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wireplay.drawing.shapes import measure
-from wireplay.editor.graph.space import Grid, grown, overlaps
+from wireplay.editor.graph.space import Grid
 from wireplay.editor.state.editor import Editor
+from wireplay.editor.state.problems import ProjectProblems
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import BODY, Kind
+from wireplay_graphs.picture import steady
 from wireplay_graphs.picture.arrangement import Arrangement
-from wireplay_graphs.picture.build import picture_of
-from wireplay_graphs.picture.parts import Box, Picture, Point, Rect, around
+from wireplay_graphs.picture.build import unplaced_picture
+from wireplay_graphs.picture.expressions import Opened
+from wireplay_graphs.picture.parts import Box, CommentBox, Picture, Point, Rect, grown, overlaps
 from wireplay_graphs.picture.reuse import Looks
 from wireplay_graphs.picture.states import StateDiagram, state_diagram
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Place, Problem
 from wireplay_graphs.text.syntax import collector_paused
+
+_MOST_REMEMBERED = 200
+_ROW_REACH = 240  # how far beside a root a point still belongs to it
 
 
 @dataclass
 class Edit:
-    """What a command adds to its undo step: other files' texts, nodes to select and to expand."""
+    """What a command adds to its undo step."""
 
-    texts: dict[str, str] = field(default_factory=dict)
-    added: list[int] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)  # of other files
+    added: list[int] = field(default_factory=list)  # the nodes to select
     expanded: list[int] = field(default_factory=list)  # formulas to show operator by operator
-
-
-def identity(box: Box) -> Hashable:
-    """What stays the same about a box from one picture to the next."""
-    return box.key if box.is_alias else box.node
+    notice: str = ""  # what it did beyond what was asked
+    at: Point | None = None  # where the first of `added` goes
+    ends_there: bool = False  # `at` is that box's right corner, and not its left
 
 
 class GraphDocument:
@@ -40,145 +44,174 @@ class GraphDocument:
 
     def __init__(self, editor: Editor, key: str) -> None:
         self.editor, self.key = editor, key
-        project = editor.project
-        self.graph = EditableGraph(editor.documents.text(key), project.registry, key, project.files)
-        self.arrangement = Arrangement()
+        text = editor.documents.text(key)
+        self.graph = EditableGraph(text, editor.registry, key, editor.project.files)
         self.picture = Picture()
         self.diagram = StateDiagram([], [])
         self.grid = Grid(self.picture)
         self.selection: list[Box] = []
+        self.chosen_comment: CommentBox | None = None
         self.focus: int | None = None  # the declaration whose details are shown
         self.just_added: Box | None = None  # until the canvas has scrolled to it
+        self.notice = ""
+        self.cut_off: list[Box] = []  # the boxes that the last edit left loose
         self.unfolded: set[int] = set()
         self._layout_key, self._layout_text = f"{key}.layout", ""
+        self._stored = Arrangement()
+        # The graph's text and the layout's that `picture` shows, and for undo, how others looked.
+        self._shown: tuple[str, str] | None = None
+        self._remembered: dict[tuple[str, str], Arrangement] = {}
         self._revision = -1
         self._looks: Looks | None = None
+        self._project_problems: list[Problem] = []
+        self._found_by_project: list[Problem] | None = None
+
+    @property
+    def problems(self) -> list[Problem]:
+        """The checker's, and those that need the project, such as an unknown action."""
+        return self.graph.problems + ([] if self.graph.is_text_only else self._project_problems)
 
     def follow_files(self) -> None:
         """After undo, typing, or a change to a file that this one uses."""
-        layout = self._stored_layout()
-        if self._revision == self.editor.revision and layout == self._layout_text:
-            return
-        if self._revision != self.editor.revision:
-            self.graph.registry = self.editor.project.registry
-            self.graph.replace_text(self.editor.documents.text(self.key))
+        editor, layout = self.editor, self._stored_layout()
+        is_stale = self._revision != editor.revision
+        if is_stale:
+            self.graph.registry = editor.registry
+            self.graph.replace_text(editor.documents.text(self.key))
             self.graph.recheck()
-        self._revision, self._layout_text = self.editor.revision, layout
-        was, self.arrangement = self.arrangement, Arrangement.from_text(layout)
-        self._looks = self._looks if was.expanded == self.arrangement.expanded else None
-        self._update()
+        is_stale |= self._take_project_problems() or layout != self._layout_text
+        if layout != self._layout_text:
+            self._layout_text, self._stored = layout, Arrangement.from_text(layout)
+        self._revision = editor.revision
+        if not is_stale or self.graph.is_text_only:
+            return
+        now = self.graph.text, layout
+        if now == self._shown:
+            self._follow()
+        elif now in self._remembered or not self._shown or layout != self._shown[1]:
+            self.arrange(self._remembered.get(now, self._stored))
+        else:
+            self._follow(keeps_automatic=True)
+        self._remember()
 
     def _stored_layout(self) -> str:
         with suppress(Refusal):
             return self.editor.documents.text(self._layout_key)
         return ""
 
-    def redraw(self, expanded: frozenset[int] = frozenset()) -> None:
+    def _take_project_problems(self) -> bool:
+        """They come from another parse, so only their places say which nodes they are on."""
+        service = self.editor.service(ProjectProblems)
+        if service.all is self._found_by_project or not service.is_current:
+            return False
+        self._found_by_project, before, found = service.all, self._project_problems, []
+        own = {(each.place, each.code) for each in self.graph.problems}
+        others = [each for each in service.of(self.key) if (each.place, each.code) not in own]
+        if others and not self.graph.is_text_only:
+            model = self.graph.model
+            nodes = {pin.place: each for each in model.dag for pin in model[each].pins}
+            nodes |= {model[each].place: each for each in model.dag}
+            found = [replace(each, node=nodes.get(each.place)) for each in others]
+        self._project_problems = found
+        return found != before
+
+    def redraw(self, expand: frozenset[int] = frozenset(), fold: Box | None = None) -> None:
         """Every root, as is needed after folding or unfolding something."""
         self._looks = None
-        self._update(expanded)
+        self._follow(expand, fold=fold)
 
-    def _update(self, expanded: frozenset[int] = frozenset()) -> None:
-        if self.graph.is_text_only:
-            return
-        unit, chosen = self.graph.unit, set(map(identity, self.selection))
+    def arrange(self, arrangement: Arrangement) -> None:
+        """Puts everything where an arrangement has it."""
+        if arrangement.expanded != {box.key for box in self.picture.boxes if box.is_expanded}:
+            self._looks = None
         with collector_paused():
-            old, self._looks = self._looks, Looks(unit)
-            kept = self._looks.unchanged(old, self.picture) if old else []
-            self.picture = picture_of(
-                unit,
-                measure,
-                self.arrangement,
-                expanded=expanded,
-                unfolded=self.unfolded,
-                kept=kept,
-            )
+            picture = self._build(Opened((), arrangement.expanded, self.unfolded))
+            arrangement.apply(picture, measure)
+            self._take(picture, steady.counterparts(self.picture, picture))
+
+    def _follow(
+        self,
+        expand: frozenset[int] = frozenset(),
+        edit: Edit | None = None,
+        fold: Box | None = None,
+        keeps_automatic: bool = False,
+    ) -> None:
+        """Draws the graph as it is now, with each box where it was."""
+        before = self.picture
+        opened = {box.nodes[0] for box in before.boxes if box.is_expanded and box is not fold}
+        with collector_paused():
+            picture = self._build(Opened(opened | expand, (), self.unfolded))
+            pairs = steady.counterparts(before, picture)
+            wanted = _dropped(picture, pairs, edit) if edit else {}
+            steady.follow(before, picture, pairs, wanted, measure, keeps_automatic)
+            self._take(picture, pairs)
+        if edit:
+            self.just_added = next(iter(wanted), None)
+            self.cut_off = [box for box, was in pairs.items() if box.is_loose and not was.is_loose]
+
+    def _build(self, opened: Opened) -> Picture:
+        unit, problems = self.graph.unit, self._project_problems
+        old, self._looks = self._looks, Looks(unit, problems)
+        kept = self._looks.unchanged(old, self.picture) if old else []
+        return unplaced_picture(unit, measure, opened, kept=kept, more_problems=problems)
+
+    def _take(self, picture: Picture, pairs: Mapping[Box, Box]) -> None:
+        chosen, cut_off, unit = set(self.selection), set(self.cut_off), self.graph.unit
+        self.selection = [box for box, was in pairs.items() if was in chosen]
+        self.cut_off = [box for box, was in pairs.items() if was in cut_off and box.is_loose]
+        self.picture, self.grid, self.chosen_comment = picture, Grid(picture), None
         self.diagram = state_diagram(unit, measure)
-        self.selection = [box for box in self.picture.boxes if identity(box) in chosen]
         self.focus = self.focus if self.focus in unit.model.dag else None
-        self.grid = Grid(self.picture)
+
+    def _remember(self) -> None:
+        self._shown = self.graph.text, self._layout_text
+        self._remembered.pop(self._shown, None)
+        self._remembered[self._shown] = self._stored.after(self.picture, whole=True)
+        if len(self._remembered) > _MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
 
     @contextmanager
-    def edit(
-        self, label: str, gesture: Hashable = None, at: Point | None = None, steady: bool = False
-    ) -> Iterator[Edit]:
-        """Commands inside it are one undo step, or raise Refusal and change nothing.
-
-        What they add goes to `at`. With `steady`, what a user has placed stays where it is.
-        """
+    def edit(self, label: str, gesture: Hashable = None, at: Point | None = None) -> Iterator[Edit]:
+        """Commands inside it are one undo step, or raise Refusal and change nothing."""
         self.follow_files()
-        edit, before, text = Edit(), list(self.picture.boxes), self.graph.text
+        edit, revision = Edit(at=at), self.graph.revision
         with collector_paused():
             with self.graph.atomic():
                 yield edit
-            if self.graph.text != text:
-                expanded = [box.node for box in before if box.is_expanded]
-                self._update(frozenset(expanded + edit.expanded))
-                self._carry_over(before, steady)
+            self.cut_off = []
+            if self.graph.revision != revision:
+                self._follow(frozenset(edit.expanded), edit)
         if edit.added:
             self.select_nodes(edit.added)
-            known = set(map(identity, before))
-            fresh = [box for box in self.picture.boxes if identity(box) not in known]
-            if at and (leader := next((it for it in self.selection if it in fresh), None)):
-                group = [it for it in fresh if not it.is_alias or it.statement in edit.added]
-                self._place(group, at[0] - leader.x, at[1] - leader.y)
-                self.just_added = leader
         self._store(label, {**edit.texts, self.key: self.graph.text}, gesture)
-
-    def _carry_over(self, before: list[Box], steady: bool) -> None:
-        """Keys follow what a statement says, so an edit may have changed them."""
-        arrangement, old = self.arrangement, {identity(box): box for box in before}
-        arrangement.expanded = {box.key for box in self.picture.boxes if box.is_expanded}
-        pairs = [(old[it], box) for box in self.picture.boxes if (it := identity(box)) in old]
-        arrangement.offsets = {box.key: was.offset for was, box in pairs if any(was.offset)}
-        arrangement.apply(self.picture)
-        for was, box in pairs if steady else ():
-            if any(was.offset) or (box.is_loose and not was.is_loose):
-                arrangement.move(box, was.x - box.x, was.y - box.y)
-        for was, box in pairs if steady else ():
-            if box.is_loose != was.is_loose and any(box.offset):
-                self._place([box], 0, 0)
-
-    def _place(self, group: list[Box], across: float, down: float) -> None:
-        """Moves boxes, and then on downwards until they cover no other."""
-        start = around([box.rect for box in group])
-        wanted = Rect(start.x + across, start.y + down, start.width, start.height)
-        others = sorted((it for it in self.picture.boxes if it not in group), key=lambda it: it.y)
-        for other in others:
-            if overlaps(grown(other.rect, 1), wanted):
-                wanted = wanted._replace(y=other.y + other.height + 12)
-        for box in group:
-            self.arrangement.move(box, round(wanted.x - start.x), round(wanted.y - start.y))
-
-    def expand(self, node_id: int) -> None:
-        """Takes a value such as `vec2(1, 1)` out of its pin, into a box."""
-        self.redraw(frozenset([node_id]))
-        self.arrangement.expanded = {box.key for box in self.picture.boxes if box.is_expanded}
-        self.store_layout("Show as a node")
+        self.notice = f"{edit.notice} {_cut_off_notice(self.cut_off)}".strip()
+        if self.notice:
+            self.editor.say(self.notice)
 
     def store_layout(self, label: str, gesture: Hashable = None) -> None:
+        """After a change to the picture alone."""
         self._store(label, {}, gesture)
 
     def _store(self, label: str, texts: dict[str, str], gesture: Hashable) -> None:
-        layout, changes = self.arrangement.to_text(), dict[str, str | None](texts)
-        if layout != Arrangement.from_text(self._layout_text).to_text():
+        arrangement, changes = self._stored.after(self.picture), dict[str, str | None](texts)
+        if (layout := arrangement.to_text()) != self._stored.to_text():
             is_saved = self.editor.documents.saved_content(self._layout_key) is not None
             changes[self._layout_key] = layout if layout or is_saved else None  # no empty new file
-        self._revision, self.grid = -1, Grid(self.picture)  # a refusal brings the file's back
+        # If the change is refused, the next `follow_files` brings the files' picture back.
+        self._revision, self._shown, self.grid = -1, None, Grid(self.picture)
         self.editor.documents.change(label, changes, gesture)
-        self._layout_text = self._stored_layout()
+        self._layout_text, self._stored = self._stored_layout(), arrangement
+        self._remember()
         if texts.keys() <= {self.key, self._layout_key}:
             self._revision = self.editor.revision
 
-    def run(
-        self, label: str, command: Callable[..., object], *arguments: object, steady: bool = False
-    ) -> None:
+    def run(self, label: str, command: Callable[..., object], *arguments: object) -> None:
         """One command, which is given the graph first. A refusal goes to the status bar."""
-        with self.editor.attempt(), self.edit(label, steady=steady):
+        with self.editor.attempt(), self.edit(label):
             command(self.graph, *arguments)
 
     def select(self, boxes: list[Box]) -> None:
-        self.selection = boxes
+        self.selection, self.chosen_comment = boxes, None
         roots = {each.node for each in self.picture.sections}
         if len(boxes) == 1 and boxes[0].node in roots and not boxes[0].is_alias:
             self.focus = boxes[0].node
@@ -216,8 +249,35 @@ class GraphDocument:
         return next((it.node for it in self.picture.frames if overlaps(it.rect, spot)), None)
 
     def root_at(self, point: Point) -> int | None:
-        """The root whose rows a point is in."""
-        for section in self.picture.sections:
-            if section.rect.y - 16 <= point[1] <= section.rect.y + section.rect.height + 16:
-                return section.node
-        return None
+        """The nearest root whose rows a point is in, or in a state's frame, its nearest root."""
+        (x, y), state = point, self.frame_at(point)
+
+        def distance(rect: Rect) -> float:
+            return max(rect.x - x, 0, x - rect.right) + 4 * max(rect.y - y, 0, y - rect.bottom)
+
+        sections = next((it.sections for it in self.picture.frames if it.node == state), None) or [
+            each
+            for each in self.picture.sections
+            if (rect := grown(each.extent, 16)).y <= y <= rect.bottom and x > rect.x - _ROW_REACH
+        ]
+        return min(sections, key=lambda each: distance(each.extent)).node if sections else None
+
+
+def _dropped(picture: Picture, pairs: Mapping[Box, Box], edit: Edit) -> dict[Box, Point]:
+    """Where the first box of what was added is wanted."""
+    added = set(edit.added)
+    for box in picture.boxes if edit.at else ():
+        is_own = box not in pairs or pairs[box].is_loose
+        if edit.at and is_own and not added.isdisjoint(box.nodes):
+            return {box: (edit.at[0] - box.width * edit.ends_there, edit.at[1])}
+    return {}
+
+
+def _cut_off_notice(boxes: list[Box]) -> str:
+    boxes = [box for box in boxes if not box.is_alias]
+    if not boxes:
+        return ""
+    name = f"`{boxes[0].title[:40]}`"
+    if len(boxes) == 1:
+        return f"{name} is no longer connected. It is kept, faded."
+    return f"{name} and {len(boxes) - 1} more are no longer connected. They are kept, faded."

@@ -1,13 +1,24 @@
-"""A wire that is being dragged, and cutting wires. No drawing."""
+"""A wire that is being dragged, a box that is dragged onto one, and cutting wires. No drawing."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from wireplay.editor.graph.document import GraphDocument
-from wireplay.editor.graph.space import Hit
+from wireplay.editor.graph.space import Hit, touches
 from wireplay_graphs import types
-from wireplay_graphs.editing import accepting, signals, wiring
+from wireplay_graphs.editing import (
+    accepting,
+    converting,
+    joining,
+    promoting,
+    signals,
+    splicing,
+    wiring,
+)
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.picture.parts import Box, Port, Wire
 
@@ -53,8 +64,7 @@ class Link:
             if not misfit and port.type is not None:
                 graph, (source, at) = self.document.graph, self.ends(port)
                 given = accepting.output_type(graph, source)
-                takes = accepting.wanted_at(graph, at).takes
-                misfit = given is not types.UNKNOWN and not takes(given)
+                misfit = given is not types.UNKNOWN and not converting.reaches(graph, given, at)
             self._misfits[port] = misfit and port is not self.port
         return self._misfits[port]
 
@@ -77,27 +87,82 @@ class Link:
             self._refusals[port] = (
                 wiring.why_not_connect(graph, *ends)
                 if port.type
-                else signals.why_not_connect_signal(graph, *ends)
+                else joining.why_not_connect_signal(graph, *ends)
             )
         return self._refusals[port]
 
     def connect(self, port: Port) -> None:
-        command = wiring.connect if port.type else signals.connect_signal
-        self.document.run("Connect", command, *self.ends(port), steady=True)
+        with self.document.edit("Connect") as edit:
+            if port.type:
+                wiring.connect(self.document.graph, *self.ends(port))
+            else:
+                edit.notice = joining.connect_signal(self.document.graph, *self.ends(port))
 
     def carry(self, port: Port) -> None:
         label = "Carry through a variable"
-        self.document.run(label, wiring.carry_through_variable, *self.ends(port), steady=True)
+        self.document.run(label, promoting.carry_through_variable, *self.ends(port))
+
+
+class Splice:
+    """A loose box that is being dragged, and the wire that it would go into if it were let go."""
+
+    def __init__(self, document: GraphDocument, box: Box) -> None:
+        self._document, self._box = document, box
+        self._commands: dict[Wire, Callable[[], None] | None] = {}
+
+    def wire(self) -> Wire | None:
+        """One that runs through its title bar."""
+        grid, moving = self._document.grid, set(self._document.selection)
+        bar = self._box.rect._replace(height=self._box.header)
+        for wire in grid.within(bar)[1]:
+            is_other = wire.source not in moving and wire.target not in moving
+            crosses = is_other and any(touches(curve, bar) for curve in grid.curves[wire])
+            if crosses and self._command(wire):
+                return wire
+        return None
+
+    def into(self, wire: Wire) -> None:
+        box, command = self._box, self._command(wire)
+        assert command is not None
+        y = box.y
+        if wire.input.type is None and wire.ends[0][1] == wire.ends[1][1]:
+            y = wire.ends[0][1] - box.inputs[0].y  # so that the signal line stays straight
+        with self._document.edit(f"Insert {box.title}", at=(box.x, y)) as edit:
+            command()
+            edit.added = [box.node]
+
+    def _command(self, wire: Wire) -> Callable[[], None] | None:
+        if wire not in self._commands:
+            self._commands[wire] = next(filter(self._works, self._candidates(wire)), None)
+        return self._commands[wire]
+
+    def _candidates(self, wire: Wire) -> list[Callable[[], None]]:
+        graph, box = self._document.graph, self._box
+        is_action = bool(box.inputs) and box.inputs[0].type is None
+        if None in (wire.input.address, wire.output.address) or is_action == bool(wire.input.type):
+            return []
+        if is_action:
+            return [partial(splicing.splice_signal, graph, box.node, address(wire.output))]
+        free = (port for port in box.inputs if not port.is_wired and port.address)
+        return [
+            partial(splicing.splice_value, graph, address(it), address(wire.input)) for it in free
+        ]
+
+    def _works(self, command: Callable[[], None]) -> bool:
+        with suppress(Refusal), self._document.graph.atomic(keep=False):
+            command()
+            return True
+        return False
 
 
 def wires_at(document: GraphDocument, hit: Hit) -> list[Wire]:
-    if hit.wire:
-        return [hit.wire]
+    if hit.wire or not hit.port:
+        return [hit.wire] if hit.wire else []
     return [wire for wire in document.picture.wires if hit.port in (wire.input, wire.output)]
 
 
 def cut(document: GraphDocument, wires: list[Wire]) -> None:
-    with document.editor.attempt(), document.edit("Cut wire", steady=True):
+    with document.editor.attempt(), document.edit("Cut wire"):
         for wire in wires:
             if wire.output.type is None:
                 signals.disconnect_signal(document.graph, address(wire.output))

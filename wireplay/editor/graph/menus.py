@@ -7,18 +7,22 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from wireplay.editor.graph import actions, linking
+from wireplay.authoring.symbols import Symbol, symbols_of
+from wireplay.editor.graph import actions, arranging, linking
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import address
 from wireplay.editor.graph.overlay import Overlays
 from wireplay.editor.graph.popups import Popups, Prompt
 from wireplay.editor.graph.space import Hit
 from wireplay.editor.graph.values import ValueEditor
+from wireplay.editor.state.search import Search
 from wireplay_graphs.checking.unit import Switch
-from wireplay_graphs.editing import declarations, pins, snippets, structure
+from wireplay_graphs.editing import declarations, pins, promoting, snippets, structure
+from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import ELSE, THEN, VALUE, Kind
-from wireplay_graphs.picture.formulas import OPERATORS
-from wireplay_graphs.picture.parts import Box, Point, Port, Role
+from wireplay_graphs.picture.formulas import OPERATORS, TARGET
+from wireplay_graphs.picture.parts import Box, CommentBox, Point, Port, Role
+from wireplay_graphs.picture.theme import COMMENT_COLORS
 from wireplay_graphs.problems import Problem
 
 _GROWING = (Kind.LIST, Kind.MAP, Kind.COMPARE, Kind.FORMAT, Kind.RETURN)
@@ -29,6 +33,10 @@ _OTHER_KIND = {
     Kind.NODE: ("Work out once", Kind.LET),
     Kind.START: ("Call and wait", Kind.CALL),
 }
+
+
+def _is_statement(box: Box) -> bool:
+    return box.statement in box.nodes
 
 
 class Menus:
@@ -70,6 +78,55 @@ class Menus:
         text = pins.comment_of(self._document.graph, node_id)
         self.ask("Comment", text, pins.set_comment, node_id)
 
+    def comment_selection(self) -> None:
+        """A statement keeps its comment in the graph's text. Anything else gets a comment box."""
+        (first, *others) = self._document.selection
+        if not others and _is_statement(first):
+            self.comment(first.node)
+        else:
+            self.add_comment_box()
+
+    def add_comment_box(self) -> None:
+        commit = partial(arranging.add_comment, self._document)
+        self._popups.open(Prompt("Comment box", "", commit, many_lines=True))
+
+    def edit_comment_box(self, comment: CommentBox) -> None:
+        commit = partial(arranging.change_comment, self._document, comment, comment.color)
+        self._popups.open(Prompt("Comment box", comment.text, commit, many_lines=True))
+
+    def promote(self, box: Box, port: Port, kind: Kind = Kind.VAR) -> None:
+        graph, is_input = self._document.graph, port not in box.outputs
+        if is_input:
+            is_vague = port.label in ("", "to", "a", "b", TARGET) or not port.label.isidentifier()
+            name = snippets.fresh_name(graph, "value" if is_vague else port.label)
+        else:
+            name = promoting.suggested_name(
+                graph, address(port), "" if port.label in ("", "result") else "last_"
+            )
+        commit = partial(actions.promote, self._document, port, is_input, kind)
+        self._popups.open(Prompt(f"Name of the new {kind}", name, commit))
+
+    def find_references(self) -> None:
+        """Of the first thing that the selection names."""
+        if not (symbols := self._symbols(self._document.selection[0].nodes)):
+            raise Refusal("this node names no variable, event, func, state, tag or file")
+        self._document.editor.service(Search).look_for(symbols[0])
+
+    def reference_items(self, nodes: list[int], shortcut: str = "") -> None:
+        symbols, search = self._symbols(nodes), self._document.editor.service(Search)
+        if len(symbols) == 1:
+            self.item("Find references", partial(search.look_for, symbols[0]), shortcut)
+        elif symbols and imgui.begin_menu("Find references"):
+            for symbol in symbols:
+                self.item(str(symbol), partial(search.look_for, symbol))
+            imgui.end_menu()
+
+    def _symbols(self, nodes: list[int]) -> list[Symbol]:
+        graph = self._document.graph
+        return symbols_of(
+            graph.workspace, graph.unit, [it for it in nodes if it in graph.model.dag]
+        )
+
     def collapse(self) -> None:
         name = snippets.fresh_name(self._document.graph, "new_func")
         commit = partial(actions.collapse, self._document)
@@ -91,13 +148,23 @@ class Menus:
             editor, (key, place) = self._document.editor, found
             editor.later(partial(editor.open, key, Problem("", key, place)))
 
-    def draw(self, hit: Hit) -> None:
+    def draw(self, hit: Hit, at: Point) -> None:
         document = self._document
+        if hit.comment:
+            self._comment_box(hit.comment)
+        if hit.wire and hit.part == "point":
+            remove = partial(arranging.remove_point, document, hit.wire, hit.point)
+            self.item("Remove reroute point", remove, "Alt+click")
+        elif hit.wire:
+            add = partial(arranging.add_point, document, hit.wire, hit.point, at)
+            self.item("Add reroute point", add, "Double-click")
         if hit.port and hit.box:
             self._port(hit.box, hit.port)
         if wires := linking.wires_at(document, hit):
             label = "Cut wire" if len(wires) == 1 else "Cut wires"
-            self.item(label, partial(linking.cut, document, wires), "Alt+click")
+            self.item(
+                label, partial(linking.cut, document, wires), "Alt+click" * (hit.part != "point")
+            )
         if hit.box:
             if hit.port:
                 imgui.separator()
@@ -107,19 +174,35 @@ class Menus:
         for overlay in document.editor.service(Overlays):
             overlay.menu(document, hit)
 
+    def _comment_box(self, comment: CommentBox) -> None:
+        change = partial(arranging.change_comment, self._document, comment)
+        self.item("Edit", partial(self.edit_comment_box, comment), "F2")
+        if imgui.begin_menu("Colour"):
+            for color in COMMENT_COLORS:
+                self.item(color.capitalize(), partial(change, color, comment.text))
+            imgui.end_menu()
+        self.item("Select its nodes", partial(self._document.select, list(comment.boxes)))
+        self.item("Delete the comment box", partial(change, comment.color, ""), "Del")
+
     def _port(self, box: Box, port: Port) -> None:
         graph = self._document.graph
         if not isinstance(port.address, tuple) or port.address[0] not in graph.model.dag:
             return
         at = address(port)
         node = graph.model[at[0]]
+        if port.type is not None and (port in box.outputs or not port.is_wired):
+            self.item("Promote to variable", partial(self.promote, box, port))
+            if port in box.inputs:
+                self.item("Promote to prop", partial(self.promote, box, port, Kind.PROP))
         if port in box.inputs:
             text = pins.pin_text(graph, at) if node.pin(at[1]) else port.value
             editor = ValueEditor(self._document, at, text, port.type, port.label)
             self.item("Type an expression", lambda: self._popups.open(editor.as_expression()))
             held = graph.model.sources(at[0]).get(at[1])
             if held and port.value and port.value[-1] in ")]}":
-                self.item("Show as a node", partial(self._document.expand, held.node))
+                self.item(
+                    "Show as a node", partial(actions.show_as_node, self._document, held.node)
+                )
             if node.pin(at[1]) and at[1].isdigit() and node.kind is not Kind.IF:
                 self._command("Remove pin", pins.remove_pin, at)
         elif port.type is not None and at[1] != VALUE:
@@ -136,6 +219,7 @@ class Menus:
         node = document.graph.model[node_id]
         if actions.definition(document, box):
             self.item("Go to definition", partial(self.enter, box))
+        self.reference_items(box.nodes, "Alt+Shift+F")
         if box.role in (Role.FORMULA, Role.GETTER, Role.PURE):
             self.item("Edit as text", partial(self.edit_formula, box))
         if box.role is Role.FORMULA or box.is_expanded:
@@ -168,7 +252,8 @@ class Menus:
             self._command("Start without waiting", declarations.set_kind, node_id, Kind.START)
         if node.kind in _NAMING:
             self.item("Rename", partial(self.rename, node_id), "F2")
-        self.item("Comment", partial(self.comment, node_id), "C")
+        if _is_statement(box):
+            self.item("Comment", partial(self.comment, node_id), "C")
         imgui.separator()
 
     def _selection(self) -> None:
@@ -182,8 +267,9 @@ class Menus:
         kinds = [model[each].kind for each in document.selected_nodes if each in model.dag]
         if not any(kind in structure.DECLARATIONS for kind in kinds):
             self.item("Collapse into a func", self.collapse, "Ctrl+G")
+        self.item("Add comment box", self.add_comment_box, "Shift+C")
         if len(document.selection) > 1 and imgui.begin_menu("Align"):
-            for side in actions.ALIGNMENTS:
-                self.item(side, partial(actions.align, document, side))
+            for side in arranging.ALIGNMENTS:
+                self.item(side, partial(arranging.align, document, side))
             imgui.end_menu()
-        self.item("Tidy", partial(actions.tidy, document), "L")
+        self.item("Tidy", partial(arranging.tidy, document), "L")

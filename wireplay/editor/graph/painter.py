@@ -8,10 +8,21 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from wireplay.editor.graph.space import Camera, field_of, grown
+from wireplay.editor.graph.space import Camera, field_of
 from wireplay.editor.ui import theme as ui
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.parts import Box, Curve, Frame, Point, Port, Rect, Role, Wire
+from wireplay_graphs.picture.parts import (
+    Box,
+    CommentBox,
+    Curve,
+    Frame,
+    Point,
+    Port,
+    Rect,
+    Role,
+    Wire,
+    grown,
+)
 from wireplay_graphs.picture.sizing import is_compact, swatch
 from wireplay_graphs.picture.states import StateDiagram
 from wireplay_graphs.picture.theme import LINE, NOTE_SIZE, PADDING, TEXT_SIZE, TITLE_SIZE
@@ -21,7 +32,7 @@ if TYPE_CHECKING:
 
 SELECTION = "#ffb454"
 _LINE_TO_EM = 1.172  # ImGui sizes a font by its line height
-_DETAIL_ZOOM, _TITLE_ZOOM = 0.45, 0.3
+DETAIL_ZOOM = 0.45  # below it, boxes have no text
 _TOP = imgui.ImDrawFlags_.round_top.value
 _CLOSED = imgui.ImDrawFlags_.closed.value
 _ARROW = ((-4.5, -5.5), (0.5, -5.5), (6, 0), (0.5, 5.5), (-4.5, 5.5))
@@ -108,15 +119,36 @@ class Painter:
         outline = theme.TONES["error"] if frame.problems else theme.FRAME_OUTLINE
         self.fill(frame.rect, theme.FRAME, 12, 0.85)
         self.outline(frame.rect, SELECTION if is_chosen else outline, 12)
-        x, y = frame.rect.x + 20, frame.rect.y + 19
-        self.text(frame.title, x, y, TITLE_SIZE, theme.LABEL, True)
-        self.text(frame.subtitle, x + frame.rect.width - 40, y, NOTE_SIZE, theme.FAINT, align=1)
+        if self.zoom >= DETAIL_ZOOM:
+            x, y = frame.rect.x + 20, frame.rect.y + 19
+            self.text(frame.title, x, y, TITLE_SIZE, theme.LABEL, True)
+            self.text(frame.subtitle, frame.rect.right - 20, y, NOTE_SIZE, theme.FAINT, align=1)
+
+    def comment(self, comment: CommentBox, is_chosen: bool) -> None:
+        color = theme.COMMENT_COLORS[comment.color]
+        self.fill(comment.rect, color, theme.CORNER, 0.1)
+        outline = SELECTION if is_chosen else _mix(color, theme.BACKGROUND, 0.6)
+        self.outline(comment.rect, outline, theme.CORNER, 2 if is_chosen else 1)
+
+    def comment_title(self, comment: CommentBox) -> None:
+        """Over the wires, so that it can be read."""
+        color = _mix(theme.COMMENT_COLORS[comment.color], theme.BACKGROUND, 0.66)
+        bar = grown(comment.rect._replace(height=comment.header), -1)
+        self.fill(bar, color, theme.CORNER - 1, 0.94, _TOP)
+        for number, line in enumerate(comment.lines if self.zoom >= DETAIL_ZOOM else ()):
+            middle = comment.rect.y + 5 + (number + 0.5) * LINE
+            self.text(line, comment.rect.x + theme.COMMENT_PADDING, middle, TITLE_SIZE, bold=True)
+
+    def halo(self, box: Box, color: str) -> None:
+        self.fill(grown(box.rect, max(7, 3 / self.zoom)), color, theme.CORNER + 7, 0.45)
 
     def wire(self, wire: Wire, curves: list[Curve], is_lit: bool) -> None:
         color, thickness = theme.type_color(wire.output.type), 1.7 if wire.output.type else 2.4
         if is_lit:
             self.stroke(curves, color, thickness + 5, 0.22)
         self.stroke(curves, color, thickness, 0.5 if wire.target.is_loose else 1)
+        for x, y in wire.points:
+            self.dot(x, y, 5, color)
 
     def box(self, box: Box, is_chosen: bool, is_dim: Callable[[Box, Port], bool] | None) -> None:
         x, y, width, height = rect = box.rect
@@ -125,14 +157,17 @@ class Painter:
         radius = theme.PILL / 2 if compact and is_bar else theme.CORNER
         if compact and box.outputs:
             accent = theme.type_color(box.outputs[0].type)
-            outline = _mix(accent, theme.BODY, 0.55)
+            is_plain = (
+                box.role is Role.GETTER and not is_bar
+            )  # a bool's red would look like an error
+            outline = outline if is_plain else _mix(accent, theme.BODY, 0.55)
             color = _mix(accent, theme.BODY, 0.86) if box.role is Role.GETTER else color
         if box.problems:
             is_mild = all(each.is_warning for each in box.problems)
             outline = theme.TONES["warning" if is_mild else "error"]
         if is_chosen:
             self.outline(grown(rect, 3), SELECTION, radius + 3, 2)
-        is_detailed = self.zoom >= _DETAIL_ZOOM
+        is_detailed = self.zoom >= DETAIL_ZOOM
         if is_detailed and not box.is_loose:
             self.fill(Rect(x, y + 3, width, height), "#000000", radius, 0.35)
         self.fade = 0.42 if box.is_loose else 0
@@ -143,7 +178,7 @@ class Painter:
             self.outline(rect, outline, radius, 2 if box.problems else 1)
         middle = y + (theme.PILL if compact else theme.HEADER) / 2
         size = TEXT_SIZE if compact else TITLE_SIZE
-        for number, line in enumerate(box.title_lines if self.zoom >= _TITLE_ZOOM else ()):
+        for number, line in enumerate(box.title_lines if is_detailed else ()):
             self.text(line, x + box.title_x, middle + number * LINE, size, bold=not compact)
         if is_detailed:
             tint = _mix(theme.TEXT, color, 0.3)

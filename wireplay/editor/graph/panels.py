@@ -6,8 +6,9 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.graph.canvas import DECLARATION_PAYLOAD
 from wireplay.editor.graph.details import Details
+from wireplay.editor.graph.drops import DECLARATION_PAYLOAD
+from wireplay.editor.graph.events import draw_traffic, event_of
 from wireplay.editor.graph.menus import Menus
 from wireplay.editor.graph.palette import Palette
 from wireplay.editor.graph.popups import Popups
@@ -49,7 +50,8 @@ class DeclarationsPanel(Panel):
         super().__init__(editor)
         self._tab: GraphTab | None = None
         self._was_graph = False
-        self._popups, self._details = Popups(), Details()
+        self._popups = Popups()
+        self._details = Details(self._popups)
 
     def update(self) -> None:
         """It comes to the front with a graph, and gives way again to the scene's panel."""
@@ -76,10 +78,12 @@ class DeclarationsPanel(Panel):
             widgets.placeholder(icons.ICON_FA_CODE, "Mend the text first.")
             return
         menus, focus = Menus(document, self._popups), document.focus
-        imgui.begin_child(
-            "list", ImVec2(0, imgui.get_content_region_avail().y * 0.55 * bool(focus))
-        )
-        model = document.graph.model
+        model, chosen = document.graph.model, document.selected_nodes
+        if len(chosen) == 1 and model[chosen[0]].kind is Kind.EMIT:
+            focus = chosen[0]
+        event = event_of(document, focus) if focus else None
+        share = 0.4 if event else 0.55 if focus else 0
+        imgui.begin_child("list", ImVec2(0, imgui.get_content_region_avail().y * share))
         for title, kinds in _GROUPS.items():
             ids = [each for each in model.declarations if model[each].kind in kinds]
             if self._heading(tab, menus, title):
@@ -87,10 +91,17 @@ class DeclarationsPanel(Panel):
                 for row in widgets.visible_rows(len(rows)):
                     self._row(tab, menus, *rows[row])
         imgui.end_child()
-        if focus and focus in model.dag and model[focus].kind in structure.DECLARATIONS:
+        if (
+            focus
+            and focus in model.dag
+            and model[focus].kind in (*structure.DECLARATIONS, Kind.EMIT)
+        ):
             imgui.separator_text(structure.title(model, focus).strip("`"))
             imgui.begin_child("details")
-            self._details.draw(document, focus)
+            if model[focus].kind is not Kind.EMIT:
+                self._details.draw(document, focus)
+            if event:
+                draw_traffic(document, event)
             imgui.end_child()
         self._popups.draw()
 
@@ -156,7 +167,7 @@ class DeclarationsPanel(Panel):
         radius = 5 if is_variable else 2
         paint.add_rect_filled((x, at.y + 3), (x + 9, at.y + 12), theme.packed(color), radius)
         name = widgets.shortened(f"On {name}" if node.kind is Kind.ON else name, right - x - 17)
-        is_wrong = any(it.place.line == node.place.line for it in graph.problems)
+        is_wrong = any(it.place.line == node.place.line for it in document.problems)
         paint.add_text((x + 17, at.y), theme.packed(theme.ERROR if is_wrong else theme.TEXT), name)
         if (room := right - x - 30 - imgui.calc_text_size(name).x) > 24:
             detail = widgets.shortened(detail.strip(), room)
@@ -170,6 +181,7 @@ class DeclarationsPanel(Panel):
         kind, state = model[node_id].kind, structure.state_of(model, node_id)
         if kind is not Kind.ON:
             menus.item("Rename", partial(menus.rename, node_id))
+        menus.reference_items([node_id])
         for name in ("enter", "update", "exit") if kind is Kind.STATE else ():
             text, label = f"on {name} {{\n}}", f"Add On {name}"
             add = partial(document.run, label, declarations.add_declaration, text, node_id)

@@ -47,7 +47,7 @@ class Popups:
                 imgui.close_current_popup()
             imgui.end_popup()
         imgui.pop_style_var()
-        if not is_open:
+        if not is_open and self._contents is contents:
             self._contents = None
 
 
@@ -60,10 +60,15 @@ class Prompt:
     """Enter gives the text to `commit`. If that refuses, it stays open and says why."""
 
     def __init__(
-        self, title: str, text: str, commit: Callable[[str], object], many_lines: bool = False
+        self,
+        title: str,
+        text: str,
+        commit: Callable[[str], object],
+        many_lines: bool = False,
+        advice: str = "",
     ) -> None:
         self._title, self._text, self._commit, self._many_lines = title, text, commit, many_lines
-        self._refusal = ""
+        self._advice, self._refusal = advice, ""
         self._wants_focus = True
 
     def __call__(self) -> None:
@@ -82,6 +87,8 @@ class Prompt:
             imgui.set_next_item_width(width)
             options = flags.enter_returns_true | flags.auto_select_all
             done, self._text = imgui.input_text("##prompt", self._text, options)
+        if self._advice:
+            widgets.text(self._advice, theme.FAINT)
         if self._refusal:
             imgui.push_text_wrap_pos(max(width, 320))
             widgets.text(self._refusal, theme.ERROR)

@@ -8,30 +8,26 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.parts import Box, Curve, Picture, Point, Port, Rect, Wire
+from wireplay_graphs.picture.parts import (
+    Box,
+    CommentBox,
+    Curve,
+    Frame,
+    Picture,
+    Point,
+    Port,
+    Rect,
+    Wire,
+    grown,
+    overlaps,
+    shifted,
+    spanning,
+)
 
 _CELL = 512
 _RUN = 32
 _MARGIN = 160  # wires swing this far beyond their ends
-_LEAST_ZOOM, _MOST_ZOOM = 0.1, 2.5
-
-
-def overlaps(one: Rect, other: Rect) -> bool:
-    return (
-        one.x <= other.x + other.width
-        and other.x <= one.x + one.width
-        and one.y <= other.y + other.height
-        and other.y <= one.y + one.height
-    )
-
-
-def spanning(*points: Point) -> Rect:
-    across, down = [it[0] for it in points], [it[1] for it in points]
-    return Rect(min(across), min(down), max(across) - min(across), max(down) - min(down))
-
-
-def grown(rect: Rect, by: float) -> Rect:
-    return Rect(rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by)
+_LEAST_ZOOM, _MOST_ZOOM = 0.04, 2.5
 
 
 @dataclass
@@ -78,12 +74,19 @@ class Camera:
 
 
 class Hit(NamedTuple):
-    """`part` is "input", "output", "field", "folded", "body", "wire" or "" for nothing."""
+    """What is under the pointer.
+
+    `part` is "input", "output", "field", "folded" or "body" of a box, "wire" or one of its
+    reroute "point"s, the title of a "comment" box or of a "state", or "" for nothing.
+    """
 
     part: str = ""
     box: Box | None = None
     port: Port | None = None
     wire: Wire | None = None
+    point: int = 0
+    comment: CommentBox | None = None
+    frame: Frame | None = None
 
 
 def field_of(box: Box, port: Port) -> Rect:
@@ -109,7 +112,7 @@ def _reach(items: Sequence[Box | Wire]) -> Rect:
         if isinstance(it, Box):
             points += (it.x, it.y), (it.x + it.width, it.y + it.height)
         else:
-            points += it.source.output_at(it.output), it.target.input_at(it.input), *it.route
+            points += *it.ends, *it.points, *(it.detour or shifted(it.route, *it.source.offset))
     return grown(spanning(*points), _MARGIN)
 
 
@@ -173,9 +176,21 @@ class Grid:
             if overlaps(box.rect, point):
                 is_fold = box.folded and 0 <= y - box.y - box.notes_y <= theme.LINE
                 return Hit("folded" if is_fold else "body", box)
-        near = (it for it in wires if any(_is_near(curve, x, y) for curve in self.curves[it]))
-        wire = next(near, None)
-        return Hit("wire", wire=wire) if wire else Hit()
+        for wire in wires:
+            for number, at in enumerate(wire.points):
+                if abs(x - at[0]) <= 9 and abs(y - at[1]) <= 9:
+                    return Hit("point", wire=wire, point=number)
+        for comment in reversed(self._picture.comments):
+            if overlaps(comment.rect._replace(height=comment.header), point):
+                return Hit("comment", comment=comment)
+        for wire in wires:
+            for number, curve in enumerate(self.curves[wire]):
+                if touches(curve, grown(point, 6)):
+                    return Hit("wire", wire=wire, point=number if wire.points else 0)
+        for frame in self._picture.frames:
+            if overlaps(frame.rect._replace(height=theme.HEADER + 4), point):
+                return Hit("state", frame=frame)
+        return Hit()
 
 
 def point_on(curve: Curve, share: float) -> Point:
@@ -185,10 +200,10 @@ def point_on(curve: Curve, share: float) -> Point:
     return sum(by * it[0] for by, it in pairs), sum(by * it[1] for by, it in pairs)
 
 
-def _is_near(curve: Curve, x: float, y: float) -> bool:
-    bounds = grown(spanning(*curve), 6)
-    if not overlaps(bounds, Rect(x, y, 0, 0)):
+def touches(curve: Curve, area: Rect) -> bool:
+    bounds = spanning(*curve)
+    if not overlaps(bounds, area):
         return False
-    steps = min(400, int((bounds.width + bounds.height) / 5))
+    steps = min(400, int((bounds.width + bounds.height) / 4) + 1)
     points = (point_on(curve, step / steps) for step in range(steps + 1))
-    return any(abs(px - x) < 6 and abs(py - y) < 6 for px, py in points)
+    return any(area.x <= x <= area.right and area.y <= y <= area.bottom for x, y in points)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.graph import actions
+from wireplay.editor.graph import arranging
 from wireplay.editor.graph.canvas import Canvas
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.painter import Painter
 from wireplay.editor.graph.palette import Palette
-from wireplay.editor.graph.space import Camera, grown, overlaps
+from wireplay.editor.graph.space import Camera
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.code import CodeEditor
 from wireplay.editor.ui.widgets import icons
-from wireplay_graphs.picture.parts import Box, Rect
+from wireplay_graphs.picture.parts import Box, Rect, grown, overlaps
 from wireplay_graphs.problems import Place, Problem
 
 _FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
@@ -58,10 +58,10 @@ class GraphTab(FilePanel):
         picture = self.document.picture
         self.document.select_nodes([node_id])
         self.document.focus = node_id
-        rects = {it.node: it.rect for it in picture.sections}
+        rects = {it.node: it.extent for it in picture.sections}
         rects |= {it.node: it.rect for it in picture.frames}
         if node_id in rects:
-            self.canvas.show(rects[node_id])
+            self.canvas.show_whole(rects[node_id])
 
     def draw(self) -> None:
         document = self.document
@@ -71,7 +71,7 @@ class GraphTab(FilePanel):
         imgui.set_cursor_screen_pos(corner + ImVec2(6, 4))
         takes_keys = imgui.is_window_focused() and not imgui.is_any_mouse_down()
         self._tool_bar()
-        takes_keys &= not self.canvas.popups.is_open
+        takes_keys &= not (self.canvas.popups.is_open or self.canvas.finder.has_keys)
         imgui.set_cursor_screen_pos(corner + ImVec2(0, 33))
         room = imgui.get_content_region_avail()
         width = round(room.x * (1 - self._text_share)) if self.shows_text else room.x
@@ -97,7 +97,7 @@ class GraphTab(FilePanel):
             canvas.frame()
         imgui.same_line(0, 2)
         if widgets.icon_button(icons.ICON_FA_BROOM, "Tidy up", "L", enabled=not error):
-            actions.tidy(document)
+            arranging.tidy(document)
         imgui.same_line(0, 14)
         if widgets.icon_button(icons.ICON_FA_CODE, "Show the text", is_on=self.shows_text):
             self.shows_text, self._selection = not self.shows_text, []
@@ -106,9 +106,16 @@ class GraphTab(FilePanel):
             icon = icons.ICON_FA_CIRCLE_NODES
             if widgets.icon_button(icon, "Show the states", is_on=self.shows_states):
                 self.shows_states = not self.shows_states
+        imgui.same_line(0, 2)
+        if widgets.icon_button(
+            icons.ICON_FA_MAP, "Show the minimap", is_on=canvas.minimap.is_wanted
+        ):
+            canvas.minimap.is_wanted = not canvas.minimap.is_wanted
+        imgui.same_line(0, 14)
+        self._find()
         imgui.same_line(0, 14)
         widgets.text(f"{canvas.camera.zoom:.0%}", theme.FAINT)
-        if problems := document.graph.problems:
+        if problems := document.problems:
             first = next((it for it in problems if not it.is_warning), problems[0])
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             imgui.same_line(0, 14)
@@ -118,6 +125,19 @@ class GraphTab(FilePanel):
             widgets.mark("first problem")
             if imgui.is_item_clicked():
                 self.reveal(first)
+
+    def _find(self) -> None:
+        finder, icon = self.canvas.finder, icons.ICON_FA_MAGNIFYING_GLASS
+        if widgets.icon_button(icon, "Find", "Ctrl+F", is_on=finder.is_open):
+            if finder.is_open:
+                finder.is_open = False
+            else:
+                finder.open()
+        if finder.is_open:
+            imgui.same_line(0, 4)
+            if box := finder.draw():
+                self.document.select([box])
+                self.canvas.show(box.rect)
 
     def _states(self, width: float) -> None:
         document = self.document
@@ -161,7 +181,7 @@ class GraphTab(FilePanel):
             lines = [model[it].place.line for box in document.selection for it in box.nodes]
             if any(lines):
                 self.text.select_lines(min(filter(None, lines)), max(lines))
-        self.text.draw(document.graph.problems)
+        self.text.draw(document.problems)
         imgui.end_child()
         if is_typing and self.text.cursor != self._cursor:
             document.follow_files()

@@ -6,26 +6,49 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import imgui
 
+from wireplay.authoring.choices import Choices, Chooser
 from wireplay.editor.graph.document import GraphDocument
+from wireplay.editor.graph.picker import Picker
 from wireplay.editor.graph.popups import Prompt
 from wireplay.editor.ui import theme, widgets
+from wireplay.project.names import name_pin
+from wireplay_engine.values import Color
 from wireplay_graphs import types
-from wireplay_graphs.editing import pins, snippets
+from wireplay_graphs.editing import nodes, pins
+from wireplay_graphs.editing.entries import Entry
 from wireplay_graphs.editing.structure import Input
-from wireplay_graphs.picture.sizing import swatch
-from wireplay_graphs.problems import GraphError
-from wireplay_graphs.text.strings import literal_of
 
 NUMBER = re.compile(r"-?\d{1,15}(?:\.(\d+))?")
-_VECTOR = re.compile(r"vec2\((-?[\d.]+), *(-?[\d.]+)\)")
-_FILES = {
-    "image": widgets.IMAGE_SUFFIXES,
-    "sound": widgets.SOUND_SUFFIXES,
-    "prefab": (".prefab",),
-    "scene": (".scene",),
-}
+_NUMBERS = re.compile(r"(?:(\w+) = )?(?<![\w.])(-?\d+\.?\d*(?:e[-+]?\d+)?)")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+
+
+def as_typed(text: str) -> str:
+    """A string of a graph, without its quotes."""
+    return text[1:-1].replace('\\"', '"')
+
+
+def as_written(words: str) -> str:
+    """`{score}` and `\\n` keep their meaning, and any other backslash is a plain one."""
+    escaped = re.sub(r'\\[\\n]|[\\"]', lambda found: found[0].rjust(2, "\\"), words)
+    return f'"{escaped}"'
+
+
+def _parts(text: str, names: str, start: list[float]) -> list[float]:
+    """The numbers in `vec2(1, y = 2)`, over `start`."""
+    parts = dict(zip(names, start, strict=True))
+    for position, (label, number) in zip(names, _NUMBERS.findall(text), strict=False):
+        parts[label if label in parts else position] = float(number)
+    return list(parts.values())
+
+
+def color_in(text: str) -> list[float]:
+    if named := _STRING.search(text):
+        with suppress(ValueError):
+            return list(Color.parse(named[0][1:-1]))
+    return _parts("" if named else text, "rgba", [1.0] * 4)
 
 
 def scrubbed(text: str, kind: types.Type | None, pixels: float) -> str:
@@ -42,10 +65,8 @@ class ValueEditor:
         self, document: GraphDocument, at: Input, text: str, kind: types.Type | None, label: str
     ) -> None:
         self._document, self._at, self._text = document, at, text
-        self._kind = kind
+        self._kind, self._label = kind, label
         self._title = label if label == str(kind) else f"{label or 'value'}: {kind}"
-        self._words = ""
-        self._choices: dict[str, str] = {}
         self._color: list[float] = []
         self._vector: list[float] = []
 
@@ -56,67 +77,50 @@ class ValueEditor:
     def as_expression(self) -> Prompt:
         return Prompt(self._title, "" if self._text == "_" else self._text, self.set)
 
-    def popup(self) -> Callable[[], object]:
-        text = self._text
-        if choices := self._offered():
-            self._choices = choices
-            return self._pick
-        if sample := swatch(text):
-            digits = text[8:-2]
-            alpha = {4: digits[3:] * 2, 8: digits[6:]}.get(len(digits), "ff")
-            self._color = [each / 255 for each in bytes.fromhex(sample[1:] + alpha)]
+    def click(self) -> Callable[[], object] | None:
+        """Turns a bool over. For any other type, gives the contents of the popup to open."""
+        text, kind = self._text, self._kind
+        if text in ("true", "false") or kind is types.BOOL:
+            self.set("false" if text == "true" else "true")
+            return None
+        if picker := self._picker():
+            return picker
+        if kind and kind.name == "color":
+            self._color = color_in(text)
             return self._pick_color
-        if found := _VECTOR.fullmatch(text):
-            self._vector = [float(found[1]), float(found[2])]
+        if kind and kind.name == "vec2":
+            self._vector = _parts(text, "xy", [0.0, 0.0])
             return self._drag_vector
-        is_text = text[:1] == '"' or (text == "_" and self._kind == types.STRING)
-        if is_text:
-            return Prompt(self._title, text[1:-1].replace('\\"', '"'), self._set_string)
+        if text[:1] == '"' or kind == types.STRING:
+            words = as_typed(text) if text[:1] == '"' else ""
+            advice = "{name} shows the value of a variable."
+            return Prompt(self._title, words, lambda it: self.set(as_written(it)), advice=advice)
         return self.as_expression()
 
-    def _set_string(self, words: str) -> None:
-        self.set('"' + words.replace('"', '\\"') + '"')
+    def _picker(self) -> Picker | None:
+        unit, kind = self._document.graph.unit, self._kind
+        is_list = isinstance(kind, types.ListOf)
+        if is_list and not name_pin(unit, self._at):
+            return None
+        choices = Chooser(self._document.editor.project, self._document.graph).at(self._at, kind)
+        if choices is None:
+            return None
+        title = ": ".join(dict.fromkeys([self._label or "value", choices.what]))
+        if not is_list:
+            return Picker(title, choices, [self._text], lambda texts: self._choose(choices, *texts))
+        now = _STRING.findall(self._text)
+        return Picker(title, choices, now, lambda texts: self.set(f"[{', '.join(texts)}]"), True)
 
-    def _offered(self) -> dict[str, str]:
-        """Each choice's label and its text."""
-        kind, project = self._kind, self._document.editor.project
-        names: list[str] = []
-        if isinstance(kind, types.Enum):
-            unit = self._document.graph.unit
-            prefix = "" if kind.reads_as_string else f"{snippets.type_text(unit, kind)}."
-            return {each: prefix + each for each in kind.choices}
-        if isinstance(kind, types.Choice):
-            names = list(kind.choices)
-        elif isinstance(kind, types.Path) and kind.name in _FILES:
-            names = project.files.keys(_FILES[kind.name])
-        elif isinstance(kind, types.Name) and kind.what in _FILES:
-            names = project.files.keys(_FILES[kind.what])
-        elif isinstance(kind, types.Name) and kind.what == "input action":
-            with suppress(GraphError):
-                names = list(project.config.input)
-        return {each: literal_of(each).spelling for each in names}
-
-    def _pick(self) -> None:
-        widgets.text(self._title, theme.FAINT)
-        if imgui.is_window_appearing():
-            imgui.set_keyboard_focus_here()
-        self._words = widgets.search_field("choice", self._words, 260)
-        shown = {
-            it: text for it, text in self._choices.items() if self._words.lower() in it.lower()
-        }
-        chosen = None
-        if imgui.is_key_pressed(imgui.Key.enter) and self._words:
-            typed = literal_of(self._words).spelling
-            chosen = self._choices.get(self._words) or next(iter(shown.values()), typed)
-        rows = min(len(self._choices), 10)
-        imgui.begin_child("choices", ImVec2(260, rows * imgui.get_text_line_height_with_spacing()))
-        for label, text in shown.items():
-            if imgui.selectable(label, text == self._text)[0]:
-                chosen = text
-        imgui.end_child()
-        if chosen:
-            imgui.close_current_popup()
-            self.set(chosen)
+    def _choose(self, choices: Choices, text: str) -> None:
+        """One with a type of its own is wired in, so that the node's other pins follow suit."""
+        kind = next((each.type for each in choices.listed if each.text == text), None)
+        if kind is None:
+            self.set(text)
+            return
+        with self._document.edit("Change a value"):
+            nodes.add(
+                self._document.graph, Entry(text, "", "", text, result=kind), to_input=self._at
+            )
 
     def _pick_color(self) -> None:
         flags = imgui.ColorEditFlags_
@@ -127,7 +131,7 @@ class ValueEditor:
         if changed:
             self._color = list(color)
             digits = bytes(round(each * 255) for each in self._color).hex()
-            self.set(f'color("#{digits.removesuffix("ff")}")')
+            self.set(f'color("#{digits[:6] + digits[6:].removesuffix("ff")}")')
 
     def _drag_vector(self) -> None:
         widgets.text(self._title, theme.FAINT)

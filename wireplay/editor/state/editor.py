@@ -22,7 +22,9 @@ from wireplay.project.project import Project
 from wireplay.reloading.measurements import moves_text
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.registry import Registry
 from wireplay_graphs.scenes.parser import parse_scene
+from wireplay_nodes import catalog
 
 if TYPE_CHECKING:
     from wireplay.recording.file import Recording
@@ -90,11 +92,21 @@ class Editor:
         self.is_typing_in_document = False  # so undo is the documents', and not a field's own
         self._later: list[Callable[[], object]] = []
         self._services: dict[object, Any] = {}
+        self._registry: Registry | None = None
 
     @property
     def renderer(self) -> Renderer | None:
         """None when there is no window."""
         return self.hardware.renderer if self.hardware else None
+
+    @property
+    def registry(self) -> Registry:
+        """The project's, or while game.toml or a module has an error, the last that worked."""
+        try:
+            self._registry = self.project.registry
+        except GraphError:  # which the Problems panel shows
+            self._registry = self._registry or catalog.standard_registry()
+        return self._registry
 
     def service(self, kind: Callable[[Editor], T]) -> T:
         """The one `kind(editor)`, for state that several panels share."""

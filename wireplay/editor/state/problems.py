@@ -24,6 +24,10 @@ class ProjectProblems:
     def errors(self) -> int:
         return sum(not problem.is_warning for problem in self.all)
 
+    @property
+    def is_current(self) -> bool:
+        return self._checked == self._editor.revision
+
     def of(self, key: str) -> list[Problem]:
         return [problem for problem in self.all if problem.file == key]
 
@@ -35,7 +39,7 @@ class ProjectProblems:
 
     def check(self) -> None:
         editor, files = self._editor, self._editor.project.files
-        if self._checked == editor.revision:
+        if self.is_current:
             return
         self._checked = editor.revision
         keys = None if files.is_project else [files.lone_file, *(it.key for it in editor.tabs)]

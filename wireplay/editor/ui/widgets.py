@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from wireplay.authoring.choices import SUFFIXES
 from wireplay.editor.ui import theme
 from wireplay.project.files import suffix_of
 
@@ -20,8 +21,8 @@ __all__ = ["icons"]
 
 Rectangle = tuple[float, float, float, float]  # left, top, right, bottom
 
-IMAGE_SUFFIXES = (".png",)
-SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
+IMAGE_SUFFIXES = SUFFIXES["image"]
+SOUND_SUFFIXES = SUFFIXES["sound"]
 
 # Whoever drives the editor without a mouse learns here where things are.
 mark_listeners: list[Callable[[str, Rectangle], None]] = []
@@ -71,6 +72,31 @@ def shortened(words: str, width: float) -> str:
         range(len(words)), width, key=lambda n: imgui.calc_text_size(f"{words[:n]}...").x
     )
     return f"{words[: max(0, fitting - 1)]}..."
+
+
+def shortened_within(words: str, width: float) -> str:
+    """With dots in its middle, for names that differ at their ends."""
+    if imgui.calc_text_size(words).x <= width:
+        return words
+
+    def cut(kept: int) -> str:
+        return f"{words[: kept // 3]}...{words[len(words) - (kept - kept // 3) :]}"
+
+    fitting = bisect(range(len(words)), width, key=lambda n: imgui.calc_text_size(cut(n)).x)
+    return cut(max(0, fitting - 1))
+
+
+def row(name: str, words: str, note: str = "", is_chosen: bool = False, indent: float = 0) -> bool:
+    """A line of a list, to click. The faint note at its right gets the room that is left."""
+    corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x - 4
+    clicked = imgui.selectable(f"##{name}", is_chosen)[0]
+    paint, words = imgui.get_window_draw_list(), shortened_within(words, width - indent)
+    paint.add_text(corner + ImVec2(indent, 0), theme.packed(theme.TEXT), words)
+    if (room := width - indent - imgui.calc_text_size(words).x - 14) > 30:
+        note = shortened(note, room)
+        left = width - imgui.calc_text_size(note).x
+        paint.add_text(corner + ImVec2(left, 0), theme.packed(theme.FAINT), note)
+    return clicked
 
 
 def visible_rows(count: int) -> Iterator[int]:

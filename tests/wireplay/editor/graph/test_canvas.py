@@ -170,9 +170,11 @@ def test_roots_that_an_edit_keeps_look_as_if_drawn_afresh(ui):
         return [(it.key, it.rect) for it in picture.boxes], [it.curves() for it in picture.wires]
 
     last = ui.tab.document.picture.sections[-1]
-    top, (x, y) = last.rect.y, ui.point("out Set hits.signal")
+    top, (x, y) = last.rect.y, ui.point("out greet.signal")
     ui.drag((x, y), (x + 80, y))
     ui.type("if\n")
+    ui.drag("out If.else", (ui.rect("box Func greet")[2] + 20, ui.rect("box Func greet")[1] - 20))
+    ui.type("wait\n")
     assert ui.tab.document.picture.sections[-1] is last
     assert last.rect.y > top
     before = looks()
@@ -235,7 +237,7 @@ on start { log("hi") }
         ui.menu("field Set self.scale.to", "x")
         ui.type("5\n")
         ui.press("escape")
-        ui.menu("field Set self.get(Sprite).color.to", "colour")
+        ui.menu("field Set Sprite.color.to", "colour")
         for part in ("{ mode = Mode.Hard", "vec2(5, 2)", "= false", r'log("a \"b\"")'):
             assert part in ui.text()
         assert "#ff8844" not in ui.text()

@@ -6,14 +6,19 @@ from contextlib import suppress
 import pytest
 
 from support.editing import assert_reloads, find
+from support.pictures import overlaps
 from support.projects import write_project
 from support.random_commands import START, commands
+from wireplay.drawing.shapes import measure
+from wireplay.editor.graph import arranging
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.state.editor import Editor
 from wireplay.project.project import Project
 from wireplay_graphs.editing import nodes, palette, pins
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import BODY
+from wireplay_graphs.picture import placing
+from wireplay_graphs.picture.parts import around, shifted
 from wireplay_graphs.text.compare import same_graph
 
 KEY = "main.graph"
@@ -43,6 +48,65 @@ def assert_as_if_drawn_afresh(document):
     assert looks(document.picture) == before
 
 
+def rearrange(document, rng):
+    picture, spot = document.picture, (rng.randint(-200, 900), rng.randint(-200, 900))
+    boxes, wires = list(picture.boxes), list(picture.wires)
+    if not wires:
+        return
+    document.select(rng.sample(boxes, 2))
+    match rng.randrange(5):
+        case 0:
+            placing.move(picture, document.selection, spot, measure)
+            arranging.put_down(document, document.selection)
+        case 1:
+            arranging.add_point(document, rng.choice(wires), 0, spot)
+        case 2:
+            arranging.add_comment(document, 'Said "so"\n\\ twice ☃')
+        case 3:
+            arranging.align(document, "Top")
+        case _:
+            document.select(rng.choice([[], document.selection]))
+            arranging.tidy(document)
+
+
+def arranged_parts(picture):
+    """What must be as it was left when the files are opened again."""
+    sections = [each for each in picture.sections if each.is_arranged]
+    return (
+        {
+            it.key: (it.x - each.rect.x, it.y - each.rect.y)
+            for each in sections
+            for it in each.boxes
+        },
+        [
+            (wire.target.key, shifted(wire.points, -each.rect.x, -each.rect.y))
+            for each in sections
+            for wire in each.wires
+            if wire.points
+        ],
+        sorted((it.text, sorted(box.key for box in it.boxes)) for it in picture.comments),
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_edit_puts_a_box_on_another_and_undo_puts_all_back(tmp_path, seed):
+    rng, document = random.Random(seed), opened(write_project(tmp_path, {KEY: START}))
+    documents, seen = document.editor.documents, {}
+    for _ in range(30):
+        seen[len(documents.history.done)] = {box.key: box.rect for box in document.picture.boxes}
+        spot = rng.choice([None, (rng.randint(0, 900), rng.randint(0, 600))])
+        with suppress(Refusal), document.edit("A command", at=spot) as edit:
+            added = rng.choice(commands(document.graph, rng))()
+            edit.added = added if isinstance(added, list) else []
+        assert overlaps(document.picture) == []
+        for frame in document.picture.frames:
+            inside = [box.rect for each in frame.sections for box in each.boxes]
+            assert around([frame.rect, *inside]) == frame.rect
+    documents.undo()
+    document.follow_files()
+    assert {it.key: it.rect for it in document.picture.boxes} == seen[len(documents.history.done)]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_every_state_saves_and_reloads_and_undoing_all_gives_the_first_bytes(tmp_path, seed):
     first = START.replace("\n", "\r\n" if seed % 2 else "\n").encode()
@@ -53,8 +117,12 @@ def test_every_state_saves_and_reloads_and_undoing_all_gives_the_first_bytes(tmp
         with suppress(Refusal), document.edit("A command"):
             rng.choice(commands(document.graph, rng))()
         assert_as_if_drawn_afresh(document)
+        if rng.random() < 0.3:
+            rearrange(document, rng)
         document.editor.documents.save()
-        assert same_graph(opened(tmp_path).graph.model, document.graph.model, layout=True)
+        again = opened(tmp_path)
+        assert same_graph(again.graph.model, document.graph.model, layout=True)
+        assert arranged_parts(again.picture) == arranged_parts(document.picture)
     assert len(documents.history.done) > 5
     while documents.history.done:
         documents.undo()
@@ -63,6 +131,7 @@ def test_every_state_saves_and_reloads_and_undoing_all_gives_the_first_bytes(tmp
         assert_as_if_drawn_afresh(document)
     document.editor.documents.save()
     assert (tmp_path / KEY).read_bytes() == first
+    assert not documents.content(f"{KEY}.layout")
     assert documents.text("other.graph") == "on start {log( 1 )}"
 
 

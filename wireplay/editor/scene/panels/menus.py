@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from imgui_bundle import imgui
 
+from wireplay.authoring.symbols import Symbol
 from wireplay.editor.scene.commands import objects
-from wireplay.editor.scene.commands.outline import Path
+from wireplay.editor.scene.commands.outline import Item, Path
+from wireplay.editor.scene.commands.source import is_string, items_of, string_of
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.session import PRESETS, SceneSession
+from wireplay.editor.state.search import Search
 from wireplay.editor.ui.widgets import icons
+from wireplay.project.names import Named
 from wireplay_engine.values import Vec2
 
 _Key = imgui.Key
@@ -60,6 +64,7 @@ def context_items(session: SceneSession, path: Path, at: Vec2 | None = None) -> 
     if chosen("Delete", "Delete", is_own):
         session.delete()
     imgui.separator()
+    _reference_items(session, item)
     if chosen("Make a prefab…", enabled=is_own):
         session.ask_for_prefab(path)
     if item.has_base:
@@ -67,6 +72,17 @@ def context_items(session: SceneSession, path: Path, at: Vec2 | None = None) -> 
             session.open(item.prefab or item.origins[0].source.file)
         if chosen("Revert to the prefab", enabled=item.entry is not None):
             session.run("Revert to the prefab", objects.revert, path)
+
+
+def _reference_items(session: SceneSession, item: Item) -> None:
+    tags = item.setting("tags")
+    texts = filter(is_string, items_of(tags.entry.value) if tags else ())
+    symbols = [Symbol(Named.OBJECT, item.name), *(Symbol(Named.TAG, string_of(it)) for it in texts)]
+    if imgui.begin_menu("Find references"):
+        for symbol in symbols:
+            if chosen(str(symbol)):
+                session.editor.service(Search).look_for(symbol)
+        imgui.end_menu()
 
 
 def follow_keys(session: SceneSession) -> None:

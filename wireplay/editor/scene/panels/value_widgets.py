@@ -7,6 +7,7 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.authoring.choices import SUFFIXES
 from wireplay.editor.scene.commands import references
 from wireplay.editor.scene.commands.outline import Item, Path
 from wireplay.editor.scene.commands.spelling import Written, free_name, rounded, spell
@@ -15,7 +16,6 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.templates import Ref
-from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
@@ -27,14 +27,7 @@ SAME: Any = object()
 OBJECTS = "objects"  # what a drag from the hierarchy carries
 AXIS_COLORS = ("#ef6461", "#7ac74f")
 
-_SUFFIXES = {
-    "image": (".png",),
-    "sound": widgets.SOUND_SUFFIXES,
-    "font": FONT_SUFFIXES,
-    "prefab": (".prefab",),
-    "scene": (".scene",),
-    "map": (".tmx", ".tmj", ".json"),
-}
+_SUFFIXES = SUFFIXES | {"map": (*SUFFIXES["map"], ".json")}
 _FRACTIONS = ("bounce", "variation", "softness", "opacity", "volume", "origin", "parallax")
 _LARGEST_DRAGGED = 2**31 - 1
 

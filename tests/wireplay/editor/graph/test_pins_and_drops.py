@@ -1,0 +1,226 @@
+"""The lists and editors of pins, what is dragged onto the canvas, and references."""
+
+import pytest
+
+from support.canvas import KEY, on_canvas, selected
+from support.pictures import titled
+from wireplay.editor.state.problems import ProjectProblems
+
+SCENE = """\
+object Hero {
+    tags = ["hero"]
+    Script { graph = "main.graph" }
+    Animator { clips = {"run": [0], "idle": [1]} }
+    Collider { layer = "heroes" }
+    object Hat { }
+}
+object Score {
+    Label { }
+    Animator { clips = {"blink": [0]} }
+}
+"""
+FILES = {
+    "game.toml": '[input]\ndash = ["x"]\n',
+    "main.scene": SCENE,
+    "gem.prefab": "object Gem { }",
+    "other.graph": 'event won\non won { self.add_tag("winner") }\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("statement", "field", "offered", "absent", "after"),
+    [
+        ('log(input.down(""))', "input.down.action", "dash", "run", '"dash"'),
+        ('log(input.down(""))', "input.down.action", "left", "run", '"left"'),
+        ('self.add_tag("")', "add_tag.tag", "hero", "run", '"hero"'),
+        ('self.add_tag("")', "add_tag.tag", "winner", "run", '"winner"'),
+        ('self.get(Animator).play("")', "Animator.play.clip", "run", "blink", '"run"'),
+        ('self.get(Collider).layer = ""', "Set Collider.layer.to", "heroes", "hero", '"heroes"'),
+        (
+            "self.get(Collider).collides_with = []",
+            "Set Collider.collides_with.to",
+            "heroes",
+            "hero",
+            '["heroes"]',
+        ),
+        ('log(find(""))', "find.name", "Score", "Gem", '"Score"'),
+        ('log(self.find(""))', "find.path", "Hat", "Score", '"Hat"'),
+        (
+            'self.get(Label).text = ""',
+            "Set Label.text.target",
+            "Score",
+            "Hero",
+            'find("Score").get',
+        ),
+        ("spawn(_)", "spawn.prefab", "gem.prefab", "main.scene", '"gem.prefab"'),
+        (
+            "tween(_, 0.0, 1)",
+            "tween.target",
+            "self.scale",
+            "self.name",
+            "(self.scale, vec2(0, 0), 1)",
+        ),
+        ("self.add(_)", "add.kind", "Body", "vec2", "add(Body)"),
+    ],
+)
+def test_a_pin_offers_a_list(tmp_path, statement, field, offered, absent, after):
+    with on_canvas(tmp_path, f"on start {{ {statement} }}\n", FILES) as ui:
+        ui.click(f"field {field}")
+        assert not ui.has(absent)
+        ui.click(offered)
+        assert after in ui.text()
+
+
+def test_nothing_typed_into_a_pin_is_code(tmp_path):
+    text = """\
+var title = ""
+var tint: color
+on start { self.add_tag("") }
+on start { self.scale = _ }
+on start { self.get(Label).color = color("red") }
+on start { self.name = _ }
+"""
+    with on_canvas(tmp_path, text, FILES) as ui:
+        ui.click("field add_tag.tag")
+        ui.type('a "new" one\n')
+        ui.menu("field Set self.scale.to", "y")
+        ui.type("5\n")
+        ui.press("escape")
+        ui.menu("field Set Label.color.to", "colour")
+        ui.press("escape")
+        ui.menu("var title", "Value")
+        ui.type('C:\\ "x"\n')
+        ui.menu("var tint", "Value", "colour")
+        for part in (r'"a \"new\" one"', "vec2(0, 5)", r'"C:\\ \"x\""', 'tint: color = color("#'):
+            assert part in ui.text()
+        assert '.color = color("#' in ui.text()
+
+
+def test_a_file_drops_onto_a_pin_a_box_or_nothing(tmp_path):
+    with on_canvas(tmp_path, "on start { spawn(_); wait(1) }\n", FILES) as ui:
+        ui.drag("file main.scene", "field spawn.prefab")
+        assert "does not take a scene" in ui.editor.status.text
+        ui.drag("file gem.prefab", "field spawn.prefab")
+        ui.drag("file main.scene", ui.nothing)
+        assert 'spawn("gem.prefab")' in ui.text() and 'load_scene("main.scene")' in ui.text()
+        ui.press("ctrl+z", "ctrl+z")
+        ui.drag("file gem.prefab", "box spawn")
+        assert 'spawn("gem.prefab")' in ui.text()
+
+
+def test_a_score_label_is_made_by_dragging(tmp_path):
+    with on_canvas(tmp_path, "var score = 0\n\non start { }\n", FILES) as ui:
+        x, y = ui.point("out On start.signal")
+        ui.drag((x, y), (x + 300, y))
+        ui.type("set text\n")
+        ui.drag("object Score", "field Set Label.text.target")
+        ui.drag("var score", "in Set Label.text.to")
+        assert "prop score_2: object" in ui.text()
+        assert "score_2.get(Label).text = string(score)" in ui.text()
+        assert 'score_2 = ref("Score")' in ui.text("main.scene")
+        ui.drag("object Score", ui.nothing)
+        assert ui.text().count("prop") == 1 and selected(ui) == ["score_2"]
+        ui.press("f5")
+        ui.frames(5)
+        assert ui.editor.session.scene.find("Score").components[0].text == "0"
+
+
+@pytest.mark.parametrize(
+    ("scene", "dragged", "file", "written"),
+    [
+        (
+            'object A { Button { on_clicked = "main.graph" } }\nobject B { }',
+            "B",
+            "main.scene",
+            'graph("main.graph", b = ref("B"))',
+        ),
+        ('object A from "a.prefab"\nobject B { }', "B", "main.scene", 'b = ref("B")'),
+        ('object A from "a.prefab"', "A/Lamp", "a.prefab", 'lamp = ref("Lamp")'),
+        ('object A from "a.prefab"', "A", KEY, "loose { self }"),
+        ("object B { }", "B", KEY, 'find("B")'),
+    ],
+)
+def test_a_dragged_object_is_set_wherever_the_graph_runs(tmp_path, scene, dragged, file, written):
+    prefab = 'object A { Script { graph = "main.graph" }; object Lamp { } }'
+    with on_canvas(tmp_path, "on clicked { }\n", {"main.scene": scene, "a.prefab": prefab}) as ui:
+        if "/" in dragged:
+            left, top, _, bottom = ui.rect("object A")
+            ui.click((left + 6, (top + bottom) / 2))
+        ui.drag(f"object {dragged}", ui.nothing)
+        assert written in ui.text(file)
+        (problems := ui.editor.service(ProjectProblems)).check()
+        assert not problems.errors
+
+
+def test_promoting(tmp_path):
+    with on_canvas(tmp_path, 'on start { wait(2); spawn("gem.prefab") }\n', FILES) as ui:
+        ui.right_click("in wait.seconds")
+        ui.click("Promote to prop")
+        ui.press("enter")
+        ui.drag("out spawn.result", ui.nothing)
+        ui.click("entry Promote to variable")
+        ui.type("gem\n")
+        assert ui.text().startswith(
+            "prop seconds: float = 2 var gem: object on start { wait(seconds)"
+        )
+        assert "gem = spawn_result" in ui.text()
+
+
+def test_deleting_a_box_leaves_no_ghost(tmp_path):
+    text = 'var n = 1\non start { self.get(Label).text = "{n * 2 + n}"; wait(1) }\n'
+    with on_canvas(tmp_path, text) as ui:
+        for title in ('"{n * 2 + n}"', "Set Label.text"):
+            ui.click(f"box {title}")
+            ui.press("delete")
+        assert ui.text() == "var n = 1 on start { wait(1) }"
+
+
+def test_what_the_project_finds_is_marked_on_its_node(tmp_path):
+    with on_canvas(tmp_path, 'on start { log(input.down("dsah")) }\n', FILES) as ui:
+        ui.until(lambda: titled(ui.document.picture, "input.down").problems)
+        assert ui.has("first problem")
+        ui.menu("field input.down.action", "dash")
+        ui.until(lambda: not titled(ui.document.picture, "input.down").problems)
+
+
+@pytest.mark.parametrize("half", ['title = "Ga', "[inp", 'modules = ["no.py"]', "size = [1]"])
+def test_half_typed_settings_break_nothing(tmp_path, half):
+    with on_canvas(tmp_path, 'var n = 0\non start { log(input.down("left")) }\n', FILES) as ui:
+        ui.documents.change("Type", {"game.toml": half})
+        ui.until(lambda: ui.has("problem 0"))
+        for steps in (["var n"], ["field input.down.action", "right"], ["Add a node"]):
+            ui.menu(*steps)
+        ui.type("delay\n")
+        ui.right_click("var n")
+        ui.menu("Find references", "tab Scene", "object Hero", "tab Game")
+        ui.open("other.graph")
+        assert '"right"' in ui.text() and "wait(" in ui.text() and ui.has("event won")
+        assert not ui.editor.log.errors
+
+
+def test_the_palettes_tree_and_its_long_names(tmp_path):
+    with on_canvas(tmp_path, "on start { }\n", FILES) as ui:
+        ui.right_click(ui.nothing)
+        assert ui.rect("branch Animator")[1] < ui.rect("branch Flow")[1]
+        ui.press("left", "down", "down", "right")
+        assert not ui.has("branch Animator")
+        ui.menu("branch Events", "branch Flow", "entry While")
+        assert "while" in ui.text()
+
+
+def test_references_lead_to_their_nodes(tmp_path):
+    with on_canvas(tmp_path, 'on start { emit won; spawn("gem.prefab") }\n', FILES) as ui:
+        ui.click("box Emit won")
+        assert ui.has("sends 0") and ui.has("hears 0")
+        ui.move("box Emit won")
+        ui.until(lambda: ui.has("tip Heard by other.graph (on won)"))
+        ui.press("alt+shift+f")
+        ui.click("found 2")
+        assert (ui.editor.active.key, selected(ui)) == ("other.graph", ["On won"])
+        ui.right_click("file gem.prefab")
+        ui.menu("Find references", "found 0")
+        assert selected(ui) == ["spawn"]
+        ui.press("ctrl+shift+f")
+        ui.type("WINNER")
+        ui.click("found 0")
+        assert selected(ui) == ["add_tag"]

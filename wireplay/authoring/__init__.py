@@ -1,0 +1,1 @@
+"""What an editor asks about a project, answered with no window."""
