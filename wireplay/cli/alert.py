@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from contextlib import suppress
 
 _ERROR_ICON_IN_FRONT = 0x10 | 0x10000
@@ -29,7 +30,7 @@ def _ask_a_program(title: str, message: str) -> None:
     commands = (
         ["zenity", "--error", "--no-markup", f"--title={title}", f"--text={message}"],
         ["kdialog", f"--title={title}", f"--error=<pre>{html.escape(message)}</pre>"],
-        ["xmessage", "-center", f"Cannot start {title}:\n{message}"],
+        ["xmessage", "-center", "-title", title, textwrap.fill(message)],
     )
     # An export puts its own libraries first, and they may not suit the system's programs.
     variables = os.environ | {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG", "")}

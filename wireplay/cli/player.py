@@ -59,7 +59,8 @@ def _command(
     except (Failure, GraphError) as error:
         say(error)
         if not headless and frames is None:  # with those, a script started it
-            alert(Path(sys.executable).stem, str(error))
+            cause = str(error).removeprefix("error: ")
+            alert(Path(sys.executable).stem, f"The game cannot start: {cause}")
         raise typer.Exit(1) from None
 
 

@@ -51,7 +51,7 @@ class AudioOutput:
         self._voices: list[_Voice] = []
         self._tracks: list[_Track] = []
         self._music: Music | None = None
-        self._last_update = time.monotonic()
+        self._last_update = time.perf_counter()
 
     def update(self, scene: Scene) -> None:
         audio = scene.services.get(Audio)
@@ -137,7 +137,7 @@ class AudioOutput:
             self._voices.remove(voice)
 
     def _update_music(self, audio: Audio) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         elapsed, self._last_update = min(0.1, now - self._last_update), now
         if audio.music is not self._music:
             self._music = audio.music

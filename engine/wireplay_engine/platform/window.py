@@ -24,7 +24,7 @@ _PROBE_HINTS = {0x20004: 0, 0x22002: 3, 0x22003: 3, 0x22006: 1, 0x22008: 0x32001
 _PLATFORM_HINT, _ANY_PLATFORM, _X11 = 0x50003, 0x60000, 0x60004
 _COCOA_CHANGES_FOLDER_HINT = 0x51001
 _NO_OPENGL = (
-    "the window cannot open, as the graphics driver lacks OpenGL 3.3; update the driver, "
+    "the graphics driver lacks OpenGL 3.3, which a window needs; update the driver, "
     "or in a virtual machine or on a remote desktop turn on 3D acceleration"
 )
 _CALLBACKS: list[object] = []  # GLFW calls them while the window is open

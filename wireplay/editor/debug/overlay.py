@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 from imgui_bundle import imgui
 
@@ -142,7 +142,7 @@ def _pulse(painter: Painter, curves: list[Curve], strength: float, is_moving: bo
     strength = round(strength * 16) / 16  # few colours, as they are cached
     painter.stroke(curves, PULSE, 8, 0.2 * strength)
     painter.stroke(curves, PULSE, 2.6, strength)
-    along = monotonic() * _DOT_SPEED % _DOT_GAP
+    along = perf_counter() * _DOT_SPEED % _DOT_GAP
     for curve in curves if is_moving else ():
         length = abs(curve[3][0] - curve[0][0]) + abs(curve[3][1] - curve[0][1])
         even = _evenly(curve) if curve[0] == curve[1] else curve
