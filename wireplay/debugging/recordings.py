@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
+import io
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,27 +12,26 @@ from wireplay.recording.file import Recording, RecordingError
 from wireplay.recording.frames import Frame
 from wireplay.recording.recorder import header_for, make_way, too_large
 from wireplay.recording.timeline import Timeline
-from wireplay_engine.held_files import patiently
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.files import write_atomically
 
 
 def save(timeline: Timeline, path: Path) -> None:
     """It replaces only a recording. Raises RecordingError."""
     loading, *frames = timeline._frames
     header = header_for(path, timeline.project, timeline.start, loading.state or 0)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    content = io.BytesIO()
+    writer = file.Writer(content, header)
+    if not writer.add(frames):
+        raise RecordingError(path, too_large())
+    writer.finish()
     try:
         make_way(path)
-        with temporary.open("wb") as stream:
-            writer = file.Writer(stream, header)
-            if not writer.add(frames):
-                raise RecordingError(path, too_large())
-            writer.finish()
-        patiently(lambda: temporary.replace(path))
+        write_atomically(path, content.getvalue())
     except OSError as error:
         raise RecordingError(path, f"cannot write the file: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+    except GraphError as error:
+        raise RecordingError(path, error.problems[0].message) from None
 
 
 def timeline_of(recording: Recording, project: Project) -> Timeline:

@@ -186,8 +186,11 @@ class Window:
         rl.MemFree(data)
         temporary = Path(f"{path}.tmp")
         temporary.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(png)
-        patiently(lambda: temporary.replace(path))
+        try:
+            temporary.write_bytes(png)
+            patiently(lambda: temporary.replace(path))
+        finally:
+            temporary.unlink(missing_ok=True)
 
 
 def _hide_f12_from_raylib() -> None:

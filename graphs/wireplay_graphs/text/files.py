@@ -99,8 +99,9 @@ def _clear_temporary_files(folder: Path) -> None:
     """Deletes those that a killed writer left. Once for each folder, as it reads every name."""
     with contextlib.suppress(OSError):
         for name in filter(_TEMPORARY.fullmatch, os.listdir(folder)):
-            if time.time() - (folder / name).stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                (folder / name).unlink()
+            with contextlib.suppress(OSError):
+                if time.time() - (folder / name).stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                    (folder / name).unlink()
 
 
 def _replace(source: Path, target: Path) -> None:

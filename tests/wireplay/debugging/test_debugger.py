@@ -1,3 +1,4 @@
+import os
 import threading
 from functools import partial
 from importlib.util import find_spec
@@ -419,9 +420,12 @@ def test_a_recording_is_saved_and_opened(play, tmp_path):
     game = play()
     game.frames(12)
     (tmp_path / "notes.txt").write_text("mine")
+    (left_by_a_kill := tmp_path / ".a.replay.0123456789ab.tmp").touch()
+    os.utime(left_by_a_kill, (0, 0))
     with pytest.raises(file.RecordingError, match="not a recording"):
         recordings.save(game.timeline, tmp_path / "notes.txt")
     recordings.save(game.timeline, tmp_path / "a.replay")
+    assert not left_by_a_kill.exists()
     for text, difference in ((A, None), (A.replace("frame * 2", "frame + 1"), (2, 2))):
         project = with_texts(game.timeline.project, {"a.graph": text})
         opened = recordings.timeline_of(file.read(tmp_path / "a.replay"), project)
