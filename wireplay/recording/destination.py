@@ -20,8 +20,9 @@ class Destination:
 
     def __init__(self, path: Path) -> None:
         self._path = path = Path(os.path.realpath(path))
-        self._earlier = path.with_name(f"{path.stem}.earlier{path.suffix}")
-        self._part = path.with_name(f"{path.stem}.part{path.suffix}")
+        # These two get replaced, so their endings are none that a person gives a recording.
+        self._earlier = path.with_name(f"{path.name}.earlier")
+        self._part = path.with_name(f"{path.name}.part")
         self._has_earlier = False
         self._stream: BinaryIO | None = None
 

@@ -32,8 +32,15 @@ def test_a_full_disk_leaves_the_earlier_recording(earlier, room, tmp_path):
     assert played.returncode == 1 and "a.replay: error" in played.stderr
     assert earlier.read_bytes() == before
     has_begun = room == 1000
-    assert sorted(os.listdir(earlier.parent)) == ["a.part.replay"] * has_begun + ["a.replay"]
+    assert sorted(os.listdir(earlier.parent)) == ["a.replay"] + ["a.replay.part"] * has_begun
     assert ("the earlier recording is kept" in played.stderr) == has_begun
+
+
+def test_recordings_with_like_names_are_left_alone(earlier, tmp_path):
+    before = earlier.read_bytes()
+    (kept := earlier.with_name("a.earlier.replay")).write_bytes(before)
+    record(tmp_path / "game", earlier, 30)
+    assert kept.read_bytes() == before
 
 
 def test_a_whole_recording_replaces_the_earlier_one_through_a_link(earlier, tmp_path):
