@@ -88,20 +88,33 @@ def test_the_editor_opens_on_the_monitor(wireplay, tmp_path, monkeypatch):
     assert len(Image.fromarray(pixels[:24, :200]).getcolors(1 << 24)) > 20, "so are the menus"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there does the test choose the driver")
-@pytest.mark.parametrize("command", ["run", "edit", "join"])
-def test_an_old_opengl_is_named_as_the_cause(tmp_path, command):
-    if command == "edit":
-        pytest.importorskip("imgui_bundle")
-    done = subprocess.run(
-        [sys.executable, "-m", "wireplay", command, write_project(tmp_path, {})],
+def with_an_old_opengl(*arguments):
+    if sys.platform != "linux":
+        pytest.skip("only on Linux can a test choose the driver")
+    return subprocess.run(
+        [sys.executable, "-m", "wireplay", *arguments],
         env=os.environ | {"MESA_GL_VERSION_OVERRIDE": "2.1"},
         capture_output=True,
         text=True,
         timeout=120,
     )
+
+
+@pytest.mark.parametrize("command", ["run", "edit", "join"])
+def test_an_old_opengl_is_named_as_the_cause(tmp_path, command):
+    if command == "edit":
+        pytest.importorskip("imgui_bundle")
+    done = with_an_old_opengl(command, write_project(tmp_path, {}))
     assert done.returncode == 1 and "driver lacks OpenGL 3.3" in done.stderr
     assert "display" not in done.stderr
+
+
+def test_counted_frames_and_replays_go_on_with_an_old_opengl(tmp_path):
+    game, recording = write_project(tmp_path, {}), tmp_path / "a.replay"
+    for arguments in (("run", game, "--frames", "3", "--record", recording), ("replay", recording)):
+        done = with_an_old_opengl(*arguments)
+        assert done.returncode == 0 and "driver lacks OpenGL 3.3" in done.stderr
+        assert "3 frames" in done.stderr and "display" not in done.stderr
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="there a game has a terminal")

@@ -48,6 +48,25 @@ def open_window(project: Project, owned: ExitStack) -> Window | None:
         raise Failure(error) from None
 
 
+def window_or_none(
+    project: Project, owned: ExitStack, instead: str, *, needs_no_viewer: bool
+) -> Window | None:
+    """With no window, says why, and what the command does `instead`.
+
+    A driver without OpenGL 3.3 is a Failure, unless the command is of use with nobody watching.
+    """
+    try:
+        window, cause = open_window(project, owned), "There is no display"
+    except Failure as failure:
+        if not needs_no_viewer:
+            raise
+        say(f"warning: {failure.args[0]}")
+        window, cause = None, "The window cannot open"
+    if window is None:
+        say(f"{cause}, so this {instead} with no window.")
+    return window
+
+
 def play_headless(scene: Scene, frames: int | None, tick: Callable[[float], object]) -> None:
     """Flat out, until the game quits or the frames are played."""
     from wireplay_engine.rendering.view import View

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wireplay.cli.playing import Tier, open_window
+from wireplay.cli.playing import Tier, window_or_none
 from wireplay.cli.reporting import counted, problems_in, say
 
 if TYPE_CHECKING:
@@ -49,9 +49,9 @@ def command(
     with problems_in(project.root):
         key = project.plan(key or start.scene).template.key
     with ExitStack() as owned:
-        window = None if headless else open_window(project, owned)
-        if window is None and not headless:
-            say("There is no display, so this replays with no window.")
+        window = None
+        if not headless:
+            window = window_or_none(project, owned, "replays", needs_no_viewer=True)
         scene = start.new_scene(project, tier.value, is_shown=window is not None)
         owned.callback(scene.unload)
         project.load(scene, key)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wireplay.cli.playing import Tier, fresh_seed, open_window, play_headless
+from wireplay.cli.playing import Tier, fresh_seed, play_headless, window_or_none
 from wireplay.cli.reporting import as_seen_from_here, counted, problems_in, say
 
 if TYPE_CHECKING:
@@ -61,11 +61,12 @@ def command(
         project, key = Project.find(path)
         with problems_in(project.root):
             key = project.plan(key or project.start_scene()).template.key
-        window = None if headless else open_window(project, owned)
-        has_no_display = window is None and not headless
-        if has_no_display:
-            frames = FRAMES_WITH_NO_DISPLAY if frames is None else frames
-            say(f"There is no display, so this plays {counted(frames, 'frame')} with no window.")
+        window, unseen_frames = None, FRAMES_WITH_NO_DISPLAY if frames is None else frames
+        if not headless:
+            instead = f"plays {counted(unseen_frames, 'frame')}"
+            window = window_or_none(project, owned, instead, needs_no_viewer=frames is not None)
+        if lacks_window := window is None and not headless:
+            frames = unseen_frames
         if seed is None:
             seed = fresh_seed() if window and frames is None else 0
         uses_saves = window is not None if saves is None else saves
@@ -75,7 +76,7 @@ def command(
         recorder = _load(project, scene, key, record)
         gc.freeze()
         gc.enable()
-        is_fine = _play(scene, window, frames, screenshot, has_no_display, profile, recorder)
+        is_fine = _play(scene, window, frames, screenshot, lacks_window, profile, recorder)
     raise typer.Exit(0 if is_fine and not (recorder and recorder.has_failed) else 1)
 
 
@@ -134,7 +135,7 @@ def _play(
             print(profile)
         scene.unload()
     if screenshot and window is None:
-        say(f"{screenshot}: error: a screenshot needs a display")
+        say(f"{screenshot}: error: a screenshot needs a display with OpenGL 3.3")
         is_fine = False
     if scene.errors:
         total = counted(sum(error.count for error in scene.errors), "run-time error")
