@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.arguments import picture_file
-from wireplay.cli.reporting import problems_in, say
+from wireplay.cli.reporting import Failure, problems_in, say
 from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
@@ -40,8 +40,7 @@ def command(
     try:
         pairs = version_pairs(old, new)
     except NotFound as error:
-        say(f"error: {error}")
-        raise typer.Exit(1) from None
+        raise Failure(error) from None
     rows, has_failed = [], False
     totals: Counter[str] = Counter()
     projects: dict[Path, Project] = {}

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from wireplay.cli.reporting import as_seen_from_here, how_to_install, problems_in, say
+from wireplay.cli.reporting import Failure, as_seen_from_here, how_to_install, problems_in, say
 
 
 def command(
@@ -40,8 +40,7 @@ def command(
             raise typer.Exit(1)
         contents = contents_of(project, inspection)
     if find_spec("PyInstaller") is None:
-        say(f"error: exporting needs PyInstaller; {how_to_install('export')}")
-        raise typer.Exit(1)
+        raise Failure(f"exporting needs PyInstaller; {how_to_install('export')}")
     from wireplay.exporting.export import STEPS, export, trial_failure
 
     for name in sorted({module.partition(".")[0] for module in contents.modules}):

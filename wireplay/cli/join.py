@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.playing import FRAME_SECONDS, fresh_seed, open_window
-from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.reporting import Failure, counted, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.network.client import Client
@@ -44,15 +44,13 @@ def command(
         raise typer.BadParameter(str(error), param_hint="ADDRESS") from None
     if _LIKE_AN_ADDRESS.fullmatch(str(path)) and not os.path.exists(path):
         example = f"wireplay join . {str(path).replace(':/', '://')}"
-        say(f"error: your copy of the project comes before the address, as in: {example}")
-        raise typer.Exit(1)
+        raise Failure(f"your copy of the project comes before the address, as in: {example}")
     project, _ = Project.find(path)
     with ExitStack() as owned, problems_in(project.root):
-        # The window comes first, as the server will not wait long for an answer.
+        # The window comes first, so that nobody joins who cannot play.
         window = None if headless else open_window(project, owned)
         if window is None and not headless:
-            say("error: there is no display; pass --headless to join with no window")
-            raise typer.Exit(1)
+            raise Failure("there is no display; pass --headless to join with no window")
         client = Client(project, headless=headless, saves=not headless, seed=fresh_seed())
         owned.callback(client.close)
         try:

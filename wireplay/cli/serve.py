@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from wireplay.cli.playing import fresh_seed
-from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.reporting import Failure, counted, problems_in, say
 from wireplay.cli.spooling import spooled_output
 
 
@@ -56,8 +56,7 @@ def command(
         cause = getattr(error, "strerror", None) or error
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             cause = "the port is in use, perhaps by another server; choose another --port"
-        say(f"error: cannot listen on {host}:{port}: {cause}")
-        raise typer.Exit(1) from None
+        raise Failure(f"cannot listen on {host}:{port}: {cause}") from None
     gc.freeze()
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):

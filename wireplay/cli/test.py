@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import typer
 
-from wireplay.cli.reporting import say
+from wireplay.cli.reporting import Failure
 
 SETTINGS = {"allow_extra_args": True, "ignore_unknown_options": True}
 _PYTEST_USAGE_ERROR = 4
@@ -15,8 +15,7 @@ _PYTEST_USAGE_ERROR = 4
 def command(context: typer.Context) -> None:
     """Run a game's tests. Give a folder or a file, and any of pytest's options."""
     if find_spec("pytest") is None:
-        say("error: this needs pytest; install it with `pip install pytest`")
-        raise typer.Exit(1)
+        raise Failure("this needs pytest; install it with `pip install pytest`")
     import pytest
 
     plugins = ["-p", "wireplay.testing.plugin", "-p", "no:cacheprovider"]
