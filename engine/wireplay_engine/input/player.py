@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from wireplay_engine.input.controls import ACTION_PREFIX
 from wireplay_engine.values import Vec2
 
@@ -9,6 +11,9 @@ from wireplay_engine.values import Vec2
 PRESS_AT = 0.5
 RELEASE_BELOW = 0.4
 _LONGEST_BACKLOG = 32
+
+UpdateKind = Literal["fixed_update", "update"]
+UPDATE_KINDS: tuple[UpdateKind, ...] = ("fixed_update", "update")
 
 
 class Changes:
@@ -55,8 +60,8 @@ class Player:
         self.for_fixed = Changes()
         self.for_update = Changes()
         self.seen = Changes()
-        # What the latest unpaused update (False) and fixed update (True) were left holding.
-        self._believed_held: dict[bool, list[str]] = {False: [], True: []}
+        # The actions that were still down after the latest unpaused update of each kind.
+        self._believed_held: dict[UpdateKind, list[str]] = {kind: [] for kind in UPDATE_KINDS}
         # Actions whose columns are out of date.
         self.stale: dict[str, None] = {}
 
@@ -76,19 +81,22 @@ class Player:
             del self.held[action]
             _count(action, self.for_fixed.released, self.for_update.released)
 
-    def catch_up(self, fixed: bool) -> list[str]:
+    def backlog(self, kind: UpdateKind) -> Changes:
+        return self.for_update if kind == "update" else self.for_fixed
+
+    def catch_up(self, kind: UpdateKind) -> list[str]:
         """Before an unpaused update: adds to `seen` the releases that it missed, and gives them."""
-        seen, waiting = self.seen, self.for_fixed if fixed else self.for_update
+        seen, waiting = self.seen, self.backlog(kind)
         missed = [
             action
-            for action in self._believed_held[fixed]
+            for action in self._believed_held[kind]
             if action not in seen.released
             and action not in waiting.released
             and (action not in self.held or action in seen.pressed)
         ]
         seen.released |= dict.fromkeys(missed, 1)
         down = {**self.held, **waiting.released}
-        self._believed_held[fixed] = [action for action in down if action not in waiting.pressed]
+        self._believed_held[kind] = [action for action in down if action not in waiting.pressed]
         return missed
 
     def is_down(self, action: str) -> bool:

@@ -20,7 +20,7 @@ from wireplay_engine.input.controls import (
     suggestion,
 )
 from wireplay_engine.input.menu_presses import MenuPresses
-from wireplay_engine.input.player import PRESS_AT, Changes, Player
+from wireplay_engine.input.player import PRESS_AT, UPDATE_KINDS, Changes, Player, UpdateKind
 from wireplay_engine.input.saved_bindings import SavedBindings
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
@@ -59,10 +59,12 @@ class Input:
         self._player_column = scene.tables["objects"].column("player", "int")
         self._rebinding = ""
         self._menu: MenuPresses | None = None
-        self._busy = self._pressed_in_pause = self._shown_in_pause = self._has_pointer = False
-        # Kinds of update, as in "is it fixed": the one to come, and those that may miss a release.
-        self._coming: bool | None = None
-        self._behind: set[bool] = set()
+        self._has_pointer = False
+        self._busy = False  # some player has changes to show, or to take away again
+        self._pressed_in_pause = False  # the latest events arrived while the game stood still
+        self._shown_in_pause = False  # what the players' `seen` holds was shown during a pause
+        self._coming_update: UpdateKind | None = None  # None once its pass has begun
+        self._may_miss_release: set[UpdateKind] = set()
         self._sight: object = None
         self._view = scene.services[View]
         self._saved = SavedBindings(scene.services[Saves])
@@ -271,7 +273,7 @@ class Input:
             self._place_pointers()
 
     def _apply_all(self) -> None:
-        self._busy, self._behind = True, {False, True}
+        self._busy, self._may_miss_release = True, set(UPDATE_KINDS)
         self._pressed_in_pause = self._is_halted()
         for control, value, y, row in self.applied:
             player = self._player(row)
@@ -334,7 +336,8 @@ class Input:
     def _end_pause(self) -> None:
         """What was pressed on a pause menu must not reach the game that goes on after it."""
         if self._pressed_in_pause and not self._is_halted():
-            self._pressed_in_pause, self._busy, self._behind = False, True, {False, True}
+            self._pressed_in_pause = False
+            self._busy, self._may_miss_release = True, set(UPDATE_KINDS)
             for control in self._menu.end_pause(self._players[0]) if self._menu else ():
                 self._refresh(self._players[0], control)
             for player in self._players.values():
@@ -342,40 +345,40 @@ class Input:
                 player.for_update.clear()
 
     def _begin_fixed_step(self) -> None:
-        self._coming = True
+        self._coming_update = "fixed_update"
         if self._busy:
-            self._show(fixed=True)
+            self._show("fixed_update")
 
     def _begin_update(self) -> None:
-        self._coming = False
+        self._coming_update = "update"
         if self._busy:
-            self._show(fixed=False)
+            self._show("update")
 
-    def _show(self, fixed: bool) -> None:
+    def _show(self, kind: UpdateKind) -> None:
         self._end_pause()
         self._busy, self._shown_in_pause = False, self._scene.paused
         for player in self._players.values():
-            self._set_seen(player, (player.for_fixed if fixed else player.for_update).take())
+            self._set_seen(player, player.backlog(kind).take())
             self._busy |= bool(player.seen or player.for_fixed or player.for_update)
 
     def _before_pass(self) -> None:
         """A pause may have begun or ended since `_show`, in a wait or in the pass before."""
-        fixed, self._coming = self._coming, None
-        if not (self._behind or self._shown_in_pause) or self._scene.paused:
+        kind, self._coming_update = self._coming_update, None
+        if not (self._may_miss_release or self._shown_in_pause) or self._scene.paused:
             return
         if self._shown_in_pause:
             self._shown_in_pause = False
             self._end_pause()
             for player in self._players.values():
                 self._set_seen(player, Changes())
-        if fixed is not None and fixed in self._behind:
+        if kind is not None and kind in self._may_miss_release:
             players = self._players.values()
             for player in players:
-                if missed := player.catch_up(fixed):
+                if missed := player.catch_up(kind):
                     self._write_columns(player, missed)
                     self._busy = True
-            if not any(it.for_fixed if fixed else it.for_update for it in players):
-                self._behind.remove(fixed)
+            if not any(it.backlog(kind) for it in players):
+                self._may_miss_release.remove(kind)
 
     def _set_seen(self, player: Player, seen: Changes) -> None:
         before, player.seen = player.seen, seen
