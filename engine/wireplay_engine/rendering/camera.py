@@ -62,7 +62,9 @@ class Camera(Component):
 
     def _viewpoint(self) -> Viewpoint:
         center = self._within_bounds(_drawn_position(self.game_object))
-        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), self.game_object._world()[1])
+        # Not `world_rotation`, which would put the view upside down under a mirrored hero.
+        _, rotation, _ = self.game_object._world()
+        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), rotation)
 
     def _within_bounds(self, center: Vec2) -> Vec2:
         size, zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)

@@ -168,7 +168,8 @@ class TileMap(PhysicsPart, ExecuteInEditor):
     def _outlines(self) -> list[Outline]:
         tiled = self._loaded()
         with blaming(self.file):
-            if self.game_object.world_rotation or min(self.game_object.world_scale) < 0:
+            _, rotation, scale = self.game_object._world()
+            if rotation or min(scale) < 0:
                 raise GameError("turning or mirroring a map is not supported")
             return map_outlines(tiled, Surface(self.physics_layer))
 
