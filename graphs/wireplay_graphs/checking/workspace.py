@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import declarations, lost_writes, roots, sharing, traits
+from wireplay_graphs.checking import declarations, lost_writes, roots, shared_lists, traits
 from wireplay_graphs.checking.accesses import Accesses
 from wireplay_graphs.checking.unit import Event, Member, Root, Unit, Variable
 from wireplay_graphs.model import Kind, Model, TypeName
@@ -241,8 +241,8 @@ class Workspace:
 
 
 def _warn_of_copies_and_sharing(unit: Unit) -> None:
-    sharing.warn_of_repeats(unit)
+    shared_lists.warn_of_repeats(unit)
     for root in unit.roots:
         accesses = Accesses(unit, root.node)
         lost_writes.warn_of_lost_writes(accesses)
-        sharing.warn_of_sharing(accesses)
+        shared_lists.warn_of_sharing(accesses)
