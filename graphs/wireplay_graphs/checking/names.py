@@ -162,7 +162,7 @@ def infer_member(scope: Scope, node_id: int, may_act: bool) -> Type:
         scope.unit.meanings[node_id] = FieldUse(receiver)
         return holder.fields[name]
     if other := scope.workspace.unit_of(holder):
-        member = scope.workspace.member(other, name)
+        member = scope.workspace.member_for(scope.unit, other, name)
         if isinstance(member, Variable) and member.kind in (Kind.PROP, Kind.VAR):
             fit(scope, receiver)
             return _member_value(scope, node_id, member, receiver)
@@ -309,7 +309,7 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
         return found
     assert receiver is not None
     other = workspace.unit_of(holder.named if isinstance(holder, TypeOf) else holder)
-    member = workspace.member(other, name) if other else None
+    member = workspace.member_for(scope.unit, other, name) if other else None
     if isinstance(member, Root | UserRecord) and (
         isinstance(holder, TypeOf) or isinstance(member, Root)
     ):

@@ -55,6 +55,9 @@ class Workspace:
         self._resolving: set[tuple[Unit, int]] = set()
         self._shared: dict[tuple[Kind, str], tuple[Unit, int]] | None = None
         self._broken_uses: dict[Unit, list[Problem]] = {}
+        # A global or an event is resolved without a check of the whole file that declares it.
+        self._declarers: dict[Unit, dict[Unit, None]] = {}  # by the file that names one
+        self._unchecked_defaults: dict[tuple[Unit, int], None] = {}
 
     def check(self, key: str, model: Model | None = None) -> Unit:
         """Checks a file and those that it uses. Raises GraphError only for its own syntax."""
@@ -64,6 +67,7 @@ class Workspace:
             unit.is_checked = True
             for each in fresh:  # which grows as it goes
                 self._check_declarations(each)
+                self._check_what_is_shared(each)
                 for used in each.uses:
                     if not used.is_checked:
                         used.is_checked = True
@@ -110,12 +114,25 @@ class Workspace:
                     roots.check_on(self, unit, member_id, node.name)
             else:
                 member = self._resolved(unit, node_id)
-                if node.kind in (Kind.FUNC, Kind.EVENT, Kind.RECORD):
-                    declarations.check_defaults(self, unit, node_id, member)
+                self._check_defaults(unit, node_id)
                 if isinstance(member, Root):
                     roots.check_func(self, member)
                 elif node.kind in (Kind.EVENT, Kind.GLOBAL):
                     self._check_agreement(unit, node_id)
+
+    def _check_defaults(self, unit: Unit, node_id: int) -> None:
+        if (unit, node_id) in self._unchecked_defaults:
+            del self._unchecked_defaults[unit, node_id]
+            declarations.check_defaults(self, unit, node_id, unit.members[node_id])
+
+    def _check_what_is_shared(self, user: Unit) -> None:
+        """Finishes the globals and events that `user` names, and the records that they hold."""
+        while owed := [it for it in self._unchecked_defaults if not it[0].is_checked]:
+            for unit, node_id in owed:
+                self._check_defaults(unit, node_id)
+        for declarer in self._declarers.pop(user, ()):
+            if declarer is not user and self.problems(declarer):  # the declaration's, perhaps
+                user.uses.append(declarer)
 
     def _check_agreement(self, unit: Unit, node_id: int) -> None:
         node = unit.model[node_id]
@@ -159,6 +176,8 @@ class Workspace:
             self._resolving.add((unit, node_id))
             unit.members[node_id] = declarations.resolve(self, unit, node_id)
             self._resolving.discard((unit, node_id))
+            if unit.model[node_id].kind in (Kind.FUNC, Kind.EVENT, Kind.RECORD):
+                self._unchecked_defaults[unit, node_id] = None
         return unit.members[node_id]
 
     def _shared_names(self) -> dict[tuple[Kind, str], tuple[Unit, int]]:
@@ -186,18 +205,19 @@ class Workspace:
                         found = used, other
         if found is None:
             return None
-        member = self._resolved(*found)
-        declarer, node_id = found
-        if isinstance(member, Event) and node_id not in declarer.inputs and not declarer.is_checked:
-            declarations.check_defaults(self, declarer, node_id, member)
-        if declarer.problems:  # its declaration may be among them
-            user.uses.append(declarer)
-        return member
+        self._declarers.setdefault(user, {})[found[0]] = None
+        return self._resolved(*found)
 
     # What the checker's parts ask for.
 
     def member(self, unit: Unit, name: str) -> Member:
         return self._resolved(unit, unit.names[name]) if name in unit.names else None
+
+    def member_for(self, user: Unit, unit: Unit, name: str) -> Member:
+        """`user` then depends on that file, even if it came by way of a global or an event."""
+        if name in unit.names and unit is not user and unit not in user.uses:
+            user.uses.append(unit)
+        return self.member(unit, name)
 
     def unit_of(self, kind: Type) -> Unit | None:
         return self._by_type.get(kind)

@@ -117,6 +117,22 @@ def test_users_of_a_file_follow_it_and_can_hold_it_back(start):
     assert game.globals.total == 226
 
 
+def test_a_graph_follows_the_record_of_a_global_that_it_names_without_use(start):
+    shared = "record Purse { gold: int = 0, gems: int = 50 }\nglobal purse = Purse()"
+    game = start({"a.graph": "on update { purse.gold += 1 }", "shared.graph": shared})
+    assert game.save({"shared.graph": shared.replace("{ gold", "{ keys: int = 9, gold")}) == []
+    game.step()
+    assert game.globals.purse == (9, 2, 50)
+
+
+def test_a_graph_follows_the_defaults_of_an_event_that_it_names_without_use(start):
+    user = "var n = 0\non update { emit paid() to self }\non paid(gold) { n += gold }"
+    game = start({"a.graph": user, "shared.graph": "event paid(gold: int = 1)"})
+    assert game.save({"shared.graph": "event paid(gold: int = 10)"}) == []
+    game.step()
+    assert game.graph("A").n == 13
+
+
 def test_a_graph_on_one_hook_and_an_event_handler_follow(start):
     scene = 'object A { Shape { on_component_update = "a.graph" } }\nobject B from "a.prefab" {}'
     handler = "event hit()\non hit { n += 100 }\n"
