@@ -6,20 +6,30 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.accesses import (
     Accesses,
     Change,
+    FieldPath,
     Write,
     declaration_of,
     first_value,
     holder_of,
     index_inputs,
+    name_of,
     without_fields,
 )
-from wireplay_graphs.checking.unit import Input, Unit
+from wireplay_graphs.checking.unit import Applied, Input, Unit
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.problems import Code
+from wireplay_graphs.registry import Declaration
 
-_GIVE_NEW_LISTS = {
+_COPIERS = (
     *("list/copy", "list/slice", "list/reversed", "list/sorted", "random/shuffled"),
     *("map/copy", "map/keys", "map/values"),
+)
+# The nodes that give a new list or map, and what to do instead of changing it.
+_GIVE_NEW_LISTS = {
+    **dict.fromkeys(_COPIERS, "change the original"),
+    "saving/saved": "keep it in a `let`, change that, and `save` it",
+    "input/input.bindings": "keep it in a `let`, change that, and give it to `input.bind`",
+    "tag/all_with_tag": "use an object's `add_tag`, `remove_tag` or `destroy`",
 }
 
 
@@ -32,8 +42,9 @@ def warn_of_lost_writes(accesses: Accesses) -> None:
             _warn(unit, write.target, advice)
     for change in accesses.changes:
         if maker := _thrown_away_copy(accesses, change):
-            message = f"this changes only the copy that `{maker}` gives, which nothing reads"
-            _warn(unit, change.container, f"{message}; change the original")
+            message = f"this changes only the copy that `{maker.name}` gives, which nothing reads"
+            advice = _GIVE_NEW_LISTS.get(maker.path) or f"use {maker.changed_by}"
+            _warn(unit, change.container, f"{message}; {advice}")
 
 
 def _warn(unit: Unit, given: Input, message: str) -> None:
@@ -67,14 +78,31 @@ def _advice(unit: Unit, write: Write) -> str | None:
         items = unit.inputs[write.local.node]["items"]
         if not isinstance(items.type, types.ListOf):
             return f"{lost}, and is not used again"
-        target = ".".join(("items[i]", *write.fields))
-        return f"{lost} of the item; walk `range(length(items))` and assign `{target}`"
+        return f"{lost} of the item; {_loop_that_writes(unit, items, write.fields)}"
     if declarer is Kind.FUNC:
         return f"{lost} of the argument; `return` it, and assign the result"
     value = first_value(unit, write.local)
     if value is None or _is_place(unit, value):
         return f"{lost}; assign it back afterwards, or change the original"
     return f"this has no effect, as `{name}` is not read again" if write.fields else None
+
+
+def _loop_that_writes(unit: Unit, items: Input, fields: FieldPath) -> str:
+    path = "".join(f".{field}" for field in fields)
+    maker, meaning = (
+        declaration_of(unit, items.expression),
+        unit.meanings.get(items.expression or 0),
+    )
+    if maker and maker.path == "map/values" and isinstance(meaning, Applied):
+        name = _name_or(unit, meaning.arguments[0], "entries")
+        return f"write `for key in {name}` and assign `{name}[key]{path}`"
+    name = _name_or(unit, items, "items")
+    return f"walk `range(length({name}))` and assign `{name}[i]{path}`"
+
+
+def _name_or(unit: Unit, given: Input | None, otherwise: str) -> str:
+    holder = holder_of(unit, given) if given else None
+    return otherwise if holder is None else name_of(holder)
 
 
 def _is_place(unit: Unit, value: Input) -> bool:
@@ -85,7 +113,7 @@ def _is_place(unit: Unit, value: Input) -> bool:
     return unit.model[node_id].kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX)
 
 
-def _thrown_away_copy(accesses: Accesses, change: Change) -> str | None:
+def _thrown_away_copy(accesses: Accesses, change: Change) -> Declaration | None:
     """The node that made the list or map, if nothing else can see that."""
     unit, made = accesses.unit, change.container
     local = holder_of(unit, made)
@@ -96,5 +124,5 @@ def _thrown_away_copy(accesses: Accesses, change: Change) -> str | None:
     maker = declaration_of(unit, made.expression)
     # Changing a `changed_by` copy directly has a warning of its own.
     if maker and (maker.path in _GIVE_NEW_LISTS or (maker.changed_by and local)):
-        return maker.name
+        return maker
     return None

@@ -80,7 +80,7 @@ def _check_literal(unit: Unit, node_id: int) -> None:
         holder = _kept_container(unit, given)
         if holder in seen:
             same = f"`{name_of(holder)}` stands here more than once, {_SHOWS_IN_ALL}"
-            _warn(unit, given, f"{same}; make a new one for each")
+            _warn(unit, given, f"{same}; make a new one for each, or make it a `const`")
             return
         if holder is not None:
             seen.add(holder)
