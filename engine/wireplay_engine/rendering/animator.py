@@ -145,7 +145,8 @@ class Animations:
             change = rate * frame_seconds(self._scene, objects)
             after = before + np.where(np.isnan(change), 0.0, change)
             after[np.isnan(after) | (loop & np.isinf(after))] = 0.0
-        at["progress"][rows] = after = np.where(loop, after % length, after.clip(0, length))
+            after = np.where(loop, after % length, after.clip(0, length))
+        at["progress"][rows] = after
         step = (after + _ROUNDING).astype(np.int64)
         is_first, is_last = after <= _ROUNDING, step >= length
         was_at_end = np.where(is_backwards, before <= _ROUNDING, before + _ROUNDING >= length)

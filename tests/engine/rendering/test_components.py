@@ -145,6 +145,7 @@ def test_a_clip_finishes_once(scene):
     assert (ended, animator.is_finished) == (["hit"], True)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("size", [0.07, 1, 3, 1000, 1e308, float("inf")])
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize("start", ["fields", "speed, play", "play, speed"])
