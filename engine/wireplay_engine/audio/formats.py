@@ -11,6 +11,8 @@ LARGEST_FILE = 256 * 1024 * 1024
 _MOST_WAV_CHUNKS = 256
 _UNKNOWN_LENGTH = 0x7FFF_0000  # a WAV that was written to a pipe claims at least this much
 _LENGTH_SLACK = 64  # some writers count the header among the samples
+_TAG_HEADER = 10
+_MOST_PADDING = 8192  # zeros before an MP3's first frame, as removing its tag can leave
 
 
 def sound_format(file: Path, path: str) -> str:
@@ -26,6 +28,13 @@ def sound_format(file: Path, path: str) -> str:
         raise AssetError(f'cannot play "{path}": {cause}') from None
 
 
+def tag_length(content: bytes) -> int:
+    """How long the ID3 tag is that starts a file, or 0. Some programs put one before a FLAC."""
+    if content[:3] != b"ID3":
+        return 0
+    return _TAG_HEADER + sum((byte & 0x7F) << 7 * at for at, byte in enumerate(content[9:5:-1]))
+
+
 def _sniff(stream: BinaryIO, size: int) -> str:
     head = stream.read(64)
     if head[:4] == b"RIFF" and head[8:12] == b"WAVE":
@@ -37,8 +46,11 @@ def _sniff(stream: BinaryIO, size: int) -> str:
         return ".ogg"
     if head[:4] == b"fLaC":
         return ".flac"
-    is_mpeg_frame = len(head) > 4 and head[0] == 0xFF and head[1] & 0xE6 in (0xE2, 0xE4)
-    if head[:3] == b"ID3" or is_mpeg_frame:
+    if length := tag_length(head):
+        stream.seek(length)
+        return ".flac" if stream.read(4) == b"fLaC" else ".mp3"
+    frame = (head + stream.read(_MOST_PADDING)).lstrip(b"\0")
+    if len(frame) > 4 and frame[0] == 0xFF and frame[1] & 0xE6 in (0xE2, 0xE4):
         return ".mp3"
     raise ValueError("it is not a WAV, Ogg Vorbis, MP3 or FLAC file" if head else "it is empty")
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from raylib import ffi, rl
 
+from wireplay_engine.audio.formats import tag_length
 from wireplay_engine.audio.service import Clip
 
 _TRIAL_BYTES = 64 * 1024
@@ -78,6 +79,7 @@ def _decoded(extension: str, content: Any) -> Iterator[Any]:
 
 def _read(clip: Clip) -> bytes:
     try:
-        return clip.file.read_bytes()
+        content = clip.file.read_bytes()
     except OSError:
         return b""
+    return content[tag_length(content) :] if clip.format == ".flac" else content

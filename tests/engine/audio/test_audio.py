@@ -46,12 +46,19 @@ def test_looping_music_carries_on_when_it_is_asked_for_again(scene):
     assert (audio.music, audio.music_fade) == (None, 2)
 
 
+def test_an_mp3_may_start_with_the_zeros_that_a_removed_tag_left(scene, tmp_path):
+    (tmp_path / "padded.mp3").write_bytes(bytes(1000) + b"\xff\xfb\x90\x00" + bytes(400))
+    scene.services[Audio].play_music("padded.mp3")
+    assert (scene.services[Audio].music.clip.format, scene.errors) == (".mp3", [])
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
         (None, "no file"),
         (lambda whole: b"", "empty"),
         (lambda whole: b"<html>", "not a WAV"),
+        (lambda whole: bytes(len(whole)), "not a WAV"),
         (lambda whole: whole[:30], "cut short"),
         (lambda whole: whole[:44], "cut short"),
         (lambda whole: whole[: len(whole) // 2], "cut short"),

@@ -127,6 +127,13 @@ def test_what_plays_as_a_sound_plays_as_music(speakers, tmp_path):
     assert not speakers.scene.errors
 
 
+def test_a_flac_plays_with_a_tag_before_it(speakers, tmp_path):
+    flac = (Path(__file__).parents[2] / "fixtures" / "tones" / "8-bit.flac").read_bytes()
+    (tmp_path / "tagged.flac").write_bytes(b"ID3\3\0\0\0\0\2\1" + bytes(257) + flac)
+    speakers.audio.play_music("tagged.flac")
+    speakers.until(1300)
+
+
 # The whole header of one second of 16-bit mono, with none of its samples.
 FLAC_HEADER = b"fLaC" + bytes.fromhex("80000022 1000 1000 000000 000000 0ac440f0 0000ac44")
 
