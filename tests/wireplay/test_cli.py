@@ -36,6 +36,17 @@ def test_a_closed_pipe_is_quiet(tmp_path):
         assert game.stderr.read() == b""
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+def test_output_to_a_full_disk_is_an_error_with_no_traceback(tmp_path):
+    write_files(tmp_path, {"a.graph": COUNTER})
+    command = [sys.executable, "-m", "wireplay", "run", tmp_path / "a.graph", "--headless"]
+    with open("/dev/full", "w") as full:
+        pipes = {"stdout": full, "stderr": subprocess.PIPE}
+        done = subprocess.run([*command, "--frames", "2"], env=environment(), text=True, **pipes)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert done.stderr.endswith("cannot write the output: No space left on device\n")
+
+
 def test_check_names_files_from_the_current_folder(wireplay, tmp_path):
     write_project(tmp_path / "games/good", {"a.graph": COUNTER})
     assert wireplay("check", "games")[:2] == (0, "")

@@ -74,7 +74,15 @@ def invoke(app: typer.Typer, arguments: list[str], name: str) -> None:
         print(error, file=sys.stderr)
         sys.exit(1)
     finally:
-        try:
-            print(end="", flush=True)  # a windowed program on Windows has no stream to flush
-        except BrokenPipeError:  # or Python would complain as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_output()
+
+
+def _flush_output() -> None:
+    try:
+        print(end="", flush=True)  # a windowed program on Windows has no stream to flush
+    except OSError as error:
+        # Or Python would complain as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
+            sys.exit(1)
