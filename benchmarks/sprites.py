@@ -88,14 +88,14 @@ def _call_per_sprite(textures: list[Any], places: list[tuple[float, float]]) -> 
 
 
 def _timed(submit: Callable[..., None], *arguments: Any) -> float:
-    with _draw_calls_skipped():
+    with draw_calls_skipped():
         start = perf_counter()
         submit(*arguments)
         return perf_counter() - start
 
 
 @contextmanager
-def _draw_calls_skipped() -> Iterator[None]:
+def draw_calls_skipped() -> Iterator[None]:
     """Makes rendering conditional on a query that saw nothing."""
     import raylib as rl
 

@@ -44,12 +44,18 @@ if TYPE_CHECKING:
     from wireplay_engine.tilemaps.tile_map import TileMap as TileMap
     from wireplay_engine.ui.bar import Bar as Bar
     from wireplay_engine.ui.button import Button as Button
+    from wireplay_engine.ui.dropdown import Dropdown as Dropdown
+    from wireplay_engine.ui.grid import Grid as Grid
     from wireplay_engine.ui.label import Label as Label
     from wireplay_engine.ui.layout import Column as Column
     from wireplay_engine.ui.layout import Row as Row
     from wireplay_engine.ui.panel import Panel as Panel
     from wireplay_engine.ui.picture import Picture as Picture
+    from wireplay_engine.ui.scroll import Scroll as Scroll
     from wireplay_engine.ui.service import UI as UI
+    from wireplay_engine.ui.slider import Slider as Slider
+    from wireplay_engine.ui.text_field import TextField as TextField
+    from wireplay_engine.ui.toggle import Toggle as Toggle
     from wireplay_engine.values import Color as Color
     from wireplay_engine.values import Image as Image
     from wireplay_engine.values import Prefab as Prefab
@@ -94,11 +100,17 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.tilemaps.tile_map": "TileMap",
     "wireplay_engine.ui.bar": "Bar",
     "wireplay_engine.ui.button": "Button",
+    "wireplay_engine.ui.dropdown": "Dropdown",
+    "wireplay_engine.ui.grid": "Grid",
     "wireplay_engine.ui.label": "Label",
     "wireplay_engine.ui.layout": "Column Row",
     "wireplay_engine.ui.panel": "Panel",
     "wireplay_engine.ui.picture": "Picture",
+    "wireplay_engine.ui.scroll": "Scroll",
     "wireplay_engine.ui.service": "UI",
+    "wireplay_engine.ui.slider": "Slider",
+    "wireplay_engine.ui.text_field": "TextField",
+    "wireplay_engine.ui.toggle": "Toggle",
     "wireplay_engine.values": "Color Image Prefab Sound Vec2",
     "wireplay_graphs.problems": "GraphError",
     "wireplay_nodes.declaring": "Context node",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import dataclasses
 import inspect
 import sys
@@ -160,6 +161,11 @@ class ComponentInfo:
 def resolve_type(owner: Any, annotation: Any) -> Any:
     """Evaluates an annotation of a class or function as its module would, or gives `Any`."""
     module = getattr(owner, "__globals__", None) or vars(sys.modules.get(owner.__module__, typing))
+    named = annotation
+    if type(annotation) is str and annotation != owner.__name__:
+        named = module.get(annotation, vars(builtins).get(annotation))
+    if type(named) is type:  # as most are; evaluating them all would slow each start
+        return named
     holder = type("Holder", (), {"__annotations__": {"value": annotation}})
     try:
         return typing.get_type_hints(holder, module, {owner.__name__: owner} | module, True)[

@@ -265,6 +265,7 @@ class GameObject(Transform):
 
     def _link(self, parent: GameObject | None) -> None:
         self._parent = parent
+        self.scene._links += 1
         self._cells.parent[self._row] = parent._row if parent else 0
         if parent is None:
             self.scene._roots[self] = None

@@ -68,6 +68,7 @@ class Scene:
         self._doomed: list[GameObject] = []
         self._pending_starts: list[Component] = []
         self._last_id = 0
+        self._links = 0  # grows whenever an object is given a parent, or none
         self._time_scale = 1.0
         self._time_paused = 0.0
         self._ticking = False

@@ -25,10 +25,16 @@ from wireplay_engine.rendering.text import Text
 from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.ui.bar import Bar
 from wireplay_engine.ui.button import Button
+from wireplay_engine.ui.dropdown import Dropdown
+from wireplay_engine.ui.grid import Grid
 from wireplay_engine.ui.label import Label
 from wireplay_engine.ui.layout import Column, Row
 from wireplay_engine.ui.panel import Panel
 from wireplay_engine.ui.picture import Picture
+from wireplay_engine.ui.scroll import Scroll
+from wireplay_engine.ui.slider import Slider
+from wireplay_engine.ui.text_field import TextField
+from wireplay_engine.ui.toggle import Toggle
 from wireplay_graphs.registry import Registry, RootKind
 from wireplay_nodes import components, declaring, inlining, references
 from wireplay_nodes.library import (
@@ -46,6 +52,7 @@ from wireplay_nodes.library import (
     physics,
     randomness,
     rebinding,
+    rects,
     saving,
     screen,
     sound,
@@ -58,12 +65,13 @@ from wireplay_nodes.library import (
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
-    *(transforms, objects, physics, crowds, sound, saving, screen, drawing, words, network),
+    *(transforms, objects, physics, crowds, sound, saving, screen, rects, drawing, words, network),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
     *(Body, Collider, CharacterController, Crowd, TileMap, NavGrid, Networked),
     *(Label, Button, Bar, Panel, Picture, Row, Column),
+    *(Slider, Toggle, Dropdown, TextField, Scroll, Grid),
 )
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
 

@@ -4,6 +4,8 @@ import math
 
 from wireplay_engine.values import Color, Vec2
 
+_CONTROLS = ("Slider", "Toggle", "Dropdown", "TextField", "Scroll")
+
 # What machine code can run: statements, and an expression's value after them. The graph is on
 # `Thing`, at 3, 4 with a Crowd of radius 2. `other` is at 6, 8, turned by 90 and twice as large,
 # with a radius of 4 and the tag "foe". `child` is under it at 1, 0. "right" has just been pressed
@@ -230,7 +232,7 @@ LOGGED = [
             'w.text = "[b]{name}[/b]!"; log(w.character_count)',
             "4",
         )
-        for kind in ("Text", "Label", "Button")
+        for kind in ("Text", "Label", "Button", "Toggle")
     ],
     ("let b = self.add(Bar); b.value = b.maximum / 4; log(b.fraction)", "0.25"),
     *[
@@ -239,8 +241,45 @@ LOGGED = [
             "log(w.screen_center); log(w.screen_rect)",
             "(400.0, 300.0)|(380.0, 290.0, 420.0, 310.0)",
         )
-        for widget in ("Label", "Button", "Bar", "Panel", "Picture", "Row", "Column")
+        for widget in (
+            "Label",
+            "Button",
+            "Bar",
+            "Panel",
+            "Picture",
+            "Row",
+            "Column",
+            "Grid",
+            *_CONTROLS,
+        )
     ],
+    *[
+        (
+            f"let w = self.add({control}); w.focusable = true; w.focus(); wait_frames(2); "
+            "log([w.is_focused, w.is_hovered])",
+            "[true, false]",
+        )
+        for control in _CONTROLS
+    ],
+    ("let r: Rect = Rect(1, 2, 3, 4); log(r.right)", "3.0"),
+    ("let s = self.add(Slider); s.minimum = -1; s.value = -0.5; log(s.fraction)", "0.25"),
+    (
+        'let d = self.add(Dropdown); d.options = ["a", "b"]; d.selected = 1; '
+        "log(d.selected_text); log(d.is_open)",
+        "b|false",
+    ),
+    (
+        'let f = self.add(TextField); f.text = "ab"; f.edit(select_all = true); wait_frames(2); '
+        "log(f.selected_text); log(f.is_editing); f.stop_editing(); log(f.is_editing)",
+        "ab|true|false",
+    ),
+    (
+        "let s = self.add(Scroll); s.size = vec2(50, 50); s.padding = 0; "
+        'let row = find("Far"); row.position = vec2(0, 0); row.parent = self; '
+        "let bar = row.add(Bar); bar.size = vec2(9, 80); s.scrolled = vec2(0, 99); "
+        "log(s.scroll_limit); s.scroll_to(row); log(s.scrolled)",
+        "(0.0, 30.0)|(0.0, 0.0)",
+    ),
     (
         'let s = self.add(Sprite); let a = self.add(Animator); a.clips = {"c": [3, 4]}; '
         'a.fps = 60; a.play("c", false); wait_frames(4); log(a.is_finished); log(s.frame); '

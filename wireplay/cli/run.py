@@ -61,6 +61,7 @@ def command(
         project, key = Project.find(path)
         with problems_in(project.root):
             key = project.plan(key or project.start_scene()).template.key
+            project.styles()
         window, unseen_frames = None, FRAMES_WITH_NO_DISPLAY if frames is None else frames
         if not headless:
             instead = f"plays {counted(unseen_frames, 'frame')}"

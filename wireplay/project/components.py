@@ -52,7 +52,7 @@ def field_type(project: Project, kind: type[Component], name: str) -> Type:
 def shows_words(kind: type[Component], field: str) -> bool:
     """Whether a field is one that a built-in text or widget has, and not a game's own."""
     owners = (it for it in kind.__mro__ if field in inspect.get_annotations(it))
-    return issubclass(kind, Text | Widget) and any(map(is_built_in, owners))
+    return issubclass(kind, Text | Widget) and next(map(is_built_in, owners), False)
 
 
 def root_name(hook: str) -> str:

@@ -20,7 +20,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Config:
-    """The keys of `game.toml`, with those of `[window]` and `[text]` among them."""
+    """The keys of `game.toml`, with those of `[window]`, `[text]` and `[ui]` among them."""
 
     format: int = FORMAT
     title: str = ""
@@ -33,6 +33,7 @@ class Config:
     fullscreen: bool = False
     resizable: bool = True
     fonts: list[str] = field(default_factory=list)
+    theme: str = ""
     input: dict[str, object] = field(default_factory=dict)
     places: _Places = field(default_factory=lambda: _Places([]), compare=False, repr=False)
 
@@ -70,6 +71,7 @@ _TOP: dict[str, Rule] = {
     ),
     "window": (lambda it: isinstance(it, dict), "a table: write [window] on a line of its own"),
     "text": (lambda it: isinstance(it, dict), "a table: write [text] on a line of its own"),
+    "ui": (lambda it: isinstance(it, dict), "a table: write [ui] on a line of its own"),
     "input": (lambda it: isinstance(it, dict), "a table: write [input] on a line of its own"),
 }
 _WINDOW: dict[str, Rule] = {
@@ -84,7 +86,13 @@ _TEXT: dict[str, Rule] = {
         'a list of font files, such as ["pixels.ttf", "NotoSansJP.otf"]',
     ),
 }
-_TABLES = {"window": _WINDOW, "text": _TEXT}
+_UI: dict[str, Rule] = {
+    "theme": (
+        lambda it: isinstance(it, str) and (not it or it.lower().endswith(".scene")),
+        'the path of a scene in quotes, such as "theme.scene"',
+    ),
+}
+_TABLES = {"window": _WINDOW, "text": _TEXT, "ui": _UI}
 
 
 def parse_config(text: str) -> Config:

@@ -56,10 +56,11 @@ class Inspection:
             keys = project.files.keys()
             self._note(self._texts.in_config())
             self._note(self._config_warnings())
-            try:
-                project.start_scene()
-            except GraphError as error:
-                self._note(error.problems)
+            for read in (project.start_scene, project.styles):
+                try:
+                    read()
+                except GraphError as error:
+                    self._note(error.problems)
         self._waiting += reversed(list(keys))
         while self._waiting:
             key = self._waiting.pop()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +18,9 @@ from wireplay.project.networked import networking_problems
 from wireplay.project.plan import Plan
 from wireplay.project.spawn_props import SpawnProps
 from wireplay.project.templates import Template
+from wireplay.project.theme import styles_in
 from wireplay_engine.assets import Assets
+from wireplay_engine.component import Component
 from wireplay_engine.input.service import Input
 from wireplay_engine.letter_case import Spellings
 from wireplay_engine.rendering.typesetting.fonts import Fonts
@@ -25,6 +28,7 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene import Scene
+from wireplay_engine.ui.theme import Styles, Theme
 from wireplay_engine.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
@@ -139,6 +143,17 @@ class Project:
     def spawn_props(self, key: str) -> SpawnProps:
         return self._cached("props", key, self._spawn_props)
 
+    def styles(self) -> Styles:
+        """Of its theme."""
+        return self._cached("styles", self.config.theme, self._styles)
+
+    def defaults_of(self, kind: type[Component]) -> dict[str, Any]:
+        """What its fields are where nothing sets them. A theme with errors does not count."""
+        try:
+            return kind._info.defaults | self.styles().fields_for(kind)
+        except GraphError:
+            return kind._info.defaults
+
     def start_scene(self) -> str:
         """Its key."""
         try:
@@ -200,6 +215,9 @@ class Project:
             scene.services[Input].define(self.config.input)
         if self.config.fonts:
             scene.services[Fonts].use(self.config.fonts)
+        if self.config.theme:
+            with suppress(GraphError) if scene.mode == "editor" else nullcontext():
+                scene.services[Theme].use(self.styles())
 
     def _cached(self, what: str, key: str, make: Callable[[str], T]) -> T:
         if (what, key) not in self._cache:
@@ -239,6 +257,13 @@ class Project:
         if template.errors:
             raise GraphError(template.errors)
         return Plan(template)
+
+    def _styles(self, path: str) -> Styles:
+        try:
+            return styles_in(self.plan(self.files.key_of(path)).template) if path else Styles()
+        except MissingFile as error:
+            problem = self.config.places.problem(("ui", "theme"), Code.MISSING_FILE, str(error))
+            raise GraphError([problem]) from None
 
     def _spawn_props(self, key: str) -> SpawnProps:
         return SpawnProps(self, key, self.plan(key).objects[0].template)

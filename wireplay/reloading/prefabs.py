@@ -83,11 +83,13 @@ def _edits(
         old, new = templates(former.plan(key)), templates(project.plan(key))
     except GraphError:
         return {}
-    found = {route: list(_differences(old[route], new[route])) for route in old if route in new}
+    found = {
+        route: list(_differences(project, old[route], new[route])) for route in old if route in new
+    }
     return {route: edits for route, edits in found.items() if edits}
 
 
-def _differences(old: ObjectTemplate, new: ObjectTemplate) -> Iterator[Edit]:
+def _differences(project: Project, old: ObjectTemplate, new: ObjectTemplate) -> Iterator[Edit]:
     def by_name(owner: ObjectTemplate) -> dict[Any, ComponentTemplate]:
         names = _numbered((each.kind, each.name) for each in owner.components)
         return dict(zip(names, owner.components, strict=True))
@@ -99,7 +101,7 @@ def _differences(old: ObjectTemplate, new: ObjectTemplate) -> Iterator[Edit]:
         if (after := successors.get(which)) is None:
             continue
         fields = [each.fields | {"enabled": each.enabled} for each in (before, after)]
-        for change in _changed(*fields, after.kind._info.defaults | {"enabled": True}):
+        for change in _changed(*fields, project.defaults_of(after.kind) | {"enabled": True}):
             yield Edit(which, None, *change)
         props = dict.fromkeys(after.graph.props if after.graph else (), _DEFAULT)
         for change in _changed(before.props, after.props, props):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import math
 import os
 import random
@@ -15,11 +16,16 @@ from wireplay.recording.hashing import StateHasher
 from wireplay.recording.replayer import Replayer
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
+from wireplay_engine.input.controls import WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene import Scene, Tier
 from wireplay_engine.ui.button import Button
+from wireplay_engine.ui.control import Control
+from wireplay_engine.ui.service import UI
+from wireplay_engine.ui.toggle import Toggle
+from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
 from wireplay_nodes.instance import Instance, instances_on
@@ -139,10 +145,44 @@ class Game:
         self._input.move_pointer(position)
 
     def click(self, target: Target | tuple[float, float], action: str = "click") -> None:
-        """Clicks a button, by its object's name or its text, another object, or a screen point."""
+        """Clicks a control, by its object's name or its text, another object, or a screen point."""
         __tracebackhide__ = True
         self.move_pointer(target if isinstance(target, tuple) else self._screen_point(target))
         self.tap(action)
+
+    def type(self, text: str) -> None:
+        """Types into the text field that is being edited, in one frame. Fails if there is none."""
+        __tracebackhide__ = True
+        if not self._input._typing.listener and not self._input.queue:
+            self.step()  # a field that has just appeared takes the focus at the end of a frame
+        if not self._input._typing.listener and not self._input.queue:
+            raise AssertionError("no text field is being edited; click one first")
+        self._input.type(text)
+        self.step()
+
+    def hover(self, target: Target | tuple[float, float]) -> None:
+        """Moves the mouse onto a widget, another object or a screen point, in one frame."""
+        __tracebackhide__ = True
+        self.move_pointer(
+            target if isinstance(target, tuple) else self._screen_point(target, Widget)
+        )
+        self.step()
+
+    def drag(self, start: Target | tuple[float, float], end: Target | tuple[float, float]) -> None:
+        """Presses the mouse on one of what `hover` takes, and lets go of it on another."""
+        __tracebackhide__ = True
+        self.hover(start)
+        self.press("click")
+        self.step()
+        self.hover(end)
+        self.release("click")
+        self.step()
+
+    def turn_wheel(self, notches: float) -> None:
+        """Away from the player is positive. It takes one frame."""
+        __tracebackhide__ = True
+        self._input.send(InputEvent(WHEEL, notches))
+        self.step()
 
     def play_randomly(self, frames: int, seed: int = 0, actions: Sequence[str] = ()) -> None:
         """Presses, releases and points at random: the same way for the same seed."""
@@ -219,7 +259,7 @@ class Game:
             raise AssertionError(f"`{owner.name}`: {wanted}; it has {sorted(found)}")
         return chosen[0]
 
-    def component(self, target: Target, kind: type[Component] | str) -> Any:
+    def component(self, target: Target, kind: builtins.type[Component] | str) -> Any:
         """An object's first component of a class, which may be given by name."""
         __tracebackhide__ = True
         owner, name = self._object(target), kind if isinstance(kind, str) else kind.__name__
@@ -284,19 +324,28 @@ class Game:
         __tracebackhide__ = True
         return self.find(target) if isinstance(target, str) else target
 
-    def _screen_point(self, target: Target) -> tuple[float, float]:
+    def _screen_point(
+        self, target: Target, kind: builtins.type[Widget] = Control
+    ) -> tuple[float, float]:
+        """A widget that is scrolled out of sight is scrolled to."""
         __tracebackhide__ = True
-        buttons = [it for each in self.scene.objects for it in each.get_components(Button)]
+        widgets = [it for each in self.scene.objects for it in each.get_components(kind)]
         named = self.scene.find(target) if isinstance(target, str) else target
         matches = [
             each
-            for each in buttons
-            if each.game_object is named or target in (each.game_object.name, each.text)
+            for each in widgets
+            if each.game_object is named
+            or target == each.game_object.name
+            or (isinstance(each, Button | Toggle) and target == each.text)
         ]
         if shown := [each for each in matches if each.active]:
+            ui = self.scene.services[UI]
+            if box := ui._arrangement.box_of(shown[-1]):
+                ui._reveal(box)
             return shown[-1].screen_center
         if matches:
-            raise AssertionError(f"the button `{matches[0].game_object.name}` is not showing")
+            what = "button" if isinstance(matches[0], Button) else "widget"
+            raise AssertionError(f"the {what} `{matches[0].game_object.name}` is not showing")
         return self.scene.services[View].world_to_screen(self._object(target).world_position)
 
 

@@ -10,6 +10,7 @@ from wireplay_engine.errors import GameError
 
 POINTER = "pointer"
 WHEEL = "wheel"
+CHARACTER = "character"
 ACTION_PREFIX = "action:"
 
 
@@ -21,7 +22,8 @@ class InputEvent(NamedTuple):
     """One change from outside. A run's events, tick by tick, are all of its input.
 
     `control` is a control's name with its value from 0 to 1, `action:NAME` for an action that
-    is moved directly, `wheel` with the notches turned, or `pointer` with x in `value`.
+    is moved directly, `wheel` with the notches turned, `pointer` with x in `value`, or
+    `character` with the code of one that was typed or pasted.
     """
 
     control: str

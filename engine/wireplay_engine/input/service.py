@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.columns import Column
@@ -11,6 +12,8 @@ from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import (
     ACTION_PREFIX,
     ANALOG,
+    CHARACTER,
+    KEYS,
     POINTER,
     WHEEL,
     InputError,
@@ -22,6 +25,7 @@ from wireplay_engine.input.controls import (
 from wireplay_engine.input.menu_presses import MenuPresses
 from wireplay_engine.input.player import PRESS_AT, UPDATE_KINDS, Changes, Player, UpdateKind
 from wireplay_engine.input.saved_bindings import SavedBindings
+from wireplay_engine.input.typing import Stroke, Typing
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.values import Vec2
@@ -59,6 +63,7 @@ class Input:
         self._player_column = scene.tables["objects"].column("player", "int")
         self._rebinding = ""
         self._menu: MenuPresses | None = None
+        self._typing = Typing(self._players[0].controls)
         self._has_pointer = False
         self._busy = False  # some player has changes to show, or to take away again
         self._pressed_in_pause = False  # the latest events arrived while the game stood still
@@ -145,6 +150,9 @@ class Input:
             raise InputError(f'"{control}" needs finite numbers, not {value!r} and {y!r}')
         if control.startswith(ACTION_PREFIX):
             self._bindings.require(control.removeprefix(ACTION_PREFIX))
+        elif control == CHARACTER:
+            if not 0 <= value <= sys.maxunicode:
+                raise InputError(f"there is no character with the code {value!r}")
         elif control not in (POINTER, WHEEL):
             require_control(control)
         self.queue.append(InputEvent(control, float(value), float(y), player))
@@ -166,6 +174,11 @@ class Input:
         """Presses and releases within one frame."""
         self.press(action, player)
         self.release(action, player)
+
+    def type(self, text: str) -> None:
+        """Types or pastes text. Only a text field that is being edited takes it."""
+        for character in text:
+            self.send(InputEvent(CHARACTER, ord(character)))
 
     def move_pointer(self, position: tuple[float, float], player: int = 0) -> None:
         """Puts the mouse at a point of the logical screen."""
@@ -275,19 +288,44 @@ class Input:
     def _apply_all(self) -> None:
         self._busy, self._may_miss_release = True, set(UPDATE_KINDS)
         self._pressed_in_pause = self._is_halted()
+        typed: list[str] = []  # a paste is one edit
         for control, value, y, row in self.applied:
             player = self._player(row)
-            if control == POINTER:
+            if control == CHARACTER:
+                typed += chr(int(value)) if row == 0 else ""
+                continue
+            self._deliver(typed)
+            if control in KEYS and value and row == 0 and self._typing.listener:
+                player.controls[control] = 1.0
+                player.muted.add(control)
+                self._typing.listener(self._typing.stroke(control))
+            elif control == POINTER:
                 player.pointer, self._has_pointer = Vec2(value, y), True
                 self._table.columns["pointer_x"].cells[row] = value
                 self._table.columns["pointer_y"].cells[row] = y
             elif control != WHEEL:
                 self._move(player, control, min(1.0, max(0.0, value)))
-            elif value:
+            elif value and not (row == 0 and self._menu and self._menu.takes_wheel(value)):
                 player.for_fixed.wheel += value
                 player.for_update.wheel += value
                 for position in (1.0, 0.0):
                     self._move(player, "wheel_up" if value > 0 else "wheel_down", position)
+        self._deliver(typed)
+
+    def _deliver(self, typed: list[str]) -> None:
+        if typed and self._typing.listener:
+            self._typing.listener("".join(typed))
+        typed.clear()
+
+    def _type_into(self, listener: Callable[[str | Stroke], None] | None) -> None:
+        """While there is a listener, it gets the keys. The game sees those that were held go up."""
+        self._typing.listener, player = listener, self._players[0]
+        for key in [
+            it for it, value in player.controls.items() if listener and value and it in KEYS
+        ]:
+            player.muted.add(key)
+            self._refresh(player, key)
+            self._busy, self._may_miss_release = True, set(UPDATE_KINDS)
 
     def _move(self, player: Player, control: str, value: float) -> None:
         if control in ANALOG:

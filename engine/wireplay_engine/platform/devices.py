@@ -5,12 +5,12 @@ from __future__ import annotations
 import weakref
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from raylib import ffi, rl
 
 from wireplay_engine.input import controls
-from wireplay_engine.input.controls import POINTER, WHEEL, InputEvent
+from wireplay_engine.input.controls import CHARACTER, POINTER, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 
 if TYPE_CHECKING:
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 ToLogical = Callable[[float, float], tuple[float, float]]
 
 _KEY_NAMES = {code: name for name, code in controls.KEYS.items()}
-_RELEASE, _PRESS = 0, 1
-_ALT = 0x4
+_RELEASE, _PRESS, _REPEAT = 0, 1, 2
+_SHIFT, _CONTROL, _ALT, _SUPER = 0x1, 0x2, 0x4, 0x8
+_LONGEST_PASTE = 1000
 _JOYSTICK_SLOTS = 16
 _MOST_WAITING = 1024
 # A stick trembles. Rounding keeps that out of the events, and so out of recordings.
@@ -32,6 +33,14 @@ _AXIS_NOISE = 0.05
 _CALLBACKS: list[object] = []
 
 
+class _KeyDown(NamedTuple):
+    """`shortcut` is the letter that the key has in the player's layout, if Ctrl or Cmd is held."""
+
+    control: str
+    is_repeat: bool
+    shortcut: str
+
+
 class Devices:
     """Listens through GLFW's callbacks, because polling loses a tap within one frame.
 
@@ -40,8 +49,10 @@ class Devices:
 
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._waiting: deque[InputEvent] = deque(maxlen=_MOST_WAITING)
+        self._waiting: deque[InputEvent | _KeyDown] = deque(maxlen=_MOST_WAITING)
         self._held: dict[str, None] = {}
+        self._typed_keys: set[str] = set()  # those that went down while the player was typing
+        self._skips_character = False
         self._window_focused = True
         self._fed: weakref.ref[Input] | None = None
         self._sent: dict[str, float] = {}
@@ -52,6 +63,7 @@ class Devices:
         rl.glfwGetCursorPos(handle, cursor, cursor + 1)
         self._cursor: tuple[float, float] = (cursor[0], cursor[1])
         chain_callback(handle, rl.glfwSetKeyCallback, "int, int, int, int", self._on_key)
+        chain_callback(handle, rl.glfwSetCharCallback, "unsigned int", self._on_character)
         chain_callback(handle, rl.glfwSetMouseButtonCallback, "int, int, int", self._on_button)
         chain_callback(handle, rl.glfwSetCursorPosCallback, "double, double", self._on_cursor)
         chain_callback(handle, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
@@ -68,11 +80,20 @@ class Devices:
         target = scene.services[Input]
         if self._fed is None or self._fed() is not target:
             self._fed, self._sent, self._sent_pointer = weakref.ref(target), {}, None
+        if target._typing.copied is not None:
+            rl.SetClipboardText(target._typing.copied.encode(errors="replace"))
+            target._typing.copied = None
         pads = {}
         if focused:
             to_logical = to_logical or self._window.to_logical
             for event in self._waiting:
-                if event.control == POINTER:
+                if isinstance(event, _KeyDown):
+                    self._send_key(target, event)
+                elif event.control == CHARACTER:
+                    if target._typing.listener and not self._skips_character:
+                        target.queue.append(event)
+                    self._skips_character = False
+                elif event.control == POINTER:
                     self._send_pointer(target, to_logical(event.value, event.y))
                 elif event.control == WHEEL:
                     target.queue.append(event)
@@ -100,6 +121,24 @@ class Devices:
         else:
             del self._sent[control]
 
+    def _send_key(self, target: Input, key: _KeyDown) -> None:
+        """Keys repeat only while the player types, and only if they went down then."""
+        control, is_repeat, shortcut = key
+        self._skips_character = is_repeat and control not in self._typed_keys
+        if not target._typing.listener:
+            self._typed_keys.discard(control)
+            if not is_repeat:
+                self._send(target, control, 1.0)
+        elif not self._skips_character:
+            self._typed_keys.add(control)
+            if shortcut == "v":
+                target.type(_clipboard()[:_LONGEST_PASTE])
+            elif shortcut:
+                target.queue += InputEvent(shortcut, 1.0), InputEvent(shortcut, 0.0)
+            else:
+                self._sent[control] = 1.0
+                target.queue.append(InputEvent(control, 1.0))
+
     def _send_pointer(self, target: Input, position: tuple[float, float]) -> None:
         event = InputEvent(POINTER, float(position[0]), float(position[1]))
         if event != self._sent_pointer:
@@ -119,8 +158,15 @@ class Devices:
     def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         control = _KEY_NAMES.get(key)
         toggles_fullscreen = control == "enter" and action == _PRESS and modifiers & _ALT
-        if control and action in (_PRESS, _RELEASE) and not toggles_fullscreen:
-            self._switch(control, action == _PRESS)
+        if control and action == _RELEASE:
+            self._switch(control, False)
+        elif control and not toggles_fullscreen:
+            self._held[control] = None
+            shortcut = _shortcut(control, key, scancode, modifiers)
+            self._waiting.append(_KeyDown(control, action == _REPEAT, shortcut))
+
+    def _on_character(self, code: int) -> None:
+        self._waiting.append(InputEvent(CHARACTER, float(code)))
 
     def _on_button(self, button: int, action: int, modifiers: int) -> None:
         if button < len(controls.MOUSE_BUTTONS):
@@ -147,6 +193,23 @@ class Devices:
         else:
             self._held.pop(control, None)
         self._waiting.append(InputEvent(control, float(down)))
+
+
+def _shortcut(control: str, key: int, scancode: int, modifiers: int) -> str:
+    """A layout with no Latin letters has its shortcuts where the US one has them."""
+    if control == "insert" and modifiers & _SHIFT:
+        return "v"
+    if not modifiers & (_CONTROL | _SUPER) or modifiers & _ALT:
+        return ""
+    name = rl.glfwGetKeyName(key, scancode)
+    own = ffi.string(name).decode(errors="replace") if name != ffi.NULL else ""
+    letter = own if own.isascii() else control
+    return letter.lower() if len(letter) == 1 and letter.isalpha() else ""
+
+
+def _clipboard() -> str:
+    text = rl.glfwGetClipboardString(ffi.NULL)
+    return ffi.string(text).decode(errors="replace") if text != ffi.NULL else ""
 
 
 def pad_values(buttons: list[int], axes: list[float]) -> dict[str, float]:

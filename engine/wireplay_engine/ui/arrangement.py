@@ -2,41 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, cast
 
+import numpy as np
+
+from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.typesetting.fonts import Fonts
+from wireplay_engine.rendering.view import View
 from wireplay_engine.ui.boxes import Box, lay_out, nest
-from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
     from wireplay_engine.scene import Scene
+    from wireplay_engine.ui.scroll import Scroll
     from wireplay_engine.ui.widget import Widget
 
-
-class _Tree:
-    """An outermost widget and those in it, which nothing outside them moves."""
-
-    def __init__(self, boxes: list[Box]) -> None:
-        self.boxes = boxes
-        self.read_rows = itemgetter(*dict.fromkeys(it.widget.game_object._row for it in boxes))
-        self.laid_out_for: object = None
+_PLACING = ("x", "y", "scale_x", "scale_y")
+_OVERHANG = 24.0  # how far a glow or a shadow reaches out of a box
 
 
 class Arrangement:
-    """Widgets tell it of their fields. Transforms and the hierarchy tell no one, so it compares."""
+    """Widgets tell it of their fields. Transforms tell no one, so it compares those.
+
+    `layouts` grows when something has been laid out, and `revision` when anything looks different.
+    Scrolling lays nothing out.
+    """
 
     def __init__(self, scene: Scene) -> None:
-        self._cells, self._fonts = scene._cells, scene.services[Fonts]
+        self.layouts = self.revision = 0
+        self._scene, self._view, self._fonts = scene, scene.services[View], scene.services[Fonts]
         self._widgets: dict[GameObject, list[Widget]] = {}
-        self._trees: list[_Tree] = []
-        self._places: dict[Widget, tuple[_Tree, Box]] = {}
+        self._trees: list[list[Box]] = []  # an outermost widget and those in it
+        self._places: dict[Widget, tuple[int, Box]] = {}
+        self._stale_trees: set[int] = set()
         self._boxes: list[Box] = []
-        self._read_rows: Callable[[Any], object] = itemgetter(0)
+        self._visible: list[Box] | None = None
+        self._scrolled: dict[Box | None, list[Box]] = {None: []}  # by the scroll that holds them
+        self._rects: dict[Box, Array] = {}
+        self._polled: list[Box] = []
+        self._involved: list[GameObject] = []
         self._families: list[dict[GameObject, None]] = []
+        self._rows = self._tree_of_row = np.zeros(0, np.int64)
+        self._transforms: list[bytes] = []
         self._nested_for: object = None
+        self._laid_out_for: object = None
+        self._links = -1
 
     def add(self, widget: Widget) -> None:
         siblings = self._widgets.setdefault(widget.game_object, [])
@@ -59,46 +70,100 @@ class Arrangement:
     def note_change(self, widget: Widget, may_move: bool) -> None:
         if place := self._places.get(widget):
             tree, box = place
-            box.drawn = None
+            box.drawn, self.revision = None, self.revision + 1
             if may_move:
-                tree.laid_out_for = None
+                self._stale_trees.add(tree)
+            elif box.scrolls:
+                self._visible = None
 
-    def boxes(self, screen: Vec2) -> list[Box]:
-        """The widgets that show, from back to front."""
-        is_changed = self._nested_for is None or self._nested_for != self._hierarchy()
-        if is_changed:
+    def boxes(self) -> list[Box]:
+        """The widgets that show, from back to front. It stays one list while that holds."""
+        if self._nested_for is None or self._has_hierarchy_changed():
             self._nest()
-        cells = self._cells
-        for tree in self._trees:
-            read = tree.read_rows
-            now = screen, read(cells.x), read(cells.y), read(cells.scale_x), read(cells.scale_y)
-            if now != tree.laid_out_for:
-                tree.laid_out_for, is_changed = now, True
-                lay_out(tree.boxes, screen)
-        if is_changed:
-            boxes = (box for tree in self._trees for box in tree.boxes)
-            self._boxes = sorted(boxes, key=lambda box: (box.layer, box.is_modal))
+        for box in self._polled:
+            box.widget._poll()
+        self._compare_transforms()
+        if self._stale_trees or not self._trees:
+            self._lay_out()
+        if self._visible is None:
+            self._scroll()
         return self._boxes
 
+    def visible(self) -> list[Box]:
+        """Those that are not scrolled out of sight."""
+        self.boxes()
+        return self._visible or []
+
+    def box_of(self, widget: Widget | None) -> Box | None:
+        self.boxes()
+        return self._places[widget][1] if widget in self._places else None
+
+    def _has_hierarchy_changed(self) -> bool:
+        before, self._links = self._links, self._scene._links
+        return before != self._links and self._nested_for != self._hierarchy()
+
     def _hierarchy(self) -> object:
-        return (
-            self._fonts.version,
-            self._read_rows(self._cells.parent),
-            list(map(tuple, self._families)),
-        )
+        return [each._parent for each in self._involved], list(map(tuple, self._families))
 
     def _nest(self) -> None:
         widgets = self._widgets
         lineages = [list(it._lineage()) for it in widgets if it._active_in_hierarchy]
         roots = [it[0] for it in lineages if widgets.keys().isdisjoint(it[1:])]
-        self._trees = [_Tree(boxes) for root in roots if (boxes := nest(root, widgets))]
-        self._places = {box.widget: (tree, box) for tree in self._trees for box in tree.boxes}
-        involved = dict.fromkeys(each for lineage in lineages for each in lineage)
-        self._read_rows = itemgetter(0, *(each._row for each in involved))
+        self._trees = [boxes for root in roots if (boxes := nest(root, widgets))]
+        self._places = {it.widget: (n, it) for n, tree in enumerate(self._trees) for it in tree}
+        self._involved = list(dict.fromkeys(each for lineage in lineages for each in lineage))
         # An object that leaves its parent and comes back has only a new place among its siblings.
         self._families = [
             each._children
-            for each in involved
+            for each in self._involved
             if each._children and not widgets.keys().isdisjoint(each._lineage())
         ]
-        self._nested_for = self._hierarchy()
+        self._rows = np.array([it.game_object._row for it in self._places], np.int64)
+        self._tree_of_row = np.array([tree for tree, _ in self._places.values()], np.int64)
+        self._polled = [box for _, box in self._places.values() if box.widget._is_polled]
+        self._nested_for, self._laid_out_for = self._hierarchy(), None
+        self._links, self._stale_trees = self._scene._links, set()
+
+    def _compare_transforms(self) -> None:
+        columns, before = self._scene._cells.table.columns, self._transforms
+        self._transforms = [columns[name].array.take(self._rows).tobytes() for name in _PLACING]
+        if (setting := (self._view.size, self._fonts.version)) != self._laid_out_for:
+            self._laid_out_for, self._stale_trees = setting, set(range(len(self._trees)))
+        elif before != self._transforms:
+            old, new = (np.frombuffer(b"".join(it), np.int64) for it in (before, self._transforms))
+            has_moved = (old != new).reshape(len(_PLACING), -1).any(axis=0)
+            self._stale_trees.update(self._tree_of_row[has_moved].tolist())
+
+    def _lay_out(self) -> None:
+        if not (self._trees or self._boxes):
+            return
+        stale, self._stale_trees = self._stale_trees, set()
+        for tree in sorted(stale):
+            lay_out(self._trees[tree], self._view.size)
+        self.layouts, self._visible, self._rects = self.layouts + 1, None, {}
+        unsorted = [box for tree in self._trees for box in tree]
+        if (boxes := sorted(unsorted, key=attrgetter("layer", "is_modal"))) != self._boxes:
+            self._boxes = boxes
+            self._scrolled = {None: [], **{box: [] for box in unsorted if box.scrolls}}
+            for rank, box in enumerate(boxes):
+                box.rank = rank
+                self._scrolled[box.scroller].append(box)
+
+    def _scroll(self) -> None:
+        shown = self._scrolled[None]
+        for scroller, members in self._scrolled.items():  # parents first
+            if scroller is None:
+                continue
+            scroller.widget._guard("layout", cast("Scroll", scroller.widget)._slide, scroller)
+            if scroller not in self._rects:
+                self._rects[scroller] = np.array([box.laid for box in members]).reshape(-1, 4)
+            rects, window = (
+                self._rects[scroller],
+                np.subtract(scroller.window, (*scroller.slide,) * 2),
+            )
+            is_near = (rects[:, :2] < window[2:] + _OVERHANG) & (
+                rects[:, 2:] > window[:2] - _OVERHANG
+            )
+            shown = shown + [members[at] for at in np.flatnonzero(is_near.all(axis=1)).tolist()]
+        self._visible = sorted(shown, key=attrgetter("rank")) if len(self._scrolled) > 1 else shown
+        self.revision += 1

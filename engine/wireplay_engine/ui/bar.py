@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.ui import style
-from wireplay_engine.ui.boxes import Box
-from wireplay_engine.ui.widget import Widget
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.ui.boxes import Box, rect_around
+from wireplay_engine.ui.skinned import Skinned
+from wireplay_engine.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _RIM = 2.0
 
 
-class Bar(Widget):
+class Bar(Skinned):
     """A gauge for health or progress. One that is taller than it is wide fills upwards.
 
     value: how much it shows.
@@ -23,6 +23,8 @@ class Bar(Widget):
     color: the colour of the filled part.
     track_color: the colour of the rest.
     corner_radius: how round its ends are.
+    image: the image of its track.
+    fill_image: the image of the filled part.
     """
 
     value: float = 1.0
@@ -30,8 +32,10 @@ class Bar(Widget):
     color: Color = style.BAR
     track_color: Color = style.BAR_TRACK
     corner_radius: float = 8.0
+    fill_image: Image = Image("")
 
     _stretches: ClassVar[bool] = False
+    _hideable: ClassVar[set[str]] = Skinned._hideable | {"image"}
 
     @property
     def fraction(self) -> float:
@@ -45,14 +49,20 @@ class Bar(Widget):
     def _draw(self, batch: SpriteBatch, box: Box) -> None:
         center, size, layer = box.center, box.extent, box.layer
         radius, opacity = self.corner_radius * box.zoom, box.opacity * self.color[3]
-        batch.rect(center, size, style.faded(self.track_color, opacity), 0, radius, layer=layer)
-        batch.rect(center, size, style.faded(style.BORDER, opacity), box.zoom, radius, layer=layer)
+        fields, tint = self._fields, style.tint(self.track_color, style.BAR_TRACK)
+        if self._wear(batch, box, fields.image, box.rect, tint):
+            radius = 0.0
+        else:
+            border = style.faded(style.BORDER, opacity)
+            batch.rect(center, size, style.faded(self.track_color, opacity), 0, radius, layer=layer)
+            batch.rect(center, size, border, box.zoom, radius, layer=layer)
         if not self.fraction:
             return
-        rim = min(_RIM * box.zoom, min(size) / 6)
+        rim = 0.0 if fields.fill_image else min(_RIM * box.zoom, min(size) / 6)
         full = size - Vec2(2 * rim, 2 * rim)
         upright = box.size[1] > box.size[0]
         filled = full * (Vec2(1, self.fraction) if upright else Vec2(self.fraction, 1))
         middle = center + (full - filled) * Vec2(-0.5, 0.5)
-        color = style.faded(self.color, box.opacity)
-        batch.rect(middle, filled, color, 0, max(0.0, radius - rim), layer=layer)
+        tint, color = style.tint(self.color, style.BAR), style.faded(self.color, box.opacity)
+        if not self._wear(batch, box, fields.fill_image, rect_around(middle, filled), tint):
+            batch.rect(middle, filled, color, 0, max(0.0, radius - rim), layer=layer)

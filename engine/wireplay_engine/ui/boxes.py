@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from wireplay_engine.errors import GameError
@@ -11,7 +11,7 @@ from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
-    from wireplay_engine.rendering.batch import Command
+    from wireplay_engine.rendering.batch import Kept
     from wireplay_engine.ui.widget import Widget
 
 T = TypeVar("T")
@@ -43,13 +43,41 @@ def choose(field: str, name: str, choices: Mapping[str, T]) -> T:
     return choices[name]
 
 
+def rect_around(center: Vec2, size: Vec2) -> Rect:
+    return Rect(*(center - size / 2), *(center + size / 2))
+
+
+def middle_and_extent(rect: Rect) -> tuple[Vec2, Vec2]:
+    left, top, right, bottom = rect
+    return Vec2((left + right) / 2, (top + bottom) / 2), Vec2(right - left, bottom - top)
+
+
+def overlap(rect: Rect, other: Rect | None) -> Rect:
+    """With no area, where they do not meet."""
+    other = other or rect
+    left, top = max(rect.left, other.left), max(rect.top, other.top)
+    right, bottom = min(rect.right, other.right), min(rect.bottom, other.bottom)
+    return Rect(left, top, max(left, right), max(top, bottom))
+
+
 class Box:
-    """A widget that shows. `corner` and `size` are as if nothing were scaled."""
+    """A widget that shows. `corner` and `size` are as if nothing were scaled.
+
+    `laid` is its rectangle as if nothing were scrolled, and `scroller` the nearest scroll that it
+    is in. A scroll's own box has the `slide` and the `window` of all that is in it.
+    """
+
+    overflow = slide = _NO_SHIFT
+    window = NOWHERE
 
     def __init__(self, widget: Widget, parent: Box | None) -> None:
         self.widget = widget
         self.parent = parent
         self.children: list[Box] = []
+        self.scrolls = widget._scrolls
+        self.scroller: Box | None = parent and (parent if parent.scrolls else parent.scroller)
+        self.rank = 0  # from the back
+        self.granted: float | None = None  # the width that its row has given it to grow into
         if parent is not None:
             parent.children.append(self)
         self.clear(Vec2())
@@ -61,12 +89,55 @@ class Box:
         self.pivot = _MIDDLE
         self.scale = _UNSCALED
         self.shift = _NO_SHIFT
-        self.rect = NOWHERE
+        self.laid = NOWHERE
         self.screen = screen
         self.opacity = 1.0
         self.layer = 0
         self.is_modal = False  # it, or something that it is in
-        self.drawn: tuple[object, list[Command]] | None = None  # in which state, and how
+        self.drawn: tuple[object, Kept] | None = None  # how far scrolled, and how
+
+    @property
+    def rect(self) -> Rect:
+        if self.scroller is None:
+            return self.laid
+        (left, top, right, bottom), (x, y) = self.laid, self.scroller.slide
+        return Rect(left + x, top + y, right + x, bottom + y)
+
+    @property
+    def clip(self) -> Rect | None:
+        return self.scroller.window if self.scroller else None
+
+    @property
+    def is_in_view(self) -> bool:
+        return self.scroller is None or all(middle_and_extent(overlap(self.rect, self.clip))[1])
+
+    def contains(self, point: Vec2) -> bool:
+        if self.scroller is None:
+            return self.laid.contains(point)
+        return self.rect.contains(point) and self.scroller.window.contains(point)
+
+    def stops(self, point: Vec2) -> bool:
+        return self.contains(point) and self.widget._stops_pointer()
+
+    def lineage(self) -> Iterator[Box]:
+        """It, then what it is in."""
+        box: Box | None = self
+        while box is not None:
+            yield box
+            box = box.parent
+
+    def scrollers(self) -> Iterator[Box]:
+        """The scrolls that it is in, from the nearest."""
+        box = self
+        while box.scroller is not None:
+            yield (box := box.scroller)
+
+    def tree(self) -> Iterator[Box]:
+        """It and all that is in it, parents first."""
+        stack = [self]
+        while stack:
+            yield (box := stack.pop())
+            stack += reversed(box.children)
 
     @property
     def center(self) -> Vec2:
@@ -96,6 +167,14 @@ class Box:
 def lay_out(boxes: list[Box], screen: Vec2) -> None:
     """Sizes and places what `nest` gave."""
     for box in boxes:
+        box.granted = None
+    _lay_out_once(boxes, screen)
+    if any(box.granted is not None for box in boxes):  # so text must wrap at those widths
+        _lay_out_once(boxes, screen)
+
+
+def _lay_out_once(boxes: list[Box], screen: Vec2) -> None:
+    for box in boxes:
         box.clear(screen)
     _each(boxes, _give_room)
     _each(reversed(boxes), _measure)
@@ -121,7 +200,8 @@ def nest(root: GameObject, widgets: Mapping[GameObject, list[Widget]]) -> list[B
             boxes.append(outer)
             for widget in shown[1:]:
                 boxes.append(Box(widget, outer))
-                parent = boxes[-1] if widget._lines_up else parent
+                outer = boxes[-1] if widget._scrolls else outer
+                parent = boxes[-1] if widget._lines_up or widget._scrolls else parent
         children = reversed(owner._children or {})
         stack += [(child, parent) for child in children if child._active_in_hierarchy]
     return boxes
@@ -136,12 +216,12 @@ def _give_room(box: Box) -> None:
     if parent is None:
         box.room = widget.size[0] or box.screen[0] - 2 * _margin(widget)
     else:
-        box.room = widget.size[0] or parent.room - 2 * parent.widget._inset()
+        box.room = box.granted or widget.size[0] or parent.widget._room_inside(parent)
     choose("anchor", widget.anchor, _ANCHORS)
 
 
 def _measure(box: Box) -> None:
-    width, height = box.widget.size
+    width, height = box.granted or box.widget.size[0], box.widget.size[1]
     content = (width, height) if width and height else box.widget._measure(box)
     box.size = [max(0.0, width or content[0]), max(0.0, height or content[1])]
 
@@ -169,5 +249,5 @@ def _place(box: Box) -> None:
     (scale_x, scale_y), (shift_x, shift_y) = box.scale, box.shift
     left, right = sorted((x * scale_x + shift_x, (x + width) * scale_x + shift_x))
     top, bottom = sorted((y * scale_y + shift_y, (y + height) * scale_y + shift_y))
-    box.rect = Rect(left, top, right, bottom)
+    box.laid = Rect(left, top, right, bottom)
     widget._arrange(box)

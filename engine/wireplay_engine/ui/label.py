@@ -47,5 +47,12 @@ class Label(Worded):
         at, color = Vec2(x, box.center.y), style.faded(self.color, box.opacity)
         outline = self.outline, style.faded(self.outline_color, box.opacity * self.color[3])
         write(
-            batch, box, self._wrapped(box), at, color, self.align, self.visible_characters, outline
+            batch,
+            box,
+            self._wrapped(box),
+            at,
+            color,
+            self.align,
+            self._fields.visible_characters,
+            outline,
         )

@@ -40,9 +40,22 @@ class Layout(Widget):
         width, height = super()._measure(box)
         return (width, self._length(box)) if self._axis else (self._length(box), height)
 
+    def _let_grow(self, box: Box) -> None:
+        """Those that grow share all the room that the others leave."""
+        along, shares = self._axis, {it: it.widget._fields.grow for it in box.children}
+        growing = [child for child, share in shares.items() if share > 0]
+        if not growing:
+            return
+        room = box.size[along] - self._length(box) + sum(it.size[along] for it in growing)
+        total = sum(shares[child] for child in growing)
+        for child in growing:
+            child.size[along] = max(0.0, room) * shares[child] / total
+            child.granted = child.size[0] if along == 0 else None
+
     def _arrange(self, box: Box) -> None:
         along, across = self._axis, 1 - self._axis
         align = choose("align", self.align, _ALIGN)
+        self._let_grow(box)
         spare, gap = box.size[along] - self._length(box), self.gap
         if self.justify == "spread" and len(box.children) > 1 and spare > 0:
             spare, gap = 0.0, gap + spare / (len(box.children) - 1)

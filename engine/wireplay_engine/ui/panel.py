@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, ClassVar
 from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
-from wireplay_engine.ui.widget import Widget
+from wireplay_engine.ui.skinned import Skinned
 from wireplay_engine.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
 
 
-class Panel(Widget):
+class Panel(Skinned):
     """A card behind other widgets. One that fills the screen has no corners and no border.
 
     color: what it is filled with.
@@ -36,6 +36,7 @@ class Panel(Widget):
 
     _used_when: ClassVar[UsedWhen] = {"backdrop_color": ("modal", True)}
     _nesting: ClassVar[int] = 0
+    _hideable: ClassVar[set[str]] = Skinned._hideable | {"image"}
 
     def _inset(self) -> float:
         return self.padding
@@ -53,6 +54,10 @@ class Panel(Widget):
             batch.rect(
                 screen / 2, screen, style.faded(self.backdrop_color, box.opacity), layer=layer
             )
+        if self._wear(
+            batch, box, self._fields.image, box.rect, style.tint(self.color, style.PANEL)
+        ):
+            return
         if box.size[0] >= screen.x and box.size[1] >= screen.y:
             batch.rect(center, size, fill, layer=layer)
             return

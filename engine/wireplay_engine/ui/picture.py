@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
-from wireplay_engine.rendering.png import png_size
+from wireplay_engine.rendering.image_sizes import ImageSizes
+from wireplay_engine.rendering.view import Rect
 from wireplay_engine.ui import style
-from wireplay_engine.ui.boxes import Box
+from wireplay_engine.ui.boxes import NOWHERE, Box
+from wireplay_engine.ui.nine_slice import draw_sliced
 from wireplay_engine.ui.widget import Widget
 from wireplay_engine.values import Color, Image, Vec2
 
@@ -26,6 +27,8 @@ class Picture(Widget):
     frame: which cell of a sheet it shows, from 0.
     columns: how many cells the sheet has across.
     rows: how many cells the sheet has down.
+    image_border: how many pixels at each side keep their size when it stretches.
+    image_scale: how large one pixel of the image is, unless it has a size.
     """
 
     image: Image = Image("")
@@ -33,41 +36,33 @@ class Picture(Widget):
     frame: int = 0
     columns: int = 1
     rows: int = 1
+    image_border: Rect = NOWHERE
+    image_scale: float = 1.0
 
     _stretches: ClassVar[bool] = False
-    _measured_image = ""
-    _pixels: tuple[int, int] | None = None
+    _is_themed: ClassVar[bool] = False
 
-    def _image_size(self) -> tuple[int, int] | None:
-        if self.image != self._measured_image:
-            self._measured_image, self._pixels = self.image, None
-            try:
-                self._pixels = self._read_size() if self.image else None
-            except AssetError as error:
-                self.scene.report(error, self, "loading an image")
-        return self._pixels
+    def _cell(self) -> Vec2 | None:
+        """In the image's pixels."""
+        size = self.scene.services[ImageSizes].of(self.image, self)
+        return size and Vec2(size[0] / max(1, self.columns), size[1] / max(1, self.rows))
 
     def _shows_image(self, path: str) -> bool:
         return path == self.image
 
-    def _read_size(self) -> tuple[int, int]:
-        try:
-            with self.scene.services[Assets].locate(self.image).open("rb") as file:
-                size = png_size(file.read(24))
-        except OSError as error:
-            raise AssetError(f'cannot read "{self.image}": {error.strerror}') from None
-        if size is None or not all(size):
-            raise AssetError(f'"{self.image}" is not a PNG image')
-        return size
-
     def _measure(self, box: Box) -> tuple[float, float]:
-        cell = Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
-        if pixels := self._image_size():
-            cell = Vec2(pixels[0] / max(1, self.columns), pixels[1] / max(1, self.rows))
-        return cell * (self.size[0] / cell.x or self.size[1] / cell.y or 1.0)
+        cell = self._cell() or Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
+        return cell * (self.size[0] / cell.x or self.size[1] / cell.y or self._fields.image_scale)
 
     def _draw(self, batch: SpriteBatch, box: Box) -> None:
-        if self._image_size():
+        cell, border = self._cell(), self._fields.image_border
+        if cell and any(border):
+            row, column = divmod(self.frame, max(1, self.columns))
+            corner = Vec2(column, row % max(1, self.rows)) * cell
+            scale, tint = self._fields.image_scale * box.zoom, style.faded(self.color, box.opacity)
+            source = Rect(*corner, *(corner + cell))
+            draw_sliced(batch, self, self.image, box.rect, border, scale, tint, box.layer, source)
+        elif cell:
             batch.sprite(
                 self.image,
                 box.center,

@@ -1,8 +1,8 @@
-"""The `UI` service: draws the widgets, and turns input into focus and clicks."""
+"""The `UI` service: keeps the focus, and tells the widgets what the player does."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from wireplay_engine.input.menu_presses import MenuPresses
@@ -10,16 +10,23 @@ from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.ui.arrangement import Arrangement
 from wireplay_engine.ui.boxes import Box
-from wireplay_engine.ui.focus import DIRECTIONS, neighbour
+from wireplay_engine.ui.dragging import Dragging
+from wireplay_engine.ui.focus import Reach
+from wireplay_engine.ui.interaction import Editing, Interaction
+from wireplay_engine.ui.painter import Painter
+from wireplay_engine.ui.presses import Presses
 from wireplay_engine.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.rendering.batch import SpriteBatch
     from wireplay_engine.scene import Scene
     from wireplay_engine.ui.button import Button
+    from wireplay_engine.ui.control import Control
+    from wireplay_engine.ui.scroll import Scroll
     from wireplay_engine.ui.widget import Widget
 
-_MENU_ACTIONS = frozenset(["accept", "click", *DIRECTIONS])
+_TOOLTIP_SECONDS = 0.5
+
+_Deed = tuple["Control", Callable[[], None]]
 
 
 class UI:
@@ -27,187 +34,241 @@ class UI:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._view = scene.services[View]
         self._input = scene.services[Input]
+        self._state = Interaction()
         self._arrangement = Arrangement(scene)
-        self._buttons: dict[Widget, None] = {}  # the active ones
-        self._reachable: dict[Widget, Box] = {}
-        self._focus_history: dict[Widget, None] = {}
-        self._focused: Widget | None = None
-        self._hovered: Widget | None = None
-        self._held: Widget | None = None  # by the mouse
-        self._accepted: Widget | None = None  # by a key that is still down
-        self._wanted: Widget | None = None
-        self._pointer = Vec2()
-        self._pointer_is_known = self._was_paused = self._is_stale = False
-        self._key_clicks: list[Widget] = []  # of this frame
-        self._mouse_clicks: list[Widget] = []
-        self._view.painters.append(self._paint)
+        self._controls: dict[Widget, None] = {}  # the active ones
+        self._scroll_count = 0
+        self._reach = Reach([])
+        self._reached_for: object = None
+        self._was_paused = self._is_stale = False
+        # For the end of this frame.
+        self._hooks: list[tuple[Widget, str, tuple[object, ...]]] = []
+        self._key_deeds: list[_Deed] = []
+        self._mouse_deeds: list[_Deed] = []
+        self._dragging, self._presses = Dragging(self), Presses(self)
+        scene.services[View].painters.append(Painter(self).paint)
         if scene.mode in ("game", "server"):
-            self._input._menu = MenuPresses(self._take_press, self._let_go)
+            self._input._menu = MenuPresses(self._presses)
             scene.stages.after_late_update.append(self._update)
 
     @property
     def focused(self) -> Button | None:
         """The button that `accept` would click."""
-        return cast("Button | None", self._focused if self._focused in self._buttons else None)
+        focused = self._state.focused
+        return cast("Button", focused) if focused in self._controls and focused._is_button else None
 
     @property
     def pointer_over_ui(self) -> bool:
-        """Whether the mouse is on a button or a panel, or a modal panel is showing."""
-        boxes = self._lay_out()
-        is_blocked = any(box.is_modal for box in boxes)
-        return is_blocked or _widget_at(boxes, self._input.pointer()) is not None
+        """Whether the mouse is on a widget that stops it, or a modal panel or a list is open."""
+        boxes, point = self._arrangement.visible(), self._input.pointer()
+        if self._state.open_list or self._state.drag or any(box.is_modal for box in boxes):
+            return True
+        under = (box.widget for box in boxes if box.contains(point))
+        return any(it._stops_pointer() or it._fields.draggable for it in under)
+
+    @property
+    def tooltip(self) -> str:
+        """The text of the tooltip that shows, or an empty string."""
+        box = self._tooltip_box()
+        return str(box.widget._fields.tooltip) if box else ""
 
     # The rest is for the widgets.
 
     def _activity_changed(self, widget: Widget) -> None:
         self._arrangement.regroup()
-        if widget._is_button and widget._active:
-            self._buttons[widget] = None
-        else:
-            self._buttons.pop(widget, None)
-            self._reachable.pop(widget, None)
-            self._focus_history.pop(widget, None)
-            self._held = None if self._held is widget else self._held
+        state = self._state
+        self._scroll_count += widget._scrolls * (widget._active - (widget in self._controls))
+        if widget._is_control and widget._active:
+            self._controls[widget] = None
+        elif widget._is_control:
+            self._controls.pop(widget, None)
+            self._reach.forget(widget)
+            state.focus_history.pop(cast("Control", widget), None)
+            state.held = None if state.held is widget else state.held
+            if state.editing and state.editing.widget is widget:
+                self._set_editing(None)
         self._mark_stale()
 
     def _mark_stale(self) -> None:
         self._is_stale = True
 
-    def _request_focus(self, button: Widget) -> None:
-        self._wanted = button
+    def _request_focus(self, control: Control) -> None:
+        self._state.wanted = control
         self._mark_stale()
 
     def _lay_out(self) -> list[Box]:
-        return self._arrangement.boxes(self._view.size)
+        return self._arrangement.visible()
 
-    def _paint(self, batch: SpriteBatch) -> None:
-        outer, batch.screen_space = batch.screen_space, True
-        for box in self._lay_out():
-            if box.opacity > 0 and box.zoom > 0:
-                _draw(batch, box)
-        batch.screen_space = outer
+    def _fire_later(self, widget: Widget, hook: str, *arguments: object) -> None:
+        """Of several changes in a row, only the last is told."""
+        if hook.endswith("_changed") and self._hooks and self._hooks[-1][:2] == (widget, hook):
+            self._hooks.pop()
+        self._hooks.append((widget, hook, arguments))
+
+    def _click_later(self, button: Button, by_mouse: bool) -> None:
+        (self._mouse_deeds if by_mouse else self._key_deeds).append((button, button.click))
+
+    def _do_later(self, control: Control, deed: Callable[[], None]) -> None:
+        """If it can be reached by then."""
+        if self._input._menu is not None:
+            self._key_deeds.append((control, deed))
+            self._mark_stale()
+
+    def _set_editing(self, editing: Editing | None) -> None:
+        self._state.editing = editing
+        self._input._type_into(self._presses.type if editing else None)
+
+    def _focus(self, control: Control | None, by_pointer: bool = False) -> None:
+        state = self._state
+        before, state.focused = state.focused, control
+        if control is not None:
+            state.focus_history.pop(control, None)
+            state.focus_history[control] = None
+        if control is before:
+            return
+        state.rested_since = self._scene.time.real_now
+        if state.editing and state.editing.widget is before:
+            self._set_editing(None)
+        if control is not None and not by_pointer:
+            self._reveal(self._reach.controls[control])
+            control._focus_arrived()
+
+    def _reveal(self, box: Box) -> None:
+        for scroller in box.scrollers():
+            cast("Scroll", scroller.widget)._reveal(scroller, box)
+
+    def _stopper_at(self, point: Vec2) -> Widget | None:
+        boxes = reversed(self._arrangement.visible())
+        return next((it.widget for it in boxes if it.stops(point)), None)
+
+    def _under(self, point: Vec2) -> list[Box]:
+        """From the front, as far as one that stops the mouse, and then what that one is in."""
+        under = []
+        for box in reversed(self._arrangement.visible()):
+            if box.contains(point):
+                under.append(box)
+                if box.widget._stops_pointer():
+                    under += (it for it in box.lineage() if it not in under and it.contains(point))
+                    break
+        return [box for box in under if self._reach.allows(box)]
+
+    def _tooltip_box(self) -> Box | None:
+        state, box_of = self._state, self._arrangement.box_of
+        is_busy = state.held or state.drag or state.open_list
+        if is_busy or self._scene.time.real_now - state.rested_since < _TOOLTIP_SECONDS:
+            return None
+        widgets = state.under_pointer if state.uses_pointer else [state.focused]
+        boxes = [box for it in widgets if (box := box_of(it))]
+        # A button speaks for what it holds, as a slot does for its item.
+        nearby = (it for box in boxes for it in (box.tree() if box.widget._is_button else [box]))
+        return next((it for it in nearby if it.widget._fields.tooltip and it.is_in_view), None)
+
+    # The frame
 
     def _update(self) -> None:
-        """Clicks come after gameplay, so that a frame is paused or not from end to end."""
-        if not (self._buttons or self._is_stale):
+        """Hooks come after gameplay, so that a frame is paused or not from end to end."""
+        state, has_input = self._state, bool(self._input.applied)
+        has_moved = has_input and self._input.pointer() != state.pointer
+        if not (self._controls or self._is_stale or has_moved or state.drag or self._hooks):
             return
-        if self._is_stale or self._input.applied or self._was_paused != self._scene.paused:
+        has_scrolled = state.drag and self._dragging.scroll_at_edges(self._scene.time.real_delta)
+        if has_input or has_scrolled or self._is_outdated():
             self._refresh()
-        clicked = self._key_clicks + self._mouse_clicks
-        self._key_clicks, self._mouse_clicks = [], []
-        for button in clicked:
-            if self._is_stale or self._was_paused != self._scene.paused:  # by the click before
+        if state.held_key:
+            self._presses.repeat()
+        deeds = self._key_deeds + self._mouse_deeds
+        self._key_deeds, self._mouse_deeds = [], []
+        self._fire_hooks()
+        for control, deed in deeds:
+            if self._is_outdated():  # by what came before
                 self._refresh()
-            if button in self._reachable:
-                cast("Button", button).click()
+            if control in self._reach.controls:
+                deed()
 
-    def _refresh(self) -> list[Box]:
-        self._is_stale, self._was_paused = False, self._scene.paused
-        boxes = self._lay_out() if self._buttons else []
-        known, self._reachable = self._reachable, self._find_reachable(boxes)
-        self._follow_pointer(boxes, known)
+    def _is_outdated(self) -> bool:
+        return self._is_stale or self._was_paused != self._scene.paused
+
+    def _fire_hooks(self) -> None:
+        state = self._state
+        if state.told_entered != state.under_pointer:
+            before, state.told_entered = state.told_entered, state.under_pointer
+            self._hooks += [
+                (it, "on_pointer_exited", ()) for it in before if it not in state.told_entered
+            ]
+            self._hooks += [
+                (it, "on_pointer_entered", ()) for it in state.told_entered if it not in before
+            ]
+        if state.told_focused is not state.focused:
+            changes = (state.told_focused, "on_focus_exited"), (state.focused, "on_focus_entered")
+            self._hooks += [(control, hook, ()) for control, hook in changes if control]
+            state.told_focused = state.focused
+        hooks, self._hooks = self._hooks, []
+        for widget, hook, arguments in hooks:
+            if hook in widget._info.hooks:
+                widget.fire(hook, *arguments)
+
+    def _refresh(self) -> None:
+        scene, state, known = self._scene, self._state, self._reach
+        was_stale, self._is_stale, self._was_paused = self._is_stale, False, scene.paused
+        pointer = self._input.pointer()
+        moved, state.pointer = pointer != state.pointer, pointer
+        state.pointer_is_known |= moved
+        state.uses_pointer |= moved
+        is_idle = not (self._controls or state.pointer_is_known)
+        boxes = [] if is_idle else self._arrangement.boxes()
+        running = tuple(scene._unpausable) if scene.paused else None
+        if was_stale or boxes is not known.boxes or running != self._reached_for:
+            self._reach, self._reached_for = Reach(boxes), running
+        if state.editing and state.editing.widget not in self._reach.controls:
+            self._set_editing(None)
+        if (it := state.open_list) and not (
+            it.widget in self._reach.controls and it.widget.options
+        ):
+            state.open_list = None
+        self._follow_pointer(moved, known)
         self._keep_focus(known)
-        return boxes
+        self._dragging.follow()
 
-    def _find_reachable(self, boxes: list[Box]) -> dict[Widget, Box]:
-        """The buttons that can be used now, from back to front."""
-        reachable: dict[Widget, Box] = {}
-        for box in boxes:
-            widget = box.widget
-            if widget._is_modal():
-                reachable.clear()
-            elif widget._is_button and cast("Button", widget).clickable and self._runs(widget):
-                reachable[widget] = box
-        return reachable
+    def _follow_pointer(self, moved: bool, known: Reach) -> None:
+        state, reach = self._state, self._reach
+        if open_list := state.open_list:
+            if moved:
+                box = reach.controls[open_list.widget]
+                open_list.widget._point_in_list(open_list, box, state.pointer)
+            return
+        if state.held in reach.controls:
+            state.held._follow_pointer(reach.controls[state.held], state.pointer)
+        boxes = self._under(state.pointer) if state.pointer_is_known else []
+        if (under := [box.widget for box in boxes]) != state.under_pointer:
+            state.under_pointer = under
+            state.rested_since = (
+                self._scene.time.real_now if state.uses_pointer else state.rested_since
+            )
+        stopper = cast("Control", next((it for it in under if it._stops_pointer()), None))
+        state.hovered = stopper if stopper in reach.controls else None
+        is_kept = state.editing or (state.held and state.held._keeps_focus_while_held)
+        # A menu that opens under the mouse still starts at its first button.
+        if moved and not is_kept and stopper in known.controls and stopper in reach.focusable:
+            self._focus(stopper, by_pointer=True)
 
-    def _runs(self, widget: Widget) -> bool:
-        return not self._scene.paused or any(
-            each.run_when_paused for each in widget.game_object._lineage()
-        )
-
-    def _focusable(self) -> dict[Widget, Box]:
-        return {it: box for it, box in self._reachable.items() if cast("Button", it).focusable}
-
-    def _focus(self, button: Widget | None) -> None:
-        self._focused = button
-        if button is not None:
-            self._focus_history.pop(button, None)
-            self._focus_history[button] = None
-
-    def _keep_focus(self, known: dict[Widget, Box]) -> None:
+    def _keep_focus(self, known: Reach) -> None:
         """A menu that appears takes the focus, and gives it back when it goes."""
-        choices, wanted, self._wanted = self._focusable(), self._wanted, None
-        menus = {each.game_object._parent for each in choices if each in known}
-        fresh = [each for each in choices if each.game_object._parent not in menus]
-        earlier = [each for each in reversed(self._focus_history) if each in choices]
+        state, choices = self._state, self._reach.focusable
+        wanted, state.wanted = state.wanted, None
+        fresh = []
+        if known is not self._reach:
+            menus = {_menu_of(box) for each, box in choices.items() if each in known.controls}
+            fresh = [each for each, box in choices.items() if _menu_of(box) not in menus]
         if wanted in choices:
             self._focus(wanted)
-        elif fresh and not any(each in self._focus_history for each in fresh):
+        elif fresh and not any(each in state.focus_history for each in fresh):
             self._focus(fresh[0])
-        elif self._focused not in choices:
-            self._focus(next(iter(earlier or choices), None))
-
-    def _follow_pointer(self, boxes: list[Box], known: dict[Widget, Box]) -> None:
-        pointer = self._input.pointer()
-        moved, self._pointer = pointer != self._pointer, pointer
-        self._pointer_is_known |= moved
-        under = _widget_at(boxes, pointer) if self._pointer_is_known else None
-        self._hovered = under if under in self._reachable else None
-        # A menu that opens under the mouse still starts at its first button.
-        if moved and self._hovered in known and self._hovered in self._focusable():
-            self._focus(self._hovered)
-
-    def _take_press(self, actions: Sequence[str]) -> bool:
-        """Says whether a button uses it. It comes before gameplay, which then never sees it."""
-        if not self._buttons or _MENU_ACTIONS.isdisjoint(actions):
-            return False
-        boxes, is_used = self._refresh(), False
-        if self._move_focus(actions):
-            # Beside buttons that show during play, the same keys go on steering the game.
-            is_used = self._scene.paused or any(box.is_modal for box in boxes)
-        if "accept" in actions and self._focused is not None:
-            self._accepted, is_used = self._focused, True
-            self._key_clicks.append(self._focused)
-        under = _widget_at(boxes, self._input.pointer()) if "click" in actions else None
-        if under in self._reachable:
-            self._held, is_used = under, True
-            if under in self._focusable():
-                self._focus(under)
-        return is_used
-
-    def _move_focus(self, actions: Sequence[str]) -> bool:
-        before, choices = self._focused, self._focusable()
-        for direction in DIRECTIONS:
-            if self._focused is not None and direction in actions:
-                start = choices[self._focused]
-                self._focus(neighbour(start, list(choices.values()), direction).widget)
-        return self._focused is not before
-
-    def _let_go(self, actions: Sequence[str]) -> None:
-        if "accept" in actions:
-            self._accepted = None
-        if "click" in actions and (held := self._held) is not None:
-            self._held = None
-            if held is _widget_at(self._lay_out(), self._input.pointer()):
-                self._mouse_clicks.append(held)
+        elif state.focused not in choices:
+            earlier = (each for each in reversed(state.focus_history) if each in choices)
+            self._focus(next(earlier, None) or next(iter(choices), None))
 
 
-def _draw(batch: SpriteBatch, box: Box) -> None:
-    """Repeats the last drawing of a widget that has not changed."""
-    widget, commands = box.widget, batch.commands
-    state = batch._order, widget._state()
-    if box.drawn is not None and box.drawn[0] == state:
-        commands += box.drawn[1]
-        return
-    start = len(commands)
-    widget._guard("drawing", widget._draw, batch, box)
-    box.drawn = state, commands[start:]
-
-
-def _widget_at(boxes: list[Box], point: Vec2) -> Widget | None:
-    for box in reversed(boxes):
-        if box.widget._stops_pointer() and box.rect.contains(point):
-            return box.widget
-    return None
+def _menu_of(box: Box) -> object:
+    """What is added to a scroll is no new menu, however its rows are built."""
+    return box.scroller.widget if box.scroller else box.widget.game_object._parent

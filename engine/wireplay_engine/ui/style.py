@@ -12,6 +12,10 @@ BORDER = Color.parse("#ffffff24")
 BACKDROP = Color.parse("#04060d99")
 BAR = Color.parse("#4fd58a")
 BAR_TRACK = Color.parse("#0a0d18cc")
+FIELD = Color.parse("#0c101d")
+FIELD_BORDER = Color.parse("#ffffff38")
+HANDLE = Color.parse("#59648c")
+TOOLTIP = Color.parse("#1d2338")
 WHITE = Color()
 BLACK = Color(0.0, 0.0, 0.0, 1.0)
 
@@ -24,3 +28,8 @@ def mixed(color: Color, other: Color, amount: float) -> Color:
     """Part of the way to another colour, as opaque as it was."""
     r, g, b = (mine + (its - mine) * amount for mine, its in zip(color[:3], other, strict=False))
     return Color(r, g, b, color[3])
+
+
+def tint(color: Color, default: Color) -> Color:
+    """What an image is multiplied by: nothing, until the colour is changed from its default."""
+    return WHITE if color == default else color

@@ -2,19 +2,37 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+import inspect
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from wireplay_engine.component import Component
+from wireplay_engine.errors import WIREPLAY_PACKAGES
+from wireplay_engine.game_object import GameObject
+from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
 from wireplay_engine.ui.service import UI
+from wireplay_engine.ui.theme import Theme
 from wireplay_engine.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
 
-_PLAIN = (bool, int, float, str, Vec2, Color)  # of which an equal value changes nothing
-_PAINT = ("value", "maximum", "frame", "visible_characters")  # fields that move nothing
+_PLAIN = (bool, int, float, str, Vec2, Color, Rect)  # of which an equal value changes nothing
+# Fields that move nothing.
+_PAINT = {"value", "minimum", "maximum", "frame", "visible_characters", "scrolled", "checked"}
+_PAINT |= {"selected", "tooltip", "draggable", "accepts_drops"}
+# A game's subclass that declares one of these has a field of its own, which the engine ignores.
+_HIDEABLE = {
+    "grow",
+    "tooltip",
+    "draggable",
+    "accepts_drops",
+    "font",
+    "markup",
+    "visible_characters",
+}
+_HIDEABLE |= {"image_border", "image_scale", "focus_image", "pressed_image", "fill_image"}
 
 
 class Widget(Component):
@@ -26,6 +44,10 @@ class Widget(Component):
     margin: how far it keeps from the edge of the screen, unless it is in another widget.
     opacity: from 0 to 1, for it and everything in it.
     layer: higher layers cover lower ones.
+    grow: in a row or a column, its share of the room that those with 0 leave.
+    tooltip: shown when the mouse or the focus has rested on it for half a second.
+    draggable: whether the player can pick it up.
+    accepts_drops: whether what the player has picked up can be dropped on it.
     """
 
     anchor: Anchor = "center"
@@ -34,12 +56,35 @@ class Widget(Component):
     margin: float = 16.0
     opacity: float = 1.0
     layer: int = 0
+    grow: float = 0.0
+    tooltip: str = ""
+    draggable: bool = False
+    accepts_drops: bool = False
+
+    on_pointer_entered = Hook("The mouse has come onto the widget.")
+    on_pointer_exited = Hook("The mouse has left the widget.")
+    on_drag_started = Hook("The player has picked the widget up.")
+    on_drag_ended = Hook("The widget was let go: on a target, or on none.", target=GameObject)
+    on_dropped = Hook("Something was dropped on the widget.", item=GameObject)
 
     # Of the widgets on one object, the one with the lowest number holds the others.
     _nesting: ClassVar[int] = 1
     _lines_up: ClassVar[bool] = False
     _is_button: ClassVar[bool] = False
+    _is_control: ClassVar[bool] = False
+    _scrolls: ClassVar[bool] = False
     _stretches: ClassVar[bool] = True
+    _is_polled: ClassVar[bool] = False
+    _is_themed: ClassVar[bool] = True
+    _hideable: ClassVar[set[str]] = _HIDEABLE
+    _hidden: ClassVar[dict[str, Any]] = {}  # with the built-in defaults
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        base = cls._info.defaults
+        super().__init_subclass__(**options)
+        if cls.__module__.partition(".")[0] not in WIREPLAY_PACKAGES:
+            own = cls._hideable.intersection(inspect.get_annotations(cls), base)
+            cls._hidden = {name: base[name] for name in own} | cls._hidden
 
     if not TYPE_CHECKING:  # or any attribute would pass the type check
 
@@ -53,8 +98,8 @@ class Widget(Component):
     @property
     def screen_rect(self) -> Rect:
         """Where it is on the logical screen. All zero while it is hidden."""
-        rects = (box.rect for box in self._ui._lay_out() if box.widget is self)
-        return next(rects, NOWHERE)
+        box = self._ui._arrangement.box_of(self)
+        return box.rect if box else NOWHERE
 
     @property
     def screen_center(self) -> Vec2:
@@ -65,6 +110,15 @@ class Widget(Component):
     @property
     def _ui(self) -> UI:
         return self.scene.services[UI]
+
+    @property
+    def _fields(self) -> Self:
+        """Itself, for reading the fields that a game's subclass may hide."""
+        return cast(Self, _Unhidden(self)) if self._hidden else self
+
+    def _allocate(self) -> None:
+        if theme := self.scene.services.get(Theme):
+            vars(self).update(theme.fields_for(type(self)))
 
     # Not `on_enabled` and its kin: a subclass may override those, and the editor skips them.
 
@@ -89,12 +143,19 @@ class Widget(Component):
             is_paint = field.endswith("color") or field in _PAINT
             ui._arrangement.note_change(self, may_move=not is_paint)
 
-    def _state(self) -> object:
+    def _poll(self) -> None:
+        """If it `_is_polled`: looks for changes that setting a field has not announced."""
+
+    def _look(self) -> object:
         """What its look depends on, besides its fields and its box."""
         return None
 
     def _inset(self) -> float:
         return 0.0
+
+    def _room_inside(self, box: Box) -> float:
+        """How wide what it holds may get."""
+        return box.room - 2 * self._inset()
 
     def _is_modal(self) -> bool:
         return False
@@ -114,3 +175,12 @@ class Widget(Component):
             child.anchor_in(box.corner, box.size, self._inset())
 
     def _draw(self, batch: SpriteBatch, box: Box) -> None: ...
+
+
+class _Unhidden:
+    def __init__(self, widget: Widget) -> None:
+        self._widget = widget
+
+    def __getattr__(self, name: str) -> Any:
+        hidden = self._widget._hidden
+        return hidden[name] if name in hidden else getattr(self._widget, name)

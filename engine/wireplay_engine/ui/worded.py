@@ -36,7 +36,8 @@ class Worded(Widget):
         return len(self.scene.services[Fonts].lay_out(self._lettering(False), self).text)
 
     def _lettering(self, bold: bool, wrap_width: float = 0.0) -> Lettering:
-        return Lettering(str(self.text), self.text_size, bold, wrap_width, self.font, self.markup)
+        font, markup = self._fields.font, self._fields.markup
+        return Lettering(str(self.text), self.text_size, bold, wrap_width, font, markup)
 
 
 def measure(widget: Widget, lettering: Lettering) -> Vec2:
@@ -52,9 +53,10 @@ def write(
     align: Align = "center",
     visible_characters: int = -1,
     outline: tuple[float, Color] = (0.0, BLACK),
+    layer: int | None = None,
 ) -> None:
     """Draws words around the height of `position`, magnified as their box is."""
     text, size, bold, wrap_width, font, markup = lettering
     draw = TextDraw(text, position, size, color, align, "middle", bold, wrap_width, 0.0, *outline)
     draw = draw._replace(font=font, markup=markup, visible_characters=visible_characters)
-    batch._add(draw._replace(scale=box.zoom), box.layer)
+    batch._add(draw._replace(scale=box.zoom), box.layer if layer is None else layer)

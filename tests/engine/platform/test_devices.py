@@ -1,10 +1,17 @@
-import pytest
+import shutil
+import subprocess
 
-from support.display import focus_window, virtual_display, wait_until, xdotool
+import pytest
+from raylib import ffi, rl
+
+from support.display import focus_window, unavailable, virtual_display, wait_until, xdotool
 from wireplay_engine.input.service import Input
 from wireplay_engine.platform.devices import Devices, pad_values
 from wireplay_engine.platform.window import Window
 from wireplay_engine.scene import Scene
+from wireplay_engine.ui.text_field import TextField
+
+PIPES = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 class Rig:
@@ -68,3 +75,51 @@ def test_a_gamepad_state_becomes_controls():
         "pad_right_stick_right": 1,
         "pad_right_trigger": 0.5,
     }
+
+
+def typing_into_a_field(rig, layout):
+    for tool in ("setxkbmap", "xclip"):
+        if not shutil.which(tool):
+            unavailable(f"typing in another layout, and the clipboard, need the program {tool}")
+    subprocess.run(["setxkbmap", layout], check=True)
+    field = rig.scene.create_object().add_component(TextField)
+    wait_until(lambda: rig.frame() and field.is_editing)
+    return field
+
+
+# X's key codes, which name places on the keyboard: these are Q, W, A, C and 2 on a US one.
+Q, W, A, C, TWO = 24, 25, 38, 54, 11
+
+
+@pytest.mark.parametrize(("layout", "text", "a"), [("fr", "azé", Q), ("ru", "йц2", A)])
+def test_typing_and_its_shortcuts_follow_the_players_layout(rig, layout, text, a):
+    field = typing_into_a_field(rig, layout)
+    xdotool("key", Q, W, TWO)
+    wait_until(lambda: not rig.frame().any_pressed() and field.text == text)
+    xdotool("key", f"Control_L+{a}", f"Control_L+{C}")
+    wait_until(lambda: rig.frame() and rl.GetClipboardText() != ffi.NULL)
+    assert ffi.string(rl.GetClipboardText()).decode() == field.selected_text == text
+
+
+def test_another_programs_text_is_pasted_and_keys_repeat(rig):
+    field = typing_into_a_field(rig, "us")
+    with subprocess.Popen(["xclip", "-quiet", "-selection", "clipboard"], **PIPES) as owner:
+        try:
+            owner.stdin.write("勇者\nx".encode())
+            owner.stdin.close()
+            owner.stderr.readline()  # it says when it has the clipboard
+            xdotool("key", "ctrl+v")
+            wait_until(lambda: rig.frame() and field.text == "勇者 x")
+        finally:
+            owner.terminate()
+    xdotool("keydown", "BackSpace")
+    wait_until(lambda: rig.frame() and field.text == "")
+
+
+def test_a_key_that_was_held_before_typing_began_types_nothing(rig):
+    xdotool("keydown", "s")
+    wait_until(lambda: rig.frame().down("down"))
+    field = rig.scene.create_object().add_component(TextField)
+    wait_until(lambda: rig.frame() and rl.IsKeyPressedRepeat(rl.KEY_S))
+    xdotool("keyup", "s", "key", "x")
+    assert wait_until(lambda: rig.frame() and field.text) == "x"

@@ -19,6 +19,10 @@ from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.view import View, Viewpoint
 from wireplay_engine.scene import Scene
+from wireplay_engine.ui.layout import Column
+from wireplay_engine.ui.picture import Picture
+from wireplay_engine.ui.scroll import Scroll
+from wireplay_engine.ui.toggle import Toggle
 from wireplay_engine.values import Color, Vec2
 
 RED, GREEN, BLUE, WHITE, BLACK = map(Color.parse, ("red", "green", "blue", "white", "black"))
@@ -268,6 +272,27 @@ def test_kept_texts_are_drawn_like_fresh_ones(stage):
         kept = stage.pixels()
         stage.renderer.forget("nothing.png")
         assert (kept == stage.pixels()).all()
+
+
+def test_a_scroll_clips_every_kind_of_drawing_beside_other_polygons(stage):
+    stage.add(Shape, kind="polygon", points=[Vec2(0, 0), Vec2(1, 0), Vec2(0, 1)], color=BLACK)
+    holder = stage.add(Column, at=(0, 0), gap=0.0)
+    for kind, fields in (
+        (Picture, {"image": "quarters.png", "size": Vec2(80, 80)}),
+        (Toggle, {"text": "WWW", "checked": True, "text_size": 40.0}),
+    ):
+        stage.scene.create_object("Row", holder.game_object).add_component(kind, **fields)
+    holder.anchor, holder.margin, holder.align = "top_left", 0.0, "start"
+    stage.view.size = Vec2(200, 200)
+    whole = stage.pixels((200, 200))
+    holder.game_object.add_component(Scroll, size=Vec2(60, 60), padding=0.0, thickness=0.0)
+    scroll = holder.game_object.get_component(Scroll)
+    scroll.direction = "both"
+    for scroll.scrolled in (Vec2(10, 5), Vec2(20, 50)):
+        (x, y), pixels = map(int, scroll.scrolled), stage.pixels((200, 200)).astype(int)
+        assert np.abs(pixels[70:130, 70:130] - whole[y : y + 60, x : x + 60]).max() <= 2
+        pixels[70:130, 70:130] = 0
+        assert not pixels.any()
 
 
 def test_a_full_glyph_texture_is_replaced(stage):

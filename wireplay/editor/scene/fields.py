@@ -21,6 +21,8 @@ from wireplay_engine.component import Component, Script
 from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
+from wireplay_engine.ui.control import Control
+from wireplay_engine.ui.widget import Widget
 from wireplay_engine.values import Color, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, Root, Unit
@@ -165,7 +167,7 @@ class Describer:
         if issubclass(kind, Script):
             sheet.slots.append(self._slot(part, "graph", "Every root of this graph runs.", True))
             sheet.fields += self._props(part.graph)
-        for name, default in kind._info.defaults.items():
+        for name, default in self._project.defaults_of(kind).items():
             annotation, wanted = kind._info.types[name], field_type(self._project, kind, name)
             if isinstance(annotation, enum.EnumType):
                 wanted = types.Enum(annotation.__name__, annotation.__members__)
@@ -178,7 +180,8 @@ class Describer:
         hooks = {hook.name: hook for hook in kind._info.hooks.values()}
         for name in sorted(hooks, key=lambda it: it.startswith("on_component_")):
             is_usual = name == "on_component_update" and not issubclass(kind, Script)
-            is_prominent = is_usual or not name.startswith("on_component_")
+            is_common = name in Control._info.hooks and issubclass(kind, Widget)
+            is_prominent = is_usual or not (is_common or name.startswith("on_component_"))
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
         self._filled(part, sheet)
         sheet.fields = _in_use(sheet.fields, getattr(kind, "_used_when", {}))

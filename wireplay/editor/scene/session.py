@@ -36,6 +36,11 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "Button": {"Button": {"text": "Button"}},
     "Label": {"Label": {"text": "Label"}},
     "Panel": {"Panel": {}, "Column": {}},
+    "Slider": {"Slider": {}},
+    "Toggle": {"Toggle": {"text": "Toggle"}},
+    "Dropdown": {"Dropdown": {"options": ["One", "Two"]}},
+    "TextField": {"TextField": {}},
+    "Scroll": {"Scroll": {"size": Vec2(300, 200)}, "Column": {}},
 }
 DROPPABLE = (".png", ".prefab", ".tmx", ".tmj")
 
@@ -171,7 +176,8 @@ class SceneSession:
 
     def create(self, preset: str, parent: Path = (), at: Vec2 | None = None) -> None:
         """`at` is in the world. Without it, a child starts at its parent, and others in view."""
-        position = None if preset in properties.WIDGETS else self._local(parent, at)
+        is_widget = properties.is_widget(self.editor.project, preset)
+        position = None if is_widget else self._local(parent, at)
         name = "Object" if preset == "Empty" else preset
         made = self.run(f"Create {name}", objects.create, parent, name, position, PRESETS[preset])
         self.select([made] if made else self.selection)

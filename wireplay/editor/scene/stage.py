@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from wireplay.editor.scene.commands.outline import Path, steps_for
@@ -38,8 +39,11 @@ class Stage:
         except GraphError as error:
             self.problems = list(error.problems)
             return
-        if not (made_with == self._made_with and self._update(plan)):
-            self._made_with = made_with
+        styles = None
+        with suppress(GraphError):
+            styles = self.project.styles()
+        if not ((made_with, styles) == self._made_with and self._update(plan)):
+            self._made_with = made_with, styles
             self._build(plan)
 
     def preview(self, path: Path, part: int | None, name: str, value: Any) -> None:
@@ -137,7 +141,8 @@ def _set_component(
     built: Built, component: Component, before: ComponentStep, after: ComponentStep
 ) -> bool:
     """Says whether anything differed."""
-    template, defaults = after.template, after.template.kind._info.defaults
+    template = after.template
+    defaults = assets_of(component.scene).project.defaults_of(template.kind)
     was, now = (step.template.fields | dict(step.late_fields) for step in (before, after))
     fields = _changed(was, {name: defaults[name] for name in was} | now)
     props = _changed(*(step.template.props | dict(step.late_props) for step in (before, after)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wireplay.editor.scene.commands import references, splicing
@@ -11,13 +12,14 @@ from wireplay.editor.scene.commands.outline import Outline, Owner, Part, Path, P
 from wireplay.editor.scene.commands.source import Entry, Source, quoted, spelled_name
 from wireplay.editor.scene.commands.spelling import free_name, name_for_file, spell
 from wireplay.project.components import root_name
+from wireplay.project.project import Project
+from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.syntax import is_plain_name
 from wireplay_graphs.types import Type
-
-WIDGETS = ("Bar", "Button", "Column", "Label", "Panel", "Picture", "Row")
+from wireplay_nodes.references import ComponentType
 
 _PLACEMENT_DECIMALS = 4
 
@@ -142,11 +144,19 @@ def add_component(
     later = [index + 1 for index, entry in enumerate(block.entries) if entry.kind != "object"]
     text = component_text(change.source(key), kind, values or {}, name)
     change.insert(key, block, text, max(later, default=0))
-    if kind in WIDGETS and not parts and not change.outline(key)[path].children:
+    if is_widget(change.project, kind) and not parts and not change.outline(key)[path].children:
         # A place in the world would add to its anchor, and push it off the screen.
         reset_value(change, key, Holder(path), "position")
     change.refuse_new_errors(key)
     return len(parts)
+
+
+def is_widget(project: Project, kind: str) -> bool:
+    """A game's own component may have the name of one."""
+    with suppress(GraphError):
+        found = project.registry.types.get(kind)
+        return isinstance(found, ComponentType) and issubclass(found.python, Widget)
+    return False
 
 
 def component_text(source: Source, kind: str, values: Mapping[str, Any], name: str = "") -> str:

@@ -12,6 +12,12 @@ _DRAWN, _PHYSICAL, _INTERFACE, _LOGIC = "#f0a35e", "#7fcf8a", "#d58be0", "#6aa9f
 # An object takes the look of whichever of its components comes first here.
 _LOOKS = {
     "Button": (icons.ICON_FA_HAND_POINTER, _INTERFACE),
+    "Slider": (icons.ICON_FA_SLIDERS, _INTERFACE),
+    "Toggle": (icons.ICON_FA_SQUARE_CHECK, _INTERFACE),
+    "Dropdown": (icons.ICON_FA_SQUARE_CARET_DOWN, _INTERFACE),
+    "TextField": (icons.ICON_FA_I_CURSOR, _INTERFACE),
+    "Scroll": (icons.ICON_FA_UP_DOWN, _INTERFACE),
+    "Grid": (icons.ICON_FA_TABLE_CELLS, _INTERFACE),
     "Label": (icons.ICON_FA_FONT, _INTERFACE),
     "Bar": (icons.ICON_FA_BARS_PROGRESS, _INTERFACE),
     "Picture": (icons.ICON_FA_IMAGE, _INTERFACE),

@@ -1,0 +1,92 @@
+"""The `Theme` service: a game's own defaults for the fields that give widgets their look."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from wireplay_engine.errors import WIREPLAY_PACKAGES
+from wireplay_engine.ui import style
+from wireplay_engine.ui.boxes import NOWHERE
+from wireplay_engine.values import Color
+
+if TYPE_CHECKING:
+    from wireplay_engine.component import Component
+    from wireplay_engine.scene import Scene
+
+Fields = Mapping[str, Any]
+
+_LOOK_ENDINGS = ("color", "image", "_size", "_radius")
+_LOOKS = {"font", "bold", "outline", "image_border", "image_scale", "sound", "thickness"}
+_LOOKS |= {"padding", "gap", "margin"}
+_CONTENT = {"cell_size"}
+_TOOLTIP_PANEL = {"color": style.TOOLTIP, "border_color": style.BORDER, "corner_radius": 6.0}
+_TOOLTIP_PANEL |= {"padding": 8.0, "image": "", "image_border": NOWHERE, "image_scale": 1.0}
+_TOOLTIP_LABEL = {
+    "text_size": 16.0,
+    "color": style.TEXT,
+    "bold": False,
+    "font": "",
+    "markup": False,
+}
+
+
+def is_look(name: str) -> bool:
+    """Whether a field says how a widget looks, and not what it shows or where it is."""
+    return (name in _LOOKS or name.endswith(_LOOK_ENDINGS)) and name not in _CONTENT
+
+
+@dataclass(frozen=True)
+class Styles:
+    by_class: Mapping[type[Component], Fields] = field(default_factory=dict)
+    tooltip_panel: Fields = field(default_factory=dict)
+    tooltip_label: Fields = field(default_factory=dict)
+    highlight: Color = style.ACCENT  # around what a drop would go to
+
+    def fields_for(self, kind: type[Component]) -> dict[str, Any]:
+        """A default that a game's own subclass gives comes before the style of its base."""
+        fields: dict[str, Any] = {}
+        for each in reversed(kind.__mro__):
+            if each.__module__.partition(".")[0] not in WIREPLAY_PACKAGES:
+                fields = {name: it for name, it in fields.items() if name not in vars(each)}
+            fields |= self.by_class.get(each, {})
+        return fields
+
+
+class Theme:
+    """A widget takes its values when it is made, so whatever sets a field afterwards wins."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._styles = scene, Styles()
+        self._resolved: dict[type[Component], dict[str, Any]] = {}
+
+    @property
+    def highlight(self) -> Color:
+        return self._styles.highlight
+
+    def tooltip_styles(self) -> tuple[Fields, Fields]:
+        """The fields of its panel, and of its label."""
+        styles = self._styles
+        return {**_TOOLTIP_PANEL, **styles.tooltip_panel}, {
+            **_TOOLTIP_LABEL,
+            **styles.tooltip_label,
+        }
+
+    def fields_for(self, kind: type[Component]) -> dict[str, Any]:
+        if kind not in self._resolved:
+            self._resolved[kind] = self._styles.fields_for(kind)
+        return self._resolved[kind]
+
+    def use(self, styles: Styles) -> None:
+        """The fields of living widgets that still have the former theme's value follow."""
+        if styles == self._styles:
+            return
+        components = [it for each in self._scene.objects for it in each.components]
+        before = {type(it): self.fields_for(type(it)) for it in components}
+        self._styles, self._resolved = styles, {}
+        for each in components:
+            former, current = before[type(each)], self.fields_for(type(each))
+            for name, default in each._info.defaults.items() if former != current else ():
+                if is_look(name) and getattr(each, name) == former.get(name, default):
+                    setattr(each, name, current.get(name, default))
