@@ -117,9 +117,10 @@ class Arrangement:
             found.roots |= {each.key: each.rect[:2] for each in picture.frames if not each.sections}
         for section in picture.sections:
             left, top = section.rect[:2]
-            would_push_others = around([section.extent, section.rect]) != section.extent
-            section.is_arranged |= is_arranged and would_push_others
-            if section.is_arranged or (whole and any(any(it.offset) for it in section.boxes)):
+            if is_arranged and not section.is_automatic:
+                would_push_others = around([section.extent, section.rect]) != section.extent
+                section.is_arranged |= would_push_others
+            if section.is_arranged or (whole and not section.is_automatic):
                 found.places |= {box.key: (box.x - left, box.y - top) for box in section.boxes}
                 found.automatic.update(box.key for box in section.boxes if not any(box.offset))
                 found.unarranged.update([section.key] * (not section.is_arranged))

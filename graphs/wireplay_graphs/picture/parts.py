@@ -224,6 +224,7 @@ class Section:
     wires: list[Wire] = field(default_factory=list)
     rect: Rect = NOWHERE
     extent: Rect = NOWHERE
+    is_automatic: bool = True  # every box is at its automatic place
     is_arranged: bool = False  # a user has placed something in it, so its places are stored
 
     def move(self, across: float, down: float) -> None:

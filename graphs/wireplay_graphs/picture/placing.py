@@ -180,8 +180,8 @@ def make_room_for(picture: Picture, comment: CommentBox, measure: Measure) -> No
 def _fit_sections(picture: Picture, sections: Collection[Section]) -> None:
     for section in sections:
         points = [Rect(*point, 0, 0) for wire in section.wires for point in wire.points]
-        is_moved = any(box.offset != (0, 0) for box in section.boxes)
-        rects = [box.rect for box in section.boxes] if is_moved else [section.rect]
+        section.is_automatic = all(box.offset == (0, 0) for box in section.boxes)
+        rects = [section.rect] if section.is_automatic else [box.rect for box in section.boxes]
         own = set(section.boxes) if picture.comments else set()
         rects += [each.rect for each in picture.comments if own.issuperset(each.boxes)]
         section.extent = around(rects + points)

@@ -13,6 +13,7 @@ from wireplay_graphs.picture.parts import Box, Point, Rect, Section, Wire, aroun
 _BAND = 128  # the height of the strips by which boxes are found
 _CLEAR_ACROSS, _CLEAR_DOWN = 12.0, 1.0  # boxes that are nearer than this collide
 _GAP_ACROSS, _GAP_DOWN = 26.0, 10.0  # what giving way leaves between them
+_ROW_GAP = 28.0  # with room for the wire that leads back to a row's start
 _GUTTER = 40.0
 _SAME_ROW = 40.0
 _MOST_MOVES_EACH = 30
@@ -54,12 +55,19 @@ class Room:
         for box in self._section.boxes:
             if box not in self._placed:
                 group = self._unplaced_tree(box, wanted)
-                x, y = wanted.get(box) or self._beside_its_neighbour(box, earlier, group)
+                if box in wanted:
+                    x, y = self._past_its_source(box, wanted[box])
+                else:
+                    x, y = self._beside_its_neighbour(box, earlier, group)
                 across, down = round(x - box.x), round(y - box.y)
                 for each in group:
                     each.move(across, down)
                 self._part_the_chain(box, box in wanted)
-                self._slide(group)
+                if self._only_rows_below_are_in_the_way(box, group):
+                    self._move(group, 0, 0)
+                    self._shove(group, 0)
+                else:
+                    self._slide(group)
             earlier = box if box not in self._reader else earlier
 
     def _unplaced_tree(self, box: Box, wanted: Mapping[Box, Point]) -> list[Box]:
@@ -67,6 +75,15 @@ class Room:
         for each in group:  # which grows as it goes
             group += [it for it in each.feeders if it not in self._placed and it not in wanted]
         return group
+
+    def _past_its_source(self, box: Box, at: Point) -> Point:
+        """One that is dropped onto the end of the box before it stays on that row."""
+        wire, (x, y) = self._signal_into.get(box), at
+        if wire and wire.source in self._placed and x > wire.source.x:
+            start = wire.ends[0]
+            if abs(y + wire.input.y - start[1]) < _SAME_ROW:
+                return max(x, start[0] + _GAP_ACROSS), y
+        return at
 
     def _beside_its_neighbour(self, box: Box, earlier: Box | None, group: list[Box]) -> Point:
         wire = self._signal_into.get(box)
@@ -100,6 +117,14 @@ class Room:
                     if (by := box.x + box.width + _GAP_ACROSS - min(near)) > 0:
                         self._move(unit, by, 0)
                         self._shove(unit, by)
+
+    def _only_rows_below_are_in_the_way(self, box: Box, group: list[Box]) -> bool:
+        """Of a statement that is level with the one before it, and so should stay on its row."""
+        wire = self._signal_into.get(box)
+        if wire is None or abs(wire.ends[0][1] - wire.ends[1][1]) >= _SAME_ROW:
+            return False
+        heads = (self._head(other) for each in group for other in self._hits(each))
+        return all(head.y >= box.y + _SAME_ROW for head in heads)
 
     def _slide(self, group: list[Box]) -> None:
         """Down to the first free spot."""
@@ -141,9 +166,28 @@ class Room:
             self._move(unit, across, 0)
             return [(each, across) for each in unit]
         upper, lower = (box, other) if other.y >= box.y else (other, box)
-        unit = [each for each in self._tree(lower) if each is not upper]
-        self._move(unit, 0, upper.y + upper.height + _GAP_DOWN - lower.y)
+        unit, gap = self._tree(lower), _GAP_DOWN
+        if self._head(lower).y >= self._head(upper).y + _SAME_ROW:
+            unit, gap = (
+                [it for each in self._row(self._head(lower)) for it in self._tree(each)],
+                _ROW_GAP,
+            )
+        unit = [each for each in unit if each is not upper]
+        self._move(unit, 0, upper.y + upper.height + gap - lower.y)
         return [(each, 0) for each in unit]
+
+    def _row(self, statement: Box) -> list[Box]:
+        """The statements that one straight signal line joins."""
+        found = {statement: None}
+        pending = [statement]
+        for box in pending:  # which grows as it goes
+            for wire in filter(None, (self._signal_into.get(box), *self._out.get(box, ()))):
+                other = wire.source if wire.target is box else wire.target
+                is_straight = wire.input.type is None and wire.ends[0][1] == wire.ends[1][1]
+                if is_straight and other in self._placed and other not in found:
+                    found[other] = None
+                    pending.append(other)
+        return pending
 
     def _head(self, box: Box) -> Box:
         """The statement that a box feeds."""

@@ -29,12 +29,11 @@ def _detour(wire: Wire, boxes: list[Box]) -> tuple[Point, ...]:
         return (out, top), (out, lane), (back, lane), (back, bottom)
     if right - left < _SHORTEST_DETOUR:
         return ()
-    if wire.input.type is None:
-        return ((left + 1.5 * _TURN, bottom),) if bottom - top > 2 * _TURN else ()
     between = [it for it in boxes if left < it.x + it.width and it.x < right and it is not source]
     lane, low, high = bottom, min(top, bottom), max(top, bottom)
     if not any(it.y < high and low < it.y + it.height for it in between):
-        return ()
+        drops_early = wire.input.type is None and bottom - top > 2 * _TURN  # as a branch does
+        return ((left + 1.5 * _TURN, bottom),) if drops_early else ()
     for box in sorted(between, key=lambda it: it.y):
         if box.y - 4 < lane < box.y + box.height + 4:
             lane = box.y + box.height + 6

@@ -111,11 +111,12 @@ def _stands_alone(inputs: list[Port]) -> bool:
 
 def _notes(box: Box, width: float) -> tuple[Note, ...]:
     """A problem comes and goes, so it widens its box, and pushes others, as little as it can."""
-    columns = min(_NOTE_COLUMNS, max(_FEWEST_COLUMNS, int((width - 2 * PADDING) / _NOTE_LETTER)))
+    fitting = max(_FEWEST_COLUMNS, int((width - 2 * PADDING) / _NOTE_LETTER))
     notes = [Note(f"+ {len(box.folded)} optional", "folded")] if box.folded else []
     if box.comments:
         notes += [Note(line, "comment") for line in _lines(" ".join(box.comments), _NOTE_COLUMNS)]
     for problem in box.problems[:2]:
         tone = "warning" if problem.is_warning else "error"
+        columns = min(_NOTE_COLUMNS, max(fitting, len(problem.message) // (_MOST_LINES - 2)))
         notes += [Note(line, tone) for line in _lines(problem.message, columns)]
     return tuple(notes)

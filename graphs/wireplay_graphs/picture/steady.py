@@ -12,10 +12,15 @@ from wireplay_graphs.picture.theme import HEADER
 
 def counterparts(before: Picture, after: Picture) -> dict[Box, Box]:
     """The earlier self of each box that had one. The edit must have kept node ids."""
-    old = {name: box for each in before.sections for name, box in _named(each)}
+    shared = set(before.sections).intersection(after.sections)
+    changed = (each for each in before.sections if each not in shared)
+    old = {name: box for each in changed for name, box in _named(each)}
     found: dict[Box, Box] = {}
     taken: set[Box] = set()
     for section in after.sections:
+        if section in shared:
+            found.update(zip(section.boxes, section.boxes, strict=True))
+            continue
         for name, box in _named(section):
             if (was := old.get(name)) and box not in found and was not in taken:
                 found[box] = was
@@ -47,8 +52,9 @@ def follow(
     user has arranged is laid out afresh.
     """
     known, old = Known(), {each.node: each for each in before.sections}
-    root_of = {box: each for each in before.sections for box in each.boxes}
-    old_readers = {feeder for box in before.boxes for feeder in box.feeders}
+    untouched = {each for each in after.sections if wanted.keys().isdisjoint(each.boxes)}
+    root_of = {box: each for each in before.sections if each not in untouched for box in each.boxes}
+    old_readers = {feeder for box in root_of for feeder in box.feeders}
     for section in after.sections:
         was = old.get(section.node)
         dropped = [box for box in section.boxes if box in wanted]

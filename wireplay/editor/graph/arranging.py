@@ -50,7 +50,9 @@ def tidy(document: GraphDocument) -> None:
 
 def set_points(document: GraphDocument, wire: Wire, points: list[Point]) -> None:
     """Not yet as an undo step."""
-    (section,) = [each for each in document.picture.sections if wire in each.wires]
+    section = next((each for each in document.picture.sections if wire in each.wires), None)
+    if section is None:
+        raise Refusal("that wire is no longer there")
     wire.points, section.is_arranged = tuple((round(x), round(y)) for x, y in points), True
     placing.refit(document.picture, [section], measure)
 

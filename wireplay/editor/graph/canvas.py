@@ -132,6 +132,8 @@ class Canvas:
             painter.wire(wire, document.grid.curves[wire], is_lit)
         if press and press.spliced:
             painter.stroke(document.grid.curves[press.spliced], theme.ACCENT, 9, 0.6)
+            for box in press.moving:
+                painter.halo(box, theme.ACCENT)
         for comment in comments:
             painter.comment_title(comment)
         is_noticed = bool(document.notice) and document.editor.status.text == document.notice

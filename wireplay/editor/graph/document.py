@@ -37,6 +37,7 @@ class Edit:
     notice: str = ""  # what it did beyond what was asked
     at: Point | None = None  # where the first of `added` goes
     ends_there: bool = False  # `at` is that box's right corner, and not its left
+    misplaced: set[int] = field(default_factory=set)  # their boxes go beside their new neighbours
 
 
 class GraphDocument:
@@ -142,6 +143,8 @@ class GraphDocument:
         with collector_paused():
             picture = self._build(Opened(opened | expand, (), self.unfolded))
             pairs = steady.counterparts(before, picture)
+            if edit and edit.misplaced:
+                pairs = {box: was for box, was in pairs.items() if box.node not in edit.misplaced}
             wanted = _dropped(picture, pairs, edit) if edit else {}
             steady.follow(before, picture, pairs, wanted, measure, keeps_automatic)
             self._take(picture, pairs)

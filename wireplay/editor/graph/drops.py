@@ -6,7 +6,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from wireplay.authoring.choices import SUFFIXES
+from wireplay.authoring.choices import SUFFIXES, Chooser
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import Link, address
 from wireplay.editor.graph.menus import Menus
@@ -33,6 +33,7 @@ from wireplay_graphs.text.strings import literal_of
 
 DECLARATION_PAYLOAD = "declaration"
 _OWN_CATEGORIES = ("variables", "funcs", "events", "states", "enums", "records")
+_SCRIPT_FIELDS = ("graph", "enabled")  # a scene could not set a prop of such a name
 # The node that a file becomes when it is dropped on nothing.
 _NODES = {
     "sound": "play_sound({})",
@@ -98,6 +99,7 @@ def drop_object(document: GraphDocument, scene: str, path: Path, at: Point) -> N
     graph, hit, name = document.graph, document.grid.hit(*at), names_of(path)[-1]
     change, kind = Change(document.editor.project), graph.registry.types["object"]
     slots = object_props.slots_of(change, scene, document.key)
+    hosts = Chooser(document.editor.project, graph).hosts
     fitting = (it for it in _value_pins(hit) if converting.reaches(graph, kind, address(it)))
     port = next(fitting, None)
     if hit.box and port is None:
@@ -116,16 +118,28 @@ def drop_object(document: GraphDocument, scene: str, path: Path, at: Point) -> N
         ):
             text = known
         else:
-            text = snippets.fresh_name(graph, file_stem(name), ("graph", "enabled"))
-            declarations.add_declaration(graph, f"prop {text}: object")
+            text = _new_prop(graph, name)
             object_props.set_to(change, scene, slots, text, path)
             edit.texts = change.texts
             edit.notice = f"The new prop `{text}` is set to {name} in {', '.join(change.texts)}."
+            if others := dict.fromkeys(
+                it.file for it in hosts if it.file not in (scene, *edit.texts)
+            ):
+                edit.notice += f" It is still none in {', '.join(others)}."
         entry = Entry(name, "variables", "", text, result=kind)
         if port:
             edit.added = [nodes.add(graph, entry, to_input=address(port))]
         else:
             edit.added = [nodes.add(graph, entry, root=document.root_at(at))]
+
+
+def _new_prop(graph: EditableGraph, object_name: str) -> str:
+    """`Score` gives `score`, or beside a variable of that name, `score_object`."""
+    stem = file_stem(object_name)
+    name = snippets.fresh_name(graph, stem, _SCRIPT_FIELDS)
+    name = name if name == stem else snippets.fresh_name(graph, f"{stem}_object")
+    declarations.add_declaration(graph, f"prop {name}: object")
+    return name
 
 
 def _drop_declaration(document: GraphDocument, popups: Popups, name: str, at: Point) -> None:

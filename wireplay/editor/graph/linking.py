@@ -17,6 +17,7 @@ from wireplay_graphs.editing import (
     promoting,
     signals,
     splicing,
+    structure,
     wiring,
 )
 from wireplay_graphs.editing.refusal import Refusal
@@ -96,7 +97,12 @@ class Link:
             if port.type:
                 wiring.connect(self.document.graph, *self.ends(port))
             else:
-                edit.notice = joining.connect_signal(self.document.graph, *self.ends(port))
+                model, (output, target) = self.document.graph.model, self.ends(port)
+                before = model.signal_into(target)
+                edit.notice = joining.connect_signal(self.document.graph, output, target)
+                now = model.signal_into(target)
+                if edit.notice and now and now not in (before, output):
+                    edit.misplaced = set(structure.subtree(model, *model.chain(target)))
 
     def carry(self, port: Port) -> None:
         label = "Carry through a variable"
@@ -124,10 +130,14 @@ class Splice:
     def into(self, wire: Wire) -> None:
         box, command = self._box, self._command(wire)
         assert command is not None
-        y = box.y
-        if wire.input.type is None and wire.ends[0][1] == wire.ends[1][1]:
-            y = wire.ends[0][1] - box.inputs[0].y  # so that the signal line stays straight
-        with self._document.edit(f"Insert {box.title}", at=(box.x, y)) as edit:
+        (left, top), (right, bottom) = wire.ends
+        is_signal, y = wire.input.type is None, box.y
+        if is_signal and top == bottom:
+            y = top - box.inputs[0].y  # so that the signal line stays straight
+        has_room = is_signal or left < box.x < right - box.width  # only a signal's row can part
+        at = (box.x, y) if has_room else None
+        with self._document.edit(f"Insert {box.title}", at=at) as edit:
+            edit.misplaced = set() if has_room else {box.node}
             command()
             edit.added = [box.node]
 

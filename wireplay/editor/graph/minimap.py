@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from imgui_bundle import imgui
 
 from wireplay.editor.graph.space import Camera, Grid
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.picture import theme as colors
-from wireplay_graphs.picture.parts import NOWHERE, Picture, Rect, Role, around, grown, overlaps
+from wireplay_graphs.picture.parts import (
+    NOWHERE,
+    Picture,
+    Rect,
+    Role,
+    Section,
+    around,
+    grown,
+    overlaps,
+)
 
 _WIDTH, _HEIGHT, _MARGIN, _PADDING = 176.0, 116.0, 10.0, 6.0
 _MOST_MARKS = 300  # beyond this, neighbouring boxes share a mark
+
+
+def _runs_of(section: Section, run: int) -> Iterator[tuple[Rect, str]]:
+    """A mark for every `run` boxes, in the colour of the first."""
+    for first in range(0, len(section.boxes), run):
+        box, *others = boxes = section.boxes[first : first + run]
+        row = [each.rect for each in others if abs(each.y - box.y) < 100]
+        color = colors.ROLES[Role.FLOW if box.role is Role.GETTER else box.role]
+        is_wrong = any(each.problems for each in boxes)
+        yield around([box.rect, *row]), colors.TONES["error"] if is_wrong else color
 
 
 class Minimap:
@@ -20,6 +41,7 @@ class Minimap:
         self._grid: Grid | None = None  # a new one means that something has moved
         self._bounds = NOWHERE
         self._marks: list[tuple[float, float, float, float, int]] = []  # from the top left
+        self._runs: dict[object, list[tuple[Rect, str]]] = {}  # of each root, kept over edits
         self._scale = 1.0
         self._area: Rect | None = None
 
@@ -57,15 +79,12 @@ class Minimap:
                 (each.rect, colors.mix(colors.COMMENT_COLORS[each.color], colors.BODY, 0.7))
             )
         run = 1 + sum(len(each.boxes) for each in picture.sections) // _MOST_MARKS
+        known, self._runs = self._runs, {}
         for section in picture.sections:
-            for first in range(0, len(section.boxes), run):
-                box, *others = section.boxes[first : first + run]
-                row = [it.rect for it in others if abs(it.y - box.y) < 100]
-                color = colors.ROLES[Role.FLOW if box.role is Role.GETTER else box.role]
-                color = (
-                    colors.TONES["error"] if any(it.problems for it in (box, *others)) else color
-                )
-                rects.append((around([box.rect, *row]), color))
+            key = section, section.extent, run, section.is_automatic
+            is_same = section.is_automatic and key in known
+            self._runs[key] = known[key] if is_same else list(_runs_of(section, run))
+            rects += self._runs[key]
         scale, (left, top, _, _) = self._scale, self._bounds
         corners = (((it.x - left) * scale, (it.y - top) * scale, it, color) for it, color in rects)
         return [

@@ -7,7 +7,7 @@ import pytest
 
 from support.canvas import KEY, LAYOUT, along, on_canvas, places, selected
 from support.editor import headless_editor
-from support.pictures import overlaps, titled
+from support.pictures import hidden_wires, overlaps, titled
 from wireplay_graphs.picture.parts import around
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
@@ -49,6 +49,16 @@ def test_a_tween_in_the_coins_row_moves_only_what_follows_it_there(tmp_path):
         assert moved and all(box.statement in follows for box in moved)
         assert all(box.y == before[box.node][1] for box in moved)
         assert titled(picture, "tween").y == titled(picture, "spawn").y and not overlaps(picture)
+
+
+def test_a_tall_node_stays_on_its_row_and_the_row_below_gives_way(tmp_path):
+    with on_canvas(tmp_path, "on start {\n" + "log(1)\n" * 18 + "}\n") as ui:
+        x, y = ui.point("out On start.signal")
+        ui.drag((x, y), (x + 20, y))
+        ui.type("tween\n")
+        picture = ui.document.picture
+        assert titled(picture, "tween").y == titled(picture, "On start").y
+        assert len({box.y for box in picture.boxes}) == 2 and not overlaps(picture)
 
 
 def test_deleting_and_shortening_move_nothing_and_write_no_layout(ui):
@@ -148,6 +158,8 @@ def test_a_loose_node_dragged_onto_a_wire_goes_into_it(ui):
         ui.type(f"{words}\n")
         ui.drag(f"box {title}", along(ui, *ends))
         assert not overlaps(ui.document.picture)
+        assert all(it.ends[0][0] < it.ends[1][0] for it in ui.document.picture.wires)
+    assert ui.point("box wait_frames")[1] == ui.point("box wait")[1]
     assert "{ wait_frames() wait(n) log(sin(max(" in ui.text() and "loose" not in ui.text()
 
 
@@ -156,6 +168,15 @@ def test_a_second_wire_joins_and_what_it_displaces_is_shown(ui):
     assert ui.text().count("shared_wait()") == 3 and "loose { shake() }" in ui.text()
     assert ui.has("notice") and [box.title for box in ui.document.cut_off] == ["shake"]
     assert all(words in ui.editor.status.text for words in ("shared_wait", "`shake` is no longer"))
+
+
+def test_branches_that_meet_go_on_below_them(tmp_path):
+    text = "on start { if true { log(1); wait(1) } else { shake() } }\n"
+    with on_canvas(tmp_path, text) as ui:
+        ui.drag("out shake.signal", "in wait.signal")
+        assert "else { shake() } wait(1)" in ui.text() and ui.has("notice")
+        assert ui.point("box wait")[1] > ui.point("box shake")[1]
+        assert not hidden_wires(ui.document.picture)
 
 
 def test_a_node_that_a_wire_skips_steps_out_of_its_way(ui):

@@ -5,6 +5,7 @@ import pytest
 from support.canvas import KEY, on_canvas, selected
 from support.pictures import titled
 from wireplay.editor.state.problems import ProjectProblems
+from wireplay.editor.ui import widgets
 
 SCENE = """\
 object Hero {
@@ -115,11 +116,11 @@ def test_a_score_label_is_made_by_dragging(tmp_path):
         ui.type("set text\n")
         ui.drag("object Score", "field Set Label.text.target")
         ui.drag("var score", "in Set Label.text.to")
-        assert "prop score_2: object" in ui.text()
-        assert "score_2.get(Label).text = string(score)" in ui.text()
-        assert 'score_2 = ref("Score")' in ui.text("main.scene")
+        assert "prop score_object: object" in ui.text()
+        assert "score_object.get(Label).text = string(score)" in ui.text()
+        assert 'score_object = ref("Score")' in ui.text("main.scene")
         ui.drag("object Score", ui.nothing)
-        assert ui.text().count("prop") == 1 and selected(ui) == ["score_2"]
+        assert ui.text().count("prop") == 1 and selected(ui) == ["score_object"]
         ui.press("f5")
         ui.frames(5)
         assert ui.editor.session.scene.find("Score").components[0].text == "0"
@@ -198,7 +199,26 @@ def test_half_typed_settings_break_nothing(tmp_path, half):
         assert not ui.editor.log.errors
 
 
-def test_the_palettes_tree_and_its_long_names(tmp_path):
+def test_no_two_rows_of_the_palette_read_the_same(tmp_path, monkeypatch):
+    names = [
+        f"the_distance_that_this_very_patient_hero_has_walked_since_{it}" for it in ("dawn", "dusk")
+    ]
+    shown, shorten = set(), widgets.shortened_within
+    monkeypatch.setattr(
+        widgets, "shortened_within", lambda *it: shown.add(cut := shorten(*it)) or cut
+    )
+    with on_canvas(tmp_path, "".join(f"var {name} = 0\n" for name in names)) as ui:
+        ui.right_click(ui.nothing)
+        ui.type("patient hero")
+        shown.clear()
+        ui.frames()
+        assert len({row for row in shown if row.endswith(("dawn", "dusk"))}) == 6
+        ui.press("ctrl+a")
+        ui.type("character velocity")
+        assert {f"Add to CharacterController.velocity.{axis}" for axis in "xy"} <= shown
+
+
+def test_the_palettes_tree(tmp_path):
     with on_canvas(tmp_path, "on start { }\n", FILES) as ui:
         ui.right_click(ui.nothing)
         assert ui.rect("branch Animator")[1] < ui.rect("branch Flow")[1]
