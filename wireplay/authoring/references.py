@@ -8,7 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wireplay.authoring.symbols import FILE, Symbol, file_symbol, symbol_of, symbols_typed_into
+from wireplay.authoring.symbols import (
+    FILE,
+    LOCAL,
+    Symbol,
+    file_symbol,
+    symbol_of,
+    symbols_typed_into,
+)
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.hosts import graph_named_by, lineages
 from wireplay.project.names import Named, name_pin
@@ -18,7 +25,7 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile, Workspace
 from wireplay_graphs.editing import accepting, structure
-from wireplay_graphs.model import OF, Kind
+from wireplay_graphs.model import OF, Kind, Source
 from wireplay_graphs.picture.build import declaration_keys
 from wireplay_graphs.problems import GraphError, Place
 from wireplay_graphs.registry import Effect, Passing
@@ -105,10 +112,22 @@ def _in_graph(workspace: Workspace, unit: Unit, symbol: Symbol) -> Iterator[Refe
     model = unit.model
     for root, within in declaration_keys(model).items():
         inside = [root] if model[root].members else structure.subtree(model, root)
-        for node_id in inside:
-            for place, role in _uses_at(workspace, unit, node_id, symbol):
-                line = model.line_at(place)
-                yield Reference(unit.key, place, line, role, within.partition("#")[0])
+        if symbol.kind != LOCAL:
+            uses = (use for each in inside for use in _uses_at(workspace, unit, each, symbol))
+        elif (unit.key, within) == (symbol.graph, symbol.root):
+            uses = (use for each in inside for use in _local_uses(unit, each, symbol.name))
+        else:
+            continue
+        for place, role in uses:
+            yield Reference(unit.key, place, model.line_at(place), role, within.partition("#")[0])
+
+
+def _local_uses(unit: Unit, node_id: int, name: str) -> Iterator[tuple[Place, str]]:
+    if Source(node_id, name) in unit.locals:
+        yield unit.model[node_id].place, DECLARES
+    for key, given in unit.inputs.get(node_id, {}).items():
+        if given.source and given.source.output == name:
+            yield given.pin.place, _access(unit, (node_id, key))
 
 
 def _uses_at(
@@ -144,18 +163,24 @@ def _role(unit: Unit, node_id: int) -> str:
         return _BY_KIND[kind]
     if kind in structure.DECLARATIONS:
         return DECLARES
-    while fed := structure.consumer(model, node_id):
-        applied, index = accepting.applied_at(unit, fed[0]), accepting.parameter_at(unit, fed)
+    return _access(unit, structure.consumer(model, node_id))
+
+
+def _access(unit: Unit, at: structure.Input | None) -> str:
+    """Whether what is on a pin is set, itself or through its parts, or only read."""
+    while at:
+        kind, given = unit.model[at[0]].kind, unit.inputs.get(at[0], {}).get(at[1])
+        applied, index = accepting.applied_at(unit, at[0]), accepting.parameter_at(unit, at)
         if applied and index is not None:
             changes = index == 0 and getattr(applied.target, "effect", 0) is Effect.CHANGES_FIRST
             is_place = applied.parameters[index].passing is Passing.PLACE
             return "sets" if changes or is_place else "reads"
-        if model[fed[0]].kind is Kind.ASSIGN and fed[1] == "target":
+        if kind is Kind.ASSIGN and at[1] == "target":
             return "sets"
-        is_part = fed[1] == OF and model[fed[0]].kind in (Kind.MEMBER, Kind.INDEX)
-        if not is_part or isinstance(unit.node_types.get(node_id), types.Reference):
+        is_part = at[1] == OF and kind in (Kind.MEMBER, Kind.INDEX)
+        if not is_part or given is None or isinstance(given.type, types.Reference):
             break
-        node_id = fed[0]
+        at = structure.consumer(unit.model, at[0])
     return "reads"
 
 

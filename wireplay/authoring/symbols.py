@@ -14,12 +14,13 @@ from wireplay_graphs.checking.workspace import MissingFile, Workspace
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.file_set import referent
 from wireplay_graphs.model import Kind
+from wireplay_graphs.picture.build import declaration_keys
 
-FILE = "file"
+FILE, LOCAL = "file", "local"
 
 
 class Symbol(NamedTuple):
-    """`kind` is a declaration's keyword, a `Named`, or `FILE`.
+    """`kind` is a declaration's keyword, a `Named`, `FILE` or `LOCAL`.
 
     `graph` is the file that declares it, or "" if the name means the same in the whole project.
     """
@@ -27,6 +28,7 @@ class Symbol(NamedTuple):
     kind: str
     name: str
     graph: str = ""
+    root: str = ""  # the key of a local's root
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -82,4 +84,14 @@ def symbols_of(workspace: Workspace, unit: Unit, nodes: list[int]) -> list[Symbo
     for node_id in nodes:
         found.append(symbol_of(workspace, unit, node_id))
         found += [symbol for symbol, _ in symbols_typed_into(workspace, unit, node_id)]
+    for node_id in nodes:
+        read = (local.output for _, local in structure.local_reads(unit.model, [node_id]))
+        names = [*(it.output for it in unit.locals if it.node == node_id), *read]
+        found += [local_symbol(unit, node_id, name) for name in names]
     return list(dict.fromkeys(filter(None, found)))
+
+
+def local_symbol(unit: Unit, node_id: int, name: str) -> Symbol:
+    """The `let`s, parameters and loop variables of that name in a node's root."""
+    root = declaration_keys(unit.model)[structure.root_of(unit.model, node_id)]
+    return Symbol(LOCAL, name, unit.key, root)

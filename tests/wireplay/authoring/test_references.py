@@ -72,6 +72,10 @@ def listed(found):
             Symbol("state", "Angry", "foe.graph"),
             "declares foe.graph:6, enters foe.graph:5, uses foe.graph:8, reads foe.graph:9",
         ),
+        (
+            Symbol("local", "n", "foe.graph", "Calm: on hit"),
+            "declares foe.graph:5, reads foe.graph:5",
+        ),
         (Symbol("tag", "foe"), "gives foe.graph:9, has foe.prefab:2, uses hero.graph:5"),
         (Symbol("file", "foe.prefab"), "spawns hero.graph:6, copies main.scene:1"),
         (Symbol("file", "foe.graph"), "uses foe.prefab:3, uses hero.graph:1, uses main.scene:3"),

@@ -7,7 +7,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from wireplay.authoring.symbols import Symbol, symbols_of
+from wireplay.authoring.symbols import Symbol, local_symbol, symbol_of, symbols_of
 from wireplay.editor.graph import actions, arranging, linking
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import address
@@ -108,12 +108,12 @@ class Menus:
 
     def find_references(self) -> None:
         """Of the first thing that the selection names."""
-        if not (symbols := self._symbols(self._document.selection[0].nodes)):
+        if not (symbols := self._symbols(self._document.selection[0])):
             raise Refusal("this node names no variable, event, func, state, tag or file")
         self._document.editor.service(Search).look_for(symbols[0])
 
-    def reference_items(self, nodes: list[int], shortcut: str = "") -> None:
-        symbols, search = self._symbols(nodes), self._document.editor.service(Search)
+    def reference_items(self, of: Box | int, shortcut: str = "") -> None:
+        symbols, search = self._symbols(of), self._document.editor.service(Search)
         if len(symbols) == 1:
             self.item("Find references", partial(search.look_for, symbols[0]), shortcut)
         elif symbols and imgui.begin_menu("Find references"):
@@ -121,11 +121,17 @@ class Menus:
                 self.item(str(symbol), partial(search.look_for, symbol))
             imgui.end_menu()
 
-    def _symbols(self, nodes: list[int]) -> list[Symbol]:
-        graph = self._document.graph
-        return symbols_of(
-            graph.workspace, graph.unit, [it for it in nodes if it in graph.model.dag]
-        )
+    def _symbols(self, of: Box | int) -> list[Symbol]:
+        """What a box names, or just what a declaration declares."""
+        graph, node_id = self._document.graph, of if isinstance(of, int) else of.node
+        if node_id not in graph.model.dag:
+            return []
+        if isinstance(of, int):
+            return list(filter(None, [symbol_of(graph.workspace, graph.unit, of)]))
+        if of.is_alias:
+            return [local_symbol(graph.unit, node_id, of.title)]
+        nodes = [each for each in of.nodes if each in graph.model.dag]
+        return symbols_of(graph.workspace, graph.unit, nodes)
 
     def collapse(self) -> None:
         name = snippets.fresh_name(self._document.graph, "new_func")
@@ -170,6 +176,8 @@ class Menus:
                 imgui.separator()
             if len(document.selection) == 1 and not hit.box.is_alias:
                 self._node(hit.box)
+            elif len(document.selection) == 1:
+                self.reference_items(hit.box, "Alt+Shift+F")
             self._selection()
         for overlay in document.editor.service(Overlays):
             overlay.menu(document, hit)
@@ -219,7 +227,7 @@ class Menus:
         node = document.graph.model[node_id]
         if actions.definition(document, box):
             self.item("Go to definition", partial(self.enter, box))
-        self.reference_items(box.nodes, "Alt+Shift+F")
+        self.reference_items(box, "Alt+Shift+F")
         if box.role in (Role.FORMULA, Role.GETTER, Role.PURE):
             self.item("Edit as text", partial(self.edit_formula, box))
         if box.role is Role.FORMULA or box.is_expanded:

@@ -181,7 +181,7 @@ class DeclarationsPanel(Panel):
         kind, state = model[node_id].kind, structure.state_of(model, node_id)
         if kind is not Kind.ON:
             menus.item("Rename", partial(menus.rename, node_id))
-        menus.reference_items([node_id])
+        menus.reference_items(node_id)
         for name in ("enter", "update", "exit") if kind is Kind.STATE else ():
             text, label = f"on {name} {{\n}}", f"Add On {name}"
             add = partial(document.run, label, declarations.add_declaration, text, node_id)

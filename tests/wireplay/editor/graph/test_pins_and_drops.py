@@ -5,6 +5,7 @@ import pytest
 from support.canvas import KEY, on_canvas, selected
 from support.pictures import titled
 from wireplay.editor.state.problems import ProjectProblems
+from wireplay.editor.state.search import Search
 from wireplay.editor.ui import widgets
 
 SCENE = """\
@@ -244,3 +245,16 @@ def test_references_lead_to_their_nodes(tmp_path):
         ui.type("WINNER")
         ui.click("found 0")
         assert selected(ui) == ["add_tag"]
+
+
+def test_a_local_has_references_too(tmp_path):
+    with on_canvas(
+        tmp_path, "on start {\nlet n = 1\nn += 2\nlog(n)\n}\non start { let n = 5 }"
+    ) as ui:
+        ui.right_click("box n")
+        ui.click("Find references")
+        assert [it.role for it in ui.editor.service(Search).results] == [
+            "declares",
+            "sets",
+            "reads",
+        ]
