@@ -47,6 +47,12 @@ def test_output_to_a_full_disk_is_an_error_with_no_traceback(tmp_path):
     assert done.stderr.endswith("cannot write the output: No space left on device\n")
 
 
+def test_check_names_a_project_file_in_the_wrong_letter_case(wireplay, tmp_path):
+    write_files(tmp_path / "lake", {"Game.toml": "", "a.graph": COUNTER, "b.graph": COUNTER})
+    status, _, err = wireplay("check", "lake")
+    assert status == 0 and err.count('Game.toml: warning: rename this to "game.toml"') == 1
+
+
 def test_check_names_files_from_the_current_folder(wireplay, tmp_path):
     write_project(tmp_path / "games/good", {"a.graph": COUNTER})
     assert wireplay("check", "games")[:2] == (0, "")

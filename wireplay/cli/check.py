@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wireplay.cli.reporting import as_seen_from_here, counted, say
-from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.problems import Code, GraphError, Problem
 
 
 def command(
@@ -32,7 +32,8 @@ def command(
         identity = project.root, project.files.lone_file
         inspections.setdefault(identity, Inspection(project)).check([key] if key else None)
     for (root, _), inspection in inspections.items():
-        problems |= dict.fromkeys(as_seen_from_here(inspection.problems, root))
+        seen = [*inspection.problems, *_misspelt_config(root)]
+        problems |= dict.fromkeys(as_seen_from_here(seen, root))
     for problem in sorted(problems, key=lambda it: (it.file, it.place)):
         say(problem)
     files = {root / key for (root, _), each in inspections.items() for key in each.sources}
@@ -41,6 +42,17 @@ def command(
     found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     say(f"Checked {counted(len(files), 'file')}: {found}.")
     raise typer.Exit(1 if errors else 0)
+
+
+def _misspelt_config(folder: Path) -> list[Problem]:
+    """`Game.toml` makes a project on Windows and macOS, but not on Linux."""
+    from wireplay.project.config import CONFIG_FILE
+    from wireplay_engine.letter_case import Spellings
+
+    if (name := Spellings(folder).of(CONFIG_FILE)) == CONFIG_FILE:
+        return []
+    message = f'rename this to "{CONFIG_FILE}"; where capitals matter, as on Linux, it is not read'
+    return [Problem(message, name, is_warning=True, code=Code.LETTER_CASE)]
 
 
 def _targets(path: Path) -> list[Path]:
