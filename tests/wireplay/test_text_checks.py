@@ -5,6 +5,7 @@ import pytest
 from support.commands import wireplay  # noqa: F401
 from support.fonts import pixel_font
 from support.projects import write_project
+from wireplay.exporting.contents import contents_of
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.measurements import forget_measurements
@@ -54,7 +55,7 @@ def test_a_font_of_its_own_counts_and_strings_that_are_never_shown_do_not(tmp_pa
         ({"game.toml": '[text]\nfonts = "a.ttf"'}, (False, "`fonts` must be a list of font files")),
         ({"game.toml": "[window]\nfonts = []"}, (False, "move it under [text]")),
         (label('font = "gone.ttf"'), (False, 'there is no file "gone.ttf"')),
-        (label('font = "game.toml"'), (False, "is not a TTF, OTF or BMFont file")),
+        (label('font = "game.toml"'), (False, "is not a TTF, OTF or BMFont")),
         ({"a.graph": 'on start {\n self.get(Text).font = "b.otf" }'}, (False, "there is no file")),
         (
             {"a.graph": 'on render {\ndraw.text("a", vec2(0, 0), font = "b.fnt") }'},
@@ -84,3 +85,25 @@ def test_a_font_that_is_saved_while_the_game_runs_moves_its_text(tmp_path):
     (tmp_path / "fonts/new.ttf").write_bytes(pixel_font(is_variable=True))
     forget_measurements(game.scene, ["fonts/new.ttf"])
     assert shown.screen_rect.right == 408
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("[b]{name}[/b] has {3} of {name}", 2),
+        ("[b]{safe}[/b] {escape_markup(name)} [color={name}]", 0),
+        ("[{name}] {name}", 0),
+    ],
+)
+def test_a_string_between_tags_must_be_escaped(tmp_path, text, count):
+    steps = f'let safe = escape_markup(name); self.get(Label).text = "{text}"'
+    found = problems(tmp_path, {"a.graph": f"func show(name: string) {{ {steps} }}"})
+    assert ["escape_markup" in it[3] and it[2] for it in found] == [True] * count
+
+
+def test_an_export_carries_the_shaper_only_with_a_font(tmp_path):
+    hidden = {"game.toml": '[text]\nfonts = ["tools/a.ttf"]', "tools/a.ttf": pixel_font()}
+    for files, has_font in (({}, False), (hidden, True)):
+        project = Project(write_project(tmp_path, files))
+        contents = contents_of(project, Inspection(project).check())
+        assert ("uharfbuzz" in contents.modules) == ("tools/a.ttf" in contents.keys) == has_font

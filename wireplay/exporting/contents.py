@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wireplay.project.config import CONFIG_FILE
-from wireplay.project.files import walk
+from wireplay.project.files import suffix_of, walk
 from wireplay.project.inspection import Inspection
 from wireplay.project.modules import module_name
 from wireplay.project.project import Project
+from wireplay_engine.rendering.typesetting.font_files import BUILT_IN, FONT_SUFFIXES
 from wireplay_graphs.problems import GraphError, Place, Problem
 
 _WORK_FOLDERS = ("build", "dist", "docs", "tests", "tools")
@@ -40,7 +41,10 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
     contents = Contents({*inspection.sources, *(key for _, key in inspection.assets)})
     if project.files.is_project:
         contents.keys |= {CONFIG_FILE, *project.files.keys(), *_data_files(project)}
+        contents.keys |= {project.files.key_of(it) for it in project.config.fonts if it != BUILT_IN}
         _add_code(project, contents)
+    if project.config.fonts or any(suffix_of(key) in FONT_SUFFIXES for key in contents.keys):
+        contents.modules.add("uharfbuzz")
     return contents
 
 

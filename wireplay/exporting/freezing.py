@@ -45,6 +45,7 @@ _OPTIONAL = (
     *("libpysal", "lxml", "markdown_it", "matplotlib", "mypy", "pandas", "psutil", "pydot"),
     *("pygame", "pyglet", "pygments", "pygraphviz", "pytest", "rich", "scipy"),
     *("setuptools", "sympy", "tkinter", "tomlkit", "watchfiles", "yaml"),
+    "uharfbuzz",  # which only a game with fonts of its own needs
     "readline",  # whose library is under the GPL
 )
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.components import field_type
 from wireplay_engine.assets import AssetError
+from wireplay_engine.ui.widget import Widget
 from wireplay_engine.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
@@ -31,13 +32,18 @@ Assignment = tuple[PropTarget, str, Any]
 
 
 class SpawnProps:
-    """A graph's prop hides a field of its name, and the game's own field a built-in one."""
+    """A graph's prop hides a field of its name, and the game's own field a built-in one.
+
+    The fields that widgets have for skins and dragging come last, so `image` goes to a Picture
+    and not also to the Button that holds it.
+    """
 
     def __init__(self, project: Project, key: str, root: ObjectTemplate) -> None:
         self._key = key
         props: dict[str, list[PropTarget]] = {}
         own: dict[str, list[PropTarget]] = {}
         built_in: dict[str, list[PropTarget]] = {}
+        last: dict[str, list[PropTarget]] = {}
         for number, component in enumerate(root.components):
             for graph in component.graphs:
                 for name, kind in graph.props.items():
@@ -45,8 +51,10 @@ class SpawnProps:
             is_built_in = component.kind.__module__.startswith("wireplay_")
             for name in component.kind._info.defaults:
                 target = PropTarget(number, None, field_type(project, component.kind, name))
-                (built_in if is_built_in else own).setdefault(name, []).append(target)
-        self.targets = built_in | own | props
+                yields = issubclass(component.kind, Widget) and component.kind._yields(name)
+                group = last if yields else built_in if is_built_in else own
+                group.setdefault(name, []).append(target)
+        self.targets = last | built_in | own | props
         self._declared = list(props | own)
 
     def unknown(self, name: str) -> str:

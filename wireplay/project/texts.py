@@ -27,7 +27,7 @@ from wireplay_engine.rendering.typesetting.font_files import (
 )
 from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import path_of
-from wireplay_graphs.checking.unit import Unit
+from wireplay_graphs.checking.unit import Input, Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
@@ -92,6 +92,9 @@ class Texts:
                 is_name = id(given) in unseen_pins or isinstance(given.wanted, types.Path)
                 if given.pin.literal and not is_name:
                     texts.append((given.pin.place, str(given.pin.literal.value)))
+            for given in _values_in_markup(unit, node) if is_format else ():
+                message = "a `[` in this text would make a tag; pass it through `escape_markup`"
+                yield problem(node, given.pin.place, Code.BAD_VALUE, message)
             for place, text in texts:
                 if message := self._lack(text, None):
                     yield problem(node, place, Code.MISSING_CHARACTER, message)
@@ -174,6 +177,18 @@ class Texts:
                 yield from (it for it in found if it.code is Code.MISSING_CHARACTER)
             waiting += [each for each in dict.fromkeys(needs) if each not in seen]
             seen.update(needs)
+
+
+def _values_in_markup(unit: Unit, node: int) -> Iterator[Input]:
+    """The strings that an interpolation puts between tags, unless they have been escaped."""
+    values = list(unit.inputs[node].values())
+    for given in (values[it] for it in markup.unescaped_holes(unit.model[node].parts)):
+        source = given.source.node if given.source else None
+        if source is not None and unit.model[source].kind is Kind.LET:
+            source = next(iter(unit.inputs[source].values())).expression
+        target = getattr(unit.meanings.get(-1 if source is None else source), "target", None)
+        if given.type == types.STRING and getattr(target, "name", "") != "escape_markup":
+            yield given
 
 
 def _is_path(value: Any) -> bool:

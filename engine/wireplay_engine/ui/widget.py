@@ -116,6 +116,11 @@ class Widget(Component):
         """Itself, for reading the fields that a game's subclass may hide."""
         return cast(Self, _Unhidden(self)) if self._hidden else self
 
+    @classmethod
+    def _yields(cls, field: str) -> bool:
+        """Whether it is a built-in field that gives way to any other of its name."""
+        return field in cls._hideable and field not in cls._hidden
+
     def _allocate(self) -> None:
         if theme := self.scene.services.get(Theme):
             vars(self).update(theme.fields_for(type(self)))

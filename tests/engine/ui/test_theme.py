@@ -130,3 +130,10 @@ def test_a_games_own_names_hide_those_of_widgets(tmp_path):
     screen.step(seconds=1)
     assert (screen.log, screen.fired(), screen.ui.tooltip) == (["20.0"], [("B", "clicked")], "")
     assert isinstance(drawn(screen.scene)[-1].draw, TextDraw) and not screen.scene.errors
+
+
+def test_a_spawns_image_goes_to_the_picture_and_not_to_the_button_around_it(tmp_path):
+    files = {"a.prefab": "object A { Button {} Picture {} }", "b.prefab": "object B { Button {} }"}
+    screen = Screen(tmp_path, "", files)
+    both, alone = (screen.spawn(name, image="a.png") for name in files)
+    assert [it.image for it in (*both.components, *alone.components)] == ["", "a.png", "a.png"]

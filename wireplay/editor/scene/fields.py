@@ -22,6 +22,7 @@ from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene import Scene
 from wireplay_engine.ui.control import Control
+from wireplay_engine.ui.skinned import Skinned
 from wireplay_engine.ui.widget import Widget
 from wireplay_engine.values import Color, Vec2
 from wireplay_graphs import types
@@ -51,6 +52,10 @@ _BUILT_IN: dict[str, tuple[Any, str]] = {
     "music": ("", "It plays in a loop, and on into scenes that name none."),
     "show_colliders": (False, "Draws the outlines of colliders in the running game."),
 }
+
+_FOR_IMAGES = ("image_border", "image_scale")
+_OF_CONTROLS = ("focus_color", "clickable", "focusable", "sound")
+_SELDOM_SET = ("grow", "tooltip", "draggable", "accepts_drops", "markup", "visible_characters")
 
 
 @dataclass
@@ -185,6 +190,8 @@ class Describer:
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
         self._filled(part, sheet)
         sheet.fields = _in_use(sheet.fields, getattr(kind, "_used_when", {}))
+        if issubclass(kind, Widget):
+            sheet.fields = _for_a_widget(sheet.fields, kind)
         return sheet
 
     def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> Slot:
@@ -283,6 +290,14 @@ def _in_use(fields: list[Field], rules: UsedWhen) -> list[Field]:
         return values[switch] in wanted
 
     return [it for it in fields if it.name not in rules or it.error or is_used(it.name)]
+
+
+def _for_a_widget(fields: list[Field], kind: type[Widget]) -> list[Field]:
+    """What many kinds share and few widgets use goes below a kind's own fields."""
+    has_image = any(it.value for it in fields if it.name.endswith("image"))
+    shown = [it for it in fields if has_image or it.error or it.name not in _FOR_IMAGES]
+    shared = ("image", *_FOR_IMAGES, *_OF_CONTROLS) if issubclass(kind, Skinned) else ()
+    return sorted(shown, key=lambda it: (it.name in _SELDOM_SET, it.name in shared))
 
 
 def zero_of(kind: Type | None) -> Any:

@@ -18,7 +18,6 @@ BUILT_IN = "Roboto"
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".fnt")
 LARGEST_FONT = 64 * 1024 * 1024
 
-_BITMAP_SUFFIXES = (".fnt", ".xml")
 _AS_TEXT, _AS_EMOJI, _KEYCAP = "\ufe0e", "\ufe0f", "\u20e3"
 _MOST_REMEMBERED = 50_000
 
@@ -35,7 +34,7 @@ def load_face(root: Path, path: str, bold: bool) -> Face:
             locate(root, sibling, with_hint=False)
             path, needs_weight = sibling, False
     data = _read(root, path)
-    if path.lower().endswith(_BITMAP_SUFFIXES):
+    if path.lower().endswith(".fnt"):
         from wireplay_engine.rendering.typesetting.bitmap_face import BitmapFace
 
         return BitmapFace(data, path, needs_weight, lambda page: _read_page(root, path, page))

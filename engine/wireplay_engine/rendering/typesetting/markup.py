@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wireplay_engine.values import Color
@@ -51,6 +52,15 @@ def escape(text: str) -> str:
 
 def unescape(text: str) -> str:
     return text.replace(_PLAIN_OPEN, "[").replace(_PLAIN_CLOSE, "]").replace(_PLAIN_START, "")
+
+
+def unescaped_holes(parts: Sequence[str]) -> list[int]:
+    """Which gaps between the literal parts of a string could make tags, if those parts have any."""
+    text = "\0".join(parts)
+    tags = [tag.span() for tag in _TAG.finditer(text) if tag[2]]
+    holes = (found.start() for found in re.finditer("\0", text))
+    is_outside = [not any(start < at < end for start, end in tags) for at in holes]
+    return [number for number, it in enumerate(is_outside) if it and tags]
 
 
 def parse(text: str, size: float, bold: bool) -> Marked:

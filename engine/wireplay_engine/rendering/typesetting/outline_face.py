@@ -39,7 +39,7 @@ class OutlineFace(Face):
             raise AssetError(f'"{name}" is a web font; use its TTF or OTF file')
         face = hb.Face(hb.Blob(data))
         if not face.glyph_count:
-            raise AssetError(f'"{name}" is not a TTF, OTF or BMFont file')
+            raise AssetError(f'"{name}" is not a TTF, OTF or BMFont (.fnt) file')
         if not len(face.unicodes) or _DRAWING_TABLES.isdisjoint(_whole_tables(data)):
             raise AssetError(f'the font "{name}" is damaged or cut short')
         self._name, self._face, self._font, self._units = name, face, hb.Font(face), face.upem

@@ -59,8 +59,8 @@ def test_every_form_of_a_bmfont_reads_the_same(data):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.ttf", png(), "is not a TTF, OTF or BMFont file"),
-        ("a.ttf", b"", "is not a TTF, OTF or BMFont file"),
+        ("a.ttf", png(), "is not a TTF, OTF or BMFont"),
+        ("a.ttf", b"", "is not a TTF, OTF or BMFont"),
         ("a.ttf", pixel_font()[:-40], "damaged or cut short"),
         ("a.woff2", b"wOF2" + bytes(60), "is a web font"),
         ("a.fnt", "hello", "is not a BMFont file"),
