@@ -10,9 +10,8 @@ from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake,
 from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of
 from wireplay_engine.component import Component, Script
 from wireplay_engine.hooks import Hook
-from wireplay_engine.rendering.text import Text
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.tilemaps.tile_map import TileMap
-from wireplay_engine.ui.widget import Widget
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_you_mean, it_has
@@ -52,7 +51,7 @@ def field_type(project: Project, kind: type[Component], name: str) -> Type:
 def shows_words(kind: type[Component], field: str) -> bool:
     """Whether a field is one that a built-in text or widget has, and not a game's own."""
     owners = (it for it in kind.__mro__ if field in inspect.get_annotations(it))
-    return issubclass(kind, Text | Widget) and next(map(is_built_in, owners), False)
+    return issubclass(kind, Hideable) and next(map(is_built_in, owners), False)
 
 
 def root_name(hook: str) -> str:

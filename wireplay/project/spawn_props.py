@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.components import field_type
 from wireplay_engine.assets import AssetError
-from wireplay_engine.ui.widget import Widget
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
@@ -51,7 +51,7 @@ class SpawnProps:
             is_built_in = component.kind.__module__.startswith("wireplay_")
             for name in component.kind._info.defaults:
                 target = PropTarget(number, None, field_type(project, component.kind, name))
-                yields = issubclass(component.kind, Widget) and component.kind._yields(name)
+                yields = issubclass(component.kind, Hideable) and component.kind._yields(name)
                 group = last if yields else built_in if is_built_in else own
                 group.setdefault(name, []).append(target)
         self.targets = last | built_in | own | props

@@ -132,6 +132,7 @@ def _entry(text: Text | None, scale: float) -> Entry:
     """At 0, 0 and upright: the places are written for all the texts at once."""
     if text is None or not text._active:
         return _NO_TEXT, None
+    fields = text._fields
     draw = batch.TextDraw(
         str(text.text),
         batch.ZERO,
@@ -140,6 +141,6 @@ def _entry(text: Text | None, scale: float) -> Entry:
         text.align,
         "middle",
         *(text.bold, text.wrap_width, 0.0, text.outline, text.outline_color),
-        *(text.font, text.markup, text.visible_characters, scale),
+        *(fields.font, fields.markup, fields.visible_characters, scale),
     )
     return batch.Command(draw, text.layer, False, text._order), text

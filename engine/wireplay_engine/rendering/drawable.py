@@ -50,7 +50,9 @@ class _CountedField(_LazyField):
 
     def __set__(self, component: Drawable, value: Any) -> None:
         before, component.__dict__[self.name] = component.__dict__.get(self.name), value
-        is_same = type(value) is type(before) is str and value == before
+        is_same = (
+            type(value) is type(before) and type(value) in (str, int, bool) and value == before
+        )
         if not is_same and component._life != GONE:
             component._table.columns["edits"].cells[component._row] += 1
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from wireplay_engine.rendering.batch import BLACK, WHITE, Align
 from wireplay_engine.rendering.drawable import Drawable, choice_field, counted_field
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
 from wireplay_engine.values import Color
 
 
-class Text(Drawable):
+class Text(Hideable, Drawable):
     """Draws text in the world, centred vertically on its object.
 
     text: what it says; it may have several lines.
@@ -38,8 +41,10 @@ class Text(Drawable):
     layer: int = 0
     y_sort: bool = False
     font: str = counted_field("")
-    markup: bool = False
-    visible_characters: int = -1
+    markup: bool = counted_field(False)
+    visible_characters: int = counted_field(-1)
+
+    _hideable: ClassVar[set[str]] = {"font", "markup", "visible_characters"}
 
     @property
     def character_count(self) -> int:
@@ -47,5 +52,5 @@ class Text(Drawable):
         return len(self._layout().text)
 
     def _layout(self) -> TextLayout:
-        style = self.size, self.bold, self.wrap_width, self.font, self.markup
+        style = self.size, self.bold, self.wrap_width, self._fields.font, self._fields.markup
         return self.scene.services[Fonts].lay_out(Lettering(str(self.text), *style), self)

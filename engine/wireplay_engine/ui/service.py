@@ -177,9 +177,9 @@ class UI:
             self._refresh()
         if state.held_key:
             self._presses.repeat()
+        self._fire_hooks()
         deeds = self._key_deeds + self._mouse_deeds
         self._key_deeds, self._mouse_deeds = [], []
-        self._fire_hooks()
         for control, deed in deeds:
             if self._is_outdated():  # by what came before
                 self._refresh()

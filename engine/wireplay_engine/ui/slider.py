@@ -86,7 +86,9 @@ class Slider(Control):
         value = round(float(self.minimum + (distance if span > 0 else -distance)), _DIGITS)
         if value != round(self.value, _DIGITS):
             self.value = value
-            self._announce("on_value_changed", value)
+            self._ui._fire_later(self, "on_value_changed", value)
+            if self.step > 0 or self._ui._state.held is not self:  # or it would sound every frame
+                self._play_sound()
 
     def _handle(self) -> Vec2:
         return self._own_size(self.handle_image) or Vec2(self.handle_size, self.handle_size)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.component import Component
-from wireplay_engine.errors import WIREPLAY_PACKAGES
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.hooks import Hook
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
 from wireplay_engine.ui.service import UI
@@ -22,7 +20,6 @@ _PLAIN = (bool, int, float, str, Vec2, Color, Rect)  # of which an equal value c
 # Fields that move nothing.
 _PAINT = {"value", "minimum", "maximum", "frame", "visible_characters", "scrolled", "checked"}
 _PAINT |= {"selected", "tooltip", "draggable", "accepts_drops"}
-# A game's subclass that declares one of these has a field of its own, which the engine ignores.
 _HIDEABLE = {
     "grow",
     "tooltip",
@@ -35,7 +32,7 @@ _HIDEABLE = {
 _HIDEABLE |= {"image_border", "image_scale", "focus_image", "pressed_image", "fill_image"}
 
 
-class Widget(Component):
+class Widget(Hideable):
     """A rectangle on the screen, or in the widget of the nearest object above it that has one.
 
     anchor: which side or corner of that it keeps to. A row or a column decides this instead.
@@ -77,14 +74,6 @@ class Widget(Component):
     _is_polled: ClassVar[bool] = False
     _is_themed: ClassVar[bool] = True
     _hideable: ClassVar[set[str]] = _HIDEABLE
-    _hidden: ClassVar[dict[str, Any]] = {}  # with the built-in defaults
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        base = cls._info.defaults
-        super().__init_subclass__(**options)
-        if cls.__module__.partition(".")[0] not in WIREPLAY_PACKAGES:
-            own = cls._hideable.intersection(inspect.get_annotations(cls), base)
-            cls._hidden = {name: base[name] for name in own} | cls._hidden
 
     if not TYPE_CHECKING:  # or any attribute would pass the type check
 
@@ -110,16 +99,6 @@ class Widget(Component):
     @property
     def _ui(self) -> UI:
         return self.scene.services[UI]
-
-    @property
-    def _fields(self) -> Self:
-        """Itself, for reading the fields that a game's subclass may hide."""
-        return cast(Self, _Unhidden(self)) if self._hidden else self
-
-    @classmethod
-    def _yields(cls, field: str) -> bool:
-        """Whether it is a built-in field that gives way to any other of its name."""
-        return field in cls._hideable and field not in cls._hidden
 
     def _allocate(self) -> None:
         if theme := self.scene.services.get(Theme):
@@ -180,12 +159,3 @@ class Widget(Component):
             child.anchor_in(box.corner, box.size, self._inset())
 
     def _draw(self, batch: SpriteBatch, box: Box) -> None: ...
-
-
-class _Unhidden:
-    def __init__(self, widget: Widget) -> None:
-        self._widget = widget
-
-    def __getattr__(self, name: str) -> Any:
-        hidden = self._widget._hidden
-        return hidden[name] if name in hidden else getattr(self._widget, name)

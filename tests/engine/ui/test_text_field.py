@@ -189,3 +189,11 @@ def test_edits_keep_the_limit_and_steps_never_split_a_character(edits):
         assert max(line.caret, line.anchor) <= len(line.text) <= 8
         if name == "stepped" and before.caret == before.anchor:
             assert line.caret in grapheme_edges(line.text)
+
+
+def test_a_chat_line_can_go_on_editing_after_enter(screen):
+    field = screen.Name
+    field.on_submitted = lambda: (setattr(field, "text", ""), field.edit())
+    screen.type("hi")
+    screen.taps("enter", "w")
+    assert (field.is_editing, field.text, screen.seen) == (True, "", [])

@@ -100,7 +100,7 @@ def test_a_button_wears_an_image_for_each_state(tmp_path):
 
 
 OWN_CLASSES = """
-from wireplay import Button, Component
+from wireplay import Button, Component, Text
 
 class Slider(Component):
     speed: float = 3
@@ -113,6 +113,13 @@ class Card(Button):
     font: int = 4
     tooltip: str = "mine"
     draggable: bool = True
+
+    def grow(self):
+        return "larger"
+
+class Typed(Text):
+    visible_characters: float = 0.5
+    font: int = 4
 """
 OWN_GRAPH = """event dropped(count: int)
 record Toggle { level: int }
@@ -123,13 +130,16 @@ on dropped(count) { log(count * self.get(Slider).speed) }
 
 def test_a_games_own_names_hide_those_of_widgets(tmp_path):
     scene = """object A { Slider { speed = 2 } Grid {} Script { graph = "a.graph" } }
-    object B { Card { text = "B"; font = 5 } }"""
+    object Hand { Row {} object B { Card { text = "B"; font = 5 } Typed { text = "abc" } } }"""
     files = {"game.toml": 'modules = ["own.py"]', "own.py": OWN_CLASSES, "a.graph": OWN_GRAPH}
     screen = Screen(tmp_path, scene, files)
     screen.drag("B", screen.B.screen_center + (9, 0))  # noqa: RUF005
     screen.step(seconds=1)
     assert (screen.log, screen.fired(), screen.ui.tooltip) == (["20.0"], [("B", "clicked")], "")
-    assert isinstance(drawn(screen.scene)[-1].draw, TextDraw) and not screen.scene.errors
+    assert isinstance(drawn(screen.scene)[-1].draw, TextDraw)
+    card, typed = screen.find("B").clone().components
+    assert (card.grow(), card.font, typed.visible_characters) == ("larger", 5, 0.5)
+    assert typed.character_count == 3 and not screen.scene.errors
 
 
 def test_a_spawns_image_goes_to_the_picture_and_not_to_the_button_around_it(tmp_path):

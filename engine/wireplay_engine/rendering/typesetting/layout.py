@@ -89,7 +89,7 @@ class TextLayout:
     @cached_property
     def cells(self) -> list[tuple[float, float]]:
         """Where each character of the first line begins and ends, in its reading direction."""
-        cells, pen = [(0.0, 0.0)] * len(self.lines[0].span), 0.0
+        cells, pen = [(0.0, 0.0)] * self.lines[0].span.stop, 0.0
         for run, glyphs in self.lines[0].runs:
             widths = {run.start: 0.0}
             for glyph in glyphs:

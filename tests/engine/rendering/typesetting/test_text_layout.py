@@ -198,7 +198,7 @@ def test_any_text_is_set_whole(pieces, ems):
     assert "".join(it.text for it in layout.lines).replace(" ", "") == re.sub(
         "[ \n]", "", layout.text
     )
-    assert len(layout.cells) == len(layout.lines[0].span)
+    assert len(layout.cells) == layout.lines[0].span.stop
 
 
 def test_markup_styles_what_it_encloses(lay_out):

@@ -1,0 +1,55 @@
+"""Lets a game's subclass of a text or a widget keep a name that a built-in field has too."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any, ClassVar, Self, cast
+
+from wireplay_engine.component import Component
+from wireplay_engine.errors import WIREPLAY_PACKAGES
+
+
+class Hideable(Component):
+    """A subclass hides a field of `_hideable` with an annotation, a method or a property.
+
+    The engine reads such fields through `_fields`, and so finds the built-in default.
+    """
+
+    _hideable: ClassVar[set[str]] = set()
+    _hidden: ClassVar[dict[str, Any]] = {}  # with the built-in defaults
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        base = cls._info.defaults
+        super().__init_subclass__(**options)
+        if cls.__module__.partition(".")[0] in WIREPLAY_PACKAGES:
+            return
+        names = cls._hideable & base.keys()
+        members = {
+            name for name in cls._hideable if _is_member(inspect.getattr_static(cls, name, 0))
+        }
+        own = names & (members | inspect.get_annotations(cls).keys())
+        cls._hidden = {name: base[name] for name in own} | cls._hidden
+        for name in members:
+            cls._info.defaults.pop(name, None)
+
+    @property
+    def _fields(self) -> Self:
+        return cast(Self, _Unhidden(self)) if self._hidden else self
+
+    @classmethod
+    def _yields(cls, field: str) -> bool:
+        """Whether it is a built-in field that gives way to any other of its name."""
+        return field in cls._hideable and field not in cls._hidden
+
+
+class _Unhidden:
+    def __init__(self, component: Hideable) -> None:
+        self._component = component
+
+    def __getattr__(self, name: str) -> Any:
+        hidden = self._component._hidden
+        return hidden[name] if name in hidden else getattr(self._component, name)
+
+
+def _is_member(value: object) -> bool:
+    return inspect.isfunction(value) or isinstance(value, property)
