@@ -28,9 +28,31 @@ class Time:
         self.write_step = table.column("write_step", "int").cells
         # Counts up as each pass over an update set begins, and again as it ends.
         self.passes = table.column("pass", "int").cells
-        self.step = 0
-        self.in_fixed_step = False
+        self.paused = table.column("paused", "bool").cells
+        self.paused_for = table.column("paused_for", "float").cells  # seconds, in all
+        self.unpausables = table.column("unpausables", "int").cells  # objects that run in a pause
+        self._step = table.column("step", "int").cells
+        self._in_fixed_step = table.column("in_fixed_step", "bool").cells
         self.blend = 0.0
+
+    @property
+    def step(self) -> int:
+        """The number of the latest fixed step."""
+        step: int = self._step[0]
+        return step
+
+    @property
+    def in_fixed_step(self) -> bool:
+        is_in_one: bool = self._in_fixed_step[0]
+        return is_in_one
+
+    def begin_fixed_step(self, step: int) -> None:
+        """Step 0 is one that only `run_when_paused` objects take."""
+        self._step[0] = step or self._step[0]
+        self.write_step[0], self._in_fixed_step[0] = step, True
+
+    def end_fixed_step(self) -> None:
+        self.write_step[0], self._in_fixed_step[0] = 0, False
 
     @property
     def now(self) -> float:

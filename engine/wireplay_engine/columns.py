@@ -8,18 +8,25 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Kind = Literal["float", "int", "bool", "object"]
+# An "object" column holds handles into a heap, which the layer above keeps.
+Kind = Literal["float", "int", "bool", "object", "char"]
 
 ROW_MASK = 0xFFFFFFFF
 _SERIAL_STEP = ROW_MASK + 1
 _SERIAL_END = 1 << 63
-_DTYPES = {"float": np.float64, "int": np.int64, "bool": np.bool_}
+_DTYPES = {
+    "float": np.float64,
+    "int": np.int64,
+    "bool": np.bool_,
+    "object": np.int64,
+    "char": np.uint32,
+}
 
 
 class Column:
     """One value for each row. `cells` is the fast way in from Python and `array` from NumPy.
 
-    Both are replaced when the table grows. An "object" column is a list and has no array.
+    Both are replaced when the table grows.
     """
 
     __slots__ = ("array", "cells", "default", "kind")
@@ -31,10 +38,12 @@ class Column:
         self.cells: Any = []
         self.grow(capacity)
 
+    @property
+    def address(self) -> int:
+        address: int = self.array.__array_interface__["data"][0]
+        return address
+
     def grow(self, capacity: int) -> None:
-        if self.kind == "object":
-            self.cells.extend([self.default] * (capacity - len(self.cells)))
-            return
         old, self.array = self.array, np.zeros(capacity, _DTYPES[self.kind])
         self.array[: len(old)] = old
         if self.default:
@@ -52,7 +61,9 @@ class Table:
     def __init__(self, released_tables: list[Table] | None = None, capacity: int = 16) -> None:
         self.columns: dict[str, Column] = {}
         self.owners: list[Any] = [None]
-        self._capacity = capacity
+        self.capacity = capacity
+        # If set, who had each handle that is released from now on.
+        self.graves: dict[int, Any] | None = None
         self._released_tables = [] if released_tables is None else released_tables
         self._free: list[int] = []
         self._released: list[int] = []
@@ -68,14 +79,14 @@ class Table:
     def column(self, name: str, kind: Kind, default: object = None) -> Column:
         """The column of that name, made now if it is new."""
         if name not in self.columns:
-            self.columns[name] = Column(kind, default, self._capacity)
+            self.columns[name] = Column(kind, default, self.capacity)
         return self.columns[name]
 
     def set_default(self, column: Column, default: object) -> None:
         """Changes what the rows that are allocated from now on hold."""
         column.default = default
-        for row in (*self._free, *range(len(self.owners), self._capacity)):
-            column.cells[row] = default
+        for row in (*self._free, *range(len(self.owners), self.capacity)):
+            column.cells[row] = default or 0
 
     def watch(self, on_growth: Callable[[], None]) -> None:
         self._watchers.append(on_growth)
@@ -87,7 +98,7 @@ class Table:
             self.owners[row] = owner
         else:
             row = len(self.owners)
-            if row == self._capacity:
+            if row == self.capacity:
                 self.reserve(row + 1)
             self.owners.append(owner)
         self._serial = serial = (self._serial + _SERIAL_STEP) % _SERIAL_END
@@ -95,16 +106,18 @@ class Table:
         return row
 
     def reserve(self, rows: int) -> None:
-        if rows <= self._capacity:
+        if rows <= self.capacity:
             return
-        self._capacity = max(rows, self._capacity * 2)
+        self.capacity = max(rows, self.capacity * 2)
         for column in self.columns.values():
-            column.grow(self._capacity)
+            column.grow(self.capacity)
         for on_growth in self._watchers:
             on_growth()
 
     def release(self, row: int) -> None:
         """Ends a row's handle now. Code that is still running may use it until `recycle`."""
+        if self.graves is not None:
+            self.graves[self.handles.cells[row]] = self.owners[row]
         self.handles.cells[row] = 0
         if not self._released:
             self._released_tables.append(self)
@@ -112,12 +125,12 @@ class Table:
 
     def recycle(self) -> None:
         released, self._released = self._released, []
-        rows = np.array(released)
-        for column in self.columns.values():
-            if column.kind == "object":
-                for row in released:
-                    column.cells[row] = column.default
-            else:
+        if len(released) == 1:
+            for column in self.columns.values():
+                column.cells[released[0]] = column.default or 0
+        else:
+            rows = np.array(released)
+            for column in self.columns.values():
                 column.array[rows] = column.default or 0
         for row in released:
             self.owners[row] = None

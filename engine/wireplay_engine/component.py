@@ -42,6 +42,7 @@ class Component:
         "_awake",
         "_enabled",
         "_gate",
+        "_handle",
         "_hooks",
         "_id",
         "_life",
@@ -62,6 +63,7 @@ class Component:
     _awake: bool
     _enabled: bool
     _gate: Gate
+    _handle: int  # 0 until a graph refers to it
     _hooks: HookTable
     _id: int
     _life: int
@@ -170,7 +172,7 @@ class Component:
         self._gate = scene._gates[cls]
         self._enabled = enabled
         self._active = self._awake = self._started = self._told_enabled = False
-        self._life = ALIVE
+        self._life, self._handle = ALIVE, 0
         self._hooks = NO_HOOKS
         self._attachments = ()
         self._allocate()
@@ -187,6 +189,8 @@ class Component:
         """`quietly` skips the queue, for a batch in which no callback could tell."""
         game_object = self.game_object
         game_object._components.append(self)
+        if game_object._is_asked:
+            self.scene._component_rows.forget_firsts(game_object)
         if not game_object._active_in_hierarchy:
             return
         if not quietly:
@@ -273,6 +277,10 @@ class Component:
         if self._life != ALIVE:
             return
         self._life = DYING
+        if self._handle:
+            self.scene._component_rows.note_dying(self)
+        if self.game_object._is_asked:
+            self.scene._component_rows.forget_firsts(self.game_object)
         if self._active:
             self._set_active(False)
         callbacks = self.scene._callbacks
@@ -283,6 +291,10 @@ class Component:
     def _release(self) -> None:
         """Lets go of everything, after the destroy callback."""
         self._life = GONE
+        if self._handle:
+            self.scene._component_rows.release(self)
+        if self.game_object._is_asked:
+            self.scene._component_rows.forget_firsts(self.game_object)
         components = self.game_object._components
         if components and components[-1] is self:
             components.pop()

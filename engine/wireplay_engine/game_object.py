@@ -28,6 +28,7 @@ class GameObject(Transform):
         "_children",
         "_components",
         "_id",
+        "_is_asked",
         "_life",
         "_name",
         "_tags",
@@ -43,6 +44,7 @@ class GameObject(Transform):
         self._components: list[Component] = []
         self._children: dict[GameObject, None] | None = None
         self._life = ALIVE
+        self._is_asked = False  # for a component, so that `ComponentRows` has answers to forget
         self._active = self._active_in_hierarchy = active
         self._cells = cells = scene._cells
         self._row = row = cells.table.allocate(self)
@@ -120,6 +122,8 @@ class GameObject(Transform):
     @run_when_paused.setter
     def run_when_paused(self, runs: bool) -> None:
         self._set_membership(self.scene._unpausable, runs)
+        self._cells.table.columns["unpausable"].cells[self._row] = bool(runs)
+        self.scene.time.unpausables[0] = len(self.scene._unpausable)
 
     @property
     def persistent(self) -> bool:
@@ -266,6 +270,8 @@ class GameObject(Transform):
     def _link(self, parent: GameObject | None) -> None:
         self._parent = parent
         self.scene._links += 1
+        if sought := self.scene._lookup.sought:
+            self.scene._lookup.note_change(".." if ".." in sought else self._name)
         self._cells.parent[self._row] = parent._row if parent else 0
         if parent is None:
             self.scene._roots[self] = None
@@ -304,6 +310,8 @@ class GameObject(Transform):
 
     def _mark(self) -> None:
         self._life = MARKED
+        if self.scene._lookup.sought:
+            self.scene._lookup.note_change(self._name)
         if self._tags and self._active_in_hierarchy:
             self.scene._lookup.count_active(self, -1)
         self._active_in_hierarchy = False
@@ -348,6 +356,7 @@ class GameObject(Transform):
             scene._lookup.remove_name(self)
         if scene._unpausable:
             scene._unpausable.pop(self, None)
+            scene.time.unpausables[0] = len(scene._unpausable)
         if scene._persistent:
             scene._persistent.pop(self, None)
         self._cells.table.release(self._row)

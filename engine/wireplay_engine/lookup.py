@@ -6,16 +6,22 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, MutableSet
 from typing import TYPE_CHECKING
 
-from wireplay_engine.columns import Column, Table
+from wireplay_engine.columns import Column, Tables
 from wireplay_engine.component import ALIVE
+from wireplay_engine.roster import Roster
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
 
 
 class Lookup:
-    def __init__(self, objects: Table) -> None:
-        self._objects = objects
+    def __init__(self, tables: Tables) -> None:
+        self._tables, self._objects = tables, tables["objects"]
+        self._rosters: dict[str, Roster] = {}
+        # An answer about these names holds for as long as the version stays the same.
+        self.sought: set[str] = set()
+        self._version = tables["searches"].column("version", "int").cells
+        self._version[0] = 1
         self._by_tag: dict[str, dict[GameObject, None]] = {}
         self._tag_columns: dict[str, Column] = {}
         self.active_counts: Counter[str] = Counter()  # by tag
@@ -35,11 +41,22 @@ class Lookup:
             _sort(self.by_name, name, self._unsorted_names)
         return (each for each in self.by_name.get(name, ()) if each._life == ALIVE)
 
+    def seek(self, path: str) -> None:
+        """From now on, whatever could change what a path leads to changes the version."""
+        self.named(path)
+        self.sought.update((path, *path.split("/")))
+
+    def note_change(self, name: str) -> None:
+        if name in self.sought:
+            self._version[0] += 1
+
     def add_name(self, game_object: GameObject) -> None:
+        self.note_change(game_object._name)
         if self.by_name is not None:
             _add(self.by_name, game_object._name, game_object, self._unsorted_names)
 
     def remove_name(self, game_object: GameObject) -> None:
+        self.note_change(game_object._name)
         if self.by_name is not None:
             _remove(self.by_name, game_object._name, game_object)
 
@@ -55,6 +72,21 @@ class Lookup:
             self.active_counts[tag] += change
             if not self.active_counts[tag]:
                 del self.active_counts[tag]
+            if tag in self._rosters:
+                self._enrol(self._rosters[tag], game_object, change)
+
+    def _enrol(self, roster: Roster, game_object: GameObject, change: int) -> None:
+        if change > 0:
+            roster.add(game_object._id, self._objects.handles.cells[game_object._row])
+        else:
+            roster.remove(game_object._id)
+
+    def keep_roster(self, tag: str) -> None:
+        """Keeps the handles of the active objects with a tag in the table `tagged TAG` from now."""
+        if tag not in self._rosters:
+            self._rosters[tag] = roster = Roster(self._tables[f"tagged {tag}"])
+            for game_object in self.tagged(tag):
+                self._enrol(roster, game_object, 1)
 
     def tag_column(self, tag: str) -> Column:
         """A column of the objects table that says who has a tag. It is kept current from now."""

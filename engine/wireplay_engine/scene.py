@@ -11,6 +11,7 @@ from wireplay_engine.batching import Allowance, CallbackQueue, OwnBatches
 from wireplay_engine.clock import Time
 from wireplay_engine.columns import Tables
 from wireplay_engine.component import ALIVE, DYING, MARKED, Component
+from wireplay_engine.component_rows import ComponentRows
 from wireplay_engine.errors import ErrorLog, GameError, SceneError
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.gates import Gates, Mode
@@ -45,7 +46,7 @@ class Scene:
         self.seed = seed
         self.tier = tier
         self.loop_limit = loop_limit
-        self.paused = False
+        self._paused = False
         self.interpolation_enabled = True
         self.tables = Tables()
         self.time = Time(self.tables["time"], fixed_rate, max_fixed_steps)
@@ -58,7 +59,8 @@ class Scene:
         self._pre_render_set, self._render_set = self._sets[3:]
         self._gates = Gates(mode, self._sets)
         self._cells = ObjectCells(self.tables["objects"], self.time.write_step)
-        self._lookup = Lookup(self.tables["objects"])
+        self._lookup = Lookup(self.tables)
+        self._component_rows = ComponentRows(self.tables)
         self._callbacks = CallbackQueue(self)
         self._own_batches = OwnBatches(self)
         self._log = ErrorLog(strict)
@@ -70,7 +72,6 @@ class Scene:
         self._last_id = 0
         self._links = 0  # grows whenever an object is given a parent, or none
         self._time_scale = 1.0
-        self._time_paused = 0.0
         self._ticking = False
 
     @property
@@ -89,6 +90,15 @@ class Scene:
     def errors(self) -> list[SceneError]:
         """What game code has raised. A repeated error has one entry, with a count."""
         return self._log.entries
+
+    @property
+    def paused(self) -> bool:
+        """While true, only what is under a `run_when_paused` object is updated."""
+        return self._paused
+
+    @paused.setter
+    def paused(self, is_paused: bool) -> None:
+        self._paused = self.time.paused[0] = bool(is_paused)
 
     @property
     def time_scale(self) -> float:
@@ -173,24 +183,25 @@ class Scene:
             self._callbacks.flush()  # what an interrupt or a strict scene's error left owing
             self._frame(dt)
         finally:
-            self._ticking = self.time.in_fixed_step = False
-            self.time.write_step[0] = 0
+            self._ticking = False
+            self.time.end_fixed_step()
 
     def _frame(self, real_delta: float) -> None:
         time, stages = self.time, self.stages
         time.begin_frame(real_delta)
         self._run(stages.frame_begin)
-        delta = 0.0 if self.paused else real_delta * self._time_scale
+        delta = 0.0 if self._paused else real_delta * self._time_scale
         now = time.now + delta
-        if self.paused:
-            before, self._time_paused = self._time_paused, self._time_paused + real_delta
-            for _ in time.steps_between(before, self._time_paused):
-                if self.paused:
+        if self._paused:
+            before = time.paused_for[0]
+            time.paused_for[0] = before + real_delta
+            for _ in time.steps_between(before, time.paused_for[0]):
+                if self._paused:
                     self._fixed_step(0, now)
         else:
             for step in time.steps_between(time.now, now):
                 self._fixed_step(step, step / time.fixed_rate)
-        time.set(now, real_delta if self.paused else delta)
+        time.set(now, real_delta if self._paused else delta)
         self._run(stages.update_begin)
         self._delete_doomed()
         self._start_pending()
@@ -201,33 +212,31 @@ class Scene:
         self._pass(self._late_set, time.delta)
         self._run(stages.after_late_update)
         if not self.headless and self._pre_render_set._members:
-            self._pre_render_set._run(run_in_python)
+            self._pre_render_set._run(self.driver)
         self._delete_doomed()
         time.set(now, delta)
         self._run(stages.frame_end)
         self.tables.recycle()
 
     def _fixed_step(self, step: int, now: float) -> None:
-        """Step 0 is one that only `run_when_paused` objects take."""
         time, stages = self.time, self.stages
         time.set(now, 1 / time.fixed_rate)
-        time.step = step or time.step
-        time.write_step[0], time.in_fixed_step = step, True
+        time.begin_fixed_step(step)
         self._run(stages.fixed_begin)
         self._start_pending()
         self._run(stages.fixed_waits)
         self._pass(self._fixed_set, time.delta)
-        if not self.paused:
+        if not self._paused:
             self._run(stages.physics)
         self._delete_doomed()
-        time.write_step[0], time.in_fixed_step = 0, False
+        time.end_fixed_step()
 
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
         self._run(self.stages.before_pass)
         if not update_set._members:
             return
         self.time.passes[0] += 1
-        if self.paused:
+        if self._paused:
             trees = (each for root in self._unpausable for each in root._tree())
             running = {component for each in trees for component in each._components}
             update_set._run_only(sorted(running, key=lambda component: component._order), delta)
@@ -295,7 +304,7 @@ class Scene:
     def render(self, batch: Any) -> None:
         """Runs the render callbacks, which draw into `batch`."""
         if not self.headless and self._render_set._members:
-            self._render_set._run(run_in_python, batch)
+            self._render_set._run(self.driver, batch)
 
     def unload(self) -> None:
         """Destroys every object, also those spawned meanwhile, and then closes the services."""

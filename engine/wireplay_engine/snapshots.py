@@ -136,6 +136,7 @@ def apply(scene: Scene, snapshot: dict[str, Any]) -> None:
             if len(saved["components"]) > 1:
                 places = {each["id"]: place for place, each in enumerate(saved["components"])}
                 by_id[saved["id"]]._components.sort(key=lambda it: places.get(it._id, len(places)))
+                scene._component_rows.forget_firsts(by_id[saved["id"]])
 
 
 def _restore_object(

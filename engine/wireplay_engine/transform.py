@@ -31,6 +31,7 @@ class ObjectCells:
             table.column(f"previous_{name}", "float")
         table.column("blend_step", "int")
         table.column("parent", "int")  # its row
+        table.column("unpausable", "bool")
         table.column("valid", "bool")  # false once it is marked for destruction
         table.watch(self._fetch)
         self._fetch()

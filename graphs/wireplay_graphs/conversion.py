@@ -8,18 +8,15 @@ from numbers import Integral, Real
 from typing import Any
 
 from wireplay_graphs import types
+from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.types import Type
-
-
-class RunFailure(Exception):
-    """Ends a run, with a message for the graph's author."""
 
 
 def as_int(value: Any) -> int:
     number = operator.index(value)
     if not -(1 << 63) <= number < 1 << 63:
-        raise RunFailure("the result is too large for an int")
+        raise RunFailure(Cause.OVERFLOW, "the result is too large for an int")
     return number
 
 
@@ -77,6 +74,18 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
     raise TypeError(f"expected {kind.name}, not {describe(value)}")
 
 
+def verified(kind: Type, result: Any, host: Any) -> Any:
+    """What a game's own Python code gave. A list or a map stays itself, and is not looked into."""
+    if types.has_containers(kind):
+        shape = {types.ListOf: list, types.MapOf: dict}.get(type(kind), tuple)
+        if isinstance(result, shape):
+            return result
+    try:
+        return checked(kind, result, host)
+    except TypeError as error:
+        raise RunFailure(Cause.WRONG_TYPE, f"its result is wrong: {error}") from None
+
+
 def describe(value: Any) -> str:
     if value is None or isinstance(value, bool | int | float | str):
         return f'"{value[:40]}"' if isinstance(value, str) else to_text(value)[:40]
@@ -85,18 +94,24 @@ def describe(value: Any) -> str:
 
 
 def to_lanes(kind: Type, value: Any, host: Any) -> list[Any]:
-    """The lanes of a value that `checked` has passed."""
+    """The lanes of a value that `checked` has passed, or that a hook was fired with."""
     if isinstance(kind, types.Record):
         parts = zip(kind.fields.values(), value, strict=True)
         return [lane for each, part in parts for lane in to_lanes(each, part, host)]
     if isinstance(kind, types.Reference):
         return [kind.unwrap(host, value)]
-    return [kind.indexes[value] if isinstance(kind, types.Enum) else value]
+    if isinstance(kind, types.Enum):
+        return [kind.indexes[value]]
+    if kind is types.INT:
+        return [as_int(value)]
+    return [float(value) if kind is types.FLOAT else bool(value) if kind is types.BOOL else value]
 
 
 def from_lanes(kind: Type, lanes: Iterator[Any], host: Any) -> Any:
     if isinstance(kind, types.Record):
         parts = [from_lanes(each, lanes, host) for each in kind.fields.values()]
+        if isinstance(kind, types.NamedValues):
+            return dict(zip(kind.fields, parts, strict=True))
         return tuple.__new__(kind.python, parts)
     if isinstance(kind, types.Reference):
         return kind.wrap(host, next(lanes))

@@ -42,6 +42,13 @@ class Parameter:
     passing: Passing = Passing.VALUE
 
 
+class Claim(Protocol):
+    """Holds the ticket of the latest tween of one lane."""
+
+    def get(self) -> Value: ...
+    def set(self, value: Value) -> None: ...
+
+
 class Target(Protocol):
     """Something that can be assigned."""
 
@@ -51,6 +58,9 @@ class Target(Protocol):
     def set(self, value: Value) -> None: ...
     def exists(self) -> Value:
         """Builds the test that whatever holds it has not been destroyed."""
+
+    def claims(self) -> list[Claim]:
+        """One for each lane."""
 
 
 class CallSite(Protocol):
@@ -62,11 +72,9 @@ class CallSite(Protocol):
     def result_type(self) -> Type: ...
     @property
     def object_row(self) -> Value: ...
-    @property
-    def depth(self) -> Value: ...
 
-    def instance(self) -> Value:
-        """The host's object for the graph instance. Needs `uses_instance`."""
+    def instance(self) -> tuple[str, Value]:
+        """The table and the row of the graph instance. Needs `uses_instance`."""
 
     def memory(self, name: str, kind: Type) -> Target:
         """A value that this node keeps for each instance. Needs `uses_instance`."""
@@ -102,6 +110,10 @@ class Declaration:
     loops: bool = False  # `break` and `continue` in its blocks apply to it
     only_in: str = ""  # the one root that it works in
     changed_by: str = ""  # if it gives a copy of a list, what changes the original
+    same_value_as: str = ""  # another property of its holder, if it is only a view of that
+    # How to build it if its first argument is a const whose lists or maps it may give. It must
+    # copy those that it gives, and no others.
+    build_for_const: Callable[[CallSite, Sequence[Any]], Value] | None = None
     # Given the literal arguments by name, says what is wrong with them, if anything.
     verify: Callable[[Mapping[str, Any]], str | None] | None = None
 

@@ -1,15 +1,47 @@
-"""What running code calls to grow or copy strings, lists and maps, within the length limit."""
+"""The operators on strings, lists and maps, as Python runs them, and the limits on their size."""
 
 from typing import Any
 
-from wireplay_graphs.conversion import RunFailure
+from wireplay_graphs.conversion import is_none, to_text
+from wireplay_graphs.failures import Cause, RunFailure
 
 LONGEST_SEQUENCE = 1 << 24
+TOO_LONG = f"a string, a list or a map cannot be longer than {LONGEST_SEQUENCE:,}"
+MOST_VALUES = 1 << 26
+TOO_HEAVY = f"a list or a map cannot hold more than {MOST_VALUES:,} values and characters in all"
+_FEWEST_TO_WEIGH = 8
 
 
 def require_room(length: int) -> None:
     if length > LONGEST_SEQUENCE:
-        raise RunFailure(f"a string or a list cannot be longer than {LONGEST_SEQUENCE:,}")
+        raise RunFailure(Cause.TOO_LARGE, TOO_LONG)
+
+
+def require_room_in(holder: Any, more: int) -> None:
+    """Before a list or a map grows. It is weighed each time that its length doubles."""
+    length = len(holder)
+    if length + more > LONGEST_SEQUENCE:
+        raise RunFailure(Cause.TOO_LARGE, TOO_LONG)
+    if (length + more) ^ length > length >= _FEWEST_TO_WEIGH:
+        latest = holder[next(reversed(holder))] if isinstance(holder, dict) else holder[-1]
+        if _weight(latest, set()) * length > MOST_VALUES < _weight(holder, set()):
+            raise RunFailure(Cause.TOO_LARGE, TOO_HEAVY)
+
+
+def _weight(value: Any, seen: set[int]) -> int:
+    if not isinstance(value, str | list | dict | tuple):
+        return 1
+    if isinstance(value, tuple):
+        return sum([_weight(part, seen) for part in value])
+    if id(value) in seen:
+        return 1
+    seen.add(id(value))
+    if isinstance(value, str) or not value:
+        return 1 + len(value)
+    if isinstance(value, list) and isinstance(value[0], int | float):
+        return 1 + len(value)
+    items = value.items() if isinstance(value, dict) else value
+    return 1 + sum(_weight(item, seen) for item in items)
 
 
 def joined(one: Any, other: Any) -> Any:
@@ -18,13 +50,23 @@ def joined(one: Any, other: Any) -> Any:
 
 
 def extend(items: list[Any], more: list[Any]) -> None:
-    require_room(len(items) + len(more))
+    require_room_in(items, len(more))
     items += more
+
+
+def interpolated(template: str, *values: Any) -> str:
+    text = template.format(*values)
+    require_room(len(text))
+    return text
 
 
 def concatenated(*pieces: str) -> str:
     require_room(sum(map(len, pieces)))
     return "".join(pieces)
+
+
+def list_of(*items: Any) -> list[Any]:
+    return list(items)
 
 
 def deep_copy(value: Any) -> Any:
@@ -33,3 +75,51 @@ def deep_copy(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: deep_copy(item) for key, item in value.items()}
     return tuple.__new__(type(value), map(deep_copy, value)) if isinstance(value, tuple) else value
+
+
+def get_item(holder: Any, index: Any) -> Any:
+    try:
+        return holder[index]
+    except LookupError:
+        raise no_such_item(holder, index) from None
+
+
+def set_item(items: list[Any], index: int, value: Any) -> None:
+    try:
+        items[index] = value
+    except LookupError:
+        raise no_such_item(items, index) from None
+
+
+def set_entry(entries: dict[Any, Any], key: Any, value: Any) -> None:
+    if key not in entries:
+        require_room_in(entries, 1)
+    entries[key] = value
+
+
+def no_such_item(holder: Any, index: Any) -> RunFailure:
+    if isinstance(holder, dict):
+        return RunFailure(Cause.MISSING_ITEM, f"the map has no key `{to_text(index)[:60]}`")
+    what = "string" if isinstance(holder, str) else "list"
+    message = f"there is no item {index} in a {what} of length {len(holder)}"
+    return RunFailure(Cause.MISSING_ITEM, message)
+
+
+def has_nan(value: Any) -> bool:
+    """Such a value equals nothing, although Python finds it in a list by its identity."""
+    if isinstance(value, list | tuple | dict):
+        return any(map(has_nan, value.values() if isinstance(value, dict) else value))
+    return bool(value != value)
+
+
+def equal_with_floats(one: Any, other: Any) -> bool:
+    return one == other and not has_nan(one)
+
+
+def holds_floats(holder: Any, item: Any) -> bool:
+    return item in holder and not has_nan(item)
+
+
+def holds_gone(holder: Any) -> bool:
+    """As for `==`, whatever is destroyed equals none."""
+    return any(map(is_none, holder))

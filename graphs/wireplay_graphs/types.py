@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from wireplay_graphs.ir.values import Value
 
-Kind = Literal["float", "int", "bool", "object"]
+# A "char" is only ever a column's: it takes 32 bits there, and is an int once loaded.
+Kind = Literal["float", "int", "bool", "object", "char"]
 
 
 class Lane(NamedTuple):
@@ -158,8 +159,46 @@ class TypeOf(Type):
         self.named = named
 
 
+class NamedValues(Record):
+    """`{speed: 3}`, whose values may differ in type. Python gets it as a dict."""
+
+    def __init__(self, fields: Mapping[str, Type]) -> None:
+        super().__init__("named values", fields, dict)
+
+
+class Provided(Type):
+    """An argument of a host call that takes no lane: Python gets `provide(host)`.
+
+    That is asked for once for each scene or, if it `is_lazy`, at each call.
+    """
+
+    lanes = ()
+
+    def __init__(self, provide: Callable[[Any], Any], is_lazy: bool = False) -> None:
+        super().__init__("provided", f"provided {id(provide)}")
+        self.provide = provide
+        self.is_lazy = is_lazy
+
+
+HOST = Provided(lambda host: host)
+
+
+class Fixed(Type):
+    """An argument of a host call that takes no lane, as it is known when compiling."""
+
+    lanes = ()
+
+    def __init__(self, value: object) -> None:
+        super().__init__("fixed", f"fixed {id(value)}")
+        self.value = value
+
+
 class Reference(Type):
     """Something that can be destroyed, and so may be `none`. The host says how it is stored."""
+
+    lanes = (Lane("", "int", 0),)
+    table: str  # the one whose rows it names
+    can_be_destroyed = True
 
     def is_a(self, other: Reference) -> bool:
         return self == other
@@ -176,11 +215,13 @@ class Reference(Type):
         """Builds the test that it is neither none nor destroyed."""
         raise NotImplementedError
 
+    def or_none(self, reference: Value) -> Value:
+        """Builds none in the place of one whose destruction is complete, as `wrap` gives."""
+        raise NotImplementedError
+
 
 class InstanceType(Reference):
     """The type of one graph's instances. Their variables are the columns of `table`."""
-
-    table: str
 
     def rows(self, instance: Value) -> tuple[Value, Value]:
         """Builds its row and its object's row, failing if it is none."""
@@ -198,6 +239,24 @@ def contains(kind: Type, wanted: Type) -> bool:
     if isinstance(kind, MapOf):
         return contains(kind.key, wanted) or contains(kind.value, wanted)
     return kind is wanted
+
+
+def has_floats(kind: Type) -> bool:
+    if isinstance(kind, Record):
+        return any(map(has_floats, kind.fields.values()))
+    if isinstance(kind, MapOf):
+        return has_floats(kind.key) or has_floats(kind.value)
+    return has_floats(kind.item) if isinstance(kind, ListOf) else kind is FLOAT
+
+
+def parts_of(kind: Type) -> list[Type]:
+    """The type of each of its lanes."""
+    if isinstance(kind, Record):
+        return [part for each in kind.fields.values() for part in parts_of(each)]
+    return [kind] * len(kind.lanes)
+
+
+RAW: dict[Kind, Type] = {"float": FLOAT, "int": INT, "bool": BOOL, "object": ANY, "char": INT}
 
 
 def has_containers(kind: Type) -> bool:

@@ -36,7 +36,7 @@ from wireplay_engine.ui.slider import Slider
 from wireplay_engine.ui.text_field import TextField
 from wireplay_engine.ui.toggle import Toggle
 from wireplay_graphs.registry import Registry, RootKind
-from wireplay_nodes import components, declaring, inlining, references
+from wireplay_nodes.binding import components, declaring, inlining
 from wireplay_nodes.library import (
     colors,
     crowds,
@@ -57,15 +57,18 @@ from wireplay_nodes.library import (
     screen,
     sound,
     strings,
+    tags,
     timing,
     transforms,
     vectors,
     words,
 )
+from wireplay_nodes.running import references
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
-    *(transforms, objects, physics, crowds, sound, saving, screen, rects, drawing, words, network),
+    *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
+    network,
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),

@@ -150,7 +150,7 @@ def test_a_thousand_copies_share_one_compiled_graph():
     for _ in range(1000):
         original.clone()
     assert len(stage.tick()) == 1001
-    assert len(stage.runtime.by_table) == len(stage.runtime.tiers.runners) == 1
+    assert len(stage.runtime.by_table) == len(stage.runtime.tiers.linked) == 1
 
 
 class Tool(ExecuteInEditor, Component):

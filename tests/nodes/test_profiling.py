@@ -1,5 +1,7 @@
+import pytest
+
 from support.graphs import Stage
-from wireplay_nodes.profiling import Profile
+from wireplay_nodes.running.profiling import Profile
 
 TEXT = """
 event rang()
@@ -10,6 +12,7 @@ on update {
 }
 on rang { count += 0 }
 on late_update { log("late") }
+on start { while true { wait_frames(2) } }
 """
 
 
@@ -23,15 +26,28 @@ def profiled(tier):
     return stage, profile
 
 
-def test_it_gives_each_root_its_tier_its_runs_and_where_it_bails_out():
+@pytest.mark.parametrize(("tier", "shown"), [("python", "Python"), ("native", "native")])
+def test_it_gives_each_root_its_tier_and_its_runs(tier, shown):
+    _, profile = profiled(tier)
+    runs = {cost.root: cost.runs for cost in profile.roots if cost.tier == shown and cost.seconds}
+    runs.pop("updates", None)
+    assert runs == {"on update": 10, "on rang": 2.5, "on late_update": 10, "on start": 1.25}
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_work_after_a_wait_is_its_roots(tier):
+    stage, profile = profiled(tier)
+    profile.reset()
+    stage.tick(2)
+    (start,) = [cost for cost in profile.roots if cost.root == "on start"]
+    assert start.seconds > 0 == start.runs
+
+
+def test_it_lists_the_calls_into_python():
     _, profile = profiled("native")
-    roots = {cost.root: cost for cost in profile.roots}
-    assert (roots["on update"].tier, roots["on update"].runs) == ("native", 10)
-    [(bail, share)] = roots["on update"].bails
-    assert (bail.site.place.line, bail.site.label, share) == (6, "emit rang", 0.25)
-    assert (roots["on rang"].tier, roots["on rang"].runs) == ("Python", 2.5)
-    assert "`log` runs in Python" in roots["on late_update"].why
-    assert "25.00% bail out at line 6" in str(profile)
+    (log,) = [call for call in profile.host_calls if call.name == "log"]
+    assert (log.site.place.line, log.calls) == (9, 10)
+    assert "10.00  test.graph:9: `log`" in str(profile)
 
 
 def test_it_gives_the_phases_and_leaves_nothing_behind():

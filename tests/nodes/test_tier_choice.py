@@ -1,63 +1,183 @@
-"""The automatic tier. The stopwatch is a fake, so that nothing here depends on speed."""
+"""The automatic tier. Nothing here depends on speed."""
 
-import itertools
+import subprocess
+import sys
 import time
 
 import pytest
 
 from support.graphs import Stage
-from wireplay_graphs.compiler import machine_code
-from wireplay_nodes.running import tiers
+from wireplay_graphs.backends.llvm import cache, compiler
+from wireplay_nodes.running import taking_over, tiers
 
-MOVER = "on update { self.position.x += 1 }"
+pytest.importorskip("llvmlite")
+
+WALKER = """
+event stepped(n: int)
+var steps: list[int] = []
+on update { self.position.x += 1; emit stepped(time.frame) to self }
+on stepped(n) { steps.append(n) }
+on start { while true { wait_frames(3); self.position.y += 1 } }
+"""
 
 
-def stage_where_each_stretch_takes(seconds, monkeypatch, text=MOVER, count=50, tier="auto"):
-    clock = itertools.count(0, seconds)
-    monkeypatch.setattr(tiers, "perf_counter", lambda: next(clock))
-    stage = Stage(tier=tier)
-    graph = stage.graph(text)
-    instances = [graph.attach(stage.scene.create_object()) for _ in range(count)]
-    return stage, instances, next(iter(stage.runtime.tiers.runners.values()))
-
-
-def settle(stage, runner):
-    stage.tick(4)
-    deadline = time.monotonic() + 60
-    while not runner.kernel.is_settled and time.monotonic() < deadline:
+def until(condition, stage=None):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
         time.sleep(0.01)
-    stage.tick()
+        if stage:
+            stage.tick()
 
 
-def test_a_cheap_root_stays_in_python(monkeypatch):
-    stage, _, runner = stage_where_each_stretch_takes(1e-6, monkeypatch)
-    stage.tick(100)
-    assert not runner.is_native and not stage.runtime.tiers.is_compiling
+def test_a_short_lived_scene_compiles_nothing(monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 1e9)
+    stage = Stage(tier="auto")
+    instance = stage.add(WALKER)
+    stage.tick(20)
+    assert not instance._loaded.graph.compiled.whole.is_ordered
 
 
-def test_a_hot_root_goes_native_with_no_change_in_what_it_does(monkeypatch):
-    stage, instances, runner = stage_where_each_stretch_takes(1e-3, monkeypatch)
-    settle(stage, runner)
-    stage.tick(40)
-    assert runner.is_native
-    assert {each.game_object.position.x for each in instances} == {45}
+def test_a_graph_moves_to_machine_code_in_mid_play_and_in_mid_wait(monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 0)
+    stage = Stage(tier="auto")
+    instance = stage.add(WALKER)
+    until(lambda: instance._loaded.linked.is_native, stage)
+    stage.tick(7)
+    frames = stage.scene.time.frame
+    assert instance.game_object.position == (frames, (frames - 1) // 3)
+    assert (instance.steps, stage.errors) == (list(range(1, frames + 1)), [])
 
 
-def test_a_root_that_mostly_bails_out_goes_back_to_python(monkeypatch):
-    text = "on update { if self.position.x == 0 { log(1) } }"
-    stage, _, runner = stage_where_each_stretch_takes(1e-3, monkeypatch, text)
-    settle(stage, runner)
-    assert len(stage.tick(64)) == 64 * 50
-    assert runner.retry_frame > 0 and not runner.is_native
+@pytest.mark.parametrize("held_back", ["sender.graph", "hearer.graph"])
+def test_graphs_on_different_tiers_call_each_other(held_back):
+    files = {
+        "sender.graph": "event e(a: list[int], t: string, x: float)\n"
+        'on update { let a = [1]; emit e(a, "n{time.frame}", 0.5); log(a) }',
+        "hearer.graph": 'on e(a, t, x) { a.append(2); wait(0); log("{t} {x}"); '
+        "log(1 // (2 - a[1])) }",
+    }
+    stage = Stage(files, tier="native")
+    instances = [stage.add(name) for name in files]
+    stage.runtime.tiers.hold_back(lambda compiled: compiled.program.unit.key == held_back)
+    assert stage.tick(2) == ["[1, 2]", "n1 0.5", "[1, 2]"]
+    assert [it._loaded.linked.is_native for it in instances] == [it != held_back for it in files]
+    assert [error.exception.reason for error in stage.scene.errors] == ["division by zero"]
+
+
+LONG_JOBS = {
+    "loops over a list": (
+        "func fill(grid: list[int], y: int) { for x in range(0, 300) { grid[y * 300 + x] += x } }\n"
+        "on start { let grid = repeat(1, 90000); let same = [grid]; let n = 0\n"
+        "for y in range(0, 300) { fill(grid, y); n += 1 }; log(same[0].sum() + n) }",
+        str(90000 + 300 * sum(range(300)) + 300),
+    ),
+    "a return from a loop": (
+        "func f() -> string { let n = 0; while true { n += 1; "
+        'if n > 90000 { return "n{n}" } }; return "" }\n'
+        "on start { wait(0); log(f()) }",
+        "n90001",
+    ),
+    "recursion": (
+        "func fib(n: int) -> int { return n if n < 2 else fib(n - 1) + fib(n - 2) }\n"
+        "on start { log(fib(23)) }",
+        "28657",
+    ),
+}
+
+
+@pytest.mark.parametrize("job", LONG_JOBS)
+def test_machine_code_takes_over_a_long_job_in_its_middle(job, monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 1e9)
+    text, expected = LONG_JOBS[job]
+    stage, taken, take_over = Stage(tier="auto"), [], taking_over.Taken
+    monkeypatch.setattr(taking_over, "Taken", lambda *it: taken.append(it) or take_over(*it))
+    graph = stage.graph(text)
+    graph.compiled.regions.settle()
+    graph.attach(stage.scene.create_object())
+    assert stage.host_calls(2).get("index", 0) < 20_000  # the list moved into the heap
+    graph.attach(stage.scene.create_object())
+    assert (stage.tick(2), stage.errors) == ([expected], [])
+    assert 2 <= len(taken) < 100
+
+
+def test_a_long_job_orders_its_own_machine_code(monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 1e9)
+    stage = Stage(tier="auto")
+    job = stage.add(LONG_JOBS["recursion"][0])._loaded.graph.compiled.regions
+    assert stage.tick() == ["28657"]
+    until(lambda: job.is_settled)
+    assert job.module is not None
 
 
 @pytest.mark.parametrize("tier", ["auto", "native"])
 def test_without_llvmlite_everything_runs_in_python(monkeypatch, tier):
-    monkeypatch.setattr(machine_code, "is_available", lambda: False)
-    stage, instances, runner = stage_where_each_stretch_takes(1e-3, monkeypatch, tier=tier)
-    settle(stage, runner)
-    assert (runner.is_native, runner.kernel.why_not) == (False, "llvmlite is not installed")
-    assert instances[0].game_object.position.x == 5
+    monkeypatch.setattr(compiler, "is_available", lambda: False)
+    stage = Stage(tier=tier)
+    instance = stage.add(WALKER)
+    stage.tick(5)
+    assert stage.runtime.tiers.why_in_python(instance._loaded.graph.compiled) == (
+        "llvmlite is not installed"
+    )
+    assert (instance._loaded.linked.is_native, instance.game_object.position) == (False, (5, 1))
+
+
+@pytest.mark.parametrize("damage", [None, b"", b"x" * 100, "cut", "flipped"])
+def test_machine_code_is_cached_and_a_damaged_entry_is_rebuilt(damage, tmp_path, monkeypatch):
+    Stage(tier="native").add("on start { }")  # so that the core is not among the entries
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
+    compiled = []
+
+    def compile_once():
+        job = Stage().graph("on update { self.rotation += 2 }").compiled.whole
+        job.settle(lambda source: compiled.append(source) or compiler.compile_object(source))
+        assert job.module is not None
+
+    compile_once()
+    (entry,) = cache.folder().iterdir()
+    good = entry.read_bytes()
+    if damage is not None:
+        flipped = good[:-9] + bytes([good[-9] ^ 1]) + good[-8:]
+        entry.write_bytes({"cut": good[:-1], "flipped": flipped}.get(damage, damage))
+    compile_once()
+    assert (len(compiled), entry.read_bytes()) == (1 if damage is None else 2, good)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "file"))
+    assert Stage(tier="native").add("on update { self.rotation += 3 }")._loaded.linked.is_native
+
+
+def test_the_cache_keeps_what_was_used_last(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setattr(cache, "LARGEST", 300)
+    for name in "abc":
+        cache.write(name, bytes(100))
+        time.sleep(0.02)
+    cache.read("a")
+    cache.trim()
+    assert [cache.read(name) is not None for name in "abc"] == [True, False, True]
+
+
+QUITTING = """
+import time
+from wireplay import Scene, parse_graph
+from wireplay_nodes.running import compiling
+scene = Scene()
+for number in range(120):
+    parse_graph(f"on update {{ self.rotation += {number} }}").attach(scene.create_object())
+while compiling._BACKGROUND._worker is None:
+    scene.tick(0.01)
+    time.sleep(0.01)
+"""
+
+
+def test_quitting_does_not_wait_for_what_is_still_to_compile(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
+    done = subprocess.run([sys.executable, "-c", QUITTING], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert len(list(tmp_path.rglob("*"))) < 20
 
 
 def test_a_component_asleep_in_a_wait_is_in_the_set_but_not_in_the_pass():

@@ -267,3 +267,70 @@ def test_memory_is_for_each_node_and_instance():
     graph.attach(stage.scene.create_object("Two"))
     assert stage.tick() == ["-", "a", "b", "r"]
     assert stage.tick() == ["r", "-"]
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize(
+    ("older", "newer", "shown", "expected"),
+    [
+        ("x", "x", "x", ["2.0", "1.0", "0.0", "older 0.0"]),
+        ("shared", "shared", "shared", ["2.0", "1.0", "0.0", "older 0.0"]),
+        ("local", "local", "local", ["2.0", "1.0", "0.0", "older 0.0"]),
+        ("items[1]", "same[-1]", "items[1]", ["2.0", "1.0", "0.0", "older 0.0"]),
+        ('named["a"]', 'named["a"]', 'named["a"]', ["2.0", "1.0", "0.0", "older 0.0"]),
+        ("items[0]", "items[1]", "items[0]", ["2.0", "4.0", "6.0", "older 8.0"]),
+        (
+            "self.rotation",
+            "self.world_rotation",
+            "self.rotation",
+            ["2.0", "1.0", "0.0", "older 0.0"],
+        ),
+        ("body.mass", "self.get(Body).mass", "body.mass > 3", ["false"] * 3 + ["older false"]),
+        (
+            "audio.volume",
+            "audio.volume",
+            "audio.volume < 0.9",
+            ["false", "true", "true", "older true"],
+        ),
+    ],
+)
+def test_a_newer_tween_takes_over_and_the_older_run_goes_on_at_its_time(
+    older, newer, shown, expected, tier
+):
+    first, second = (1 if "volume" in older else 8), (0.5 if "mass" in older else 0)
+    stage = Stage(tier=tier)
+    stage.add(
+        'global shared = 0.0\nvar x = 0.0\nvar items = [0.0, 0.0]\nvar named = {"a": 0.0}\n'
+        "on start { let local = 0.0; let same = items; let body = self.add(Body)\nfork {\n"
+        f'branch {{ tween({older}, {first}, 0.5); log("older " + string({shown})) }}\n'
+        f"branch {{ wait_frames(1); tween({newer}, {second}, 0.25) }}\n"
+        f"branch {{ for n in range(0, 3) {{ wait_frames(1); log({shown}) }} }} }} }}"
+    )
+    assert (stage.tick(5), stage.errors) == (expected, [])
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_a_tween_of_one_part_takes_over_only_that_part(tier):
+    stage = Stage(tier=tier)
+    thing = stage.add(
+        "on start { tween(self.position, vec2(8, 8), 0.5) }\n"
+        "on start { wait_frames(1); tween(self.position.x, 0, 0) }"
+    ).game_object
+    stage.tick(5)
+    assert thing.position == (0, 8)
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_waits_of_every_length_end_on_time_and_in_the_order_they_began(tier):
+    stage = Stage(tier=tier)
+    graph = stage.graph(
+        "prop n = 0\nprop frames = 0\n"
+        "on start { wait_frames(n % 3); if n % 2 == 0 { wait_frames(frames) } "
+        'else { wait(frames / 8) }; log("{time.frame} {n}") }'
+    )
+    lengths = [(n * 37) % 90 + 1 if n % 5 else 600 - n % 2 for n in range(60)]
+    for n, frames in enumerate(lengths):
+        graph.attach(stage.scene.create_object(), n=n, frames=frames)
+    began = [1 + max(1, n % 3) for n in range(60)]
+    expected = sorted((began[n] + lengths[n], began[n], n) for n in range(60))
+    assert stage.tick(610) == [f"{frame} {n}" for frame, _, n in expected]

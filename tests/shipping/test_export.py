@@ -41,14 +41,14 @@ class Probe(Component):
 
 
 def runs_natively():
-    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.running.runtime import Runtime
 
     scene = Scene(headless=True, tier="native")
     thing = scene.create_object()
     parse_graph("on update { self.position.x += 2 }").attach(thing)
     scene.tick(0.1)
-    runners = scene.services[Runtime].tiers.runners.values()
-    return [each.is_native for each in runners] == [True] and thing.position.x == 2
+    programs = scene.services[Runtime].tiers.linked.values()
+    return [each.is_native for each in programs] == [True] and thing.position.x == 2
 """,
     "probe/sums.py": "import statistics\ndef middle(): return statistics.median([1, 5, 9])",
 }

@@ -6,7 +6,7 @@ from support.tones import write_tone
 from wireplay_graphs import types
 from wireplay_graphs.registry import REQUIRED, Passing
 from wireplay_nodes.catalog import standard_registry
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 FRAMES = 12
 

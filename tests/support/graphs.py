@@ -1,5 +1,6 @@
 """Runs graph text in a scene with no window."""
 
+import os
 from functools import cache
 
 from wireplay_engine.scene import Scene
@@ -7,9 +8,11 @@ from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import parse_model
 from wireplay_nodes import catalog
-from wireplay_nodes.graph import Library
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.binding.graph import Library
+from wireplay_nodes.running.profiling import Profile
+from wireplay_nodes.running.runtime import Runtime
 
+TIER = os.environ.get("WIREPLAY_TIER", "python")  # of each stage that names none
 shared_registry = cache(catalog.standard_registry)  # for tests that add nothing to it
 
 
@@ -47,7 +50,7 @@ class Stage:
     """A scene at 8 steps a second, whose `log` lines are kept in `lines`."""
 
     def __init__(self, files=None, things=(), **options):
-        self.scene = Scene(**{"fixed_rate": 8, "tier": "python", **options})
+        self.scene = Scene(**{"fixed_rate": 8, "tier": TIER, **options})
         self.library = library_of(files, things)
         self.runtime = self.scene.services[Runtime]
         self.lines = []
@@ -66,6 +69,13 @@ class Stage:
             self.scene.tick(dt)
         lines, self.lines[:] = self.lines[:], []
         return lines
+
+    def host_calls(self, frames=1):
+        """What machine code asks of Python in some more frames, and how often."""
+        profile = Profile(self.scene)
+        self.tick(frames)
+        profile.close()
+        return {call.name: call.calls * frames for call in profile.host_calls}
 
     @property
     def errors(self):

@@ -20,8 +20,8 @@ from wireplay.network.link import Link
 from wireplay.network.messages import PROTOCOL, Hello, encode
 from wireplay.network.server import Server
 from wireplay.project.project import Project
-from wireplay_nodes.instance import instances_on
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.instance import instances_on
+from wireplay_nodes.running.runtime import Runtime
 
 PATIENCE = 60
 

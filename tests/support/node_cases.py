@@ -199,8 +199,8 @@ LOGGED = [
     ("log(overlap_circle(vec2(80, 0), 11)[0].name); log(overlap_point(vec2(80, 0)))", "Wall|[]"),
     ("log(overlap_box(vec2(80, 0), vec2(2, 30), 90).length())", "1"),
     (
-        'save("v", [vec2(1, 2)]); log(saved("v", [vec2()])); log(saved("w", 7)); '
-        'save("n", 2); log(saved("n", 0.5)); log(saved("m", "none")); log(saved("x", true))',
+        'save("v", [vec2(1, 2)]); log(saved("v", [vec2()])); log(saved("v", 7)); '
+        'save("n", 2); log(saved("n", 0.5)); log(saved("n", "none")); log(saved("x", true))',
         "[(1.0, 2.0)]|7|2.0|none|true",
     ),
     ('save("a", 1); save("b", 1); delete_saved("a"); log(has_saved("a"))', "false"),

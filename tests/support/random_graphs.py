@@ -5,8 +5,8 @@ from functools import cache
 
 from support.graphs import library_of
 from wireplay_graphs import types
-from wireplay_graphs.compiler.llvm_source import NotNative, print_kernel
 from wireplay_graphs.registry import REQUIRED, Effect, Passing
+from wireplay_nodes.manual.probing import has_native_form
 
 KEYS = ("a", "d", "left", "up", "space")
 TAGS = ("red", "blue")
@@ -83,22 +83,17 @@ class Unmakeable(Exception):
 
 @cache
 def native_nodes():
-    """Each declaration that a kernel can run, found by printing a kernel for a call of it."""
-    library = library_of({"g0.graph": DECLARATIONS, "shared.graph": SHARED})
-    found = []
+    """Each declaration on numbers and objects that needs no Python."""
+    library, found = library_of(), []
     for declaration in library.registry:
         is_python = type(declaration.build).__name__ == "_Call"
         if is_python or declaration.effect is Effect.WAITS or declaration.only_in:
             continue
         try:
-            call = Writer(0, ()).call(declaration, 0)
+            Writer(0, ()).call(declaration, 0)
         except Unmakeable:
             continue
-        text = call if declaration.is_action else f"let result = {call}"
-        graph = library.parse(f"{DECLARATIONS}\non update {{ {text} }}")
-        try:
-            print_kernel(graph.program.entries["update"].function)
-        except NotNative:
+        if not has_native_form(declaration):
             continue
         if declaration.is_action or declaration.result.name in (*NUMERIC, "object"):
             found.append(declaration)

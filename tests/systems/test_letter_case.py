@@ -17,7 +17,7 @@ from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.live import LiveEditing
 from wireplay_engine.letter_case import Spellings
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 with tempfile.NamedTemporaryFile() as _probe:
     IGNORES_CASE = Path(_probe.name.upper()).exists()

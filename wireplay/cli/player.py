@@ -17,6 +17,7 @@ from wireplay.cli.playing import fresh_seed, open_window, play_headless
 from wireplay.cli.reporting import Failure, say
 from wireplay.exporting.destination import GAME_FOLDER, START_FILE
 from wireplay.project.project import Project
+from wireplay_graphs.backends.llvm import worker
 from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
+    if sys.argv[1:] == [worker.FLAG]:
+        worker.serve()
+        return
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command()(_command)
     invoke(app, sys.argv[1:], Path(sys.executable).name)

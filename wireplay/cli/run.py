@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wireplay.recording.recorder import Recorder
     from wireplay_engine.platform.window import Window
     from wireplay_engine.scene import Scene
-    from wireplay_nodes.profiling import Profile
+    from wireplay_nodes.running.profiling import Profile
 
 FRAMES_WITH_NO_DISPLAY = 600
 
@@ -116,7 +116,7 @@ def _play(
     is_profiled: bool,
     recorder: Recorder | None,
 ) -> bool:
-    from wireplay_nodes.profiling import Profile
+    from wireplay_nodes.running.profiling import Profile
 
     started, is_fine = time.perf_counter(), True
     profile = Profile(scene) if is_profiled else None

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from wireplay.debugging.breakpoints import Breakpoints
-from wireplay.debugging.inspection import frames_of
-from wireplay.debugging.probe import HERE, Probe
-from wireplay.debugging.stack import site_at
+from wireplay.debugging.probe import Probe
 from wireplay_graphs.checking.unit import Root
+from wireplay_graphs.ir import code
 from wireplay_graphs.model import Kind
-from wireplay_nodes.graph import Graph
+from wireplay_nodes.binding.graph import Graph
 from wireplay_nodes.running.loaded import Loaded
 
 
@@ -37,10 +36,10 @@ def would_miss_a_breakpoint(loaded: Loaded, breakpoints: Breakpoints, probe: Pro
     waiting = (it for it in _with_callees(loaded.graph.unit.roots) if "waits" in it.traits)
     if not can_stop(waiting, breakpoints, probe):
         return False
-    runs = (run for each in loaded.everyone for run in each._own_runs())
-    frames = (it for run in runs for it in frames_of(run) if site_at(it, it.f_lineno))
-    codes = (it.f_code for it in frames if not it.f_code.co_name.startswith("call_"))
-    return any(HERE not in it.co_varnames for it in codes)
+    scheduler = loaded.runtime.scheduler
+    runs = (run for each in loaded.everyone for run in scheduler.runs_of(each._member))
+    functions = {function for run in runs for function, _ in scheduler.calls_of(run)}
+    return any(code.HERE not in code.registers_set(each.body) for each in functions)
 
 
 def _with_callees(roots: Iterable[Root]) -> list[Root]:

@@ -18,20 +18,21 @@ from wireplay.debugging.handoff import Handoff
 from wireplay.debugging.inspection import InstanceId
 from wireplay.debugging.last_write import Subject, Watch, Write, find_last_write
 from wireplay.debugging.probe import Here, Probe, Spot
-from wireplay.debugging.stack import Call, Step, StepKind, Stop, calls_in
+from wireplay.debugging.stack import Call, Run, Step, StepKind, Stop, calls_in
 from wireplay.debugging.twins import Twins
 from wireplay.recording.timeline import Timeline
 from wireplay_engine.scene import Scene
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Workspace
-from wireplay_graphs.compiler.context import RunEnded
+from wireplay_graphs.failures import Cause, cause_of
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.model import Kind
 from wireplay_graphs.types import BOOL
-from wireplay_nodes.graph import Graph
-from wireplay_nodes.instance import Instance
+from wireplay_nodes.binding.graph import Graph
 from wireplay_nodes.running import failures
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.compiled import Compiled
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.runtime import Runtime
 
 Job = Generator[float, None, None]  # it yields its progress
 
@@ -129,9 +130,9 @@ class Debugger:
         """From a stop, to the next one or to the end of the frame."""
         stop = self.finding
         assert self.is_mid_frame and isinstance(stop, Stop) and stop.calls[0].here
-        outer, run = [it for it in stop.calls if it.here][-1], self.runtime.runs.current
+        outer, run = [it for it in stop.calls if it.here][-1], Run(self.runtime)
         self._set_step(step and Step(step, outer.site.file, outer.game_object, stop.calls, run))
-        spot = stop.calls[0].here[0]
+        spot = stop.calls[0].here.spot
         if step == "into" and (node := spot.unit.model[spot.node]).kind is Kind.EMIT:
             self._twins.lend_handlers(self.runtime, node.name)
         self.finding = None
@@ -178,7 +179,7 @@ class Debugger:
     def _at_statement(self, here: Here) -> None:
         if not (self._may_stop and self._handoff.is_inside):
             return
-        breakpoint, message = here[0].breakpoint, ""
+        breakpoint, message = here.spot.breakpoint, ""
         if breakpoint is not None and breakpoint.condition:
             try:
                 breakpoint = breakpoint if self._holds(breakpoint.condition, here) else None
@@ -187,7 +188,7 @@ class Debugger:
         if breakpoint is None and self._step is None:
             return
         calls = calls_in(traceback.walk_stack(sys._getframe()), self.runtime)
-        run = self.runtime.runs.current
+        run = Run(self.runtime)
         if breakpoint is None and not (self._step and self._step.ends_at(calls, run)):
             return
         frame = self.timeline.frame
@@ -197,7 +198,7 @@ class Debugger:
         self._handoff.pause()
 
     def _holds(self, condition: str, here: Here) -> bool:
-        spot, row, object_row, lanes = here
+        spot, row, object_row, lanes, _ = here
         if (spot, condition) not in self._conditions:
             in_sight = self.probe.outline(spot.unit).in_sight[spot.node]
             expression = Expression(self._workspace_of(spot), spot.unit, condition, BOOL, in_sight)
@@ -237,6 +238,8 @@ class Debugger:
             self._fitted = self._wishes
             self.probe.is_on = bool(self.watched or self._needed or self._has_breakpoints)
             self._twins.fit(self.runtime, self.probe.is_on)
+            may_stop = self._needed or self._has_breakpoints
+            self.runtime.tiers.hold_back(_may_be_a_caller if may_stop else None)
             self._place_breakpoints()
 
     def _wants(self, graph: Graph) -> bool:
@@ -262,20 +265,27 @@ class Debugger:
 
     # Errors
 
-    def _fail(self, runtime: Runtime, error: Exception, instance: Instance | None) -> None:
-        sites = [] if isinstance(error, RunEnded) else failures.sites_of(error)
+    def _fail(self, runtime: Runtime, error: BaseException, instance: Instance | None) -> None:
+        is_error = isinstance(error, Exception) and cause_of(error) is not Cause.ENDED
+        sites = failures.sites_of(error) if is_error else []
         site, frame = sites[-1] if sites else None, runtime.scene.time.frame
         is_new = self._may_stop and site not in self.errors
         is_sought = site == self._sought_error and self._failure is None
         if site is not None and instance is not None and (is_new or is_sought):
-            reason = getattr(failures.located(error), "reason", str(error))
+            reason = getattr(error, "reason", None) or failures.GraphRunError(error, sites).reason
             self.errors.setdefault(site, Failure(frame, InstanceId.of(instance).file, reason))
             frames = [*reversed(list(traceback.walk_tb(error.__traceback__)))]
-            calls = calls_in([*frames, *list(traceback.walk_stack(frames[-1][0]))[1:]], runtime)
-            if self._new_error is None and calls:
+            frames += list(traceback.walk_stack(frames[-1][0]))[1:] if frames else []
+            calls = calls_in(frames, runtime)
+            if self._new_error is None:
                 self._new_error = site
-                owner = calls[0].game_object
-                if is_sought or (calls[0].here and self.probe.is_on):
+                # A failure in machine code leaves no frames, so a replay must find them.
+                if (
+                    calls
+                    and calls[0].site is site
+                    and (is_sought or (calls[0].here and self.probe.is_on))
+                ):
+                    owner = calls[0].game_object
                     trace = dict(self.probe.trace_of(owner)) if owner else {}
                     self._failure = Stop("error", calls, frame, reason, trace)
         Runtime.fail(runtime, error, instance)
@@ -351,6 +361,11 @@ class Debugger:
         else:
             self.forget_future()
             self.timeline.apply(edit.make)
+
+
+def _may_be_a_caller(compiled: Compiled) -> bool:
+    """The call stack is read off Python's frames, so whatever emits must run there too."""
+    return compiled.emits
 
 
 def _graph_of(calls: list[Call]) -> str:

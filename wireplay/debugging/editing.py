@@ -12,7 +12,7 @@ from wireplay_engine.scene import Scene
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Variable
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_nodes.instance import Instance
+from wireplay_nodes.running.instance import Instance
 
 
 class Edit(NamedTuple):

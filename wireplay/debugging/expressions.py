@@ -5,27 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from wireplay_graphs.backends.python.printer import print_python
 from wireplay_graphs.checking.expressions import infer
 from wireplay_graphs.checking.fitting import fit
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Input, Root, Unit
 from wireplay_graphs.checking.workspace import Workspace
-from wireplay_graphs.compiler import storage
-from wireplay_graphs.compiler.context import Context
-from wireplay_graphs.compiler.lowering import Lowering, Observer, Program
-from wireplay_graphs.compiler.python_source import print_python
-from wireplay_graphs.conversion import RunFailure
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.ir import boxing, code
+from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.values import Value
+from wireplay_graphs.lowering import converting, storage
+from wireplay_graphs.lowering.context import Context
+from wireplay_graphs.lowering.program import Lowering, Observer, Program
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Declaration, Effect
 from wireplay_graphs.text.parser import parse_model
-from wireplay_graphs.types import Type
+from wireplay_graphs.types import ANY, Type
 from wireplay_nodes.running.linking import LinkedModule
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 LONGEST = 1000
 
@@ -50,21 +49,22 @@ class Expression:
             given = _check(Scope(workspace, root, infer), wanted)
             lowering = _Lowering(unit, workspace.registry, observer=_Purity())
             program = lowering.expression(root, given, with_values(unit, in_sight))
-        # Linking would give them their first values.
-        self._shared, program.shared = [variable for variable, _ in program.shared], []
-        self._module = print_python(program)
+        self._program, self._module = program, print_python(unit.key, program.functions)
         self._linked: tuple[Runtime, Callable[..., Any]] | None = None
 
     def value(self, runtime: Runtime, row: int, object_row: int, lanes: Sequence[Any] = ()) -> Any:
         """`lanes` are those of the locals. It raises what a run would fail with."""
         if self._linked is None or self._linked[0] is not runtime:
-            for variable in self._shared:
+            for variable, _ in self._program.shared:
                 name = storage.variable_columns(variable)[0].name
                 if name not in runtime.tables[storage.GLOBALS].columns:
-                    raise RunFailure(f"`{variable.name}` has no value yet, as no graph has used it")
-            assert self._module.program.caller is not None
-            self._linked = runtime, LinkedModule(runtime, self._module)[self._module.program.caller]
-        return runtime.with_own_fuel(self._linked[1], row, object_row, 0, *lanes)
+                    raise RunFailure(
+                        Cause.MISPLACED,
+                        f"`{variable.name}` has no value yet, as no graph has used it",
+                    )
+            assert self._program.main is not None
+            self._linked = runtime, LinkedModule(runtime, self._module)[self._program.main]
+        return runtime.enter(self._linked[1], row, object_row, 0, *lanes)
 
 
 def with_values(unit: Unit, in_sight: Sequence[Source]) -> list[Source]:
@@ -131,10 +131,9 @@ class _Purity(Observer):
 
 class _Lowering(Lowering):
     def expression(self, root: Root, given: Input, sources: Sequence[Source]) -> Program:
-        function = self._program.caller = code.Function("expression", results=("object",))
+        function = self._main("expression", ("object",))
         context = self._context(root, function)
         for source in sources:
             context.locals[source] = context.parameter(source.output, root.unit.locals[source])
-        result = boxing.box(context.value(given))
-        context.builder.block.append(code.Return((result,)))
+        context.builder.give(converting.through_python(context.value(given), ANY).lane)
         return self._finish()

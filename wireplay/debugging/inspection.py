@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.probe import Probe, Trace, Visit
-from wireplay.debugging.stack import Call, site_at
+from wireplay.debugging.stack import Call
 from wireplay_engine.columns import Column
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.scene import Scene
 from wireplay_graphs import conversion, types
 from wireplay_graphs.checking.unit import Unit
-from wireplay_graphs.compiler import storage
 from wireplay_graphs.ir.code import Site
+from wireplay_graphs.lowering import storage
+from wireplay_graphs.machine import alarms
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.types import Type
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.running.runs import Run
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.runtime import Runtime
 
 _MOST_ITEMS, _LONGEST_STRING, _DEEPEST = 20, 200, 4
 _NUMBER = re.compile(r"\d[\d.]*(e[-+]\d+)?")
@@ -150,41 +150,36 @@ def cells_of_global(runtime: Runtime, name: str) -> Cells | None:
 
 def _named(name: str, cells: Cells, runtime: Runtime) -> Named:
     kind, columns, row = cells
-    return Named(name, kind, spelt(kind, [column.cells[row] for column in columns], runtime))
+    return Named(
+        name, kind, spelt(kind, [runtime.heap.look(column, row) for column in columns], runtime)
+    )
 
 
 def locals_of(call: Call, runtime: Runtime) -> list[Named]:
-    parts = call.here[0].split(call.here[3]) if call.here else ()
+    parts = call.here.spot.split(call.here.lanes) if call.here else ()
     by_name = {source.output: (kind, lanes) for source, kind, lanes in parts}
     return [Named(name, it[0], spelt(*it, runtime)) for name, it in by_name.items()]
 
 
 def waits_of(instance: Instance) -> list[Wait]:
     """With the node in which each run waits. One that waits for its branches is left out."""
-    waits = []
-    for run in instance._own_runs():
-        sites = [it for frame in frames_of(run) if (it := site_at(frame, frame.f_lineno))]
-        if sites and (run.alarm or run.left):
-            waits.append(Wait(sites[-1], _time_left(run)))
+    runtime, waits = instance._loaded.runtime, []
+    for run in runtime.scheduler.runs_of(instance._member):
+        sites = [site for _, site in runtime.scheduler.calls_of(run) if site]
+        if sites and (left := _time_left(runtime, run)):
+            waits.append(Wait(sites[-1], left))
     return waits
 
 
-def frames_of(run: Run) -> Iterator[Any]:
-    """Those of a waiting run, the outermost first."""
-    steps: Any = run.steps
-    while getattr(steps, "gi_frame", None) is not None:
-        yield steps.gi_frame
-        steps = steps.gi_yieldfrom
-
-
-def _time_left(run: Run) -> str:
-    if run.alarm is None:
-        return "paused while inactive"
-    clock = run.alarm.clock
-    left = max(0.0, run.alarm.due - run.owner._loaded.runtime.runs._alarms.now(clock))
-    if clock.unit != "ticks":
+def _time_left(runtime: Runtime, run: int) -> str:
+    runs = runtime.machine.runs
+    if not runs.queue[run]:
+        return "paused while inactive" if runs.is_held[run] else ""
+    clock = runs.clock[run]
+    left = max(0.0, runs.due[run] - alarms.time_on(runtime.machine, clock))
+    if clock >> 2 != alarms.TICKS:
         return f"{left:.2f} s left"
-    tick = "step" if clock.fixed else "frame"
+    tick = "step" if clock & alarms.FIXED else "frame"
     return f"{left:.0f} {tick}s left" if left > 1 else f"next {tick}"
 
 

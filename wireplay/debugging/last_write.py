@@ -21,11 +21,14 @@ from wireplay.recording.timeline import Timeline
 from wireplay_engine.scene import Scene
 from wireplay_engine.update_set import Schedule
 from wireplay_graphs.ir.code import Site
-from wireplay_nodes.references import VEC2
+from wireplay_nodes.running import collector, heap
 from wireplay_nodes.running.globals import Globals
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.references import VEC2
+from wireplay_nodes.running.runtime import Runtime
 
 _OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
+# While these run, the heap may be half changed.
+_UNWATCHED = (heap.__name__, collector.__name__)
 _SHORT_PASS = 200
 _PATIENCE_SECONDS = 6.0  # of tracing; the editor ends a game that takes 20 over a frame
 
@@ -110,7 +113,8 @@ class Watch:
         if self._cells is None:
             return False
         kind, columns, row = self._cells
-        lanes = [column.cells[row] for column in columns]
+        look = self._scene.services[Runtime].heap.look
+        lanes = [look(column, row) for column in columns]
         if lanes == self._lanes or (exact := repr(_comparable(lanes))) == self.exact:  # NaNs
             return False
         self._lanes, self.exact = _copy(lanes), exact
@@ -168,6 +172,7 @@ class _Tracer:
         self._suspect = suspect
         self._watch: Watch | None = None
         self._last: tuple[FrameType, int] | None = None
+        self._unwatched: FrameType | None = None
         self._passes = self._events = 0
         self._deadline = process_time() + _PATIENCE_SECONDS
 
@@ -184,12 +189,15 @@ class _Tracer:
             sys.settrace(outer)
             timeline.on_scene.remove(self._enter)
         timeline.scene.driver = self._driver
+        self._runtime.tiers.hold_back(self._held_back)
         del timeline._hasher.take
         self._notice_untraced(None)
 
     def _enter(self, scene: Scene) -> None:
         self._watch, self._runtime = Watch(self._subject, scene), scene.services[Runtime]
         self._driver, scene.driver = scene.driver, self._run_pass
+        # Machine code has no lines to watch, and the tiers agree bit for bit.
+        self._held_back = self._runtime.tiers.hold_back(lambda _: True)
         hasher = self._timeline._hasher
         vars(hasher)["take"] = partial(_untraced, hasher.take)
 
@@ -197,7 +205,6 @@ class _Tracer:
         _untraced(self._run_slots, schedule, sys.gettrace())
 
     def _run_slots(self, schedule: Schedule, trace: Any) -> None:
-        """In Python: machine code has no lines to watch, and the tiers agree bit for bit."""
         self._passes += 1
         own_row = self._watch.object_row if self._watch else 0
         slots, index = schedule.slots, 0
@@ -208,6 +215,7 @@ class _Tracer:
                 sys.settrace(trace)
             following = slot.runner.run(slot, slot.next)
             sys.settrace(None)
+            self._unwatched = None
             self._notice_untraced(turn)
             index = index + 1 if following is slot.next else schedule.index_of(following)
 
@@ -220,6 +228,14 @@ class _Tracer:
                 self._watch = None if watch.exact == self._until else watch
 
     def _event(self, frame: FrameType, event: str, _: object) -> Any:
+        if self._unwatched is not None:
+            if frame is not self._unwatched:
+                return None
+            self._unwatched = None if event == "return" else frame
+            return self._event
+        if frame.f_globals.get("__name__") in _UNWATCHED:
+            self._unwatched = frame
+            return self._event
         self._events += 1
         if not self._events % 1024 and process_time() > self._deadline:
             sys.settrace(None)

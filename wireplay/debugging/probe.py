@@ -9,25 +9,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay.debugging.expressions import with_values
 from wireplay.debugging.outline import Outline
 from wireplay_graphs.checking.unit import Unit
-from wireplay_graphs.compiler.context import Context, lanes_of
-from wireplay_graphs.compiler.lowering import Observer
 from wireplay_graphs.ir import code
-from wireplay_graphs.ir.boxing import external, slots
-from wireplay_graphs.ir.values import Value
+from wireplay_graphs.ir.code import Effects
+from wireplay_graphs.ir.hosting import call_host, known, method
+from wireplay_graphs.ir.values import Value, lanes_of, scalar
+from wireplay_graphs.lowering.context import Context
+from wireplay_graphs.lowering.program import Observer
 from wireplay_graphs.model import VALUE, Kind, Source
-from wireplay_graphs.types import Type, has_containers
+from wireplay_graphs.types import ANY, NOTHING, Type, has_containers
 
 if TYPE_CHECKING:
     from wireplay.debugging.breakpoints import Breakpoint
     from wireplay_engine.game_object import GameObject
     from wireplay_engine.scene import Scene
 
-# The Python local in which an instrumented function keeps the statement that it is at.
-HERE = "_here"
 _LONGEST_COPY = 200
 
 Lanes = tuple[Any, ...]
-Operands = tuple[code.Operand, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -54,12 +52,23 @@ class Visit(NamedTuple):
     lanes: Lanes
 
 
-Here = tuple[Spot, int, int, Lanes]  # with the instance's row and its object's
+class Here(NamedTuple):
+    """The statement that a call is at. `call` stands for that call, through its waits too."""
+
+    spot: Spot
+    row: int
+    object_row: int
+    lanes: Lanes
+    call: object
+
+
 Trace = dict[tuple[Spot, int], Visit]  # the last visit of one object, by spot and row
 
 
 class Probe(Observer):
     """`on_statement` is called at each breakpoint, and at every statement while `is_stepping`."""
+
+    needs_python = True
 
     def __init__(self, on_statement: Callable[[Here], None]) -> None:
         self.is_on = self.is_stepping = False
@@ -68,6 +77,7 @@ class Probe(Observer):
         self._on_statement = on_statement
         self._expressions: dict[tuple[Unit, int], Spot] = {}
         self._outlines: dict[Unit, Outline] = {}
+        self._calls: dict[code.Function, code.Operand] = {}  # while a graph is lowered
         self.visits = 0
 
     def enter(self, scene: Scene) -> None:
@@ -93,30 +103,44 @@ class Probe(Observer):
             spots[node_id] = _spot(unit, node_id, True, [(it, unit.locals[it]) for it in in_sight])
         held = [context.locals[source] for source, _ in spots[node_id].shows]
         lanes = lanes_of([it if isinstance(it, Value) else it.get() for it in held])
-        self._call(context, f"reach({HERE} := {{}})", spots[node_id], lanes)
+        builder = context.builder
+        if builder.function not in self._calls:
+            making = code.HostFunction(object, (), ANY, Effects.READS)
+            (self._calls[builder.function],) = builder.host(making, ())
+        call = self._calls[builder.function]
+        builder.assign(
+            code.HERE, self._call(context, "place", ANY, spots[node_id], (call, *lanes)).lane
+        )
+        here = scalar(builder, code.HERE)
+        call_host(method("reach"), NOTHING, known(builder, self), here, effects=Effects.READS)
 
     def evaluated(self, context: Context, node_id: int, value: Value) -> None:
         unit = context.unit
         if value.lanes and context.root.kind in (Kind.ON, Kind.FUNC) and unit is context.root.unit:
             spot = _spot(unit, node_id, False, [(Source(node_id, VALUE), value.type)])
             spot = self._expressions.setdefault((unit, node_id), spot)
-            self._call(context, "note({})", spot, value.lanes)
+            self._call(context, "note", NOTHING, spot, value.lanes)
 
     def finished(self, program: object) -> None:
+        self._calls.clear()
         self.on_new_statements()
 
-    def _call(self, context: Context, call: str, spot: Spot, lanes: Operands) -> None:
-        packed = f"({slots(len(lanes), 4)},)" if lanes else "()"
-        template = "{0}." + call.format(f"({slots(3, 1)}, {packed})")
-        operands: Operands = (external(self), external(spot), code.ROW, code.OBJECT_ROW, *lanes)
-        context.builder.python(template, operands, pure=True)
+    def _call(
+        self, context: Context, name: str, result: Type, spot: Spot, lanes: tuple[code.Operand, ...]
+    ) -> Value:
+        builder = context.builder
+        fixed = known(builder, self), known(builder, spot), context.row, context.object_row
+        values = [scalar(builder, lane) for lane in lanes]
+        return call_host(method(name), result, *fixed, *values, effects=Effects.READS)
 
     # While it runs
 
-    def note(self, here: Here) -> None:
+    def place(self, spot: Spot, row: int, object_row: int, call: object, *lanes: Any) -> Here:
+        return Here(spot, row, object_row, lanes, call)
+
+    def note(self, spot: Spot, row: int, object_row: int, *lanes: Any) -> None:
         if not self.is_on:
             return
-        spot, row, object_row, lanes = here
         owner, entry = self._objects.owners[object_row], self._traces.get(object_row)
         if entry is None or entry[0] is not owner:
             entry = self._traces[object_row] = owner, {}
@@ -126,8 +150,8 @@ class Probe(Observer):
         entry[1][spot, row] = Visit(self.visits, self._frame[0], lanes)
 
     def reach(self, here: Here) -> None:
-        self.note(here)
-        if self.is_on and (self.is_stepping or here[0].breakpoint is not None):
+        self.note(here.spot, here.row, here.object_row, *here.lanes)
+        if self.is_on and (self.is_stepping or here.spot.breakpoint is not None):
             self._on_statement(here)
 
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import TYPE_CHECKING, Literal
 
-from wireplay.debugging.probe import HERE, Here, Trace
-from wireplay_graphs.compiler.python_source import SITES
-from wireplay_graphs.ir.code import Site
+from wireplay.debugging.probe import Here, Trace
+from wireplay_graphs.backends.python.printer import SITES
+from wireplay_graphs.ir.code import HERE, Site
+from wireplay_graphs.machine import runs
+from wireplay_graphs.machine.state import ROW_MASK
 
 if TYPE_CHECKING:
     from wireplay_engine.game_object import GameObject
-    from wireplay_nodes.instance import Instance
-    from wireplay_nodes.running.runs import Run
-    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.running.instance import Instance
+    from wireplay_nodes.running.runtime import Runtime
 
 StepKind = Literal["into", "over", "out"]
 
@@ -31,9 +32,9 @@ class Call:
     here: Here | None
 
     @property
-    def identity(self) -> tuple[FrameType, GameObject | None]:
-        """One frame runs a per-frame root for many objects."""
-        return self.frame, self.game_object
+    def identity(self) -> tuple[object, GameObject | None]:
+        """One frame runs a per-frame root for many objects, and a call that waits has many."""
+        return self.here.call if self.here else self.frame, self.game_object
 
 
 @dataclass(eq=False)
@@ -58,7 +59,7 @@ def calls_in(frames: Iterable[tuple[FrameType, int]], runtime: Runtime) -> list[
         if (site := site_at(frame, line)) is None:
             continue
         names = frame.f_locals
-        here, row = names.get(HERE), names.get("row", 0)
+        here, row = names.get(HERE.hint), names.get("row", 0)
         # An entry that the host calls has sites too, but no statements of its own.
         if here is None and frame.f_code.co_name.startswith(("goto_", "call_")):
             continue
@@ -67,6 +68,26 @@ def calls_in(frames: Iterable[tuple[FrameType, int]], runtime: Runtime) -> list[
         game_object = runtime.objects.owners[names.get("object_row", 0)]
         calls.append(Call(site, frame, game_object, instance, here))
     return calls
+
+
+class Run:
+    """The run that is taking a step now. `parent` and `whole` are tasks, as `task` is."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._machine = machine = runtime.machine
+        run, handles = machine.now.current[0], machine.runs.handle
+        self.task, self.parent = handles[run], handles[runs.parent_of(machine, run)]
+        self.whole = handles[runs.whole_of(machine, run)]
+
+    @property
+    def has_more_to_do(self) -> bool:
+        return runs.is_running(self._machine, self.whole)
+
+    @property
+    def is_going_on_itself(self) -> bool:
+        """It has not ended, and is not waiting for its branches."""
+        has_branches = self._machine.runs.first_branch[self.task & ROW_MASK]
+        return runs.is_running(self._machine, self.task) and not has_branches
 
 
 class Step:
@@ -85,15 +106,14 @@ class Step:
         self._calls = {it.identity for it in calls}
         self._run = run
 
-    def ends_at(self, calls: list[Call], run: Run | None) -> bool:
+    def ends_at(self, calls: list[Call], run: Run) -> bool:
         if any(it.identity in self._calls for it in calls):
             if self._kind == "into":
                 return True
             goal = self._callers if self._kind == "out" else self._calls
-            is_branch = run is not None and run.parent is not None and run.parent is self._run
+            is_branch = self._run is not None and 0 != run.parent == self._run.task
             return calls[0].identity in goal or (is_branch and self._kind == "over")
-        if self._run is not None and not self._run.whole.is_done:
+        if self._run is not None and self._run.has_more_to_do:
             # One branch of a `fork` has ended, and another or what follows it goes on.
-            is_same = run is not None and run.whole is self._run.whole
-            return is_same and (self._run.is_done or bool(self._run.branches))
+            return run.whole == self._run.whole and not self._run.is_going_on_itself
         return any(it.game_object is self.owner and it.site.file == self._file for it in calls)

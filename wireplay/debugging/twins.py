@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from wireplay_graphs.checking.unit import Event
-from wireplay_graphs.compiler.lowering import Observer
-from wireplay_nodes.graph import Graph
-from wireplay_nodes.running.linking import LinkedModule
+from wireplay_graphs.lowering.program import Observer
+from wireplay_nodes.binding.graph import Graph
 from wireplay_nodes.running.loaded import Loaded
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 
 class Twins:
@@ -20,7 +18,7 @@ class Twins:
         self._observer, self._wants = observer, wants
         self._twins: dict[Graph, Graph] = {}
         self._plain: dict[Graph, Graph] = {}
-        self._lent: list[tuple[dict[str, Any], str, tuple[Event, Callable[..., Any]]]] = []
+        self._lent: list[tuple[Loaded, Event]] = []
 
     def is_twin(self, graph: Graph) -> bool:
         return graph in self._plain
@@ -46,15 +44,14 @@ class Twins:
         """Instruments only the handlers of one event, which can be done in mid-frame."""
         for loaded in runtime.by_table.values():
             if event in loaded.events and not self.is_twin(loaded.graph):
-                twin, handler = self._twin_of(loaded.graph), loaded.events[event]
-                function = LinkedModule(runtime, twin.python)[twin.program.entries[event].function]
-                loaded.events[event] = handler[0], function
-                self._lent.append((loaded.events, event, handler))
+                _hear_with(self._twin_of(loaded.graph), loaded, loaded.events[event])
+                self._lent.append((loaded, loaded.events[event]))
 
     def take_back(self) -> None:
         while self._lent:
-            events, name, handler = self._lent.pop()
-            events[name] = handler
+            loaded, event = self._lent.pop()
+            if event is loaded.events.get(event.name):
+                _hear_with(loaded.graph, loaded, event)
 
     def _twin_of(self, graph: Graph) -> Graph:
         if graph not in self._twins:
@@ -69,3 +66,9 @@ class Twins:
             # Or whatever still names this one would bring it back later.
             loaded.runtime._by_graph[wanted] = loaded
             loaded.reload(wanted)
+
+
+def _hear_with(graph: Graph, loaded: Loaded, event: Event) -> None:
+    exports = loaded.runtime.tiers.link(graph.compiled).exports
+    number = exports[graph.program.entries[event.name].function].number
+    loaded.runtime.events.set_handler(loaded, event, number)

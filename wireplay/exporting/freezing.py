@@ -72,6 +72,8 @@ def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], No
         "files": [
             (str(folders[wireplay_engine] / "rendering/fonts"), "wireplay_engine/rendering/fonts"),
             (str(folders[wireplay_graphs] / "text/grammar.lark"), "wireplay_graphs/text"),
+            # Machine code is made from the source of these.
+            (str(folders[wireplay_graphs] / "machine/*.py"), "wireplay_graphs/machine"),
             (str(ship_tables(work)), "wireplay_graphs/text"),
         ],
     }

@@ -11,7 +11,7 @@ from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import NOBODY, Network
 from wireplay_engine.scene import Scene
-from wireplay_nodes.instance import instances_on
+from wireplay_nodes.running.instance import instances_on
 
 
 def warnings(scene: Scene, shared: Shared) -> Iterator[tuple[str, str]]:

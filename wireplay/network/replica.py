@@ -24,8 +24,8 @@ from wireplay_engine.networking.service import Network
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.scene import Scene
-from wireplay_nodes.references import OBJECT
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.references import OBJECT
+from wireplay_nodes.running.runtime import Runtime
 
 _LONGEST_QUEUE = 30
 _TOLD = hooks.REFRESH.bit | hooks.VALIDATE.bit
@@ -256,7 +256,7 @@ class Replica:
         pairs = zip(event.parameters, arguments, strict=True)
         values = tuple([self._reader.read(parameter.type, data) for parameter, data in pairs])
         if (target := self._reader.read(OBJECT, place) if place else ...) is not None:
-            self._runtime.emit(event, values, target, 0)
+            self._runtime.events.emit(name, values, None if target is ... else target)
 
 
 def _listens(component: Component) -> bool:

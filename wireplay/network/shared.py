@@ -54,7 +54,7 @@ class Shared:
         for name, variable in self.globals.items():
             if errors := self._errors_of(variable):
                 raise GraphError(errors)
-            self.project.library.global_module(name)
+            self.project.library.global_code(name)
 
     def _errors_of(self, variable: Variable) -> list[Problem]:
         problems = self.project.library.workspace.problems(variable.unit)

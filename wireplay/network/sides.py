@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from wireplay_graphs.compiler.context import Context
-from wireplay_graphs.compiler.lowering import Observer
-from wireplay_graphs.ir import code
 from wireplay_graphs.ir.values import load, when
+from wireplay_graphs.lowering.context import Context
+from wireplay_graphs.lowering.program import Observer
 from wireplay_graphs.model import Kind
 from wireplay_nodes.library.network import IS_REMOTE, IS_SERVER
 
@@ -40,4 +39,4 @@ class Side(Observer):
         else:
             is_skipped = load(builder, IS_REMOTE, context.object_row)
         with when(is_skipped):
-            builder.block.append(code.Return(()))
+            builder.give()

@@ -13,13 +13,12 @@ from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
 from wireplay_graphs import types
-from wireplay_graphs.compiler import storage
+from wireplay_graphs.lowering import storage
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type
-from wireplay_nodes.graph import Graph
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.references import OBJECT
-from wireplay_nodes.running.linking import LinkedModule
+from wireplay_nodes.binding.graph import Graph
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import OBJECT
 
 PARENT = 0
 _TAGS = types.ListOf(types.STRING)
@@ -105,7 +104,7 @@ def _variable(instance: Instance, name: str) -> Slot:
     variable, columns = instance._loaded.variables[name]
     if any(column.kind == "object" for column in columns):
         columns = []
-    get, assign = partial(instance._get, name), partial(instance._set, name)
+    get, assign = partial(instance._get, name, only_looks=True), partial(instance._set, name)
     return Slot(instance._component, variable.type, get, assign, columns, instance._row)
 
 
@@ -129,20 +128,10 @@ def _state(instance: Instance) -> Slot:
     return Slot(instance._component, states, get, follow, [column], row, runs_roots=True)
 
 
-class _Transitions(dict[object, LinkedModule]):
-    """A scene service, which links each graph's `goto`s once."""
-
-    def __init__(self, scene: object) -> None:
-        super().__init__()
-
-
 def _transition(instance: Instance, state: str) -> Callable[..., Any] | None:
     """What `goto` calls, if the graph has any root that could tell."""
     loaded = instance._loaded
     functions = (it for it in loaded.graph.program.functions if it.name == f"goto_{state}")
     if (function := next(functions, None)) is None:
         return None
-    modules = loaded.runtime.scene.services[_Transitions]
-    if loaded not in modules:
-        modules[loaded] = LinkedModule(loaded.runtime, loaded.graph.python)
-    return modules[loaded][function]
+    return loaded.linked.python[function]

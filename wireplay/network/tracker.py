@@ -21,7 +21,7 @@ from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene import Scene
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 _LARGEST = float(np.finfo(np.float32).max)
 _UNSENT = object()
@@ -72,7 +72,7 @@ class Tracker:
         self._built: Any = None
         self._has_new_scene = False
         network._on_appear, network._on_vanish = self._appeared.append, self._forget
-        self._runtime.on_emit.append(self._note_event)
+        self._runtime.events.watch(self._note_event, shared.events)
 
     def changes(self, time: float) -> Snapshot | None:
         """None if nothing has changed. After a change of scene it holds everything."""
@@ -214,7 +214,7 @@ class Tracker:
         return pack(part, self._ids.array[rows], values[rows])
 
     def _global(self, name: str) -> Any:
-        value = self._runtime.globals.get(self._shared.project.library, name)
+        value = self._runtime.globals.get(self._shared.project.library, name, only_looks=True)
         return self._writer.write(self._shared.globals[name].type, value)
 
     def _changed_globals(self) -> dict[str, Any]:

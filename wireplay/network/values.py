@@ -13,9 +13,9 @@ from wireplay_engine.networking.networked import Networked
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked
 from wireplay_graphs.types import Type
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.references import OBJECT, TASK, GraphType
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import OBJECT, TASK, GraphType
+from wireplay_nodes.running.runtime import Runtime
 
 SCENE = 0  # in place of an object's id
 

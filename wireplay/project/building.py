@@ -13,13 +13,13 @@ from wireplay_engine.fields import copy_value
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.hooks import WAKING_BITS
 from wireplay_engine.networking.service import Network
-from wireplay_nodes.instance import Instance
+from wireplay_nodes.running.instance import Instance
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
     from wireplay_engine.scene import Scene
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 
 class _WeakList:

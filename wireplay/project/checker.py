@@ -23,7 +23,7 @@ from wireplay_engine.component import Component, Script
 from wireplay_graphs import types
 from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project

@@ -18,12 +18,12 @@ from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_yo
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, Property, Value
 from wireplay_graphs.types import Type
-from wireplay_nodes.declaring import is_built_in
-from wireplay_nodes.python_types import type_of
+from wireplay_nodes.binding.declaring import is_built_in
+from wireplay_nodes.binding.python_types import type_of
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 OBJECT_PROPERTIES = {
     "position": "vec2",

@@ -17,7 +17,7 @@ from wireplay_graphs.registry import Declaration
 from wireplay_graphs.scenes.document import CallValue, ComponentEntry, LiteralValue, Value
 from wireplay_graphs.text.strings import raw_text
 from wireplay_graphs.types import Type
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 # An object after its ancestors. The first stands for the top of the file.
 Lineage = tuple[ObjectTemplate, ...]

@@ -10,7 +10,7 @@ from wireplay.project.modules import Modules
 from wireplay.project.project import Project
 from wireplay_engine.scene import Scene
 from wireplay_graphs.problems import Code, GraphError, Problem
-from wireplay_nodes.graph import Graph
+from wireplay_nodes.binding.graph import Graph
 
 # As anywhere in Python, a module runs once, so that its classes are the same for every graph.
 _modules_by_root: dict[Path, Modules] = {}

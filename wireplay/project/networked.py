@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wireplay_engine.networking.networked import Networked
 from wireplay_graphs import types
 from wireplay_graphs.problems import Code, Problem, did_you_mean
-from wireplay_nodes.python_types import type_of
+from wireplay_nodes.binding.python_types import type_of
 
 if TYPE_CHECKING:
     from wireplay.project.plan import Plan

@@ -13,7 +13,7 @@ from wireplay_engine.networking.networked import Networked
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import SpawnProps
     from wireplay_engine.hooks import Action
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 NO_PARENT = -1
 

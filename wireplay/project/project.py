@@ -42,7 +42,7 @@ from wireplay_graphs.scenes.document import (
 )
 from wireplay_graphs.scenes.parser import parse_scene
 from wireplay_nodes import catalog
-from wireplay_nodes.graph import Graph, Library
+from wireplay_nodes.binding.graph import Graph, Library
 
 T = TypeVar("T")
 

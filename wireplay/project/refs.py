@@ -8,7 +8,7 @@ from typing import Any
 from wireplay.project.templates import ComponentTemplate, Mistake, ObjectTemplate, Ref, Template
 from wireplay_graphs import types
 from wireplay_graphs.problems import MOST_HINTS, Code, Place, did_you_mean
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 Route = tuple[int, ...]  # which child to take, each time, from the top of the file
 _Numbered = tuple[int, ComponentTemplate]

@@ -13,13 +13,13 @@ from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
 from wireplay_graphs.problems import did_you_mean, it_has
 from wireplay_graphs.types import Type
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.project.templates import ObjectTemplate
     from wireplay_engine.scene import Scene
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 
 class PropTarget(NamedTuple):

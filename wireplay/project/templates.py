@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wireplay_engine.component import Component
     from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry
     from wireplay_graphs.types import Type
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 
 class Origin(NamedTuple):

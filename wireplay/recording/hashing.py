@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wireplay.recording.first_fields import split_fields
-from wireplay_engine.columns import Table
+from wireplay_engine import component_rows
+from wireplay_engine.columns import Column, Table
 from wireplay_engine.component import Component
 from wireplay_engine.game_object import GameObject
 from wireplay_engine.randomness import Random
 from wireplay_engine.transform import TRANSFORM_COLUMNS
-from wireplay_graphs.compiler.storage import GLOBALS
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.runtime import Runtime
+from wireplay_graphs.lowering.storage import GLOBALS, WAITING
+from wireplay_graphs.machine.runs import is_running
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import TASK, Task
+from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
@@ -81,10 +84,10 @@ class StateHasher:
         self._add_rows("switches", [(0, *scene._unpausable), (1, *scene._persistent)])
         self._add_columns(scene._cells.table, (*TRANSFORM_COLUMNS, "parent"))
         self._add_components(objects)
-        graphs = runtime.by_table if (runtime := scene.services.get(Runtime)) else {}
-        for _, loaded in sorted(graphs.items()):
-            self._add_variables(loaded.table, 1, loaded.graph.unit.model.file)
-        self._add_variables(scene.tables[GLOBALS], 0, "")
+        if runtime := scene.services.get(Runtime):
+            for _, loaded in sorted(runtime.by_table.items()):
+                self._add_variables(runtime, loaded.table, 1, loaded.graph.unit.model.file)
+            self._add_variables(runtime, scene.tables[GLOBALS], 0, "")
         floats = np.frombuffer(bytearray().join(self._floats))
         floats[np.isnan(floats)] = np.nan  # the tiers may make different NaNs
         digest = hashlib.sha256(b"".join(self._parts))
@@ -117,16 +120,25 @@ class StateHasher:
             column = columns[name]
             (self._floats if column.kind == "float" else self._parts).append(column.cells[1:end])
 
-    def _add_variables(self, table: Table, first: int, file: str) -> None:
+    def _add_variables(self, runtime: Runtime, table: Table, first: int, file: str) -> None:
         end = len(table)
         # A variable's column has its type after a colon; the rest is bookkeeping.
-        for name in sorted([it for it in table.columns if ":" in it] if end > first else ()):
-            column = table.columns[name]
+        names = {name: name for name in table.columns if ":" in name}
+        waiting = (name for name in table.columns if name.startswith(WAITING))
+        names |= {f"busy:{name.removeprefix(WAITING)}": name for name in waiting}
+        for name in sorted(names if end > first else ()):
+            column = table.columns[names[name]]
             cells = column.cells[first:end]
             # When a column is made may depend on the tier, so an empty one counts as absent.
+            if not any(cells):
+                continue
+            if names[name] != name:
+                cells = bytes([is_running(runtime.machine, task) for task in cells])
+            elif (values := _as_values(runtime, column, cells)) is not None:
+                cells = values
             if any(cells):
                 self._parts.append(f"{file} {name.partition(':')[0]}".encode())
-                if column.kind == "object":
+                if isinstance(cells, list):
                     self._add_rows(column, list(enumerate(cells)))
                 else:
                     (self._floats if column.kind == "float" else self._parts).append(cells)
@@ -147,6 +159,23 @@ class StateHasher:
         self._parts.append(spelt.digest)
 
 
+class _Id(NamedTuple):
+    """Stands for a component, which may be gone."""
+
+    mark: str
+    number: int
+
+
+def _as_values(runtime: Runtime, column: Column, cells: Any) -> list[Any] | None:
+    """The values behind the handles that the first format does not hash as numbers."""
+    if column.kind == "object":
+        return list(map(runtime.heap.peek, cells))
+    table = runtime.referring_columns.get(column)
+    if table == component_rows.TABLE:
+        return [_Id("#", handle >> 32) if handle else None for handle in cells]
+    return [TASK.wrap(runtime, handle) for handle in cells] if table == TASK.table else None
+
+
 def _fields_of(kind: type[Component]) -> _Fields:
     in_columns, (first, added) = getattr(kind, "_column_fields", {}), split_fields(kind)
     others = [name for name in first if name not in in_columns]
@@ -164,7 +193,7 @@ def _are_equal(first: object, second: object) -> bool:
 
 def _copy(value: Any, depth: int) -> Any:
     """Equal to the value until that is changed, even in place."""
-    if type(value) in _PLAIN:
+    if type(value) in _PLAIN or isinstance(value, _Id):
         return value
     if depth >= _DEEPEST or isinstance(value, np.ndarray):
         return object()
@@ -186,6 +215,10 @@ def _plain(value: Any, depth: int) -> Any:
         return str.__str__(value)
     if value is None:
         return None
+    if isinstance(value, _Id):
+        return tuple(value)
+    if isinstance(value, Task):
+        return "Run"
     if isinstance(value, list | tuple | dict | set | frozenset) and depth < _DEEPEST:
         items = value.items() if isinstance(value, dict) else value
         parts = [_plain(item, depth + 1) for item in items]

@@ -17,7 +17,7 @@ from wireplay.reloading.swapping import swap_in
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.rendering.particle_pool import ParticlePool
 from wireplay_engine.rendering.particles import Emitters
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene, Tier

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wireplay_engine.component import Component
     from wireplay_engine.game_object import GameObject
     from wireplay_engine.scene import Scene
-    from wireplay_nodes.instance import Instance
+    from wireplay_nodes.running.instance import Instance
 
 T = TypeVar("T")
 Route = tuple[tuple[str, int], ...]  # each name on the way down, and which of its namesakes
@@ -134,7 +134,7 @@ def _apply(edits: list[Edit], owner: GameObject | None) -> None:
 
 def _update_prop(instance: Instance, name: str, *values: Any) -> None:
     loaded = instance._loaded
-    variable, columns = loaded.variables[name]
+    variable, columns = loaded.graph.program.variables[name]
     default = _DEFAULT
     if name in loaded.graph.program.constants:
         lanes = iter([column.default for column in columns])

@@ -9,11 +9,11 @@ from wireplay.project.project import Project, assets_of
 from wireplay.reloading.prefabs import update_instances
 from wireplay_engine.ui.theme import Theme
 from wireplay_graphs.problems import GraphError
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
-    from wireplay_nodes.graph import Graph
+    from wireplay_nodes.binding.graph import Graph
 
 
 def swap_in(scene: Scene, project: Project) -> None:

@@ -28,8 +28,8 @@ from wireplay_engine.ui.toggle import Toggle
 from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
-from wireplay_nodes.instance import Instance, instances_on
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.instance import Instance, instances_on
+from wireplay_nodes.running.runtime import Runtime
 
 FRAMES_PER_SECOND = 60
 _MOST_KEPT = 100_000
@@ -275,7 +275,7 @@ class Game:
 
     def emit(self, event: str, *arguments: object, to: Target | None = None) -> None:
         __tracebackhide__ = True
-        self._runtime.emit_from_python(event, arguments, None if to is None else self._object(to))
+        self._runtime.events.emit(event, arguments, None if to is None else self._object(to))
         self._require_no_errors()
 
     def emitted(self, event: str) -> list[tuple[Any, ...]]:
@@ -299,7 +299,7 @@ class Game:
         self.scene = Start(self._first_scene, seed, saves, headless).new_scene(project, tier)
         self.saves = self.scene.services[Saves]
         self._input, self._runtime = self.scene.services[Input], self.scene.services[Runtime]
-        self._runtime.on_emit.append(self._note_event)
+        self._runtime.events.watch(self._note_event)
         self._runtime.on_log = self._note_line
         project.load(self.scene, self._first_scene)
         self._require_no_errors()

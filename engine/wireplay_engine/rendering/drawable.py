@@ -149,7 +149,7 @@ def _lazy_fields(classes: tuple[type, ...]) -> dict[str, _LazyField]:
 def arrays_of(table: Table) -> dict[str, Array]:
     """The used part of each numeric column. Writes go through, until the table grows."""
     count = len(table)
-    return {name: it.array[:count] for name, it in table.columns.items() if it.kind != "object"}
+    return {name: it.array[:count] for name, it in table.columns.items()}
 
 
 def frame_seconds(scene: Scene, object_rows: Array) -> Array:

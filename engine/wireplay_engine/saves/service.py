@@ -102,10 +102,11 @@ class Saves:
             self._data[key] = value
             self._unwritten = True
 
-    def keep_unread(self, key: str) -> None:
-        """The game could not read this value from the file, so a new one must not wipe it out."""
-        if self._data[key] is self._first_read.get(key):
+    def keep_unread(self, key: str) -> bool:
+        """The game could not read this value. Says whether it is from the file, and so is kept."""
+        if is_from_file := self._data[key] is self._first_read.get(key):
             self._unreadable_keys.add(key)
+        return is_from_file
 
     def has(self, key: str) -> bool:
         return key in self._data

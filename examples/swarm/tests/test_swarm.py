@@ -1,6 +1,6 @@
 import pytest
 
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.profiling import Profile
 
 MOUSE = (560, 315)
 
@@ -18,14 +18,15 @@ def share_near_the_mouse(game):
 
 @pytest.mark.game(tier="native")
 def test_twenty_thousand_graphs_never_leave_machine_code(game):
-    tiers = game.scene.services[Runtime].tiers
-    tiers.samples_every_pass = True
     game.step(seconds=3)
+    profile = Profile(game.scene)
+    game.step(10)
     assert len(game.tagged("mote")) == 20_000
     assert game.component("Count", "Label").text == "20,000 graphs"
     assert "ms a tick" in game.component("Time", "Label").text
-    busiest = max(tiers.runners.values(), key=lambda runner: runner.runs)
-    assert busiest.is_native and busiest.runs > 2_000_000 and not busiest.bails
+    busiest = max(profile.roots, key=lambda root: root.runs)
+    assert (busiest.tier, busiest.runs) == ("native", 20_000)
+    assert sum(call.calls for call in profile.host_calls) < 100
 
 
 def test_the_mouse_gathers_and_scatters(game):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Constant, Operand
 from wireplay_graphs.ir.operations import INT_MIN
 
 OVERFLOW = "the result is too large for an int"
-_BY_ZERO = "division by zero"
+_BY_ZERO = Cause.DIVISION_BY_ZERO, "division by zero"
 _FLOAT_OPERATIONS = {
     "+": "add_float",
     "-": "subtract_float",
@@ -27,7 +28,7 @@ def of_floats(builder: Builder, symbol: str, left: Operand, right: Operand) -> O
     if symbol == "**":
         return _float_power(builder, left, right)
     if symbol in ("/", "//", "%"):
-        builder.fail_if(builder.apply("==_float", right, _FLOAT_ZERO), _BY_ZERO)
+        builder.fail_if(builder.apply("==_float", right, _FLOAT_ZERO), *_BY_ZERO)
     return builder.apply(_FLOAT_OPERATIONS[symbol], left, right)
 
 
@@ -36,27 +37,28 @@ def of_ints(builder: Builder, symbol: str, left: Operand, right: Operand) -> Ope
         return builder.checked(symbol, left, right)
     if symbol == "**":
         return _int_power(builder, left, right)
-    builder.fail_if(builder.apply("==_int", right, ZERO), _BY_ZERO)
+    builder.fail_if(builder.apply("==_int", right, ZERO), *_BY_ZERO)
     if symbol == "%":
         return builder.apply("modulo_int", left, right)
     by_minus_one = builder.apply("==_int", right, Constant("int", -1))
     of_lowest = builder.apply("==_int", left, Constant("int", INT_MIN))
-    builder.fail_if(builder.apply("and", by_minus_one, of_lowest), OVERFLOW)
+    builder.fail_if(builder.apply("and", by_minus_one, of_lowest), Cause.OVERFLOW, OVERFLOW)
     return builder.apply("floor_divide_int", left, right)
 
 
 def fail_if_infinite(builder: Builder, result: Operand) -> None:
     infinite = builder.apply("==_float", builder.apply("abs_float", result), _INFINITY)
-    builder.fail_if(infinite, "the result is too large for a float")
+    builder.fail_if(infinite, Cause.OVERFLOW, "the result is too large for a float")
 
 
 def _float_power(builder: Builder, base: Operand, exponent: Operand) -> Operand:
     apply = builder.apply
     reciprocal = apply("<_float", exponent, _FLOAT_ZERO)
-    builder.fail_if(apply("and", reciprocal, apply("==_float", base, _FLOAT_ZERO)), _BY_ZERO)
+    builder.fail_if(apply("and", reciprocal, apply("==_float", base, _FLOAT_ZERO)), *_BY_ZERO)
     fraction = apply("modulo_float", exponent, Constant("float", 1.0))
     builder.fail_if(
         apply("and", apply(">_float", fraction, _FLOAT_ZERO), apply("<_float", base, _FLOAT_ZERO)),
+        Cause.BAD_VALUE,
         "a negative number has no fractional power",
     )
     result = apply("pow", base, exponent)
@@ -67,6 +69,7 @@ def _float_power(builder: Builder, base: Operand, exponent: Operand) -> Operand:
 def _int_power(builder: Builder, base: Operand, exponent: Operand) -> Operand:
     builder.fail_if(
         builder.apply("<_int", exponent, ZERO),
+        Cause.BAD_VALUE,
         "an int has no negative power; make the base a float, as in `2.0 ** n`",
     )
     if isinstance(exponent, Constant) and (exponent.value <= 4 or isinstance(base, Constant)):

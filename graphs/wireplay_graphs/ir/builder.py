@@ -5,8 +5,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.code import FALSE, TRUE, Block, Column, Constant, Operand, Register, Site
 from wireplay_graphs.ir.operations import INT_MAX, INT_MIN, OPERATIONS, evaluator
@@ -27,6 +28,7 @@ class Builder:
         self.nesting = 0
         # Facts that hold for the whole function, such as the row that `self` stands for.
         self.notes: dict[Operand, Operand] = {}
+        self.holders: dict[Operand, Operand] = {}  # the object that each component was got from
         self._known: Known = {}
         self._last_if: tuple[code.If, Known, Known] | None = None
 
@@ -65,16 +67,17 @@ class Builder:
         self.block.append(code.Checked(target, symbol, (left, right), self.site))
         return target
 
-    def fail_if(self, condition: Operand, message: str) -> None:
+    def fail_if(self, condition: Operand, cause: Cause, message: str) -> None:
         if condition != FALSE and ("passed", condition) not in self._known:
-            self.block.append(code.FailIf((condition,), message, self.site))
+            self.block.append(code.FailIf((condition,), cause, message, self.site))
             if condition != TRUE:
                 self._remember(("passed", condition), TRUE)
 
     def load(self, column: Column, row: Operand) -> Operand:
         key = (column, row)
         if key not in self._known:
-            target = Register(column.kind, column.name.partition(":")[0])
+            kind = "int" if column.kind == "char" else column.kind
+            target = Register(kind, column.name.partition(":")[0])
             self.block.append(code.Load(target, column, (row,)))
             self._remember(key, target)
         return self._known[key]
@@ -105,32 +108,40 @@ class Builder:
         self.assign(copy, variable)
         return copy
 
-    def python(
-        self,
-        template: str,
-        operands: tuple[Operand, ...] = (),
-        results: tuple[Kind, ...] = (),
-        *,
-        pure: bool = False,
-        droppable: bool = False,
+    def number(self, thing: object) -> Register:
+        target = Register("int", "number")
+        self.block.append(code.Number(target, thing))
+        return target
+
+    def host(
+        self, function: code.HostFunction, operands: tuple[Operand, ...]
     ) -> tuple[Register, ...]:
-        """A call-out. Unless it is `pure`, it may change any column."""
-        targets = tuple([Register(kind) for kind in results])
-        self.block.append(code.Python(targets, template, operands, self.site, droppable))
-        if not (pure or droppable):
+        targets = tuple([Register(lane.kind) for lane in function.result.lanes])
+        self.block.append(code.HostCall(targets, function, operands, self.site))
+        if function.effects is code.Effects.ANY:
             self.forget()
         return targets
 
     def call(self, function: code.Function, operands: tuple[Operand, ...]) -> tuple[Register, ...]:
-        targets = tuple([Register(kind) for kind in function.results])
+        targets = tuple([Register(kind) for kind in function.outputs])
         self.add(code.Call(targets, function, operands, self.site))
         return targets
+
+    def invoke(
+        self, number: Operand, arguments: tuple[Operand, ...], results: tuple[Kind, ...] = ()
+    ) -> tuple[Register, ...]:
+        targets = tuple([Register(kind) for kind in results])
+        self.add(code.Invoke(targets, (number, *arguments), self.site))
+        return targets
+
+    def give(self, *results: Operand) -> None:
+        self.block.append(code.Return(results))
 
     def add(self, statement: code.Statement) -> None:
         self.block.append(statement)
         self.forget()
 
-    def jump(self, keyword: str) -> None:
+    def jump(self, keyword: Literal["break", "continue"]) -> None:
         self.block.append(code.Jump(keyword))
 
     @contextmanager
@@ -165,10 +176,23 @@ class Builder:
         self._known = _common(after_then, self._known)
 
     @contextmanager
-    def loop(self) -> Iterator[None]:
-        statement = code.Loop([])
+    def loop(self, may_be_long: bool = False) -> Iterator[None]:
+        statement = code.Loop([], may_be_long)
         self.add(statement)
         with self._inside(statement.body):
+            yield
+        self.forget()
+
+    def attempt(self) -> code.Try:
+        """Fill each of its blocks `within` it."""
+        statement = code.Try([], Register("object", "error"), [], [])
+        self.add(statement)
+        return statement
+
+    @contextmanager
+    def within(self, block: Block) -> Iterator[None]:
+        self.forget()
+        with self._inside(block):
             yield
         self.forget()
 

@@ -1,13 +1,20 @@
-"""The IR's data: functions of structured statements over scalar registers and columns."""
+"""The IR's data: functions of structured statements over scalar registers and columns.
+
+The set of statements is closed, and none holds text of a target language. A register of the kind
+"object" holds a string, a list, a map or a Python value: the thing itself in Python, and its
+handle in the scene's heap in machine code and in columns.
+"""
 
 from __future__ import annotations
 
+import enum
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.problems import Place
-from wireplay_graphs.types import Kind
+from wireplay_graphs.types import Kind, Type
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +60,8 @@ TRUE = Constant("bool", True)
 FALSE = Constant("bool", False)
 # What every function takes first: its instance's row, its object's row and the depth of calls.
 FIXED = ROW, OBJECT_ROW, DEPTH = tuple(Register("int", it) for it in ("row", "object_row", "depth"))
+# Where a debugger's statements keep their place. It can be read off a Python frame.
+HERE = Register("object", "_here", mutable=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +74,41 @@ class Column:
     default: Any = field(default=None, compare=False)
     steady: bool = field(default=False, compare=False)  # row 0 keeps its value through a pass
     provide: Callable[[Any], object] | None = field(default=None, compare=False)  # given the host
+    refers_to: str = field(default="", compare=False)  # the table, if it holds references
+
+
+class Effects(enum.Enum):
+    """What a host call may do."""
+
+    NONE = enum.auto()  # it cannot fail either, so it is left out if nothing reads its result
+    READS = enum.auto()  # it may fail, but changes nothing
+    CHANGES_ITEMS = enum.auto()  # of its first argument, and no column
+    ANY = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A member of a host call's first argument."""
+
+    use: Literal["call", "get", "set"]
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class HostFunction:
+    """Python code with a declared signature. Its arguments and its result travel as lanes."""
+
+    callee: Callable[..., Any] | Member
+    parameters: tuple[Type, ...]
+    result: Type
+    effects: Effects = Effects.ANY
+    keywords: tuple[str, ...] = ()  # those of the last parameters
+    # How far its result is believed: as it is, once converted, or only after a check.
+    trust: Literal["exact", "converted", "checked"] = "converted"
+    only_looks: bool = False  # it neither keeps nor changes a list or a map, so a copy will do
+    is_rare: bool = False  # machine code makes it only on its way to an error, or to fill a cache
+    # Builds what machine code runs in its place, which may still fall back on the call.
+    native: Callable[[HostFunction], Function | None] | None = None
 
 
 @dataclass(slots=True)
@@ -74,6 +118,15 @@ class Set:
     target: Register
     operation: str
     operands: tuple[Operand, ...]
+
+
+@dataclass(slots=True)
+class Number:
+    """The number that the scene knows something by, such as a function for `Invoke`."""
+
+    target: Register
+    thing: object
+    operands: tuple[()] = ()
 
 
 @dataclass(slots=True)
@@ -91,6 +144,14 @@ class Store:
 
 
 @dataclass(slots=True)
+class Move:
+    """Copies a stretch of a column of numbers. The two stretches may overlap."""
+
+    column: Column
+    operands: tuple[Operand, Operand, Operand]  # the first row to write, to read, and how many
+
+
+@dataclass(slots=True)
 class Checked:
     """Integer `+`, `-` or `*`, which fails if the result needs more than 64 bits."""
 
@@ -103,6 +164,7 @@ class Checked:
 @dataclass(slots=True)
 class FailIf:
     operands: tuple[Operand]
+    cause: Cause
     message: str
     site: Site | None
 
@@ -117,12 +179,39 @@ class If:
 @dataclass(slots=True)
 class Loop:
     body: Block
+    may_be_long: bool = False  # a graph's own, which machine code can take over from Python
     operands: tuple[()] = ()
 
 
 @dataclass(slots=True)
 class Jump:
-    keyword: str  # "break" or "continue"
+    keyword: Literal["break", "continue"]
+    operands: tuple[()] = ()
+
+
+@dataclass(slots=True)
+class Try:
+    """`handler` runs if the body fails, with the failure in `error`, and `otherwise` if not."""
+
+    body: Block
+    error: Register
+    handler: Block
+    otherwise: Block
+    operands: tuple[()] = ()
+
+
+@dataclass(slots=True)
+class Steps:
+    """A function's last statement: blocks that end it, or go to one another."""
+
+    operands: tuple[Operand]  # the number of the block to begin at
+    blocks: list[Block]
+    entrances: list[int]  # the numbers that it can have
+
+
+@dataclass(slots=True)
+class Goto:
+    step: int
     operands: tuple[()] = ()
 
 
@@ -140,41 +229,79 @@ class Call:
 
 
 @dataclass(slots=True)
-class Run:
-    """Calls a root as a run of its own: an error ends only that, and it may stay waiting.
+class Invoke:
+    """Calls an exported function of any program, on whichever tier it is, by its number."""
 
-    `instances` holds each row's instance. `root` is None for a root that neither waits nor
-    starts anything, and otherwise what the host's scheduler needs to know.
-    """
-
-    function: Function
-    operands: tuple[Operand, ...]
-    instances: Column
-    root: object | None
+    targets: tuple[Register, ...]
+    operands: tuple[Operand, ...]  # the number, and then the arguments
+    site: Site | None
 
 
 @dataclass(slots=True)
-class Python:
-    """A Python expression, with `{0}` for the first operand. Machine code bails out here."""
-
+class HostCall:
     targets: tuple[Register, ...]
-    template: str
+    function: HostFunction
     operands: tuple[Operand, ...]
     site: Site | None
-    droppable: bool = False  # it can be left out if nothing reads its result
 
 
-Statement = Set | Load | Store | Checked | FailIf | If | Loop | Jump | Return | Call | Run | Python
+@dataclass(slots=True)
+class Wait:
+    """The run stops here, or with a `callee` in that call. No back end meets one of these.
+
+    A call's first operand is the member whose func it is, if that is another instance's, or 0.
+    """
+
+    site: Site | None
+    callee: Function | None = None
+    targets: tuple[Register, ...] = ()
+    operands: tuple[Operand, ...] = ()
+
+
+Statement = (
+    (Set | Number | Load | Store | Move | Checked | FailIf)
+    | (If | Loop | Jump | Try | Steps | Goto | Return)
+    | (Call | Invoke | HostCall | Wait)
+)
 Block = list[Statement]
 
 
 @dataclass(slots=True, eq=False)
 class Function:
+    """One that `waits` also takes its frame last, and gives it first: 0 to begin, and once done."""
+
     name: str
     parameters: list[Register] = field(default_factory=list)
     body: Block = field(default_factory=list)
     waits: bool = False
     results: tuple[Kind, ...] = ()
+    is_root: bool = False  # it has one caller, where it may be written out
+    is_func: bool = False
+    is_branch: bool = False  # of a `fork`
+    is_exported: bool = False
+    resumes: bool = False  # it goes on with a run that has waited
+    runs_slots: bool = False  # it is exported as a loop over the slots of an update set
+    is_shared: bool = False  # a routine whose machine code every program uses
+    holds_raw_handles: bool = False  # as ints, so the heap must not be collected while it runs
+    title: str = ""  # such as `on update`, for people
+    wait_sites: dict[int, Site | None] = field(default_factory=dict)  # by the step that goes on
+
+    @property
+    def outputs(self) -> tuple[Kind, ...]:
+        return ("int", *self.results) if self.waits else self.results
+
+
+def blocks_of(statement: Statement) -> tuple[Block, ...]:
+    if isinstance(statement, If):
+        return statement.then, statement.otherwise
+    if isinstance(statement, Loop):
+        return (statement.body,)
+    if isinstance(statement, Try):
+        return statement.body, statement.handler, statement.otherwise
+    return tuple(statement.blocks) if isinstance(statement, Steps) else ()
+
+
+_NESTING = frozenset((If, Loop, Try, Steps))
 
 
 def walk(block: Block) -> Iterator[Statement]:
@@ -183,17 +310,29 @@ def walk(block: Block) -> Iterator[Statement]:
     while stack:
         for statement in stack[-1]:
             yield statement
-            if isinstance(statement, If):
-                stack += (iter(statement.otherwise), iter(statement.then))
-                break
-            if isinstance(statement, Loop):
-                stack.append(iter(statement.body))
+            if type(statement) in _NESTING:
+                stack += map(iter, reversed(blocks_of(statement)))
                 break
         else:
             stack.pop()
 
 
 def targets_of(statement: Statement) -> tuple[Register, ...]:
-    if isinstance(statement, Set | Load | Checked):
+    if isinstance(statement, Set | Load | Checked | Number):
         return (statement.target,)
-    return statement.targets if isinstance(statement, Call | Python) else ()
+    if isinstance(statement, Call | Invoke | HostCall | Wait):
+        return statement.targets
+    return (statement.error,) if isinstance(statement, Try) else ()
+
+
+def registers_read(block: Block) -> dict[Register, None]:
+    operands = (operand for statement in walk(block) for operand in statement.operands)
+    return {operand: None for operand in operands if isinstance(operand, Register)}
+
+
+def registers_set(block: Block) -> dict[Register, None]:
+    return {target: None for statement in walk(block) for target in targets_of(statement)}
+
+
+def zero(kind: Kind) -> Constant:
+    return Constant(kind, {"float": 0.0, "bool": False, "object": None}.get(kind, 0))

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from wireplay_graphs import types
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import arithmetic
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Column, Constant, Operand
 from wireplay_graphs.types import BOOL, FLOAT, INT, STRING, Record, Type
 
-_SCALARS: dict[object, Type] = {"float": FLOAT, "int": INT, "bool": BOOL, "object": types.ANY}
 _LITERAL_TYPES = {bool: BOOL, int: INT, float: FLOAT, str: STRING, type(None): types.NONE}
 
 
@@ -58,6 +58,21 @@ class Value:
     def __bool__(self) -> bool:
         raise TypeError("a graph's value is not known yet: use `when` or `select`")
 
+    def split(self) -> list[Value]:
+        """A value for each of its lanes."""
+        pairs = zip(types.parts_of(self.type), self.lanes, strict=True)
+        return [Value(self.builder, kind, (lane,)) for kind, lane in pairs]
+
+    def plus(self, other: Any) -> Value:
+        """Of ints whose sum is known to fit."""
+        return self.apply("add_small", other)
+
+    def minus(self, other: Any) -> Value:
+        return self.apply("subtract_small", other)
+
+    def times(self, other: Any) -> Value:
+        return self.apply("multiply_small", other)
+
     def as_float(self) -> Value:
         return self.apply("to_float") if self.type is INT else self
 
@@ -77,9 +92,9 @@ class Value:
         ]
         return Value(self.builder, yes.type, tuple(lanes))
 
-    def is_an_error(self, message: str) -> None:
+    def is_an_error(self, message: str, cause: Cause = Cause.BAD_VALUE) -> None:
         """Ends the run with `message` where this is true."""
-        self.builder.fail_if(self.lane, message)
+        self.builder.fail_if(self.lane, cause, message)
 
     def binary(self, symbol: str, other: Any) -> Value:
         left, right = self, self.like(other)
@@ -177,7 +192,7 @@ class Value:
 
 
 def scalar(builder: Builder, lane: Operand) -> Value:
-    return Value(builder, _SCALARS[lane.kind], (lane,))
+    return Value(builder, types.RAW[lane.kind], (lane,))
 
 
 def constant(builder: Builder, value: Any, kind: Type | None = None) -> Value:
@@ -188,6 +203,10 @@ def constant(builder: Builder, value: Any, kind: Type | None = None) -> Value:
 
 def record(kind: Record, *parts: Value) -> Value:
     return Value(parts[0].builder, kind, tuple([lane for part in parts for lane in part.lanes]))
+
+
+def lanes_of(values: Sequence[Value]) -> tuple[Operand, ...]:
+    return tuple([lane for value in values for lane in value.lanes])
 
 
 def when(condition: Value) -> AbstractContextManager[None]:
@@ -207,7 +226,7 @@ def store(column: Column, row: Value | None, value: Value) -> None:
     value.builder.store(column, ZERO if row is None else row.lane, value.lane)
 
 
-class Slot:
+class Mutable:
     """A local that can be assigned."""
 
     def __init__(self, initial: Value, hint: str = "") -> None:
@@ -227,10 +246,10 @@ class Slot:
 
 
 @contextmanager
-def counting(first: Value, end: Value) -> Iterator[Value]:
+def counting(first: Value, end: Value, may_be_long: bool = False) -> Iterator[Value]:
     """A loop over the ints from `first` up to `end`."""
-    upcoming = Slot(first, "next")
-    with first.builder.loop():
+    upcoming = Mutable(first, "next")
+    with first.builder.loop(may_be_long):
         index = upcoming.get()
         break_if(index >= end)
         upcoming.set(index.apply("add_small", 1))

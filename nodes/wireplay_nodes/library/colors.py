@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from wireplay_engine.values import Color
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.hosting import (
+    ask_host,
+)
 from wireplay_graphs.ir.values import record
-from wireplay_nodes.inlining import Colour, Float, Text, inline
+from wireplay_graphs.lowering import converting
+from wireplay_nodes.binding.inlining import Colour, Float, Text, inline
 from wireplay_nodes.library import maths
-from wireplay_nodes.references import COLOR
+from wireplay_nodes.running.references import COLOR
 
 
 def _verify_code(literals: Mapping[str, Any]) -> str | None:
@@ -23,8 +26,8 @@ def _verify_code(literals: Mapping[str, Any]) -> str | None:
 def color_from_code(code: Text) -> Colour:
     """A colour from a code such as `"#ff8800"`, or from its parts, each from 0 to 1."""
     if code.known is not None and not _verify_code({"code": code.known}):
-        return boxing.from_constant(code.builder, COLOR, Color.parse(code.known))
-    return boxing.call_out(Color.parse, COLOR, code, pure=True)
+        return converting.from_constant(code.builder, COLOR, Color.parse(code.known))
+    return ask_host(Color.parse, COLOR, code)
 
 
 @inline("color/color")

@@ -7,27 +7,21 @@ from typing import Any
 from wireplay_engine.crowds import grid
 from wireplay_engine.crowds.crowd import Crowd
 from wireplay_engine.crowds.service import Crowds
-from wireplay_graphs.ir import boxing
+from wireplay_graphs import types
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.values import Slot, Value, break_if, constant, load, store, when
+from wireplay_graphs.ir.hosting import (
+    call_host,
+    method,
+    provided,
+)
+from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, load, store, when
 from wireplay_graphs.registry import CallSite
-from wireplay_nodes.references import OBJECT, OBJECTS, VALID, ColumnComponentType
+from wireplay_nodes.running.references import OBJECT, OBJECTS, VALID, ColumnComponentType, service
 
 CROWD = ColumnComponentType(Crowd)
 _LOOKS_FOR_A_CELL, _MOST_LOOKS_FOR_A_ROW = 3, 48
 _WAITED = "this loop cannot wait; loop over `crowd.within(...)` instead, or `start` a func"
-
-
-def _plus(a: Any, b: Any) -> Any:
-    return a.apply("add_small", b)
-
-
-def _minus(a: Any, b: Any) -> Any:
-    return a.apply("subtract_small", b)
-
-
-def _times(a: Any, b: Any) -> Any:
-    return a.apply("multiply_small", b)
 
 
 def not_negative(length: Any) -> Any:
@@ -41,8 +35,7 @@ class Index:
     def __init__(self, site: CallSite, tag: Value) -> None:
         self.site, self.builder, self._tag = site, site.builder, tag.known
         with when(~self.read("header", "is_built")):
-            operands = (boxing.external(Crowds), tag.lane)
-            self.builder.python("scene.services[{0}].build({1})", operands)
+            call_host(method("build"), types.NOTHING, provided(self.builder, service(Crowds)), tag)
         store(self._column("header", "was_used"), None, constant(self.builder, True))
 
     def _column(self, part: str, name: str) -> Column:
@@ -100,23 +93,23 @@ class Search:
         self._index, self._point = index, point
         self._count, self._loose = index.read("header", "count"), index.read("header", "loose")
         self._side = side = index.read("header", "side")
-        self._size = _times(side, side)
+        self._size = Value.times(side, side)
         self._rows, self._width, self._bucket = (
-            Slot(side.like(0), name) for name in ("rows", "width", "bucket")
+            Mutable(side.like(0), name) for name in ("rows", "width", "bucket")
         )
-        self._is_complete = Slot(side.like(True), "is_complete")
+        self._is_complete = Mutable(side.like(True), "is_complete")
         with when(self._count > self._loose):
             reach = radius + index.read("header", "largest_radius")
             left, top = self._cell(point.x - reach), self._cell(point.y - reach)
-            width = _plus(_minus(self._cell(point.x + reach), left), 1)
-            rows = _plus(_minus(self._cell(point.y + reach), top), 1)
+            width = Value.plus(Value.minus(self._cell(point.x + reach), left), 1)
+            rows = Value.plus(Value.minus(self._cell(point.y + reach), top), 1)
             laps = (width > side) | (rows > side)  # it would come to some buckets twice
             self._is_complete.set(laps)
             self._rows.set(laps.select(1, rows))
             self._width.set(laps.select(self._size, width))
-            self._bucket.set(_plus(_times(top, side), left))
-        self._next, self._end = Slot(side.like(0), "member"), Slot(self._loose, "end")
-        self.stride = Slot(side.like(1), "stride")
+            self._bucket.set(Value.plus(Value.times(top, side), left))
+        self._next, self._end = Mutable(side.like(0), "member"), Mutable(self._loose, "end")
+        self.stride = Mutable(side.like(1), "stride")
 
     @property
     def is_complete(self) -> Any:
@@ -129,29 +122,33 @@ class Search:
         return (cell < limit).select(cell, limit).apply("floor")
 
     def _begin_row(self, samples: bool) -> None:
-        self._rows.set(_minus(self._rows.get(), 1))
-        first = self._bucket.get().apply("bit_and", _minus(self._size, 1))
-        self._bucket.set(_plus(first, self._side))
+        self._rows.set(Value.minus(self._rows.get(), 1))
+        first = self._bucket.get().apply("bit_and", Value.minus(self._size, 1))
+        self._bucket.set(Value.plus(first, self._side))
         # A span that passes the last bucket goes on from the first, a whole lap of members later.
-        after = _plus(first, self._width.get())
+        after = Value.plus(first, self._width.get())
         wraps = after > self._size
-        end = self._index.read("buckets", "start", wraps.select(_minus(after, self._size), after))
-        end = wraps.select(_plus(end, _minus(self._count, self._loose)), end)
+        end = self._index.read(
+            "buckets", "start", wraps.select(Value.minus(after, self._size), after)
+        )
+        end = wraps.select(Value.plus(end, Value.minus(self._count, self._loose)), end)
         start = self._index.read("buckets", "start", first)
         self._next.set(start)
         self._end.set(end)
         if samples:
-            self._thin_out(start, _minus(end, start))
+            self._thin_out(start, Value.minus(end, start))
 
     def _thin_out(self, start: Any, length: Any) -> None:
         """Takes members evenly from the whole span, so that no direction is favoured."""
-        most = _times(self._width.get(), _LOOKS_FOR_A_CELL)
+        most = Value.times(self._width.get(), _LOOKS_FOR_A_CELL)
         most = (most < _MOST_LOOKS_FOR_A_ROW).select(most, _MOST_LOOKS_FOR_A_ROW)
         self.stride.set(start.like(1))
         with when(length > most):
-            stride = _plus(_minus(length, 1).apply("floor_divide_int", most), 1)
+            stride = Value.plus(Value.minus(length, 1).apply("floor_divide_int", most), 1)
             self.stride.set(stride)
-            self._next.set(_plus(start, self._index.site.object_row.apply("modulo_int", stride)))
+            self._next.set(
+                Value.plus(start, self._index.site.object_row.apply("modulo_int", stride))
+            )
 
     @contextmanager
     def members(self, samples: bool = False, may_wait: bool = False) -> Iterator[Member]:
@@ -162,12 +159,14 @@ class Search:
         builder, version = self._index.builder, self._index.read("header", "version")
         with builder.loop():
             if may_wait:
-                (self._index.read("header", "version") != version).is_an_error(_WAITED)
+                (self._index.read("header", "version") != version).is_an_error(
+                    _WAITED, Cause.MISPLACED
+                )
             number = self._next.get()
             with when(number >= self._end.get()):
                 break_if(self._rows.get() == 0)
                 self._begin_row(samples)
                 builder.jump("continue")
-            self._next.set(_plus(number, self.stride.get() if samples else 1))
-            wrapped = _plus(_minus(number, self._count), self._loose)
+            self._next.set(Value.plus(number, self.stride.get() if samples else 1))
+            wrapped = Value.plus(Value.minus(number, self._count), self._loose)
             yield Member(self._index, (number < self._count).select(number, wrapped), self._point)

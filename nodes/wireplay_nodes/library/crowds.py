@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from wireplay_engine.columns import ROW_MASK
 from wireplay_engine.game_object import GameObject
 from wireplay_graphs import types
-from wireplay_graphs.ir import boxing
-from wireplay_graphs.ir.values import Slot, break_if, load, when
+from wireplay_graphs.ir.values import Mutable, break_if, load, when
+from wireplay_graphs.lowering import converting
+from wireplay_graphs.machine import operators
 from wireplay_graphs.registry import CallSite, Effect
-from wireplay_nodes.inlining import (
+from wireplay_nodes.binding.inlining import (
     Float,
     Int,
     Object,
@@ -24,7 +25,7 @@ from wireplay_nodes.inlining import (
 )
 from wireplay_nodes.library import transforms, vectors
 from wireplay_nodes.library.crowd_search import CROWD, Index, Member, Search, not_negative
-from wireplay_nodes.references import OBJECT
+from wireplay_nodes.running.references import OBJECT
 
 Tag = Annotated[Text, WrittenOut]
 Objects = Annotated[Any, types.ListOf(OBJECT)]
@@ -51,7 +52,7 @@ def _touching(index: Index, point: Any, radius: Any, may_wait: bool = False) -> 
 @inline("crowd/crowd.overlap")
 def overlap(site: CallSite, tag: Tag, point: Vector, radius: Float = 0.0) -> Object:
     """One member that touches a circle, or none."""
-    found = Slot(boxing.zero_of(site.builder, OBJECT), "found")
+    found = Mutable(converting.zero_of(site.builder, OBJECT), "found")
     with _touching(Index(site, tag), point, radius) as member:
         found.set(member.object)
         site.builder.jump("break")
@@ -67,7 +68,7 @@ def overlap_self(site: CallSite, tag: Tag) -> Object:
 @inline("crowd/crowd.count")
 def count(site: CallSite, tag: Tag, point: Vector, radius: Float) -> Int:
     """How many members touch a circle."""
-    total = Slot(fixed(site, 0), "count")
+    total = Mutable(fixed(site, 0), "count")
     with _touching(Index(site, tag), point, radius):
         total.set(total.get().apply("add_small", 1))
     return total.get()
@@ -76,9 +77,9 @@ def count(site: CallSite, tag: Tag, point: Vector, radius: Float) -> Int:
 @inline("crowd/crowd.within")
 def within(site: CallSite, tag: Tag, point: Vector, radius: Float) -> Objects:
     """A new list of the members that touch a circle."""
-    found = boxing.from_python(site.builder, types.ListOf(OBJECT), "[]", (), pure=True)
+    found = operators.new_list(site.builder, types.ListOf(OBJECT))
     with _touching(Index(site, tag), point, radius) as member:
-        site.builder.python("{0}.append({1})", (found.lane, boxing.box(member.object)), pure=True)
+        operators.append(found, member.object)
     return found
 
 
@@ -94,9 +95,9 @@ def for_each(site: CallSite, tag: Tag, point: Vector, radius: Float) -> None:
 def nearest(site: CallSite, tag: Tag, point: Vector, within: Float = math.inf) -> Object:
     """The member whose middle is nearest to a point, and within a distance of it, or none."""
     index, within = Index(site, tag), not_negative(within)
-    found = Slot(boxing.zero_of(site.builder, OBJECT), "found")
-    best = Slot(within * within, "best")
-    upcoming = Slot(index.read("header", "cell_size"), "reach")
+    found = Mutable(converting.zero_of(site.builder, OBJECT), "found")
+    best = Mutable(within * within, "best")
+    upcoming = Mutable(index.read("header", "cell_size"), "reach")
     with site.builder.loop():
         reach = (upcoming.get() < within).select(upcoming.get(), within)
         search = Search(index, point, reach)
@@ -127,14 +128,14 @@ def separation(site: CallSite, tag: Tag, gap: Float = 0.0) -> Vector:
     """
     index, (point, radius) = Index(site, tag), _own_circle(site)
     radius, gap = not_negative(radius), not_negative(gap)
-    push_x, push_y = Slot(fixed(site, 0.0), "push_x"), Slot(fixed(site, 0.0), "push_y")
+    push_x, push_y = Mutable(fixed(site, 0.0), "push_x"), Mutable(fixed(site, 0.0), "push_y")
     own_reach = radius + gap
     search = Search(index, point, own_reach)
     with search.members(samples=True) as member:
         reach = own_reach + member.radius
         with member.only_if(member.distance_squared < reach * reach):
-            x, y = Slot(member.away_x, "away_x"), Slot(member.away_y, "away_y")
-            distance = Slot(member.distance_squared.apply("sqrt"), "distance")
+            x, y = Mutable(member.away_x, "away_x"), Mutable(member.away_y, "away_y")
+            distance = Mutable(member.distance_squared.apply("sqrt"), "distance")
             with when(distance.get() < _NUDGE / 2):
                 apart_x, apart_y = _way_apart(site.object_row, member.object_row)
                 x.set(apart_x)

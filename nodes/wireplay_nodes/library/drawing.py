@@ -4,28 +4,37 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wireplay_engine.rendering.batch import SpriteBatch
-from wireplay_engine.scene import Scene
 from wireplay_graphs import types
-from wireplay_graphs.conversion import RunFailure
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.failures import Cause, RunFailure
+from wireplay_graphs.ir.hosting import (
+    get_attribute,
+    provided,
+    set_attribute,
+)
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Registry
-from wireplay_nodes import declaring
-from wireplay_nodes.inlining import Bool, inline
+from wireplay_nodes.binding import declaring
+from wireplay_nodes.binding.inlining import Bool, inline
+from wireplay_nodes.running.runtime import Runtime
 
 _ROOT = "render"
 
 
-def _current_batch(scene: Scene) -> object:
+def _current_batch(host: Runtime) -> object:
+    scene = host.scene
     # The checker cannot tell which roots a func is called from.
     if scene._render_set._left_in_pass is None:
-        raise RunFailure("drawing works only in `on render`, and in the funcs that it calls")
+        raise RunFailure(
+            Cause.MISPLACED, "drawing works only in `on render`, and in the funcs that it calls"
+        )
     return scene._render_set._hook_arguments[0]
 
 
+_BATCH = types.Provided(_current_batch, is_lazy=True)
+
+
 def _batch(site: CallSite) -> Value:
-    operands = (boxing.external(_current_batch),)
-    return boxing.from_python(site.builder, types.ANY, "{0}(scene)", operands, pure=True)
+    return provided(site.builder, _BATCH)
 
 
 def _drawing_node(registry: Registry, name: str) -> Declaration:
@@ -44,11 +53,10 @@ def declarations(registry: Registry) -> Iterator[Declaration]:
 
 
 def _set_screen_space(site: CallSite, value: Value) -> None:
-    site.builder.python("{0}.screen_space = {1}", (_batch(site).lane, value.lane))
+    set_attribute(_batch(site), "screen_space", value)
 
 
 @inline("drawing/draw.screen_space", is_property=True, assign=_set_screen_space, only_in=_ROOT)
 def screen_space(site: CallSite) -> Bool:
     """While true, drawings go on the screen instead of in the world. It starts false each time."""
-    lanes = _batch(site).lanes
-    return boxing.from_python(site.builder, types.BOOL, "{0}.screen_space", lanes, pure=True)
+    return get_attribute(_batch(site), "screen_space", types.BOOL)

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 from wireplay_engine.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import when
+from wireplay_graphs.machine import runs
+from wireplay_graphs.machine.alarms import TOLERANCE
+from wireplay_graphs.machine.translating import call_routine
 from wireplay_graphs.registry import CallSite, Effect
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Bool, Float, inline
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import Bool, Float, inline
 from wireplay_nodes.library import timing
-from wireplay_nodes.references import TASK
-from wireplay_nodes.running.waiting import TOLERANCE
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.references import TASK
+from wireplay_nodes.running.runtime import Runtime
 
 Task = Annotated[Any, TASK]
 
@@ -64,17 +66,16 @@ def when_changed(site: CallSite, condition: Bool) -> None:
         _either(site, condition, "on", "off")
 
 
-@built_in("flow/cancel", Effect.ACTION, is_member=True)
-def cancel(task: Task | None) -> None:
+@inline("flow/cancel", Effect.ACTION, is_member=True)
+def cancel(task: Task) -> None:
     """Stops a func that was started. It does nothing if that has ended, or if the task is none."""
-    if task is not None:
-        task.cancel()
+    call_routine(task.builder, runs.cancel, task)
 
 
-@built_in("flow/is_running", is_member=True)
-def is_running(task: Task | None) -> bool:
+@inline("flow/is_running", is_member=True)
+def is_running(task: Task) -> Bool:
     """Whether a func that was started has yet to end."""
-    return task is not None and not task.is_done
+    return call_routine(task.builder, runs.is_running, task)
 
 
 @built_in("game/reset_globals", Effect.ACTION)

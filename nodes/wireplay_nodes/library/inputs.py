@@ -4,20 +4,25 @@ from typing import Annotated, Any
 
 from wireplay_engine.input.service import Input
 from wireplay_graphs import types
-from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.code import Column
+from wireplay_graphs.ir.hosting import (
+    ask_host,
+    method,
+    provided,
+)
 from wireplay_graphs.ir.values import load
 from wireplay_graphs.registry import CallSite
-from wireplay_nodes.inlining import Bool, Float, Vector, fixed, inline, vector
+from wireplay_nodes.binding.inlining import Bool, Float, Vector, fixed, inline, vector
 from wireplay_nodes.library import vectors
+from wireplay_nodes.running.references import service
 
 ACTION_NAME = types.Name("input action")
 Action = Annotated[Any, ACTION_NAME]
 
 
 def _service(host: Any) -> Input:
-    service: Input = host.scene.services[Input]
-    return service
+    found: Input = host.scene.services[Input]
+    return found
 
 
 def _player(site: CallSite) -> Any:
@@ -31,9 +36,8 @@ def _cell(site: CallSite, name: str, kind: types.Kind) -> Any:
 def _of_action(site: CallSite, question: str, action: Any, kind: types.Type) -> Any:
     name = action.known
     if name is None:
-        operands = (boxing.external(Input), action.lane, _player(site).lane)
-        template = f"scene.services[{{0}}].{question}({{1}}, {{2}})"
-        return boxing.from_python(site.builder, kind, template, operands, pure=True)
+        asked = provided(site.builder, service(Input))
+        return ask_host(method(question), kind, asked, action, _player(site))
 
     def provide(host: Any) -> None:
         _service(host).action_columns(name)

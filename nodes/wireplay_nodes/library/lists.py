@@ -3,67 +3,71 @@
 from typing import Any, TypeVar, cast
 
 from wireplay_graphs import types
-from wireplay_graphs.compiler.targets import no_such_item
-from wireplay_graphs.conversion import RunFailure
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.conversion import is_none
+from wireplay_graphs.failures import Cause, RunFailure
+from wireplay_graphs.ir.hosting import (
+    ask_host,
+    known,
+)
 from wireplay_graphs.ir.values import Value
+from wireplay_graphs.machine import fast_lists as fast
 from wireplay_graphs.registry import CallSite, Effect
-from wireplay_graphs.sequences import require_room
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import inline
+from wireplay_graphs.sequences import has_nan, no_such_item, require_room, require_room_in
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import inline
 
 T = TypeVar("T")
 
 
-@built_in("list/range")
+@built_in("list/range", native=fast.between)
 def range_between(start: int, end: int, step: int = 1) -> list[int]:
     """The ints from `start` (or 0) up to, but not including, `end`."""
     if step == 0:
-        raise RunFailure("a range cannot have a step of zero")
+        raise RunFailure(Cause.BAD_VALUE, "a range cannot have a step of zero")
     require_room((end - start) // step)
     return list(range(start, end, step))
 
 
-@built_in("list/range")
+@built_in("list/range", native=fast.between)
 def range_from_zero(end: int) -> list[int]:
     """The ints from `start` (or 0) up to, but not including, `end`."""
     return range_between(0, end)
 
 
-@built_in("list/repeat")
+@built_in("list/repeat", native=fast.repeat)
 def repeat(item: T, count: int) -> list[T]:
     """A list that holds one item so many times."""
     require_room(count)
     return [item] * count
 
 
-@built_in("list/length")
+@built_in("list/length", native=fast.length)
 def length(items: list[T]) -> int:
     """How many items a list has."""
     return len(items)
 
 
-@built_in("list/is_empty")
+@built_in("list/is_empty", native=fast.is_empty)
 def is_empty(items: list[T]) -> bool:
     """Whether a list has no items."""
     return not items
 
 
-@built_in("list/append", Effect.CHANGES_FIRST)
+@built_in("list/append", Effect.CHANGES_FIRST, native=fast.append)
 def append(items: list[T], item: T | None) -> None:
     """Adds an item at the end."""
-    require_room(len(items) + 1)
+    require_room_in(items, 1)
     items.append(item)  # type: ignore[arg-type]
 
 
-@built_in("list/insert", Effect.CHANGES_FIRST)
+@built_in("list/insert", Effect.CHANGES_FIRST, native=fast.insert)
 def insert(items: list[T], index: int, item: T | None) -> None:
     """Adds an item before the one at `index`."""
-    require_room(len(items) + 1)
+    require_room_in(items, 1)
     items.insert(index, item)  # type: ignore[arg-type]
 
 
-@built_in("list/remove", Effect.CHANGES_FIRST)
+@built_in("list/remove", Effect.CHANGES_FIRST, native=fast.remove)
 def remove(items: list[T], item: T | None) -> bool:
     """Takes out the first item that equals this one, and says whether there was one."""
     index = index_of(items, item)
@@ -72,7 +76,7 @@ def remove(items: list[T], item: T | None) -> bool:
     return index >= 0
 
 
-@built_in("list/pop", Effect.CHANGES_FIRST)
+@built_in("list/pop", Effect.CHANGES_FIRST, native=fast.pop)
 def pop(items: list[T], index: int = -1) -> T:
     """Takes out an item, the last by default, and gives it."""
     if not -len(items) <= index < len(items):
@@ -80,36 +84,34 @@ def pop(items: list[T], index: int = -1) -> T:
     return items.pop(index)
 
 
-@built_in("list/clear", Effect.CHANGES_FIRST)
+@built_in("list/clear", Effect.CHANGES_FIRST, native=fast.clear)
 def clear(items: list[T]) -> None:
     """Takes out every item."""
     items.clear()
 
 
-@built_in("list/index_of")
+@built_in("list/index_of", native=fast.index_of)
 def index_of(items: list[T], item: T | None) -> int:
     """Where an item first stands, from 0, or -1. Whatever is destroyed is found as `none`."""
-    if item is None or not getattr(item, "is_valid", True):
-        gone = (
-            at for at, it in enumerate(items) if it is None or not getattr(it, "is_valid", True)
-        )
+    if is_none(item):
+        gone = (at for at, it in enumerate(items) if is_none(it))
         return items.index(item) if item is not None and item in items else next(gone, -1)
-    return items.index(item) if item in items else -1
+    return items.index(item) if item in items and not has_nan(item) else -1
 
 
-@built_in("list/slice")
+@built_in("list/slice", native=fast.slice_of, gives_from_first=True)
 def slice_of(items: list[T], start: int, end: int | None = None) -> list[T]:
     """A new list of the items from `start` up to `end`, or to the last."""
     return items[start:end]
 
 
-@built_in("list/copy")
+@built_in("list/copy", native=fast.copy, gives_from_first=True)
 def copy(items: list[T]) -> list[T]:
     """A new list with the same items."""
     return items.copy()
 
 
-@built_in("list/reversed")
+@built_in("list/reversed", native=fast.reversed_list, gives_from_first=True)
 def reversed_list(items: list[T]) -> list[T]:
     """A new list, last item first."""
     return items[::-1]
@@ -127,29 +129,30 @@ def _rank(kind: types.Type, item: Any) -> Any:
 def _sorted(kind: types.Type, items: list[T], by: list[float] | None) -> list[T]:
     keys = _rank(kind, items) if by is None else by
     if len(keys) != len(items):
-        raise RunFailure(f"`by` has {len(keys)} numbers for {len(items)} items")
+        raise RunFailure(Cause.BAD_VALUE, f"`by` has {len(keys)} numbers for {len(items)} items")
     try:
         return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
     except TypeError:
-        raise RunFailure("these items have no order; give `by` a number for each") from None
+        raise RunFailure(
+            Cause.BAD_VALUE, "these items have no order; give `by` a number for each"
+        ) from None
 
 
 @inline("list/sorted", is_constant=True)
 def sorted_list(site: CallSite, items: list[T], by: list[float] | None = None) -> list[T]:
     """A new list, smallest first: by the items themselves, or by a number for each."""
     kind, pins = site.result_type, cast(tuple[Value, Value], (items, by))
-    operands = (boxing.external(_sorted), boxing.external(kind), *map(boxing.box, pins))
-    call = boxing.from_python(site.builder, kind, "{0}({1}, {2}, {3})", operands, pure=True)
+    call = ask_host(_sorted, kind, known(site.builder, kind), *pins, native=fast.sorted_list)
     return cast(list[T], call)
 
 
-@built_in("list/sum")
+@built_in("list/sum", native=fast.sum_of)
 def sum_of_ints(items: list[int]) -> int:
     """All the items added up."""
     return sum(items)
 
 
-@built_in("list/sum")
+@built_in("list/sum", native=fast.sum_of)
 def sum_of_floats(items: list[float]) -> float:
     """All the items added up."""
     total = 0.0

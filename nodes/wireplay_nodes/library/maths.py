@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 from wireplay_engine.values import RADIANS_PER_DEGREE
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import arithmetic
 from wireplay_graphs.registry import CallSite
-from wireplay_nodes.inlining import (
+from wireplay_nodes.binding.inlining import (
     Blendable,
     Bool,
     Float,
@@ -124,7 +125,7 @@ def snap(value: Float, step: Float) -> Float:
 
 
 def _whole(value: Any, operation: str) -> Any:
-    (~(abs(value) < _INT_END)).is_an_error(arithmetic.OVERFLOW)
+    (~(abs(value) < _INT_END)).is_an_error(arithmetic.OVERFLOW, Cause.OVERFLOW)
     return value.apply(operation)
 
 

@@ -4,13 +4,18 @@ from typing import Any
 
 from wireplay_engine.networking.service import NOBODY, Network
 from wireplay_engine.scene import Scene
-from wireplay_graphs.ir import boxing
+from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
+from wireplay_graphs.ir.hosting import (
+    call_host,
+    method,
+    provided,
+)
 from wireplay_graphs.ir.values import Value, load
 from wireplay_graphs.registry import CallSite
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Bool, Int, Object, inline
-from wireplay_nodes.references import OBJECT, OBJECTS
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import Bool, Int, Object, inline
+from wireplay_nodes.running.references import OBJECT, OBJECTS, service
 
 
 def _provide(host: Any) -> None:
@@ -43,8 +48,9 @@ def all_players(scene: Scene) -> list[int]:
 
 def _give(target: Value, player: Value) -> None:
     OBJECT.require(target)
-    operands = (boxing.external(Network), boxing.box(target), boxing.box(player))
-    target.builder.python("scene.services[{0}].give({1}, {2})", operands)
+    call_host(
+        method("give"), types.NOTHING, provided(target.builder, service(Network)), target, player
+    )
 
 
 @inline("network/player", is_property=True, is_member=True, assign=_give)

@@ -1,4 +1,4 @@
-"""Objects, their tags and components, and making more of them."""
+"""Objects, their components, and making more of them."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
@@ -9,26 +9,33 @@ from wireplay_engine.game_object import GameObject
 from wireplay_engine.scene import Scene
 from wireplay_engine.values import Prefab, Vec2
 from wireplay_graphs import types
-from wireplay_graphs.conversion import RunFailure
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.values import Value, load
+from wireplay_graphs.ir.hosting import (
+    ask_host,
+    known,
+    method,
+    provided,
+    set_attribute,
+)
+from wireplay_graphs.ir.values import Value, load, store, when
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing, Registry
-from wireplay_nodes.components import attribute
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Bool, Object, Text, inline
+from wireplay_nodes.binding.components import attribute
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import Bool, Object, Text, inline
 from wireplay_nodes.library.transforms import PARENT
-from wireplay_nodes.references import (
+from wireplay_nodes.running.references import (
     COMPONENT,
     OBJECT,
     OBJECTS,
+    SCENE,
     SCENE_FILE,
     ComponentType,
-    HandleType,
 )
 
 T = TypeVar("T")
 
+_SEARCHES_VERSION = Column("searches", "version", "int")
 Props = Annotated[dict[str, object] | None, Passing.NAMED]
 
 
@@ -57,19 +64,22 @@ def own_object(site: CallSite) -> Object:
 @inline("component/component", is_property=True, uses_instance=True)
 def own_component(site: CallSite) -> Annotated[Any, COMPONENT]:
     """The component that this graph is bound to."""
-    lanes = site.builder.python(
-        "{0}._component", site.instance().lanes, ("object",), droppable=True
-    )
-    return Value(site.builder, COMPONENT, lanes)
+    builder, (table, row) = site.builder, site.instance()
+    column = Column(table, "component", "int")
+    with when(load(builder, column, row) == 0):
+        instance = provided(builder, SCENE), known(builder, table), row
+        store(column, row, ask_host(_component_at, COMPONENT, *instance, is_rare=True))
+    return load(builder, column, row)
+
+
+def _component_at(scene: Scene, table: str, row: int) -> object:
+    return scene.tables[table].owners[row]._component
 
 
 @inline("component/object", is_property=True, is_member=True)
 def object_of(self: Annotated[Any, COMPONENT, Passing.OWN_TYPE]) -> Object:
     """The object that it is on."""
-    if isinstance(self.type, HandleType):
-        return OBJECT.at(self.type.object_row(self.type.row(self)))
-    COMPONENT.require(self)
-    return boxing.from_python(self.builder, OBJECT, "{0}.game_object", self.lanes, pure=True)
+    return OBJECT.at(self.type.object_row(self.type.row(self)))
 
 
 @built_in("component/destroy", Effect.ACTION, is_member=True)
@@ -82,20 +92,15 @@ def destroy_component(self: Component | None) -> None:
 @inline("object/get", is_member=True)
 def get(self: Object, kind: type[T]) -> Annotated[Any, types.Variable("T")]:
     """Its first component of a class, or its instance of a graph that `use` names, or none."""
-    named, row = kind.type.named, OBJECT.row(self)  # type: ignore[attr-defined]
-    if isinstance(named, HandleType) and named is not OBJECT:
-        return load(self.builder, named.first_on_object, row)
-    return boxing.call_out(_component_of, named, self, kind, pure=True)  # type: ignore[arg-type]
+    found = kind.type.named.first_on(self)  # type: ignore[attr-defined]
+    self.builder.holders[found.lane] = self.lane
+    return found
 
 
 def _component_class(kind: Any) -> type[Component]:
     if not isinstance(kind, ComponentType):
-        raise RunFailure(f"`{kind}` is not a component class")
+        raise RunFailure(Cause.BAD_VALUE, f"`{kind}` is not a component class")
     return kind.python
-
-
-def _component_of(game_object: GameObject, kind: Any) -> Component | None:
-    return game_object.get_component(_component_class(kind))
 
 
 @built_in("object/add", Effect.ACTION, is_member=True)
@@ -107,7 +112,7 @@ def add(self: GameObject, kind: type[T]) -> T:
 
 def _set_parent(target: Value, parent: Value) -> None:
     OBJECT.require(target)
-    target.builder.python("{0}.parent = {1}", (boxing.box(target), boxing.box(parent)))
+    set_attribute(target, "parent", parent)
 
 
 @inline("object/parent", is_property=True, is_member=True, assign=_set_parent)
@@ -122,87 +127,43 @@ def children(self: GameObject) -> list[GameObject]:
     return list(self.children)
 
 
-@built_in("object/is_valid", is_property=True, is_member=True)
-def is_valid(self: GameObject | None) -> bool:
+@inline("object/is_valid", is_property=True, is_member=True)
+def is_valid(self: Object) -> Bool:
     """Whether it is neither none nor destroyed, as `!= none` also tells."""
-    return self is not None and self.is_valid
+    return OBJECT.exists(self)
 
 
-@built_in("component/is_valid", is_property=True, is_member=True)
-def is_valid_component(self: Component | None) -> bool:
+@inline("component/is_valid", is_property=True, is_member=True)
+def is_valid_component(self: Annotated[Any, COMPONENT, Passing.OWN_TYPE]) -> Bool:
     """Whether it is neither none nor destroyed, as `!= none` also tells."""
-    return self is not None and self.is_valid
+    return self.type.exists(self)
 
 
-@built_in("object/find")
-def find(scene: Scene, name: str) -> GameObject | None:
-    """The first object of that name, active or not, or none. `Court/Paddle` is a child."""
-    return scene.find(name)
-
-
-@built_in("object/find", is_member=True)
-def find_below(self: GameObject, path: str) -> GameObject | None:
-    """The object at a path of names below this one, or none. `..` goes up."""
-    return self.find(path)
-
-
-@inline("tag/has_tag", is_member=True)
-def has_tag(self: Object, tag: Text) -> Bool:
-    """Whether it has a tag."""
-    name, row = tag.known, OBJECT.row(self)
+def _found(searcher: Value, path: Value, table: str, row: Value | None) -> Value:
+    """For a path that is written out, Python is asked only when the answer may have changed."""
+    builder, name = path.builder, path.known
     if name is None:
-        operands = (tag.lane, boxing.box(self))
-        return boxing.from_python(self.builder, types.BOOL, "{0} in {1}.tags", operands, pure=True)
-    column = Column(
-        OBJECTS, f"tag:{name}", "bool", provide=lambda host: host.scene._lookup.tag_column(name)
+        return ask_host(method("find"), OBJECT, searcher, path)
+    answer = Column(
+        table, f"found {name}", "int", provide=lambda host: host.scene._lookup.seek(name)
     )
-    return load(self.builder, column, row)
+    asked_at, version = Column(table, f"sought {name}", "int"), load(builder, _SEARCHES_VERSION)
+    with when(load(builder, asked_at, row) != version):
+        store(answer, row, ask_host(method("find"), OBJECT, searcher, path, is_rare=True))
+        store(asked_at, row, version)
+    return load(builder, answer, row)
 
 
-@built_in("tag/add_tag", Effect.ACTION, is_member=True)
-def add_tag(self: GameObject, tag: str) -> None:
-    """Gives it a tag."""
-    self.tags.add(tag)
+@inline("object/find")
+def find(site: CallSite, name: Text) -> Object:
+    """The first object of that name, active or not, or none. `Court/Paddle` is a child."""
+    return _found(provided(site.builder, SCENE), name, _SEARCHES_VERSION.table, None)
 
 
-@built_in("tag/remove_tag", Effect.ACTION, is_member=True)
-def remove_tag(self: GameObject, tag: str) -> None:
-    """Takes a tag away, if it has it."""
-    self.tags.discard(tag)
-
-
-@built_in("tag/tags", is_property=True, is_member=True, changed_by="`add_tag` or `remove_tag`")
-def tags(self: GameObject) -> list[str]:
-    """A new list of its tags."""
-    return list(self.tags)
-
-
-@built_in("tag/all_with_tag")
-def all_with_tag(scene: Scene, tag: str) -> list[GameObject]:
-    """The active objects that have a tag, oldest first."""
-    return scene.find_all_with_tag(tag)
-
-
-@built_in("tag/first_with_tag")
-def first_with_tag(scene: Scene, tag: str) -> GameObject | None:
-    """The oldest active object that has a tag, or none."""
-    return next(scene._lookup.tagged(tag), None)
-
-
-@built_in("tag/count_with_tag")
-def count_with_tag(scene: Scene, tag: str) -> int:
-    """How many active objects have a tag."""
-    return scene._lookup.active_counts[tag]
-
-
-@built_in("tag/nearest_with_tag")
-def nearest_with_tag(
-    scene: Scene, tag: str, point: Vec2, within: float | None = None
-) -> GameObject | None:
-    """The active object with a tag that is nearest to a point, and within a distance, or none."""
-    found = [((it.world_position - point).length, it) for it in scene.find_all_with_tag(tag)]
-    near = [pair for pair in found if within is None or pair[0] <= within]
-    return min(near, key=lambda pair: pair[0])[1] if near else None
+@inline("object/find", is_member=True)
+def find_below(self: Object, path: Text) -> Object:
+    """The object at a path of names below this one, or none. `..` goes up."""
+    return _found(self, path, OBJECTS, OBJECT.row(self))
 
 
 @built_in("object/spawn", Effect.ACTION)
@@ -216,7 +177,7 @@ def spawn(
 ) -> GameObject:
     """Makes a prefab's object and gives it. `props = {speed: 3}` applies before any callback."""
     if not prefab:
-        raise RunFailure("there is no prefab to spawn: it is none")
+        raise RunFailure(Cause.NONE, "there is no prefab to spawn: it is none")
     return scene.services[Assets].spawn(prefab, position, rotation, parent, props)
 
 
@@ -248,7 +209,7 @@ def destroy(self: GameObject | None) -> None:
 def load_scene(scene: Scene, file: Annotated[str, SCENE_FILE]) -> None:
     """Changes to another scene at the end of the frame. Globals and `persistent` objects stay."""
     if not file:
-        raise RunFailure("there is no scene to load: it is none")
+        raise RunFailure(Cause.NONE, "there is no scene to load: it is none")
     scene.services[Assets].change_scene(file)
 
 

@@ -8,9 +8,9 @@ from wireplay_engine.scene import Scene
 from wireplay_engine.values import Vec2
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL
-from wireplay_nodes.declaring import built_in
+from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.library.settings import setting
-from wireplay_nodes.references import VEC2
+from wireplay_nodes.running.references import VEC2
 
 _HIT = {"other": GameObject, "point": Vec2, "normal": Vec2, "distance": float}
 

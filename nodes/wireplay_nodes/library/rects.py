@@ -1,7 +1,7 @@
 """Upright rectangles."""
 
 from wireplay_engine.rendering.view import Rect
-from wireplay_nodes.declaring import built_in
+from wireplay_nodes.binding.declaring import built_in
 
 
 @built_in("screen/Rect")

@@ -6,21 +6,22 @@ from wireplay_engine.saves.service import Saves
 from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene import Scene
 from wireplay_graphs import types
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.hosting import (
+    ask_host,
+    call_host,
+    known,
+    provided,
+)
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Effect
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Text, fixed, inline
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import Text, inline
+from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.saved_values.defaults import FieldDefaults
 from wireplay_nodes.saved_values.reading import Reader
 from wireplay_nodes.saved_values.writing import plain
 
 Anything = Annotated[Any, types.Variable("T")]
-
-
-def _host(site: CallSite) -> Value:
-    return boxing.from_python(site.builder, types.ANY, "host", (), pure=True)
 
 
 def _write(host: Runtime, kind: types.Type, key: str, value: object) -> None:
@@ -38,8 +39,8 @@ def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
         return default
     reader = Reader(key, lambda record: scene.services[FieldDefaults].of(record))
     value = reader.read(kind, saves.get(key), default)
-    if reader.problem_count:
-        saves.keep_unread(key)
+    # A game may try a type on what it has saved in this run: no player's data is at stake.
+    if reader.problem_count and (saves.keep_unread(key) or not reader.is_of_another_type):
         scene.report(SaveError(reader.message), None, "reading the saved data")
     return value
 
@@ -51,7 +52,8 @@ def save(site: CallSite, key: Text, value: object) -> None:
     It is written to the disk at the end of the frame.
     """
     assert isinstance(value, Value)
-    boxing.call_out(_write, types.NOTHING, _host(site), fixed(site, value.type), key, value)
+    host, kind = provided(site.builder), known(site.builder, value.type)
+    call_host(_write, types.NOTHING, host, kind, key, value, only_looks=True)
 
 
 @inline("saving/saved")
@@ -61,7 +63,7 @@ def saved(site: CallSite, key: Text, default: Anything) -> Anything:
     A record's fields are found by name. What cannot be read as the default's type is reported.
     """
     kind = site.result_type
-    return boxing.call_out(_read, kind, _host(site), fixed(site, kind), key, default, pure=True)
+    return ask_host(_read, kind, provided(site.builder), known(site.builder, kind), key, default)
 
 
 @built_in("saving/has_saved")

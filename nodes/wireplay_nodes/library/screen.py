@@ -8,9 +8,9 @@ from wireplay_engine.ui.service import UI
 from wireplay_engine.values import Vec2
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL, FLOAT
-from wireplay_nodes.declaring import built_in
+from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.library.settings import setting
-from wireplay_nodes.references import COLOR, VEC2
+from wireplay_nodes.running.references import COLOR, VEC2
 
 _UNSTEADY = "It differs from run to run and is 0 headless, so only show it."
 

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.ir.hosting import (
+    get_attribute,
+    provided,
+    set_attribute,
+)
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Declaration
 from wireplay_graphs.types import Type
+from wireplay_nodes.running import references
 
 
 def setting(
     path: str, service: type, name: str, kind: Type, doc: str, settable: bool = True
 ) -> Declaration:
-    held = boxing.external(service)
-    template = f"scene.services[{{0}}].{name}"
-
     def get(site: CallSite, _: Sequence[Value]) -> Value:
-        return boxing.from_python(site.builder, kind, template, (held,), pure=True)
+        return get_attribute(provided(site.builder, references.service(service)), name, kind)
 
     def assign(site: CallSite, _: Sequence[Value], value: Value) -> None:
-        site.builder.python(f"{template} = {{1}}", (held, boxing.box(value)))
+        set_attribute(provided(site.builder, references.service(service)), name, value)
 
     return Declaration(
         path, doc, (), kind, get, assign=assign if settable else None, is_property=True

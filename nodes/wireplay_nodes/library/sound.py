@@ -7,7 +7,7 @@ from wireplay_engine.scene import Scene
 from wireplay_engine.values import Sound
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL, FLOAT
-from wireplay_nodes.declaring import Context, built_in
+from wireplay_nodes.binding.declaring import Context, built_in
 from wireplay_nodes.library.settings import setting
 
 

@@ -4,35 +4,39 @@ import math
 from typing import Annotated, Any
 
 from wireplay_engine.scene import Scene
-from wireplay_graphs.conversion import RunFailure, to_text
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.conversion import to_text
+from wireplay_graphs.failures import Cause, RunFailure
+from wireplay_graphs.ir.values import Value
+from wireplay_graphs.lowering import converting, interpolation
+from wireplay_graphs.machine import fast_strings as fast
 from wireplay_graphs.registry import Effect
 from wireplay_graphs.sequences import require_room
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import Text, inline
-from wireplay_nodes.references import IMAGE, PREFAB, SCENE_FILE, SOUND
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.binding.declaring import built_in
+from wireplay_nodes.binding.inlining import Text, inline
+from wireplay_nodes.running.references import IMAGE, PREFAB, SCENE_FILE, SOUND
+from wireplay_nodes.running.runtime import Runtime
 
 
-@built_in("debug/log", Effect.ACTION)
+@built_in("debug/log", Effect.ACTION, only_looks=True)
 def log(scene: Scene, value: object) -> None:
     """Prints one line to standard output."""
     scene.services[Runtime].on_log(to_text(value))
 
 
-@built_in("string/string")
-def string(value: object) -> str:
+@inline("string/string")
+def string(value: object) -> Text:
     """Any value as text, as `log` would print it."""
-    return to_text(value)
+    assert isinstance(value, Value)
+    return interpolation.joined([interpolation.piece(value, "")])
 
 
-@built_in("string/length")
+@built_in("string/length", native=fast.length)
 def length(text: str) -> int:
     """How many characters a string has."""
     return len(text)
 
 
-@built_in("string/is_empty")
+@built_in("string/is_empty", native=fast.is_empty)
 def is_empty(text: str) -> bool:
     """Whether a string has no characters."""
     return not text
@@ -50,50 +54,50 @@ def lower(text: str) -> str:
     return text.lower()
 
 
-@built_in("string/trim")
+@built_in("string/trim", native=fast.trim)
 def trim(text: str) -> str:
     """The text without the spaces at its ends."""
     return text.strip()
 
 
-@built_in("string/starts_with")
+@built_in("string/starts_with", native=fast.starts_with)
 def starts_with(text: str, prefix: str) -> bool:
     """Whether the text begins that way."""
     return text.startswith(prefix)
 
 
-@built_in("string/ends_with")
+@built_in("string/ends_with", native=fast.ends_with)
 def ends_with(text: str, suffix: str) -> bool:
     """Whether the text ends that way."""
     return text.endswith(suffix)
 
 
-@built_in("string/index_of")
+@built_in("string/index_of", native=fast.index_of)
 def index_of(text: str, part: str) -> int:
     """Where a part first stands in the text, from 0, or -1."""
     return text.find(part)
 
 
-@built_in("string/slice")
+@built_in("string/slice", native=fast.slice_of)
 def slice_of(text: str, start: int, end: int | None = None) -> str:
     """The characters from `start` up to `end`, or to the last."""
     return text[start:end]
 
 
-@built_in("string/replace")
+@built_in("string/replace", native=fast.replace)
 def replace(text: str, old: str, new: str) -> str:
     """The text with `new` wherever it had `old`."""
     require_room(len(text) + text.count(old) * (len(new) - len(old)))
     return text.replace(old, new)
 
 
-@built_in("string/split")
+@built_in("string/split", native=fast.split)
 def split(text: str, separator: str = " ") -> list[str]:
     """The pieces between the separators. An empty separator gives each character."""
     return text.split(separator) if separator else list(text)
 
 
-@built_in("string/join")
+@built_in("string/join", native=fast.join)
 def join(pieces: list[str], separator: str = "") -> str:
     """The pieces as one string."""
     require_room(sum(map(len, pieces)) + len(separator) * len(pieces))
@@ -117,29 +121,29 @@ def float_of_text(value: str) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise RunFailure(f'"{value[:40]}" is not a number')
+        raise RunFailure(Cause.BAD_VALUE, f'"{value[:40]}" is not a number')
     return number
 
 
 @inline("file/image")
 def image(path: Text) -> Annotated[Any, IMAGE]:
     """The image at a path that is worked out while the game runs."""
-    return boxing.convert(path, IMAGE)
+    return converting.convert(path, IMAGE)
 
 
 @inline("file/sound")
 def sound(path: Text) -> Annotated[Any, SOUND]:
     """The sound at a path that is worked out while the game runs."""
-    return boxing.convert(path, SOUND)
+    return converting.convert(path, SOUND)
 
 
 @inline("file/prefab")
 def prefab(path: Text) -> Annotated[Any, PREFAB]:
     """The prefab at a path that is worked out while the game runs."""
-    return boxing.convert(path, PREFAB)
+    return converting.convert(path, PREFAB)
 
 
 @inline("file/scene")
 def scene(path: Text) -> Annotated[Any, SCENE_FILE]:
     """The scene file at a path that is worked out while the game runs."""
-    return boxing.convert(path, SCENE_FILE)
+    return converting.convert(path, SCENE_FILE)

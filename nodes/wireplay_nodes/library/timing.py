@@ -1,16 +1,24 @@
 """Time, and the nodes that wait for it."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable
+from functools import reduce
 from typing import Annotated, Any
 
 from wireplay_graphs import types
-from wireplay_graphs.compiler.context import RunEnded
-from wireplay_graphs.ir import boxing
+from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.values import Slot, break_if, load, when
-from wireplay_graphs.registry import CallSite, Effect
-from wireplay_nodes.declaring import built_in
-from wireplay_nodes.inlining import (
+from wireplay_graphs.ir.hosting import (
+    get_attribute,
+    provided,
+    set_attribute,
+)
+from wireplay_graphs.ir.values import Mutable, Value, break_if, lanes_of, load, store, when
+from wireplay_graphs.lowering import runs
+from wireplay_graphs.machine import state
+from wireplay_graphs.machine.alarms import REAL_SECONDS, SCENE_SECONDS, TICKS, TOLERANCE
+from wireplay_graphs.registry import CallSite, Effect, Target
+from wireplay_nodes.binding.inlining import (
     Blendable,
     Bool,
     Float,
@@ -22,7 +30,7 @@ from wireplay_nodes.inlining import (
     inline,
 )
 from wireplay_nodes.library import easing, maths
-from wireplay_nodes.running.waiting import TOLERANCE, Frames, Sleep
+from wireplay_nodes.running.references import SCENE
 
 NOW = Column("time", "now", "float", steady=True)
 DELTA = Column("time", "delta", "float", steady=True)
@@ -63,51 +71,52 @@ def frame(site: CallSite) -> Int:
 
 
 def _set_scale(site: CallSite, value: Any) -> None:
-    site.builder.python("scene.time_scale = {0}", value.lanes)
+    set_attribute(provided(site.builder, SCENE), "time_scale", value)
 
 
 @inline("time/time.scale", is_property=True, assign=_set_scale)
 def scale(site: CallSite) -> Float:
     """How fast scene time runs: 0.5 is slow motion."""
-    return boxing.from_python(site.builder, types.FLOAT, "scene.time_scale", (), pure=True)
+    return get_attribute(provided(site.builder, SCENE), "time_scale", types.FLOAT)
 
 
 def _set_paused(site: CallSite, value: Any) -> None:
-    site.builder.python("scene.paused = {0}", value.lanes)
+    set_attribute(provided(site.builder, SCENE), "paused", value)
 
 
 @inline("time/time.paused", is_property=True, assign=_set_paused)
 def paused(site: CallSite) -> Bool:
     """While true, only what is under a `run_when_paused` object updates or ends a wait."""
-    return boxing.from_python(site.builder, types.BOOL, "scene.paused", (), pure=True)
+    return load(site.builder, state.Time.column("paused"))
 
 
-@built_in("flow/wait")
-def wait(seconds: float, real: bool = False) -> Iterator[Sleep]:
+@inline("flow/wait", Effect.WAITS)
+def wait(site: CallSite, seconds: Float, real: Bool = False) -> None:
     """Goes on after so many seconds of scene time, or of unscaled time if `real`."""
-    yield Sleep(seconds, real)
+    (seconds != seconds).is_an_error("a wait needs a number of seconds, not nan")
+    runs.wait(site.builder, real.select(REAL_SECONDS, SCENE_SECONDS), seconds)
 
 
-@built_in("flow/wait_frames")
-def wait_frames(frames: int = 1) -> Iterator[Frames]:
+@inline("flow/wait_frames", Effect.WAITS)
+def wait_frames(site: CallSite, frames: Int = 1) -> None:
     """Goes on after so many frames. In a run that began in a fixed step, it counts steps."""
-    yield Frames(frames)
+    runs.wait(site.builder, TICKS, frames)
 
 
-def _next_frame(site: CallSite, is_first: Slot) -> None:
+def _next_frame(site: CallSite, has_waited: Mutable) -> None:
     """Only the first of a node's waits takes a new place in the order of waits."""
-    request = is_first.get().select(fixed(site, Frames(1)), None)
-    site.builder.python("yield {0}", request.lanes)
-    is_first.set(fixed(site, False))
+    keeps_place = has_waited.get()
+    has_waited.set(fixed(site, True))
+    runs.wait(site.builder, TICKS, 1, keeps_place)
 
 
 @inline("flow/wait_until", Effect.WAITS)
 def wait_until(site: CallSite, condition: Annotated[Bool, Lazy]) -> None:
     """Goes on once the condition is true, which may be at once. It is tested every frame."""
-    is_first = Slot(fixed(site, True))
+    has_waited = Mutable(fixed(site, False))
     with site.builder.loop():
         break_if(condition())
-        _next_frame(site, is_first)
+        _next_frame(site, has_waited)
 
 
 @inline("math/ease")
@@ -127,15 +136,37 @@ def tween(
 ) -> None:
     """Moves a variable or a property to a value, over time, and then goes on.
 
-    The run ends if the object that it changes is destroyed.
+    A newer tween of the same value takes it over, and this run still goes on at its time. The run
+    ends if the object that it changes is destroyed.
     """
-    builder, first = site.builder, target.get()
-    elapsed, is_first = Slot(fixed(site, 0.0), "elapsed"), Slot(fixed(site, True))
+    builder, first, put = site.builder, target.get(), _take_over(site, target)
+    elapsed, has_waited = Mutable(fixed(site, 0.0), "elapsed"), Mutable(fixed(site, False))
     with when(seconds > 0), builder.loop():
-        _next_frame(site, is_first)
-        with when(~target.exists()):
-            builder.python("raise {0}", (boxing.external(RunEnded),))
+        _next_frame(site, has_waited)
+        (~target.exists()).is_an_error("", Cause.ENDED)
         elapsed.set(elapsed.get() + real.select(real_delta(site), delta(site)))
         break_if(elapsed.get() >= seconds - TOLERANCE)
-        target.set(maths.lerp(first, to, ease(elapsed.get() / seconds, curve)))
-    target.set(to)
+        put(maths.lerp(first, to, ease(elapsed.get() / seconds, curve)))
+    put(to)
+
+
+def _take_over(site: CallSite, target: Target) -> Callable[[Value], None]:
+    """Claims each part of the target. Gives what writes those that no newer tween has claimed."""
+    begun = state.Now.column("tweens_begun")
+    store(begun, None, ticket := load(site.builder, begun).plus(1))
+    claims = target.claims()
+    for claim in claims:
+        claim.set(ticket)
+
+    def put(value: Value) -> None:
+        owned = [claim.get() == ticket for claim in claims]
+        with when(reduce(operator.or_, owned)):
+            result = Mutable(value)
+            if len(owned) > 1:
+                with when(~reduce(operator.and_, owned)):
+                    parts = zip(owned, value.split(), target.get().split(), strict=True)
+                    lanes = lanes_of([is_owned.select(new, old) for is_owned, new, old in parts])
+                    result.set(Value(site.builder, value.type, lanes))
+            target.set(result.get())
+
+    return put

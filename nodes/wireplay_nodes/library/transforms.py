@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from wireplay_engine.transform import TRANSFORM_COLUMNS
-from wireplay_graphs.ir import boxing
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.values import Slot, Value, load, store, when
+from wireplay_graphs.ir.hosting import (
+    get_attribute,
+    set_attribute,
+)
+from wireplay_graphs.ir.values import Mutable, Value, load, store, when
 from wireplay_graphs.registry import Effect
-from wireplay_nodes.inlining import Float, Object, Vector, each_part, inline, vector
+from wireplay_nodes.binding.inlining import Float, Object, Vector, each_part, inline, vector
 from wireplay_nodes.library import vectors
-from wireplay_nodes.references import OBJECT, OBJECTS
+from wireplay_nodes.running.references import OBJECT, OBJECTS
 
 PARENT = Column(OBJECTS, "parent", "int")
 _BLEND_STEP = Column(OBJECTS, "blend_step", "int")
@@ -66,7 +69,7 @@ def scale(self: Object) -> Vector:
 
 
 def _turned(offset: Any, degrees: Any) -> Any:
-    result = Slot(offset)
+    result = Mutable(offset)
     with when(degrees != 0):
         result.set(vectors.rotate(offset, degrees))
     return result.get()
@@ -113,21 +116,20 @@ class _InWorld:
     to_local: Callable[[Any, Value], Any]
 
     def get(self, target: Value, local: Any) -> Any:
-        builder, result = target.builder, Slot(local)
+        builder, result = target.builder, Mutable(local)
         parent = load(builder, PARENT, OBJECT.row(target))
         with when(parent != 0):
             with when(load(builder, PARENT, parent) == 0):
                 result.set(self.to_world(local, parent))
             with builder.otherwise():
-                template, operands = f"{{0}}.{self.name}", (boxing.box(target),)
-                result.set(boxing.from_python(builder, local.type, template, operands, pure=True))
+                result.set(get_attribute(target, self.name, local.type))
         return result.get()
 
     def set(self, target: Value, value: Value) -> None:
-        builder, local = target.builder, Slot(value)
+        builder, local = target.builder, Mutable(value)
         parent = load(builder, PARENT, OBJECT.row(target))
         with when((parent != 0) & (load(builder, PARENT, parent) != 0)):
-            builder.python(f"{{0}}.{self.name} = {{1}}", (boxing.box(target), boxing.box(value)))
+            set_attribute(target, self.name, value)
         with builder.otherwise():
             with when(parent != 0):
                 local.set(self.to_local(value, parent))
@@ -151,19 +153,33 @@ _SCALE = _InWorld(
 )
 
 
-@inline("object/world_position", is_property=True, is_member=True, assign=_POSITION.set)
+@inline(
+    "object/world_position",
+    is_property=True,
+    is_member=True,
+    assign=_POSITION.set,
+    same_value_as="position",
+)
 def world_position(self: Object) -> Vector:
     """Where it is in the scene."""
     return _POSITION.get(self, position(self))
 
 
-@inline("object/world_rotation", is_property=True, is_member=True, assign=_ROTATION.set)
+@inline(
+    "object/world_rotation",
+    is_property=True,
+    is_member=True,
+    assign=_ROTATION.set,
+    same_value_as="rotation",
+)
 def world_rotation(self: Object) -> Float:
     """The way that it faces in the scene, in degrees clockwise. Mirrored parents count."""
     return _ROTATION.get(self, rotation(self))
 
 
-@inline("object/world_scale", is_property=True, is_member=True, assign=_SCALE.set)
+@inline(
+    "object/world_scale", is_property=True, is_member=True, assign=_SCALE.set, same_value_as="scale"
+)
 def world_scale(self: Object) -> Vector:
     """Its scale times that of all its parents."""
     return _SCALE.get(self, scale(self))

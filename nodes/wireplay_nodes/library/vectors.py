@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wireplay_nodes.inlining import Float, Vector, each_part, inline, vector
+from wireplay_nodes.binding.inlining import Float, Vector, each_part, inline, vector
 from wireplay_nodes.library import maths
 
 

@@ -1,7 +1,7 @@
 """Text on its way to the screen."""
 
 from wireplay_engine.rendering.typesetting import markup
-from wireplay_nodes.declaring import built_in
+from wireplay_nodes.binding.declaring import built_in
 
 
 @built_in("string/escape_markup")

@@ -12,8 +12,10 @@ from wireplay_engine.component import Component
 from wireplay_graphs import types
 from wireplay_graphs.conversion import to_text
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Registry
-from wireplay_nodes import catalog, components, references
+from wireplay_nodes import catalog
+from wireplay_nodes.binding import components
 from wireplay_nodes.manual.probing import has_native_form
+from wireplay_nodes.running import references
 
 FILE = Path("docs/nodes.md")
 
@@ -32,7 +34,7 @@ Signal outputs are in braces; write only those you need. The marks are:
 | *action* | Needs a statement of its own, or the whole right side of `let`, `=` or `return` |
 | *waits* | An action that goes on in a later frame |
 | *set* | A property that can be assigned |
-| *native* | Has a form in machine code, if its strings are literals. Other nodes run in Python. |
+| *native* | Needs no Python, if names are written out. Any other node is one call into Python. |
 """
 
 _SWITCH = (

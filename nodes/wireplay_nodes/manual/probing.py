@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from wireplay_graphs import types
-from wireplay_graphs.ir import boxing, code
+from wireplay_graphs.ir import code
 from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.values import Slot, Value, constant, scalar
-from wireplay_graphs.registry import Declaration, Effect
-from wireplay_nodes.references import GraphType
+from wireplay_graphs.ir.values import Value, constant, scalar
+from wireplay_graphs.lowering import storage
+from wireplay_graphs.lowering.targets import Cells
+from wireplay_graphs.registry import Declaration, Parameter, Passing
+from wireplay_nodes.running.references import GraphType
 
 _SAMPLE_TEXT = "white"  # it will do as a tag, an action and a colour
 
@@ -21,7 +23,6 @@ class _Site:
         self.builder = Builder(code.Function("probe"))
         self.result_type = result_type
         self.object_row = scalar(self.builder, code.OBJECT_ROW)
-        self.depth = scalar(self.builder, code.DEPTH)
 
     def sample(self, kind: types.Type) -> Value:
         if kind.name == types.STRING.name:
@@ -29,11 +30,22 @@ class _Site:
         kind = types.TypeOf(GraphType("", "")) if isinstance(kind, types.TypeOf) else kind
         return Value(self.builder, kind, tuple([code.Register(lane.kind) for lane in kind.lanes]))
 
-    def instance(self) -> Value:
-        return self.sample(types.ANY)
+    def place(self, kind: types.Type) -> Cells:
+        return Cells(self.builder, kind, storage.columns_for("", "", kind))
+
+    def argument(self, parameter: Parameter) -> Any:
+        kind = _settled(parameter.type)
+        if parameter.passing is Passing.PLACE:
+            return self.place(kind)
+        return (
+            (lambda: self.sample(kind)) if parameter.passing is Passing.LAZY else self.sample(kind)
+        )
+
+    def instance(self) -> tuple[str, Value]:
+        return "", scalar(self.builder, code.ROW)
 
     def memory(self, name: str, kind: types.Type) -> Any:
-        return Slot(boxing.zero_of(self.builder, kind))
+        return self.place(kind)
 
     def fire(self, output: str, *values: Value) -> None:
         pass
@@ -42,11 +54,18 @@ class _Site:
         pass
 
 
+def _settled(kind: types.Type) -> types.Type:
+    """With `int` for whatever may be any type."""
+    if isinstance(kind, types.ListOf):
+        return types.ListOf(_settled(kind.item))
+    if isinstance(kind, types.MapOf):
+        return types.MapOf(_settled(kind.key), _settled(kind.value))
+    return types.INT if isinstance(kind, types.Variable) or kind is types.ANY else kind
+
+
 def has_native_form(node: Declaration) -> bool:
     """Whether its usual path needs no Python."""
-    if node.effect is Effect.WAITS:
-        return False
-    site = _Site(node.result)
-    node.build(site, [site.sample(parameter.type) for parameter in node.parameters])
-    calls_out = any(isinstance(each, code.Python) for each in site.builder.block)
-    return not calls_out
+    site = _Site(_settled(node.result))
+    node.build(site, [site.argument(parameter) for parameter in node.parameters])
+    calls = (each for each in site.builder.block if isinstance(each, code.HostCall))
+    return all(it.function.native and it.function.native(it.function) for it in calls)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Variable
-from wireplay_graphs.compiler import storage
+from wireplay_graphs.lowering import storage
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import did_you_mean
-from wireplay_nodes.instance import checked_argument
-from wireplay_nodes.running.linking import LinkedModule
+from wireplay_nodes.running.instance import checked_argument
+from wireplay_nodes.running.tiers import Linked
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Library
-    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.binding.graph import Library
+    from wireplay_nodes.running.runtime import Runtime
 
 
 class Globals:
@@ -23,7 +23,11 @@ class Globals:
         self._runtime = runtime
         self.declared: dict[str, tuple[Variable, Callable[..., Any]]] = {}
 
-    def declare(self, variable: Variable, set_first_value: Callable[..., Any]) -> None:
+    def declare_those_of(self, linked: Linked) -> None:
+        for variable, function in linked.compiled.program.shared:
+            self._declare(variable, linked.python[function])
+
+    def _declare(self, variable: Variable, set_first_value: Callable[..., Any]) -> None:
         """A global that the scene already has, with this type, keeps its value."""
         known = self.declared.get(variable.name) if variable.kind is Kind.GLOBAL else None
         if variable.kind is Kind.GLOBAL:
@@ -42,17 +46,18 @@ class Globals:
             self._start(set_first_value)
 
     def _variable(self, library: Library | None, name: str) -> Variable:
-        if name not in self.declared and library and (module := library.global_module(name)):
-            LinkedModule(self._runtime, module)
+        if name not in self.declared and library and (code := library.global_code(name)):
+            self.declare_those_of(self._runtime.tiers.link(code))
         if name not in self.declared:
             known = [*self.declared, *(library.workspace.global_names() if library else ())]
             raise AttributeError(f"there is no global `{name}`{did_you_mean(name, known)}")
         return self.declared[name][0]
 
-    def get(self, library: Library | None, name: str) -> Any:
+    def get(self, library: Library | None, name: str, only_looks: bool = False) -> Any:
         """`library` is searched for one that no loaded graph has used yet."""
         variable, runtime = self._variable(library, name), self._runtime
-        lanes = (runtime.column(each).cells[0] for each in storage.variable_columns(variable))
+        read = runtime.heap.look if only_looks else runtime.heap.read
+        lanes = (read(runtime.column(each), 0) for each in storage.variable_columns(variable))
         return conversion.from_lanes(variable.type, lanes, runtime)
 
     def set(self, library: Library | None, name: str, value: Any) -> None:
@@ -60,4 +65,4 @@ class Globals:
         value = checked_argument(name, variable.type, value, runtime)
         lanes = conversion.to_lanes(variable.type, value, runtime)
         for column, lane in zip(storage.variable_columns(variable), lanes, strict=True):
-            runtime.column(column).cells[0] = lane
+            runtime.heap.write(runtime.column(column), 0, lane)

@@ -7,11 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine import columns
-from wireplay_graphs.compiler.python_source import PythonModule
+from wireplay_graphs.backends.python.printer import PythonModule
 from wireplay_graphs.ir.code import Column, Function
 
 if TYPE_CHECKING:
-    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.running.runtime import Runtime
 
 
 def follow(
@@ -33,15 +33,16 @@ def follow(
 
 class LinkedModule:
     def __init__(self, runtime: Runtime, module: PythonModule) -> None:
-        self._module = module
+        self._module, names = module, module.names
         self._globals: dict[str, Any] = module.namespace() | {
-            "host": runtime,
-            "scene": runtime.scene,
+            "VALUES": runtime.heap.values,
+            "put": runtime.heap.put,
+            "FUNCTIONS": runtime.functions.callables,
         }
+        self._globals |= {name: kind.provide(runtime) for kind, name in names.provided.items()}
+        self._globals |= {name: runtime.number_of(it) for name, it in names.numbers.items()}
         follow(runtime, module.columns, self._bind)
         exec(module.code, self._globals)
-        for variable, function in module.program.shared:
-            runtime.globals.declare(variable, self[function])
 
     def _bind(self, column: Column, stored: columns.Column) -> None:
         self._globals[self._module.columns[column]] = stored.cells

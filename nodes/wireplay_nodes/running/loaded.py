@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from wireplay_engine.columns import Column
 from wireplay_engine.component import GONE, Component
-from wireplay_engine.update_set import VACANT, Slot
+from wireplay_engine.update_set import VACANT, Runner, Slot
+from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Event, Variable
-from wireplay_graphs.compiler import storage
-from wireplay_graphs.compiler.entries import RunKind
+from wireplay_graphs.ir import code
+from wireplay_graphs.lowering import storage
+from wireplay_graphs.lowering.entries import Entry
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.registry import REQUIRED, RootKind
-from wireplay_nodes.instance import Instance, checked_argument
-from wireplay_nodes.running.linking import LinkedModule
+from wireplay_nodes.running import failures
+from wireplay_nodes.running.instance import Instance, checked_argument
 from wireplay_nodes.running.reloading import reload
-from wireplay_nodes.running.runs import without_waiting
+from wireplay_nodes.running.tiers import Linked
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-    from wireplay_nodes.running.tiers import GraphRunner
-    from wireplay_nodes.runtime import Runtime
+    from wireplay_nodes.binding.graph import Graph
+    from wireplay_nodes.running.runtime import Runtime
 
 _END = Slot()
 _END.runner = VACANT
@@ -32,7 +35,9 @@ class Loaded:
         self.runtime = runtime
         self.kind = kind = graph.kind
         self.table = runtime.tables[kind.table]
-        self.instances = runtime.column(storage.instances(graph.unit))
+        self.row = runtime.tables["graphs"].allocate(self)
+        self.members = runtime.column(storage.member(graph.unit))
+        self.events: dict[str, Event] = {}
         self.active = runtime.column(storage.active(graph.unit))
         self.objects = runtime.column(kind.column("object", "int"))
         self.first = runtime.column(kind.first_on_object)
@@ -45,23 +50,27 @@ class Loaded:
         for name, (variable, columns) in program.variables.items():
             self.variables[name] = variable, [runtime.column(column) for column in columns]
             for column, stored in zip(columns, self.variables[name][1], strict=True):
-                if repr(stored.default) != repr(column.default):
-                    self.table.set_default(stored, column.default)
-        module = LinkedModule(runtime, graph.python)
-        self.initialise = module[program.initialise] if program.initialise else None
-        self.entries: dict[str, Callable[..., Any]] = {}
-        self.heard: dict[str, Callable[..., Any]] = {}
-        self.events: dict[str, tuple[Event, Callable[..., Any]]] = {}
-        self.runners: dict[str, GraphRunner] = {}
-        self._funcs: dict[str, tuple[Callable[..., Any], bool]] = {}
+                if repr(stored.default) != repr(default := runtime.default_of(column)):
+                    self.table.set_default(stored, default)
+        self.linked = linked = runtime.tiers.link(graph.compiled)
+        runtime.globals.declare_those_of(linked)
+        self.has_members, self.initialise = program.has_members, program.initialise
+        for event in self.events.values():
+            runtime.events.set_handler(self, event, 0)
+        self.events = {}
+        self.heard: dict[str, Entry] = {}
+        self.runners: dict[str, Runner] = {}
+        self._funcs: dict[str, Linked] = {}
         for name, entry in program.entries.items():
-            self.entries[name] = function = module[entry.function]
-            if entry.per_frame:
-                self.runners[name] = runtime.tiers.new_runner(graph, entry, function)
+            export = linked.exports[entry.function]
+            if export.runner is not None:
+                self.runners[name] = export.runner
             elif not isinstance(entry.trigger, RootKind):
-                self.events[name] = entry.trigger, function
+                self.events[name] = entry.trigger
+                runtime.events.set_handler(self, entry.trigger, export.number)
             elif not entry.trigger.is_lifecycle:
-                self.heard[name] = function
+                self.heard[name] = entry
+        self.rosters = [runtime.events.roster_of(event) for event in self.events.values()]
 
     @property
     def everyone(self) -> list[Instance]:
@@ -75,12 +84,33 @@ class Loaded:
 
     def run_root(self, instance: Instance, name: str, arguments: tuple[Any, ...]) -> None:
         if (runner := self.runners.get(name)) is not None:
-            slot = Slot()
-            slot.row, slot.object_row = instance._row, instance._component.game_object._row
+            self.runtime.enter(self._run_one_slot, runner, instance)
+        elif entry := self.graph.program.entries.get(name):  # a reloaded graph may have lost it
+            self.run_entry(instance, entry, arguments)
+
+    def _run_one_slot(self, runner: Runner, instance: Instance) -> None:
+        functions, slot = self.runtime.functions, Slot()
+        slot.row, slot.object_row = instance._row, instance._component.game_object._row
+        if functions.core is not None and functions.is_native[runner.code]:
+            table = np.array([runner.code, slot.row, slot.object_row], np.int32)
+            functions.core.run(runner.code, table.__array_interface__["data"][0], 0, 1)
+        else:
             slot.runner, slot.next = runner, _END
-            self.runtime.with_own_fuel(runner.run, slot, _END)
-        elif name in self.entries:  # a reloaded graph may have lost it
-            self.runtime.call(instance, self.entries[name], arguments)
+            runner.run(slot, _END)
+
+    def run_entry(self, instance: Instance, entry: Entry, arguments: tuple[Any, ...]) -> None:
+        runtime, lanes = self.runtime, []
+        try:
+            for parameter, value in zip(entry.parameters, arguments, strict=False):
+                lanes += conversion.to_lanes(parameter.type, value, runtime)
+            if len(arguments) < entry.values_read:
+                raise TypeError(f"`on {entry.name}` needs more values than it was given")
+        except Exception as error:
+            failures.add_sites(error, [entry.site])
+            runtime.fail(error, instance)
+            return
+        lanes += [code.zero(it.kind).value for it in entry.function.parameters[3 + len(lanes) :]]
+        runtime.call(instance, self.linked[entry.function], *lanes)
 
     def call_func(
         self, instance: Instance, name: str, arguments: tuple[Any, ...], named: Mapping[str, Any]
@@ -98,18 +128,23 @@ class Loaded:
         for key, parameter in parameters.items():
             if key not in values and parameter.default is REQUIRED:
                 raise TypeError(f"`{name}` also needs `{key}`")
+        runtime, lanes = self.runtime, []
+        for key, parameter in parameters.items():
+            lanes.append(key in values)
+            if key in values:
+                lanes += conversion.to_lanes(parameter.type, values[key], runtime)
+            else:
+                lanes += [code.zero(lane.kind).value for lane in parameter.type.lanes]
         if name not in self._funcs:
-            module = self.graph.func_module(name)
-            caller = module.program.caller
-            assert caller is not None
-            self._funcs[name] = LinkedModule(self.runtime, module)[caller], caller.waits
-        function, waits = self._funcs[name]
-        fixed = (instance._row, instance._component.game_object._row, 0, values)
-        steps = function(*fixed) if waits else without_waiting(function, fixed)
-        runtime = self.runtime
-        return runtime.with_own_fuel(
-            runtime.runs.begin, steps, instance, RunKind(name, waits)
-        ).result
+            self._funcs[name] = runtime.tiers.link(self.graph.func_code(name))
+            runtime.globals.declare_those_of(self._funcs[name])
+        linked, result = self._funcs[name], self.graph.funcs[name].result
+        assert linked.compiled.program.main is not None
+        fixed = instance._row, instance._component.game_object._row, 0
+        outcome = runtime.enter(linked[linked.compiled.program.main], *fixed, *lanes)
+        if result.lanes and outcome[0]:
+            return conversion.from_lanes(result, iter(outcome[1:]), runtime)
+        return None
 
     def reload(self, graph: Graph) -> None:
         """Every instance runs the new graph from now. Runs that are waiting finish as they were."""

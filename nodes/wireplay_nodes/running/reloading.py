@@ -5,23 +5,34 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine import hooks
-from wireplay_graphs.compiler import storage
+from wireplay_graphs.lowering import storage
+from wireplay_graphs.machine import runs
 from wireplay_graphs.model import Kind
 
 if TYPE_CHECKING:
-    from wireplay_nodes.graph import Graph
-    from wireplay_nodes.instance import Instance
+    from wireplay_nodes.binding.graph import Graph
+    from wireplay_nodes.running.instance import Instance
     from wireplay_nodes.running.loaded import Loaded
 
 
 def reload(loaded: Loaded, graph: Graph) -> None:
     old_graph, old_variables, everyone = loaded.graph, loaded.variables, loaded.everyone
     old_defaults = {
-        name: [column.default for column in columns] for name, (_, columns) in old_variables.items()
+        name: [column.default for column in columns]
+        for name, (_, columns) in old_graph.program.variables.items()
     }
-    for runner in loaded.runners.values():
-        loaded.runtime.tiers.retire(runner)
+    members = loaded.runtime.members
+    for instance in everyone:
+        members.set_hearing(instance, False)
     loaded._link(graph)
+    for instance in everyone:
+        if instance._member:
+            members.set_hearing(instance, instance._component._active)
+        elif loaded.has_members:
+            members.add(instance)
+    for name, column in loaded.table.columns.items():
+        if name.startswith(storage.LIBRARY_ROW):  # so that the library's new version is loaded
+            column.array[:] = 0
     # A column's name holds the variable's name and type.
     kept = {
         name
@@ -44,10 +55,10 @@ def _carry_variables_over(
     for name, (variable, columns) in loaded.variables.items():
         # A prop that nothing has changed follows its default.
         follows = variable.kind is Kind.PROP and name in constants and name in old_constants
-        values = [column.cells[row] for column in columns]
+        values = [loaded.runtime.heap.look(column, row) for column in columns]
         if name not in kept or (follows and values == old_defaults[name]):
             for column in columns:
-                column.cells[row] = column.default
+                column.cells[row] = column.default or 0
     if loaded.initialise is not None and instance._given is None:
         instance._given = set(kept)
         loaded.runtime.scene._callbacks.prepare.append(instance)
@@ -61,8 +72,8 @@ def _carry_state_over(instance: Instance, old_graph: Graph) -> None:
     old_number = instance._cells(storage.state(old_unit))[row]
     name = old_unit.states.choices[old_number - 1] if old_number else ""
     number = unit.states.indexes.get(name, -1) + 1
-    if old_number and not number:
-        instance._loaded.runtime.leave_state(instance)
+    if old_number and not number and instance._member:
+        runs.leave_state(instance._loaded.runtime.machine, instance._member)
     if not number and unit.states.choices and (old_number or instance._component._started):
         number = 1
     instance._cells(storage.state(unit))[row] = number

@@ -7,13 +7,11 @@ from typing import Any
 
 from wireplay_engine.scene import Scene
 from wireplay_graphs import types
-from wireplay_graphs.checking.unit import DeclaredRecord, Root
-from wireplay_graphs.compiler.lowering import Lowering
-from wireplay_graphs.compiler.python_source import print_python
-from wireplay_graphs.conversion import checked
-from wireplay_graphs.model import Kind
-from wireplay_nodes.running.linking import LinkedModule
-from wireplay_nodes.runtime import Runtime
+from wireplay_graphs.checking.unit import DeclaredRecord
+from wireplay_graphs.conversion import checked, from_lanes
+from wireplay_graphs.lowering.program import Lowering
+from wireplay_nodes.running.compiled import Compiled
+from wireplay_nodes.running.runtime import Runtime
 
 
 class FieldDefaults:
@@ -38,11 +36,12 @@ class FieldDefaults:
             }
         if not record.optional_fields:
             return {}
-        # The caller of a func with these parameters adds each default to the arguments.
-        unit, node, _ = record.optional_fields[0].default
-        func = Root(unit, node, "defaults", Kind.FUNC, record.optional_fields)
-        program = Lowering(unit, record.registry).one_func(func)
-        assert program.caller is not None
-        arguments: dict[str, Any] = {}
-        LinkedModule(self._runtime, print_python(program))[program.caller](0, 0, 0, arguments)
-        return arguments
+        runtime, fields = self._runtime, record.optional_fields
+        unit, node, _ = fields[0].default
+        program = Lowering(unit, record.registry).defaults(node, fields)
+        assert program.main is not None
+        linked = runtime.tiers.link(Compiled(program, stays_in_python=True))
+        runtime.globals.declare_those_of(linked)
+        outcome = linked[program.main](0, 0, 0)
+        lanes = iter(outcome if len(program.main.results) > 1 else (outcome,))
+        return {field.name: from_lanes(field.type, lanes, runtime) for field in fields}

@@ -29,6 +29,7 @@ class Reader:
         self, key: str, field_defaults: Callable[[types.Record], Mapping[str, Any]]
     ) -> None:
         self.problem_count = 0
+        self.is_of_another_type = False  # as a whole, so that `read` gave the default
         self._problems: list[str] = []
         self._key = key
         self._field_defaults = field_defaults
@@ -47,6 +48,7 @@ class Reader:
             if kind is types.INT and type(stored) is float:
                 self._note(f"{error}; write the default of `saved` as {default}.0")
             else:
+                self.is_of_another_type = True
                 self._note(f"{error}, so the default is used")
             return default
 

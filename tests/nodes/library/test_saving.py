@@ -45,9 +45,10 @@ def test_a_value_comes_back_in_a_later_run(value, default, tmp_path):
 
 @pytest.mark.parametrize("default", ["1", "0.5", "true", "vec2(1, 2)", "[1]", "Mode.Hard"])
 @pytest.mark.parametrize("stored", ['"text"', '["a", "b"]', '{"x": 1}'])
-def test_a_value_of_another_type_is_reported_and_gives_the_default(stored, default, tmp_path):
-    body = f'save("k", {stored}); log(saved("k", {default}) == {default})'
-    lines, (error,) = run_in(tmp_path, body)
+def test_another_type_gives_the_default_and_is_reported_in_a_later_run(stored, default, tmp_path):
+    reading = f'log(saved("k", {default}) == {default})'
+    assert run_in(tmp_path, f'save("k", {stored}); {reading}') == (["true"], [])
+    lines, (error,) = run_in(tmp_path, reading)
     assert lines == ["true"] and error.startswith('"k"') and "was saved as" in error
 
 

@@ -13,8 +13,8 @@ from wireplay import Assets, Audio, Camera, Color, Crowd, Input, Particles, Spri
 from wireplay.testing import Game
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.sprite import FLASH_COLUMNS
-from wireplay_nodes import catalog, references
-from wireplay_nodes.manual.probing import has_native_form
+from wireplay_nodes import catalog
+from wireplay_nodes.running import references
 
 REGISTRY = catalog.standard_registry()
 TYPE_NAMES = {bool: "bool", int: "int", float: "float", Vec2: "vec2", Color: "color"}
@@ -42,7 +42,7 @@ def native_text(*case):
 def test_on_both_tiers(case, tier):
     stage = Stage(tier=tier)
     scene, controls = stage.scene, stage.scene.services[Input]
-    scene.time_scale, stage.runtime.tiers.samples_every_pass = 0.5, True
+    scene.time_scale = 0.5
     thing = scene.create_object("Thing", position=(3, 4))
     other = scene.create_object("Other", position=(6, 8), rotation=90, scale=(2, 2))
     other.tags = ["foe"]
@@ -59,10 +59,7 @@ def test_on_both_tiers(case, tier):
     stage.tick()
     assert stage.errors == []
     assert instance.result == pytest.approx(case[-1], abs=1e-12)
-    (runner,) = stage.runtime.tiers.runners.values()
-    runner.bails.clear()  # a crowd's grid is first built from Python
-    stage.tick()
-    assert (runner.is_native, dict(runner.bails)) == (tier == "native", {})
+    assert (instance._loaded.linked.is_native, stage.host_calls()) == (tier == "native", {})
 
 
 @pytest.mark.parametrize("tier", ["python", "native"])
@@ -90,12 +87,13 @@ def logged_text(body):
     return f"global total = 1\nfunc nap() {{ wait(9) }}\non start {{ {body} }}"
 
 
+@pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("body", "expected"), LOGGED, ids=[body[:50] for body, _ in LOGGED])
-def test_what_is_logged(body, expected, tmp_path):
+def test_what_is_logged(body, expected, tier, tmp_path):
     spot = {"id": 1, "name": "Spot", "x": 0, "y": 0, "width": 10, "height": 10}
     write_map(tmp_path, ["#.m"], objects=[spot])
     files = {"main.scene": WORLD, "case.graph": logged_text(body), "dot.prefab": "object Dot {}"}
-    game = Game(write_project(tmp_path, files))
+    game = Game(write_project(tmp_path, files), tier=tier)
     game.step(6)
     assert "|".join(game.log) == expected
     game.close()
@@ -248,7 +246,6 @@ def test_every_field_is_written_and_read(python, tier):
     stage, name = Stage(tier=tier), python.__name__
     component = stage.scene.create_object(active=False).add_component(python)
     fields = [it for it in REGISTRY if it.category == f"components/{name}" and is_field(it)]
-    fields = [it for it in fields if tier == "python" or has_native_form(it)]
     samples = {node.name: sample_for(node, component) for node in fields}
     steps = "".join(
         f"it.{field} = {text}; same += int(it.{field} == {text})\n"
@@ -272,7 +269,6 @@ def test_no_node_is_without_a_case():
     missing = [
         f"{node.path}({', '.join(pin.type.name for pin in node.parameters)})"
         for node in REGISTRY
-        if not is_field(node)
-        and id(node) not in (native if has_native_form(node) else native | rest)
+        if not is_field(node) and id(node) not in native | rest
     ]
     assert missing == [], "add a case to tests/support/node_cases.py"

@@ -33,7 +33,7 @@ from wireplay_engine.input.service import Input
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import Source
 from wireplay_graphs.text.parser import parse_model
-from wireplay_nodes.graph import Graph
+from wireplay_nodes.binding.graph import Graph
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 A = """\
@@ -410,8 +410,8 @@ def test_every_graph_of_the_examples_can_be_instrumented():
         for path in sorted(settings.parent.rglob("*.graph")):
             plain = project.graph(path.relative_to(settings.parent).as_posix())
             twin = Graph(plain.library, plain.unit, probe)
-            assert twin.python.code and (
-                not twin.program.entries or ".reach(" in twin.python.source
+            assert twin.compiled.python.code and (
+                not twin.program.entries or ".reach(" in twin.compiled.python.source
             )
         project.modules.close()
 

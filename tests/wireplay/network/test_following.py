@@ -10,7 +10,7 @@ from wireplay import Assets, Body, GraphError, Network, Shape, Text, Vec2, parse
 from wireplay.network.messages import Snapshot
 from wireplay.project.project import Project, assets_of
 from wireplay.testing import Game
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 
 def thing(graph, more=""):
@@ -179,7 +179,7 @@ def test_states_and_sync_events_follow(tmp_path):
     """
     with table_for(tmp_path, thing(graph)) as table:
         client = table.join()
-        table.scene.services[Runtime].emit_from_python("quiet")
+        table.scene.services[Runtime].events.emit("quiet")
         table.until(lambda: len(client.log) == 3)
         assert client.log == ["left", "entered", "boom (1.0, 2.0) Thing Wild"]
         assert table.log == ["wild"]

@@ -1,6 +1,7 @@
 """Whatever one side sends, only that connection ends, and with a reason."""
 
 import gc
+import math
 import random
 import re
 import socket
@@ -22,6 +23,7 @@ from wireplay.network.messages import (
     decode,
     encode,
 )
+from wireplay_nodes.running.runtime import Runtime
 
 
 def plays_on(table, client):
@@ -175,7 +177,9 @@ def test_memory_stays_flat(tmp_path):
         return tracemalloc.get_traced_memory()[0]
 
     with table_for(tmp_path) as table:
-        table.scene.tier = "python"  # or the compiler may start at any moment
+        table.scene.services[
+            Runtime
+        ].tiers._compiles_at = math.inf  # or the compiler may start at any moment
         misbehave()
         tracemalloc.start()
         try:

@@ -7,7 +7,7 @@ from wireplay.recording.frames import Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.timeline import Timeline
 from wireplay.reloading.versions import frozen, with_texts
-from wireplay_nodes.instance import instances_on
+from wireplay_nodes.running.instance import instances_on
 
 DOUBLING = {"walker.graph": WALKER.replace("steps += 1", "steps += 2 if steps >= 30 else 1")}
 

@@ -53,7 +53,7 @@ def test_every_instance_runs_the_edit_from_the_next_frame_and_start_does_not_rer
     game.step()
     assert [game.graph(it).n for it in ("A", "B", spawned)] == [14, 14, 11]
     assert game.log == ["start"] * 3
-    assert game.graph("A")._loaded.runners["update"].is_native == (game.scene.tier == "native")
+    assert game.graph("A")._loaded.linked.is_native == (game.scene.tier == "native")
     game.save({"a.graph": COUNTER})
     game.step()
     assert game.graph("A").n == 15

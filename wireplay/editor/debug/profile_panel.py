@@ -13,7 +13,7 @@ from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
-from wireplay_nodes.profiling import Profile, RootCost
+from wireplay_nodes.running.profiling import HostCost, Profile, RootCost
 
 if TYPE_CHECKING:
     from wireplay_engine.scene import Scene
@@ -34,6 +34,7 @@ class ProfilePanel(Panel):
         self._measured: tuple[Scene, Profile] | None = None
         self._phases: list[tuple[str, float]] = []
         self._roots: list[RootCost] = []
+        self._host_calls: list[HostCost] = []
         self._frames, self._first_frame, self._read_at = 0, 0, 0.0
 
     def update(self) -> None:
@@ -49,6 +50,7 @@ class ProfilePanel(Panel):
         if scene.time.frame > self._first_frame and monotonic() - self._read_at > _REFRESH_SECONDS:
             profile, self._read_at = self._measured[1], monotonic()
             self._phases, self._roots, self._frames = profile.phases, profile.roots, profile.frames
+            self._host_calls = profile.host_calls
 
     def close(self) -> None:
         if self._measured:
@@ -75,6 +77,8 @@ class ProfilePanel(Panel):
             _headers(("ms", 46), ("Runs", 58), ("Tier", 46), (title, 0))
             for cost in self._roots:
                 self._root(cost)
+            for number, call in enumerate(self._host_calls):
+                self._host_call(number, call)
             imgui.end_table()
         imgui.pop_style_var()
         imgui.same_line(0, 6)
@@ -92,16 +96,16 @@ class ProfilePanel(Panel):
         if why := "slower, as it is being debugged" if is_traced else cost.why:
             imgui.same_line()
             widgets.text(f"({why})", theme.WARNING if is_traced else theme.FAINT)
-        for number, (bail, share) in enumerate(() if is_traced else cost.bails):
-            imgui.table_next_row()
-            imgui.table_set_column_index(3)
-            imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.WARNING))
-            words = f"    {share:.2%} bail out at {bail}".replace("##", "# #")
-            is_clicked = imgui.selectable(f"{words}###{cost.file} {cost.root} {number}", False)[0]
-            imgui.pop_style_color()
-            widgets.mark(f"bail {cost.file} {number}")
-            if is_clicked and bail.site:
-                self.editor.later(partial(self._debugging.show_site, bail.site))
+
+    def _host_call(self, number: int, cost: HostCost) -> None:
+        _cells(f"{cost.seconds * 1000:.3f}", f"{cost.calls:.2f}")
+        widgets.text("call", theme.WARNING)
+        imgui.table_next_column()
+        words = str(cost).replace("##", "# #")
+        is_clicked = imgui.selectable(f"{words}###call {number}", False)[0]
+        widgets.mark(f"call {cost.name} {number}")
+        if is_clicked and cost.site:
+            self.editor.later(partial(self._debugging.show_site, cost.site))
 
 
 def _headers(*columns: tuple[str, int]) -> None:

@@ -22,7 +22,7 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.picture.parts import Box, Rect, around, grown
 from wireplay_graphs.problems import GraphError, Place, Problem
-from wireplay_nodes.instance import Instance
+from wireplay_nodes.running.instance import Instance
 
 if TYPE_CHECKING:
     from wireplay.editor.graph.document import GraphDocument

@@ -15,8 +15,8 @@ from wireplay.editor.debug import rows
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
-from wireplay_nodes.instance import Instance
-from wireplay_nodes.references import VEC2
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import VEC2
 
 _FIELD_FLAGS = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
 

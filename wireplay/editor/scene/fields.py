@@ -35,9 +35,9 @@ from wireplay_graphs.scenes.document import Document
 from wireplay_graphs.scenes.parser import parse_value
 from wireplay_graphs.text.printer import print_expression
 from wireplay_graphs.types import Type
-from wireplay_nodes.components import field_docs
-from wireplay_nodes.python_types import is_optional
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.binding.components import field_docs
+from wireplay_nodes.binding.python_types import is_optional
+from wireplay_nodes.running.references import ComponentType
 
 _BUILT_IN: dict[str, tuple[Any, str]] = {
     "position": (Vec2(0.0, 0.0), "Where it is, relative to its parent."),

@@ -7,7 +7,7 @@ from support.editor import headless_editor, real_editor
 from support.projects import write_project
 from wireplay.debugging.inspection import instances_of
 from wireplay.editor.debug.state import Debugging
-from wireplay_nodes.runtime import Runtime
+from wireplay_nodes.running.runtime import Runtime
 
 GRAPH = """\
 var coins = 0
@@ -135,19 +135,20 @@ def test_a_paused_game_replays_to_fill_in_the_pins(ui):
     see(ui, "pin Func earn.amount = 10")
 
 
-def test_a_bail_out_leads_to_its_node(tmp_path):
+def test_a_call_into_python_leads_to_its_node(tmp_path):
     pytest.importorskip("llvmlite")
     graph = GRAPH.replace("== 5", "% 2 == 0").replace("lives -= 1", 'self.name = "C"')
     with headless_editor(project(tmp_path, graph)) as ui:
         play_for(ui, 2)
         scene = ui.editor.session.scene
-        scene.tier, runtime = "native", scene.services[Runtime]
-        for loaded in runtime.by_table.values():
-            loaded.reload(loaded.graph)
+        runtime = scene.services[Runtime]
+        runtime.tiers._compiles_at = 0
+        for compiled in runtime.tiers.linked:
+            compiled.whole.settle()
         ui.click("tab Profile")
         ui.press("f6")
-        see(ui, "bail a.graph 0")
-        ui.click("bail a.graph 0")
+        see(ui, "call name 0")
+        ui.click("call name 0")
         assert [it.title for it in ui.editor.active.document.selection] == ["Set self.name"]
 
 

@@ -19,7 +19,7 @@ from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.syntax import is_plain_name
 from wireplay_graphs.types import Type
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 _PLACEMENT_DECIMALS = 4
 

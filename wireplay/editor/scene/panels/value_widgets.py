@@ -21,7 +21,7 @@ from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import Place
 from wireplay_graphs.types import Type
-from wireplay_nodes.references import ComponentType
+from wireplay_nodes.running.references import ComponentType
 
 SAME: Any = object()
 OBJECTS = "objects"  # what a drag from the hierarchy carries

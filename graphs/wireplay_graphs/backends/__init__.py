@@ -1,0 +1,1 @@
+"""Printers of the IR. They decide nothing about what a graph means."""

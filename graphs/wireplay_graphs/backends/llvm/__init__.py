@@ -1,0 +1,1 @@
+"""Prints the IR as LLVM IR, and turns that into machine code."""

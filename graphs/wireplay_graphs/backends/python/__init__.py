@@ -1,0 +1,1 @@
+"""Prints the IR as Python: the tier that is always there."""

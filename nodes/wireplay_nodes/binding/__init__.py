@@ -1,0 +1,1 @@
+"""Between Python and graphs: functions and components as nodes, and graphs as actions."""

@@ -1,0 +1,135 @@
+"""A component class's fields, properties, methods and hooks, as nodes and roots."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+
+from wireplay_engine.component import Component
+from wireplay_graphs import types
+from wireplay_graphs.ir.code import Column
+from wireplay_graphs.ir.hosting import get_attribute, set_attribute
+from wireplay_graphs.ir.values import Value
+from wireplay_graphs.registry import CallSite, Declaration, Effect, Parameter, Registry, RootKind
+from wireplay_graphs.types import Type
+from wireplay_nodes.binding import declaring
+from wireplay_nodes.binding.python_types import type_of
+from wireplay_nodes.running.references import ColumnComponentType, ComponentType, GameReference
+
+_FIELD_DOC = re.compile(r"^\s*(\w+): (.+)$", re.MULTILINE)
+
+
+def field_docs(python: type) -> dict[str, str]:
+    """The `name: what it is.` lines of a class's docstring and of those that it extends."""
+    found = (_FIELD_DOC.findall(vars(each).get("__doc__") or "") for each in python.__mro__[::-1])
+    return {name: text[0].upper() + text[1:] for pairs in found for name, text in pairs}
+
+
+@dataclass
+class _Attribute:
+    name: str
+
+    def _holder(self, holder: Value) -> Value:
+        assert isinstance(holder.type, GameReference)
+        holder.type.require(holder)
+        return holder
+
+    def get(self, site: CallSite, arguments: Sequence[Value]) -> Value:
+        return get_attribute(self._holder(arguments[0]), self.name, site.result_type)
+
+    def set(self, site: CallSite, arguments: Sequence[Value], value: Value) -> None:
+        holder = self._holder(arguments[0])
+        set_attribute(holder, self.name, declaring.checked_for(site.result_type, value))
+
+
+@dataclass
+class _Columns:
+    owner: ColumnComponentType
+    columns: list[Column]
+
+    def get(self, site: CallSite, arguments: Sequence[Value]) -> Value:
+        row = self.owner.row(arguments[0]).lane
+        lanes = tuple([site.builder.load(column, row) for column in self.columns])
+        return Value(site.builder, site.result_type, lanes)
+
+    def set(self, site: CallSite, arguments: Sequence[Value], value: Value) -> None:
+        row = self.owner.row(arguments[0]).lane
+        for column, lane in zip(self.columns, value.lanes, strict=True):
+            site.builder.store(column, row, lane)
+
+
+def attribute(
+    category: str, owner: GameReference, name: str, kind: Type, doc: str, settable: bool
+) -> Declaration:
+    """A node that reads, and perhaps writes, a Python attribute."""
+    access: _Attribute | _Columns = _Attribute(name)
+    if isinstance(owner, ColumnComponentType) and name in owner.python._column_fields:
+        stored = owner.python._column_fields[name]
+        access = _Columns(owner, [owner.column(lane, stored.kind) for lane in stored.lanes])
+    return Declaration(
+        f"{category}/{name}",
+        doc,
+        (Parameter("self", owner),),
+        kind,
+        access.get,
+        assign=access.set if settable else None,
+        is_property=True,
+        is_member=True,
+    )
+
+
+def members(registry: Registry, owner: ComponentType) -> Iterator[Declaration]:
+    """Whatever has a type that graphs lack is left out, and the registry is told why."""
+    python, category = owner.python, f"components/{owner.name}"
+    docs = field_docs(python)
+    for name, annotation in python._info.types.items():
+        if _is_value(kind := type_of(registry, annotation)):
+            assert kind is not None
+            yield attribute(category, owner, name, kind, docs.get(name, ""), True)
+        else:
+            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
+    for name in dir(python):
+        if name.startswith(("_", "on_")) or hasattr(Component, name) or name in python._info.types:
+            continue
+        member = inspect.getattr_static(python, name)
+        if isinstance(member, property) and member.fget is not None:
+            kind = type_of(registry, declaring.annotation_of(member.fget, "return"))
+            if kind is not None and _is_value(kind):
+                doc = inspect.cleandoc(member.__doc__ or "")
+                yield attribute(category, owner, name, kind, doc, member.fset is not None)
+            else:
+                registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
+        elif isinstance(member, FunctionType) and member.__name__ == name:
+            effect = Effect.PURE if getattr(member, "is_pure", False) else Effect.ACTION
+            effect = Effect.WAITS if inspect.isgeneratorfunction(member) else effect
+            spec = declaring.NodeSpec(f"{category}/{name}", effect, options={"is_member": True})
+            try:
+                yield declaring.declare(registry, member, spec, owner)
+            except declaring.NodeError as error:
+                registry.unusable[f"{owner.name}.{name}"] = str(error)
+        elif not callable(member):
+            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
+
+
+def _untyped(owner: ComponentType, name: str) -> str:
+    fix = "annotate it with a type that graphs have, such as float, Vec2 or list[int]"
+    return f"graphs cannot use `{owner.name}.{name}`: {fix}"
+
+
+def _is_value(kind: Type | None) -> bool:
+    return kind not in (None, types.NOTHING, types.ANY)
+
+
+def root_kinds(registry: Registry, python: type[Component]) -> Iterator[RootKind]:
+    """One for each of its own hooks. It gives the arguments up to the first that graphs lack."""
+    for name, hook in python._info.hooks.items():
+        if name not in Component._info.hooks and name == hook.name:
+            parameters = []
+            for parameter, annotation in hook.parameters.items():
+                if (kind := type_of(registry, annotation)) is None:
+                    break
+                parameters.append(Parameter(parameter, kind))
+            yield RootKind(name.removeprefix("on_"), hook.__doc__ or "", tuple(parameters))

@@ -1,0 +1,100 @@
+"""A scene's exported functions by number, each on whichever tier it has reached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wireplay_engine.columns import Tables
+from wireplay_engine.update_set import Runner
+from wireplay_graphs import types
+from wireplay_graphs.backends.llvm import conventions
+from wireplay_graphs.ir.code import Function
+from wireplay_graphs.lowering.runs import Origin
+from wireplay_graphs.machine.heap import FIRST_LAYOUT
+from wireplay_nodes.running.flattening import lanes_of_layout
+from wireplay_nodes.running.machine import view_of
+
+if TYPE_CHECKING:
+    from wireplay_nodes.running.native import Core
+
+
+class Entrance(NamedTuple):
+    """Where a function's machine code is, and what calls that from Python."""
+
+    address: int
+    link: int
+    call: Callable[..., Any]
+
+
+@dataclass(eq=False)
+class Export:
+    number: int
+    function: Function
+    file: str
+    python: Callable[..., Any]
+    runner: Runner | None = None  # if it runs slots
+    native: Entrance | None = None  # while that is in use
+
+
+class Functions:
+    """Numbers stand for other things too, such as the type of a flat list."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._table = tables[conventions.Functions.table]
+        self.cells = view_of(tables, conventions.Functions)
+        self.things: list[Any] = [Origin(""), *[None] * (FIRST_LAYOUT - 1)]
+        self.callables: list[Any] = [None] * FIRST_LAYOUT
+        self.is_native = [False] * FIRST_LAYOUT
+        self.exports: dict[int, Export] = {}
+        self.core: Core | None = None
+        # While a profile is taken, this gives a timed form of an export's Python function.
+        self.stopwatch: Callable[[Export], Callable[..., Any]] | None = None
+        self._numbers: dict[object, int] = {}
+
+    def number_of(self, thing: object) -> int:
+        key = _description(thing) if isinstance(thing, types.Type) else thing
+        if key not in self._numbers:
+            self._numbers[key] = len(self.things)
+            self.things.append(thing)
+            self.callables.append(None)
+            self.is_native.append(False)
+            self._table.reserve(len(self.things))
+        return self._numbers[key]
+
+    def export(self, function: Function, file: str, python: Callable[..., Any]) -> Export:
+        export = Export(self.number_of(function), function, file, python)
+        if function.runs_slots:
+            export.runner = Runner(export.number, python)
+        self.exports[export.number] = export
+        self.publish(export)
+        return export
+
+    def publish(self, export: Export) -> None:
+        """Makes calls by number reach it as it is now."""
+        number, native, cells, core = export.number, export.native, self.cells, self.core
+        python = self.stopwatch(export) if self.stopwatch else export.python
+        self.callables[number] = native.call if native else python
+        self.is_native[number] = native is not None
+        if export.runner is not None:
+            export.runner.run = python
+        if core is None:
+            return
+        if native is None:
+            address, link = 0 if export.runner else core.address_of("in_python"), core.link
+        elif self.stopwatch:
+            cells.timed_address[number], cells.timed_link[number] = native.address, native.link
+            address, link = core.address_of("timed"), core.link
+        else:
+            address, link = native.address, native.link
+        cells.address[number], cells.link[number] = address, link
+
+    def publish_all(self) -> None:
+        for export in self.exports.values():
+            self.publish(export)
+
+
+def _description(kind: types.Type) -> object:
+    """Two types with the same one lie alike in the heap, and mean the same there."""
+    return kind.signature, *[getattr(part, "table", "") for part in lanes_of_layout(kind)]

@@ -1,0 +1,160 @@
+"""A scene's strings, lists, maps and Python values, behind the handles that columns hold.
+
+A list or a map is in one of two places. Either it lies flat among the words, where machine code
+works on it, or it is a real `list` or `dict` that its handle stands for. It comes out when Python
+asks for it, and goes back once machine code keeps missing it and Python holds it no longer.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from wireplay_engine.columns import Column
+from wireplay_graphs.machine.heap import EMPTY_TEXT, IN_PYTHON, NONE, TEXT, new_value
+from wireplay_nodes.running.collector import Collector
+from wireplay_nodes.running.flattening import Flattener
+
+if TYPE_CHECKING:
+    from wireplay_nodes.running.runtime import Runtime
+
+NO_FLOOR = 1 << 63
+# Moving an item in and out again costs about this share of one access through Python.
+_ITEMS_FOR_A_MISS = 16
+
+
+def _holders(values: dict[int, Any], handle: int) -> int:
+    return sys.getrefcount(values[handle])
+
+
+_ONLY_THE_HEAP = _holders({0: []}, 0)
+
+
+class _Values(dict[int, Any]):
+    """Python's form of each value that has one. Asking for any other brings it out."""
+
+    heap: Heap
+
+    def __missing__(self, handle: int) -> Any:
+        return self.heap.bring_out(handle)
+
+
+class Heap:
+    def __init__(self, runtime: Runtime) -> None:
+        self._machine = machine = runtime.machine
+        self._rows, self._owed_below = machine.heap, machine.room.owed_below
+        self.values = _Values({NONE: None, EMPTY_TEXT: ""})
+        self.values.heap = self
+        self._by_identity = {id(None): NONE, id(""): EMPTY_TEXT}
+        self._misses: Counter[int] = Counter()
+        # While machine code has taken over from Python frames: how often those refer to each
+        # list, by its identity, and the emptied lists to fill again before they go on.
+        self._lendable: Counter[int] = Counter()
+        self._lent: dict[int, Any] = {}
+        self.flattener = Flattener(runtime, self)
+        self.collector = Collector(runtime, self)
+        self._has_machine_code = False
+        # Machine code further up the stack may hold any handle that was born by then.
+        self.floor = 0
+        self._rows.layout[NONE], self._rows.layout[EMPTY_TEXT] = IN_PYTHON, TEXT
+
+    def hold(self, value: Any) -> int:
+        """Its handle, which lasts while a column, or a value that one leads to, has it."""
+        handle = self._by_identity.get(id(value))
+        if handle is None:
+            handle = self._by_identity[id(value)] = new_value(self._machine, IN_PYTHON, 0, 0, 0)
+            self.values[handle] = value
+            if isinstance(value, str):
+                if self._has_machine_code:
+                    self.flattener.put_text(handle, value)
+                else:
+                    self.collector.charge(len(value))
+        return handle
+
+    def pin(self, value: Any) -> int:
+        """A handle that lasts for good."""
+        self.collector.pinned.add(handle := self.hold(value))
+        return handle
+
+    def put(self, cells: Any, row: int, value: Any) -> None:
+        old, cells[row] = cells[row], self.hold(value)
+        if old != cells[row] and type(dropped := self.values.get(old)) in (list, dict):
+            self.collector.charge(len(dropped))  # type: ignore[arg-type]
+        if self.floor < self._owed_below[0]:
+            self.collector.collect_since(self.floor)
+
+    def read(self, column: Column, row: int) -> Any:
+        return self.values[column.cells[row]] if column.kind == "object" else column.cells[row]
+
+    def write(self, column: Column, row: int, lane: Any) -> None:
+        if column.kind == "object":
+            self.put(column.cells, row, lane)
+        else:
+            column.cells[row] = lane
+
+    def peek(self, handle: int) -> Any:
+        """The value, or a copy of it, without moving it. Only look at it."""
+        if handle in self.values or self._rows.layout[handle] == TEXT:
+            return self.values[handle]
+        return self.flattener.take(handle, self.peek)
+
+    def look(self, column: Column, row: int) -> Any:
+        return self.peek(column.cells[row]) if column.kind == "object" else column.cells[row]
+
+    def bring_out(self, handle: int) -> Any:
+        value = self.flattener.take(handle, self.values.__getitem__)
+        if self._rows.layout[handle] != TEXT:
+            if (emptied := self._lent.pop(handle, None)) is not None:
+                (emptied.extend if isinstance(emptied, list) else emptied.update)(value)
+                value = emptied
+            self._rows.layout[handle], self._rows.length[handle] = IN_PYTHON, 0
+        self.values[handle] = value
+        self._by_identity.setdefault(id(value), handle)
+        return value
+
+    def flatten(self, handle: int, layout: int, is_read_whole: bool) -> bool:
+        """Machine code has missed a list or a map. Says whether it is flat now."""
+        if handle not in self.values or type(self.values[handle]) not in (list, dict):
+            return False
+        identity, length = id(self.values[handle]), len(self.values[handle])
+        if _holders(self.values, handle) > _ONLY_THE_HEAP + self._lendable[identity]:
+            return False
+        self._misses[handle] += length if is_read_whole else _ITEMS_FOR_A_MISS
+        if self._misses[handle] < length:
+            return False
+        del self._misses[handle]
+        if not self.flattener.put(handle, layout, self.values[handle]):
+            return False
+        if self._lendable[identity]:
+            self._lent[handle] = self.values[handle]
+            self._lent[handle].clear()
+        self.forget(handle)
+        return True
+
+    def forget(self, handle: int) -> None:
+        identity = id(self.values.pop(handle))
+        if self._by_identity.get(identity) == handle:
+            del self._by_identity[identity]
+        self._misses.pop(handle, None)
+
+    @contextmanager
+    def lending(self, references: Counter[int]) -> Iterator[None]:
+        """Meanwhile these references, of frames that stand still, do not keep a list in Python."""
+        outer, self._lendable = self._lendable, references
+        try:
+            yield
+        finally:
+            self._lendable = outer
+            while self._lent:
+                self.bring_out(next(iter(self._lent)))
+
+    def expect_machine_code(self) -> None:
+        """From now on every string is flat too."""
+        if not self._has_machine_code:
+            self._has_machine_code = True
+            for handle, value in self.values.items():
+                if isinstance(value, str) and self._rows.layout[handle] != TEXT:
+                    self.flattener.put_text(handle, value)

@@ -1,0 +1,66 @@
+"""The rows through which routines know the instances that wait, start funcs or hear events."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wireplay_graphs.machine import state
+
+if TYPE_CHECKING:
+    from wireplay_nodes.running.instance import Instance
+    from wireplay_nodes.running.runtime import Runtime
+
+_GRAPH_BITS = 20
+
+
+class Members:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._machine = runtime, runtime.machine
+        self._table, self._cells = runtime.tables[state.Members.table], runtime.machine.members
+        self.owners = self._table.owners
+
+    def add(self, instance: Instance) -> None:
+        loaded, component, cells = instance._loaded, instance._component, self._cells
+        instance._member = member = self._table.allocate(instance)
+        loaded.members.cells[instance._row] = member
+        cells.graph[member], cells.row[member] = loaded.row, instance._row
+        cells.object[member] = component.game_object._row
+        if component._active:
+            self.set_active(instance, True)
+
+    def set_active(self, instance: Instance, is_active: bool) -> None:
+        self._cells.is_active[instance._member] = is_active
+        if instance._loaded.events:
+            self.set_hearing(instance, is_active)
+
+    def set_hearing(self, instance: Instance, may_hear: bool) -> None:
+        """Only those that hear now are in an event's roster, and in their object's chain."""
+        loaded, component, member = instance._loaded, instance._component, instance._member
+        hears = may_hear and instance._is_whole and component._gate.plays and bool(loaded.events)
+        if hears == self._cells.hears[member]:
+            return
+        self._cells.hears[member], order = hears, component._order << _GRAPH_BITS | loaded.row
+        for roster in loaded.rosters:
+            if hears:
+                roster.add(order, member)
+            else:
+                roster.remove(order)
+        self._relink(member, component._order, hears)
+
+    def _relink(self, member: int, order: int, is_joining: bool) -> None:
+        following = self._cells.next_on_object
+        cells, row = self._machine.objects.first_member, self._cells.object[member]
+        while (other := cells[row]) and other != member:
+            if is_joining and self.owners[other]._component._order > order:
+                break
+            cells, row = following, other
+        if is_joining:
+            cells[row], following[member] = member, other
+        else:
+            cells[row], following[member] = following[member], 0
+
+    def release(self, instance: Instance) -> None:
+        self.set_active(instance, False)
+        self._cells.is_gone[instance._member] = True
+        self._runtime.scheduler.end_runs_in(instance._member)
+        self._table.release(instance._member)

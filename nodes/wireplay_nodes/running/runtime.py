@@ -1,0 +1,157 @@
+"""The scene service that graphs run on. Generated code knows it as `host`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wireplay_engine import columns
+from wireplay_engine.scene import Scene
+from wireplay_graphs import types
+from wireplay_graphs.checking.unit import Unit
+from wireplay_graphs.failures import Cause, cause_of
+from wireplay_graphs.ir.code import Column
+from wireplay_graphs.machine import runs
+from wireplay_nodes.running import failures, machine
+from wireplay_nodes.running.events import Events
+from wireplay_nodes.running.functions import Functions
+from wireplay_nodes.running.globals import Globals
+from wireplay_nodes.running.heap import Heap
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.loaded import Loaded
+from wireplay_nodes.running.members import Members
+from wireplay_nodes.running.scheduler import Scheduler
+from wireplay_nodes.running.taking_over import PATIENCE, TakingOver
+from wireplay_nodes.running.tiers import Tiers
+
+if TYPE_CHECKING:
+    from wireplay_nodes.binding.graph import Graph
+
+T = TypeVar("T")
+
+# Emits 200 deep take more frames than Python allows by default.
+_RECURSION_NEEDED = 3000
+
+
+class Runtime:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.tables = scene.tables
+        self.objects = scene.tables["objects"]
+        self.referring_columns: dict[columns.Column, str] = {}  # and the tables that they name
+        self.functions = Functions(scene.tables)
+        self.machine = machine.new_machine(scene.tables, self.functions.callables)
+        self.heap = Heap(self)
+        self.members = Members(self)
+        self.scheduler = Scheduler(self)
+        self.events = Events(self)
+        self.globals = Globals(self)
+        self.tiers = Tiers(self)
+        machine.serve(self.machine, self.scheduler, self.events, self.heap, self.heap.collector)
+        self.announce = self.events.announce
+        self.take_over = TakingOver(self).take_over
+        self.on_log: Callable[[str], None] = print
+        self.by_table: dict[str, Loaded] = {}
+        self._by_graph: dict[Graph, Loaded] = {}
+        self._now = self.machine.now
+        self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
+        self._now.patience[0] = -1
+        self._refuel()
+        scene.stages.frame_begin.append(self._begin_frame)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_NEEDED))
+
+    def column(self, column: Column) -> columns.Column:
+        if column.provide is not None:
+            column.provide(self)
+        table = self.tables[column.table]
+        if column.name not in table.columns:
+            stored = table.column(column.name, column.kind, self.default_of(column))
+            if column.kind == "object":
+                self.heap.collector.roots[stored] = column.table
+            elif column.refers_to:
+                self.referring_columns[stored] = column.refers_to
+        return table.columns[column.name]
+
+    def default_of(self, column: Column) -> Any:
+        return self.heap.pin(column.default) if column.kind == "object" else column.default
+
+    def number_of(self, thing: object) -> int:
+        number = self.functions.number_of(thing)
+        if isinstance(thing, types.Type):
+            self.heap.flattener.add_layout(number, thing)
+        return number
+
+    def load(self, graph: Graph) -> Loaded:
+        """A changed version of a graph that is already here takes its place, for every instance."""
+        loaded = self._by_graph.get(graph)
+        if loaded is None:
+            if graph.library.on_scene is not None:
+                graph.library.on_scene(self.scene)
+            loaded = self.by_table.get(graph.kind.table)
+            if loaded is None:
+                loaded = self.by_table[graph.kind.table] = Loaded(self, graph)
+            self._by_graph[graph] = loaded
+            if not loaded.graph.is_same_as(graph):
+                loaded.reload(graph)
+        return loaded
+
+    def _begin_frame(self) -> None:
+        self.tiers.between_frames()
+        self.heap.collector.between_frames()
+
+    def _refuel(self) -> None:
+        now = self._now
+        now.fuel[0] = now.limit[0] = limit = self.scene.loop_limit
+        if self._takes_over:
+            now.patience[0] = limit - PATIENCE
+
+    def enter(self, function: Callable[..., T], *arguments: Any) -> T:
+        """The one way from Python into graphs. It may be taken in the middle of another run."""
+        now = self._now
+        fuel, nesting, top, run = now.fuel[0], now.nesting[0], now.listeners_top[0], now.current[0]
+        self._refuel()
+        try:
+            return function(*arguments)
+        except BaseException:  # a strict scene's error, or an interrupt
+            now.nesting[0], now.listeners_top[0] = nesting, top
+            now.is_runaway[0] = now.is_runaway[0] and nesting > 0
+            if now.current[0] != run:
+                runs.abandon(self.machine, now.current[0], run)
+            raise
+        finally:
+            now.fuel[0] = fuel
+
+    def call(self, instance: Instance, function: Callable[..., Any], *lanes: Any) -> None:
+        try:
+            self.enter(function, instance._row, instance._component.game_object._row, 0, *lanes)
+        except Exception as error:
+            self.fail(error, instance)
+
+    def fail(self, error: BaseException, instance: Instance | None) -> None:
+        if not isinstance(error, Exception):
+            raise error
+        cause, now = cause_of(error), self._now
+        if cause is Cause.ENDED:
+            return
+        # What went too deep once would do so again from every level on the way back.
+        if now.nesting[0] and cause in (Cause.TOO_DEEP, Cause.ENDLESS):
+            now.is_runaway[0] = now.is_runaway[0] or now.nesting[0] > 1
+            now.ran_out[0] = True
+        component = instance._component if instance else None
+        self.scene.report(failures.located(error), component, "a graph")
+
+    # What only generated code calls.
+
+    def fail_in(self, error: BaseException, table: str, row: int) -> None:
+        self.fail(error, self.tables[table].owners[row])
+
+    def library_row(self, table: str, row: int, unit: Unit) -> int:
+        user: Instance = self.tables[table].owners[row]
+        loaded = self.load(user._loaded.graph.library.load(unit.key))
+        instance = loaded.instance_on(user._component)
+        instance._prepare()
+        return instance._row
+
+    def close(self) -> None:
+        self._by_graph.clear()

@@ -1,0 +1,148 @@
+"""The host's side of runs that wait: their rows, their turn in a frame, and generators."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wireplay_graphs.failures import Cause, RunFailure
+from wireplay_graphs.ir.code import Function, Site
+from wireplay_graphs.machine import alarms, runs
+from wireplay_graphs.machine.state import Frames, Queues, Runs
+
+if TYPE_CHECKING:
+    from wireplay_nodes.running.runtime import Runtime
+
+
+class PythonWait:
+    """A generator that a node of the game's gave. It yields seconds, or None for one frame."""
+
+    def __init__(self, steps: Generator[Any, None, Any]) -> None:
+        self.steps = steps
+        self.result: Any = None
+
+
+class Scheduler:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._machine, self._tables = runtime, runtime.machine, runtime.tables
+        self._runs, self._now = runtime.machine.runs, runtime.machine.now
+        self._runs.handle[0] = 0
+        self._tables[Queues.table].reserve(alarms.QUEUES)
+        self._rows_given = {Runs.table: 1, Frames.table: 1}
+        self._generators: dict[int, PythonWait] = {}
+
+    # What the routines ask for
+
+    def _add_rows(self, name: str, link: str) -> int:
+        """Gives the first of a chain of free rows."""
+        table, first = self._tables[name], self._rows_given[name]
+        table.reserve(first + 1)
+        self._rows_given[name] = table.capacity
+        table.columns[link].array[first:-1] = np.arange(first + 1, table.capacity)
+        return first
+
+    def add_runs(self) -> None:
+        self._now.free_run[0] = self._add_rows(Runs.table, "next")
+
+    def add_frames(self) -> None:
+        self._now.free_frame[0] = self._add_rows(Frames.table, "inner")
+
+    def begin_resuming(self) -> None:
+        """A game in which nothing waits pays nothing for waits."""
+        self._now.is_staged[0], stages = True, self._runtime.scene.stages
+        stages.frame_begin.append(partial(alarms.count_tick, self._machine, 0))
+        stages.fixed_begin.append(partial(alarms.count_tick, self._machine, alarms.FIXED))
+        stages.fixed_waits.append(self._resume_fixed)
+        stages.waits.append(self._resume)
+
+    def _resume_fixed(self) -> None:
+        if self._now.has_fixed_alarms[0]:
+            self._resume(alarms.FIXED)
+
+    def _resume(self, fixed: int = 0) -> None:
+        runtime, core = self._runtime, self._runtime.functions.core
+        if core is None or runtime.tiers.is_all_in_python:
+            runtime.enter(runs.resume_due, self._machine, fixed)
+        else:
+            runtime.enter(core.run, core.resume_due, fixed)
+
+    def put_to_sleep(self, run: int) -> None:
+        self._runtime.members.owners[self._runs.owner[run]]._set_asleep(self.origin_of(run), True)
+
+    def wake(self, member: int, origin: int) -> None:
+        name = self._runtime.functions.things[origin].name
+        self._runtime.members.owners[member]._set_asleep(name, False)
+
+    def fail(self, error: BaseException, member: int) -> None:
+        self._runtime.fail(error, self._runtime.members.owners[member])
+
+    # Python's generators
+
+    wait_for = PythonWait
+
+    def advance(self, wait: PythonWait) -> bool:
+        """Says whether it has ended. If not, it has asked for a wait."""
+        now, run = self._now, self._now.current[0]
+        self._generators[run], self._runs.has_generator[run] = wait, True
+        try:
+            request = next(wait.steps)
+        except StopIteration as stop:
+            wait.result, self._runs.has_generator[run] = stop.value, False
+            del self._generators[run]
+            return True
+        if request is not None and (not isinstance(request, int | float) or request != request):
+            raise RunFailure(Cause.BAD_VALUE, f"a wait needs a number of seconds, not {request!r}")
+        now.unit[0] = alarms.TICKS if request is None else alarms.SCENE_SECONDS
+        now.length[0], now.keeps_place[0] = 1 if request is None else request, request is None
+        return False
+
+    def close_generator(self, run: int) -> None:
+        self._runs.has_generator[run] = False
+        self._generators.pop(run).steps.close()
+
+    # What instances ask for
+
+    def origin_of(self, run: int) -> str:
+        name: str = self._runtime.functions.things[self._runs.origin[run]].name
+        return name
+
+    def runs_of(self, member: int) -> Iterator[int]:
+        """Oldest first, less those that end meanwhile."""
+        tasks, run = [], self._machine.members.first_run[member] if member else 0
+        while run:
+            tasks.append((self._runs.handle[run], run))
+            run = self._runs.next_of_owner[run]
+        return (run for task, run in reversed(tasks) if runs.is_running(self._machine, task))
+
+    def calls_of(self, run: int) -> Iterator[tuple[Function, Site | None]]:
+        """The functions that a run waits in, the outermost first, each with where it waits."""
+        frames, frame = self._machine.frames, self._runs.frame[run]
+        while frame:
+            function = self._runtime.functions.things[frames.function[frame]]
+            yield function, function.wait_sites.get(frames.step[frame])
+            frame = frames.inner[frame]
+
+    def end_runs_of(self, member: int, origin: str) -> None:
+        for run in self.runs_of(member):
+            if self.origin_of(run) == origin:
+                runs.end(self._machine, run)
+
+    def set_going(self, member: int, is_going: bool) -> None:
+        for run in self.runs_of(member):
+            (alarms.let_go if is_going else alarms.hold)(self._machine, run)
+
+    def end_runs_in(self, member: int) -> None:
+        """Its own, and those of others that are waiting in one of its funcs."""
+        machine = self._machine
+        while run := machine.members.first_run[member]:
+            runs.end(machine, runs.whole_of(machine, run))
+            runs.end(machine, run)
+        if machine.members.has_had_guests[member]:
+            guests = self._tables[Frames.table].columns["guest_of"].array == member
+            for frame in np.flatnonzero(guests).tolist():
+                run = machine.frames.run[frame]
+                if machine.frames.guest_of[frame] == member and not self._runs.is_stepping[run]:
+                    runs.end(machine, runs.whole_of(machine, run))
