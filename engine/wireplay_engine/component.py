@@ -42,7 +42,7 @@ class Component:
         "_awake",
         "_enabled",
         "_gate",
-        "_handle",
+        "_graph_handle",
         "_hooks",
         "_id",
         "_life",
@@ -63,7 +63,7 @@ class Component:
     _awake: bool
     _enabled: bool
     _gate: Gate
-    _handle: int  # 0 until a graph refers to it
+    _graph_handle: int  # 0 until a graph refers to it
     _hooks: HookTable
     _id: int
     _life: int
@@ -172,7 +172,7 @@ class Component:
         self._gate = scene._gates[cls]
         self._enabled = enabled
         self._active = self._awake = self._started = self._told_enabled = False
-        self._life, self._handle = ALIVE, 0
+        self._life, self._graph_handle = ALIVE, 0
         self._hooks = NO_HOOKS
         self._attachments = ()
         self._allocate()
@@ -277,7 +277,7 @@ class Component:
         if self._life != ALIVE:
             return
         self._life = DYING
-        if self._handle:
+        if self._graph_handle:
             self.scene._component_rows.note_dying(self)
         if self.game_object._is_asked:
             self.scene._component_rows.forget_firsts(self.game_object)
@@ -291,7 +291,7 @@ class Component:
     def _release(self) -> None:
         """Lets go of everything, after the destroy callback."""
         self._life = GONE
-        if self._handle:
+        if self._graph_handle:
             self.scene._component_rows.release(self)
         if self.game_object._is_asked:
             self.scene._component_rows.forget_firsts(self.game_object)

@@ -25,19 +25,19 @@ class ComponentRows:
 
     def handle_of(self, component: Component) -> int:
         """Of one that is not gone."""
-        if not component._handle:
+        if not component._graph_handle:
             row = self.table.allocate(component)
-            component._handle = (component._id & ROW_MASK >> 1) << 32 | row
-            self.table.handles.cells[row] = component._handle
+            component._graph_handle = (component._id & ROW_MASK >> 1) << 32 | row
+            self.table.handles.cells[row] = component._graph_handle
             self._object.cells[row] = component.game_object._row
             self._is_alive.cells[row] = not component._life
-        return component._handle
+        return component._graph_handle
 
     def note_dying(self, component: Component) -> None:
-        self._is_alive.cells[component._handle & ROW_MASK] = False
+        self._is_alive.cells[component._graph_handle & ROW_MASK] = False
 
     def release(self, component: Component) -> None:
-        self.table.release(component._handle & ROW_MASK)
+        self.table.release(component._graph_handle & ROW_MASK)
 
     @staticmethod
     def first_column_name(kind: type) -> str:

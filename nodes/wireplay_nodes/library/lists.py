@@ -35,10 +35,10 @@ def range_from_zero(end: int) -> list[int]:
 
 
 @built_in("list/repeat", native=fast.repeat)
-def repeat(item: T, count: int) -> list[T]:
+def repeat(item: T | None, count: int) -> list[T]:
     """A list that holds one item so many times."""
     require_room(count)
-    return [item] * count
+    return [cast(T, item)] * count
 
 
 @built_in("list/length", native=fast.length)
