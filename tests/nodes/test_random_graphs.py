@@ -77,7 +77,8 @@ def cells(scene):
                 values = column.array[: len(table)]
                 if column.kind == "float":
                     values = np.where(np.isnan(values), np.nan, values)
-                found[table_name, name] = values.tobytes()
+                # A graph that is not from a file gets a new number each time it is parsed.
+                found[re.sub(r"#\d+", "", f"{table_name}: {name}")] = values.tobytes()
     return found
 
 
