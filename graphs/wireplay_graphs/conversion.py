@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,6 +18,30 @@ def as_int(value: Any) -> int:
     if not -(1 << 63) <= number < 1 << 63:
         raise RunFailure(Cause.OVERFLOW, "the result is too large for an int")
     return number
+
+
+def as_text(value: Any) -> str:
+    """Python can put anything in a list of strings, and machine code reads only strings."""
+    return value if isinstance(value, str) else to_text(value)
+
+
+def as_path(value: Any) -> str | None:
+    return None if value is None else as_text(value)
+
+
+def converter_of(kind: Type) -> Callable[[Any], Any] | None:
+    """What makes a lane of a plain type from Python's value."""
+    if isinstance(kind, types.Path):
+        return as_path
+    return as_text if isinstance(kind, types.Choice | types.Name) else _CONVERTERS.get(kind)
+
+
+_CONVERTERS: dict[Type, Callable[[Any], Any]] = {
+    types.INT: as_int,
+    types.FLOAT: float,
+    types.BOOL: bool,
+    types.STRING: as_text,
+}
 
 
 def is_plainly(kind: Type, value: Any) -> bool:
@@ -102,9 +126,7 @@ def to_lanes(kind: Type, value: Any, host: Any) -> list[Any]:
         return [kind.unwrap(host, value)]
     if isinstance(kind, types.Enum):
         return [kind.indexes[value]]
-    if kind is types.INT:
-        return [as_int(value)]
-    return [float(value) if kind is types.FLOAT else bool(value) if kind is types.BOOL else value]
+    return [convert(value) if (convert := converter_of(kind)) else value]
 
 
 def from_lanes(kind: Type, lanes: Iterator[Any], host: Any) -> Any:

@@ -47,6 +47,8 @@ class Claim(Protocol):
 
     def get(self) -> Value: ...
     def set(self, value: Value) -> None: ...
+    def release(self, ticket: Value) -> None:
+        """That tween has ended."""
 
 
 class Target(Protocol):

@@ -86,3 +86,21 @@ def test_a_scene_goes_on_after_an_exception_has_left_it(how, raised, tier):
     assert (now.nesting[0], now.current[0], now.listeners_top[0], stage.runtime.heap.floor) == (
         0,
     ) * 4
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_endless_recursion_through_python_is_an_error_and_not_a_crash(tier):
+    @node("test/again")
+    def again() -> None:
+        instance.down(0, "a")
+
+    stage = Stage(tier=tier, things=[again])
+    lets = "".join(f'let s{n} = s + "{n}"\n' for n in range(12))
+    lengths = " + ".join(f"s{n}.length" for n in range(12))
+    instance = stage.add(
+        f"var total = 0\nfunc down(n: int, s: string) {{\n{lets}"
+        f"if n < 150 {{ down(n + 1, s) }} else {{ again() }}\ntotal += {lengths} }}\n"
+        'on start { down(0, "a") }\non update { log("on") }'
+    )
+    assert stage.tick() == ["on"]
+    assert stage.scene.errors[0].file == "test.graph"

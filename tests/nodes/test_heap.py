@@ -23,6 +23,16 @@ def spoil(items: list[float], others: list[GameObject]) -> None:
     others.append("no object")
 
 
+@node("test/misplace")
+def misplace(words: list[str], numbers: list[int]) -> None:
+    words += [5, numbers]
+
+
+@node("test/size", pure=True)
+def size(items: list[int]) -> int:
+    return len(items)
+
+
 @pytest.fixture
 def often(monkeypatch):
     """Garbage is collected after every few values."""
@@ -37,7 +47,7 @@ def capacity(stage):
         tables["heap"].capacity * 64 + tables["words"].capacity * 8 + tables["chars"].capacity * 4
     )
     values = stage.runtime.heap.values.values()
-    return flat + sum(len(it) for it in values if isinstance(it, str | list | dict))
+    return flat + sum(sequences._weight(it, set()) for it in values)
 
 
 def test_lists_maps_strings_events_waits_and_searches_need_no_python():
@@ -110,6 +120,16 @@ def test_a_list_that_python_has_put_a_wrong_item_in_stays_as_it_is(tier):
 
 
 @both_tiers
+def test_what_python_has_put_in_a_list_of_strings_reads_as_text(tier):
+    stage = Stage(things=[misplace], tier=tier)
+    stage.add(
+        "var words: list[string] = []\nvar numbers = [1, 2]\n"
+        'on start { misplace(words, numbers); for word in words { log("<{word}>") } }'
+    )
+    assert (stage.tick(), stage.errors) == (["<5>", "<[1, 2]>"], [])
+
+
+@both_tiers
 def test_destroyed_keys_stay_apart_through_python_and_collections(tier, often):
     stage = Stage(tier=tier)
     instance = stage.add(
@@ -141,6 +161,9 @@ GARBAGE = {
     "lists in a local": "for n in range(0, 2000) { let a = repeat(n, 5000); total += a[9] }",
     "lists in a var": "for n in range(0, 2000) { items = repeat(n, 5000) }",
     "a callee that loops": "for n in range(0, 2000) { let a = repeat(n, 5000); total += few(a) }",
+    "lists in a list": "for n in range(0, 2000) { rows = [repeat(n, 5000)] }",
+    "a list that visits Python": "let a = repeat(1, 500)\n"
+    "for n in range(0, 9000) { total += size(a) + a.sum() }",
     "recursion": "total = tree(11)",
     "events": "for n in range(0, 2000) { emit made(repeat(n, 5000)) to self }",
     "a map that churns": "for n in range(0, 30000) { counts[n] = n; counts.remove(n - 5) }",
@@ -150,6 +173,7 @@ event made(a: list[int])
 var text = ""
 var total = 0
 var items = [0]
+var rows = [[0]]
 var counts: map[int, int] = {}
 var kept = [["a{0}"], ["b{1}"]]
 on made(a) { items = a }
@@ -164,7 +188,7 @@ func tree(n: int) -> int {
 @both_tiers
 @pytest.mark.parametrize("work", GARBAGE)
 def test_garbage_is_collected_within_a_frame_and_what_is_in_use_is_not(work, tier, often):
-    stage = Stage(tier=tier)
+    stage = Stage(things=[size], tier=tier)
     stage.add(f'{MAKERS}on update {{ let mine = ["c{{2}}"]\n{GARBAGE[work]}\nlog(kept + [mine]) }}')
     assert (stage.tick(), stage.errors) == (['[["a0"], ["b1"], ["c2"]]'], [])
     assert capacity(stage) < 6e6  # each makes over 50 MB, or would if it copied
@@ -186,6 +210,28 @@ def test_garbage_of_many_objects_and_frames_leaves_memory_flat(tier, often):
         sizes.append(capacity(stage) // 20_000)
     assert sizes[-1] <= sizes[1] + 1 and {it.text for it in everyone} == {"598 of many"}
     assert len(stage.scene.tables["objects"].graves or ()) < 3000
+
+
+@both_tiers
+def test_the_lists_of_destroyed_objects_are_collected(tier):
+    stage = Stage(tier=tier)
+    graph = stage.graph("var a = [0]\non start { a += repeat(0, 5000); destroy(self) }")
+    for _ in range(1000):
+        graph.attach(stage.scene.create_object())
+        stage.tick()
+    assert len(stage.runtime.heap.values) < 600  # of 2,000
+
+
+@both_tiers
+def test_a_finished_tween_of_an_item_leaves_nothing_behind(tier):
+    stage = Stage(tier=tier)
+    stage.add(
+        "var m: map[int, float] = {}\n"
+        "on start { for k in range(500) { m[k] = 0; tween(m[k], 1, 0); m.remove(k) } }"
+    )
+    stage.tick()
+    tickets = stage.scene.tables["claims"].columns["items by int"]
+    assert (stage.runtime.heap.look(tickets, 0), stage.errors) == ({}, [])
 
 
 @both_tiers

@@ -6,7 +6,7 @@ import pytest
 
 from support.graphs import shared_registry
 from support.random_programs.files import Program
-from support.random_programs.player import first_difference, play_both
+from support.random_programs.player import first_difference, play_both, play_taken_over
 
 # The programs must also run on the first release, which lacks these nodes.
 NEWER_NODES = {"string/escape_markup"}
@@ -22,6 +22,13 @@ def test_the_tiers_give_the_same_history(seed):
     assert first_difference(python.history, native.history) == ""
     assert python.faults + native.faults == []
     assert sum(line.startswith("log ") for line in python.history) > 10
+
+
+@pytest.mark.parametrize("seed", (0, 3) if SEEDS is QUICK_SEEDS else SEEDS)
+def test_machine_code_that_takes_over_gives_the_same_history(seed):
+    python, mixed = play_taken_over(Program(seed), seed)
+    assert first_difference(python.history, mixed.history) == ""
+    assert mixed.stage.runtime.functions.core is not None or SEEDS is not QUICK_SEEDS
 
 
 def test_the_quick_seeds_use_every_list_map_and_string_node():

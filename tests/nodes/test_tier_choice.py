@@ -49,6 +49,16 @@ def test_a_graph_moves_to_machine_code_in_mid_play_and_in_mid_wait(monkeypatch):
     assert (instance.steps, stage.errors) == (list(range(1, frames + 1)), [])
 
 
+def test_a_graph_that_another_scene_has_ordered_does_not_hold_up_the_rest(monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 0)
+    stage = Stage(tier="auto")
+    first, second, last = [stage.add(f"on update {{ self.rotation += {n} }}") for n in (4, 5, 6)]
+    for stuck in (first, last):
+        stuck._loaded.graph.compiled.whole.is_ordered = True
+    until(lambda: second._loaded.linked.is_native, stage)
+    assert not first._loaded.linked.is_native
+
+
 @pytest.mark.parametrize("held_back", ["sender.graph", "hearer.graph"])
 def test_graphs_on_different_tiers_call_each_other(held_back):
     files = {
@@ -71,6 +81,16 @@ LONG_JOBS = {
         "on start { let grid = repeat(1, 90000); let same = [grid]; let n = 0\n"
         "for y in range(0, 300) { fill(grid, y); n += 1 }; log(same[0].sum() + n) }",
         str(90000 + 300 * sum(range(300)) + 300),
+    ),
+    "a local that only the inner loop reads": (
+        "on start { let n = 0; let ids: list[int] = []\n"
+        "for y in range(300) { for x in range(300) { n += 1; ids.append(n) } }; log(ids[-1]) }",
+        "90000",
+    ),
+    "a list in a local, among garbage": (
+        "on start { let a: list[int] = []; let size = 0\n"
+        'for i in range(400000) { a.append(i); size += "x{i}".length }; log(a.length) }',
+        "400000",
     ),
     "a return from a loop": (
         "func f() -> string { let n = 0; while true { n += 1; "

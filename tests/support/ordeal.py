@@ -31,7 +31,8 @@ def faults_in(cases, *, shared=None, window=False, seconds=10, expect=None, fram
     """
     pytest.importorskip("resource", reason="this system has no limits on resources")
     waiting, faults = list(cases.items()), {}
-    variables = {"PYTHONPATH": str(Path(__file__).parent.parent), "OPENBLAS_NUM_THREADS": "1"}
+    paths = [str(Path(__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    variables = {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"}
     while waiting:
         order = pickle.dumps((waiting, shared or {}, window, seconds, expect, frames))
         command = [sys.executable, "-X", "faulthandler", "-m", "support.ordeal"]

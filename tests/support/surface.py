@@ -27,7 +27,7 @@ INTERNAL = {
     "Audio": "forget music_fade reject",
     "Color": "to_bytes",
     "Graph": "bind_all checked_props func_module funcs hooks instance_class "
-    "instance_maker is_same_as kernels kind library lowering program props python require_props "
+    "instance_maker is_same_as kind library lowering program props python require_props "
     "unit values_read_by",
     "Hook": "name parameters",
     "Problem": "is_warning node source_line",

@@ -16,13 +16,13 @@ class Region:
 
     function: Function
     loop: Loop | None = None
-    changes: list[Register] = field(default_factory=list)  # what the code after it reads
+    changes: list[Register] = field(default_factory=list)  # what the code after it may read
 
 
 def changed_by(loop: Loop, uses: Counter[Operand]) -> list[Register]:
-    """`uses` are those of the whole function."""
+    """`uses` are those of the whole function. An outer loop may bring a mutable back here."""
     inside = count_uses(loop.body)
-    return [it for it in code.registers_set(loop.body) if uses[it] > inside[it]]
+    return [it for it in code.registers_set(loop.body) if it.mutable or uses[it] > inside[it]]
 
 
 def outlined(region: Region) -> Function:

@@ -70,7 +70,7 @@ def evaluate(context: Context, node_id: int) -> Value:
         return Value(builder, kind, ())
     outer, builder.site = builder.site, context.site(node_id)
     context.lowering.count_step(builder.site)
-    value = _RULES.get(context.unit.model[node_id].kind, _named)(context, node_id)
+    value = _RULES[context.unit.model[node_id].kind](context, node_id)
     context.lowering.observer.evaluated(context, node_id, value)
     builder.site = outer
     return value
@@ -326,4 +326,6 @@ _RULES: dict[Kind, Callable[[Context, int], Value]] = {
     Kind.LIST: _list,
     Kind.MAP: _map,
     Kind.FORMAT: _format,
+    **dict.fromkeys((Kind.NAME, Kind.MEMBER, Kind.CALL, Kind.START), _named),
 }
+KINDS = tuple(_RULES)

@@ -98,3 +98,6 @@ class _LocalClaim:
 
     def set(self, value: Value) -> None:
         self._local.write(self._ticket, value.lane)
+
+    def release(self, ticket: Value) -> None:
+        """It lasts as long as its local."""

@@ -32,7 +32,7 @@ def lower_block(context: Context, owner: int, output: str) -> None:
             builder.site = context.site(node_id)
             context.lowering.observer.reached(context, node_id)
             context.begin_action()
-            _RULES.get(kind, _expression)(context, node_id)
+            _RULES[kind](context, node_id)
         if kind in (Kind.BREAK, Kind.CONTINUE, Kind.RETURN, Kind.GOTO):
             return
 
@@ -229,4 +229,5 @@ _RULES: dict[Kind, Callable[[Context, int], None]] = {
     Kind.FORK: _fork,
     Kind.EMIT: _emit,
     Kind.GOTO: _goto,
+    **dict.fromkeys(expressions.KINDS, _expression),
 }

@@ -8,13 +8,12 @@ from wireplay_graphs import types
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Column, Effects, Operand
 from wireplay_graphs.ir.hosting import call_host, method, provided
-from wireplay_graphs.ir.values import Value, constant, load, record, scalar, store, when
+from wireplay_graphs.ir.values import Value, constant, store
 from wireplay_graphs.lowering import storage
-from wireplay_graphs.machine import fast_maps, fast_values, operators, state
+from wireplay_graphs.lowering.item_claims import CLAIMS, ItemClaim
+from wireplay_graphs.machine import fast_values, operators, state
 from wireplay_graphs.registry import CallSite, Claim, Declaration, Target
 from wireplay_graphs.types import INT, Type
-
-_CLAIMS = "claims"  # a table of single values
 
 
 class Cells:
@@ -53,6 +52,9 @@ class Cells:
         return _all_exist(
             constant(self._builder, True), [self._holder] if self._holder is not None else []
         )
+
+    def release(self, ticket: Value) -> None:
+        """As a claim, a cell lasts as long as its row."""
 
     def claims(self) -> list[Claim]:
         columns = [storage.claim(each.table, each.name) for each in self._columns]
@@ -109,7 +111,7 @@ class Property:
         return _all_exist(constant(self._site.builder, True), self._arguments)
 
     def claims(self) -> list[Claim]:
-        builder, table = self._site.builder, _CLAIMS
+        builder, table = self._site.builder, CLAIMS
         row: Operand = ZERO
         name = self._declaration.same_value_as or self._declaration.name
         for holder in self._arguments[:1]:
@@ -143,7 +145,7 @@ class Item:
         if isinstance(holder.type, types.ListOf):
             index = (index < 0).select(index.plus(operators.length(holder)), index)
         # Held, so that it keeps its handle until the run waits.
-        store(Column(_CLAIMS, "latest holder", "object"), None, holder)
+        store(Column(CLAIMS, "latest holder", "object"), None, holder)
         handle = call_host(
             method("hold"),
             INT,
@@ -153,29 +155,4 @@ class Item:
             native=fast_values.handle_of,
         )
         lanes = range(len(self.type.lanes))
-        return [_ItemClaim(handle, index, constant(builder, lane)) for lane in lanes]
-
-
-class _ItemClaim:
-    """These are in one map for each type of index. Handles are reused, which bounds it."""
-
-    def __init__(self, handle: Value, index: Value, lane: Value) -> None:
-        place = types.Record("place", {"holder": INT, "index": index.type, "lane": INT})
-        self._key = record(place, handle, index, lane)
-        self._type = types.MapOf(place, INT)
-        self._column = Column(_CLAIMS, f"items by {index.type.signature}", "object")
-
-    def _tickets(self) -> Value:
-        builder = self._key.builder
-        return Value(builder, self._type, load(builder, self._column).lanes)
-
-    def get(self) -> Value:
-        arguments = self._tickets(), self._key, self._key.like(0)
-        return call_host(dict.get, INT, *arguments, effects=Effects.READS, native=fast_maps.get)
-
-    def set(self, value: Value) -> None:
-        builder, is_made = value.builder, Column(_CLAIMS, f"has {self._column.name}", "bool")
-        with when(~load(builder, is_made)):
-            store(is_made, None, value.like(True))
-            store(self._column, None, scalar(builder, operators.new_map(builder, self._type).lane))
-        operators.set_item(self._tickets(), self._key, value)
+        return [ItemClaim(handle, index, constant(builder, lane)) for lane in lanes]

@@ -1,7 +1,6 @@
 """Time, and the nodes that wait for it."""
 
 import operator
-from collections.abc import Callable
 from functools import reduce
 from typing import Annotated, Any
 
@@ -139,34 +138,41 @@ def tween(
     A newer tween of the same value takes it over, and this run still goes on at its time. The run
     ends if the object that it changes is destroyed.
     """
-    builder, first, put = site.builder, target.get(), _take_over(site, target)
+    builder, first, claimed = site.builder, target.get(), _Claimed(site, target)
     elapsed, has_waited = Mutable(fixed(site, 0.0), "elapsed"), Mutable(fixed(site, False))
     with when(seconds > 0), builder.loop():
         _next_frame(site, has_waited)
         (~target.exists()).is_an_error("", Cause.ENDED)
         elapsed.set(elapsed.get() + real.select(real_delta(site), delta(site)))
         break_if(elapsed.get() >= seconds - TOLERANCE)
-        put(maths.lerp(first, to, ease(elapsed.get() / seconds, curve)))
-    put(to)
+        claimed.put(maths.lerp(first, to, ease(elapsed.get() / seconds, curve)))
+    claimed.put(to)
+    claimed.release()
 
 
-def _take_over(site: CallSite, target: Target) -> Callable[[Value], None]:
-    """Claims each part of the target. Gives what writes those that no newer tween has claimed."""
-    begun = state.Now.column("tweens_begun")
-    store(begun, None, ticket := load(site.builder, begun).plus(1))
-    claims = target.claims()
-    for claim in claims:
-        claim.set(ticket)
+class _Claimed:
+    """A target, each part of which this tween has taken over."""
 
-    def put(value: Value) -> None:
-        owned = [claim.get() == ticket for claim in claims]
+    def __init__(self, site: CallSite, target: Target) -> None:
+        begun = state.Now.column("tweens_begun")
+        self._target, self._ticket = target, load(site.builder, begun).plus(1)
+        store(begun, None, self._ticket)
+        self._claims = target.claims()
+        for claim in self._claims:
+            claim.set(self._ticket)
+
+    def put(self, value: Value) -> None:
+        """Writes the parts that no newer tween has claimed."""
+        owned = [claim.get() == self._ticket for claim in self._claims]
         with when(reduce(operator.or_, owned)):
             result = Mutable(value)
             if len(owned) > 1:
                 with when(~reduce(operator.and_, owned)):
-                    parts = zip(owned, value.split(), target.get().split(), strict=True)
+                    parts = zip(owned, value.split(), self._target.get().split(), strict=True)
                     lanes = lanes_of([is_owned.select(new, old) for is_owned, new, old in parts])
-                    result.set(Value(site.builder, value.type, lanes))
-            target.set(result.get())
+                    result.set(Value(value.builder, value.type, lanes))
+            self._target.set(result.get())
 
-    return put
+    def release(self) -> None:
+        for claim in self._claims:
+            claim.release(self._ticket)

@@ -39,7 +39,7 @@ Signal outputs are in braces; write only those you need. The marks are:
 
 _SWITCH = (
     "- `switch(value) { 1 { } 2 { } else { } }` *action, native*: Takes the case that equals a "
-    "number, string, bool or enum choice, or `else`. Strings are compared in Python."
+    "number, string, bool or enum choice, or `else`."
 )
 _EFFECTS = {Effect.CHANGES_FIRST: "action", Effect.ACTION: "action", Effect.WAITS: "waits"}
 

@@ -26,14 +26,17 @@ if TYPE_CHECKING:
 
 Numbers = NDArray[np.int64]
 
-MOST_BYTES = 4 << 30
+MOST_BYTES = 1 << 30  # while its table doubles, the process holds twice as much
 _TOO_LARGE = f"the game's strings, lists and maps cannot take more than {MOST_BYTES >> 30} GiB"
 _BYTES = {"handles": 64, "words": 8, "chars": 4, "items": 0}
 # At least this much may be made between two collections; with more alive, as much again.
 _LEAST_ALLOWANCE = {"handles": 1 << 16, "words": 1 << 19, "chars": 1 << 21, "items": 1 << 20}
 _URGENT = 4  # times the allowance
-_AT_THE_TOP, _ANYWHERE = 1, 1 << 62  # as `owed_below`
+# For `owed_below`: only when no graph is running, or at any safepoint.
+_AT_THE_TOP, _ANYWHERE = 1, 1 << 62
 _FEWEST_GRAVES = 1024
+# A Python list grows unseen, so a scene also collects after so many frames; a large heap, later.
+_LONGEST_REST, _HANDLES_FOR_A_FRAME = 256, 16
 
 
 class Collector:
@@ -43,7 +46,7 @@ class Collector:
         self._rows = self._tables["heap"]
         self.roots: dict[Column, str] = {}  # each with its table's name
         self.pinned = {NONE, EMPTY_TEXT}
-        self.collections = 0
+        self._frames_at_rest = self._births_then = 0
         self._room.births[0] = _AT_THE_TOP
         self._room.words_top[0] = self._room.words_limit[0] = 1  # so that no entry begins at 0
         self._handles_top = EMPTY_TEXT + 1
@@ -107,7 +110,12 @@ class Collector:
     def between_frames(self) -> None:
         tables = self._heap.flattener.grave_tables
         has_many_graves = tables and self._count_graves() > self._most_graves
-        if (self._room.owed_below[0] or has_many_graves) and not self._heap.floor:
+        self._frames_at_rest += 1
+        is_late = (
+            self._frames_at_rest > _LONGEST_REST + self._alive["handles"] // _HANDLES_FOR_A_FRAME
+            and self._room.births[0] != self._births_then
+        )
+        if (self._room.owed_below[0] or has_many_graves or is_late) and not self._heap.floor:
             self.collect_since(0)
 
     def _count_graves(self) -> int:
@@ -121,7 +129,7 @@ class Collector:
 
     def collect_since(self, births: int) -> None:
         """Frees what was born later than that, and is out of reach."""
-        self.collections += 1
+        self._frames_at_rest, self._births_then = 0, self._room.births[0]
         layouts = self._column("layout")[: self._handles_top]
         is_kept = np.zeros(len(layouts), bool)
         roots = self._root_handles()
@@ -155,14 +163,14 @@ class Collector:
     def _items_in_python(self, handles: Numbers) -> int:
         handles = handles[self._column("layout")[handles] == IN_PYTHON]
         values = map(self._heap.values.get, handles.tolist())
-        return sum([len(it) for it in values if isinstance(it, str | list | dict)])
+        return sum(map(self._heap.weight_of, values))
 
     def _root_handles(self) -> Numbers:
         is_unused = self._tables[Frames.table].columns["function"].array == 0
         for column, table in self.roots.items():
             if table == Frames.table:
                 column.array[is_unused] = NONE
-        pinned = np.fromiter(self.pinned, np.int64, len(self.pinned))
+        pinned = np.array([*self.pinned, *self._heap.lent], np.int64)
         return np.concatenate([pinned, *[column.array for column in self.roots]])
 
     def _mark(self, is_kept: NDArray[np.bool_], reached: Numbers) -> None:

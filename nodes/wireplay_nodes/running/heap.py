@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 NO_FLOOR = 1 << 63
 # Moving an item in and out again costs about this share of one access through Python.
 _ITEMS_FOR_A_MISS = 16
+_NUMBERS, _DEEPEST_WEIGHED = (int, float, bool), 8
 
 
 def _holders(values: dict[int, Any], handle: int) -> int:
@@ -53,7 +54,7 @@ class Heap:
         # While machine code has taken over from Python frames: how often those refer to each
         # list, by its identity, and the emptied lists to fill again before they go on.
         self._lendable: Counter[int] = Counter()
-        self._lent: dict[int, Any] = {}
+        self.lent: dict[int, Any] = {}
         self.flattener = Flattener(runtime, self)
         self.collector = Collector(runtime, self)
         self._has_machine_code = False
@@ -72,7 +73,20 @@ class Heap:
                     self.flattener.put_text(handle, value)
                 else:
                     self.collector.charge(len(value))
+            elif type(value) in (list, dict):
+                self.collector.charge(self.weight_of(value))
         return handle
+
+    def weight_of(self, value: Any, depth: int = 0) -> int:
+        """Roughly how many values and characters it keeps alive, judged by its last item."""
+        if depth and (id(value) in self._by_identity or depth > _DEEPEST_WEIGHED):
+            return 1  # one with a handle of its own is counted by itself
+        if isinstance(value, tuple):
+            return sum([self.weight_of(part, depth + 1) for part in value])
+        if isinstance(value, list | dict) and value:
+            last = next(reversed(value.values())) if isinstance(value, dict) else value[-1]
+            return len(value) * (1 if type(last) in _NUMBERS else self.weight_of(last, depth + 1))
+        return 1 + len(value) if isinstance(value, str) else 1
 
     def pin(self, value: Any) -> int:
         """A handle that lasts for good."""
@@ -82,7 +96,7 @@ class Heap:
     def put(self, cells: Any, row: int, value: Any) -> None:
         old, cells[row] = cells[row], self.hold(value)
         if old != cells[row] and type(dropped := self.values.get(old)) in (list, dict):
-            self.collector.charge(len(dropped))  # type: ignore[arg-type]
+            self.collector.charge(self.weight_of(dropped))
         if self.floor < self._owed_below[0]:
             self.collector.collect_since(self.floor)
 
@@ -107,7 +121,7 @@ class Heap:
     def bring_out(self, handle: int) -> Any:
         value = self.flattener.take(handle, self.values.__getitem__)
         if self._rows.layout[handle] != TEXT:
-            if (emptied := self._lent.pop(handle, None)) is not None:
+            if (emptied := self.lent.pop(handle, None)) is not None:
                 (emptied.extend if isinstance(emptied, list) else emptied.update)(value)
                 value = emptied
             self._rows.layout[handle], self._rows.length[handle] = IN_PYTHON, 0
@@ -129,8 +143,8 @@ class Heap:
         if not self.flattener.put(handle, layout, self.values[handle]):
             return False
         if self._lendable[identity]:
-            self._lent[handle] = self.values[handle]
-            self._lent[handle].clear()
+            self.lent[handle] = self.values[handle]
+            self.lent[handle].clear()
         self.forget(handle)
         return True
 
@@ -148,8 +162,8 @@ class Heap:
             yield
         finally:
             self._lendable = outer
-            while self._lent:
-                self.bring_out(next(iter(self._lent)))
+            while self.lent:
+                self.bring_out(next(iter(self.lent)))
 
     def expect_machine_code(self) -> None:
         """From now on every string is flat too."""

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 Cells = list[tuple[columns.Column, int]]
 _FAST_CALL = 0x80  # METH_FASTCALL
+_MOST_STACK = 1 << 20  # bytes: half of what Python has on Windows
+_TOO_DEEP = "graphs and Python call each other too deeply; does this call itself?"
 
 
 class LinkTable:
@@ -121,6 +123,7 @@ class Core:
         self.link = own.address
         self.enter = _built_in(self.address_of("enter"), self.link)
         self._cells: dict[tuple[Kind, ...], Cells] = {}
+        self._stack, self._stack_start = self._publish("stack"), 0
         self.drive, self.count = self._publish("drive"), self._publish("count")
         self.resume_due, self.slide = (
             self._publish(it.name, module.code.address_of(module.llvm.exports[it]))
@@ -150,7 +153,7 @@ class Core:
         heap = self._heap
         floor, heap.floor = heap.floor, NO_FLOOR
         try:
-            status = self.enter(number, a, b, c)
+            status = (self._enter_again if floor else self.enter)(number, a, b, c)
         finally:
             heap.floor = floor
         if status < 0:
@@ -158,6 +161,17 @@ class Core:
         if floor < self._room.owed_below[0]:
             heap.collector.collect_since(floor)
         return status
+
+    def _enter_again(self, number: int, a: int, b: int, c: int) -> int:
+        """From Python that machine code has called. Python's own limit misses native frames."""
+        start, here = self._stack_start, self.enter(self._stack, 0, 0, 0)
+        if start - here > _MOST_STACK:
+            raise RunFailure(Cause.TOO_DEEP, _TOO_DEEP)
+        self._stack_start = start or here
+        try:
+            return self.enter(number, a, b, c)
+        finally:
+            self._stack_start = start
 
     def _in_exchange(self, kinds: Sequence[Kind]) -> Cells:
         if (key := tuple(kinds)) not in self._cells:

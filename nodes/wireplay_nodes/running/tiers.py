@@ -57,10 +57,6 @@ class Tiers:
         self.is_all_in_python = True
         self._scene.driver = self._run_pass
 
-    @property
-    def is_compiling(self) -> bool:
-        return bool(self._awaited)
-
     def link(self, compiled: Compiled) -> Linked:
         if compiled not in self.linked:
             linked = self.linked[compiled] = Linked(self._runtime, compiled)
@@ -100,12 +96,14 @@ class Tiers:
     def between_frames(self) -> None:
         if not self._awaited or (started := perf_counter()) < self._compiles_at:
             return
-        if not self._awaited[-1].compiled.whole.is_ordered:
+        # Another scene may have ordered some of them, so they can come in any order.
+        if not all(it.compiled.whole.is_ordered for it in self._awaited):
             self._awaited.sort(key=lambda it: -len(self._runtime.tables[_table_of(it)]))
             for linked in self._awaited:
                 linked.compiled.whole.order()
-        while self._awaited and self._awaited[0].compiled.whole.is_settled:
-            self._install(self._awaited.pop(0))
+        for linked in [it for it in self._awaited if it.compiled.whole.is_settled]:
+            self._awaited.remove(linked)
+            self._install(linked)
             if perf_counter() > started + _INSTALLING_SECONDS:
                 break
 

@@ -7,16 +7,16 @@ import sys
 import traceback
 
 from support.random_programs.files import GRAPHS, Program
-from support.random_programs.player import Play, first_difference, play_both
+from support.random_programs.player import Play, first_difference, play_both, play_taken_over
 
 
 def compare(seeds, tier):
-    """Plays each seed on the Python tier and natively, and prints where they differ."""
-    failed = 0
+    """Plays each seed on the Python tier and natively (or `auto`), and prints any difference."""
+    failed, play = 0, play_taken_over if tier == "auto" else play_both
     for seed in seeds:
         print(seed, end="\r", file=sys.stderr, flush=True)  # names the seed of a crash
         try:
-            python, native = play_both(Program(seed), seed)
+            python, native = play(Program(seed), seed)
             trouble = first_difference(python.history, native.history)
             trouble = trouble or "\n".join((python.faults + native.faults)[:1])
         except Exception:

@@ -1,9 +1,11 @@
 """Plays a random scene, and keeps all that can be seen of it as lines of text."""
 
 import logging
+import math
 import random
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import zip_longest
+from unittest.mock import patch
 
 from support.graphs import Stage
 from support.random_programs.files import GRAPHS
@@ -144,8 +146,32 @@ def _on_each_error(callback):
 
 
 def play_both(program, seed):
+    """Natively, every other seed collects its garbage all the time."""
     python = Play(program, seed, "python")
-    return python, Play(program, seed, "native", python.stage.library)
+    with _collecting_often() if seed % 2 else nullcontext():
+        return python, Play(program, seed, "native", python.stage.library)
+
+
+def play_taken_over(program, seed):
+    """The second play begins each run in Python, and machine code takes over after a few turns."""
+    from wireplay_nodes.running import runtime, tiers
+
+    python = Play(program, seed, "python")
+    for compiled in python.stage.runtime.tiers.linked:
+        if compiled.python.regions and not compiled.stays_in_python:
+            compiled.regions.settle()
+    with (
+        patch.object(runtime, "PATIENCE", seed % 7),
+        patch.object(tiers, "_WARM_UP_SECONDS", math.inf),
+        _collecting_often() if seed % 2 else nullcontext(),
+    ):
+        return python, Play(program, seed, "auto", python.stage.library)
+
+
+def _collecting_often():
+    from wireplay_nodes.running import collector  # here, as the first release has none
+
+    return patch.dict(collector._LEAST_ALLOWANCE, dict.fromkeys(collector._LEAST_ALLOWANCE, 8))
 
 
 def first_difference(one, other):

@@ -9,6 +9,9 @@ import sys
 def address_of(function: str) -> int:
     """Left alone on Windows, LLVM would take `sin` from msvcrt.dll, which rounds differently."""
     library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
-    address = ctypes.cast(library[function], ctypes.c_void_p).value
+    try:
+        address = ctypes.cast(library[function], ctypes.c_void_p).value
+    except AttributeError:
+        raise OSError(f"the C library has no `{function}`") from None
     assert address is not None
     return address

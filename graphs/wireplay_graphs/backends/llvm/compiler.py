@@ -12,6 +12,7 @@ from typing import Any
 # code is for any processor of its kind, and uses no instruction that would round differently.
 _TRIPLES = {"linux": "x86_64-unknown-linux-gnu", "win32": "x86_64-pc-windows-elf"}
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64") and sys.maxsize > 1 << 32
+_OPTIONS = "O2, x86-64, PIC, no unrolling or SLP"  # change this with those below, for the cache
 ELF_TRIPLE = _TRIPLES.get(sys.platform) if _IS_X86 else None
 
 
@@ -28,7 +29,7 @@ def identity() -> str:
     """All that an object file depends on, apart from its source."""
     import llvmlite
 
-    return f"{ELF_TRIPLE or (sys.platform, platform.machine())} {llvmlite.__version__} O2"
+    return f"{ELF_TRIPLE or (sys.platform, platform.machine())} {llvmlite.__version__} {_OPTIONS}"
 
 
 @cache

@@ -67,6 +67,7 @@ def print_core() -> LlvmModule:
         f"i64 @core.in_python({EXPORTED})": _in_python,
         f"i64 @core.timed({EXPORTED})": _timed,
         f"i64 @core.count({EXPORTED})": _count,
+        f"i64 @core.stack({EXPORTED})": _stack,
         f"i64 @core.drive({EXPORTED})": _drive,
         "ptr @core.enter(ptr %self, ptr %arguments, i64 %count)": _enter,
     }
@@ -149,6 +150,13 @@ def _timed(out: Writer) -> None:
 def _count(out: Writer) -> None:
     now = out.value(f"call i64 {_COUNTER}()")
     out.lines.append(f"ret i64 {out.value(f'and i64 {now}, {(1 << 63) - 1}')}")
+
+
+def _stack(out: Writer) -> None:
+    """Gives where the processor's stack has got to. It grows downwards."""
+    cell = out.value("alloca i8")
+    address = out.value(f"ptrtoint ptr {cell} to i64")
+    out.lines.append(f"ret i64 {address}")
 
 
 def _drive(out: Writer) -> None:

@@ -34,7 +34,9 @@ class Garbage:
             effects, parameters = statement.function.effects, statement.function.parameters
             grows_map = effects is Effects.CHANGES_ITEMS and isinstance(parameters[0], types.MapOf)
             makes = any(target.kind == "object" for target in statement.targets)
-            return makes or grows_map or effects is Effects.ANY
+            # A list that goes out to Python takes new words when it comes back.
+            moves = statement.function.native is None and any(map(types.has_containers, parameters))
+            return makes or grows_map or moves or effects is Effects.ANY
         if isinstance(statement, code.Call):
             return FOR_A_CALL * self._from_function(statement.function)
         return FOR_A_CALL * isinstance(statement, code.Invoke)

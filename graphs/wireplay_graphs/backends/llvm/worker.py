@@ -31,6 +31,7 @@ class Worker:
             stderr=subprocess.DEVNULL,
             bufsize=0,
             creationflags=flags,
+            process_group=None if sys.platform == "win32" else 0,  # out of the way of Ctrl-C
         )
 
     def compile(self, source: str) -> bytes:

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from wireplay_graphs import types
 from wireplay_graphs.backends.python.names import Names
+from wireplay_graphs.conversion import converter_of
 from wireplay_graphs.ir.code import HostFunction, Member
 from wireplay_graphs.types import Type
-
-_CONVERTERS: dict[Type, str] = {types.INT: "as_int", types.FLOAT: "float", types.BOOL: "bool"}
 
 
 def call_text(function: HostFunction, lanes: Sequence[str], names: Names) -> str:
@@ -62,4 +61,4 @@ def _unboxed(kind: Type, value: str, names: Names) -> list[str]:
         return [f"{names.member(kind, 'unwrap')}(host, {value})"]
     if isinstance(kind, types.Enum):
         return [f"{names.external(kind.indexes)}[{value}]"]
-    return [f"{_CONVERTERS[kind]}({value})" if kind in _CONVERTERS else value]
+    return [f"{convert.__name__}({value})" if (convert := converter_of(kind)) else value]

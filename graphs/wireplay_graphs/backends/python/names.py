@@ -15,7 +15,8 @@ from wireplay_graphs.ir.code import FIXED, HERE, Column, Constant, Function, Reg
 from wireplay_graphs.ir.operations import PYTHON_HELPERS
 
 HELPERS: dict[str, Any] = PYTHON_HELPERS | {"new_tuple": tuple.__new__, "RunFailure": RunFailure}
-HELPERS |= {"as_int": conversion.as_int, "verified": conversion.verified}
+_CONVERSIONS = conversion.as_int, conversion.as_text, conversion.as_path, conversion.verified
+HELPERS |= {each.__name__: each for each in _CONVERSIONS}
 # The host binds these: itself, the heap's values by handle, what stores one, and what `Invoke`s.
 _FROM_THE_HOST = {"host", "VALUES", "put", "FUNCTIONS"}
 _RESERVED = {*keyword.kwlist, *vars(builtins), *HELPERS, *_FROM_THE_HOST}
