@@ -73,6 +73,11 @@ def test_fmt(wireplay, tmp_path):
     assert wireplay("fmt", "--check", "a.scene") == (0, "", "")
 
 
+def test_compile_says_that_a_librarys_funcs_are_machine_code(wireplay, tmp_path):
+    (tmp_path / "a.graph").write_text("func twice(n: int) -> int { return n * 2 }")
+    assert wireplay("compile", "a.graph")[1].startswith("# func twice: machine code")
+
+
 def test_compile_prints_python(wireplay, tmp_path):
     write_files(tmp_path, {"a.graph": COUNTER})
     status, out, _ = wireplay("compile", "a.graph")

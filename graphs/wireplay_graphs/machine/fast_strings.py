@@ -23,6 +23,7 @@ from wireplay_graphs.sequences import LONGEST_SEQUENCE
 INT_FORMAT = re.compile(r"(0?)([1-9]\d?)?d?")
 _LONGEST_PART = 64  # Python searches for a longer one in linear time, whatever the text
 _CHAR = Characters.column("char")
+_MOST_INLINED_INTS = 2  # in one string, as each takes LLVM some 30 ms
 
 
 class Step(NamedTuple):
@@ -147,9 +148,12 @@ def join(fast: FastPath, value: Value, separator: Value) -> Any:
 def _written(fast: FastPath, plan: Sequence[Step], values: Sequence[Value]) -> Any:
     remaining, total = iter(values), fast.int(0)
     pieces: list[tuple[Step, Any, Any]] = []
+    measure, write = texts.width_of, texts.write_int
+    if sum(each.type is types.INT for each in values) > _MOST_INLINED_INTS:
+        measure, write = texts.shared_width_of, texts.shared_write_int
     for step in plan:
         value = None if step.is_literal else next(remaining)
-        width = fast.int(len(step.text)) if value is None else _width(fast, value, step.text)
+        width = fast.int(len(step.text)) if value is None else _width(fast, value, step, measure)
         pieces.append((step, value, width))
         total = total.plus(width)
     fast.leave_if(total > LONGEST_SEQUENCE)
@@ -163,18 +167,18 @@ def _written(fast: FastPath, plan: Sequence[Step], values: Sequence[Value]) -> A
             for offset, letter in enumerate(step.text):
                 store(_CHAR, at.plus(offset), fast.int(ord(letter)))
         elif value.type is types.INT:
-            _call(texts.write_int, at, value, width, bool(_int_format(step.text)[1]))
+            _call(write, at, value, width, bool(_int_format(step.text)[1]))
         else:
             fast.builder.add(code.Move(_CHAR, (at.lane, header(value, "start").lane, width.lane)))
         at = at.plus(width)
     return text
 
 
-def _width(fast: FastPath, value: Value, form: str) -> Any:
+def _width(fast: FastPath, value: Value, step: Step, measure: Any) -> Any:
     if value.type is not types.INT:
         return _length(value)
     fast.leave_if(value == INT_MIN)
-    width, least = _call(texts.width_of, value), int(_int_format(form)[2] or 1)
+    width, least = _call(measure, value), int(_int_format(step.text)[2] or 1)
     return (width < least).select(least, width)
 
 

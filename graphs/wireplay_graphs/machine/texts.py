@@ -56,10 +56,26 @@ def write_int(m: Machine, first: int, number: int, width: int, has_zeros: bool) 
         rest //= 10
         if not rest:
             break
-    for padded in range(first, at):
-        chars.char[padded] = _ZERO if has_zeros else _SPACE
+    if at > first:
+        pad_int(m, first, at, number, has_zeros)
+
+
+@routine
+def shared_width_of(m: Machine, number: int) -> int:
+    return width_of(m, number)
+
+
+@routine
+def shared_write_int(m: Machine, first: int, number: int, width: int, has_zeros: bool) -> None:
+    write_int(m, first, number, width, has_zeros)
+
+
+@routine
+def pad_int(m: Machine, first: int, digits: int, number: int, has_zeros: bool) -> None:
+    for padded in range(first, digits):
+        m.chars.char[padded] = _ZERO if has_zeros else _SPACE
     if number < 0:
-        chars.char[first if has_zeros else at - 1] = _MINUS
+        m.chars.char[first if has_zeros else digits - 1] = _MINUS
 
 
 @inline_routine

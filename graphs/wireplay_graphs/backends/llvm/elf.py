@@ -59,6 +59,7 @@ class Image:
                 image += bytes(-len(image) % 16)
                 places.append(len(image))
                 image += _JUMP + address_of(name).to_bytes(8, "little")
+        image = image.ljust(1, b"\0")  # a graph of funcs alone has no code
         base = self._allocate(len(image))
         for section in sections:
             if section.kind == _RELOCATIONS and section.info in starts:

@@ -64,6 +64,8 @@ class FunctionPrinter:
         self._handles: list[Register] = []  # those that have been set on every way here
         self._births = self.out.load(safepoints.BIRTHS) if self._collects else ""
         self._garbage = 0
+        self._shown = 0  # handles, at the last safepoint: with many, the next comes later
+        self.calls = 0
 
     def print_body(self) -> None:
         function, out = self._function, self.out
@@ -115,7 +117,7 @@ class FunctionPrinter:
 
     def _statements(self, block: Block) -> bool:
         for statement in block:
-            if self._garbage >= safepoints.ALLOWANCE:
+            if self._garbage >= safepoints.ALLOWANCE + self._shown // 2:
                 self.safepoint(statement)
             if not self._statement(statement):
                 return False
@@ -276,6 +278,7 @@ class FunctionPrinter:
         live = [it for it in self._handles if last_use.get(it, -1) >= here]
         kept = (it for it in self._in_memory if it.kind == "object")
         live += [it for it in kept if has_steps or last_use.get(it, -1) >= here]
+        self._shown = len(live)
         collect, onward = out.name("collect"), out.name("on")
         is_owed = out.value(f"icmp slt i64 {self._births}, {out.load(safepoints.OWED_BELOW)}")
         out.branch(is_owed, collect, onward, is_rare=True)
@@ -297,6 +300,7 @@ class FunctionPrinter:
         site: Site | None,
     ) -> None:
         symbol, is_in_core = callee
+        self.calls += 1
         link = self.out.word(CORE, is_constant=True) if is_in_core else "%link"
         arguments = [(each.kind, value) for each, value in zip(operands, values, strict=True)]
         failed, results = self.out.call(symbol, link, arguments, [each.kind for each in targets])

@@ -20,8 +20,8 @@ from wireplay_graphs.backends.llvm.writer import Tables, Writer, outcome_type, p
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.code import Function, HostFunction, Site
 
-# Past this many statements a function is not optimised, which would take seconds.
-_MOST_OPTIMISED = 3000
+# Past this many lines a function is not optimised, which would take seconds. A call may be inlined.
+_MOST_OPTIMISED, _LINES_FOR_A_CALL = 12_000, 25
 EXPORTED = "ptr %link, i64 %number, i64 %a0, i64 %a1, i64 %a2"
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_]+")
 _FROM_THE_CORE = """
@@ -93,7 +93,8 @@ class ModulePrinter:
         printer, self._site = FunctionPrinter(self, function), self._first_sites.get(function)
         printer.print_body()
         attributes = "inlinehint"
-        if sum(1 for _ in code.walk(function.body)) > _MOST_OPTIMISED:
+        size = len(printer.out.lines) + printer.calls * _LINES_FOR_A_CALL
+        if size > _MOST_OPTIMISED:
             attributes = "noinline optnone"
         elif function.runs_slots:
             attributes = "alwaysinline"
