@@ -173,7 +173,7 @@ def waits_of(instance: Instance) -> list[Wait]:
 
 def _time_left(runtime: Runtime, run: int) -> str:
     runs = runtime.machine.runs
-    if not runs.queue[run]:
+    if not runs.queue[run] or runs.is_stepping[run]:
         return "paused while inactive" if runs.is_held[run] else ""
     clock = runs.clock[run]
     left = max(0.0, runs.due[run] - alarms.time_on(runtime.machine, clock))

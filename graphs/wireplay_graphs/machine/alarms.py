@@ -88,21 +88,30 @@ def dequeue(m: Machine, run: int) -> None:
 
 
 @inline_routine
+def polled_queue(m: Machine, clock: int) -> int:
+    return 1 + clock * QUEUES_FOR_A_CLOCK + POLLED
+
+
+@inline_routine
+def wind(m: Machine, run: int, clock: int, length: float) -> None:
+    m.runs.due[run] = time_on(m, clock) + length
+    m.runs.set_in[run] = m.clocks.ticks[clock & FIXED | UNPAUSABLE]
+
+
+@inline_routine
 def set_alarm(m: Machine, run: int, clock: int, length: float, is_polled: bool) -> None:
     if not m.now.is_staged[0]:
         m.host.begin_resuming()
-    runs = m.runs
-    runs.due[run] = time_on(m, clock) + length
-    runs.set_in[run] = m.clocks.ticks[clock & FIXED | UNPAUSABLE]
+    wind(m, run, clock, length)
     if is_polled:
-        enqueue(m, run, 1 + clock * QUEUES_FOR_A_CLOCK + POLLED)
+        enqueue(m, run, polled_queue(m, clock))
     else:
         enqueue(m, run, queue_for(m, clock, length))
 
 
 def hold(m: Machine, run: int) -> None:
     """Stops its wait, for as long as its owner is inactive."""
-    if m.runs.queue[run]:
+    if m.runs.queue[run] and not m.runs.is_stepping[run]:
         dequeue(m, run)
         m.runs.due[run] -= time_on(m, m.runs.clock[run])
         m.runs.is_held[run] = True
@@ -118,7 +127,7 @@ def let_go(m: Machine, run: int) -> None:
 def gather_due(m: Machine, fixed: int) -> int:
     """Lists in `ringing` the runs that are due, in the order their waits began, and counts them.
 
-    None is due in the tick in which its alarm was set. They stay queued until they are resumed.
+    None is due in the tick in which its alarm was set. They stay queued until their step ends.
     """
     queues, count = m.queues, 0
     for index in range(m.now.ringing[0]):  # those that a strict scene's error left over

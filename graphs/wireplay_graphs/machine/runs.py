@@ -12,7 +12,9 @@ from wireplay_graphs.machine.alarms import (
     UNPAUSABLE,
     dequeue,
     gather_due,
+    polled_queue,
     set_alarm,
+    wind,
 )
 from wireplay_graphs.machine.routines import inline_routine, routine
 from wireplay_graphs.machine.state import ROW_MASK, Machine, is_error
@@ -181,6 +183,17 @@ def is_in_ended_fork(m: Machine, run: int) -> bool:
 
 
 @inline_routine
+def clock_for(m: Machine, run: int, unit: int) -> int:
+    clock = unit << 2 | (FIXED if m.runs.is_fixed[run] else 0)
+    if m.time.unpausables[0]:
+        above = m.members.object[m.runs.owner[run]]
+        while above and not m.objects.unpausable[above]:
+            above = m.objects.parent[above]
+        clock |= UNPAUSABLE if above else 0
+    return clock
+
+
+@inline_routine
 def suspend(m: Machine, run: int) -> None:
     now, runs = m.now, m.runs
     unit, length, has_waited = now.unit[0], now.length[0], runs.has_waited[run]
@@ -193,14 +206,8 @@ def suspend(m: Machine, run: int) -> None:
     is_polled = now.keeps_place[0] and has_waited
     if not is_polled:
         runs.order[run] = now.waits_begun[0] = now.waits_begun[0] + 1
-    owner, clock = runs.owner[run], unit << 2 | (FIXED if runs.is_fixed[run] else 0)
-    if m.time.unpausables[0]:
-        above = m.members.object[owner]
-        while above and not m.objects.unpausable[above]:
-            above = m.objects.parent[above]
-        clock |= UNPAUSABLE if above else 0
-    runs.clock[run] = clock
-    if m.members.is_active[owner]:
+    runs.clock[run] = clock = clock_for(m, run, unit)
+    if m.members.is_active[runs.owner[run]]:
         set_alarm(m, run, clock, length, is_polled)
     else:
         runs.due[run], runs.is_held[run] = length, True
@@ -281,27 +288,54 @@ def leave_state(m: Machine, member: int) -> None:
 
 @routine
 def step(m: Machine, run: int) -> None:
+    outer, resumer = m.now.current[0], m.runs.resumer[run]
+    frame = resume(m, run, outer)
+    if frame >= 0:
+        settle(m, run, outer, frame, resumer)
+
+
+@inline_routine
+def resume(m: Machine, run: int, outer: int) -> int:
+    """Gives the frame to go on from, or 0, or -1 if the run has failed."""
     now, runs = m.now, m.runs
-    outer, resumer = now.current[0], runs.resumer[run]
     runs.is_stepping[run], now.current[0], now.returned[0] = True, run, runs.returned[run]
     try:
-        frame = m.resumers.resume(resumer, runs.frame[run])
+        frame = m.resumers.resume(runs.resumer[run], runs.frame[run])
     except BaseException as error:
         owner = runs.owner[run]
         abandon(m, run, outer)
         if is_error(error):
             m.host.fail(error, owner)
+        return -1
     else:
-        settle(m, run, outer, frame, resumer)
+        return frame
+
+
+@inline_routine
+def can_stay_queued(m: Machine, run: int) -> bool:
+    """Whether `settle` would only put it back where it is, as with a tween in most frames."""
+    owner = m.runs.owner[run]
+    return (
+        m.runs.queue[run] == polled_queue(m, clock_for(m, run, TICKS))
+        and m.members.is_active[owner]
+        and not (m.runs.parent[run] or m.now.is_stranded[0] or m.members.is_gone[owner])
+    )
 
 
 @routine
 def resume_due(m: Machine, fixed: int) -> None:
-    runs = m.runs
+    now, runs, outer = m.now, m.runs, m.now.current[0]
     for index in range(gather_due(m, fixed)):
         run = runs.ringing[index]
-        if runs.is_ringing[run]:
-            dequeue(m, run)
-            m.now.fuel[0] = m.now.limit[0]
-            step(m, run)
-    m.now.ringing[0] = 0
+        if not runs.is_ringing[run]:
+            continue
+        runs.is_ringing[run], now.fuel[0] = False, now.limit[0]
+        frame = resume(m, run, outer)
+        if frame > 0 and now.keeps_place[0] and can_stay_queued(m, run):
+            end_step(m, run, outer)
+            wind(m, run, TICKS << 2 | runs.clock[run] & 3, 1.0)
+        elif frame >= 0:
+            if runs.queue[run]:
+                dequeue(m, run)
+            settle(m, run, outer, frame, runs.resumer[run])
+    now.ringing[0] = 0
