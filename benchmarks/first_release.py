@@ -48,8 +48,8 @@ class Engine(NamedTuple):
     root: Path
     scratch: Path
 
-    def run(self, script: str, *arguments: object) -> Report:
-        """What the script printed, and the moments at which its process began and ended."""
+    def run(self, script: str, *arguments: object) -> Iterator[Report | None]:
+        """Gives None after each turn, and then what the script printed and when it ran."""
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(str((self.root / it).parent) for it in PACKAGES),
             "WIREPLAY_CACHE": mkdtemp(dir=self.scratch),
@@ -57,18 +57,22 @@ class Engine(NamedTuple):
         }
         command = [sys.executable, BENCHMARKS / script, *map(str, arguments)]
         began_at = monotonic()
-        finished = subprocess.run(command, env=environment, capture_output=True, text=True)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        with subprocess.Popen(command, env=environment, **pipes) as process:
+            for line in process.stdout:
+                if line == "\n":
+                    yield None
+                    process.stdin.write(line)
         ended_at = monotonic()
-        if finished.returncode:
-            sys.exit(f"{script} {arguments[0]} failed on {self.root}:\n{finished.stderr}")
-        report = json.loads(finished.stdout.splitlines()[-1])
-        return report | {"began_at": began_at, "ended_at": ended_at}
+        if process.returncode:
+            sys.exit(f"{script} {arguments[0]} failed on {self.root}.")
+        yield json.loads(line) | {"began_at": began_at, "ended_at": ended_at}
 
     def install(self) -> None:
         """Makes what a game that has been installed has: bytecode, and the grammar's tables."""
         folders = [self.root / package for package in PACKAGES]
         subprocess.run([sys.executable, "-m", "compileall", "-q", *folders], check=True)
-        self.run("time_example.py", FIXTURES / "pong", 0, 0)
+        next(self.run("time_example.py", FIXTURES / "pong", 0, 0))
 
 
 def unpack_release(folder: Path) -> None:
@@ -152,7 +156,8 @@ class Comparison:
         pairs = []
         for turn in range(rounds):
             order = (self.theirs, self.ours) if turn % 2 else (self.ours, self.theirs)
-            reports = {engine: engine.run(script, *arguments) for engine in order}
+            *_, last = zip(*[engine.run(script, *arguments) for engine in order], strict=True)
+            reports = dict(zip(order, last, strict=True))
             pairs.append((reports[self.ours], reports[self.theirs]))
         return pairs
 

@@ -3,17 +3,20 @@
     python benchmarks/time_example.py PATH PACED_FRAMES TIMED_FRAMES
 
 After the first frame come the paced frames, at 60 a second, and then the timed ones, flat out.
+Before every few of those it prints an empty line, and waits for one.
 The input is random, and the same in every run. Moments are by `time.monotonic`, which processes
 share. This runs on the first release too, so it uses only the public API.
 """
 
 import gc
 import json
+import os
 import random
 import sys
 from time import monotonic, perf_counter, sleep
 
 DELTA = 1 / 60
+_FRAMES_IN_A_TURN = 20
 _INTERRUPTIONS = ("pause", "cancel", "restart")
 
 
@@ -40,6 +43,14 @@ class Player:
             controls.tap("accept")
 
 
+def wait_for_turn() -> None:
+    """Two engines take short turns on one core, so that both meet the same pace of the machine."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    print(flush=True)
+    sys.stdin.readline()
+
+
 def play(path: str, paced_frames: int, timed_frames: int) -> dict[str, object]:
     # The collector is treated as `wireplay run` treats it, from before the imports.
     gc.disable()
@@ -53,6 +64,8 @@ def play(path: str, paced_frames: int, timed_frames: int) -> dict[str, object]:
     player = Player(scene, scene.services[Input], scene.services[View].size)
     longest, in_play = 0.0, []
     for frame in range(paced_frames + timed_frames):
+        if frame >= paced_frames and (frame - paced_frames) % _FRAMES_IN_A_TURN == 0:
+            wait_for_turn()
         player.act(frame)
         started = perf_counter()
         scene.tick(DELTA)
@@ -64,6 +77,8 @@ def play(path: str, paced_frames: int, timed_frames: int) -> dict[str, object]:
             in_play.append(seconds)
     assert not scene.errors, scene.errors[0]
     ending = f"{len(scene.objects)} objects around {sum(it.position.x for it in scene.objects):.3f}"
+    if timed_frames:
+        wait_for_turn()
     quit_at = monotonic()
     scene.unload()
     return {

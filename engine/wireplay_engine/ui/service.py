@@ -64,8 +64,8 @@ class UI:
         boxes, point = self._arrangement.visible(), self._input.pointer()
         if self._state.open_list or self._state.drag or any(box.is_modal for box in boxes):
             return True
-        under = (box.widget for box in boxes if box.contains(point))
-        return any(it._stops_pointer() or it._fields.draggable for it in under)
+        solid = (it for it in boxes if it.widget._stops_pointer() or it.widget._fields.draggable)
+        return any(box.contains(point) for box in solid)
 
     @property
     def tooltip(self) -> str:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 NO_FLOOR = 1 << 63
 # Moving an item in and out again costs about this share of one access through Python.
 _ITEMS_FOR_A_MISS = 16
-_NUMBERS, _DEEPEST_WEIGHED = (int, float, bool), 8
+_ITEMS_FOR_A_MOVE = 24  # its fixed cost, which a list that is used once does not repay
+_HOLDERS, _DEEPEST_WEIGHED = (list, dict, tuple, str), 8
 
 
 def _holders(values: dict[int, Any], handle: int) -> int:
@@ -81,11 +82,12 @@ class Heap:
         """Roughly how many values and characters it keeps alive, judged by its last item."""
         if depth and (id(value) in self._by_identity or depth > _DEEPEST_WEIGHED):
             return 1  # one with a handle of its own is counted by itself
+        if type(value) is list or type(value) is dict:
+            last = next(reversed(value.values() if type(value) is dict else value), None)
+            each = self.weight_of(last, depth + 1) if isinstance(last, _HOLDERS) else 1
+            return len(value) * each or 1
         if isinstance(value, tuple):
             return sum([self.weight_of(part, depth + 1) for part in value])
-        if isinstance(value, list | dict) and value:
-            last = next(reversed(value.values())) if isinstance(value, dict) else value[-1]
-            return len(value) * (1 if type(last) in _NUMBERS else self.weight_of(last, depth + 1))
         return 1 + len(value) if isinstance(value, str) else 1
 
     def pin(self, value: Any) -> int:
@@ -96,7 +98,7 @@ class Heap:
     def put(self, cells: Any, row: int, value: Any) -> None:
         old, cells[row] = cells[row], self.hold(value)
         if old != cells[row] and type(dropped := self.values.get(old)) in (list, dict):
-            self.collector.charge(self.weight_of(dropped))
+            self.collector.charge(len(dropped))  # type: ignore[arg-type]
         if self.floor < self._owed_below[0]:
             self.collector.collect_since(self.floor)
 
@@ -137,7 +139,7 @@ class Heap:
         if _holders(self.values, handle) > _ONLY_THE_HEAP + self._lendable[identity]:
             return False
         self._misses[handle] += length if is_read_whole else _ITEMS_FOR_A_MISS
-        if self._misses[handle] < length:
+        if self._misses[handle] < length + _ITEMS_FOR_A_MOVE * (not is_read_whole):
             return False
         del self._misses[handle]
         if not self.flattener.put(handle, layout, self.values[handle]):
