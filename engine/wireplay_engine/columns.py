@@ -68,6 +68,8 @@ class Table:
         self._free: list[int] = []
         self._released: list[int] = []
         self._serial = 0
+        self._used: dict[str, NDArray[Any]] = {}
+        self._used_shape = (0, 0, 0)
         self._watchers: list[Callable[[], None]] = []
         self.handles = self.column("handle", "int")
         self.handles.cells[0] = -1  # so that none matches no row
@@ -75,6 +77,13 @@ class Table:
     def __len__(self) -> int:
         """How many rows were ever in use: the part of each column that is worth reading."""
         return len(self.owners)
+
+    def used_arrays(self) -> dict[str, NDArray[Any]]:
+        """The used part of each column. Writes go through, until the table grows."""
+        if (shape := (len(self.owners), self.capacity, len(self.columns))) != self._used_shape:
+            self._used = {name: it.array[: shape[0]] for name, it in self.columns.items()}
+            self._used_shape = shape
+        return self._used.copy()
 
     def column(self, name: str, kind: Kind, default: object = None) -> Column:
         """The column of that name, made now if it is new."""

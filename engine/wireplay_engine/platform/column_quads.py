@@ -13,7 +13,7 @@ from wireplay_engine.platform.atlas import SceneImages
 from wireplay_engine.platform.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, STYLE, Quads
 from wireplay_engine.rendering import shape
 from wireplay_engine.rendering.batch import MOST_POLYGON_POINTS
-from wireplay_engine.rendering.drawable import Array, Drawable, ImageCodes, arrays_of
+from wireplay_engine.rendering.drawable import Array, Drawable, ImageCodes
 from wireplay_engine.rendering.particles import Emitters, Particles
 from wireplay_engine.rendering.sprite import Sprite
 
@@ -62,7 +62,7 @@ class _TableQuads(Quads):
         table = self._scene.tables.by_name.get(self.component._table_name)
         if table is None or len(table) == 1:
             return
-        self._owners, at = table.owners, arrays_of(table)
+        self._owners, at = table.owners, table.used_arrays()
         watched = (name for name in at if name not in _SET_ONCE and not name.startswith("flash."))
         changed = self._changes.among(at, watched) | world_changes
         if "handle" in changed:

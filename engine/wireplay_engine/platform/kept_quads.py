@@ -14,7 +14,7 @@ from wireplay_engine.platform import quads
 from wireplay_engine.platform.command_quads import Block, Converter, Entry, move_corners
 from wireplay_engine.platform.quads import PLACE, PLANES, Quads
 from wireplay_engine.rendering import batch
-from wireplay_engine.rendering.drawable import Array, arrays_of
+from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.text import Text
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class TextQuads(_JoinedQuads):
         table = self._scene.tables.by_name.get(Text._table_name)
         if table is None or len(table) == 1:
             return
-        at = arrays_of(table)
+        at = table.used_arrays()
         at["scale"] = np.abs(world["scale_y"].take(at["object"]))
         if not self._zoom / _ZOOM_STEP <= zoom <= self._zoom * _ZOOM_STEP:
             self._zoom = zoom

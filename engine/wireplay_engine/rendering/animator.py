@@ -11,7 +11,7 @@ from wireplay_engine.columns import ROW_MASK
 from wireplay_engine.errors import GameError
 from wireplay_engine.fields import watched
 from wireplay_engine.hooks import Hook
-from wireplay_engine.rendering.drawable import arrays_of, frame_seconds
+from wireplay_engine.rendering.drawable import frame_seconds
 from wireplay_engine.rendering.sprite import Sprite
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class Animations:
         for animator in changed:
             if animator.is_valid:
                 animator._guard("playing a clip", self._look_up_clip, animator)
-        at = arrays_of(self._table)
+        at = self._table.used_arrays()
         rows = np.flatnonzero(at["active"] & (at["clip.length"] > 0))
         if not len(rows):
             return

@@ -146,12 +146,6 @@ def _lazy_fields(classes: tuple[type, ...]) -> dict[str, _LazyField]:
     return {name: member for name, member in members if isinstance(member, _LazyField)}
 
 
-def arrays_of(table: Table) -> dict[str, Array]:
-    """The used part of each numeric column. Writes go through, until the table grows."""
-    count = len(table)
-    return {name: it.array[:count] for name, it in table.columns.items()}
-
-
 def frame_seconds(scene: Scene, object_rows: Array) -> Array:
     """How much time passes for each object in this frame: in a pause, none for most."""
     if not scene.paused:

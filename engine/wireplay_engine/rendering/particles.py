@@ -10,7 +10,6 @@ from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import (
     Array,
     Drawable,
-    arrays_of,
     frame_seconds,
     image_field,
 )
@@ -120,7 +119,7 @@ class Emitters:
             self._bursts.append(settings | {"count": min(count, MOST_PARTICLES)})
 
     def _advance(self) -> None:
-        at = arrays_of(self._table)
+        at = self._table.used_arrays()
         rows = np.flatnonzero(at["active"])
         with np.errstate(all="ignore"):
             if self.pool is not None:
@@ -134,7 +133,7 @@ class Emitters:
         rate, duration = at["rate"][rows], at["duration"][rows]
         in_time = (duration <= 0) | (at["age"][rows] < duration)
         streaming = at["emitting"][rows] & (rate > 0) & in_time
-        burst = at["start_burst"][rows].clip(0) * at["fresh"][rows]
+        burst = np.maximum(at["start_burst"][rows], 0) * at["fresh"][rows]
         emits = streaming | (burst > 0)
         at["fresh"][rows] = False
         at["age"][rows] += seconds

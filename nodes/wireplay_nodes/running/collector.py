@@ -176,7 +176,9 @@ class Collector:
     def _mark(self, is_kept: NDArray[np.bool_], reached: Numbers) -> None:
         while len(reached := reached[~is_kept[reached]]):
             is_kept[reached] = True
-            holders = np.unique(reached[self._column("layout")[reached] > TEXT])
+            # Not `np.unique`, whose first call takes 20 ms to import more of NumPy.
+            holders = np.sort(reached[self._column("layout")[reached] > TEXT])
+            holders = holders[np.diff(holders, prepend=-1) != 0]
             held = self._words_of(holders, lambda it: it.lanes[0].kind == "object")
             reached = np.concatenate([reached[:0], *held])
 
@@ -236,9 +238,8 @@ class Collector:
         for name, table in self._heap.flattener.grave_tables.items():
             if table.graves:
                 held = self._words_of(kept, lambda it, name=name: getattr(it, "table", "") == name)
-                handles = np.fromiter(table.graves, np.int64, len(table.graves))
-                visited = handles[np.isin(handles, np.concatenate([handles[:0], *held]))]
-                table.graves = {handle: table.graves[handle] for handle in visited.tolist()}
+                visited = {handle for words in held for handle in words.tolist()}
+                table.graves = {at: owner for at, owner in table.graves.items() if at in visited}
         self._most_graves = _FEWEST_GRAVES + 2 * self._count_graves() + len(kept) // 4
 
 
