@@ -10,7 +10,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures" / "first-release"
 RECORDINGS = sorted(FIXTURES.glob("*.replay"))
 
 
-@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
 def test_its_recording_replays_exactly(recording, tier):
     game = Game(recording.with_suffix(""), tier=tier)

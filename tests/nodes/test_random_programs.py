@@ -16,7 +16,9 @@ if "WIREPLAY_SEEDS" in os.environ:
     SEEDS = range(*map(int, os.environ["WIREPLAY_SEEDS"].split(":")))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it in QUICK_SEEDS[4:])) for it in SEEDS]
+)
 def test_the_tiers_give_the_same_history(seed):
     python, native = play_both(Program(seed), seed)
     assert first_difference(python.history, native.history) == ""
