@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wireplay_engine.assets import Assets
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.rendering.sprite import Sprite
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 
 _COLORS = [(255, 90, 90, 255), (90, 255, 90, 255), (90, 90, 255, 255), (255, 255, 90, 255)]
 _SIDE = 8

@@ -10,18 +10,9 @@ if TYPE_CHECKING:
     from wireplay.project.loading import load_game as load_game
     from wireplay.project.loading import load_graph as load_graph
     from wireplay.project.loading import parse_graph as parse_graph
-    from wireplay_engine.assets import Assets as Assets
     from wireplay_engine.audio.service import Audio as Audio
-    from wireplay_engine.component import Component as Component
-    from wireplay_engine.component import DontExecuteOnServer as DontExecuteOnServer
-    from wireplay_engine.component import ExecuteInEditor as ExecuteInEditor
-    from wireplay_engine.component import Script as Script
     from wireplay_engine.crowds.crowd import Crowd as Crowd
-    from wireplay_engine.errors import DestroyedError as DestroyedError
-    from wireplay_engine.errors import GameError as GameError
-    from wireplay_engine.fields import pure as pure
-    from wireplay_engine.game_object import GameObject as GameObject
-    from wireplay_engine.hooks import Hook as Hook
+    from wireplay_engine.files.assets import Assets as Assets
     from wireplay_engine.input.service import Input as Input
     from wireplay_engine.networking.networked import Networked as Networked
     from wireplay_engine.networking.service import Network as Network
@@ -30,7 +21,6 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.character import CharacterController as CharacterController
     from wireplay_engine.physics.collider import Collider as Collider
     from wireplay_engine.physics.service import Physics as Physics
-    from wireplay_engine.randomness import Random as Random
     from wireplay_engine.rendering.animator import Animator as Animator
     from wireplay_engine.rendering.batch import SpriteBatch as SpriteBatch
     from wireplay_engine.rendering.camera import Camera as Camera
@@ -40,7 +30,17 @@ if TYPE_CHECKING:
     from wireplay_engine.rendering.text import Text as Text
     from wireplay_engine.rendering.view import View as View
     from wireplay_engine.saves.service import Saves as Saves
-    from wireplay_engine.scene import Scene as Scene
+    from wireplay_engine.scene.component import Component as Component
+    from wireplay_engine.scene.component import DontExecuteOnServer as DontExecuteOnServer
+    from wireplay_engine.scene.component import ExecuteInEditor as ExecuteInEditor
+    from wireplay_engine.scene.component import Script as Script
+    from wireplay_engine.scene.errors import DestroyedError as DestroyedError
+    from wireplay_engine.scene.errors import GameError as GameError
+    from wireplay_engine.scene.fields import pure as pure
+    from wireplay_engine.scene.game_object import GameObject as GameObject
+    from wireplay_engine.scene.hooks import Hook as Hook
+    from wireplay_engine.scene.randomness import Random as Random
+    from wireplay_engine.scene.scene import Scene as Scene
     from wireplay_engine.tilemaps.tile_map import TileMap as TileMap
     from wireplay_engine.ui.bar import Bar as Bar
     from wireplay_engine.ui.button import Button as Button
@@ -56,11 +56,11 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.slider import Slider as Slider
     from wireplay_engine.ui.text_field import TextField as TextField
     from wireplay_engine.ui.toggle import Toggle as Toggle
-    from wireplay_engine.values import Color as Color
-    from wireplay_engine.values import Image as Image
-    from wireplay_engine.values import Prefab as Prefab
-    from wireplay_engine.values import Sound as Sound
-    from wireplay_engine.values import Vec2 as Vec2
+    from wireplay_engine.world.values import Color as Color
+    from wireplay_engine.world.values import Image as Image
+    from wireplay_engine.world.values import Prefab as Prefab
+    from wireplay_engine.world.values import Sound as Sound
+    from wireplay_engine.world.values import Vec2 as Vec2
     from wireplay_graphs.problems import GraphError as GraphError
     from wireplay_nodes.binding.declaring import Context as Context
     from wireplay_nodes.binding.declaring import node as node
@@ -70,13 +70,13 @@ __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
     "wireplay.project.loading": "load_game load_graph parse_graph",
-    "wireplay_engine.assets": "Assets",
+    "wireplay_engine.files.assets": "Assets",
     "wireplay_engine.audio.service": "Audio",
-    "wireplay_engine.component": "Component DontExecuteOnServer ExecuteInEditor Script",
-    "wireplay_engine.errors": "DestroyedError GameError",
-    "wireplay_engine.fields": "pure",
-    "wireplay_engine.game_object": "GameObject",
-    "wireplay_engine.hooks": "Hook",
+    "wireplay_engine.scene.component": "Component DontExecuteOnServer ExecuteInEditor Script",
+    "wireplay_engine.scene.errors": "DestroyedError GameError",
+    "wireplay_engine.scene.fields": "pure",
+    "wireplay_engine.scene.game_object": "GameObject",
+    "wireplay_engine.scene.hooks": "Hook",
     "wireplay_engine.input.service": "Input",
     "wireplay_engine.crowds.crowd": "Crowd",
     "wireplay_engine.networking.networked": "Networked",
@@ -86,7 +86,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.physics.character": "CharacterController",
     "wireplay_engine.physics.collider": "Collider",
     "wireplay_engine.physics.service": "Physics",
-    "wireplay_engine.randomness": "Random",
+    "wireplay_engine.scene.randomness": "Random",
     "wireplay_engine.rendering.animator": "Animator",
     "wireplay_engine.rendering.batch": "SpriteBatch",
     "wireplay_engine.rendering.camera": "Camera",
@@ -96,7 +96,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.rendering.text": "Text",
     "wireplay_engine.rendering.view": "View",
     "wireplay_engine.saves.service": "Saves",
-    "wireplay_engine.scene": "Scene",
+    "wireplay_engine.scene.scene": "Scene",
     "wireplay_engine.tilemaps.tile_map": "TileMap",
     "wireplay_engine.ui.bar": "Bar",
     "wireplay_engine.ui.button": "Button",
@@ -111,7 +111,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.ui.slider": "Slider",
     "wireplay_engine.ui.text_field": "TextField",
     "wireplay_engine.ui.toggle": "Toggle",
-    "wireplay_engine.values": "Color Image Prefab Sound Vec2",
+    "wireplay_engine.world.values": "Color Image Prefab Sound Vec2",
     "wireplay_graphs.problems": "GraphError",
     "wireplay_nodes.binding.declaring": "Context node",
     "wireplay_nodes.binding.graph": "Graph",

@@ -8,8 +8,6 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from wireplay_engine import hooks
-from wireplay_engine.component import Component, Script
 from wireplay_engine.crowds.crowd import Crowd
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.pathfinding.nav_grid import NavGrid
@@ -22,6 +20,8 @@ from wireplay_engine.rendering.particles import Particles
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.ui.bar import Bar
 from wireplay_engine.ui.button import Button

@@ -12,7 +12,7 @@ import pytest
 from support.graphs import Stage, library_of
 from support.random_graphs import DECLARATIONS, KEYS, NUMERIC, SHARED, TAGS, Writer, native_nodes
 from wireplay_engine.input.service import Input
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.compare import same_graph
 from wireplay_graphs.text.parser import parse_model

@@ -15,7 +15,7 @@ from wireplay.editor.scene.commands.properties import Holder
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.templates.creating import create
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing import declarations, pins
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.picture.arrangement import layout_path, load_arrangement

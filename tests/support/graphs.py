@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import parse_model

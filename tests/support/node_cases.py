@@ -2,7 +2,7 @@
 
 import math
 
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 _CONTROLS = ("Slider", "Toggle", "Dropdown", "TextField", "Scroll")
 

@@ -1,12 +1,12 @@
 """Short ways to build a physics scene and hear its hooks."""
 
-from wireplay_engine.component import Component
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 class Ear(Component):

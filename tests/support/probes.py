@@ -1,7 +1,7 @@
 """Components that write down their lifecycle, and a scene to watch them in."""
 
-from wireplay_engine.component import Component
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 
 TICK = 0.125
 SHORT = 0.001

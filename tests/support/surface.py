@@ -13,7 +13,7 @@ import typer
 import wireplay
 from wireplay.cli import COMMANDS
 from wireplay.testing import Game
-from wireplay_engine.errors import SceneError
+from wireplay_engine.scene.errors import SceneError
 from wireplay_graphs import types
 from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import REQUIRED

@@ -2,10 +2,10 @@
 
 from support.projects import png, write_project
 from wireplay.testing import Game
-from wireplay_engine.component import Component
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.view import View
+from wireplay_engine.scene.component import Component
 from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.widget import Widget
 

@@ -16,7 +16,7 @@ from wireplay.editor.scene.commands.renaming import rename_paths
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.live import LiveEditing
-from wireplay_engine.letter_case import Spellings
+from wireplay_engine.files.letter_case import Spellings
 from wireplay_nodes.running.runtime import Runtime
 
 with tempfile.NamedTemporaryFile() as _probe:

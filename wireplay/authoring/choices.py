@@ -19,7 +19,7 @@ from wireplay.project.hosts import (
 from wireplay.project.names import FILES, Named, NamePin, name_pin, written_names
 from wireplay.project.project import Project
 from wireplay.project.templates import ComponentTemplate, Template
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import CONTROLS
 from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES

@@ -47,7 +47,7 @@ def command(
 def _misspelt_config(folder: Path) -> list[Problem]:
     """`Game.toml` makes a project on Windows and macOS, but not on Linux."""
     from wireplay.project.config import CONFIG_FILE
-    from wireplay_engine.letter_case import Spellings
+    from wireplay_engine.files.letter_case import Spellings
 
     if (name := Spellings(folder).of(CONFIG_FILE)) == CONFIG_FILE:
         return []

@@ -22,7 +22,7 @@ from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
     from wireplay_engine.platform.window import Window
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from wireplay.cli.reporting import Failure, say
 if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay_engine.platform.window import Window
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 FRAME_SECONDS = 1 / 60
 

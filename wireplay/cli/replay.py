@@ -14,7 +14,7 @@ from wireplay.cli.reporting import counted, problems_in, say
 if TYPE_CHECKING:
     from wireplay.recording.replayer import Replayer
     from wireplay_engine.platform.window import Window
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _MOST_FRAMES_FOR_ONE_DRAWN = 8
 

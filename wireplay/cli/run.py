@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.recording.recorder import Recorder
     from wireplay_engine.platform.window import Window
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.running.profiling import Profile
 
 FRAMES_WITH_NO_DISPLAY = 600

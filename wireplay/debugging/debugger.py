@@ -21,7 +21,7 @@ from wireplay.debugging.probe import Here, Probe, Spot
 from wireplay.debugging.stack import Call, Run, Step, StepKind, Stop, calls_in
 from wireplay.debugging.twins import Twins
 from wireplay.recording.timeline import Timeline
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.failures import Cause, cause_of

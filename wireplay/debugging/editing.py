@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.inspection import InstanceId
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Variable
 from wireplay_graphs.editing.refusal import Refusal

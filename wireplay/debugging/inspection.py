@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.probe import Probe, Trace, Visit
 from wireplay.debugging.stack import Call
-from wireplay_engine.columns import Column
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.columns import Column
 from wireplay_graphs import conversion, types
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.ir.code import Site

@@ -18,8 +18,8 @@ from typing import Any, Literal
 from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, spelt
 from wireplay.debugging.stack import calls_in, site_at
 from wireplay.recording.timeline import Timeline
-from wireplay_engine.scene import Scene
-from wireplay_engine.update_set import Schedule
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.scene.update_set import Schedule
 from wireplay_graphs.ir.code import Site
 from wireplay_nodes.running import collector, heap
 from wireplay_nodes.running.globals import Globals

@@ -20,8 +20,8 @@ from wireplay_graphs.types import ANY, NOTHING, Type, has_containers
 
 if TYPE_CHECKING:
     from wireplay.debugging.breakpoints import Breakpoint
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
 
 _LONGEST_COPY = 200
 

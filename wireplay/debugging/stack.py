@@ -14,7 +14,7 @@ from wireplay_graphs.machine import runs
 from wireplay_graphs.machine.state import ROW_MASK
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene.game_object import GameObject
     from wireplay_nodes.running.instance import Instance
     from wireplay_nodes.running.runtime import Runtime
 

@@ -9,7 +9,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from wireplay_engine.held_files import patiently
+from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
 RECEIPT = ".wireplay-export"

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from wireplay.network.shared import Shared
 from wireplay.network.slots import synced_variables
 from wireplay.project.project import assets_of
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import NOBODY, Network
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
 from wireplay_nodes.running.instance import instances_on
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wireplay.network.messages import SNAPSHOT_SECONDS
 from wireplay.network.transforms import PARTS, unpack
-from wireplay_engine.columns import ROW_MASK, Table
+from wireplay_engine.world.columns import ROW_MASK, Table
 
 _SAMPLES = 90
 _MOST_JITTER = 0.25

@@ -5,9 +5,9 @@ from __future__ import annotations
 from wireplay.network.messages import MOST_CHANGES, BadMessage, Controls
 from wireplay_engine.input.controls import ACTION_PREFIX, POINTER, WHEEL, InputError, InputEvent
 from wireplay_engine.input.service import Input
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.service import UI
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 _FARTHEST = 1e12
 

@@ -16,14 +16,14 @@ from wireplay.project.assets import ProjectAssets
 from wireplay.project.building import Built
 from wireplay.project.files import suffix_of
 from wireplay.project.plan import Plan
-from wireplay_engine import hooks
-from wireplay_engine.assets import Assets
-from wireplay_engine.component import Component
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import Network
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 from wireplay_nodes.running.references import OBJECT
 from wireplay_nodes.running.runtime import Runtime
 

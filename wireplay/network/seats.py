@@ -11,7 +11,7 @@ from wireplay.network.messages import PROTOCOL, Controls, Hello
 from wireplay.network.shared import Shared
 from wireplay_engine.input.service import Input
 from wireplay_engine.networking.service import NOBODY, Network
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 
 
 class Seats:

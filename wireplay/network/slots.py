@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from wireplay.project.building import instance_of
 from wireplay.project.networked import chosen_fields
-from wireplay_engine.columns import Column
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.columns import Column
 from wireplay_graphs import types
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.registry import Registry

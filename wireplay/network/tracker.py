@@ -14,13 +14,13 @@ from wireplay.network.slots import Slot, slots_of
 from wireplay.network.transforms import PARTS, pack
 from wireplay.network.values import Writer
 from wireplay.project.project import assets_of
-from wireplay_engine.columns import Column
-from wireplay_engine.errors import GameError
-from wireplay_engine.fields import copy_value
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import Network
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.fields import copy_value
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.columns import Column
 from wireplay_nodes.running.runtime import Runtime
 
 _LARGEST = float(np.finfo(np.float32).max)

@@ -7,9 +7,9 @@ from typing import Any
 
 from wireplay.network.messages import BadMessage
 from wireplay.project.building import Built
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.networking.networked import Networked
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked
 from wireplay_graphs.types import Type

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 from wireplay.project.building import Built
 from wireplay.project.plan import Plan
 from wireplay.project.values import wrong_suffix
-from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.audio.service import Audio
-from wireplay_engine.game_object import GameObject
+from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.particles import Emitters
 from wireplay_engine.rendering.view import View
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.project.spawn_props import Assignment
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class ProjectAssets(Assets):

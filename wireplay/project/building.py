@@ -7,18 +7,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, Link, Plan
-from wireplay_engine.cloning import new_component
-from wireplay_engine.component import Component
-from wireplay_engine.fields import copy_value
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import WAKING_BITS
 from wireplay_engine.networking.service import Network
+from wireplay_engine.scene.cloning import new_component
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.fields import copy_value
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import WAKING_BITS
 from wireplay_nodes.running.instance import Instance
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Graph
 
 

@@ -19,7 +19,7 @@ from wireplay.project.templates import (
     Template,
 )
 from wireplay.project.values import ValueReader
-from wireplay_engine.component import Component, Script
+from wireplay_engine.scene.component import Component, Script
 from wireplay_graphs import types
 from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
 from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of
-from wireplay_engine.component import Component, Script
-from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.scene.component import Component, Script
+from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind

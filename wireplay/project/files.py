@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wireplay.project.config import CONFIG_FILE
-from wireplay_engine.assets import AssetError, locate
-from wireplay_engine.letter_case import Spellings
+from wireplay_engine.files.assets import AssetError, locate
+from wireplay_engine.files.letter_case import Spellings
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.model import Model
 from wireplay_graphs.problems import MOST_HINTS, GraphError

@@ -16,8 +16,8 @@ from wireplay.project.spawn_checks import spawn_mistakes
 from wireplay.project.templates import Template
 from wireplay.project.texts import Texts
 from wireplay.project.values import wrong_suffix
-from wireplay_engine.assets import AssetError
 from wireplay_engine.audio.formats import sound_format
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
 from wireplay_engine.rendering.png import require_intact

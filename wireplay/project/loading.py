@@ -8,7 +8,7 @@ from typing import Literal
 
 from wireplay.project.modules import Modules
 from wireplay.project.project import Project
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_nodes.binding.graph import Graph
 

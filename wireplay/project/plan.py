@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
-from wireplay_engine.column_component import ColumnField
-from wireplay_engine.fields import copy_value
 from wireplay_engine.networking.networked import Networked
+from wireplay_engine.scene.column_component import ColumnField
+from wireplay_engine.scene.fields import copy_value
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import SpawnProps
-    from wireplay_engine.hooks import Action
+    from wireplay_engine.scene.hooks import Action
     from wireplay_nodes.binding.graph import Graph
 
 NO_PARENT = -1

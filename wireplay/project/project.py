@@ -19,17 +19,17 @@ from wireplay.project.plan import Plan
 from wireplay.project.spawn_props import SpawnProps
 from wireplay.project.templates import Template
 from wireplay.project.theme import styles_in
-from wireplay_engine.assets import Assets
-from wireplay_engine.component import Component
+from wireplay_engine.files.assets import Assets
+from wireplay_engine.files.letter_case import Spellings
 from wireplay_engine.input.service import Input
-from wireplay_engine.letter_case import Spellings
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.theme import Styles, Theme
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.registry import Registry

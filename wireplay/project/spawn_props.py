@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.components import field_type
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.hideable import Hideable
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
 from wireplay_graphs.problems import did_you_mean, it_has
@@ -18,7 +18,7 @@ from wireplay_nodes.running.runtime import Runtime
 if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.project.templates import ObjectTemplate
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Graph
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay_graphs.problems import MOST_HINTS, Code, Place, Problem, did_you_mean
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
+    from wireplay_engine.scene.component import Component
     from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry
     from wireplay_graphs.types import Type
     from wireplay_nodes.binding.graph import Graph

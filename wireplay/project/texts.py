@@ -14,7 +14,7 @@ from wireplay.project.project import Project
 from wireplay.project.spawn_checks import node_calls
 from wireplay.project.templates import ComponentTemplate, Template
 from wireplay.project.values import text_of
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.png import require_intact
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.rendering.typesetting.face import Face

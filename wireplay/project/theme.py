@@ -6,7 +6,7 @@ from typing import Any
 
 from wireplay.project.plan import is_constant
 from wireplay.project.templates import Template
-from wireplay_engine.component import Component
+from wireplay_engine.scene.component import Component
 from wireplay_engine.ui import style
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.label import Label

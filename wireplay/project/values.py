@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.files import suffix_of
 from wireplay.project.templates import FileUse, Mistake, Ref, Template
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, UserRecord
 from wireplay_graphs.checking.workspace import MissingFile

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from wireplay.recording import file
 from wireplay.recording.file import RecordingError
-from wireplay_engine.held_files import patiently
+from wireplay_engine.files.held_files import patiently
 
 
 class Destination:

@@ -4,7 +4,7 @@ A field that was added since counts in the state hash only where it differs from
 that older recordings still replay.
 """
 
-from wireplay_engine.component import Component
+from wireplay_engine.scene.component import Component
 from wireplay_nodes.catalog import COMPONENTS
 
 _WIDGET = "anchor offset size margin opacity layer"

@@ -15,7 +15,7 @@ from wireplay_engine.saves.service import Saves
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
-    from wireplay_engine.scene import Scene, Tier
+    from wireplay_engine.scene.scene import Scene, Tier
 
 READOUTS = struct.Struct("<ff")
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wireplay.recording.first_fields import split_fields
-from wireplay_engine import component_rows
-from wireplay_engine.columns import Column, Table
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.randomness import Random
-from wireplay_engine.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene import component_rows
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.randomness import Random
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
+from wireplay_engine.world.columns import Column, Table
 from wireplay_graphs.lowering.storage import GLOBALS, WAITING
 from wireplay_graphs.machine.runs import is_running
 from wireplay_nodes.running.instance import Instance
@@ -25,7 +25,7 @@ from wireplay_nodes.running.references import TASK, Task
 from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _OBJECTS_FOR_EACH_FRAME = 1000
 _LONGEST_GAP = 60

@@ -16,7 +16,7 @@ from wireplay.recording.hashing import StateHasher
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _WRITE_EVERY_SECONDS = 0.5
 

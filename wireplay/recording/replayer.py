@@ -14,7 +14,7 @@ from wireplay.recording.frames import Difference
 from wireplay.recording.hashing import StateHasher
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class Replayer:

@@ -20,7 +20,7 @@ from wireplay_engine.rendering.particles import Emitters
 from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene, Tier
+    from wireplay_engine.scene.scene import Scene, Tier
 
 # Particles are only for the eye, so a seek makes just those of its last frames.
 _FRAMES_WITH_PARTICLES = 180

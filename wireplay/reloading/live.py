@@ -16,7 +16,7 @@ from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _NOTICE_SECONDS = 4.0
 _MOST_ERRORS_WAITING = 20

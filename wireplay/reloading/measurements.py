@@ -11,7 +11,7 @@ from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 def moves_text(keys: Iterable[str]) -> bool:

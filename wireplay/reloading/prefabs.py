@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from wireplay.project.building import instance_of
 from wireplay.project.plan import NO_PARENT, Plan, is_constant
 from wireplay.project.project import Project, assets_of
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs import conversion
 from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
-    from wireplay_engine.component import Component
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.running.instance import Instance
 
 T = TypeVar("T")

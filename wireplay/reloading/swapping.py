@@ -12,7 +12,7 @@ from wireplay_graphs.problems import GraphError
 from wireplay_nodes.running.runtime import Runtime
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Graph
 
 

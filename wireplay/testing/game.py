@@ -14,13 +14,13 @@ from wireplay.recording.file import RecordingError, read
 from wireplay.recording.frames import Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.replayer import Replayer
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.input.controls import WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
-from wireplay_engine.scene import Scene, Tier
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene, Tier
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.control import Control
 from wireplay_engine.ui.service import UI

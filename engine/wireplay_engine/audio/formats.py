@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import BinaryIO
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 
 LARGEST_FILE = 256 * 1024 * 1024
 _MOST_WAV_CHUNKS = 256

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.assets import AssetError, Assets
 from wireplay_engine.audio.formats import sound_format
-from wireplay_engine.component import Component
-from wireplay_engine.errors import GameError
-from wireplay_engine.letter_case import is_same
+from wireplay_engine.files.assets import AssetError, Assets
+from wireplay_engine.files.letter_case import is_same
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 MOST_REQUESTS = 256
 _LOWEST_PITCH, _HIGHEST_PITCH = 0.125, 8.0

@@ -1,6 +1,6 @@
 """The component that puts an object in the spatial index."""
 
-from wireplay_engine.column_component import ColumnComponent
+from wireplay_engine.scene.column_component import ColumnComponent
 
 
 class Crowd(ColumnComponent):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.columns import Kind, Tables
+from wireplay_engine.world.columns import Kind, Tables
 
 Array = NDArray[Any]
 

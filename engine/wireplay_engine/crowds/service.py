@@ -10,10 +10,10 @@ import numpy as np
 from wireplay_engine.crowds.crowd import Crowd
 from wireplay_engine.crowds.grid import Array, Grid, Members
 from wireplay_engine.rendering.placement import apply_parents
-from wireplay_engine.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class _Snapshot:

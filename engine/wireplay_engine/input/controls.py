@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from wireplay_engine.errors import GameError
+from wireplay_engine.scene.errors import GameError
 
 POINTER = "pointer"
 WHEEL = "wheel"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from wireplay_engine.input.controls import ACTION_PREFIX
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 # A stick that rests near one threshold must not press over and over, so there are two.
 PRESS_AT = 0.5

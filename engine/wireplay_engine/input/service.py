@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.columns import Column
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import (
     ACTION_PREFIX,
@@ -28,10 +27,11 @@ from wireplay_engine.input.saved_bindings import SavedBindings
 from wireplay_engine.input.typing import Stroke, Typing
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.columns import Column
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class ActionColumns(NamedTuple):

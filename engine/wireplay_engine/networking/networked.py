@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from wireplay_engine.component import Component
-from wireplay_engine.hooks import Hook
 from wireplay_engine.networking.service import Network
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.hooks import Hook
 
 
 class Networked(Component):

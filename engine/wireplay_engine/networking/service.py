@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wireplay_engine.component import call_trimmed
-from wireplay_engine.errors import GameError
+from wireplay_engine.scene.component import call_trimmed
+from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
     from wireplay_engine.networking.networked import Networked
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
 
 JOINED, LEFT = "on_player_joined", "on_player_left"
 NOBODY = 0

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 
-from wireplay_engine.component import Component
-from wireplay_engine.errors import GameError
-from wireplay_engine.fields import pure, watched
 from wireplay_engine.pathfinding.search import cheapest_path
 from wireplay_engine.physics.limits import checked, checked_vector
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.fields import pure, watched
 from wireplay_engine.tilemaps.tile_map import TileMap
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 MOST_CELLS = 4_000_000
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import ClassVar, Literal
 
-from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.physics.part import PhysicsPart
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.fields import UsedWhen, watched
+from wireplay_engine.world.values import Vec2
 
 
 class Body(PhysicsPart):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wireplay_engine.fields import watched
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Hook
 from wireplay_engine.physics.geometry import Convex
 from wireplay_engine.physics.limits import checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.service import layer_names
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.fields import watched
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Hook
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.rig import Fixture

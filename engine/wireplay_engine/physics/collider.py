@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import ClassVar, Literal
 
-from wireplay_engine.fields import UsedWhen, watched
 from wireplay_engine.physics.geometry import Convex
 from wireplay_engine.physics.limits import checked, checked_choice, checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.polygons import convex_parts
 from wireplay_engine.physics.service import layer_names
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.fields import UsedWhen, watched
+from wireplay_engine.world.values import Vec2
 
 
 class Collider(PhysicsPart):

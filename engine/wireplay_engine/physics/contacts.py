@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.component import DYING, GONE
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import DYING, GONE
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.geometry import Point

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.view import View
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.rigs import Rigs
     from wireplay_engine.rendering.batch import SpriteBatch
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _TOP_LAYER = 1_000_000
 _COLORS = {

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from wireplay_engine.errors import GameError
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import Vec2
 
 LARGEST = 1e9
 _NUMBERS = (float, int)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.columns import Table
-from wireplay_engine.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
+from wireplay_engine.world.columns import Table
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.part import PhysicsPart

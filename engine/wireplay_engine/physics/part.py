@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Hook
 from wireplay_engine.physics.outline import Outline
 from wireplay_engine.physics.service import Physics
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Hook
+from wireplay_engine.world.values import Vec2
 
 _PLAIN = (bool, int, float, str, Vec2)
 

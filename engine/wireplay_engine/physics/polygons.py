@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.geometry import Convex, Point, signed_area
 from wireplay_engine.physics.limits import checked_vector
+from wireplay_engine.scene.errors import GameError
 
 MOST_POINTS = 256
 _FLAT = 1e-9

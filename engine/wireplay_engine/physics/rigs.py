@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pymunk
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.geometry import Bounds
 from wireplay_engine.physics.limits import LARGEST, checked, checked_choice, checked_vector
 from wireplay_engine.physics.moves import MoveWatch
 from wireplay_engine.physics.readings import MANY, Readings
 from wireplay_engine.physics.rig import QUERY, SOLID, TRIGGER, Fixture, Pose, Rig
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.part import PhysicsPart
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _DRIVERS = ("body", "character")
 _FILTERS = [pymunk.ShapeFilter(categories=QUERY, mask=mask) for mask in range(QUERY)]

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.physics.geometry import Bounds, Convex, reported_normal, separation, sweep
 from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.rig import Fixture
     from wireplay_engine.physics.world import World
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class RayHit(NamedTuple):

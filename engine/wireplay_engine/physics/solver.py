@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import pymunk
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.contacts import Contacts, Key, key_of
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.physics.rig import LONGEST_MOVE, PLAIN, SPECIAL, Fixture, Rig
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.body import Body

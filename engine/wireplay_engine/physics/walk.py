@@ -15,7 +15,7 @@ from wireplay_engine.physics.geometry import (
     sweep,
 )
 from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.character import CharacterController

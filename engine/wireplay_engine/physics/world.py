@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.contacts import Contacts
 from wireplay_engine.physics.flight import Flight
 from wireplay_engine.physics.rigs import Rigs
 from wireplay_engine.physics.solver import Solver
 from wireplay_engine.physics.triggers import Triggers
 from wireplay_engine.physics.walk import Walk
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.character import CharacterController
     from wireplay_engine.physics.service import Physics
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class World:

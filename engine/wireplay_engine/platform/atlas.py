@@ -9,8 +9,8 @@ import numpy as np
 import raylib as rl
 from raylib import ffi
 
-from wireplay_engine.assets import AssetError, Assets
-from wireplay_engine.letter_case import folded
+from wireplay_engine.files.assets import AssetError, Assets
+from wireplay_engine.files.letter_case import folded
 from wireplay_engine.platform.gpu import Texture
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
@@ -19,8 +19,8 @@ from wireplay_engine.rendering.png import require_usable_header
 from wireplay_engine.rendering.shelves import Shelves
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 
 _FIRST_PAGE, _LATER_PAGE = 2048, 4096

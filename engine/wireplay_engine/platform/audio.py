@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 from raylib import rl
 
 from wireplay_engine.audio.service import Audio, Music, PlaySound
-from wireplay_engine.letter_case import is_same
+from wireplay_engine.files.letter_case import is_same
 from wireplay_engine.platform.decoding import load_sound, open_music
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 MOST_VOICES = 32
 MOST_VOICES_OF_ONE_SOUND = 8

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.platform import quads
 from wireplay_engine.platform.atlas import SceneImages
 from wireplay_engine.platform.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, STYLE, Quads
@@ -16,10 +15,11 @@ from wireplay_engine.rendering.batch import MOST_POLYGON_POINTS
 from wireplay_engine.rendering.drawable import Array, Drawable, ImageCodes
 from wireplay_engine.rendering.particles import Emitters, Particles
 from wireplay_engine.rendering.sprite import Sprite
+from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 Columns = dict[str, Array]
 

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.platform import quads
 from wireplay_engine.platform.quads import ANY_PAGE, BOX, COLOR, PLACE, PLANES, SOURCE, STYLE, Quads
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.view import View
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
     from wireplay_engine.platform.atlas import SceneImages
     from wireplay_engine.rendering.glyph_sheet import GlyphSheet, Letters
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 # A command, and who gave it.
 Entry = tuple[batch.Command, "Component | None"]

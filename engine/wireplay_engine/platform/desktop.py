@@ -8,7 +8,7 @@ from typing import Any
 import raylib as rl
 from raylib import ffi
 
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 _SMALLEST_COMFORTABLE_HEIGHT = 480
 _MOST_OF_THE_MONITOR = 0.9

@@ -15,7 +15,7 @@ from wireplay_engine.input.service import Input
 
 if TYPE_CHECKING:
     from wireplay_engine.platform.window import Window
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 ToLogical = Callable[[float, float], tuple[float, float]]
 

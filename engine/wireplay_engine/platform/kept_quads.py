@@ -18,7 +18,7 @@ from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.text import Text
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _ROWS_IN_A_GROUP = 16
 _ZOOM_STEP = 1.05  # a camera that zooms less than this keeps its rasters

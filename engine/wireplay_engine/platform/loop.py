@@ -15,10 +15,10 @@ from wireplay_engine.platform.devices import Devices
 from wireplay_engine.platform.renderer import Renderer
 from wireplay_engine.platform.window import Window
 from wireplay_engine.rendering.view import View
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 LONGEST_FRAME = 0.1  # after a stall the game slows down, instead of leaping ahead
 

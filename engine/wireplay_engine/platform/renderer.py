@@ -21,10 +21,10 @@ from wireplay_engine.rendering.placement import drawn_transforms
 from wireplay_engine.rendering.recording import draw_message, record_frame
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View, Viewpoint, letterbox
-from wireplay_engine.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 _MOST_GLYPH_TRIES = 3  # each one after the first doubles the texture, up to its limit

@@ -11,12 +11,12 @@ import numpy as np
 import raylib as rl
 from raylib import ffi
 
-from wireplay_engine.errors import GameError
-from wireplay_engine.held_files import patiently
+from wireplay_engine.files.held_files import patiently
 from wireplay_engine.platform.desktop import center_on_monitor, opening_size
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.view import letterbox
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import Vec2
 
 _SMALLEST_WINDOW = 64
 # GLFW's hints: not visible; OpenGL 3.3; forward compatible; the core profile.

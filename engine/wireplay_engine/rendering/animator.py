@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wireplay_engine.column_component import ColumnComponent
-from wireplay_engine.columns import ROW_MASK
-from wireplay_engine.errors import GameError
-from wireplay_engine.fields import watched
-from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.drawable import frame_seconds
 from wireplay_engine.rendering.sprite import Sprite
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.fields import watched
+from wireplay_engine.scene.hooks import Hook
+from wireplay_engine.world.columns import ROW_MASK
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.view import Rect

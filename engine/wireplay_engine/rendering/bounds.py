@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.rendering.png import png_size
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.typesetting.layout import ALIGNMENT
 from wireplay_engine.rendering.view import Rect
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
+    from wireplay_engine.scene.component import Component
 
 PLACEHOLDER_SIZE = 32
 

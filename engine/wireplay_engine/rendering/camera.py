@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.rendering.view import View, Viewpoint
-from wireplay_engine.transform import turn_under
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.transform import turn_under
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _SMALLEST_ZOOM = 1e-6
 

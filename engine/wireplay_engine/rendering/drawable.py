@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.column_component import ColumnComponent
-from wireplay_engine.columns import Table
-from wireplay_engine.component import GONE
-from wireplay_engine.fields import StoredField, copy_value
-from wireplay_engine.values import Image
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import GONE
+from wireplay_engine.scene.fields import StoredField, copy_value
+from wireplay_engine.world.columns import Table
+from wireplay_engine.world.values import Image
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 T = TypeVar("T")
 Array = NDArray[Any]

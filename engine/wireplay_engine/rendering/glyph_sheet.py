@@ -12,7 +12,7 @@ from wireplay_engine.rendering.shelves import Shelves
 from wireplay_engine.rendering.typesetting.face import Decoders, Face, Pixels
 from wireplay_engine.rendering.typesetting.layout import ALIGNMENT, Placed, TextLayout
 from wireplay_engine.rendering.typesetting.markup import InlinePicture
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 4096
 _BORDER = 2

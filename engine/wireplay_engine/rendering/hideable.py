@@ -5,8 +5,8 @@ from __future__ import annotations
 import inspect
 from typing import Any, ClassVar, Self, cast
 
-from wireplay_engine.component import Component
-from wireplay_engine.errors import WIREPLAY_PACKAGES
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 
 
 class Hideable(Component):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wireplay_engine.assets import AssetError, Assets
+from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.rendering.png import png_size
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 
 class ImageSizes:

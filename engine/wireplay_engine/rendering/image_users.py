@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 
 @runtime_checkable

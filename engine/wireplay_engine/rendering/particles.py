@@ -15,10 +15,10 @@ from wireplay_engine.rendering.drawable import (
 )
 from wireplay_engine.rendering.particle_pool import MOST_PARTICLES, ParticlePool
 from wireplay_engine.rendering.placement import drawn_transforms
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class Particles(Drawable):

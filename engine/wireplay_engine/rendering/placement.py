@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wireplay_engine.rendering.drawable import Array
-from wireplay_engine.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 def drawn_transforms(scene: Scene) -> dict[str, Array]:

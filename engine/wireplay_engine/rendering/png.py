@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import zlib
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 
 LARGEST_IMAGE = 8192
 

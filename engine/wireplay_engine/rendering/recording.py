@@ -8,11 +8,11 @@ from wireplay_engine.rendering.batch import ZERO, SpriteBatch
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.view import View
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 _TOP_LAYER = 1 << 40
 _MESSAGE_LINES = 14

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 
 class Shake(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import ClassVar, Literal, get_args
 
-from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import Drawable, choice_field, list_field
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.scene.fields import UsedWhen
+from wireplay_engine.world.values import Color, Vec2
 
 ShapeKind = Literal["rect", "circle", "polygon"]
 RECT, CIRCLE, POLYGON = range(3)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import Drawable, image_field
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 FLASH_COLUMNS = ("flash.r", "flash.g", "flash.b", "flash.a", "flash.seconds", "flash.end")
 

@@ -9,7 +9,7 @@ from wireplay_engine.rendering.drawable import Drawable, choice_field, counted_f
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 
 class Text(Hideable, Drawable):

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.rendering.shake import Shake
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
     from wireplay_engine.rendering.camera import Camera
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 
 class Rect(NamedTuple):

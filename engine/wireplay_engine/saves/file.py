@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wireplay_engine.held_files import PATIENCE_SECONDS, patiently
+from wireplay_engine.files.held_files import PATIENCE_SECONDS, patiently
 from wireplay_engine.saves.values import VERSION, SaveError, from_json, to_json
 
 FILE_NAME = "save.json"

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from wireplay_engine.held_files import PATIENCE_SECONDS
+from wireplay_engine.files.held_files import PATIENCE_SECONDS
 from wireplay_engine.saves import file
 from wireplay_engine.saves.file import Contents
 from wireplay_engine.saves.values import SaveError, checked_copy
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 T = TypeVar("T")
 

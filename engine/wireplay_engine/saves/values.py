@@ -6,7 +6,7 @@ import itertools
 import math
 from typing import Any
 
-from wireplay_engine.errors import GameError
+from wireplay_engine.scene.errors import GameError
 
 VERSION = 2
 # A JSON object's keys are strings, so any other map is `{"$pairs": [[key, value], ...]}`.

@@ -15,8 +15,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from xml.etree import ElementTree
 
-from wireplay_engine.assets import AssetError, locate
-from wireplay_engine.errors import GameError
+from wireplay_engine.files.assets import AssetError, locate
+from wireplay_engine.scene.errors import GameError
 
 MOST_BYTES = 8 << 20
 MOST_CELLS = 4_000_000  # in all tile layers together

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from wireplay_engine.assets import AssetError, locate
+from wireplay_engine.files.assets import AssetError, locate
 from wireplay_engine.physics.outline import Surface
 from wireplay_engine.tilemaps.collision import map_outlines
 from wireplay_engine.tilemaps.documents import blaming

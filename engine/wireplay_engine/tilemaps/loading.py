@@ -13,9 +13,9 @@ from pytiled_parser.parsers.json import tileset as json_tileset
 from pytiled_parser.parsers.tmx import layer as xml_layer
 from pytiled_parser.parsers.tmx import tileset as xml_tileset
 
-from wireplay_engine.assets import AssetError, locate
-from wireplay_engine.errors import GameError
+from wireplay_engine.files.assets import AssetError, locate
 from wireplay_engine.physics.limits import checked, checked_vector
+from wireplay_engine.scene.errors import GameError
 from wireplay_engine.tilemaps.documents import (
     MOST_CELLS,
     Document,
@@ -27,7 +27,7 @@ from wireplay_engine.tilemaps.documents import (
 )
 from wireplay_engine.tilemaps.model import TILE_BITS, Layer, Map, Picture, Tile
 from wireplay_engine.tilemaps.objects import color_of, object_of, properties_of, shapes_of
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 MOST_TILES = 100_000
 

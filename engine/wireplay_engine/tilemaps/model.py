@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wireplay_engine.physics.geometry import Convex
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 # The top bits of a tile's number in a layer.
 FLIPPED_X, FLIPPED_Y, FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29

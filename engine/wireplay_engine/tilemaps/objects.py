@@ -10,13 +10,13 @@ from typing import Any
 import pytiled_parser
 from pytiled_parser import tiled_object
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.geometry import Convex
 from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.physics.polygons import convex_parts
+from wireplay_engine.scene.errors import GameError
 from wireplay_engine.tilemaps.documents import beside, unsupported
 from wireplay_engine.tilemaps.model import TILE_BITS, MapObject, Properties, Shape, Tile
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 _ELLIPSE_POINTS = 16
 _LINE_WIDTH = 1.0

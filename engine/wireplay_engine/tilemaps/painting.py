@@ -20,10 +20,10 @@ from wireplay_engine.tilemaps.model import (
     Picture,
     Tile,
 )
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_engine.tilemaps.tile_map import TileMap
 
 _MOST_REPEATS = 256  # of an image layer, along each axis

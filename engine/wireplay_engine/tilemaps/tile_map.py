@@ -7,20 +7,20 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.assets import AssetError, Assets
-from wireplay_engine.component import ExecuteInEditor
-from wireplay_engine.errors import GameError
-from wireplay_engine.fields import pure, watched
-from wireplay_engine.game_object import GameObject
+from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.limits import checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
+from wireplay_engine.scene.component import ExecuteInEditor
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.fields import pure, watched
+from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.tilemaps.collision import map_outlines, tile_outlines
 from wireplay_engine.tilemaps.documents import blaming
 from wireplay_engine.tilemaps.model import TILE_BITS, Layer, Map, MapObject, Tile
 from wireplay_engine.tilemaps.painting import MapPainter
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 _SPAWNED = "Map Objects"
 

@@ -13,8 +13,8 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.ui.boxes import Box, lay_out, nest
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
     from wireplay_engine.ui.scroll import Scroll
     from wireplay_engine.ui.widget import Widget
 

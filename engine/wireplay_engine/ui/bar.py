@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, rect_around
 from wireplay_engine.ui.skinned import Skinned
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

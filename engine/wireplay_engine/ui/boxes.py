@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.rendering.view import Rect
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
     from wireplay_engine.rendering.batch import Kept
+    from wireplay_engine.scene.game_object import GameObject
     from wireplay_engine.ui.widget import Widget
 
 T = TypeVar("T")

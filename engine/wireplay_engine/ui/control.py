@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.audio.service import Audio
-from wireplay_engine.fields import watched
-from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.view import Rect
+from wireplay_engine.scene.fields import watched
+from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent
 from wireplay_engine.ui.skinned import Skinned
-from wireplay_engine.values import Color, Sound, Vec2
+from wireplay_engine.world.values import Color, Sound, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

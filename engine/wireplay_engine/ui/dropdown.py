@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.typesetting.fonts import Lettering
 from wireplay_engine.rendering.view import Rect
+from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent, overlap
 from wireplay_engine.ui.control import Control
@@ -15,7 +15,7 @@ from wireplay_engine.ui.interaction import OpenList
 from wireplay_engine.ui.nine_slice import draw_sliced
 from wireplay_engine.ui.overlays import OVER_EVERYTHING
 from wireplay_engine.ui.worded import measure, write
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.widget import Widget
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 _ROUNDING = 1e-9
 

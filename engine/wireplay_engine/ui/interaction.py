@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.batch import ZERO
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.ui.control import Control

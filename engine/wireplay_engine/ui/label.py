@@ -8,7 +8,7 @@ from wireplay_engine.rendering.typesetting.fonts import Lettering
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, choose
 from wireplay_engine.ui.worded import Worded, measure, write
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

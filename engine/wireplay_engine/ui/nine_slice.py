@@ -9,11 +9,11 @@ import numpy as np
 
 from wireplay_engine.rendering.image_sizes import ImageSizes
 from wireplay_engine.rendering.view import Rect
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
     from wireplay_engine.rendering.batch import SpriteBatch
+    from wireplay_engine.scene.component import Component
 
 _Span = tuple[float, float, float, float]  # a start and a length on the screen, and in the image
 

@@ -21,7 +21,7 @@ from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.nine_slice import draw_sliced
 from wireplay_engine.ui.theme import Theme
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.ui.service import UI

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.fields import UsedWhen, watched
+from wireplay_engine.scene.fields import UsedWhen, watched
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.skinned import Skinned
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.rendering.view import Rect
+from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Anchor, Box, choose, middle_and_extent, overlap
 from wireplay_engine.ui.control import Control
 from wireplay_engine.ui.focus import DIRECTIONS
 from wireplay_engine.ui.widget import Widget
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

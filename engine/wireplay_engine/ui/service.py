@@ -15,10 +15,10 @@ from wireplay_engine.ui.focus import Reach
 from wireplay_engine.ui.interaction import Editing, Interaction
 from wireplay_engine.ui.painter import Painter
 from wireplay_engine.ui.presses import Presses
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
     from wireplay_engine.ui.button import Button
     from wireplay_engine.ui.control import Control
     from wireplay_engine.ui.scroll import Scroll

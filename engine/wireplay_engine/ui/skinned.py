@@ -10,7 +10,7 @@ from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import NOWHERE, Box
 from wireplay_engine.ui.nine_slice import draw_sliced
 from wireplay_engine.ui.widget import Widget
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

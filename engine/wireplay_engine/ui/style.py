@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 TEXT = Color.parse("#f1f4fb")
 ACCENT = Color.parse("#3f7bf5")

@@ -6,19 +6,19 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from wireplay_engine.hooks import Hook
 from wireplay_engine.input.typing import Stroke
 from wireplay_engine.rendering.typesetting.breaking import grapheme_edges
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
 from wireplay_engine.rendering.view import Rect
+from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent, overlap
 from wireplay_engine.ui.control import Control
 from wireplay_engine.ui.interaction import Editing
 from wireplay_engine.ui.line_editing import Line
 from wireplay_engine.ui.worded import measure, write
-from wireplay_engine.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.errors import WIREPLAY_PACKAGES
+from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import NOWHERE
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 Fields = Mapping[str, Any]
 

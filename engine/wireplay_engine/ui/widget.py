@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Hook
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.view import Rect
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
 from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.theme import Theme
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import hooks
-from wireplay_engine.component import Component
-from wireplay_engine.hooks import Action, Hook
-from wireplay_engine.update_set import Runner, Slot
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.hooks import Action, Hook
+from wireplay_engine.scene.update_set import Runner, Slot
 from wireplay_graphs.registry import REQUIRED
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.runtime import Runtime

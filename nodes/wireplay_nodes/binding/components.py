@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 
-from wireplay_engine.component import Component
+from wireplay_engine.scene.component import Component
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import get_attribute, set_attribute

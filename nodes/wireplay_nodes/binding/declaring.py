@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, overload
 from weakref import WeakKeyDictionary
 
-from wireplay_engine.component import Component
-from wireplay_engine.errors import WIREPLAY_PACKAGES
-from wireplay_engine.fields import resolve_type
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
+from wireplay_engine.scene.fields import resolve_type
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked
 from wireplay_graphs.failures import Cause, RunFailure

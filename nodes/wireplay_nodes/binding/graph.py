@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import hooks
-from wireplay_engine.component import Component, Script
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import Component, Script
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.lowering.program import Lowering, Observer

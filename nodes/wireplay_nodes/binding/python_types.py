@@ -6,10 +6,10 @@ import typing
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar
 
-from wireplay_engine.component import Component
-from wireplay_engine.fields import resolve_type
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.values import Color, Image, Prefab, Sound, Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.fields import resolve_type
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import Color, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type

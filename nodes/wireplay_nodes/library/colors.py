@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs.ir.hosting import (
     ask_host,
 )

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from wireplay_engine.columns import ROW_MASK
-from wireplay_engine.game_object import GameObject
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import Mutable, break_if, load, when
 from wireplay_graphs.lowering import converting

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import when
 from wireplay_graphs.machine import runs

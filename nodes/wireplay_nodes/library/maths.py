@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from wireplay_engine.values import RADIANS_PER_DEGREE
+from wireplay_engine.world.values import RADIANS_PER_DEGREE
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import arithmetic
 from wireplay_graphs.registry import CallSite

@@ -3,7 +3,7 @@
 from typing import Any
 
 from wireplay_engine.networking.service import NOBODY, Network
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import (

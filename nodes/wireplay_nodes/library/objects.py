@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
-from wireplay_engine.assets import Assets
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Prefab, Vec2
+from wireplay_engine.files.assets import Assets
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Prefab, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column

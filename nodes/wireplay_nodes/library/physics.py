@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.physics.service import Physics, RayHit
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL
 from wireplay_nodes.binding.declaring import built_in

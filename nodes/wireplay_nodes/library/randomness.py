@@ -5,9 +5,9 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from wireplay_engine import randomness
-from wireplay_engine.randomness import Random
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene import randomness
+from wireplay_engine.scene.randomness import Random
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.values import Mutable, Value, load, store, when

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from wireplay_engine.input.service import Input
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.registry import Effect
 from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.library.inputs import ACTION_NAME

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.saves.values import SaveError
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.ir.hosting import (
     ask_host,

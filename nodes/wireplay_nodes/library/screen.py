@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.service import UI
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL, FLOAT
 from wireplay_nodes.binding.declaring import built_in

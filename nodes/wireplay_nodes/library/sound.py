@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from wireplay_engine.audio.service import Audio
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Sound
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Sound
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL, FLOAT
 from wireplay_nodes.binding.declaring import Context, built_in

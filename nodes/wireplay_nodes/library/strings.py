@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.conversion import to_text
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.values import Value

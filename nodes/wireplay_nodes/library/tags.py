@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any
 
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import ask_host, provided

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from wireplay_engine.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import (
     get_attribute,

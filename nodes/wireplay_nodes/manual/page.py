@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from wireplay_engine.component import Component
+from wireplay_engine.scene.component import Component
 from wireplay_graphs import types
 from wireplay_graphs.conversion import to_text
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Registry

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.columns import Column
+from wireplay_engine.world.columns import Column
 from wireplay_graphs import types
 from wireplay_graphs.backends.llvm.conventions import EXCHANGE
 from wireplay_graphs.failures import Cause, RunFailure

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.errors import GameError
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.roster import Roster
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.roster import Roster
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Event
 from wireplay_graphs.lowering.events import columns_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from types import TracebackType
 
-from wireplay_engine.errors import GameError, game_frames
+from wireplay_engine.scene.errors import GameError, game_frames
 from wireplay_graphs.backends.python.printer import SITES
 from wireplay_graphs.failures import RunFailure, cause_of
 from wireplay_graphs.ir.code import Site

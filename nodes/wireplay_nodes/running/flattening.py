@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.columns import Table
+from wireplay_engine.world.columns import Table
 from wireplay_graphs import types
 from wireplay_graphs.machine import heap as flat
 from wireplay_graphs.machine import texts

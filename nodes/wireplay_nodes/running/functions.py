@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay_engine.columns import Tables
-from wireplay_engine.update_set import Runner
+from wireplay_engine.scene.update_set import Runner
+from wireplay_engine.world.columns import Tables
 from wireplay_graphs import types
 from wireplay_graphs.backends.llvm import conventions
 from wireplay_graphs.ir.code import Function

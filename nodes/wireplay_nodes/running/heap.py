@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.columns import Column
+from wireplay_engine.world.columns import Column
 from wireplay_graphs.machine.heap import EMPTY_TEXT, IN_PYTHON, NONE, TEXT, new_value
 from wireplay_nodes.running.collector import Collector
 from wireplay_nodes.running.flattening import Flattener

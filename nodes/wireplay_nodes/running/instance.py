@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import hooks
-from wireplay_engine.component import ALIVE, GONE, Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Attachment
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import ALIVE, GONE, Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Attachment
 from wireplay_graphs import conversion
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.lowering import storage

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import columns
+from wireplay_engine.world import columns
 from wireplay_graphs.backends.python.printer import PythonModule
 from wireplay_graphs.ir.code import Column, Function
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine.columns import Column
-from wireplay_engine.component import GONE, Component
-from wireplay_engine.update_set import VACANT, Runner, Slot
+from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.update_set import VACANT, Runner, Slot
+from wireplay_engine.world.columns import Column
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Event, Variable
 from wireplay_graphs.ir import code

@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
-from wireplay_engine.columns import Tables
+from wireplay_engine.world.columns import Tables
 from wireplay_graphs.machine import state
 from wireplay_graphs.machine.routines import View
 

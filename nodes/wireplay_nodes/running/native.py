@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, assert_never
 
 import numpy as np
 
-from wireplay_engine import columns
+from wireplay_engine.world import columns
 from wireplay_graphs.backends.llvm import conventions
 from wireplay_graphs.backends.llvm.conventions import (
     HostLink,

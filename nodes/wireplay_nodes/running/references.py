@@ -10,13 +10,13 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import component_rows
-from wireplay_engine.column_component import ColumnComponent
-from wireplay_engine.columns import ROW_MASK
-from wireplay_engine.component import GONE, Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Attachment
-from wireplay_engine.values import Color, Image, Prefab, Sound, Vec2
+from wireplay_engine.scene import component_rows
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Attachment
+from wireplay_engine.world.columns import ROW_MASK
+from wireplay_engine.world.values import Color, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.conversion import describe
 from wireplay_graphs.failures import Cause, RunFailure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine import hooks
+from wireplay_engine.scene import hooks
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import runs
 from wireplay_graphs.model import Kind

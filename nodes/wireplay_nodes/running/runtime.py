@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wireplay_engine import columns
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world import columns
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.failures import Cause, cause_of

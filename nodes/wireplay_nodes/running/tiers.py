@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.update_set import Schedule, run_in_python
+from wireplay_engine.scene.update_set import Schedule, run_in_python
 from wireplay_graphs.backends.llvm import compiler
 from wireplay_graphs.ir.code import Function
 from wireplay_nodes.running.compiled import Compiled

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DeclaredRecord
 from wireplay_graphs.conversion import checked, from_lanes

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from wireplay_engine.saves.values import SaveError, as_key
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs import types
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from support.tones import write_tone
-from wireplay_engine.assets import Assets
 from wireplay_engine.audio.service import MOST_REQUESTS, Audio
-from wireplay_engine.component import Component
-from wireplay_engine.errors import GameError
-from wireplay_engine.scene import Scene
+from wireplay_engine.files.assets import Assets
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.scene import Scene
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from support.probes import Probe, Rig
-from wireplay_engine.component import Component
-from wireplay_engine.hooks import Action, Attachment, Hook
-from wireplay_engine.update_set import VACANT, Runner, run_in_python
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.hooks import Action, Attachment, Hook
+from wireplay_engine.scene.update_set import VACANT, Runner, run_in_python
 
 
 class State(Attachment):

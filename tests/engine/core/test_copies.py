@@ -5,9 +5,9 @@ import copy
 import pytest
 
 from support.probes import Complete, Probe, Rig
-from wireplay_engine.component import Component
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import Vec2
 
 
 class Linked(Probe):

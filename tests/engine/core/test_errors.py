@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 
 from support.probes import Bare, Full, Rig, raiser
-from wireplay_engine import batching, errors
-from wireplay_engine.component import Component
-from wireplay_engine.errors import GameError
+from wireplay_engine.scene import batching, errors
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import GameError
 
 EVENTS = ["awake", "enabled", "start", "fixed", "update", "pre_render", "disabled", "destroy"]
 

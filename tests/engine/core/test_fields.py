@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import pytest
 
-from wireplay_engine.column_component import ColumnComponent
-from wireplay_engine.component import Component
-from wireplay_engine.errors import DestroyedError
-from wireplay_engine.fields import watched
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import DestroyedError
+from wireplay_engine.scene.fields import watched
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import Color, Vec2
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import math
 import pytest
 
 from support.probes import SHORT, TICK, Bare, Complete, Full, Rig, raiser, setter
-from wireplay_engine.component import Component, DontExecuteOnServer, ExecuteInEditor
-from wireplay_engine.hooks import CALLBACKS, Hook
-from wireplay_engine.randomness import Random
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component, DontExecuteOnServer, ExecuteInEditor
+from wireplay_engine.scene.hooks import CALLBACKS, Hook
+from wireplay_engine.scene.randomness import Random
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 def test_the_phases_of_a_frame(rig):

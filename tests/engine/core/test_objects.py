@@ -6,10 +6,10 @@ import weakref
 import pytest
 
 from support.probes import Bare, Complete, Full, Probe, raiser
-from wireplay_engine.component import Component
-from wireplay_engine.errors import DestroyedError
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import DestroyedError
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 def test_a_flush_goes_kind_by_kind_when_the_outermost_batch_ends(rig):
@@ -170,7 +170,7 @@ def test_an_object_outlives_a_destroy_callback_that_an_outer_batch_owes(rig):
 
 @pytest.mark.parametrize("how", ["destroy", "destroy_immediate", "unload"])
 def test_nothing_keeps_the_destroyed(lenient, how, monkeypatch):
-    monkeypatch.setattr("wireplay_engine.errors.logger.disabled", True)
+    monkeypatch.setattr("wireplay_engine.scene.errors.logger.disabled", True)
     a = lenient.add("a", Complete, update=lambda a: a.missing, fixed=raiser())
     lenient.bind(a, "update")
     owner = a.game_object

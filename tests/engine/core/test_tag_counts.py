@@ -1,6 +1,6 @@
 import random
 
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 
 
 def test_the_count_for_a_tag_follows_every_change():

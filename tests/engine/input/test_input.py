@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wireplay_engine.component import Component
 from wireplay_engine.input.controls import KEYS, InputError, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.saves.service import Saves
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 
 FRAME = 1 / 60
 

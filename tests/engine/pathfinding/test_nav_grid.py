@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wireplay_engine.errors import GameError
 from wireplay_engine.pathfinding.nav_grid import NavGrid
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 def new_grid(position=(0, 0), **fields):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from support.physics import Ear, ball, box, new_scene, polygon, step
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.values import Vec2
 
 
 def test_a_stack_of_crates_comes_to_rest():

@@ -3,7 +3,7 @@ import pytest
 from support.physics import Ear, box, character, new_scene, polygon, step
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.service import Physics
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 
 def walk(hero, speed, steps):

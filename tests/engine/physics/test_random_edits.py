@@ -8,7 +8,7 @@ from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 KINDS = ["dynamic", "dynamic", "kinematic", "static"]
 

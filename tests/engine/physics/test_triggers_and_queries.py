@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.physics import Ear, ball, box, character, new_scene, step
-from wireplay_engine.errors import GameError
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.geometry import Convex, separation, signed_area, sweep
@@ -13,8 +12,9 @@ from wireplay_engine.physics.polygons import convex_parts
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 @pytest.mark.parametrize("speed", [60, 3000])

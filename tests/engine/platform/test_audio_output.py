@@ -13,10 +13,10 @@ import pytest
 
 from support.display import wait_until
 from support.tones import RATE, write_odd_wav, write_tone
-from wireplay_engine.assets import Assets
 from wireplay_engine.audio.service import Audio
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.platform.audio import MOST_VOICES_OF_ONE_SOUND, AudioOutput
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it would use the real speakers")
 
@@ -153,7 +153,7 @@ def test_a_file_that_only_starts_well_is_reported(speakers, tmp_path, start):
 NO_DEVICE = """
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.platform.audio import AudioOutput
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 scene, output = Scene(strict=True), AudioOutput()
 scene.services[Audio].play("beep.wav")
 scene.services[Audio].play_music("beep.wav")

@@ -8,7 +8,7 @@ from support.display import focus_window, unavailable, virtual_display, wait_unt
 from wireplay_engine.input.service import Input
 from wireplay_engine.platform.devices import Devices, pad_values
 from wireplay_engine.platform.window import Window
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.text_field import TextField
 
 PIPES = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}

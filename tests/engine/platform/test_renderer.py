@@ -7,8 +7,7 @@ from PIL import Image
 from support.display import virtual_display
 from support.fonts import bitmap_font, noto, pixel_font, squares
 from support.projects import write_files
-from wireplay_engine.assets import Assets
-from wireplay_engine.component import Component
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.platform.renderer import Renderer, RenderTarget
 from wireplay_engine.platform.window import Window
 from wireplay_engine.rendering.batch import FLIP_DIAGONAL, FLIP_X
@@ -18,12 +17,13 @@ from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.view import View, Viewpoint
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.layout import Column
 from wireplay_engine.ui.picture import Picture
 from wireplay_engine.ui.scroll import Scroll
 from wireplay_engine.ui.toggle import Toggle
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 RED, GREEN, BLUE, WHITE, BLACK = map(Color.parse, ("red", "green", "blue", "white", "black"))
 MIDDLE = Vec2(50, 50)

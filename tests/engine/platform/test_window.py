@@ -13,8 +13,8 @@ from wireplay_engine.input.service import Input
 from wireplay_engine.platform.loop import LONGEST_FRAME, play
 from wireplay_engine.platform.window import Window, display_available
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Color
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Color
 
 
 @pytest.fixture

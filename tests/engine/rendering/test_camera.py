@@ -2,8 +2,8 @@ import pytest
 
 from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 @pytest.fixture

@@ -4,9 +4,7 @@ import sys
 import pytest
 from PIL import Image
 
-from wireplay_engine.assets import Assets
-from wireplay_engine.component import Component
-from wireplay_engine.errors import DestroyedError, GameError
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.rendering.animator import Animator
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.bounds import local_bounds
@@ -16,8 +14,10 @@ from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.errors import DestroyedError, GameError
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 CLIPS = {"run": [4, 5, 6], "hit": [1, 2]}
 

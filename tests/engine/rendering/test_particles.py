@@ -2,8 +2,8 @@ import pytest
 
 from wireplay_engine.rendering.particle_pool import MOST_PARTICLES
 from wireplay_engine.rendering.particles import Emitters, Particles
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 
 
 def emitter(headless=False, **properties):

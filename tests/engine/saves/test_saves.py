@@ -10,7 +10,7 @@ from wireplay_engine.saves import file
 from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.saves.values import SaveError
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 
 
 def opened(folder):

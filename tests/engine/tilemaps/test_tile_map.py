@@ -2,16 +2,16 @@ import pytest
 
 from support.physics import Ear, box, character, step
 from support.tiled import write_map
-from wireplay_engine.assets import Assets
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.pathfinding.nav_grid import NavGrid
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.batch import FLIP_X, SpriteBatch
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.tilemaps.inspection import inspect_map
 from wireplay_engine.tilemaps.tile_map import TileMap
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 HILL = [
     "--..........",

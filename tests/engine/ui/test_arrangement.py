@@ -8,7 +8,7 @@ from support.widgets import drawn
 from wireplay.recording.hashing import StateHasher
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui import arrangement
 from wireplay_engine.ui.bar import Bar
 from wireplay_engine.ui.button import Button
@@ -22,7 +22,7 @@ from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.slider import Slider
 from wireplay_engine.ui.text_field import TextField
 from wireplay_engine.ui.toggle import Toggle
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 VALUES = {
     "text": ["a", "several words", 1, 1.0, True],

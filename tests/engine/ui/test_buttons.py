@@ -3,16 +3,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.tones import write_tone
-from wireplay_engine.assets import Assets
 from wireplay_engine.audio.service import Audio
-from wireplay_engine.component import Component
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.input.service import Input
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.layout import Column, Row
 from wireplay_engine.ui.panel import Panel
 from wireplay_engine.ui.service import UI
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 
 class Game:

@@ -4,7 +4,7 @@ import pytest
 
 from support.widgets import Screen, drawn
 from wireplay_engine.rendering.batch import TextDraw
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 OPTIONS = """object Menu {
     run_when_paused = true

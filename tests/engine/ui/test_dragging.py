@@ -5,7 +5,7 @@ import pytest
 from support.widgets import Screen, drawn
 from wireplay_engine.rendering.batch import SpriteDraw, TextDraw
 from wireplay_engine.ui.panel import Panel
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 SLOT = "Button { size = vec2(60, 60); accepts_drops = true }"
 BAG = f"""object Bag {{

@@ -1,17 +1,17 @@
 import pytest
 from PIL import Image
 
-from wireplay_engine.assets import Assets
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.rendering.batch import SpriteBatch, TextDraw
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.bar import Bar
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.label import Label
 from wireplay_engine.ui.layout import Column, Row
 from wireplay_engine.ui.panel import Panel
 from wireplay_engine.ui.picture import Picture
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from support.widgets import Screen, drawn
 from wireplay_engine.rendering.batch import TextDraw
 from wireplay_engine.ui.button import Button
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 
 def rows(count, widget="Button", fields="size = vec2(0, 40)"):

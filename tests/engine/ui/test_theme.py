@@ -10,7 +10,7 @@ from wireplay.reloading.swapping import swap_in
 from wireplay.reloading.versions import freeze, with_texts
 from wireplay_engine.rendering.batch import QuadsDraw, TextDraw
 from wireplay_engine.ui.button import Button
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 RED, BLUE = Color.parse("red"), Color.parse("blue")
 THEME = """object Samples {

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from wireplay_engine.component import Component
+from wireplay_engine.scene.component import Component
 from wireplay_nodes import catalog
 from wireplay_nodes.manual import page
 

@@ -16,7 +16,7 @@ from wireplay.editor.ui.widgets import icons
 from wireplay_nodes.running.profiling import HostCost, Profile, RootCost
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _REFRESH_SECONDS = 0.5
 _PHASES_WIDTH = 250

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wireplay.editor.documents.encoding import encode_like
 from wireplay.editor.documents.history import Contents, History, Step
-from wireplay_engine.held_files import patiently
+from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.files import normalise, text_from_bytes, write_atomically

@@ -14,7 +14,7 @@ from wireplay.editor.graph.picker import Picker
 from wireplay.editor.graph.popups import Prompt
 from wireplay.editor.ui import theme, widgets
 from wireplay.project.names import name_pin
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing import nodes, pins
 from wireplay_graphs.editing.entries import Entry

@@ -14,8 +14,8 @@ from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_engine.rendering.view import View, letterbox
-from wireplay_engine.scene import Scene
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 

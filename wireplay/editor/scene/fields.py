@@ -17,14 +17,14 @@ from wireplay.project.components import OBJECT_PROPERTIES, field_type, root_name
 from wireplay.project.project import Project
 from wireplay.project.templates import Mistake, Template
 from wireplay.project.values import ValueReader
-from wireplay_engine.component import Component, Script
-from wireplay_engine.fields import UsedWhen
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.component import Component, Script
+from wireplay_engine.scene.fields import UsedWhen
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.control import Control
 from wireplay_engine.ui.skinned import Skinned
 from wireplay_engine.ui.widget import Widget
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, Root, Unit
 from wireplay_graphs.checking.workspace import MissingFile

@@ -8,8 +8,8 @@ from typing import Literal
 
 from wireplay.editor.scene.commands.outline import Placement
 from wireplay.editor.scene.commands.spelling import rounded
-from wireplay_engine.transform import turn_under
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.transform import turn_under
+from wireplay_engine.world.values import Vec2
 
 Tool = Literal["move", "rotate", "scale"]
 Axis = Literal["x", "y", "both"]

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wireplay.editor.scene.commands.outline import Path, Placement
-from wireplay_engine.errors import GameError
-from wireplay_engine.game_object import GameObject
 from wireplay_engine.physics.outline import Outline
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.bounds import local_bounds
 from wireplay_engine.rendering.view import Rect, View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.service import UI
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 
 class Frame(NamedTuple):

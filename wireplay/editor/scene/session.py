@@ -17,7 +17,7 @@ from wireplay.editor.scene.fields import Describer, Sheet, label_of
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.project.components import root_name
 from wireplay.project.files import suffix_of
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.text.syntax import collector_paused

@@ -20,11 +20,11 @@ from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.versions import errors_in, frozen
-from wireplay_engine.errors import SceneError
 from wireplay_engine.input.controls import InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.errors import SceneError
+from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_nodes.running.failures import GraphRunError
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.png import png_size, require_intact
 from wireplay_engine.rendering.typesetting.bmfont import read_description
 from wireplay_engine.rendering.typesetting.face import (

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 
 _ENTRY = re.compile(r"(?:^[ \t]*|<)(info|common|page|char|kerning)[ \t\r\n]", re.MULTILINE)
 _PAIR = re.compile(r"""\b(\w+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s>]*))""")

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from wireplay_engine.assets import AssetError, locate
+from wireplay_engine.files.assets import AssetError, locate
 from wireplay_engine.rendering.typesetting.built_in_face import built_in_face, built_in_file
 from wireplay_engine.rendering.typesetting.face import Face, is_invisible
 

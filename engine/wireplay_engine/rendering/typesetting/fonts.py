@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from wireplay_engine.assets import AssetError, Assets
-from wireplay_engine.errors import logger
+from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.rendering.image_sizes import ImageSizes
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.rendering.typesetting.face import Face
@@ -18,10 +17,11 @@ from wireplay_engine.rendering.typesetting.font_files import (
 )
 from wireplay_engine.rendering.typesetting.layout import LONGEST_TEXT, TextLayout
 from wireplay_engine.rendering.typesetting.shaping import Resources
+from wireplay_engine.scene.errors import logger
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.scene import Scene
 
 _MOST_CHARACTERS_KEPT = 250_000
 _CHARACTERS_FOR_A_LAYOUT = 8  # what keeping one costs besides its text

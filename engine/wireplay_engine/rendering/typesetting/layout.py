@@ -11,7 +11,7 @@ from wireplay_engine.rendering.typesetting.breaking import without_surrogates, w
 from wireplay_engine.rendering.typesetting.face import Face
 from wireplay_engine.rendering.typesetting.markup import Style
 from wireplay_engine.rendering.typesetting.shaping import Paragraph, Resources, Shaped
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 LONGEST_TEXT = 50_000  # characters; the rest is left out
 ALIGNMENT = {"left": 0.0, "center": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 PICTURE = "\ufffc"  # the character that stands for an inline picture
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import uharfbuzz as hb
 
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.typesetting.face import (
     Bitmap,
     Decoders,

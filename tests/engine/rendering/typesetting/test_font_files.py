@@ -6,7 +6,7 @@ import pytest
 
 from support.fonts import bitmap_font, pixel_font
 from support.projects import png, write_files
-from wireplay_engine.assets import AssetError
+from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.typesetting.bmfont import read_description
 from wireplay_engine.rendering.typesetting.font_files import load_face
 

@@ -10,15 +10,15 @@ from PIL import ImageFont
 
 from support.fonts import bitmap_font, noto, pixel_font
 from support.projects import png, write_files
-from wireplay_engine.assets import Assets
+from wireplay_engine.files.assets import Assets
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.rendering.typesetting.bidi import in_visual_order, levels_of
 from wireplay_engine.rendering.typesetting.built_in_face import built_in_face, built_in_file
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
-from wireplay_engine.scene import Scene
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.label import Label
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 
 
 class Setter:

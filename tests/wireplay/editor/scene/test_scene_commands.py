@@ -14,7 +14,7 @@ from wireplay.editor.scene.commands.renaming import rename_declaration, rename_p
 from wireplay.editor.scene.commands.spelling import Written
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.scenes.parser import parse_scene

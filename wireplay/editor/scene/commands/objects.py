@@ -10,7 +10,7 @@ from wireplay.editor.scene.commands.change import Change
 from wireplay.editor.scene.commands.outline import Item, Path, is_within, outermost
 from wireplay.editor.scene.commands.source import Entry, quoted, spelled_name
 from wireplay.editor.scene.commands.spelling import free_name, name_for_file, spell
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 
 

@@ -12,7 +12,7 @@ from wireplay.editor.scene.commands.properties import props_of
 from wireplay.editor.scene.commands.source import Entry, Splice, Tokens, is_string, items_of, walk
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.project import Project
-from wireplay_engine.letter_case import folded
+from wireplay_engine.files.letter_case import folded
 from wireplay_graphs import types
 from wireplay_graphs.checking.declarations import declared_name
 from wireplay_graphs.checking.unit import UserRecord

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from wireplay.editor.scene.commands.source import quoted
 from wireplay.project.templates import Ref
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.types import Type

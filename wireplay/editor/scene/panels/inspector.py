@@ -22,7 +22,7 @@ from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.problems import GraphError
 
 _LABEL_SHARE = 0.44

@@ -13,7 +13,7 @@ from wireplay.editor.scene.session import PRESETS, SceneSession
 from wireplay.editor.state.search import Search
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.names import Named
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 _Key = imgui.Key
 

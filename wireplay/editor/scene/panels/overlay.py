@@ -11,7 +11,7 @@ from wireplay.editor.scene.handles import ARM, Axis, Tool, axes
 from wireplay.editor.scene.panels.value_widgets import AXIS_COLORS
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Viewpoint
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 MARKER_RADIUS = 12.0
 SELECTION = "#ffb547"

@@ -16,7 +16,7 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.scene.stage import Stage
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Rect, View
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 
 Spots = Mapping[Path, Spot]
 

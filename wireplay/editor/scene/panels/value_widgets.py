@@ -16,7 +16,7 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.templates import Ref
-from wireplay_engine.values import Color
+from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import Place

@@ -20,7 +20,7 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_engine.platform.renderer import RenderTarget
 from wireplay_engine.rendering.view import Rect, View, Viewpoint
-from wireplay_engine.values import Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.problems import Problem
 
 _TOOLS: dict[Tool, tuple[str, str]] = {

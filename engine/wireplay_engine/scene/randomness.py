@@ -6,7 +6,7 @@ import hashlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 # A full-period linear congruential generator modulo 2**63, of which only the top 53 bits are
 # used. It is one multiplication, so it is as cheap in Python as a generator can be.

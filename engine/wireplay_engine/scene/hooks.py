@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, overload
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.update_set import Runner, Slot
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.update_set import Runner, Slot
 
 
 @dataclass(frozen=True, slots=True)

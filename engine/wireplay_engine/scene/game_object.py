@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wireplay_engine import cloning
-from wireplay_engine.component import ALIVE, DYING, GONE, MARKED, Component
-from wireplay_engine.errors import DestroyedError
-from wireplay_engine.lookup import Tags
-from wireplay_engine.transform import DestroyedCells, Transform
+from wireplay_engine.scene import cloning
+from wireplay_engine.scene.component import ALIVE, DYING, GONE, MARKED, Component
+from wireplay_engine.scene.errors import DestroyedError
+from wireplay_engine.scene.lookup import Tags
+from wireplay_engine.scene.transform import DestroyedCells, Transform
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 C = TypeVar("C", bound=Component)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from wireplay_engine.columns import Table
+from wireplay_engine.world.columns import Table
 
 _STEP_TOLERANCE = 1e-6
 

@@ -6,13 +6,13 @@ import inspect
 from collections import Counter
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from wireplay_engine.columns import Kind, Table
-from wireplay_engine.component import ALIVE, GONE, Component
-from wireplay_engine.fields import ComponentInfo, StoredField
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.scene.component import ALIVE, GONE, Component
+from wireplay_engine.scene.fields import ComponentInfo, StoredField
+from wireplay_engine.world.columns import Kind, Table
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 _KINDS: dict[Any, Kind] = {float: "float", int: "int", bool: "bool", Vec2: "float", Color: "float"}
 # A class that is defined again, perhaps with other fields, needs a table of its own.

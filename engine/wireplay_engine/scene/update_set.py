@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine import hooks
-from wireplay_engine.hooks import Action, Callback
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.hooks import Action, Callback
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
+    from wireplay_engine.scene.component import Component
 
 VACANT_CODE, COMPONENT_CODE = 0, 1
 _MOST_SINGLE_INSERTS = 64

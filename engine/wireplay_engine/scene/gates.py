@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from wireplay_engine import hooks
-from wireplay_engine.component import Component, DontExecuteOnServer, ExecuteInEditor
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import Component, DontExecuteOnServer, ExecuteInEditor
 
 if TYPE_CHECKING:
-    from wireplay_engine.update_set import UpdateSet
+    from wireplay_engine.scene.update_set import UpdateSet
 
 Mode = Literal["game", "server", "editor", "prefab"]
 

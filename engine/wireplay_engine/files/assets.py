@@ -5,12 +5,12 @@ from __future__ import annotations
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from wireplay_engine.errors import GameError
-from wireplay_engine.letter_case import Spellings
+from wireplay_engine.files.letter_case import Spellings
+from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
 
 
 class AssetError(GameError):

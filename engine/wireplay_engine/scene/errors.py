@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
+    from wireplay_engine.scene.component import Component
 
 logger = logging.getLogger("wireplay")
 

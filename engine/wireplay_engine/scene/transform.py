@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from wireplay_engine.columns import Table
-from wireplay_engine.errors import DestroyedError
-from wireplay_engine.values import Vec2
+from wireplay_engine.scene.errors import DestroyedError
+from wireplay_engine.world.columns import Table
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
 
 TRANSFORM_COLUMNS = {"x": 0.0, "y": 0.0, "rotation": 0.0, "scale_x": 1.0, "scale_y": 1.0}
 

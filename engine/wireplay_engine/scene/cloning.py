@@ -5,12 +5,12 @@ from __future__ import annotations
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.component import ALIVE, Component
-from wireplay_engine.fields import copy_value
-from wireplay_engine.hooks import Attachment, HookTable
+from wireplay_engine.scene.component import ALIVE, Component
+from wireplay_engine.scene.fields import copy_value
+from wireplay_engine.scene.hooks import Attachment, HookTable
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene.game_object import GameObject
 
 
 def new_component(kind: type[Component], owner: GameObject, enabled: bool) -> Component:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wireplay_engine.columns import ROW_MASK, Column, Tables
+from wireplay_engine.world.columns import ROW_MASK, Column, Tables
 
 if TYPE_CHECKING:
-    from wireplay_engine.component import Component
-    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.game_object import GameObject
 
 TABLE = "components"
 UNKNOWN, ABSENT = 0, -1  # in a column of first components

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from wireplay_engine import hooks
-from wireplay_engine.errors import DestroyedError
-from wireplay_engine.fields import ComponentInfo, copy_value
-from wireplay_engine.hooks import NO_HOOKS, Action, Attachment, Callback, Hook, HookTable
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.errors import DestroyedError
+from wireplay_engine.scene.fields import ComponentInfo, copy_value
+from wireplay_engine.scene.hooks import NO_HOOKS, Action, Attachment, Callback, Hook, HookTable
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.gates import Gate
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.gates import Gate
+    from wireplay_engine.scene.scene import Scene
 
 # How far an object or a component is on its way out.
 ALIVE, MARKED, DYING, GONE = range(4)

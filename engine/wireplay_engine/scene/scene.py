@@ -6,19 +6,19 @@ import math
 from collections.abc import Callable
 from typing import Any, Literal, get_args
 
-from wireplay_engine import hooks, snapshots
-from wireplay_engine.batching import Allowance, CallbackQueue, OwnBatches
-from wireplay_engine.clock import Time
-from wireplay_engine.columns import Tables
-from wireplay_engine.component import ALIVE, DYING, MARKED, Component
-from wireplay_engine.component_rows import ComponentRows
-from wireplay_engine.errors import ErrorLog, GameError, SceneError
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.gates import Gates, Mode
-from wireplay_engine.lookup import Lookup
-from wireplay_engine.services import Services, Stage, Stages
-from wireplay_engine.transform import ObjectCells
-from wireplay_engine.update_set import Schedule, UpdateSet, run_in_python
+from wireplay_engine.scene import hooks, snapshots
+from wireplay_engine.scene.batching import Allowance, CallbackQueue, OwnBatches
+from wireplay_engine.scene.component import ALIVE, DYING, MARKED, Component
+from wireplay_engine.scene.component_rows import ComponentRows
+from wireplay_engine.scene.errors import ErrorLog, GameError, SceneError
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.gates import Gates, Mode
+from wireplay_engine.scene.lookup import Lookup
+from wireplay_engine.scene.services import Services, Stage, Stages
+from wireplay_engine.scene.transform import ObjectCells
+from wireplay_engine.scene.update_set import Schedule, UpdateSet, run_in_python
+from wireplay_engine.world.clock import Time
+from wireplay_engine.world.columns import Tables
 
 Tier = Literal["auto", "python", "native"]
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from wireplay_engine.hooks import CALLBACKS, Hook
-from wireplay_engine.values import Color, Vec2
+from wireplay_engine.scene.hooks import CALLBACKS, Hook
+from wireplay_engine.world.values import Color, Vec2
 
 T = TypeVar("T")
 # A class's `_used_when`: for a field, the field that it depends on, then the values of that one

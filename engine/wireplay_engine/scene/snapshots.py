@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wireplay_engine.cloning import initialized
-from wireplay_engine.component import Component
-from wireplay_engine.fields import copy_value
-from wireplay_engine.game_object import GameObject
-from wireplay_engine.hooks import Action, Attachment, HookTable
+from wireplay_engine.scene.cloning import initialized
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.fields import copy_value
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Action, Attachment, HookTable
 
 if TYPE_CHECKING:
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.scene import Scene
 
 T = TypeVar("T")
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wireplay_engine import hooks
-from wireplay_engine.component import ALIVE, GONE, Component
-from wireplay_engine.errors import GameError
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.component import ALIVE, GONE, Component
+from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
-    from wireplay_engine.hooks import Attachment
-    from wireplay_engine.scene import Scene
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.hooks import Attachment
+    from wireplay_engine.scene.scene import Scene
 
 T = TypeVar("T")
 

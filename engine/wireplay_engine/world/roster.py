@@ -6,7 +6,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from wireplay_engine.columns import Table
+from wireplay_engine.world.columns import Table
 
 _FEWEST_TO_COMPACT = 8
 

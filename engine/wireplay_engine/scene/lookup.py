@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, MutableSet
 from typing import TYPE_CHECKING
 
-from wireplay_engine.columns import Column, Tables
-from wireplay_engine.component import ALIVE
-from wireplay_engine.roster import Roster
+from wireplay_engine.scene.component import ALIVE
+from wireplay_engine.world.columns import Column, Tables
+from wireplay_engine.world.roster import Roster
 
 if TYPE_CHECKING:
-    from wireplay_engine.game_object import GameObject
+    from wireplay_engine.scene.game_object import GameObject
 
 
 class Lookup:

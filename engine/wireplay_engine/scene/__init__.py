@@ -1,0 +1,1 @@
+"""Objects, components and their lifecycle."""

@@ -1,0 +1,1 @@
+"""The state of a game as plain data. It imports nothing else of the engine."""
