@@ -36,7 +36,9 @@ def blocks_of(page):
     for match in FENCE.finditer(text):
         before = text[: match.start()]
         paragraph = before.rstrip().rpartition("\n\n")[2]
-        suffix = {"python": "py", "scene": "(?:scene|prefab)"}.get(match[1], match[1])
+        suffix = {"python": "py", "csv": "[ct]sv", "scene": "(?:scene|prefab)"}.get(
+            match[1], match[1]
+        )
         names = re.findall(rf"`([\w/-]+\.{suffix})`", paragraph)
         names += re.findall(rf"\A# ([\w/-]+\.{suffix})\b", match[2])
         yield Block(page, before.count("\n") + 1, match[1], match[2], names[-1] if names else "")

@@ -11,6 +11,8 @@ from wireplay_graphs import types
 from wireplay_graphs.types import Type
 
 if TYPE_CHECKING:
+    from wireplay_graphs.checking.scope import Scope
+    from wireplay_graphs.checking.unit import Applied
     from wireplay_graphs.ir.builder import Builder
     from wireplay_graphs.ir.values import Value
 
@@ -74,6 +76,9 @@ class CallSite(Protocol):
     def result_type(self) -> Type: ...
     @property
     def object_row(self) -> Value: ...
+    @property
+    def settled(self) -> Any:
+        """What its declaration's `settle` gave."""
 
     def instance(self) -> tuple[str, Value]:
         """The table and the row of the graph instance. Needs `uses_instance`."""
@@ -118,6 +123,8 @@ class Declaration:
     build_for_const: Callable[[CallSite, Sequence[Any]], Value] | None = None
     # Given the literal arguments by name, says what is wrong with them, if anything.
     verify: Callable[[Mapping[str, Any]], str | None] | None = None
+    # If its result is `types.WANTED`: checks the node once the pin has said which type that is.
+    settle: Callable[[Scope, int, Applied], object] | None = None
 
     @property
     def name(self) -> str:

@@ -52,6 +52,7 @@ NONE = Type("none")
 ANY = Type("any")  # a pin that takes every type
 UNKNOWN = Type("?")  # what an error gives, so that it causes no further ones
 UNSET = Type("...")  # the item type of `[]`, until its use settles it
+WANTED = Type("T")  # the result of a node that takes the type of the pin it feeds
 NOTHING = Type("nothing")  # what an action with no outputs gives
 NOTHING.lanes = ()
 

@@ -40,6 +40,7 @@ from wireplay_nodes.binding import components, declaring, inlining
 from wireplay_nodes.library import (
     colors,
     crowds,
+    data,
     drawing,
     flow,
     inputs,
@@ -68,7 +69,7 @@ from wireplay_nodes.running import references
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
     *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
-    network,
+    *(data, network),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),

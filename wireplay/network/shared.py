@@ -24,14 +24,15 @@ class Shared:
         files = project.files
         self.keys = files.keys() if files.is_project else files._named_by_lone_file()
         # Files are read when first used, which could be after an edit that the other side lacks.
-        files.overlay |= {key: files.text(key) for key in self.keys}
+        tables = files.tables_named_by(self.keys)
+        files.overlay |= {key: files.text(key) for key in (*self.keys, *tables)}
         for key in files.sharing():
             self._find_synced(key)
         self._require_sound_globals()
         digest = hashlib.sha256()
         modules = (project.modules.source_of(module_name(it)) for it in project.config.modules)
         others = [CONFIG_FILE, *filter(None, modules)] if files.is_project else []
-        for key in (*sorted(self.keys), *others):
+        for key in (*sorted(self.keys), *sorted(tables), *others):
             digest.update(repr((key, files.text(key))).encode())
         self.fingerprint = digest.hexdigest()
 

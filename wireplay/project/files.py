@@ -7,6 +7,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from wireplay.project.config import CONFIG_FILE
@@ -17,10 +18,12 @@ from wireplay_graphs.model import Model
 from wireplay_graphs.problems import MOST_HINTS, GraphError
 from wireplay_graphs.text.files import normalise, read_text
 from wireplay_graphs.text.parser import parse_model
+from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
 
 SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
 
 _QUOTED_SOURCE = re.compile(r'"([^"\n]+\.(?:graph|scene|prefab))[":]')
+_QUOTED_TABLE = re.compile(r'\bdata\s*\(\s*(?:path\s*=\s*)?"([^"\n]+)"')
 
 
 def project_above(path: Path) -> Path | None:
@@ -102,6 +105,8 @@ class ProjectFiles:
         """Raises GraphError."""
         if key in self.overlay:
             return normalise(self.overlay[key], key)
+        if suffix_of(key) in DATA_SUFFIXES:
+            return read_data(self.root / key, key)[0]
         return read_text(self.root / key, key)
 
     def model(self, key: str) -> Model:
@@ -115,6 +120,15 @@ class ProjectFiles:
             if file.resolve().is_relative_to(self.root)
         }
         return sorted(found | {key for key in self.overlay if key.endswith(suffixes)})
+
+    def tables_named_by(self, keys: Iterable[str]) -> list[str]:
+        """The keys of the data files that these graphs read, as far as those exist."""
+        found: dict[str, None] = {}
+        for user in (key for key in keys if suffix_of(key) == ".graph"):
+            for path in _QUOTED_TABLE.findall(self._text_or_nothing(user)):
+                with suppress(MissingFile):  # reported when `user` is checked
+                    found[self.key_of(path)] = None
+        return [key for key in found if suffix_of(key) in DATA_SUFFIXES]
 
     def sharing(self) -> Iterable[str]:
         keys = self.keys((".graph",)) if self.is_project else self._named_by_lone_file()

@@ -25,6 +25,8 @@ from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_nodes.library.inputs import ACTION_NAME
+from wireplay_nodes.tables.decoding import read_data
+from wireplay_nodes.tables.values import Table
 
 
 class Inspection:
@@ -111,6 +113,9 @@ class Inspection:
         self._layers.add_graph(unit)
         self._note(self._texts.in_graph(unit))
         self._units.append(unit)
+        for table in unit.settled.values():
+            if isinstance(table, Table):
+                self._note(self._in_table(table))
         for node, place, code, message in (
             *self._named(unit),
             *self._miscased(unit),
@@ -118,6 +123,19 @@ class Inspection:
         ):
             line = unit.model.line_at(place)
             self._note([Problem(message, unit.model.file, place, line, node, code=code)])
+
+    def _in_table(self, table: Table) -> Iterator[Problem]:
+        source, files = table.source, self._project.files
+        if source.key not in files.overlay:
+            yield from filter(None, [read_data(files.root / source.key, source.key)[1]])
+        for (kind, path), at in table.files.items():
+            try:
+                found = self._file(kind, files.key_of(path))
+            except MissingFile as error:
+                found = [(Code.MISSING_FILE, str(error))]
+            if message := files.case_warning(path):
+                found.append((Code.LETTER_CASE, message))
+            yield from (source.problem(at, code, message) for code, message in found)
 
     @cached_property
     def _bindings(self) -> Bindings:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Protocol
 
 from wireplay.project.config import CONFIG_FILE
-from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
+from wireplay.project.files import ProjectFiles, suffix_of
 from wireplay.project.project import assets_of
 from wireplay.reloading.measurements import forget_measurements
 from wireplay.reloading.reloader import Reloader, for_banner
@@ -96,9 +96,10 @@ class LiveEditing:
                 cache.forget(key)
         if not self._is_recorded:
             forget_measurements(self._scene, keys)
-        sources = [key for key in keys if suffix_of(key) in SOURCE_SUFFIXES]
+        sources = self._reloader.followed(self._disk, keys)
         if not self._disk.is_project:
             ours = [*self._reloader.project.files.overlay, *self._disk._named_by_lone_file()]
+            ours += self._disk.tables_named_by(ours)
             sources, keys = [key for key in sources if key in ours], []
         notices = []
         if sources and self._is_recorded:

@@ -8,6 +8,7 @@ from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import Project
 from wireplay.reloading.versions import errors_in, with_texts
 from wireplay_graphs.problems import GraphError, Problem
+from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
 
 def for_banner(problem: object) -> str:
@@ -36,11 +37,20 @@ class Reloader:
         count = f"This is the first of {len(self.problems)} errors. " * (len(self.problems) > 1)
         return f"{for_banner(self.problems[0])}\n{count}The last good version is still running."
 
+    def followed(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
+        """Of some changed files, the sources and the tables in use; and tables that are new."""
+        keys, texts = list(keys), self.project.files.overlay
+        sources = [key for key in keys if suffix_of(key) in SOURCE_SUFFIXES]
+        named = files.tables_named_by([*sources, *self._held])
+        known = {*texts, *self._held, *self._unreadable}
+        tables = [key for key in keys if suffix_of(key) in DATA_SUFFIXES and key in known]
+        return [*sources, *tables, *(key for key in named if key not in known)]
+
     def update(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
         """Looks at files that may have changed, and gives the keys of those that it took."""
         texts, held_before = self.project.files.overlay, dict(self._held)
         was_unreadable = bool(self._unreadable)
-        for key in (it for it in keys if suffix_of(it) in SOURCE_SUFFIXES):
+        for key in self.followed(files, keys):
             self._held.pop(key, None)
             self._unreadable.pop(key, None)
             # A deleted file lives on: some editors save by deleting and renaming.
@@ -65,9 +75,10 @@ class Reloader:
     def _try(self, texts: Mapping[str, str]) -> list[Problem]:
         candidate = with_texts(self.project, texts)
         keys = [it for it in candidate.files.overlay if suffix_of(it) in SOURCE_SUFFIXES]
-        for key in dict.fromkeys([*texts, *keys]):
+        for key in dict.fromkeys([*(it for it in texts if it in keys), *keys]):
             errors = errors_in(candidate, key)
-            if errors and (key in texts or not errors_in(self.project, key)):
+            is_edited = key in texts or any(it.file in texts for it in errors)
+            if errors and (is_edited or not errors_in(self.project, key)):
                 return errors
         self.project = candidate
         self._held = {key: text for key, text in self._held.items() if key not in texts}

@@ -43,4 +43,4 @@ def _texts(graph: Graph) -> dict[str, object]:
     units = [graph.unit]
     for unit in units:  # which grows as it goes
         units += [used for used in dict.fromkeys(unit.uses) if used not in units]
-    return {unit.key: unit.model.lines for unit in units}
+    return {unit.key: (unit.model.lines, unit.data_texts) for unit in units}

@@ -17,7 +17,8 @@ def source_keys(files: ProjectFiles) -> list[str]:
 
 def freeze(project: Project) -> Project:
     """Makes a project keep the texts that it has now, also those that it has yet to compile."""
-    for key in source_keys(project.files):
+    sources = source_keys(project.files)
+    for key in (*sources, *project.files.tables_named_by(sources)):
         with suppress(GraphError):  # reported if the game comes to need it
             project.files.overlay[key] = project.files.text(key)
     return project

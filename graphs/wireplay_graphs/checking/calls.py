@@ -70,6 +70,9 @@ def apply(
     node = scope.model[node_id]
     ranked: list[tuple[tuple[int, int], Applied]] = []
     mismatch = None
+    for unsettled in arguments if len(candidates) > 1 else ():
+        if unsettled.type is types.WANTED:  # it would fit every candidate
+            fit(scope, unsettled)
     for candidate in candidates:
         try:
             matched = _match(scope, node, candidate.parameters, arguments)

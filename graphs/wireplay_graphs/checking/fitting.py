@@ -33,7 +33,7 @@ def is_value(kind: Type) -> bool:
 
 def conversion_cost(given: Type, wanted: Type) -> int | None:
     """0 for the same type, more for a conversion that happens by itself, None for neither."""
-    if given == wanted or given is UNKNOWN or wanted is UNKNOWN:
+    if given == wanted or given is UNKNOWN or given is types.WANTED or wanted is UNKNOWN:
         return 0
     if wanted is ANY:
         return 2 if is_value(given) else None
@@ -134,6 +134,8 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
     if not is_value(given.type) and not isinstance(wanted, types.TypeOf):
         return scope.error(given.node, Code.NOT_A_VALUE, _not_a_value(scope, given), place)
     settled = given.type if wanted is None or wanted is ANY else wanted
+    if given.type is types.WANTED and _parts(unit, given, settled) is None:
+        return _settle(scope, given, settled)
     if (parts := _parts(unit, given, settled)) is not None:
         assert given.expression is not None
         unit.node_types[given.expression] = given.type = settled
@@ -154,6 +156,22 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
     elif given.pin.literal is not None and given.type is STRING:
         _check_text(scope, given, settled)
     return given.wanted
+
+
+def _settle(scope: Scope, given: Input, wanted: Type) -> Type:
+    """Gives a node such as `data` the type of the pin that it feeds."""
+    node = given.expression
+    assert node is not None
+    applied = scope.unit.meanings[node]
+    assert isinstance(applied, Applied) and isinstance(applied.target, Declaration)
+    if wanted is types.WANTED:
+        name = applied.target.name
+        message = f"say which type `{name}` gives, as in `const ITEMS: list[Item] = {name}(...)`"
+        wanted = scope.error(node, Code.INCOMPLETE, message)
+    scope.unit.node_types[node] = given.type = given.wanted = applied.result = wanted
+    if wanted is not UNKNOWN and applied.target.settle:
+        scope.unit.settled[node] = applied.target.settle(scope, node, applied)
+    return wanted
 
 
 def fit_declared(scope: Scope, given: Input, declared: Type | None, name: str) -> Type:

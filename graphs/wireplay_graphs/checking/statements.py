@@ -219,9 +219,8 @@ def _expression(scope: Scope, node_id: int) -> bool:
     kind = scope.infer(scope, node_id, True)
     meaning = scope.unit.meanings.get(node_id)
     target = meaning.target if isinstance(meaning, Applied) else None
-    if node.kind in (Kind.LIST, Kind.MAP, Kind.CHOOSE) or isinstance(
-        kind, Namespace | types.TypeOf
-    ):
+    is_unsettled = node.kind in (Kind.LIST, Kind.MAP, Kind.CHOOSE) or kind is types.WANTED
+    if is_unsettled or isinstance(kind, Namespace | types.TypeOf):
         kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind))
     idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
     if idle and kind is not UNKNOWN and not scope.is_loose and not node.branches:

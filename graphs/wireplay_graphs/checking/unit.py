@@ -190,6 +190,8 @@ class Unit:
         self.assigned: set[Source] = set()
         self.named_maps: dict[int, dict[str, str]] = {}  # each value pin's name
         self.paths: list[PathUse] = []
+        self.settled: dict[int, object] = {}  # what each `Declaration.settle` gave
+        self.data_texts: dict[str, str] = {}  # of the tables that it reads, by key
         self.is_checked = False
         self._signals: dict[int, dict[str, int]] = {}
 

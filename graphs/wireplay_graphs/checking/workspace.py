@@ -34,6 +34,9 @@ class Files(Protocol):
     def model(self, key: str) -> Model:
         """Raises GraphError."""
 
+    def text(self, key: str) -> str:
+        """Of a table. Raises GraphError."""
+
     def sharing(self) -> Iterable[str]:
         """The graphs that may declare events or globals for the whole project."""
 

@@ -39,6 +39,11 @@ class OpenFiles:
             return self._models[key]
         return self._files.model(key)
 
+    def text(self, key: str) -> str:
+        if self._files is None:
+            raise MissingFile(f"there is no file `{key}`")
+        return self._files.text(key)
+
     def sharing(self) -> Iterable[str]:
         return dict.fromkeys([*(self._files.sharing() if self._files else ()), *self._models])
 

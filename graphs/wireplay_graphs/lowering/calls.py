@@ -31,6 +31,7 @@ class NodeSite:
         self.result_type = result_type
         self.object_row = context.object_row
         self.spend = context.spend
+        self.settled = context.unit.settled.get(node_id)
 
     def instance(self) -> tuple[str, Value]:
         return self._context.root.unit.instance_type.table, scalar(self.builder, code.ROW)

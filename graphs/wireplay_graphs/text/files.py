@@ -24,6 +24,11 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
     """A file's text, normalised. Raises GraphError, naming the file as `shown_as`."""
     file = shown_as or os.fspath(path)
+    return text_from_bytes(read_bytes(path, file), file)
+
+
+def read_bytes(path: str | os.PathLike[str], file: str) -> bytes:
+    """Of a file that is too large, only enough to show that. Raises GraphError."""
     try:
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
@@ -31,7 +36,7 @@ def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
         if not stat.S_ISREG(mode):
             raise _refusal(file, Code.UNREADABLE_FILE, "this is not an ordinary file")
         with open(path, "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
+            return stream.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         raise _refusal(file, Code.MISSING_FILE, "no such file") from None
     except OSError as error:
@@ -40,7 +45,6 @@ def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
         ) from None
     except ValueError:
         raise _refusal(file, Code.UNREADABLE_FILE, "this is not a valid file name") from None
-    return text_from_bytes(data, file)
 
 
 def text_from_bytes(data: bytes, file: str) -> str:

@@ -42,6 +42,9 @@ class NoFiles:
     def model(self, key: str) -> Model:
         raise GraphError([Problem("there is no such file", key, code=Code.MISSING_FILE)])
 
+    def text(self, key: str) -> str:
+        raise GraphError([Problem("there is no such file", key, code=Code.MISSING_FILE)])
+
     def sharing(self) -> Iterable[str]:
         return ()
 
@@ -184,6 +187,7 @@ class Graph:
     def is_same_as(self, other: Graph) -> bool:
         return self is other or (
             self.unit.model.lines == other.unit.model.lines
+            and self.unit.data_texts == other.unit.data_texts
             and self.compiled.python.source == other.compiled.python.source
             and self.compiled.python.sites == other.compiled.python.sites
         )

@@ -22,6 +22,7 @@ class _Site:
     def __init__(self, result_type: types.Type) -> None:
         self.builder = Builder(code.Function("probe"))
         self.result_type = result_type
+        self.settled = None
         self.object_row = scalar(self.builder, code.OBJECT_ROW)
 
     def sample(self, kind: types.Type) -> Value:

@@ -263,6 +263,9 @@ def nodes_used_by(texts):
     return {id(getattr(meaning, "target", None)) for meaning in meanings}
 
 
+NEED_FILES = ("data",)  # tests/nodes/tables has their values
+
+
 def test_no_node_is_without_a_case():
     native = nodes_used_by([*(native_text(*case) for case in NATIVE), FLASH])
     rest = nodes_used_by([*(logged_text(body) for body, _ in LOGGED), SOUNDS, DRAWINGS, EFFECTS])
@@ -270,5 +273,6 @@ def test_no_node_is_without_a_case():
         f"{node.path}({', '.join(pin.type.name for pin in node.parameters)})"
         for node in REGISTRY
         if not is_field(node) and id(node) not in native | rest
+        if node.category not in NEED_FILES
     ]
     assert missing == [], "add a case to tests/support/node_cases.py"

@@ -270,3 +270,19 @@ def test_printing_does_not_push_an_error_out_of_the_editors_log():
     for number in range(6000):
         log.write(str(number))
     assert (len(log.lines), log.lines[0].text, log.lines[-1].text) == (5000, "boom", "5999")
+
+
+def test_a_saved_table_reaches_the_graphs_that_use_it_and_a_broken_one_is_held_back(start):
+    library = 'record Step { by: int }\nconst STEPS: list[Step] = data("steps.csv")\n'
+    graph = 'use "lib.graph"\n' + COUNTER.replace("+= 1", "+= lib.STEPS[0].by")
+    game = start({"a.graph": graph, "lib.graph": library, "steps.csv": "by\n1\n"})
+    assert game.save({"steps.csv": "by\n10\n", "unused.csv": '"'}) == []
+    game.step()
+    assert game.save({"steps.csv": "by\nmany\n"}) == ["steps.csv"]
+    game.step()
+    assert game.graph("A").n == 23
+    assert game.save({"steps.csv": "by\n10\n"}) == []
+    assert game.save({"lib.graph": library.replace("steps.csv", "new.json")}) == ["lib.graph"]
+    assert game.save({"new.json": '[{"by": 100}]'}) == []
+    game.step()
+    assert game.graph("A").n == 123
