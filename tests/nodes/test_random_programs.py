@@ -7,6 +7,7 @@ import pytest
 from support.graphs import shared_registry
 from support.random_programs.files import Program
 from support.random_programs.player import first_difference, play_both, play_taken_over
+from support.random_programs.small import SmallGraphs, SmallPlay
 
 # The programs must also run on the first release, which lacks these nodes.
 NEWER_NODES = {"string/escape_markup"}
@@ -31,6 +32,13 @@ def test_machine_code_that_takes_over_gives_the_same_history(seed):
     python, mixed = play_taken_over(Program(seed), seed)
     assert first_difference(python.history, mixed.history) == ""
     assert mixed.stage.runtime.functions.core is not None or SEEDS is not QUICK_SEEDS
+
+
+@pytest.mark.slow
+def test_many_small_graphs_give_the_same_history():
+    python, native = play_both(SmallGraphs(1), 1, SmallPlay)
+    assert first_difference(python.history, native.history) == ""
+    assert python.faults + native.faults == []
 
 
 def test_the_quick_seeds_use_every_list_map_and_string_node():

@@ -8,15 +8,27 @@ import traceback
 
 from support.random_programs.files import GRAPHS, Program
 from support.random_programs.player import Play, first_difference, play_both, play_taken_over
+from support.random_programs.small import SmallGraphs, SmallPlay
 
 
 def compare(seeds, tier):
     """Plays each seed on the Python tier and natively (or `auto`), and prints any difference."""
-    failed, play = 0, play_taken_over if tier == "auto" else play_both
+    play = play_taken_over if tier == "auto" else play_both
+    return _compare(seeds, len(GRAPHS), lambda seed: play(Program(seed), seed))
+
+
+def small(seeds, tier):
+    """The same, natively, with many small graphs for each seed."""
+    count = len(SmallGraphs.names)
+    return _compare(seeds, count, lambda seed: play_both(SmallGraphs(seed), seed, SmallPlay))
+
+
+def _compare(seeds, graphs_in_each, play):
+    failed = 0
     for seed in seeds:
         print(seed, end="\r", file=sys.stderr, flush=True)  # names the seed of a crash
         try:
-            python, native = play(Program(seed), seed)
+            python, native = play(seed)
             trouble = first_difference(python.history, native.history)
             trouble = trouble or "\n".join((python.faults + native.faults)[:1])
         except Exception:
@@ -24,7 +36,7 @@ def compare(seeds, tier):
         if trouble:
             failed += 1
             print(f"seed {seed}: {trouble}", flush=True)
-    print(f"{len(seeds) * len(GRAPHS)} graphs in {len(seeds)} seeds; {failed} seeds failed")
+    print(f"{len(seeds) * graphs_in_each} graphs in {len(seeds)} seeds; {failed} seeds failed")
     return failed > 0
 
 
@@ -51,7 +63,7 @@ def seed_range(text):
 
 
 def main():
-    commands = {each.__name__: each for each in (compare, digest, show)}
+    commands = {each.__name__: each for each in (compare, small, digest, show)}
     parser = argparse.ArgumentParser(description=__doc__)
     summaries = " ".join(f"{name}: {each.__doc__}" for name, each in commands.items())
     parser.add_argument("command", choices=commands, help=summaries)

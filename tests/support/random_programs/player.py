@@ -145,11 +145,11 @@ def _on_each_error(callback):
         logger.removeFilter(swallow)
 
 
-def play_both(program, seed):
+def play_both(program, seed, play=Play):
     """Natively, every other seed collects its garbage all the time."""
-    python = Play(program, seed, "python")
+    python = play(program, seed, "python")
     with _collecting_often() if seed % 2 else nullcontext():
-        return python, Play(program, seed, "native", python.stage.library)
+        return python, play(program, seed, "native", python.stage.library)
 
 
 def play_taken_over(program, seed):
