@@ -60,11 +60,11 @@ def command(
             _show(replayer, scene, window, recording.length)
         while window is None and replayer.step():
             pass
-    played = counted(scene.time.frame, "frame")
+    played = counted(scene.time.ticks, "frame")
     if replayer.difference:
         say(f"{file}: error: the game does not match the recording: {replayer.difference}")
     else:
-        whole = "" if scene.time.frame == recording.length else f" of {recording.length:,}"
+        whole = "" if scene.time.ticks == recording.length else f" of {recording.length:,}"
         say(f"Replayed {played}{whole}, the same as recorded.")
     if scene.errors:
         say(f"{counted(sum(error.count for error in scene.errors), 'run-time error')} occurred.")
@@ -85,7 +85,7 @@ def _show(replayer: Replayer, scene: Scene, window: Window, length: int) -> None
             if scene.time.real_now >= clock or not replayer.step():
                 break
         view.fullscreen = window.fullscreen  # the viewer's choice, not the player's
-        view.quit_requested |= scene.time.frame >= length
+        view.quit_requested |= scene.time.ticks >= length
         if replayer.difference:
             window.message = f"This is not what was recorded: {replayer.difference}."
 

@@ -128,7 +128,7 @@ def _play(
         if wants_summary:
             seconds = time.perf_counter() - started
             counts = counted(len(scene.objects), "object"), counted(len(scene.errors), "error")
-            say(f"{counted(scene.time.frame, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
+            say(f"{counted(scene.time.ticks, 'frame')} in {seconds:.2f} s: {', '.join(counts)}.")
     finally:
         if recorder is not None:
             recorder.close()

@@ -268,7 +268,7 @@ class Debugger:
     def _fail(self, runtime: Runtime, error: BaseException, instance: Instance | None) -> None:
         is_error = isinstance(error, Exception) and cause_of(error) is not Cause.ENDED
         sites = failures.sites_of(error) if is_error else []
-        site, frame = sites[-1] if sites else None, runtime.scene.time.frame
+        site, frame = sites[-1] if sites else None, runtime.scene.time.ticks
         is_new = self._may_stop and site not in self.errors
         is_sought = site == self._sought_error and self._failure is None
         if site is not None and instance is not None and (is_new or is_sought):

@@ -82,7 +82,7 @@ class Probe(Observer):
 
     def enter(self, scene: Scene) -> None:
         self._objects = scene.tables["objects"]
-        self._frame = scene.tables["time"].columns["frame"].cells
+        self._frame = scene.tables["time"].columns["ticks"].cells
         self._traces: dict[int, tuple[object, Trace]] = {}  # by row, with its owner
 
     def outline(self, unit: Unit) -> Outline:

@@ -17,10 +17,10 @@ from wireplay.project.project import assets_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene.errors import GameError
-from wireplay_engine.scene.fields import copy_value
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.columns import Column
+from wireplay_engine.world.copying import copy_value
 from wireplay_nodes.running.runtime import Runtime
 
 _LARGEST = float(np.finfo(np.float32).max)

@@ -14,6 +14,8 @@ from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.particles import Emitters
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.services import Storage
+from wireplay_engine.world.copying import Copier
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 
-class ProjectAssets(Assets):
+class ProjectAssets(Assets, Storage):
     """`scene_key` is the scene file that is playing, and `built` what was made from it."""
 
     def __init__(self, scene: Scene, project: Project) -> None:
@@ -91,6 +93,13 @@ class ProjectAssets(Assets):
         with self._scene.batch():
             self.built = Built(plan).build(self._scene, survivors=self._match_survivors(plan))
             self.built.let_go()
+
+    def keep(self, copier: Copier) -> Any:
+        return self.project, self.scene_key, self.built, self._next, self._survivors
+
+    def put_back(self, kept: Any, copier: Copier) -> None:
+        kept = kept or (self.project, "", None, None, {})
+        self.project, self.scene_key, self.built, self._next, self._survivors = kept
 
     def _plan(self, kind: str, path: str) -> Plan:
         if not path:

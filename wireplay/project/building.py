@@ -10,9 +10,9 @@ from wireplay.project.plan import NO_PARENT, Link, Plan
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene.cloning import new_component
 from wireplay_engine.scene.component import Component
-from wireplay_engine.scene.fields import copy_value
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import WAKING_BITS
+from wireplay_engine.world.copying import copy_value
 from wireplay_nodes.running.instance import Instance
 
 if TYPE_CHECKING:

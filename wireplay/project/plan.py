@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.scene.column_component import ColumnField
-from wireplay_engine.scene.fields import copy_value
+from wireplay_engine.world.copying import copy_value
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import SpawnProps

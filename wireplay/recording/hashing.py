@@ -70,12 +70,12 @@ class StateHasher:
     def take_if_due(self) -> int | None:
         """After every frame of an ordinary game, and less often the more objects there are."""
         gap = min(_LONGEST_GAP, 1 + len(self._scene._cells.table) // _OBJECTS_FOR_EACH_FRAME)
-        return self.take() if self._scene.time.frame - self._hashed_in >= gap else None
+        return self.take() if self._scene.time.ticks - self._hashed_in >= gap else None
 
     def take(self) -> int:
         """64 bits."""
         scene = self._scene
-        self._hashed_in = scene.time.frame
+        self._hashed_in = scene.time.ticks
         chance = scene.services[Random]._state[0]
         clock = (scene.time.now, bool(scene.paused), float(scene.time_scale), chance)
         self._parts, self._floats = [repr(clock).encode()], []

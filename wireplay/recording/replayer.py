@@ -38,9 +38,9 @@ class Replayer:
         if state is None or self.difference is not None:
             return
         if state == self._hasher.take():
-            self._agreed_in = self._scene.time.frame
+            self._agreed_in = self._scene.time.ticks
         else:
-            self.difference = Difference(self._agreed_in + 1, self._scene.time.frame)
+            self.difference = Difference(self._agreed_in + 1, self._scene.time.ticks)
 
 
 def find_game(recording: Recording) -> Project:

@@ -56,7 +56,7 @@ class Timeline:
     @property
     def frame(self) -> int:
         """The last frame that `scene` has run."""
-        return self.scene.time.frame
+        return self.scene.time.ticks
 
     @property
     def length(self) -> int:

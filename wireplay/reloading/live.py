@@ -57,7 +57,7 @@ class LiveEditing:
         self._notice, self._notice_until = "", 0.0
 
     def update(self) -> None:
-        if self._watcher is None and self._scene.time.frame:  # the first frame comes first
+        if self._watcher is None and self._scene.time.ticks:  # the first frame comes first
             self._watcher = self._start_watching()
         if self._watcher and (keys := self._watcher.take()):
             self._take(keys)

@@ -219,7 +219,7 @@ class Game:
         self._start(start.scene, start.seed, tier, start.saves, start.headless)
         replayer = Replayer(recording, self.scene)
         while not (exact and replayer.difference):
-            if self.scene.time.frame == frames or not replayer.step():
+            if self.scene.time.ticks == frames or not replayer.step():
                 return
             self._require_no_errors()
         raise AssertionError(f"the game differs from the recording: {replayer.difference}")
@@ -305,7 +305,7 @@ class Game:
         self._require_no_errors()
 
     def _note_event(self, name: str, arguments: Iterable[Any], to: GameObject | None) -> None:
-        self.events.append(Event(name, tuple(arguments), to, self.scene.time.frame))
+        self.events.append(Event(name, tuple(arguments), to, self.scene.time.ticks))
         _trim(self.events)
 
     def _note_line(self, line: str) -> None:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import GONE
-from wireplay_engine.scene.fields import StoredField, copy_value
+from wireplay_engine.scene.fields import StoredField
 from wireplay_engine.world.columns import Table
+from wireplay_engine.world.copying import copy_value
 from wireplay_engine.world.values import Image
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ class _CountedField(_LazyField):
 
 class _CodedField(_LazyField):
     """A string that is kept as a number, in the column `NAME_code`. The default is 0."""
+
+    is_in_columns = True
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.column = name, f"{name}_code"

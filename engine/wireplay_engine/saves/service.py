@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
 
 from wireplay_engine.files.held_files import PATIENCE_SECONDS
 from wireplay_engine.saves import file
@@ -22,8 +22,14 @@ _MOST_UNREAD_FOR_A_KEY = 4
 _KINDS = (bool, int, float, str, list, dict)
 
 
+class SavesState(NamedTuple):
+    data: dict[str, Any] | None = None  # none for the data as it was first read
+
+
 class Saves:
     """In memory only, until `open` gives it a folder."""
+
+    _is_saved = False
 
     def __init__(self, scene: Scene) -> None:
         self.path: Path | None = None
@@ -161,6 +167,17 @@ class Saves:
         self._first_read, self._unreadable_keys, self._unwritten = dict(self._data), set(), False
         for listener in self.on_loaded:
             listener()
+
+    def _capture(self) -> SavesState:
+        return SavesState(dict(self._data))  # its values are replaced, and never changed
+
+    def _restore(self, state: SavesState) -> None:
+        data = self._first_read if state.data is None else state.data
+        if list(data) != list(self._data) or any(data[it] is not self._data[it] for it in data):
+            self._data, self._unwritten = dict(data), True
+            self._unreadable_keys &= data.keys()
+            for listener in self.on_loaded:
+                listener()
 
     def _end_frame(self) -> None:
         if self._unwritten and self._scene.time.real_now >= self._retry_at:

@@ -126,6 +126,14 @@ class CallbackQueue:
             self._depth = 0
             write_step[0] = outer_step
 
+    @property
+    def is_owing(self) -> bool:
+        return any(self._queues)
+
+    def drop(self) -> None:
+        for queue in self._queues:
+            queue.clear()
+
     def hand_over(self, heir: CallbackQueue) -> None:
         """Passes on what an exception kept it from delivering."""
         for queue, inherited in zip(self._queues, heir._queues, strict=True):
@@ -142,8 +150,7 @@ class CallbackQueue:
             component._release()
         for game_object in self.free:
             game_object._release()
-        for queue in self._kinds():
-            queue.clear()
+        self.drop()
         error = GameError("lifecycle callbacks keep causing more callbacks, in endless waves")
         self._scene.report(error, culprit, "a batch of callbacks")
 

@@ -6,8 +6,8 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.scene.component import ALIVE, Component
-from wireplay_engine.scene.fields import copy_value
 from wireplay_engine.scene.hooks import Attachment, HookTable
+from wireplay_engine.world.copying import copy_value
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject

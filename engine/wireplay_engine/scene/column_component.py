@@ -22,6 +22,8 @@ _definitions: Counter[str] = Counter()
 class ColumnField(StoredField):
     """A field in one column, or in one for each part, such as `color.r`."""
 
+    is_in_columns = True
+
     def __init__(self, name: str, value_type: Any, default: Any) -> None:
         super().__init__(default)
         self.kind = _KINDS[value_type]

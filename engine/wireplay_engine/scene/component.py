@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.errors import DestroyedError
-from wireplay_engine.scene.fields import ComponentInfo, copy_value
+from wireplay_engine.scene.fields import ComponentInfo
 from wireplay_engine.scene.hooks import NO_HOOKS, Action, Attachment, Callback, Hook, HookTable
+from wireplay_engine.world.copying import copy_value
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
@@ -118,6 +119,7 @@ class Component:
     def enabled(self, enabled: bool) -> None:
         self._require_alive()
         self._enabled = bool(enabled)
+        self.game_object._note_change()
         if not self._awake:  # its awake may have been dropped along with endless waves
             self.scene._callbacks.awake.append(self)
         self._update_activity()
@@ -189,6 +191,7 @@ class Component:
         """`quietly` skips the queue, for a batch in which no callback could tell."""
         game_object = self.game_object
         game_object._components.append(self)
+        self.scene._cells.stamp[game_object._row] = 0
         if game_object._is_asked:
             self.scene._component_rows.forget_firsts(game_object)
         if not game_object._active_in_hierarchy:
@@ -230,6 +233,7 @@ class Component:
 
     def _set_hooks(self, table: HookTable) -> None:
         before, self._hooks = self._gate[self._hooks.bits], table
+        self.game_object._note_change()
         if self._active:
             after = self._gate[table.bits]
             for update_set in before:
@@ -243,6 +247,7 @@ class Component:
 
     def _start(self) -> None:
         self._started = True
+        self.scene._cells.stamp[self.game_object._row] = 0
         if (self._info.overrides | self._hooks.bits) & hooks.START.bit:
             write_step = self.scene.time.write_step
             outer, write_step[0] = write_step[0], 0
@@ -291,6 +296,7 @@ class Component:
     def _release(self) -> None:
         """Lets go of everything, after the destroy callback."""
         self._life = GONE
+        self.scene._cells.stamp[self.game_object._row] = 0
         if self._graph_handle:
             self.scene._component_rows.release(self)
         if self.game_object._is_asked:

@@ -27,6 +27,7 @@ class ComponentRows:
         """Of one that is not gone."""
         if not component._graph_handle:
             row = self.table.allocate(component)
+            component.game_object._note_change()
             component._graph_handle = (component._id & ROW_MASK >> 1) << 32 | row
             self.table.handles.cells[row] = component._graph_handle
             self._object.cells[row] = component.game_object._row
@@ -52,6 +53,7 @@ class ComponentRows:
             ABSENT if found is None else self.handle_of(found)
         )
         game_object._is_asked = True
+        game_object._note_change()
 
     def forget_firsts(self, game_object: GameObject) -> None:
         game_object._is_asked = False

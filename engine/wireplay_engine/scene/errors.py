@@ -36,6 +36,10 @@ class GameError(Exception):
     node = ""
 
 
+class StateError(GameError):
+    """Something cannot be kept in a checkpoint or a saved game, or read from one."""
+
+
 class DestroyedError(GameError):
     """A destroyed object or component was used."""
 

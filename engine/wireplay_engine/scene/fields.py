@@ -7,7 +7,7 @@ import dataclasses
 import inspect
 import sys
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -21,11 +21,12 @@ UsedWhen = Mapping[str, tuple[Any, ...]]
 
 _ZERO_VALUES = {"float": 0.0, "int": 0, "bool": False, "str": "", "list": [], "dict": {}}
 _ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color()}
-_IMMUTABLE = {bool, int, float, str, type(None), Vec2, Color}
 
 
 class StoredField:
     """A field that keeps its value somewhere other than a plain attribute."""
+
+    is_in_columns = False
 
     def __init__(self, default: Any) -> None:
         self.default = default
@@ -46,33 +47,6 @@ class _WatchedField(StoredField):
 def watched(default: T) -> T:
     """A field's default, for a field whose changes after awake call `_field_changed`."""
     return typing.cast(T, _WatchedField(default))
-
-
-def copy_value(value: Any, replace: Callable[[Any], Any] | None = None) -> Any:
-    """A copy that shares no list, map or set. `replace` sees everything else, at any depth."""
-    if replace is None and type(value) in _IMMUTABLE:
-        return value
-    copies: dict[int, Any] = {}
-
-    def copy(item: Any) -> Any:
-        kind = type(item)
-        if id(item) in copies:
-            return copies[id(item)]
-        if kind is list:
-            copies[id(item)] = items = []
-            items.extend([copy(entry) for entry in item])
-            return items
-        if kind is dict:
-            copies[id(item)] = entries = {}
-            entries.update({copy(key): copy(entry) for key, entry in item.items()})
-            return entries
-        if kind is set or kind is tuple:
-            return kind([copy(entry) for entry in item])
-        if isinstance(item, tuple) and hasattr(kind, "_make"):
-            return kind._make([copy(entry) for entry in item])
-        return item if replace is None else replace(item)
-
-    return copy(value)
 
 
 def _head(annotation: object) -> str:

@@ -75,6 +75,7 @@ class GameObject(Transform):
         self._require_alive()
         self.scene._lookup.remove_name(self)
         self._name = name
+        self._note_change()
         self.scene._lookup.add_name(self)
 
     @property
@@ -87,6 +88,7 @@ class GameObject(Transform):
         self._require_alive()
         if isinstance(tags, str):
             raise TypeError(f"tags is a collection of strings: write [{tags!r}]")
+        self._note_change()
         self.scene._lookup.set_tags(self, tuple(dict.fromkeys(tags)))
 
     @property
@@ -104,6 +106,7 @@ class GameObject(Transform):
     def active(self, active: bool) -> None:
         self._require_alive()
         self._active = bool(active)
+        self._note_change()
         self._update_activity()
         self.scene._callbacks.flush()
 
@@ -239,6 +242,10 @@ class GameObject(Transform):
         if self._life == GONE:
             raise DestroyedError(f'the object "{self._name}" was destroyed')
 
+    def _note_change(self) -> None:
+        """Of anything that `records.py` keeps of it or its components."""
+        self.scene._cells.stamp[self._row] = 0
+
     def _require_open(self, scene: Scene) -> None:
         self._require_alive()
         if self.scene is not scene:
@@ -270,6 +277,7 @@ class GameObject(Transform):
     def _link(self, parent: GameObject | None) -> None:
         self._parent = parent
         self.scene._links += 1
+        self._note_change()
         if sought := self.scene._lookup.sought:
             self.scene._lookup.note_change(".." if ".." in sought else self._name)
         self._cells.parent[self._row] = parent._row if parent else 0
@@ -279,6 +287,7 @@ class GameObject(Transform):
         if parent._children is None:
             parent._children = {}
         parent._children[self] = None
+        parent._note_change()
         if parent._life != ALIVE:
             self.destroy()
 
@@ -286,6 +295,8 @@ class GameObject(Transform):
         siblings = self.scene._roots if self._parent is None else self._parent._children
         if siblings:
             siblings.pop(self, None)
+        if self._parent is not None:
+            self._parent._note_change()
 
     def _update_activity(self) -> None:
         parent = self._parent
@@ -298,6 +309,7 @@ class GameObject(Transform):
             if game_object._tags and game_object._active_in_hierarchy != active:
                 self.scene._lookup.count_active(game_object, 1 if active else -1)
             game_object._active_in_hierarchy = active
+            game_object._note_change()
             if active:
                 for component in game_object._components:
                     component._object_activated()
@@ -316,6 +328,7 @@ class GameObject(Transform):
             self.scene._lookup.count_active(self, -1)
         self._active_in_hierarchy = False
         self._cells.valid[self._row] = False
+        self._cells.stamp[self._row] = 0
         for component in self._components:
             if component._active:
                 component._set_active(False)
@@ -348,7 +361,7 @@ class GameObject(Transform):
         if self._children:
             for child in self._children:
                 child._parent = None
-                self._cells.parent[child._row] = 0
+                self._cells.parent[child._row] = self._cells.stamp[child._row] = 0
         self._parent = self._children = None
         if self._tags:
             scene._lookup.set_tags(self, ())
@@ -359,6 +372,7 @@ class GameObject(Transform):
             scene.time.unpausables[0] = len(scene._unpausable)
         if scene._persistent:
             scene._persistent.pop(self, None)
+        self._cells.stamp[self._row] = 0
         self._cells.table.release(self._row)
         self._cells = DestroyedCells(self._name)  # type: ignore[assignment]
 

@@ -100,6 +100,18 @@ class Attachment(ABC):
     @abstractmethod
     def _restore(self, values: Mapping[str, Any]) -> None: ...
 
+    @abstractmethod
+    def _record(self) -> object:
+        """What a checkpoint needs of it beside the tables. Tell its object when that changes."""
+
+    @abstractmethod
+    def _withdraw(self) -> None:
+        """A checkpoint is about to be restored: leave whatever is derived from the tables."""
+
+    @abstractmethod
+    def _enter(self, record: Any) -> None:
+        """The tables and its component are back."""
+
 
 HookValue = Action | Callable[..., object]
 

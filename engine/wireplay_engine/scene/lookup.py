@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, MutableSet
+from collections.abc import Container, Iterable, Iterator, MutableSet
 from typing import TYPE_CHECKING
 
 from wireplay_engine.scene.component import ALIVE
@@ -91,10 +91,19 @@ class Lookup:
     def tag_column(self, tag: str) -> Column:
         """A column of the objects table that says who has a tag. It is kept current from now."""
         if tag not in self._tag_columns:
-            self._tag_columns[tag] = column = self._objects.column(f"tag:{tag}", "bool")
-            for game_object in self._by_tag.get(tag, ()):
-                column.cells[game_object._row] = True
+            self._tag_columns[tag] = self._objects.column(f"tag:{tag}", "bool")
+            self._fill_tag_column(tag)
         return self._tag_columns[tag]
+
+    def _fill_tag_column(self, tag: str) -> None:
+        for game_object in self._by_tag.get(tag, ()):
+            self._tag_columns[tag].cells[game_object._row] = True
+
+    def fill_tag_columns(self, but: Container[str]) -> None:
+        """After a restore, those that are newer than the checkpoint."""
+        for tag in self._tag_columns:
+            if f"tag:{tag}" not in but:
+                self._fill_tag_column(tag)
 
     def set_tags(self, game_object: GameObject, tags: tuple[str, ...]) -> None:
         for tag in game_object._tags:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -17,11 +17,16 @@ DROPPED_BITS = 10
 UNIT = 2.0**-53
 
 
+class RandomState(NamedTuple):
+    state: int | None = None  # none for the first of the scene's seed
+
+
 class Random:
     """A scene service."""
 
     def __init__(self, scene: Scene) -> None:
         self._state = scene.tables["random"].column("state", "int").cells
+        self._first_seed = scene.seed
         self.reseed(scene.seed)
 
     def reseed(self, seed: int) -> None:
@@ -34,3 +39,12 @@ class Random:
         state: int = (self._state[0] * MULTIPLIER + INCREMENT) & STATE_MASK
         self._state[0] = state
         return low + (high - low) * ((state >> DROPPED_BITS) * UNIT)
+
+    def _capture(self) -> RandomState:
+        return RandomState(self._state[0])
+
+    def _restore(self, state: RandomState) -> None:
+        if state.state is None:
+            self.reseed(self._first_seed)
+        else:
+            self._state[0] = state.state & STATE_MASK

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal, get_args
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from wireplay_engine.scene import hooks, snapshots
 from wireplay_engine.scene.batching import Allowance, CallbackQueue, OwnBatches
@@ -19,6 +20,9 @@ from wireplay_engine.scene.transform import ObjectCells
 from wireplay_engine.scene.update_set import Schedule, UpdateSet, run_in_python
 from wireplay_engine.world.clock import Time
 from wireplay_engine.world.columns import Tables
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene.checkpoints import Checkpoint, Checkpoints
 
 Tier = Literal["auto", "python", "native"]
 
@@ -162,7 +166,7 @@ class Scene:
 
     def report(self, error: Exception, component: Component | None, callback: str) -> None:
         """Adds to `errors` and logs it, or raises it if the scene is strict."""
-        self._log.report(error, component, callback, self.time.frame)
+        self._log.report(error, component, callback, self.time.ticks)
 
     def snapshot(self) -> dict[str, Any]:
         """The objects, their components and their graphs' variables, as they are now."""
@@ -172,12 +176,36 @@ class Scene:
         """Makes the scene match a snapshot. What exists in both keeps its identity."""
         snapshots.apply(self, data)
 
+    def checkpoint(self) -> Checkpoint:
+        """All that gameplay can see now, for `restore`. Taking one never changes the run."""
+        self._require_at_rest("checkpoint")
+        if self._callbacks.is_owing:
+            raise RuntimeError("an error has left callbacks undelivered; tick once more first")
+        return self._checkpoints.take()
+
+    def restore(self, point: Checkpoint) -> None:
+        """Goes back, or forward, to one of this scene's checkpoints. No callback runs."""
+        self._require_at_rest("restore")
+        if getattr(point, "_scene", None) is not self:
+            raise ValueError("restore takes what this scene's checkpoint() returned")
+        self._checkpoints.restore(point)
+
+    @cached_property
+    def _checkpoints(self) -> Checkpoints:
+        from wireplay_engine.scene.checkpoints import Checkpoints
+
+        return Checkpoints(self)
+
+    def _require_at_rest(self, method: str) -> None:
+        if self._ticking or self._callbacks.is_open:
+            raise RuntimeError(f"{method}() cannot be called from a callback or inside a batch")
+
     def tick(self, dt: float) -> None:
         """Runs one frame of `dt` real seconds."""
         if not 0 <= dt < math.inf:
             raise ValueError(f"dt must be a finite number of seconds, zero or more, not {dt!r}")
         if self._ticking or self._callbacks.is_open:
-            raise RuntimeError("tick() cannot be called from a callback or inside a batch")
+            self._require_at_rest("tick")
         self._ticking = True
         try:
             self._callbacks.flush()  # what an interrupt or a strict scene's error left owing

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
+    from wireplay_engine.world.copying import Copier
 
 T = TypeVar("T")
 Stage = list[Callable[[], None]]
@@ -27,6 +29,21 @@ class Stages:
     after_update: Stage = field(default_factory=list)
     after_late_update: Stage = field(default_factory=list)
     frame_end: Stage = field(default_factory=list)
+
+
+class Storage(ABC):
+    """A service that keeps state in the tables, with bookkeeping of its own beside them."""
+
+    @abstractmethod
+    def keep(self, copier: Copier) -> Any:
+        """Called before the tables are copied."""
+
+    def let_go(self) -> None:  # noqa: B027 (most have nothing to end)
+        """Called before anything is restored."""
+
+    @abstractmethod
+    def put_back(self, kept: Any, copier: Copier) -> None:
+        """Called once the tables are back, and with None if it did not exist then."""
 
 
 class Services:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wireplay_engine.scene.cloning import initialized
 from wireplay_engine.scene.component import Component
-from wireplay_engine.scene.fields import copy_value
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Action, Attachment, HookTable
+from wireplay_engine.world.copying import copy_value
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene

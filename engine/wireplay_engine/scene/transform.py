@@ -33,6 +33,7 @@ class ObjectCells:
         table.column("parent", "int")  # its row
         table.column("unpausable", "bool")
         table.column("valid", "bool")  # false once it is marked for destruction
+        table.column("stamp", "int")  # of its record in checkpoints, or 0 if it has changed since
         table.watch(self._fetch)
         self._fetch()
 
@@ -44,6 +45,7 @@ class ObjectCells:
         self.blend_step = columns["blend_step"].cells
         self.parent = columns["parent"].cells
         self.valid = columns["valid"].cells
+        self.stamp = columns["stamp"].cells
         self._pairs = [
             (columns[name].cells, columns[f"previous_{name}"].cells) for name in TRANSFORM_COLUMNS
         ]

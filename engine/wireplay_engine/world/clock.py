@@ -33,6 +33,7 @@ class Time:
         self.unpausables = table.column("unpausables", "int").cells  # objects that run in a pause
         self._step = table.column("step", "int").cells
         self._in_fixed_step = table.column("in_fixed_step", "bool").cells
+        self._ticks = table.column("ticks", "int").cells
         self.blend = 0.0
 
     @property
@@ -83,7 +84,14 @@ class Time:
         frame: int = self._frame[0]
         return frame
 
+    @property
+    def ticks(self) -> int:
+        """How often the scene was ticked. Unlike `frame`, loading a saved game leaves it alone."""
+        ticks: int = self._ticks[0]
+        return ticks
+
     def begin_frame(self, real_delta: float) -> None:
+        self._ticks[0] += 1
         self._frame[0] += 1
         self._real_now[0] += real_delta
         self._real_delta[0] = real_delta

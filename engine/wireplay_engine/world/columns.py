@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,28 @@ class Column:
         self.cells = self.array.data
 
 
+class Rows(NamedTuple):
+    """Who has which row of a table. Images share one for as long as that stays the same."""
+
+    owners: list[Any]
+    free: list[int]
+    released: list[int]
+    serial: int
+    graves: dict[int, Any]
+
+
+class TableImage(NamedTuple):
+    """A copy of a table's first `length` rows."""
+
+    length: int
+    columns: dict[str, bytes]
+    rows: Rows
+
+
+_NO_ROWS = Rows([None], [], [], 0, {})
+EMPTY_IMAGE = TableImage(0, {}, _NO_ROWS)
+
+
 class Table:
     """Rows that belong to `owners`. Row 0 belongs to no one.
 
@@ -64,6 +86,10 @@ class Table:
         self.capacity = capacity
         # If set, who had each handle that is released from now on.
         self.graves: dict[int, Any] | None = None
+        self.is_state = True  # or else it is derived, and checkpoints leave it alone
+        # For a large table with no owners: gives how many of its rows matter now.
+        self.extent: Callable[[], int] | None = None
+        self._imaged_rows = _NO_ROWS
         self._released_tables = [] if released_tables is None else released_tables
         self._free: list[int] = []
         self._released: list[int] = []
@@ -150,6 +176,42 @@ class Table:
         row = handle & ROW_MASK
         return self.owners[row] if self.handles.cells[row] == handle else None
 
+    def image(self) -> TableImage:
+        length = self.extent() if self.extent else self._rows_in_use()
+        if not self._has_rows(self._imaged_rows):
+            lists = self.owners[:], self._free[:], self._released[:]
+            self._imaged_rows = Rows(*lists, self._serial, dict(self.graves or ()))
+        columns = {name: it.cells[:length].tobytes() for name, it in self.columns.items()}
+        return TableImage(length, columns, self._imaged_rows)
+
+    def restore(self, image: TableImage) -> None:
+        """What the image does not reach gets its column's default."""
+        length, end, rows = image.length, self._rows_in_use(), image.rows
+        if rows is not self._imaged_rows or not self._has_rows(rows):
+            self.owners[:], self._free, self._released = rows.owners, rows.free[:], rows.released[:]
+            self._serial, self._imaged_rows = rows.serial, rows
+            self.graves = None if self.graves is None else dict(rows.graves)
+        if self._released:
+            self._released_tables.append(self)
+        for name, column in self.columns.items():
+            if content := image.columns.get(name):
+                column.cells.cast("B")[: len(content)] = content
+            if (reached := length if content else int(column is self.handles)) < end:
+                column.array[reached:end] = column.default or 0
+
+    def _rows_in_use(self) -> int:
+        """In a table that has never had an owner, any row may hold something."""
+        return len(self.owners) if self._serial else self.capacity
+
+    def _has_rows(self, rows: Rows) -> bool:
+        """Every change since the latest image moves one of these counts."""
+        return (
+            rows.serial == self._serial
+            and len(rows.free) == len(self._free)
+            and len(rows.released) == len(self._released)
+            and len(rows.graves) == len(self.graves or ())
+        )
+
 
 class Tables:
     """A scene's tables, by name."""
@@ -166,3 +228,12 @@ class Tables:
     def recycle(self) -> None:
         while self.released:
             self.released.pop().recycle()
+
+    def images(self) -> dict[str, TableImage]:
+        return {name: table.image() for name, table in self.by_name.items() if table.is_state}
+
+    def restore(self, images: dict[str, TableImage]) -> None:
+        self.released.clear()
+        for name, table in self.by_name.items():
+            if table.is_state:
+                table.restore(images.get(name, EMPTY_IMAGE))

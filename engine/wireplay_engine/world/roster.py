@@ -18,7 +18,7 @@ class Roster:
     """
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, table.is_state = table, False
         self._members, self._first, self._end, self._count = (
             table.column(name, "int") for name in ("member", "first", "end", "count")
         )

@@ -22,6 +22,7 @@ from wireplay_graphs.machine.translating import call_routine
 if TYPE_CHECKING:
     from wireplay_graphs.lowering.program import Lowering
 
+GRAPHS, WATCHED_EVENTS = "graphs", "watched events"  # tables
 _TOP = Now.column("listeners_top")
 
 
@@ -40,8 +41,8 @@ def columns_of(event: Event) -> EventColumns:
 
     roster = f"listeners of {event.name}"
     return EventColumns(
-        Column("graphs", event.signature, "int"),
-        Column("watched events", event.signature, "bool", provide=provide),
+        Column(GRAPHS, event.signature, "int"),
+        Column(WATCHED_EVENTS, event.signature, "bool", provide=provide),
         Column(roster, "member", "int"),
         Column(roster, "end", "int"),
     )

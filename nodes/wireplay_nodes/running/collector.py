@@ -35,6 +35,7 @@ _URGENT = 4  # times the allowance
 # For `owed_below`: only when no graph is running, or at any safepoint.
 _AT_THE_TOP, _ANYWHERE = 1, 1 << 62
 _FEWEST_GRAVES = 1024
+_BYTES_WORTH_SPARING = 1 << 16
 # A Python list grows unseen, so a scene also collects after so many frames; a large heap, later.
 _LONGEST_REST, _HANDLES_FOR_A_FRAME = 256, 16
 
@@ -56,6 +57,9 @@ class Collector:
         self._allowance = dict(_LEAST_ALLOWANCE)
         self._portion = {what: least >> 10 for what, least in _LEAST_ALLOWANCE.items()}
         self._most_graves = _FEWEST_GRAVES
+        self._rows.extent = self._handles_in_use
+        self._tables["words"].extent = lambda: self._room.words_top[0]
+        self._tables["chars"].extent = lambda: self._room.chars_top[0]
 
     def _column(self, name: str) -> Numbers:
         return self._rows.columns[name].array
@@ -97,6 +101,12 @@ class Collector:
         self._column("free")[: len(rows)] = rows[::-1]
         self._room.free_count[0] = len(rows)
 
+    def add_pinned_handle(self) -> int:
+        self.pinned.add(handle := self._handles_top)
+        self._handles_top += 1
+        self._rows.reserve(self._handles_top)
+        return handle
+
     def add_words(self, count: int) -> None:
         self._room.words_limit[0] += self._grant("words", count)
         self._tables["words"].reserve(self._room.words_limit[0])
@@ -104,6 +114,23 @@ class Collector:
     def add_chars(self, count: int) -> None:
         self._room.chars_limit[0] += self._grant("chars", count)
         self._tables["chars"].reserve(self._room.chars_limit[0])
+
+    # Checkpoints
+
+    def _handles_in_use(self) -> int:
+        taken = np.flatnonzero(self._column("layout")[: self._handles_top])
+        return max(int(taken[-1]) + 1, self._room.free_count[0])
+
+    def keep(self) -> Any:
+        """Its accounts. Much garbage is collected first, so that no checkpoint has to hold it."""
+        if sum(self._granted[what] * size for what, size in _BYTES.items()) > _BYTES_WORTH_SPARING:
+            self.collect_since(0)
+        accounts = self._alive, self._granted, self._allowance, self._portion
+        return self._unused, self._births_then, [dict(each) for each in accounts]
+
+    def put_back(self, kept: Any) -> None:
+        self._unused, self._births_then, accounts = kept
+        self._alive, self._granted, self._allowance, self._portion = map(dict, accounts)
 
     # Collecting
 

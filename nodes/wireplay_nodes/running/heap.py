@@ -11,10 +11,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay_engine.world.columns import Column
-from wireplay_graphs.machine.heap import EMPTY_TEXT, IN_PYTHON, NONE, TEXT, new_value
+from wireplay_engine.world.copying import Copier
+from wireplay_graphs.machine.heap import EMPTY_TEXT, FREE, IN_PYTHON, NONE, TEXT, new_value
 from wireplay_nodes.running.collector import Collector
 from wireplay_nodes.running.flattening import Flattener
 
@@ -35,6 +36,12 @@ def _holders(values: dict[int, Any], handle: int) -> int:
 _ONLY_THE_HEAP = _holders({0: []}, 0)
 
 
+class KeptHeap(NamedTuple):
+    values: dict[int, Any]
+    has_machine_code: bool
+    collector: Any
+
+
 class _Values(dict[int, Any]):
     """Python's form of each value that has one. Asking for any other brings it out."""
 
@@ -51,6 +58,7 @@ class Heap:
         self.values = _Values({NONE: None, EMPTY_TEXT: ""})
         self.values.heap = self
         self._by_identity = {id(None): NONE, id(""): EMPTY_TEXT}
+        self._pins: dict[int, tuple[int, Any]] = {id(None): (NONE, None), id(""): (EMPTY_TEXT, "")}
         self._misses: Counter[int] = Counter()
         # While machine code has taken over from Python frames: how often those refer to each
         # list, by its identity, and the emptied lists to fill again before they go on.
@@ -91,9 +99,17 @@ class Heap:
         return 1 + len(value) if isinstance(value, str) else 1
 
     def pin(self, value: Any) -> int:
-        """A handle that lasts for good."""
-        self.collector.pinned.add(handle := self.hold(value))
-        return handle
+        """A handle that lasts for good, and that no checkpoint has for another value."""
+        if id(value) not in self._pins:
+            self._pins[id(value)] = handle, _ = self.collector.add_pinned_handle(), value
+            self._place_pinned(handle, value)
+        return self._pins[id(value)][0]
+
+    def _place_pinned(self, handle: int, value: Any) -> None:
+        self._rows.layout[handle], self.values[handle] = IN_PYTHON, value
+        self._by_identity.setdefault(id(value), handle)
+        if isinstance(value, str) and self._has_machine_code:
+            self.flattener.put_text(handle, value)
 
     def put(self, cells: Any, row: int, value: Any) -> None:
         old, cells[row] = cells[row], self.hold(value)
@@ -171,6 +187,27 @@ class Heap:
         """From now on every string is flat too."""
         if not self._has_machine_code:
             self._has_machine_code = True
-            for handle, value in self.values.items():
-                if isinstance(value, str) and self._rows.layout[handle] != TEXT:
-                    self.flattener.put_text(handle, value)
+            self._flatten_strings()
+
+    def _flatten_strings(self) -> None:
+        for handle, value in self.values.items():
+            if isinstance(value, str) and self._rows.layout[handle] != TEXT:
+                self.flattener.put_text(handle, value)
+
+    def keep(self, copier: Copier) -> KeptHeap:
+        """Its Python side, for a checkpoint. Holding a list itself would keep that in Python."""
+        collector = self.collector.keep()
+        return KeptHeap(copier.copy(dict(self.values)), self._has_machine_code, collector)
+
+    def put_back(self, kept: KeptHeap, copier: Copier) -> None:
+        self.collector.put_back(kept.collector)
+        self.values.clear()
+        self.values.update(copier.copy(kept.values))
+        self._by_identity = dict(zip(map(id, self.values.values()), self.values, strict=True))
+        self._by_identity |= {id(None): NONE, id(""): EMPTY_TEXT}
+        self._misses.clear()
+        for handle, value in self._pins.values():
+            if self._rows.layout[handle] == FREE:
+                self._place_pinned(handle, value)
+        if self._has_machine_code and not kept.has_machine_code:
+            self._flatten_strings()

@@ -43,6 +43,7 @@ class Instance(Attachment):
         if not first[object_row]:
             first[object_row] = loaded.table.handles.cells[row]
         component._attachments += (self,)
+        component.scene._cells.stamp[object_row] = 0
         if loaded.has_members:
             loaded.runtime.members.add(self)
         if loaded.initialise is not None:
@@ -78,6 +79,7 @@ class Instance(Attachment):
 
     def _make_whole(self) -> None:
         self._is_whole = True
+        self._component.game_object._note_change()
         if self._member and self._component._active:
             self._loaded.runtime.members.set_hearing(self, True)
 
@@ -122,6 +124,7 @@ class Instance(Attachment):
     def _set_asleep(self, entry: str, is_asleep: bool) -> None:
         """While its only root of a per-frame kind waits for long, it costs that pass nothing."""
         component = self._component
+        component.game_object._note_change()
         for update_set in component.scene._sets:
             if update_set._callback.name == entry and component in update_set:
                 if not is_asleep:
@@ -193,6 +196,18 @@ class Instance(Attachment):
         for name, value in values.get(_MEMORY, {}).items():
             if name in columns:
                 columns[name].cells[self._row] = value
+
+    def _record(self) -> object:
+        return type(self), self._member, self._is_whole
+
+    def _withdraw(self) -> None:
+        self._loaded.runtime.members.set_in_rosters(self, False)
+
+    def _enter(self, record: Any) -> None:
+        self.__class__, self._member, self._is_whole = record
+        self._given = None
+        self._loaded.runtime.members.set_in_rosters(self, True)
+        self._loaded.runtime.scheduler.send_back_to_sleep(self._member)
 
 
 def checked_argument(name: str, kind: Any, value: Any, host: Any) -> Any:

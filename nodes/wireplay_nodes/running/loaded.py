@@ -15,6 +15,7 @@ from wireplay_graphs.checking.unit import Event, Variable
 from wireplay_graphs.ir import code
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.lowering.entries import Entry
+from wireplay_graphs.lowering.events import GRAPHS
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.registry import REQUIRED, RootKind
 from wireplay_nodes.running import failures
@@ -35,13 +36,26 @@ class Loaded:
         self.runtime = runtime
         self.kind = kind = graph.kind
         self.table = runtime.tables[kind.table]
-        self.row = runtime.tables["graphs"].allocate(self)
+        self.row = runtime.tables[GRAPHS].allocate(self)
         self.members = runtime.column(storage.member(graph.unit))
         self.events: dict[str, Event] = {}
+        self._funcs: dict[str, Linked] = {}
         self.active = runtime.column(storage.active(graph.unit))
         self.objects = runtime.column(kind.column("object", "int"))
         self.first = runtime.column(kind.first_on_object)
         self._link(graph)
+        self.declare_globals()
+
+    def declare_globals(self) -> None:
+        self.has_its_globals = True
+        self.runtime.globals.declare_those_of(self.linked)
+
+    def go_back_to(self, graph: Graph | None) -> None:
+        """To its version in a checkpoint, or with None to before its first use."""
+        self.has_its_globals = graph is not None
+        self._funcs.clear()  # as they may have had globals of their own
+        if graph is not None and graph is not self.graph:
+            self._link(graph)
 
     def _link(self, graph: Graph) -> None:
         runtime, program = self.runtime, graph.program
@@ -53,14 +67,13 @@ class Loaded:
                 if repr(stored.default) != repr(default := runtime.default_of(column)):
                     self.table.set_default(stored, default)
         self.linked = linked = runtime.tiers.link(graph.compiled)
-        runtime.globals.declare_those_of(linked)
         self.has_members, self.initialise = program.has_members, program.initialise
         for event in self.events.values():
             runtime.events.set_handler(self, event, 0)
         self.events = {}
         self.heard: dict[str, Entry] = {}
         self.runners: dict[str, Runner] = {}
-        self._funcs: dict[str, Linked] = {}
+        self._funcs.clear()
         for name, entry in program.entries.items():
             export = linked.exports[entry.function]
             if export.runner is not None:

@@ -39,13 +39,22 @@ class Members:
         hears = may_hear and instance._is_whole and component._gate.plays and bool(loaded.events)
         if hears == self._cells.hears[member]:
             return
-        self._cells.hears[member], order = hears, component._order << _GRAPH_BITS | loaded.row
-        for roster in loaded.rosters:
-            if hears:
-                roster.add(order, member)
+        self._cells.hears[member] = hears
+        self._enrol(instance, hears)
+        self._relink(member, component._order, hears)
+
+    def _enrol(self, instance: Instance, is_joining: bool) -> None:
+        order = instance._component._order << _GRAPH_BITS | instance._loaded.row
+        for roster in instance._loaded.rosters:
+            if is_joining:
+                roster.add(order, instance._member)
             else:
                 roster.remove(order)
-        self._relink(member, component._order, hears)
+
+    def set_in_rosters(self, instance: Instance, is_in: bool) -> None:
+        """Around a restore, which brings the rest back with the tables."""
+        if self._cells.hears[instance._member]:
+            self._enrol(instance, is_in)
 
     def _relink(self, member: int, order: int, is_joining: bool) -> None:
         following = self._cells.next_on_object

@@ -82,7 +82,7 @@ class Profile:
         scene.stages.frame_begin.append(self._watch_host_calls)
 
     def reset(self) -> None:
-        self._first_frame = self._scene.time.frame
+        self._first_frame = self._scene.time.ticks
         self._seconds.clear()
         self._calls.clear()
         self._slots_run: Counter[int] = Counter()  # by function number
@@ -137,7 +137,7 @@ class Profile:
 
     @property
     def frames(self) -> int:
-        return max(1, self._scene.time.frame - self._first_frame)
+        return max(1, self._scene.time.ticks - self._first_frame)
 
     @property
     def phases(self) -> list[tuple[str, float]]:

@@ -25,6 +25,7 @@ def reload(loaded: Loaded, graph: Graph) -> None:
     for instance in everyone:
         members.set_hearing(instance, False)
     loaded._link(graph)
+    loaded.declare_globals()
     for instance in everyone:
         if instance._member:
             members.set_hearing(instance, instance._component._active)

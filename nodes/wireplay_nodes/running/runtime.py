@@ -7,13 +7,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.scene.services import Storage
 from wireplay_engine.world import columns
+from wireplay_engine.world.copying import Copier
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.failures import Cause, cause_of
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.machine import runs
 from wireplay_nodes.running import failures, machine
+from wireplay_nodes.running.checkpoints import Kept, RuntimeCheckpoints
 from wireplay_nodes.running.events import Events
 from wireplay_nodes.running.functions import Functions
 from wireplay_nodes.running.globals import Globals
@@ -34,7 +37,7 @@ T = TypeVar("T")
 _RECURSION_NEEDED = 3000
 
 
-class Runtime:
+class Runtime(Storage):
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.tables = scene.tables
@@ -58,6 +61,7 @@ class Runtime:
         self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
         self._now.patience[0] = -1
         self._refuel()
+        self._checkpoints = RuntimeCheckpoints(self)
         scene.stages.frame_begin.append(self._begin_frame)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_NEEDED))
 
@@ -94,7 +98,18 @@ class Runtime:
             self._by_graph[graph] = loaded
             if not loaded.graph.is_same_as(graph):
                 loaded.reload(graph)
+        if not loaded.has_its_globals:
+            loaded.declare_globals()
         return loaded
+
+    def keep(self, copier: Copier) -> Kept:
+        return self._checkpoints.keep(copier)
+
+    def let_go(self) -> None:
+        self.scheduler.close_generators()
+
+    def put_back(self, kept: Kept | None, copier: Copier) -> None:
+        self._checkpoints.put_back(kept, copier)
 
     def _begin_frame(self) -> None:
         self.tiers.between_frames()
@@ -149,7 +164,9 @@ class Runtime:
     def library_row(self, table: str, row: int, unit: Unit) -> int:
         user: Instance = self.tables[table].owners[row]
         loaded = self.load(user._loaded.graph.library.load(unit.key))
-        instance = loaded.instance_on(user._component)
+        instance, owed = loaded.instance_on(user._component), self.scene._callbacks.prepare
+        if owed and owed[-1] is instance and not self.scene._callbacks.is_open:
+            owed.pop()
         instance._prepare()
         return instance._row
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wireplay_engine.scene.errors import StateError
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Function, Site
 from wireplay_graphs.machine import alarms, runs
@@ -31,16 +32,16 @@ class Scheduler:
         self._runs, self._now = runtime.machine.runs, runtime.machine.now
         self._runs.handle[0] = 0
         self._tables[Queues.table].reserve(alarms.QUEUES)
-        self._rows_given = {Runs.table: 1, Frames.table: 1}
+        self.rows_given = {Runs.table: 1, Frames.table: 1}
         self._generators: dict[int, PythonWait] = {}
 
     # What the routines ask for
 
     def _add_rows(self, name: str, link: str) -> int:
         """Gives the first of a chain of free rows."""
-        table, first = self._tables[name], self._rows_given[name]
+        table, first = self._tables[name], self.rows_given[name]
         table.reserve(first + 1)
-        self._rows_given[name] = table.capacity
+        self.rows_given[name] = table.capacity
         table.columns[link].array[first:-1] = np.arange(first + 1, table.capacity)
         return first
 
@@ -53,6 +54,8 @@ class Scheduler:
     def begin_resuming(self) -> None:
         """A game in which nothing waits pays nothing for waits."""
         self._now.is_staged[0], stages = True, self._runtime.scene.stages
+        if self._resume in stages.waits:  # since before a restore
+            return
         stages.frame_begin.append(partial(alarms.count_tick, self._machine, 0))
         stages.fixed_begin.append(partial(alarms.count_tick, self._machine, alarms.FIXED))
         stages.fixed_waits.append(self._resume_fixed)
@@ -102,6 +105,24 @@ class Scheduler:
     def close_generator(self, run: int) -> None:
         self._runs.has_generator[run] = False
         self._generators.pop(run).steps.close()
+
+    # Checkpoints
+
+    def require_no_generator(self) -> None:
+        for run, wait in self._generators.items():
+            owner = self._runtime.members.owners[self._runs.owner[run]]
+            name, place = getattr(wait.steps, "__qualname__", "?"), owner.game_object
+            message = f'the Python generator `{name}` on "{place}" is in the middle of a wait'
+            raise StateError(f"{message}, which cannot be copied; write the wait in a graph")
+
+    def send_back_to_sleep(self, member: int) -> None:
+        for run in self.runs_of(member):
+            if self._runs.sleep[run] == runs.ASLEEP:
+                self.put_to_sleep(run)
+
+    def close_generators(self) -> None:
+        for run in list(self._generators):
+            self.close_generator(run)
 
     # What instances ask for
 

@@ -26,9 +26,10 @@ class SmallGraphs(Program):
 
     def _graph(self, name):
         passed, pause = self.passed, self.pick(["wait(0.1)", "wait_frames(1)"])
+        slow = f"func slow(depth: int, held: {passed}) -> {passed}"
         self._own_funcs = {
             "act": f"func act(held: {passed}) {{\nlog(length(held))\n}}",
-            "slow": f"func slow(depth: int, held: {passed}) -> {passed} {{\n{pause}\nreturn held\n}}",
+            "slow": f"{slow} {{\n{pause}\nreturn held\n}}",
         }
         lines = [f"var {name}: {kind}{self._first(kind)}" for name, kind in self.variables]
         return "\n".join([_USES, _OWN, *lines, *self._own_funcs.values()])

@@ -46,8 +46,8 @@ class ProfilePanel(Panel):
         if scene is None:
             return
         if self._measured is None:
-            self._measured, self._first_frame = (scene, Profile(scene)), scene.time.frame
-        if scene.time.frame > self._first_frame and monotonic() - self._read_at > _REFRESH_SECONDS:
+            self._measured, self._first_frame = (scene, Profile(scene)), scene.time.ticks
+        if scene.time.ticks > self._first_frame and monotonic() - self._read_at > _REFRESH_SECONDS:
             profile, self._read_at = self._measured[1], monotonic()
             self._phases, self._roots, self._frames = profile.phases, profile.roots, profile.frames
             self._host_calls = profile.host_calls

@@ -101,9 +101,9 @@ class GamePanel(Panel):
         if session.debugger.is_busy:
             _badge(corner, f"{icons.ICON_FA_BACKWARD}  Replaying: {session.debugger.progress:.0%}")
         elif session.debugger.is_mid_frame:
-            _badge(corner, f"{icons.ICON_FA_BUG}  Stopped in frame {session.scene.time.frame}")
+            _badge(corner, f"{icons.ICON_FA_BUG}  Stopped in frame {session.scene.time.ticks}")
         elif session.is_paused:
-            _badge(corner, f"{icons.ICON_FA_PAUSE}  Paused at frame {session.scene.time.frame}")
+            _badge(corner, f"{icons.ICON_FA_PAUSE}  Paused at frame {session.scene.time.ticks}")
         elif not self.is_focused:
             _badge(corner, f"{icons.ICON_FA_ARROW_POINTER}  Click here to give the game input")
 

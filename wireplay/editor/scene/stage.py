@@ -10,9 +10,9 @@ from wireplay.project.building import Built, instance_of
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.project import Project, assets_of
 from wireplay_engine.scene.component import Component, ExecuteInEditor
-from wireplay_engine.scene.fields import copy_value
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.problems import GraphError, Problem
 
 
