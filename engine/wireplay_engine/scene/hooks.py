@@ -100,16 +100,14 @@ class Attachment(ABC):
     @abstractmethod
     def _restore(self, values: Mapping[str, Any]) -> None: ...
 
-    @abstractmethod
     def _record(self) -> object:
         """What a checkpoint needs of it beside the tables. Tell its object when that changes."""
+        return None
 
-    @abstractmethod
-    def _withdraw(self) -> None:
+    def _withdraw(self) -> None:  # noqa: B027
         """A checkpoint is about to be restored: leave whatever is derived from the tables."""
 
-    @abstractmethod
-    def _enter(self, record: Any) -> None:
+    def _enter(self, record: Any) -> None:  # noqa: B027
         """The tables and its component are back."""
 
 
