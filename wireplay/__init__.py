@@ -62,9 +62,9 @@ if TYPE_CHECKING:
     from wireplay_engine.world.values import Sound as Sound
     from wireplay_engine.world.values import Vec2 as Vec2
     from wireplay_graphs.problems import GraphError as GraphError
-    from wireplay_nodes.binding.declaring import Context as Context
     from wireplay_nodes.binding.declaring import node as node
     from wireplay_nodes.binding.graph import Graph as Graph
+    from wireplay_nodes.running.context import Context as Context
 
 __version__ = "0.1.0"
 
@@ -113,7 +113,8 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.ui.toggle": "Toggle",
     "wireplay_engine.world.values": "Color Image Prefab Sound Vec2",
     "wireplay_graphs.problems": "GraphError",
-    "wireplay_nodes.binding.declaring": "Context node",
+    "wireplay_nodes.binding.declaring": "node",
+    "wireplay_nodes.running.context": "Context",
     "wireplay_nodes.binding.graph": "Graph",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -11,10 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, overload
 from weakref import WeakKeyDictionary
 
-from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.scene.fields import resolve_type
-from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked
@@ -37,6 +35,7 @@ from wireplay_graphs.registry import (
 )
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.python_types import is_optional, type_of
+from wireplay_nodes.running.context import Context
 from wireplay_nodes.running.references import SCENE, GameReference
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -48,19 +47,6 @@ _PATH = re.compile(r"(?:[^/]+/)*[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 class NodeError(TypeError):
     """A function cannot be a node. The message names it and says why."""
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """A node's parameter of this type is no pin: it says who is running the node.
-
-    `memory` is kept for this node of this graph instance.
-    """
-
-    scene: Scene
-    game_object: GameObject
-    component: Component
-    memory: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.values import Sound
 from wireplay_graphs.registry import Declaration, Effect, Registry
 from wireplay_graphs.types import BOOL, FLOAT
-from wireplay_nodes.binding.declaring import Context, built_in
+from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.library.settings import setting
+from wireplay_nodes.running.context import Context
 
 
 def declarations(registry: Registry) -> Iterator[Declaration]:

@@ -9,6 +9,7 @@ from wireplay_engine.world.copying import Copier
 from wireplay_graphs.backends.llvm import conventions
 from wireplay_graphs.lowering.events import GRAPHS, WATCHED_EVENTS
 from wireplay_graphs.machine import state
+from wireplay_nodes.running.context import Context
 from wireplay_nodes.running.heap import KeptHeap
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _OF_THE_CODE = (conventions.Functions.table, conventions.Unwinding.table, GRAPHS
 
 class Kept(NamedTuple):
     heap: KeptHeap
+    memories: list[tuple[Context, dict[str, Any]]]
     rows_given: dict[str, int]
     globals: dict[str, Any]
     graphs: dict[Loaded, Graph]  # those in use, each in its version of then
@@ -41,8 +43,11 @@ class RuntimeCheckpoints:
     def keep(self, copier: Copier) -> Kept:
         runtime = self._runtime
         runtime.scheduler.require_no_generator()
+        heap = runtime.heap.keep(copier)
+        contexts = (it for it in heap.values.values() if type(it) is Context)
         return Kept(
-            runtime.heap.keep(copier),
+            heap,
+            [(it, copier.copy(it.memory)) for it in contexts],
             dict(runtime.scheduler.rows_given),
             dict(runtime.globals.declared),
             {it: it.graph for it in runtime.by_table.values() if it.has_its_globals},
@@ -55,6 +60,9 @@ class RuntimeCheckpoints:
             for name, image in self._first_images.items():
                 runtime.tables[name].restore(image)
         runtime.heap.put_back(kept.heap, copier)
+        for context, memory in kept.memories:
+            context.memory.clear()
+            context.memory.update(copier.copy(memory))
         runtime.scheduler.rows_given = dict(kept.rows_given)
         runtime.globals.declared = dict(kept.globals)
         for loaded in runtime.by_table.values():
