@@ -53,7 +53,9 @@ def project_for(block, folder):
     """It has the page's named files, and stand-ins for the others that they mention."""
     named = {it.file: it.text for it in blocks_of(block.page) if it.file and it.language != "toml"}
     modules = [name for name in named if name.endswith(".py") and "test_" not in name]
-    write_project(folder, {"game.toml": f"modules = {modules}\n"} | named)
+    settings = "".join(it.text for it in blocks_of(block.page) if "text.csv" in it.text)
+    settings = settings if "text.csv" in named else ""
+    write_project(folder, {"game.toml": f"modules = {modules}\n{settings}"} | named)
     for name in NAMED_FILE.findall("\n".join([block.text, *named.values()])):
         if name in named:
             continue

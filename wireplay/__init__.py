@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.randomness import Random as Random
     from wireplay_engine.scene.scene import Scene as Scene
     from wireplay_engine.tilemaps.tile_map import TileMap as TileMap
+    from wireplay_engine.translation.service import Locale as Locale
     from wireplay_engine.ui.bar import Bar as Bar
     from wireplay_engine.ui.button import Button as Button
     from wireplay_engine.ui.dropdown import Dropdown as Dropdown
@@ -98,6 +99,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.saves.service": "Saves",
     "wireplay_engine.scene.scene": "Scene",
     "wireplay_engine.tilemaps.tile_map": "TileMap",
+    "wireplay_engine.translation.service": "Locale",
     "wireplay_engine.ui.bar": "Bar",
     "wireplay_engine.ui.button": "Button",
     "wireplay_engine.ui.dropdown": "Dropdown",

@@ -54,6 +54,7 @@ class Code(enum.Enum):
     UNKNOWN_INPUT = enum.auto()  # an action, a key or a button
     UNKNOWN_LAYER = enum.auto()
     UNKNOWN_CLIP = enum.auto()
+    UNKNOWN_TEXT = enum.auto()  # a key that the translations lack
     MISSING_COMPONENT = enum.auto()
     MISSING_CHARACTER = enum.auto()  # no font has it
     UNUSABLE = enum.auto()  # a Python function or member that could not become a node

@@ -61,6 +61,7 @@ from wireplay_nodes.library import (
     tags,
     timing,
     transforms,
+    translating,
     vectors,
     words,
 )
@@ -69,7 +70,7 @@ from wireplay_nodes.running import references
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
     *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
-    *(data, network),
+    *(data, translating, network),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),

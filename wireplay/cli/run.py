@@ -62,6 +62,7 @@ def command(
         with problems_in(project.root):
             key = project.plan(key or project.start_scene()).template.key
             project.styles()
+            project.translation_file()
         window, unseen_frames = None, FRAMES_WITH_NO_DISPLAY if frames is None else frames
         if not headless:
             instead = f"plays {counted(unseen_frames, 'frame')}"
@@ -87,7 +88,12 @@ def _warn_of_missing_characters(project: Project, scene: Scene, key: str) -> Non
     from wireplay_engine.rendering.typesetting.fonts import Fonts
 
     texts = Texts(project)
-    for problem in as_seen_from_here(texts.in_loaded(key), project.root)[:_MOST_WARNINGS]:
+    problems = list(texts.in_loaded(key))
+    if project.config.translations:
+        from wireplay.project.translation_checks import TranslationChecks
+
+        problems += TranslationChecks(project, texts).missing_characters()
+    for problem in as_seen_from_here(problems, project.root)[:_MOST_WARNINGS]:
         say(problem)
     scene.services[Fonts].warned_of |= texts.missing
 

@@ -31,6 +31,7 @@ class Contents:
     keys: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     modules: set[str] = field(default_factory=set)
+    languages: list[str] = field(default_factory=list)
 
 
 def contents_of(project: Project, inspection: Inspection) -> Contents:
@@ -45,6 +46,9 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
         _add_code(project, contents)
     if project.config.fonts or any(suffix_of(key) in FONT_SUFFIXES for key in contents.keys):
         contents.modules.add("uharfbuzz")
+    if file := project.translation_file():
+        contents.modules.add("babel")
+        contents.languages = file.languages
     return contents
 
 

@@ -46,6 +46,7 @@ _OPTIONAL = (
     *("pygame", "pyglet", "pygments", "pygraphviz", "pytest", "rich", "scipy"),
     *("setuptools", "sympy", "tkinter", "tomlkit", "watchfiles", "yaml"),
     "uharfbuzz",  # which only a game with fonts of its own needs
+    "babel",  # which only a game with translations needs
     "readline",  # whose library is under the GPL
 )
 
@@ -69,6 +70,7 @@ def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], No
         "paths": [str(folder.parent) for folder in folders.values()],
         "imports": ["game_imports", *wireplay._NAMES_BY_MODULE],
         "excludes": _unused(contents.modules),
+        "languages": _languages_needed(contents),
         "files": [
             (str(folders[wireplay_engine] / "rendering/fonts"), "wireplay_engine/rendering/fonts"),
             (str(folders[wireplay_graphs] / "text/grammar.lark"), "wireplay_graphs/text"),
@@ -81,6 +83,14 @@ def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], No
     _run_pyinstaller(work, report)
     sources = json.loads((work / "sources.json").read_text())
     return Frozen(work / "dist" / "game", [Path(each) for each in sources])
+
+
+def _languages_needed(contents: Contents) -> list[str] | None:
+    """Whose facts Babel needs, out of its 30 MB. None stands for all, for a game's own code."""
+    if any("babel" in statement for statement in contents.imports):
+        return None
+    # Columns may be named in English, and Norwegian's two kinds inherit from "no".
+    return ["root", "en", "no", *(code.split("-")[0] for code in contents.languages)]
 
 
 def _run_pyinstaller(work: Path, report: Callable[[str], None]) -> None:

@@ -7,16 +7,17 @@ import inspect
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
-from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of
+from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of, text_of
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.tilemaps.tile_map import TileMap
+from wireplay_engine.translation.messages import Translated
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_you_mean, it_has
 from wireplay_graphs.registry import REQUIRED
-from wireplay_graphs.scenes.document import CallValue, Property, Value
+from wireplay_graphs.scenes.document import CallValue, ListValue, Property, Value
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.declaring import is_built_in
 from wireplay_nodes.binding.python_types import type_of
@@ -104,11 +105,25 @@ class ComponentChecker:
         if isinstance(annotation, enum.EnumType):
             return self._values.python_enum(value, annotation)  # type: ignore[arg-type]
         wanted = field_type(self._project, kind, name)
+        if name in getattr(kind, "_translated", ()) and shows_words(kind, name):
+            if isinstance(value, ListValue) and isinstance(wanted, types.ListOf):
+                return [self._words(item.value, wanted.item) for item in value.items]
+            return self._words(value, wanted)
         if is_none(value) and type(None) in getattr(annotation, "__args__", ()):
             return None
         if is_none(value) and isinstance(wanted, types.Path):
             return wanted.python()
         return self._values.read(value, wanted)
+
+    def _words(self, value: Value, wanted: Type) -> Any:
+        if not (isinstance(value, CallValue) and value.name == "tr" and wanted == types.STRING):
+            return self._values.read(value, wanted)
+        key = text_of(value.items[0].value) if len(value.items) == 1 else None
+        if not key:
+            message = 'here `tr` takes one key in quotes, as in tr("play"); a graph can give values'
+            raise Mistake(value.place, Code.WRONG_ARGUMENTS, message)
+        self._template.phrases.append((key, value.items[0].value.place))
+        return Translated(key)
 
     def _graph(self, path: str, place: Place) -> Graph:
         key = self._values.key("graph", path, place)

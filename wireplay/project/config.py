@@ -33,6 +33,7 @@ class Config:
     fullscreen: bool = False
     resizable: bool = True
     fonts: list[str] = field(default_factory=list)
+    translations: str = ""
     theme: str = ""
     input: dict[str, object] = field(default_factory=dict)
     places: _Places = field(default_factory=lambda: _Places([]), compare=False, repr=False)
@@ -84,6 +85,10 @@ _TEXT: dict[str, Rule] = {
     "fonts": (
         lambda it: isinstance(it, list) and all(map(_is_text, it)),
         'a list of font files, such as ["pixels.ttf", "NotoSansJP.otf"]',
+    ),
+    "translations": (
+        lambda it: isinstance(it, str) and (not it or it.lower().endswith((".csv", ".tsv"))),
+        'the path of a CSV or TSV file in quotes, such as "text.csv"',
     ),
 }
 _UI: dict[str, Rule] = {
@@ -176,7 +181,7 @@ _CAUSES = {
 
 def _with_slashes(quoted: re.Match[str]) -> str:
     """A path's backslashes would otherwise be read as escapes: "levels\\new.scene"."""
-    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", *FONT_SUFFIXES))
+    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", ".csv", ".tsv", *FONT_SUFFIXES))
     return re.sub(r"\\+", "/", quoted[0]) if is_path else quoted[0]
 
 

@@ -15,6 +15,7 @@ from wireplay.project.project import Project
 from wireplay.project.spawn_checks import spawn_mistakes
 from wireplay.project.templates import Template
 from wireplay.project.texts import Texts
+from wireplay.project.translation_checks import TranslationChecks
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.files.assets import AssetError
@@ -40,6 +41,7 @@ class Inspection:
         self._waiting: list[str] = []
         self._layers = PhysicsLayers()
         self._texts = Texts(project)
+        self._translations = TranslationChecks(project, self._texts)
         self._map_warnings: dict[str, list[str]] = {}
         self._templates: list[Template] = []
         self._units: list[Unit] = []
@@ -58,7 +60,7 @@ class Inspection:
             keys = project.files.keys()
             self._note(self._texts.in_config())
             self._note(self._config_warnings())
-            for read in (project.start_scene, project.styles):
+            for read in (project.start_scene, project.styles, self._check_translations):
                 try:
                     read()
                 except GraphError as error:
@@ -84,12 +86,24 @@ class Inspection:
             for it in problems
         }
 
+    def _check_translations(self) -> None:
+        if file := self._project.translation_file():
+            self.assets["table", file.source.key] = []
+            self._note(self._encoding_doubts(file.source.key))
+            self._note(self._translations.in_table())
+
+    def _encoding_doubts(self, key: str) -> Iterator[Problem]:
+        files = self._project.files
+        if key not in files.overlay and (doubt := read_data(files.root / key, key)[1]):
+            yield doubt
+
     def _config_warnings(self) -> Iterator[Problem]:
         config = self._project.config
         stems = [module_name(listed).replace(".", "/") for listed in config.modules]
         paths: list[tuple[tuple[str, ...], str]] = [(("start_scene",), config.start_scene)]
         paths += [(("modules",), stem + end) for stem in stems for end in (".py", "/__init__.py")]
         paths += [(("text", "fonts"), font) for font in config.fonts]
+        paths += [(("text", "translations"), config.translations)]
         for setting, path in paths:
             is_there = os.path.isfile(self._project.root / path)
             if is_there and (message := self._project.files.case_warning(path)):
@@ -102,6 +116,7 @@ class Inspection:
         self._waiting += template.needs
         self._layers.add_scene(template)
         self._note(self._texts.in_scene(template))
+        self._note(self._translations.in_scene(template))
         for kind, used, place in template.uses:
             self._note(template.problem(place, *found) for found in self._file(kind, used))
 
@@ -112,6 +127,7 @@ class Inspection:
         self._waiting += [used.key for used in unit.uses]
         self._layers.add_graph(unit)
         self._note(self._texts.in_graph(unit))
+        self._note(self._translations.in_graph(unit))
         self._units.append(unit)
         for table in unit.settled.values():
             if isinstance(table, Table):
@@ -126,8 +142,7 @@ class Inspection:
 
     def _in_table(self, table: Table) -> Iterator[Problem]:
         source, files = table.source, self._project.files
-        if source.key not in files.overlay:
-            yield from filter(None, [read_data(files.root / source.key, source.key)[1]])
+        yield from self._encoding_doubts(source.key)
         for (kind, path), at in table.files.items():
             try:
                 found = self._file(kind, files.key_of(path))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wireplay.project.assets import ProjectAssets
 from wireplay.project.checker import check_document
@@ -28,6 +28,8 @@ from wireplay_engine.saves.file import data_folder
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.translation.languages import system_languages
+from wireplay_engine.translation.service import Locale
 from wireplay_engine.ui.theme import Styles, Theme
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.checking.workspace import MissingFile
@@ -43,6 +45,9 @@ from wireplay_graphs.scenes.document import (
 from wireplay_graphs.scenes.parser import parse_scene
 from wireplay_nodes import catalog
 from wireplay_nodes.binding.graph import Graph, Library
+
+if TYPE_CHECKING:
+    from wireplay.project.translations import TranslationFile
 
 T = TypeVar("T")
 
@@ -147,6 +152,23 @@ class Project:
         """Of its theme."""
         return self._cached("styles", self.config.theme, self._styles)
 
+    def translation_file(self) -> TranslationFile | None:
+        path = self.config.translations
+        return self._cached("translations", path, self._translation_file) if path else None
+
+    def translate(self, scene: Scene, wanted: list[str]) -> None:
+        """Gives a scene the translations, in the first of the wanted languages that they have."""
+        if file := self.translation_file():
+            scene.services[Locale]._use(file.translations, wanted)
+
+    def table_keys(self, sources: list[str]) -> list[str]:
+        """Of the tables that these files read, and of the translations."""
+        keys = self.files.tables_named_by(sources)
+        with suppress(GraphError, MissingFile):
+            if self.config.translations:
+                keys.append(self.files.key_of(self.config.translations))
+        return keys
+
     def defaults_of(self, kind: type[Component]) -> dict[str, Any]:
         """What its fields are where nothing sets them. A theme with errors does not count."""
         try:
@@ -215,6 +237,10 @@ class Project:
             scene.services[Input].define(self.config.input)
         if self.config.fonts:
             scene.services[Fonts].use(self.config.fonts)
+        with suppress(GraphError) if scene.mode == "editor" else nullcontext():
+            if self.config.translations:
+                is_shown = scene.mode not in ("editor", "server") and not scene.headless
+                self.translate(scene, system_languages() if is_shown else [])
         if self.config.theme:
             with suppress(GraphError) if scene.mode == "editor" else nullcontext():
                 scene.services[Theme].use(self.styles())
@@ -264,6 +290,18 @@ class Project:
         except MissingFile as error:
             problem = self.config.places.problem(("ui", "theme"), Code.MISSING_FILE, str(error))
             raise GraphError([problem]) from None
+
+    def _translation_file(self, path: str) -> TranslationFile:
+        from wireplay.project.translations import read_translations
+
+        try:
+            key = self.files.key_of(path)
+        except MissingFile as error:
+            setting = ("text", "translations")
+            raise GraphError(
+                [self.config.places.problem(setting, Code.MISSING_FILE, str(error))]
+            ) from None
+        return read_translations(key, self.files.text(key))
 
     def _spawn_props(self, key: str) -> SpawnProps:
         return SpawnProps(self, key, self.plan(key).objects[0].template)

@@ -91,6 +91,7 @@ class Template:
     objects: list[ObjectTemplate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # also of the files that it needs
     uses: list[FileUse] = field(default_factory=list)
+    phrases: list[tuple[str, Place]] = field(default_factory=list)  # the keys given to `tr`
     needs: dict[str, None] = field(default_factory=dict)  # the keys of its graphs and prefabs
 
     @property

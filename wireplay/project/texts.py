@@ -25,6 +25,7 @@ from wireplay_engine.rendering.typesetting.font_files import (
     describe_missing,
     load_face,
 )
+from wireplay_engine.translation.service import SHOWN_FIELDS
 from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import path_of
 from wireplay_graphs.checking.unit import Input, Unit
@@ -33,7 +34,6 @@ from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_graphs.scenes.document import CallValue, ComponentEntry, ListValue, MapValue, Value
 
-_SHOWN_FIELDS = ("text", "options", "placeholder", "tooltip")
 _UNSEEN_PINS = ("name", "tag", "key", "clip", "path")
 
 
@@ -96,7 +96,7 @@ class Texts:
                 message = "a `[` in this text would make a tag; pass it through `escape_markup`"
                 yield problem(node, given.pin.place, Code.BAD_VALUE, message)
             for place, text in texts:
-                if message := self._lack(text, None):
+                if message := self.lack(text, None):
                     yield problem(node, place, Code.MISSING_CHARACTER, message)
 
     def _in_component(
@@ -105,7 +105,7 @@ class Texts:
         file, entry = component.origins[-1]
         fields = component.fields
         for each in entry.entries if file == key and isinstance(entry, ComponentEntry) else ():
-            is_shown = each.name in _SHOWN_FIELDS and shows_words(component.kind, each.name)
+            is_shown = each.name in SHOWN_FIELDS and shows_words(component.kind, each.name)
             if not is_shown and each.name not in component.props:
                 continue
             if _is_path(component.props.get(each.name)):
@@ -113,11 +113,11 @@ class Texts:
             font = fields.get("font") if is_shown and each.name != "tooltip" else None
             for place, text in _strings_in(each.value):
                 if is_shown and fields.get("markup"):
-                    yield from ((place, *found) for found in self._in_markup(text))
-                if message := self._lack(text, font):
+                    yield from ((place, *found) for found in self.in_markup(text))
+                if message := self.lack(text, font):
                     yield place, Code.MISSING_CHARACTER, message
 
-    def _in_markup(self, text: str) -> Iterator[tuple[Code, str]]:
+    def in_markup(self, text: str) -> Iterator[tuple[Code, str]]:
         spans, mistakes = markup.parse(text, 1.0, False)
         yield from ((Code.BAD_VALUE, mistake) for mistake in mistakes)
         for image in dict.fromkeys(style.picture.image for _, style in spans if style.picture):
@@ -127,7 +127,7 @@ class Texts:
             except (MissingFile, AssetError, OSError) as error:
                 yield Code.BAD_ASSET, str(error)
 
-    def _lack(self, text: str, font: str | None) -> str:
+    def lack(self, text: str, font: str | None = None) -> str:
         """With no `font` of its own, it may come to be shown in any that the game names."""
         if text.isascii():
             return ""
@@ -187,7 +187,10 @@ def _values_in_markup(unit: Unit, node: int) -> Iterator[Input]:
         if source is not None and unit.model[source].kind is Kind.LET:
             source = next(iter(unit.inputs[source].values())).expression
         target = getattr(unit.meanings.get(-1 if source is None else source), "target", None)
-        if given.type == types.STRING and getattr(target, "name", "") != "escape_markup":
+        if given.type == types.STRING and getattr(target, "name", "") not in (
+            "escape_markup",
+            "tr",
+        ):
             yield given
 
 
@@ -201,6 +204,6 @@ def _strings_in(value: Value) -> Iterator[tuple[Place, str]]:
         if (text := text_of(each)) is not None:
             yield each.place, text
         elif isinstance(each, ListValue | MapValue) or (
-            isinstance(each, CallValue) and each.name != "ref"
+            isinstance(each, CallValue) and each.name not in ("ref", "tr")
         ):
             waiting += [item.value for item in each.items]

@@ -84,6 +84,7 @@ class Writer:
         saves = {key: values.to_json(value) for key, value in start.saves.items()}
         fields |= {"saves": saves, "saves_version": values.VERSION, "state": header.state}
         fields |= {"places": header.places, "title": header.title}
+        fields |= {"language": start.language} if start.language else {}
         self._write(_HEADER, json.dumps(fields, separators=(",", ":")).encode())
 
     def add(self, frames: Iterable[Frame]) -> bool:
@@ -191,7 +192,8 @@ def _decode_header(fields: Any) -> Header:
     if version > values.VERSION:
         raise ValueError("its saved data is from a newer version of Wireplay")
     saves = {key: values.from_json(value, version) for key, value in get("saves", dict).items()}
-    start = Start(scene, get("seed", int), saves, get("headless", bool))
+    language = get("language", str)[:40] if "language" in fields else ""
+    start = Start(scene, get("seed", int), saves, get("headless", bool), language)
     return Header(start, get("state", int), places, title)
 
 

@@ -12,6 +12,7 @@ from wireplay_engine.input.controls import InputError, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
+from wireplay_engine.translation.service import Locale
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
@@ -28,18 +29,21 @@ class Start:
     seed: int = 0
     saves: Mapping[str, Any] = field(default_factory=dict)
     headless: bool = False
+    language: str = ""  # or else the game's first
 
     @classmethod
     def of(cls, scene: Scene, key: str) -> Start:
         """Of a scene that `key` is about to be loaded into."""
         scene.services[Input]  # now, so that its place among the stages is the same in a replay
-        return cls(key, scene.seed, scene.services[Saves].export(), scene.headless)
+        language = locale.language if (locale := scene.services.get(Locale)) else ""
+        return cls(key, scene.seed, scene.services[Saves].export(), scene.headless, language)
 
     def new_scene(self, project: Project, tier: Tier = "auto", is_shown: bool = False) -> Scene:
         """Empty, and with its saved data in memory."""
         scene = project.new_scene(
             seed=self.seed, tier=tier, headless=self.headless and not is_shown
         )
+        project.translate(scene, [self.language])
         scene.services[Saves].inject(self.saves)
         scene.services[Input]
         return scene

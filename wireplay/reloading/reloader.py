@@ -75,7 +75,7 @@ class Reloader:
     def _try(self, texts: Mapping[str, str]) -> list[Problem]:
         candidate = with_texts(self.project, texts)
         keys = [it for it in candidate.files.overlay if suffix_of(it) in SOURCE_SUFFIXES]
-        for key in dict.fromkeys([*(it for it in texts if it in keys), *keys]):
+        for key in dict.fromkeys([*texts, *keys]):
             errors = errors_in(candidate, key)
             is_edited = key in texts or any(it.file in texts for it in errors)
             if errors and (is_edited or not errors_in(self.project, key)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from wireplay.project.project import Project, assets_of
 from wireplay.reloading.prefabs import update_instances
+from wireplay_engine.translation.service import Locale
 from wireplay_engine.ui.theme import Theme
 from wireplay_graphs.problems import GraphError
 from wireplay_nodes.running.runtime import Runtime
@@ -31,6 +32,9 @@ def swap_in(scene: Scene, project: Project) -> None:
                 if _texts(graph) != _texts(loaded.graph):
                     loaded.reload(graph)
                 runtime.load(graph)
+    if locale := scene.services.get(Locale):
+        with suppress(GraphError):
+            project.translate(scene, [locale.language])
     if project.config.theme:
         with suppress(GraphError):
             scene.services[Theme].use(project.styles())

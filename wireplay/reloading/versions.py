@@ -8,6 +8,7 @@ from contextlib import suppress
 from wireplay.project.files import ProjectFiles, suffix_of
 from wireplay.project.project import Project
 from wireplay_graphs.problems import GraphError, Problem
+from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
 
 def source_keys(files: ProjectFiles) -> list[str]:
@@ -18,7 +19,7 @@ def source_keys(files: ProjectFiles) -> list[str]:
 def freeze(project: Project) -> Project:
     """Makes a project keep the texts that it has now, also those that it has yet to compile."""
     sources = source_keys(project.files)
-    for key in (*sources, *project.files.tables_named_by(sources)):
+    for key in (*sources, *project.table_keys(sources)):
         with suppress(GraphError):  # reported if the game comes to need it
             project.files.overlay[key] = project.files.text(key)
     return project
@@ -41,7 +42,10 @@ def with_texts(project: Project, texts: Mapping[str, str]) -> Project:
 def errors_in(project: Project, key: str) -> list[Problem]:
     """Those of a file and of what it needs."""
     try:
-        (project.graph if suffix_of(key) == ".graph" else project.plan)(key)
+        if suffix_of(key) in DATA_SUFFIXES:  # the other tables are checked with their graphs
+            project.translation_file()
+        else:
+            (project.graph if suffix_of(key) == ".graph" else project.plan)(key)
     except GraphError as error:
         return list(error.problems)
     return []

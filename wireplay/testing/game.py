@@ -216,7 +216,7 @@ class Game:
             raise RecordingError(recording.path, recording.flaw)
         start, tier = recording.header.start, self.scene.tier
         self.close()
-        self._start(start.scene, start.seed, tier, start.saves, start.headless)
+        self._start(start.scene, start.seed, tier, start.saves, start.headless, start.language)
         replayer = Replayer(recording, self.scene)
         while not (exact and replayer.difference):
             if self.scene.time.ticks == frames or not replayer.step():
@@ -287,7 +287,13 @@ class Game:
         return f"{StateHasher(self.scene).take():016x}"
 
     def _start(
-        self, path: str, seed: int, tier: Tier, saves: Mapping[str, object], headless: bool = True
+        self,
+        path: str,
+        seed: int,
+        tier: Tier,
+        saves: Mapping[str, object],
+        headless: bool = True,
+        language: str = "",
     ) -> None:
         project = self._project
         try:
@@ -296,7 +302,9 @@ class Game:
             raise GraphError([Problem(str(error), path)]) from None
         self.events: list[Event] = []
         self.log: list[str] = []
-        self.scene = Start(self._first_scene, seed, saves, headless).new_scene(project, tier)
+        self.scene = Start(self._first_scene, seed, saves, headless, language).new_scene(
+            project, tier
+        )
         self.saves = self.scene.services[Saves]
         self._input, self._runtime = self.scene.services[Input], self.scene.services[Runtime]
         self._runtime.events.watch(self._note_event)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import GONE
 from wireplay_engine.scene.fields import StoredField
+from wireplay_engine.translation.service import Locale
 from wireplay_engine.world.columns import Table
 from wireplay_engine.world.copying import copy_value
 from wireplay_engine.world.values import Image
@@ -50,6 +51,8 @@ class _CountedField(_LazyField):
     """A value in an attribute. The column `edits` counts its changes, for the renderer to see."""
 
     def __set__(self, component: Drawable, value: Any) -> None:
+        if self.name == "text" and (locale := component.scene.services.get(Locale)):
+            value = locale._note(component, self.name, value)
         before, component.__dict__[self.name] = component.__dict__.get(self.name), value
         is_same = (
             type(value) is type(before) and type(value) in (str, int, bool) and value == before

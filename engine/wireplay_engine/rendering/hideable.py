@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, cast
 
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
+from wireplay_engine.translation.service import Locale
 
 
 class Hideable(Component):
@@ -17,6 +18,7 @@ class Hideable(Component):
 
     _hideable: ClassVar[set[str]] = set()
     _hidden: ClassVar[dict[str, Any]] = {}  # with the built-in defaults
+    _translated: ClassVar[frozenset[str]] = frozenset()  # the fields that follow the language
 
     def __init_subclass__(cls, **options: Any) -> None:
         base = cls._info.defaults
@@ -35,6 +37,10 @@ class Hideable(Component):
     @property
     def _fields(self) -> Self:
         return cast(Self, _Unhidden(self)) if self._hidden else self
+
+    def _cloned_from(self, original: Component) -> None:
+        if locale := self.scene.services.get(Locale):
+            locale._copy_notes(original, self)
 
     @classmethod
     def _yields(cls, field: str) -> bool:

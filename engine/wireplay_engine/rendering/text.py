@@ -45,6 +45,7 @@ class Text(Hideable, Drawable):
     visible_characters: int = counted_field(-1)
 
     _hideable: ClassVar[set[str]] = {"font", "markup", "visible_characters"}
+    _translated: ClassVar[frozenset[str]] = frozenset({"text"})
 
     @property
     def character_count(self) -> int:

@@ -75,6 +75,7 @@ def _copy_tree(
         twin.component_name = component.component_name
         for name in component._info.defaults:
             setattr(twin, name, copy_value(getattr(component, name), redirect))
+        twin._cloned_from(component)
         hooks = {name: redirect(value) for name, value in component._hooks.values.items()}
         twin._hooks = component._hooks if hooks == component._hooks.values else HookTable(hooks)
         root.scene._callbacks.validate.append(twin)

@@ -242,6 +242,9 @@ class Component:
             for update_set in after:
                 update_set._add(self)
 
+    def _cloned_from(self, original: Component) -> None:
+        """Called once a clone has the fields of its original."""
+
     def _field_changed(self, name: str) -> None:
         """Called after a `watched` field was assigned."""
 

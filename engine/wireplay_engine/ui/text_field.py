@@ -57,6 +57,7 @@ class TextField(Control):
     on_submitted = Hook(
         "The player has ended the field's editing with Enter or `accept`.", text=str
     )
+    _translated = frozenset({"placeholder", "tooltip"})  # not what the player types
 
     @property
     def is_editing(self) -> bool:

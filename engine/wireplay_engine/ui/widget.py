@@ -8,6 +8,7 @@ from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Hook
+from wireplay_engine.translation.service import SHOWN_FIELDS, Locale
 from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
 from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.theme import Theme
@@ -74,10 +75,13 @@ class Widget(Hideable):
     _is_polled: ClassVar[bool] = False
     _is_themed: ClassVar[bool] = True
     _hideable: ClassVar[set[str]] = _HIDEABLE
+    _translated: ClassVar[frozenset[str]] = SHOWN_FIELDS
 
     if not TYPE_CHECKING:  # or any attribute would pass the type check
 
         def __setattr__(self, name, value):
+            if name in self._translated and (locale := self.scene.services.get(Locale)):
+                value = locale._note(self, name, value)
             before = self.__dict__.get(name)
             super().__setattr__(name, value)
             is_same = type(value) is type(before) and isinstance(value, _PLAIN) and value == before

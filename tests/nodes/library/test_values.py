@@ -263,7 +263,7 @@ def nodes_used_by(texts):
     return {id(getattr(meaning, "target", None)) for meaning in meanings}
 
 
-NEED_FILES = ("data",)  # tests/nodes/tables has their values
+NEED_FILES = ("data", "translation")  # see test_tables.py and test_translations.py
 
 
 def test_no_node_is_without_a_case():

@@ -6,13 +6,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wireplay_engine.world.plain_text import escape as escape
+from wireplay_engine.world.plain_text import unescape as unescape
 from wireplay_engine.world.values import Color
 
 PICTURE = "\ufffc"  # the character that stands for an inline picture
 
-# Noncharacters. With markup or without, two show as brackets but make no tag. The third shows as
-# nothing, and keeps escaped text from becoming a tag's name.
-_PLAIN_OPEN, _PLAIN_CLOSE, _PLAIN_START = "\ufdd0", "\ufdd1", "\ufdd2"
 _TAG = re.compile(r"\[\[|\[(/?)(b|color|size|image)(?:=([^\[\]\n]*))?\]")
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(%?)")
 _SHEET_OPTION = re.compile(r" +(frame|columns|rows)=(\d{1,6})$")
@@ -43,15 +42,6 @@ class Style(NamedTuple):
 class Marked(NamedTuple):
     spans: list[tuple[str, Style]]
     mistakes: list[str]
-
-
-def escape(text: str) -> str:
-    """Text that shows as it is inside markup, and cannot open, name or close a tag."""
-    return _PLAIN_START + text.replace("[", _PLAIN_OPEN).replace("]", _PLAIN_CLOSE)
-
-
-def unescape(text: str) -> str:
-    return text.replace(_PLAIN_OPEN, "[").replace(_PLAIN_CLOSE, "]").replace(_PLAIN_START, "")
 
 
 def unescaped_holes(parts: Sequence[str]) -> list[int]:

@@ -1,0 +1,113 @@
+"""A game's translations, and filling one of them in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wireplay_engine.translation.languages import PLURAL_FORMS, plural_form
+from wireplay_engine.world.plain_text import escape
+
+COUNT = "count"
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{ *([^\W\d]\w*) *(?::([^{}\d]{0,4}[\d.]{0,5}[a-z%]?))?\}")
+
+_LONG_NUMBER = re.compile(r"\d{4}")
+
+
+class TranslationError(ValueError):
+    """A text cannot be made. The message names its key."""
+
+
+class Phrase(NamedTuple):
+    """A text in no language yet."""
+
+    key: str
+    values: Mapping[str, str | int | float | Phrase] = {}
+
+
+class Translated(str):
+    """A key that a scene file gives a widget with `tr`."""
+
+
+@dataclass(frozen=True)
+class Translations:
+    """`texts` has a key's text by language. A plural's forms are keys such as `coins.one`."""
+
+    languages: tuple[str, ...] = ()
+    texts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def has(self, key: str) -> bool:
+        return key in self.texts or self.is_plural(key)
+
+    def is_plural(self, key: str) -> bool:
+        return f"{key}.other" in self.texts or f"{key}.one" in self.texts
+
+    def rows_of(self, key: str) -> list[str]:
+        """The key itself, and those of its plural forms, as far as they exist."""
+        forms = [f"{key}.{form}" for form in PLURAL_FORMS] if self.is_plural(key) else []
+        return [each for each in (key, *forms) if each in self.texts]
+
+    def render(self, phrase: Phrase, language: str) -> str:
+        """Raises TranslationError."""
+        template = self._template(phrase, language)
+
+        def filled(hole: re.Match[str]) -> str:
+            if hole[1] is None:
+                return hole[0][0]
+            if hole[1] not in phrase.values:
+                raise TranslationError(f'the text "{phrase.key}" needs a value for `{hole[1]}`')
+            value = phrase.values[hole[1]]
+            value = self.render(value, language) if isinstance(value, Phrase) else value
+            return _as_plain(_formatted(value, hole[2] or "", phrase.key), template, hole.start())
+
+        return PLACEHOLDER.sub(filled, template)
+
+    def _template(self, phrase: Phrase, language: str) -> str:
+        for each in dict.fromkeys((language, language.split("-")[0], *self.languages)):
+            for key in self._candidates(phrase, each) if each in self.languages else ():
+                if text := self.texts.get(key, {}).get(each):
+                    return text
+        if not self.has(phrase.key):
+            raise TranslationError(f'there is no text for the key "{phrase.key}"')
+        return ""
+
+    def _candidates(self, phrase: Phrase, language: str) -> Iterator[str]:
+        key = phrase.key
+        if self.is_plural(key):
+            from decimal import Decimal
+
+            numbers = {name: it for name, it in phrase.values.items() if type(it) in (int, float)}
+            if name := counting_name(list(numbers)):
+                count = Decimal(repr(numbers[name]))
+                yield from [f"{key}.zero"] if count == 0 else []
+                yield from (f"{key}.{it}" for it in (plural_form(language, count), "other", "many"))
+            elif key not in self.texts:
+                raise TranslationError(f'the text "{key}" has plurals; give it a number `{COUNT}`')
+        yield key
+
+
+def counting_name(numbers: list[str]) -> str:
+    """Of the names of a phrase's numbers, the one that picks its plural form."""
+    return COUNT if COUNT in numbers else numbers[0] if len(numbers) == 1 else ""
+
+
+def placeholders(template: str) -> list[str]:
+    return list(dict.fromkeys(hole[1] for hole in PLACEHOLDER.finditer(template) if hole[1]))
+
+
+def _formatted(value: str | int | float, form: str, key: str) -> str:
+    try:
+        if _LONG_NUMBER.search(form) or form.endswith(("c", "n")):
+            raise ValueError
+        return format(value, form)
+    except ValueError:
+        raise TranslationError(f'in the text "{key}", `:{form}` does not fit {value!r}') from None
+
+
+def _as_plain(value: str, template: str, at: int) -> str:
+    """Only what could make a tag is escaped, so that most results compare as they read."""
+    opening = template.rfind("[", 0, at)
+    is_in_brackets = opening > template.rfind("]", 0, at) and "=" not in template[opening:at]
+    return escape(value) if is_in_brackets or "[" in value or "]" in value else value
