@@ -25,6 +25,7 @@ VALUE = "<value>"
 BODY = "body"
 ELSE = "else"
 OF = "of"
+EACH = "each"
 
 
 class Kind(StrEnum):
@@ -48,7 +49,7 @@ class Kind(StrEnum):
     ASSIGN = "assign"  # name: "=", "+=" and so on; pins "target", "value"
     IF = "if"  # pins "0".."n", one for the `if` and each `else if`; same branch keys; ELSE?
     WHILE = "while"  # pin "condition"; branch BODY
-    FOR = "for"  # name: the loop variable; pin "items"; branch BODY
+    FOR = "for"  # name: the loop variable; alias?: the index or key; pin "items"; branch BODY
     BREAK = "break"
     CONTINUE = "continue"
     RETURN = "return"  # pins "0".."n", perhaps labelled: `return 1, 2` or `return a = 1, b = 2`
@@ -63,13 +64,15 @@ class Kind(StrEnum):
     INDEX = "index"  # pins OF, "index"
     CALL = "call"  # name; pin OF? (`of.name(...)`); pins "0".."n", perhaps labelled; branches
     START = "start"  # as CALL, with no branches
-    UNARY = "unary"  # name: "-", "+" or "not"; pin "a"
-    BINARY = "binary"  # name: an arithmetic operator, "and" or "or"; pins "a", "b"
+    UNARY = "unary"  # name: "-", "+", "~" or "not"; pin "a"
+    BINARY = "binary"  # name: an arithmetic or bit operator, "and" or "or"; pins "a", "b"
     COMPARE = "compare"  # pins "0".."n"; parts: the n operators ("<", "in", "not in"...)
     CHOOSE = "choose"  # pins "yes", "condition", "no"
     LIST = "list"  # pins "0".."n"
     MAP = "map"  # pins "0".."n": key, value, key, value...
     FORMAT = "format"  # pins "0".."n"; parts: the n + 2 plain pieces; formats: one for each pin
+    COLLECT = "collect"  # `[value for x in items if condition]`: pins EACH, "condition"?, "value"
+    EACH = "each"  # as FOR, with no branch; it stands only on a COLLECT, whose other pins read it
 
 
 @dataclass(slots=True)
@@ -169,6 +172,13 @@ class Node:
     def arguments(self) -> list[Pin]:
         """The pins between a call's or an emit's brackets."""
         return [pin for pin in self.pins if pin.key.isdigit()]
+
+    @property
+    def loop_names(self) -> list[str]:
+        """The locals of a FOR or an EACH, as they are written."""
+        if self.kind not in (Kind.FOR, Kind.EACH):
+            return []
+        return [self.alias, self.name] if self.alias else [self.name]
 
 
 class Source(NamedTuple):

@@ -49,6 +49,15 @@ def joined(one: Any, other: Any) -> Any:
     return one + other
 
 
+def append(items: list[Any], item: Any) -> None:
+    require_room_in(items, 1)
+    items.append(item)
+
+
+def values_of(entries: dict[Any, Any]) -> list[Any]:
+    return list(entries.values())
+
+
 def extend(items: list[Any], more: list[Any]) -> None:
     require_room_in(items, len(more))
     items += more

@@ -10,7 +10,7 @@ from support.random_programs.player import first_difference, play_both, play_tak
 from support.random_programs.small import SmallGraphs, SmallPlay
 
 # The programs must also run on the first release, which lacks these nodes.
-NEWER_NODES = {"string/escape_markup"}
+NEWER_NODES = {"list/any", "list/all", "string/escape_markup"}
 QUICK_SEEDS = range(10)
 SEEDS = QUICK_SEEDS
 if "WIREPLAY_SEEDS" in os.environ:

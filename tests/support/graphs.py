@@ -91,6 +91,21 @@ def run(text, frames=1, **options):
     return lines
 
 
+def _cause_of(error):
+    return error.partition("error: ")[2].partition(" (in the node")[0]
+
+
+def run_on_both_tiers(text, **options):
+    """What a graph logs, and the errors that end its runs. The tiers must agree on both."""
+    outcomes = []
+    for tier in ("python", "native"):
+        stage = Stage(tier=tier, **options)
+        stage.add(text)
+        outcomes.append(stage.tick(3) + [_cause_of(it) for it in stage.errors])
+    assert outcomes[0] == outcomes[1]
+    return outcomes[0]
+
+
 def value_of(expression, **options):
     """An expression's value, as `log` prints it."""
     return run(f"on start {{ log({expression}) }}", **options)[0]

@@ -15,6 +15,8 @@ NATIVE = [
     ("local_player", 1),
     ("other.player", 0),
     ("other.is_mine", False),
+    ("any([1 > 2, 2 > 1]) and not any([1 > 2])", True),
+    ("all([2 > 1, 3 > 1]) and not all([2 > 1, 1 > 2])", True),
     ("pi", math.pi),
     ("tau", math.tau),
     ("abs(-3)", 3),

@@ -5,6 +5,7 @@ from wireplay_graphs.editing import (
     collapsing,
     declarations,
     joining,
+    loops,
     nodes,
     palette,
     pins,
@@ -34,6 +35,7 @@ on update {
     if hits > 2 and step < 4 { log("hit {hits} at {step:.1f}") } else {
         let sum = total(1, hits)
         for i in range(0, sum) { log(i + sum); break }
+        log([n * at + step for at, n in [sum, 2] if n & 1 == 0])
     }
     loose { hits + 1 }
     loose { self.get(Label).text = "" }
@@ -52,6 +54,7 @@ state Idle {
 # The end.
 """
 TEXTS = ("1", "hits * 2", "step", "sum + i", '"a {side}"', "[a, 2]", "_", "1 +", "{k: 1}", "-(2)")
+TEXTS += ("n + at", "[a for a in [1] if a > sum]")
 NAMES = ("hits", "step", "sum", "a", "fresh", "other", "time", "log", "Idle", "if")
 
 
@@ -112,6 +115,7 @@ def commands(graph, rng):
         lambda: pins.set_text(graph, at, pick(TEXTS)),
         lambda: pins.set_formula(graph, source.node, pick(TEXTS)),
         lambda: pins.set_operator(graph, at[0], pick(["*", "<", "and", "-=", "not", "in"])),
+        lambda: loops.toggle_second_output(graph, at[0]),
         lambda: pins.add_pin(graph, at[0]),
         lambda: pins.remove_pin(graph, at),
         lambda: pins.add_branch(graph, signal[0], pick(["", "else", "busy", "3"])),

@@ -57,7 +57,7 @@ class Outline:
         self.root_of[statement], self.in_sight[statement] = root, in_sight
         node, signals = model[statement], model.signals(statement)
         for branch in node.branches:
-            names = [node.name] if node.kind is Kind.FOR else [it.name for it in branch.fields]
+            names = node.loop_names or [it.name for it in branch.fields]
             inside = (*in_sight, *[Source(statement, name) for name in names])
             for each in model.chain(signals.get(branch.key)):
                 if model[each].kind is not Kind.LOOSE:

@@ -7,16 +7,18 @@ from collections.abc import Callable
 from functools import reduce
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import names
+from wireplay_graphs.checking import loops, names
 from wireplay_graphs.checking.fitting import a, bad_escape_message, common_type, fit, is_value
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Input
+from wireplay_graphs.ir.arithmetic import BIT_OPERATORS
 from wireplay_graphs.model import VALUE, Kind, Pin
 from wireplay_graphs.problems import Code
 from wireplay_graphs.text.strings import bad_escape_in_format
 from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, STRING, UNKNOWN, UNSET, Type
 
 _NUMBERS = (INT, FLOAT)
+_FOR_BOOLS = {"&": "and", "|": "or", "^": "!=", "~": "not"}
 _LONG_NUMBER = re.compile(r"\d{4}")
 
 
@@ -43,6 +45,8 @@ def _unary(scope: Scope, node_id: int, may_act: bool) -> Type:
     if symbol == "not":
         return fit(scope, operand, BOOL, "`not`")
     kind = fit(scope, operand, what=f"`{symbol}`")
+    if symbol == "~":
+        return UNKNOWN if kind is UNKNOWN else _of_bits(scope, node_id, symbol, kind)
     if kind in (*_NUMBERS, UNKNOWN) or _is_vector(kind):
         return kind
     return scope.error(
@@ -67,6 +71,8 @@ def arithmetic(scope: Scope, node_id: int, symbol: str, left: Input, right: Inpu
     one, other = fit(scope, left, what=what), fit(scope, right, what=what)
     if UNKNOWN in (one, other):
         return UNKNOWN
+    if symbol in BIT_OPERATORS:
+        return _of_bits(scope, node_id, symbol, other if one is INT else one)
     if one in _NUMBERS and other in _NUMBERS:
         power = right.pin.literal.value if symbol == "**" and right.pin.literal else 0
         if symbol == "/" or (isinstance(power, int) and power < 0):
@@ -88,6 +94,16 @@ def arithmetic(scope: Scope, node_id: int, symbol: str, left: Input, right: Inpu
     return scope.error(
         node_id, Code.WRONG_TYPE, f"{what} does not work on {a(one)} and {a(other)}{fix}"
     )
+
+
+def _of_bits(scope: Scope, node_id: int, symbol: str, operand: Type) -> Type:
+    if operand is INT:
+        return INT
+    fix = "; for a power, write `**`" if symbol == "^" else ""
+    if operand is BOOL and symbol in _FOR_BOOLS:
+        fix = f"; for bools, write `{_FOR_BOOLS[symbol]}`"
+    message = f"`{symbol}` works on the bits of ints, not on {a(operand)}{fix}"
+    return scope.error(node_id, Code.WRONG_TYPE, message)
 
 
 def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -229,4 +245,6 @@ _RULES: dict[Kind, Callable[[Scope, int, bool], Type]] = {
     Kind.LIST: _list,
     Kind.MAP: _map,
     Kind.FORMAT: _format,
+    Kind.COLLECT: loops.infer_collect,
+    Kind.EACH: loops.declare_loop_names,
 }

@@ -72,6 +72,8 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
         return [(inputs["yes"], wanted), (inputs["no"], wanted)]
     if kind is Kind.LIST and isinstance(wanted, types.ListOf):
         return [(item, wanted.item) for item in inputs.values()]
+    if kind is Kind.COLLECT and isinstance(wanted, types.ListOf):
+        return [(inputs["value"], wanted.item)]
     if kind is Kind.MAP and isinstance(wanted, types.MapOf):
         return [(it, wanted.value if int(key) % 2 else wanted.key) for key, it in inputs.items()]
     applied = unit.meanings.get(node)

@@ -76,9 +76,13 @@ def _advice(unit: Unit, write: Write) -> str | None:
     lost = f"this changes only `{name}`, which is a copy"
     if declarer is Kind.FOR:
         items = unit.inputs[write.local.node]["items"]
-        if not isinstance(items.type, types.ListOf):
+        loop = unit.model[write.local.node]
+        if loop.alias and name == loop.name and items.type != types.STRING:
+            place = f"{_name_or(unit, items, 'items')}[{loop.alias}]{_path(write.fields)}"
+            return f"{lost} of the item; assign `{place}`"
+        if loop.alias or not isinstance(items.type, types.ListOf):
             return f"{lost}, and is not used again"
-        return f"{lost} of the item; {_loop_that_writes(unit, items, write.fields)}"
+        return f"{lost} of the item; {_loop_that_writes(unit, items, name, _path(write.fields))}"
     if declarer is Kind.FUNC:
         return f"{lost} of the argument; `return` it, and assign the result"
     value = first_value(unit, write.local)
@@ -87,8 +91,11 @@ def _advice(unit: Unit, write: Write) -> str | None:
     return f"this has no effect, as `{name}` is not read again" if write.fields else None
 
 
-def _loop_that_writes(unit: Unit, items: Input, fields: FieldPath) -> str:
-    path = "".join(f".{field}" for field in fields)
+def _path(fields: FieldPath) -> str:
+    return "".join(f".{field}" for field in fields)
+
+
+def _loop_that_writes(unit: Unit, items: Input, item: str, path: str) -> str:
     maker, meaning = (
         declaration_of(unit, items.expression),
         unit.meanings.get(items.expression or 0),
@@ -97,7 +104,7 @@ def _loop_that_writes(unit: Unit, items: Input, fields: FieldPath) -> str:
         name = _name_or(unit, meaning.arguments[0], "entries")
         return f"write `for key in {name}` and assign `{name}[key]{path}`"
     name = _name_or(unit, items, "items")
-    return f"walk `range(length({name}))` and assign `{name}[i]{path}`"
+    return f"write `for i, {item} in {name}` and assign `{name}[i]{path}`"
 
 
 def _name_or(unit: Unit, given: Input | None, otherwise: str) -> str:

@@ -15,7 +15,7 @@ from wireplay_graphs.checking.accesses import (
     without_fields,
 )
 from wireplay_graphs.checking.unit import Applied, Input, Unit
-from wireplay_graphs.model import OF, Kind, Source
+from wireplay_graphs.model import EACH, OF, Kind, Source
 from wireplay_graphs.problems import Code
 
 _SHOWS_IN_ALL = "so a change to one shows in all"
@@ -32,10 +32,12 @@ def warn_of_repeats(unit: Unit) -> None:
             assert item is not None and count is not None
             if not (count.pin.literal and count.pin.literal.value in (0, 1)):
                 same = f"every item {_shares(item.type)}, {_SHOWS_IN_ALL}"
-                message = f"{same}; `append` a new one in each turn of a loop instead"
+                message = f"{same}; make a new one for each, as in `[... for i in range(n)]`"
                 unit.report(node_id, Code.SHARED_LIST, message, warning=True)
         elif unit.model[node_id].kind in (Kind.LIST, Kind.MAP):
             _check_literal(unit, node_id)
+        elif unit.model[node_id].kind is Kind.COLLECT:
+            _check_collected(unit, unit.inputs[node_id])
 
 
 def warn_of_sharing(accesses: Accesses) -> None:
@@ -84,6 +86,14 @@ def _check_literal(unit: Unit, node_id: int) -> None:
             return
         if holder is not None:
             seen.add(holder)
+
+
+def _check_collected(unit: Unit, inputs: dict[str, Input]) -> None:
+    holder = _kept_container(unit, inputs["value"])
+    is_the_item = isinstance(holder, Source) and holder.node == inputs[EACH].expression
+    if holder is not None and not is_the_item:
+        same = f"every item is the same `{name_of(holder)}`, {_SHOWS_IN_ALL}"
+        _warn(unit, inputs["value"], f"{same}; make a new one for each, or make it a `const`")
 
 
 def _kept_container(unit: Unit, given: Input) -> Holder | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import calls, expressions, places, switches
+from wireplay_graphs.checking import calls, expressions, loops, places, switches
 from wireplay_graphs.checking.fitting import a, conversion_cost, fit, fit_declared
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import Applied, Input, Namespace
@@ -72,7 +72,7 @@ def _let(scope: Scope, node_id: int) -> None:
     declared = scope.workspace.resolve_type(scope.unit, node_id, node.type) if node.type else None
     value = scope.input(node_id, node.pin("value"), may_act=node.kind is Kind.LET)
     scope.declare(node_id, node.name, fit_declared(scope, value, declared, node.name))
-    if value.expression and scope.model[value.expression].kind in (Kind.LIST, Kind.MAP):
+    if value.expression and scope.model[value.expression].kind in _MAKERS:
         scope.fresh_locals.add(Source(node_id, node.name))
 
 
@@ -117,15 +117,7 @@ def _while(scope: Scope, node_id: int) -> bool:
 
 
 def _for(scope: Scope, node_id: int) -> None:
-    node = scope.model[node_id]
-    kind = fit(scope, scope.input(node_id, node.pin("items")), what="`for`")
-    item = kind.item if isinstance(kind, types.ListOf) else getattr(kind, "key", kind)
-    if item is kind and kind not in (types.STRING, UNKNOWN):
-        fix = "; to count, write `for i in range(0, n)`" if kind is types.INT else ""
-        item = scope.error(
-            node_id, Code.WRONG_TYPE, f"`for` needs a list, a map or a string, not {a(kind)}{fix}"
-        )
-    scope.declare(node_id, node.name, item)
+    loops.declare_loop_names(scope, node_id)
     _loop_block(scope, node_id, BODY)
 
 
@@ -219,7 +211,7 @@ def _expression(scope: Scope, node_id: int) -> bool:
     kind = scope.infer(scope, node_id, True)
     meaning = scope.unit.meanings.get(node_id)
     target = meaning.target if isinstance(meaning, Applied) else None
-    is_unsettled = node.kind in (Kind.LIST, Kind.MAP, Kind.CHOOSE) or kind is types.WANTED
+    is_unsettled = node.kind in (*_MAKERS, Kind.CHOOSE) or kind is types.WANTED
     if is_unsettled or isinstance(kind, Namespace | types.TypeOf):
         kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind))
     idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
@@ -258,6 +250,7 @@ def _outputs(scope: Scope, node_id: int, applied: Applied | None) -> None:
 
 
 _WHOLE = Pin("value")
+_MAKERS = (Kind.LIST, Kind.MAP, Kind.COLLECT)
 _RULES: dict[Kind, Callable[[Scope, int], bool | None]] = {
     Kind.LET: _let,
     Kind.NODE: _let,

@@ -10,9 +10,10 @@ from wireplay_graphs.checking.fitting import conversion_cost, is_value
 from wireplay_graphs.checking.unit import Applied, Root, Unit
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.structure import Input
+from wireplay_graphs.ir.arithmetic import BIT_OPERATORS
 from wireplay_graphs.model import OF, VALUE, Kind, Source
 from wireplay_graphs.registry import Declaration, Parameter
-from wireplay_graphs.types import ANY, FLOAT, INT, STRING, UNKNOWN, UNSET, Type
+from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, STRING, UNKNOWN, UNSET, Type
 
 
 class Wanted(NamedTuple):
@@ -51,6 +52,8 @@ def arithmetic_result(symbol: str, left: Type, right: Type) -> Type | None:
     if UNKNOWN in (left, right):
         known = right if left is UNKNOWN else left
         return UNKNOWN if known is UNKNOWN or arithmetic_result(symbol, known, known) else None
+    if symbol in (*BIT_OPERATORS, "~"):
+        return INT if left is right is INT else None
     numbers = [it in (INT, FLOAT) for it in (left, right)]
     vectors = [isinstance(it, types.Record) and it.is_vector for it in (left, right)]
     if all(numbers):
@@ -165,7 +168,8 @@ def wanted_at(graph: EditableGraph, at: Input) -> Wanted:
             step = 1 if key == "a" else -1
             return Wanted(now, lambda it: bool(arithmetic_result(node.name, *(it, other)[::step])))
         case Kind.UNARY if node.name != "not":
-            return Wanted(now, lambda given: bool(arithmetic_result("-", given, given)))
+            sign = node.name.replace("+", "-")
+            return Wanted(now, lambda given: bool(arithmetic_result(sign, given, given)))
         case Kind.ASSIGN if key == "value" and node.name != "=" and "target" in inputs:
             target = inputs["target"].type
             symbol = node.name[:-1]
@@ -177,10 +181,12 @@ def wanted_at(graph: EditableGraph, at: Input) -> Wanted:
         case Kind.COMPARE | Kind.LIST | Kind.CHOOSE if key != "condition":
             wired.pop("condition", None)
             return Wanted(now, lambda it: all(either_fits(it, each) for each in wired.values()))
-        case Kind.FOR | Kind.INDEX if key != "index":
+        case Kind.FOR | Kind.EACH | Kind.INDEX if key != "index":
             return Wanted(now, is_iterable)
         case Kind.MEMBER if isinstance(now, types.Record):
             return Wanted(now, lambda given: node.name in getattr(given, "fields", ()))
+        case Kind.COLLECT if key == "condition":
+            now = BOOL
         case Kind.EMIT if key == "to":
             now = graph.registry.types["object"]
         case Kind.FUNC | Kind.EVENT | Kind.RECORD:
@@ -199,4 +205,4 @@ def _is_open(kind: Kind, key: str, has_type: bool, applied: Applied | None) -> b
         return not has_type
     if kind is Kind.CALL:
         return not (applied and isinstance(applied.target, Root))
-    return kind in (Kind.LITERAL, Kind.FORMAT, Kind.MAP) or key == "target"
+    return kind in (Kind.LITERAL, Kind.FORMAT, Kind.MAP, Kind.COLLECT) or key == "target"

@@ -12,6 +12,8 @@ from wireplay_graphs.editing.structure import Slot, title
 from wireplay_graphs.model import BODY, OF, VALUE, Branch, Field, Kind, Node, Pin, Source, TypeName
 from wireplay_graphs.registry import Effect
 
+_LAZY = (Kind.CHOOSE, Kind.COLLECT)
+
 
 def collapse(graph: EditableGraph, ids: Iterable[int], name: str = "") -> int:
     """Takes one unbroken chain, with its blocks and inputs, or one expression. Gives the func."""
@@ -124,7 +126,7 @@ def _expression(graph: EditableGraph, draft: Draft, func: int, top: int, chosen:
 
 def _minds_order(graph: EditableGraph, node_id: int) -> bool:
     node, applied = graph.model[node_id], accepting.applied_at(graph.unit, node_id)
-    is_lazy = node.kind is Kind.CHOOSE or node.name in ("and", "or") or len(node.parts) > 1
+    is_lazy = node.kind in _LAZY or node.name in ("and", "or") or len(node.parts) > 1
     return is_lazy or bool(applied and getattr(applied.target, "effect", None) is not Effect.PURE)
 
 

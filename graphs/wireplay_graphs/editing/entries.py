@@ -220,7 +220,7 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
         return Entry(title, "flow", doc, text, Shape.ACTION, inputs, keywords=keywords)
 
     taken = snippets.taken_names(graph)
-    index, item, local = (unused_name(name, taken) for name in ("i", "item", "value"))
+    index, item, key, local = (unused_name(it, taken) for it in ("i", "item", "key", "value"))
     walkable = (types.ListOf(_ANYTHING), types.MapOf(_ANYTHING, _ANYTHING), STRING)
     cases = [
         ("0", kind)
@@ -234,6 +234,18 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
     yield flow("For", doc, text, "loop count repeat range", ("items.1", INT))
     doc, text = "Runs once for each item.", f"for {item} in _ {{\n}}"
     yield flow("For each", doc, text, "loop foreach", *(("items", kind) for kind in walkable))
+    doc, text = "Runs once for each item, with its index.", f"for {index}, {item} in _ {{\n}}"
+    inputs = ("items", types.ListOf(_ANYTHING)), ("items", STRING)
+    yield flow("For each with index", doc, text, "loop enumerate", *inputs)
+    doc, text = "Runs once for each key, with its value.", f"for {key}, {local} in _ {{\n}}"
+    yield flow("For each entry", doc, text, "loop key value pairs", ("items", walkable[1]))
+    holders = tuple(("each.items", kind) for kind in walkable)
+    for title, doc, tail, words in (
+        ("List from each", "A new list with a value for each item.", "", "map select convert"),
+        ("Filter list", "A new list of the items that pass a test.", " if true", "where keep"),
+    ):
+        text = f"[{item} for {item} in _{tail}]"
+        yield Entry(title, "list", doc, text, inputs=holders, result=walkable[0], keywords=words)
     doc = "Picks a branch by a value."
     yield flow("Switch", doc, "switch(0) {\nelse { }\n}", "case match", *cases)
     doc, text = "Runs branches side by side.", "fork {\nbranch { }\nbranch { }\n}"
@@ -247,12 +259,13 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
     if isinstance(func, Root) and len(graph.model[func.node].results) > 1:
         results = list(getattr(func.result, "fields", {}).values())
     text = f"return {', '.join(_value(graph.unit, kind) for kind in results)}"
-    inputs = ((str(number), kind) for number, kind in enumerate(results))
-    yield flow("Return", "Ends this func or run.", text, "result stop", *inputs)
+    given = ((str(number), kind) for number, kind in enumerate(results))
+    yield flow("Return", "Ends this func or run.", text, "result stop", *given)
 
 
 _ARITHMETIC = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide"}
 _ARITHMETIC |= {"//": "Floor divide", "%": "Remainder", "**": "Power"}
+_OF_BITS = {"&": "Bit and", "|": "Bit or", "^": "Bit xor", "<<": "Shift left", ">>": "Shift right"}
 _COMPARISONS = {"==": "Equal", "!=": "Not equal", "<": "Less", "<=": "Less or equal"}
 _COMPARISONS |= {">": "Greater", ">=": "Greater or equal"}
 _OTHER_WORDS = {"+": "plus sum", "-": "minus", "*": "times scale", "%": "modulo", "**": "pow"}
@@ -273,6 +286,10 @@ def _operators(graph: EditableGraph, operand: Type) -> Iterator[Entry]:
         result = accepting.arithmetic_result(symbol, kind, kind) or kind
         words = f"{symbol} {_OTHER_WORDS.get(symbol, '')}"
         yield entry(f"{name} ({symbol})", doc, text, result, ("a", kind), words=words)
+    for symbol, name in _OF_BITS.items():
+        doc, words = f"Works on the bits of ints: a {symbol} b.", f"{symbol} bitwise mask flags"
+        yield entry(f"{name} ({symbol})", doc, f"0 {symbol} 0", INT, ("a", INT), words=words)
+    yield entry("Bit not (~)", "Flips every bit of an int.", "~0", INT, ("a", INT), words="bitwise")
     signed = operand if accepting.arithmetic_result("-", operand, operand) else INT
     text = f"-({_value(unit, signed)})"
     yield entry("Negate", "The opposite of a number or vector.", text, signed, ("a", signed))

@@ -89,6 +89,8 @@ def _box(graph: EditableGraph, node_id: int) -> list[int]:
     """The nodes that are drawn as one with this one."""
     model = graph.model
     fed = structure.consumer(model, node_id)
+    if fed and model[node_id].kind is Kind.EACH:
+        return _box(graph, fed[0])
     holder = fed[0] if fed else node_id
     value = next(iter(structure.operands(model, holder)), None)
     kind = model[holder].kind
@@ -119,6 +121,10 @@ def _delete(draft: Draft, node_id: int) -> None:
         draft.detach(node_id)
         draft.remove(*structure.subtree(model, node_id))
         return
+    loop = structure.loop_of(model, node_id)
+    if loop != node_id:
+        draft.clear((loop, "items"))
+        draft.remove(loop)
     for pin in node.pins:
         draft.clear((node_id, pin.key))
     for branch in node.branches:

@@ -13,14 +13,16 @@ from wireplay_graphs.editing.draft import Draft, unused_key
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import Input, Output, title
+from wireplay_graphs.ir.arithmetic import BIT_OPERATORS
 from wireplay_graphs.model import ELSE, OF, VALUE, Branch, Comments, Field, Kind, Node, Pin, Source
 from wireplay_graphs.picture.formulas import Reading
 from wireplay_graphs.text.printer import print_expression, print_statements
 from wireplay_graphs.text.strings import literal_of
 
-ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**")
+ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", *BIT_OPERATORS)
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in")
 ASSIGNMENTS = ("=", *(f"{symbol}=" for symbol in ARITHMETIC))
+OPTIONAL_PINS = {Kind.EMIT: "to", Kind.COLLECT: "condition"}
 
 
 def ensure_pin(graph: EditableGraph, draft: Draft, at: Input) -> Input:
@@ -33,9 +35,9 @@ def ensure_pin(graph: EditableGraph, draft: Draft, at: Input) -> Input:
         if node.kind in (Kind.MEMBER, Kind.NAME):
             draft.edit(node_id).kind = Kind.CALL
         return draft.add_pin(node_id, key)
-    optional = {Kind.EMIT: ["to"], **{kind: ["value"] for kind in structure.VARIABLES}}
+    optional = OPTIONAL_PINS | dict.fromkeys(structure.VARIABLES, "value")
     fields = [field.name for field in node.fields if node.kind in structure.WITH_DEFAULTS]
-    if key in optional.get(node.kind, fields):
+    if key == optional.get(node.kind) or key in fields:
         draft.edit(node_id).pins.append(Pin(key))
         return at
     if node.kind in (Kind.CALL, Kind.START, Kind.EMIT) and node_id not in unit.meanings:
@@ -128,8 +130,9 @@ def operators_for(node: Node) -> tuple[str, ...]:
     """What `set_operator` can change a node to."""
     if node.kind is Kind.BINARY or (node.kind is Kind.COMPARE and len(node.pins) == 2):
         return *ARITHMETIC, *COMPARISONS, "and", "or"
-    by_kind = {Kind.COMPARE: COMPARISONS, Kind.UNARY: ("-", "+", "not"), Kind.ASSIGN: ASSIGNMENTS}
-    return by_kind.get(node.kind, ())
+    if node.kind is Kind.UNARY:
+        return "-", "+", "~", "not"
+    return {Kind.COMPARE: COMPARISONS, Kind.ASSIGN: ASSIGNMENTS}.get(node.kind, ())
 
 
 def set_operator(graph: EditableGraph, node_id: int, symbol: str, position: int = 0) -> None:
@@ -195,7 +198,8 @@ def remove_pin(graph: EditableGraph, at: Input) -> None:
         node = draft.edit(node_id)
         fewest = {Kind.COMPARE: 2, Kind.FORMAT: 1}.get(node.kind, 0)
         optional = (*_VARIADIC, *structure.WITH_DEFAULTS, Kind.PROP, Kind.VAR, Kind.GLOBAL)
-        if node.kind not in optional or key == OF or len(node.pins) <= fewest:
+        may_go = node.kind in optional or key == OPTIONAL_PINS.get(node.kind)
+        if not may_go or key == OF or len(node.pins) <= fewest:
             raise Refusal(f"{title(draft.model, node_id)} needs this pin")
         index = int(key) if key.isdigit() else len(node.pins)
         if node.kind is Kind.MAP:

@@ -67,7 +67,10 @@ def rename(
     renamed = Renamed({}, graph.key, node.kind, node.name if part else "", old, new)
     if old == new:
         return renamed
-    if part and new in [*structure.declared_by(node), *(it.name for it in node.fields)]:
+    if (part or is_local) and new in [
+        *structure.declared_by(node),
+        *(it.name for it in node.fields),
+    ]:
         raise Refusal(f"{structure.title(graph.model, node_id)} has `{new}` already")
     files = FileSet(graph, others or {} if is_declared else {}, old)
     plan = _Plan(files, old, new)
@@ -125,7 +128,9 @@ class _Plan:
     def local(self, node_id: int) -> None:
         def step(draft: Draft) -> None:
             node = draft.edit(node_id)
-            if node.kind in (Kind.LET, Kind.NODE, Kind.FOR):
+            if node.alias == self.old:
+                node.alias = self.new
+            elif node.kind in (Kind.LET, Kind.NODE, Kind.FOR, Kind.EACH):
                 node.name = self.new
             for field in (it for branch in node.branches for it in branch.fields):
                 field.name = self.new if field.name == self.old else field.name

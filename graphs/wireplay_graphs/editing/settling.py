@@ -8,11 +8,12 @@ from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.refusal import OutOfReach, Refusal
 from wireplay_graphs.editing.structure import title
-from wireplay_graphs.model import BODY, THEN, VALUE, Kind, Model, Source
+from wireplay_graphs.model import BODY, EACH, THEN, VALUE, Kind, Model, Source
 
 
 def settle(draft: Draft) -> list[int]:
     """Gives the roots and declarations that changed."""
+    _refuse_split_lists(draft)
     _inline_unshared(draft)
     moves_left = len(draft.model.dag)
     while True:
@@ -29,6 +30,19 @@ def settle(draft: Draft) -> list[int]:
             raise _out_of_reach(draft.model, *strays[0])
 
 
+def _refuse_split_lists(draft: Draft) -> None:
+    model = draft.model
+    for node_id in filter(model.dag.__contains__, draft.touched):
+        if model[node_id].kind is Kind.COLLECT:
+            source = model.sources(node_id).get(EACH)
+            is_whole = source and source.output == VALUE and model[source.node].kind is Kind.EACH
+        else:
+            fed = model[node_id].kind is Kind.EACH and structure.consumer(model, node_id)
+            is_whole = model[node_id].kind is not Kind.EACH or (fed and fed[1] == EACH)
+        if not is_whole:
+            raise Refusal(f"{title(model, node_id)} cannot be taken apart")
+
+
 def _out_of_reach(model: Model, source: Source, reader: int) -> OutOfReach:
     what = f"`{source.output}` would not reach {title(model, reader)}"
     if structure.root_of(model, source.node) != structure.root_of(model, reader):
@@ -36,6 +50,8 @@ def _out_of_reach(model: Model, source: Source, reader: int) -> OutOfReach:
     if structure.loose_around(model, source.node):
         return OutOfReach(f"{what}, as no signal reaches {title(model, source.node)}")
     rule = "an output reaches only what follows it in its own block"
+    if model[source.node].kind is Kind.EACH:
+        return OutOfReach(f"{what}: it reaches only its list's `if` and `value`")
     return OutOfReach(f"{what}: {rule}; carry it through a variable")
 
 
@@ -109,12 +125,16 @@ def _strays(model: Model, root: int) -> Iterator[tuple[Source, int]]:
     unseen: list[tuple[Source, int]] = []
 
     def visit(statement: int, loose: int | None) -> None:
-        node, loose_of[statement], stack = model[statement], loose, [statement]
+        node, stack = model[statement], [(statement, frozenset[Source]())]
         while stack:
-            for source in model.sources(stack.pop()).values():
+            reader, outer = stack.pop()
+            loose_of[reader], items = loose, outer
+            if model[reader].kind is Kind.COLLECT:
+                items = outer.union(structure.locals_of_list(model, reader))
+            for key, source in model.sources(reader).items():
                 if source.output == VALUE:
-                    stack.append(source.node)
-                elif source not in in_sight:
+                    stack.append((source.node, outer if key == EACH else items))
+                elif source not in in_sight and source not in items:
                     unseen.append((source, statement))
         for branch in node.branches:
             count = len(in_sight)

@@ -103,7 +103,7 @@ def taken_names(graph: EditableGraph) -> set[str]:
     for node in map(model.__getitem__, model.dag):
         if node.kind in (Kind.NAME, Kind.LET, Kind.NODE, *structure.DECLARATIONS):
             taken.add(node.name)
-        if node.branches:
+        if node.branches or node.kind is Kind.EACH:
             taken.update(structure.declared_by(node))
     return taken
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from wireplay_graphs.model import BODY, SIGNAL, THEN, VALUE, Kind, Model, Node, Source
+from wireplay_graphs.model import BODY, EACH, SIGNAL, THEN, VALUE, Kind, Model, Node, Source
 
 Input = tuple[int, str]
 Output = tuple[int, str]
@@ -17,7 +17,7 @@ WITH_DEFAULTS = (Kind.FUNC, Kind.EVENT, Kind.RECORD)
 DECLARATIONS = (*VARIABLES, *WITH_DEFAULTS, Kind.USE, Kind.ENUM, Kind.ON, Kind.STATE)
 EXPRESSIONS = (
     *(Kind.LITERAL, Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.CALL, Kind.START, Kind.UNARY),
-    *(Kind.BINARY, Kind.COMPARE, Kind.CHOOSE, Kind.LIST, Kind.MAP, Kind.FORMAT),
+    *(Kind.BINARY, Kind.COMPARE, Kind.CHOOSE, Kind.LIST, Kind.MAP, Kind.FORMAT, Kind.COLLECT),
 )
 
 
@@ -148,12 +148,14 @@ def declared_on(node: Node, output: str) -> list[str]:
     if output == THEN:
         return [node.name] if node.kind in (Kind.LET, Kind.NODE) else []
     if node.kind is Kind.FOR:
-        return [node.name]
+        return node.loop_names
     branches = (each for each in node.branches if each.key == output)
     return [field.name for field in (*node.fields, *(it for b in branches for it in b.fields))]
 
 
 def declared_by(node: Node) -> list[str]:
+    if node.kind is Kind.EACH:
+        return node.loop_names
     outputs = [THEN, *(branch.key for branch in node.branches)]
     return [name for output in outputs for name in declared_on(node, output)]
 
@@ -173,7 +175,30 @@ def locals_after(model: Model, signal: Output | None) -> dict[str, Source]:
 
 def locals_at(model: Model, node_id: int) -> dict[str, Source]:
     """The locals that a node's pins may read, by name."""
-    return locals_after(model, signal_into(model, statement_of(model, node_id)))
+    inner: dict[str, Source] = {}
+    at: Input | None = node_id, ""
+    while at:
+        if model[node_id := at[0]].kind is Kind.COLLECT and at[1] != EACH:
+            inner = {it.output: it for it in locals_of_list(model, node_id)} | inner
+        at = consumer(model, node_id)
+    return locals_after(model, signal_into(model, node_id)) | inner
+
+
+def loop_of(model: Model, node_id: int) -> int:
+    """The node that declares the locals of a `for`: for a COLLECT its EACH, else itself."""
+    return model.sources(node_id)[EACH].node if model[node_id].kind is Kind.COLLECT else node_id
+
+
+def locals_of_list(model: Model, collect: int) -> list[Source]:
+    each = loop_of(model, collect)
+    return [Source(each, name) for name in model[each].loop_names]
+
+
+def reads_an_outer_item(model: Model, node_id: int) -> bool:
+    """Whether an expression reads a local of a list's `for` that it does not itself hold."""
+    inside = set(subtree(model, node_id))
+    read = (source.node for _, source in local_reads(model, inside))
+    return any(model[each].kind is Kind.EACH and each not in inside for each in read)
 
 
 def locals_in(model: Model, root: int) -> dict[str, Source]:
@@ -190,6 +215,8 @@ def title(model: Model, node_id: int) -> str:
     node = model[node_id]
     if node.kind in (Kind.LET, Kind.FOR, Kind.EMIT, Kind.GOTO, *DECLARATIONS):
         return f"`{node.kind} {node.name}`"
+    if node.kind in (Kind.COLLECT, Kind.EACH):
+        return "`List from each`"
     if node.kind is Kind.COMPARE:
         return f"`{node.parts[0]}`"
     return "`Set`" if node.kind is Kind.ASSIGN else f"`{node.name or node.kind}`"

@@ -51,7 +51,7 @@ def disconnect(graph: EditableGraph, at: Input) -> None:
         is_last = at[1] in [pin.key for pin in node.arguments[-1:]] or draft.pin(at).label
         parameter = applied.parameters[index] if applied and index is not None else None
         is_optional = parameter is not None and parameter.default is not REQUIRED
-        if (is_optional and is_last) or (node.kind is Kind.EMIT and at[1] == "to"):
+        if (is_optional and is_last) or at[1] == pins.OPTIONAL_PINS.get(node.kind):
             draft.remove_pin(at)
             return
         draft.clear(at)
@@ -183,6 +183,7 @@ def share(
     in_chain = structure.signal_into(model, structure.statement_of(model, at[0]))
     # A name is as short as a `node` for it would be, and a `node` cannot be assigned.
     is_name = model[node_id].kind is Kind.NAME
+    as_copy = as_copy or structure.reads_an_outer_item(model, node_id)
     if slot is None or not in_chain or as_copy or is_name or is_place(graph, fed):
         return Source(draft.adopt(model, [node_id])[node_id])
     if structure.root_of(model, node_id) != structure.root_of(model, at[0]):

@@ -7,7 +7,7 @@ import math
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Constant, Operand
-from wireplay_graphs.ir.operations import INT_MIN
+from wireplay_graphs.ir.operations import INT_MAX, INT_MIN
 
 OVERFLOW = "the result is too large for an int"
 _BY_ZERO = Cause.DIVISION_BY_ZERO, "division by zero"
@@ -19,6 +19,9 @@ _FLOAT_OPERATIONS = {
     "//": "floor_divide_float",
     "%": "modulo_float",
 }
+BIT_OPERATORS = ("&", "|", "^", "<<", ">>")
+_OF_EACH_BIT = {"&": "bit_and", "|": "bit_or", "^": "bit_xor"}
+_LAST_BIT = Constant("int", 63)
 _ONE = Constant("int", 1)
 _FLOAT_ZERO = Constant("float", 0.0)
 _INFINITY = Constant("float", math.inf)
@@ -37,6 +40,10 @@ def of_ints(builder: Builder, symbol: str, left: Operand, right: Operand) -> Ope
         return builder.checked(symbol, left, right)
     if symbol == "**":
         return _int_power(builder, left, right)
+    if symbol in _OF_EACH_BIT:
+        return builder.apply(_OF_EACH_BIT[symbol], left, right)
+    if symbol in BIT_OPERATORS:
+        return _shifted(builder, symbol, left, right)
     builder.fail_if(builder.apply("==_int", right, ZERO), *_BY_ZERO)
     if symbol == "%":
         return builder.apply("modulo_int", left, right)
@@ -44,6 +51,20 @@ def of_ints(builder: Builder, symbol: str, left: Operand, right: Operand) -> Ope
     of_lowest = builder.apply("==_int", left, Constant("int", INT_MIN))
     builder.fail_if(builder.apply("and", by_minus_one, of_lowest), Cause.OVERFLOW, OVERFLOW)
     return builder.apply("floor_divide_int", left, right)
+
+
+def _shifted(builder: Builder, symbol: str, bits: Operand, count: Operand) -> Operand:
+    apply = builder.apply
+    is_negative, is_far = apply("<_int", count, ZERO), apply(">_int", count, _LAST_BIT)
+    builder.fail_if(is_negative, Cause.BAD_VALUE, "an int cannot be shifted by a negative count")
+    count = apply("select_int", apply("or", is_negative, is_far), _LAST_BIT, count)
+    if symbol == ">>":
+        return apply("shift_right", bits, count)
+    low, high = (apply("shift_right", Constant("int", it), count) for it in (INT_MIN, INT_MAX))
+    low = apply("select_int", is_far, ZERO, low)
+    overflows = apply("or", apply("<_int", bits, low), apply(">_int", bits, high))
+    builder.fail_if(overflows, Cause.OVERFLOW, OVERFLOW)
+    return apply("shift_left", apply("select_int", overflows, ZERO, bits), count)
 
 
 def fail_if_infinite(builder: Builder, result: Operand) -> None:

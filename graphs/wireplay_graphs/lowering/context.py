@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ class ActionMemo:
     block: code.Block
     position: int
     nesting: int
+    loops: int = 0  # the `for`s of lists around what is being lowered
     certain: dict[int, Value] = field(default_factory=dict)
     possible: dict[int, tuple[Register, list[Register]]] = field(default_factory=dict)
 
@@ -43,7 +45,7 @@ class Context:
         self.unit: Unit = root.unit
         self.builder = Builder(function)
         function.parameters += code.FIXED
-        self.locals: dict[Source, Value | Target] = {}
+        self.locals: MutableMapping[Source, Value | Target] = {}
         self.forks: list[SharedLocals] = []
         self.memo = ActionMemo(function.body, 0, 0)
         self.spends = False

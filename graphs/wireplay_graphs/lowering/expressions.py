@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable
 
 from wireplay_graphs import types
@@ -19,11 +20,11 @@ from wireplay_graphs.checking.unit import (
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.builder import is_harmless
 from wireplay_graphs.ir.code import Register
-from wireplay_graphs.ir.values import Value, constant, lanes_of, load
-from wireplay_graphs.lowering import calls, converting, interpolation, storage, targets
+from wireplay_graphs.ir.values import Value, constant, lanes_of, load, when
+from wireplay_graphs.lowering import calls, converting, interpolation, loops, storage, targets
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.machine import operators
-from wireplay_graphs.model import OF, VALUE, Kind, Source
+from wireplay_graphs.model import EACH, OF, VALUE, Kind, Source
 from wireplay_graphs.registry import Declaration, Target
 
 _LONGEST_SPECULATION = 32
@@ -53,7 +54,7 @@ def _could_change_a_const(unit: Unit, given: Input) -> bool:
     kind, meaning = unit.model[given.node].kind, unit.meanings.get(given.node)
     if kind in (Kind.INDEX, Kind.COMPARE, Kind.FORMAT) or isinstance(meaning, FieldUse):
         return False
-    if kind is Kind.FOR:
+    if kind in (Kind.FOR, Kind.EACH):
         gives = unit.locals[Source(given.node, unit.model[given.node].name)]
     elif isinstance(meaning, Applied) and not meaning.is_action:
         if given is meaning.arguments[0] and calls.gives_from_const(unit, meaning):
@@ -93,12 +94,14 @@ def _shared_node(context: Context, node_id: int) -> Value:
     if builder.nesting == memo.nesting and node_id not in memo.possible:
         value = lower_input(context, given)
     else:  # on a lazy pin, so only the run knows whether it has been evaluated
-        is_first = node_id not in memo.possible
-        if is_first:
+        is_first = node_id not in memo.possible and not memo.loops
+        if node_id not in memo.possible:
             done = Register("bool", "done", mutable=True)
             kept = [Register(lane.kind, "kept", mutable=True) for lane in given.wanted.lanes]
             memo.possible[node_id] = done, kept
-            memo.block.insert(memo.position, code.Set(done, "copy_bool", (code.FALSE,)))
+            memo.block[memo.position : memo.position] = [
+                code.Set(it, f"copy_{it.kind}", (code.zero(it.kind),)) for it in (done, *kept)
+            ]
         done, kept = memo.possible[node_id]
         if is_first:
             value = _keep(context, given, done, kept)
@@ -215,6 +218,8 @@ def _values(context: Context, node_id: int) -> list[Value]:
 
 def _unary(context: Context, node_id: int) -> Value:
     symbol, (operand,) = context.unit.model[node_id].name, _values(context, node_id)
+    if symbol == "~":
+        return operand.apply("bit_xor", -1)
     return ~operand if symbol == "not" else -operand if symbol == "-" else operand
 
 
@@ -291,6 +296,27 @@ def _list(context: Context, node_id: int) -> Value:
     return operators.new_list(context.builder, kind, _values(context, node_id))
 
 
+def _collect(context: Context, node_id: int) -> Value:
+    inputs, memo = context.unit.inputs[node_id], context.memo
+    items = operators.new_list(context.builder, context.unit.node_types[node_id])
+
+    def turn() -> Value:
+        condition = inputs.get("condition")
+        with when(lower_input(context, condition) if condition else items.like(True)):
+            operators.append_if_room(items, lower_input(context, inputs["value"]))
+        return items
+
+    # A default of another file is lowered in its caller, whose nodes may have the same numbers.
+    outer = context.locals
+    context.locals = ChainMap({}, outer)
+    with loops.turns(context, inputs[EACH].expression or 0):
+        memo.loops += 1
+        _branch_of(context, turn)
+        memo.loops -= 1
+    context.locals = outer
+    return items
+
+
 def _map(context: Context, node_id: int) -> Value:
     builder, values = context.builder, _values(context, node_id)
     if (names := context.unit.named_maps.get(node_id)) is not None:
@@ -326,6 +352,7 @@ _RULES: dict[Kind, Callable[[Context, int], Value]] = {
     Kind.LIST: _list,
     Kind.MAP: _map,
     Kind.FORMAT: _format,
+    Kind.COLLECT: _collect,
     **dict.fromkeys((Kind.NAME, Kind.MEMBER, Kind.CALL, Kind.START), _named),
 }
 KINDS = tuple(_RULES)

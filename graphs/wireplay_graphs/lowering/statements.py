@@ -10,15 +10,12 @@ from wireplay_graphs.checking.traits import block_waits
 from wireplay_graphs.checking.unit import Applied, Event, Switch
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import code
-from wireplay_graphs.ir.code import Effects
-from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, counting, lanes_of, when
-from wireplay_graphs.lowering import calls, converting, events, expressions, runs
+from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, lanes_of, when
+from wireplay_graphs.lowering import calls, converting, events, expressions, loops, runs
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.machine import operators
-from wireplay_graphs.model import BODY, ELSE, Kind, Source
-from wireplay_graphs.registry import Declaration
+from wireplay_graphs.model import BODY, ELSE, Kind
 
-RANGE = "list/range"
 _DEEPEST_NESTED_CHAIN = 30
 
 Case = tuple[Callable[[], Value], str]
@@ -119,55 +116,8 @@ def _while(context: Context, node_id: int) -> None:
 
 
 def _for(context: Context, node_id: int) -> None:
-    builder, given = context.builder, context.unit.inputs[node_id]["items"]
-    name = context.unit.model[node_id].name
-    meaning = context.unit.meanings.get(given.expression or 0)
-    counts = (
-        isinstance(meaning, Applied)
-        and isinstance(meaning.target, Declaration)
-        and meaning.target.path == RANGE
-        and not any(meaning.arguments[2:])
-    )
-    if counts:
-        assert isinstance(meaning, Applied) and given.expression is not None
-        bounds = calls.arguments_of(context, given.expression, meaning)[:2]
-        first, end = bounds if len(bounds) == 2 else (constant(builder, 0), bounds[0])
-        with counting(first, end, may_be_long=True) as item:
-            context.spend()
-            context.declare(node_id, name, item)
-            context.block(node_id, BODY)
-    else:
-        _for_each(context, node_id, context.value(given))
-
-
-def _for_each(context: Context, node_id: int, holder: Value) -> None:
-    builder, name = context.builder, context.unit.model[node_id].name
-    kind, block = context.unit.locals[Source(node_id, name)], builder.block
-    items = holder if holder.type == types.STRING else operators.items_now(holder, kind)
-    copying = block[-1] if isinstance(holder.type, types.ListOf) else None
-    with counting(constant(builder, 0), operators.length(items), may_be_long=True) as index:
-        context.spend()
-        context.declare(node_id, name, operators.get_item(items, index, kind))
+    with loops.turns(context, node_id):
         context.block(node_id, BODY)
-    if isinstance(copying, code.HostCall) and not _may_change(context, block[-1:], holder.type):
-        at = next(at for at in reversed(range(len(block))) if block[at] is copying)
-        block[at] = code.Set(copying.targets[0], "copy_object", holder.lanes)
-
-
-def _may_change(context: Context, block: code.Block, kind: types.Type) -> bool:
-    """Whether running it could change a list of that type."""
-    for statement in code.walk(block):
-        if isinstance(statement, code.Invoke | code.Wait):
-            return True
-        if isinstance(statement, code.Call) and statement.function not in context.lowering.pure:
-            return True
-        if isinstance(statement, code.HostCall):
-            effects, parameters = statement.function.effects, statement.function.parameters
-            if effects is Effects.ANY or (
-                effects is Effects.CHANGES_ITEMS and parameters[0] == kind
-            ):
-                return True
-    return False
 
 
 def _jump(context: Context, node_id: int) -> None:

@@ -66,6 +66,10 @@ def append(items: Value, item: Value) -> None:
     _change(list.append, fast_lists.append, items, item)
 
 
+def append_if_room(items: Value, item: Value) -> None:
+    _change(sequences.append, fast_lists.append, items, item)
+
+
 def extend(items: Value, more: Value) -> None:
     _change(sequences.extend, fast_lists.extend, items, more)
 
@@ -79,6 +83,10 @@ def items_now(holder: Value, item: Type) -> Value:
     """A new list of a list's items, or of a map's keys."""
     native = _by_holder(holder, None, fast_lists.copy, fast_maps.keys)
     return ask_host(list, ListOf(item), holder, native=native)
+
+
+def values_now(entries: Value, item: Type) -> Value:
+    return ask_host(sequences.values_of, ListOf(item), entries, native=fast_maps.values)
 
 
 def deep_copy(value: Value) -> Value:

@@ -243,7 +243,7 @@ def summary(model: Model, node_id: int) -> str:
         case Kind.WHILE:
             return f"while {pin('condition')}"
         case Kind.FOR:
-            return f"for {node.name} in {pin('items')}"
+            return f"for {', '.join(node.loop_names)} in {pin('items')}"
         case Kind.RETURN:
             return f"return {_arguments(model, node_id, node)}".rstrip()
         case Kind.EMIT:

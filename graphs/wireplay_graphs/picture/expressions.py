@@ -6,18 +6,20 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, VariableUse
-from wireplay_graphs.model import OF, VALUE, Comments, Kind, Node, Pin, Source
+from wireplay_graphs.model import EACH, OF, VALUE, Comments, Kind, Node, Pin, Source
 from wireplay_graphs.picture.formulas import OPERATORS, TARGET, Formula, Reading
 from wireplay_graphs.picture.parts import Box, Port, Role
 from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter
 from wireplay_graphs.text.printer import print_expression
 from wireplay_graphs.text.strings import literal_of, spelled_parts
-from wireplay_graphs.types import UNKNOWN, Record, Type
+from wireplay_graphs.types import BOOL, UNKNOWN, Record, Type
 
 _TITLES = {Kind.CHOOSE: "Choose", Kind.LIST: "List", Kind.MAP: "Map", Kind.LITERAL: "Value"}
 _SIGNS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "//": "floor divide"}
 _SIGNS |= {"%": "remainder", "**": "power", "==": "equal", "!=": "not equal"}
+_SIGNS |= {"&": "bit and", "|": "bit or", "^": "bit xor", "~": "bit not"}
+_SIGNS |= {"<<": "shift left", ">>": "shift right"}
 _DOCS = {
     Kind.CHOOSE: "One of two values, by a condition. Only the chosen one is evaluated.",
     Kind.LIST: "A new list of these items.",
@@ -127,9 +129,11 @@ class Expressions(Reading):
             box = self._text(self.key(node.name or "item"), node_id)
         elif node.kind is Kind.CALL or node.kind is Kind.START:
             box = self.call(self.key(node.name), node_id)
+        elif node.kind is Kind.COLLECT:
+            box = self._collect(self.key(node.kind), node_id, node)
         else:
             box = self._collection(self.key(node.kind), node_id, node)
-        box.outputs.append(Port(Source(node_id), "", self.type_of(node_id)))
+        box.outputs.insert(0, Port(Source(node_id), "", self.type_of(node_id)))
         return box
 
     def _text(self, key: str, node_id: int) -> Box:
@@ -171,6 +175,20 @@ class Expressions(Reading):
         for number, pin in enumerate(node.pins):
             label = ("key", "value")[number % 2] if node.kind is Kind.MAP else pin.key
             self.add_input(box, node_id, pin, label)
+        return box
+
+    def _collect(self, key: str, node_id: int, node: Node) -> Box:
+        box = self.box(key, node_id, Role.PURE, "List from each")
+        box.doc = "A new list, with a value for each item for which the condition holds."
+        each = self.unit.model.sources(node_id)[EACH].node
+        self.absorb(box, (each,))
+        self.add_input(box, each, self.nodes[each].pins[0], "items")
+        if condition := node.pin("condition"):
+            self.add_input(box, node_id, condition, "if")
+        else:
+            box.inputs.append(Port((node_id, "condition"), "if", BOOL, "true", is_default=True))
+        self.add_input(box, node_id, node.pin("value") or Pin("value"), "value")
+        box.outputs += [self.local_output(each, name) for name in self.nodes[each].loop_names]
         return box
 
     def doc_of(self, node_id: int) -> str:

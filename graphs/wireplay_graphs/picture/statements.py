@@ -196,7 +196,7 @@ class Chains:
             parts.absorb(box, (node_id,))
             if parts.nodes[value].kind not in OPERATORS:  # a formula is expanded by its own id
                 box.node = node_id
-        box.outputs = [parts.local_output(node_id, node.name)]
+        box.outputs[:1] = [parts.local_output(node_id, node.name)]
         return box
 
     def _assign(self, key: str, node_id: int, node: Node, action: int | None) -> Box:
@@ -252,7 +252,7 @@ class Chains:
             return
         for branch in node.branches:
             port, steps = Port((node_id, branch.key), _label(node, branch)), list[Step]()
-            names = [node.name] if node.kind is Kind.FOR else [each.name for each in branch.fields]
+            names = node.loop_names or [each.name for each in branch.fields]
             outputs += [port, *(parts.local_output(node_id, name) for name in names)]
             step.box.comments += comment_lines(branch.comments)
             step.branches.append((port, steps))

@@ -20,17 +20,12 @@ _GRAPH_WORDS = RESERVED | _DECLARATIONS | {"start", "to", "as"}
 _SCENE_WORDS = {"scene", "object", "from", *CONSTANTS}
 _MERGE_MARKER = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _CURLY_QUOTES = "\u201c\u201d\u201e\u201f\u2018\u2019\u201a\u00ab\u00bb"
-_NO_BITS = "there are no bitwise operators"
 # The longest that matches counts.
 _FOREIGN_SIGNS = {
     "&&": "write `and` instead of `&&`",
     "||": "write `or` instead of `||`",
-    "&": f"{_NO_BITS}; for `n & 1` write `n % 2`, and for bools `and`",
-    "|": f"{_NO_BITS}; add flags with `+` or keep them in a list, and for bools write `or`",
-    "~": f"{_NO_BITS}; for `~n` write `-n - 1`, and for a bool `not`",
     "~=": "write `!=` instead of `~=`",
     "!": "write `not` instead of `!`",
-    "^": "write `**` for a power instead of `^`; there is no bitwise xor, and for bools it is `!=`",
     "?.": "there is no `?.`; test the value with `!= none` first",
     "??": "write `a if a != none else b` instead of `a ?? b`",
     "?": "write `a if condition else b` instead of `condition ? a : b`",
@@ -154,8 +149,8 @@ def _bad_character(failure: Failure) -> Mistake | None:
             f"{_quoted(token)} is not a number; write one as `12`, `1.5`, `1e-3`, `1_000` or "
             "`0xff`, with no suffix (a name cannot start with a digit)"
         )
-    elif letter in _FOREIGN_SIGNS:
-        message = _FOREIGN_SIGNS.get(failure.rest[:2], _FOREIGN_SIGNS[letter])
+    elif advice := _FOREIGN_SIGNS.get(failure.rest[:2]) or _FOREIGN_SIGNS.get(letter):
+        message = advice
     elif letter in "\u00a0\u202f\u2007":
         message = f"this is a non-breaking space ({name}); replace it with an ordinary space"
     elif letter.isspace() or not letter.isprintable():
@@ -214,8 +209,6 @@ def _foreign_habit(failure: Failure) -> str | None:
     if re.search(r"(\+\+|--)\s*$", failure.before):
         return "there is no `++` or `--`; write `+= 1` or `-= 1`"
     pair = failure.before[-1:] + token.text[:1]
-    if pair in ("<<", ">>"):
-        return f"{_NO_BITS}; for `n {pair} 3` write `n {'*' if pair == '<<' else '//'} 2 ** 3`"
     if pair == "<>":
         return "write `!=` instead of `<>`"
     if token.kind == "=" and failure.before.endswith(("==", "!=")):
@@ -241,8 +234,14 @@ def _missing_form(failure: Failure) -> str | None:
     statement = re.split(r"[{;]", failure.before[-200:])[-1].strip()
     if kind == ":" and failure.brackets and re.search(r"[\w)\]]\[[^\[\]]*$", statement):
         return "there are no slices in `[ ]`; write `slice(items, start, end)`"
-    if kind == "," and re.fullmatch(r"for\s+\w+", statement):
-        return "`for` takes one name; walk `range(length(items))`, or a map's keys, and index"
+    if (kind == "," and re.search(r"\bfor\s+\w+\s*,\s*\w+$", statement)) or (
+        kind == "(" and statement == "for"
+    ):
+        return "`for` takes one or two names and no brackets, as in `for i, item in items`"
+    if kind == "for" and failure.brackets and "+" in failure.expected:
+        if failure.brackets[-1].kind != "[":
+            return "only a list can be built with `for`, as in `[x * 2 for x in items]`"
+        return "a list takes one value and one `for`; for more, `append` in a loop"
     if kind == "," and re.fullmatch(r"let\s+\w+", statement):
         return "`let` takes one name; read several outputs through it, as in `result.first`"
     if kind in ("SEP", "}") and re.fullmatch(r"let\s+\w+(\s*:[^=]*[\w\]])?", statement):

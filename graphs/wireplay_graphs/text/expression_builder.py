@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from wireplay_graphs.model import OF, Comments, Kind, Model, Node, Pin, Source
+from wireplay_graphs.model import EACH, OF, Comments, Kind, Model, Node, Pin, Source
+from wireplay_graphs.problems import Code
 from wireplay_graphs.text.precedence import needs_brackets
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import escape, read_literal, unescape
@@ -102,12 +103,27 @@ class ExpressionBuilder:
                 yield self._entries(node_id, parts[-1])
             case "list" | "map":
                 yield self._entries(node_id, syntax)
+            case "collect":
+                yield self._collect(node_id, syntax)
             case _:
                 assert isinstance(syntax, Template)
                 # A hole's tokens are numbered afresh, so they must not claim the file's comments.
                 inner = ExpressionBuilder(self._model, Trivia(), self._scopes)
                 for number, hole in enumerate(syntax.holes):
                     yield inner._feed(node_id, Pin(str(number)), hole, False)
+
+    def _collect(self, node_id: int, syntax: Syntax) -> Steps:
+        node, (_, value, keyword, names, _, items, *rest) = self._model[node_id], syntax.children
+        node.on_many_lines = any(it.first.starts_line for it in (value, keyword, *rest[:-1]))
+        each = self._scopes.add(loop := loop_node(Kind.EACH, names))
+        self._model.wire(Source(each), node_id, EACH)
+        with self._scopes.inside(each, loop.loop_names):
+            yield self._feed(node_id, Pin("value"), value, True)
+        yield self._feed(each, Pin("items"), items, True)
+        if len(rest) > 1:
+            with self._scopes.inside(each, loop.loop_names):
+                yield self._feed(node_id, Pin("condition"), rest[1], True)
+        node.pins = [Pin(EACH, place=keyword.place), *reversed(node.pins)]
 
     def _operation(
         self, node_id: int, keys: list[str], parts: list[Syntax], may_break: bool
@@ -141,6 +157,15 @@ class ExpressionBuilder:
                 yield self._feed(node_id, Pin(str(2 * number + 1)), entry.children[2], False)
             else:
                 yield self._feed(node_id, pin, entry, True)
+
+
+def loop_node(kind: Kind, names: Syntax) -> Node:
+    """The FOR or EACH that declares `item`, or `i, item`."""
+    *first, last = names.children
+    alias = first[0].text if first else ""
+    if alias == last.text:
+        raise Mistake(last.place, f"`{alias}` is named twice; rename one", Code.DUPLICATE)
+    return Node(kind, last.text, alias=alias, place=names.place)
 
 
 def is_tuple(syntax: Syntax) -> bool:
@@ -191,7 +216,7 @@ def _node_for(syntax: Syntax) -> Node:
                 raise Mistake(parts[1].place, "`start` needs a call, as in `start blink()`")
             name = parts[1].children[-2]
             return Node(Kind.START, name.text, place=name.place)
-        case "list" | "map":
+        case "list" | "map" | "collect":
             return Node(Kind(syntax.kind), place=syntax.place)
     assert isinstance(syntax, Template)
     node = Node(Kind.FORMAT, formats=tuple(syntax.formats), place=syntax.place)

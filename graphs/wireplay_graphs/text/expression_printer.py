@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from wireplay_graphs.model import OF, VALUE, Comments, Kind, Model, Node, Pin, Source
+from wireplay_graphs.model import EACH, OF, VALUE, Comments, Kind, Model, Node, Pin, Source
 from wireplay_graphs.text.naming import Naming
 from wireplay_graphs.text.precedence import needs_brackets
-from wireplay_graphs.text.strings import escape, spelled_parts
+from wireplay_graphs.text.strings import spelled_parts
 from wireplay_graphs.text.syntax import Steps, run
 from wireplay_graphs.text.writer import Writer
 
@@ -104,6 +104,11 @@ class ExpressionPrinter:
                 yield self.entries(node_id, ("{", "}"))
             case Kind.FORMAT:
                 self._template(node_id)
+            case Kind.COLLECT:
+                yield self._collect(node_id)
+            case Kind.EACH:
+                write(self._naming.loop_heading(node_id))
+                yield self.pin(node_id, "items", wrap)
             case _:
                 raise ValueError(f"a {node.kind} node is not an expression")
 
@@ -152,6 +157,29 @@ class ExpressionPrinter:
             elif pin.comments:
                 writer.hoist([pin.comments.beside])
 
+    def _collect(self, node_id: int) -> Steps:
+        node, writer = self._model[node_id], self._writer
+        each, indent = self._model.sources(node_id)[EACH].node, writer.indent
+        names, hangs = self._model[each].loop_names, node.on_many_lines and not writer.is_flat
+        wrap = None if writer.is_flat else indent + 1 + hangs
+
+        def begin(gap: str, words: str = "", depth: int = 1) -> None:
+            if hangs:
+                writer.new_line(indent + depth)
+            writer.write(words if hangs else gap + words)
+
+        writer.write("[")
+        begin("")
+        with self._naming.inside(each, names):
+            yield self.pin(node_id, "value", wrap)
+        begin(" ")
+        yield self.node(each, wrap)
+        if node.pin("condition"):
+            begin(" ", "if ")
+            with self._naming.inside(each, names):
+                yield self.pin(node_id, "condition", wrap)
+        begin("", "]", 0)
+
     def _template(self, node_id: int) -> None:
         node, sources = self._model[node_id], self._model.sources(node_id)
         first, *pieces = spelled_parts(node)
@@ -162,7 +190,7 @@ class ExpressionPrinter:
             inner._hoist(pin.comments)
             run(inner.value(node_id, pin, sources.get(pin.key), None))
             self._writer.hoist(flat.left_out)
-            hole = escape(flat.text(), braces=False)
+            hole = flat.text()
             spec = node.formats[number] if number < len(node.formats) else ""
             text += ["{ " if hole[0] == "{" else "{", hole, f":{spec}}}" if spec else "}", piece]
         self._writer.write(f'"{"".join(text)}"')

@@ -6,7 +6,7 @@ the same name is in sight. As text, that would mean something else, so the local
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from wireplay_graphs.model import Model, Source
@@ -41,6 +41,18 @@ class Naming:
             if (visible := self._visible[local.output]) and visible[-1] == local:
                 visible.pop()
 
+    @contextmanager
+    def inside(self, node_id: int, names: Iterable[str]) -> Iterator[None]:
+        """A part of an expression that has locals of its own."""
+        with self.block(is_loose=False):
+            for name in names:
+                self.declare(node_id, name)
+            yield
+
+    def loop_heading(self, node_id: int) -> str:
+        names = (self.shown(node_id, name) for name in self._model[node_id].loop_names)
+        return f"for {', '.join(names)} in "
+
     def declare(self, node_id: int, name: str) -> None:
         local = Source(node_id, name)
         self._visible.setdefault(name, []).append(local)
@@ -74,7 +86,7 @@ class Naming:
         if not self._taken:
             for node in map(self._model.__getitem__, self._model.dag):
                 fields = node.fields + [each for branch in node.branches for each in branch.fields]
-                self._taken.update([node.name], (field.name for field in fields))
+                self._taken.update([node.name, node.alias], (field.name for field in fields))
         while local not in self.renamed:
             suffix = self._last_suffix[local.output] = self._last_suffix.get(local.output, 1) + 1
             if (name := f"{local.output}_{suffix}") not in self._taken:

@@ -18,7 +18,7 @@ from wireplay_graphs.model import (
 )
 from wireplay_graphs.problems import Code
 from wireplay_graphs.text.diagnosis import keyword_advice
-from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple
+from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple, loop_node
 from wireplay_graphs.text.reader import Reader, read
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import read_literal
@@ -107,7 +107,7 @@ class _Builder:
                 self._block(node_id, Branch(BODY, place=parts[2].place), parts[2])
             case "for":
                 feed(node_id, "items", parts[3])
-                self._block(node_id, Branch(BODY, place=parts[4].place), parts[4], [node.name])
+                self._block(node_id, Branch(BODY, place=parts[4].place), parts[4], node.loop_names)
             case "loose":
                 self._block(node_id, Branch(BODY, place=parts[1].place), parts[1])
             case "return" if len(parts) == 2 and is_tuple(parts[1]):
@@ -258,6 +258,8 @@ def _heading(tree: Syntax) -> Node:
     parts = tree.children
     if tree.kind == "assign":
         return Node(Kind.ASSIGN, parts[1].text, place=parts[1].place)
+    if tree.kind == "for":
+        return loop_node(Kind.FOR, parts[1])
     if tree.kind in ("if", "while", "return", "use", "jump", "fork", "loose"):
         return Node(Kind(tree.first.kind), place=tree.place)
     modifier = parts[0].kind if parts[0].kind in _MODIFIERS else ""

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from wireplay_graphs.model import OF, Kind, Literal, Node
 
-_CHOOSE, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _PRIMARY = range(10)
+_CHOOSE, _OR, _AND, _NOT, _COMPARE, _BIT_OR, _BIT_XOR, _BIT_AND = range(8)
+_SHIFT, _SUM, _PRODUCT, _SIGN, _POWER, _PRIMARY = range(8, 14)
 _OF_KIND = {Kind.CHOOSE: _CHOOSE, Kind.COMPARE: _COMPARE, Kind.START: _SIGN}
 _OF_OPERATOR = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "**": _POWER}
+_OF_OPERATOR |= {"|": _BIT_OR, "^": _BIT_XOR, "&": _BIT_AND, "<<": _SHIFT, ">>": _SHIFT}
 
 
 def needs_brackets(parent: Node, key: str, operand: Node | Literal | None) -> bool:
@@ -39,9 +41,11 @@ def _needed(parent: Node, key: str) -> int:
         case Kind.UNARY:
             return _binding(parent)
         case Kind.COMPARE:
-            return _SUM
+            return _BIT_OR
         case Kind.CHOOSE:
             return _CHOOSE if key == "no" else _OR
+        case Kind.COLLECT | Kind.EACH if key != "value":
+            return _OR
         case Kind.MEMBER | Kind.INDEX | Kind.CALL | Kind.START if key == OF:
             return _PRIMARY
     return _CHOOSE

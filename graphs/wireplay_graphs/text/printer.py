@@ -119,9 +119,9 @@ class _Printer:
                 self._pin(node_id, "condition")
                 self._body(node_id, indent)
             case Kind.FOR:
-                write(f"for {self._naming.shown(node_id, node.name)} in ")
+                write(self._naming.loop_heading(node_id))
                 self._pin(node_id, "items")
-                self._body(node_id, indent, [node.name])
+                self._body(node_id, indent, node.loop_names)
             case Kind.LOOSE:
                 write("loose")
                 self._body(node_id, indent)

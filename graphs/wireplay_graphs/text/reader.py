@@ -12,12 +12,10 @@ from wireplay_graphs.text.files import normalise
 from wireplay_graphs.text.scanner import Scanner, without_strings_and_comments
 from wireplay_graphs.text.syntax import Mistake, Syntax, Template, Token, Tree, collector_paused
 from wireplay_graphs.text.tables import END, PASS, SPLICE, tables
+from wireplay_graphs.text.templates import end_of_hole
 from wireplay_graphs.text.trivia import Trivia
 
 _PLAIN_PIECE = re.compile(r"(?:[^{]++|\{\{)*+")
-# A string that stands in a hole has been escaped once more than usual.
-_INNER_STRING = r'\\"(?:[^\\]|\\\\\\["\\]|\\\\[^\\]|\\[^\\"])*+\\"'
-_IN_HOLE = re.compile(_INNER_STRING + r"|[()\[\]{}:#;]")
 _FORMAT = re.compile(r"(?::([^{}\\]*+))?\}")
 _BRACE_ADVICE = "write `{{` for a plain brace"
 _Built = TypeVar("_Built")
@@ -93,10 +91,7 @@ class Reader:
                 break
             start = piece.end() + 1
             brace = Place(token.line, token.column + start)
-            end = _end_of_hole(raw, start, brace)
-            if not raw[start:end].strip():
-                raise Mistake(brace, f"put a value between the braces, or {_BRACE_ADVICE}")
-            inside = raw[start:end].replace("\\\\", "\0").replace('\\"', '"').replace("\0", "\\")
+            inside, end = _hole_at(raw, start, brace)
             origin = Place(brace.line, brace.column + 1)
             hole = self._parse(inside, "hole", Trivia(), origin, depth)
             ending = _FORMAT.match(raw, end)
@@ -166,19 +161,17 @@ def _can_take(states: list[int], kind: str) -> bool:
     return action is not None
 
 
-def _end_of_hole(raw: str, start: int, brace: Place) -> int:
-    depth = 0
-    for found in _IN_HOLE.finditer(raw, start):
-        sign = found[0]
-        if sign in "#;":
-            raise Mistake(
-                brace, f"`{sign}` cannot stand between a string's braces; {_BRACE_ADVICE}"
-            )
-        if sign in ":}" and depth <= 0:
-            return found.start()
-        depth += (sign in "([{") - (sign in ")]}")
-    raise Mistake(
-        brace,
-        "this `{` in a string is never closed; a value between braces cannot hold quotes "
-        f"(name it with `let` first), or {_BRACE_ADVICE}",
-    )
+def _hole_at(raw: str, start: int, brace: Place) -> tuple[str, int]:
+    """The text of a value between braces, and where it ends."""
+    end, has_quotes = end_of_hole(raw, start)
+    if end is None:
+        raise Mistake(brace, f"this `{{` in a string is never closed; close it, or {_BRACE_ADVICE}")
+    if raw[end] in "#;":
+        message = f"`{raw[end]}` cannot stand between a string's braces; {_BRACE_ADVICE}"
+        raise Mistake(brace, message)
+    inside = raw[start:end]
+    if not inside.strip():
+        raise Mistake(brace, f"put a value between the braces, or {_BRACE_ADVICE}")
+    if not has_quotes:
+        inside = inside.replace("\\\\", "\0").replace('\\"', '"').replace("\0", "\\")
+    return inside, end

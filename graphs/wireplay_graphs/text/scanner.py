@@ -16,6 +16,7 @@ from wireplay_graphs.text.syntax import (
     Token,
 )
 from wireplay_graphs.text.tables import END
+from wireplay_graphs.text.templates import end_of_string
 from wireplay_graphs.text.trivia import Trivia
 
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
@@ -29,7 +30,8 @@ _NUMBER = (
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 TOKEN = re.compile(
     rf"[ \t]*+(?:(?P<word>{_WORD})|(?P<NUMBER>(?>{_NUMBER})(?![A-Za-z0-9_]))"
-    r"|(?P<sign>(?:\*\*|//|[+*/%<>=!])=|-[=>]|\*\*|//|[-+*/%<>=:,;()\[\]{}]|\.(?![0-9]))"
+    r"|(?P<sign>(?:\*\*|//|<<|>>|[+*/%<>=!&|^])=|-[=>]|\*\*|//|<<|>>|&(?!&)|\|(?!\|)|~(?!=)"
+    r"|[-+*/%<>=:,;^()\[\]{}]|\.(?![0-9]))"
     rf"|(?P<newline>\n)|(?P<STRING>{_STRING})|(?P<comment>#.*)"
     r"|(?P<BAD>\.?[0-9][\w.]*|.)|(?P<end>\Z))"
 )
@@ -88,6 +90,9 @@ class Scanner:
                 separator = None
             if kind == "sign":
                 kind = text
+            elif kind == "STRING" and "{" in text and "TEMPLATE" in acceptable():
+                position = end_of_string(source, found.start(kind)) or position
+                text = source[found.start(kind) : position]
             elif kind == "word":
                 kind = self._meaning(text, position, previous, acceptable())
                 if not text.isascii():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -46,6 +46,14 @@ class Scopes:
         self._in_loose = was_loose
         while len(self._declared) > count:
             self._visible[self._declared.pop()].pop()
+
+    @contextmanager
+    def inside(self, node_id: int, names: Iterable[str]) -> Iterator[None]:
+        """A part of an expression that has locals of its own."""
+        with self.block(is_loose=False):
+            for name in names:
+                self.declare(name, node_id)
+            yield
 
     def declare(self, name: str, node_id: int) -> None:
         self._visible.setdefault(name, []).append(node_id)

@@ -11,6 +11,7 @@ from wireplay_graphs.ir.hosting import (
 )
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.machine import fast_lists as fast
+from wireplay_graphs.machine import operators
 from wireplay_graphs.registry import CallSite, Effect
 from wireplay_graphs.sequences import has_nan, no_such_item, require_room, require_room_in
 from wireplay_nodes.binding.declaring import built_in
@@ -144,6 +145,20 @@ def sorted_list(site: CallSite, items: list[T], by: list[float] | None = None) -
     kind, pins = site.result_type, cast(tuple[Value, Value], (items, by))
     call = ask_host(_sorted, kind, known(site.builder, kind), *pins, native=fast.sorted_list)
     return cast(list[T], call)
+
+
+@inline("list/any")
+def any_true(tests: list[bool]) -> bool:
+    """Whether at least one is true."""
+    values = cast(Value, tests)
+    return cast(bool, operators.contains(values, values.like(True)))
+
+
+@inline("list/all")
+def all_true(tests: list[bool]) -> bool:
+    """Whether none is false."""
+    values = cast(Value, tests)
+    return cast(bool, ~operators.contains(values, values.like(False)))
 
 
 @built_in("list/sum", native=fast.sum_of)

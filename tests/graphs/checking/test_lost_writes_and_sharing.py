@@ -31,7 +31,8 @@ def assert_warns(text, words, code):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("for m in mobs { ¶m.hp -= 1 }", "walk `range(length(mobs))` and assign `mobs[i].hp`"),
+        ("for m in mobs { ¶m.hp -= 1 }", "`for i, m in mobs` and assign `mobs[i].hp`"),
+        ("for name, m in by_name { ¶m.hp -= 1 }", "assign `by_name[name].hp`"),
         ("for m in mobs { if m.hp > 0 { ¶m.hp = m.hp - 1 } }", "a copy of the item"),
         ("for m in mobs { ¶m.hp -= 1; if m.hp <= 0 { log(1) } }", "a copy of the item"),
         ("for m in mobs { log(m); ¶m.at.x += 1 }", "`mobs[i].at.x`"),

@@ -17,7 +17,7 @@ from wireplay.editor.graph.space import Hit
 from wireplay.editor.graph.values import ValueEditor
 from wireplay.editor.state.search import Search
 from wireplay_graphs.checking.unit import Switch
-from wireplay_graphs.editing import declarations, pins, promoting, snippets, structure
+from wireplay_graphs.editing import declarations, loops, pins, promoting, snippets, structure
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import ELSE, THEN, VALUE, Kind
 from wireplay_graphs.picture.formulas import OPERATORS, TARGET
@@ -27,7 +27,7 @@ from wireplay_graphs.problems import Problem
 
 _GROWING = (Kind.LIST, Kind.MAP, Kind.COMPARE, Kind.FORMAT, Kind.RETURN)
 _TARGETED = (Kind.CALL, Kind.START, Kind.EMIT, Kind.GOTO, Kind.ON)
-_NAMING = (Kind.LET, Kind.NODE, Kind.FOR, Kind.FUNC)
+_NAMING = (Kind.LET, Kind.NODE, Kind.FUNC)
 _OTHER_KIND = {
     Kind.LET: ("Work out at each use", Kind.NODE),
     Kind.NODE: ("Work out once", Kind.LET),
@@ -258,6 +258,13 @@ class Menus:
             self._command(label, declarations.set_kind, node_id, kind)
         elif node.kind is Kind.CALL and box.role is Role.FUNC:
             self._command("Start without waiting", declarations.set_kind, node_id, Kind.START)
+        if output := loops.second_output(document.graph, node_id):
+            loop = structure.loop_of(document.graph.model, node_id)
+            names = document.graph.model[loop].loop_names
+            label = f"{'Remove' if names[1:] else 'Add'} {output} output"
+            self._command(label, loops.toggle_second_output, node_id)
+            for name in names:
+                self.item(f"Rename {name}", partial(self.rename, loop, name))
         if node.kind in _NAMING:
             self.item("Rename", partial(self.rename, node_id), "F2")
         if _is_statement(box):
