@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from wireplay.project.loading import load_graph as load_graph
     from wireplay.project.loading import parse_graph as parse_graph
     from wireplay_engine.audio.service import Audio as Audio
+    from wireplay_engine.audio.voices import Voice as Voice
     from wireplay_engine.crowds.crowd import Crowd as Crowd
     from wireplay_engine.files.assets import Assets as Assets
+    from wireplay_engine.input.local_players import LocalPlayers as LocalPlayers
     from wireplay_engine.input.service import Input as Input
     from wireplay_engine.networking.networked import Networked as Networked
     from wireplay_engine.networking.service import Network as Network
@@ -73,11 +75,13 @@ _NAMES_BY_MODULE = {
     "wireplay.project.loading": "load_game load_graph parse_graph",
     "wireplay_engine.files.assets": "Assets",
     "wireplay_engine.audio.service": "Audio",
+    "wireplay_engine.audio.voices": "Voice",
     "wireplay_engine.scene.component": "Component DontExecuteOnServer ExecuteInEditor Script",
     "wireplay_engine.scene.errors": "DestroyedError GameError",
     "wireplay_engine.scene.fields": "pure",
     "wireplay_engine.scene.game_object": "GameObject",
     "wireplay_engine.scene.hooks": "Hook",
+    "wireplay_engine.input.local_players": "LocalPlayers",
     "wireplay_engine.input.service": "Input",
     "wireplay_engine.crowds.crowd": "Crowd",
     "wireplay_engine.networking.networked": "Networked",

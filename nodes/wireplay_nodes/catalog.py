@@ -45,6 +45,7 @@ from wireplay_nodes.library import (
     flow,
     inputs,
     lists,
+    local_players,
     maps,
     maths,
     native_methods,
@@ -70,7 +71,7 @@ from wireplay_nodes.running import references
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
     *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
-    *(data, translating, network),
+    *(data, translating, network, local_players),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),

@@ -209,6 +209,17 @@ LOGGED = [
     ('save("a", 1); log(has_saved("a")); clear_saved(); log(has_saved("a"))', "true|false"),
     ("audio.volume = 2; audio.muted = true; log(audio.volume); log(audio.muted)", "1.0|true"),
     ("audio.music_volume = 0.5; log([audio.music_volume, audio.sound_volume])", "[0.5, 1.0]"),
+    (
+        'let v = start_sound("", loop = true); v.volume = 0.5; v.pitch = 2; v.move_to(vec2()); '
+        "v.stop(); log([v.volume, v.pitch]); log(v.is_looping); log(v == Voice()); "
+        'let other = play_sound_at("", vec2()); log(other.number)',
+        "[0.0, 1.0]|false|false|2",
+    ),
+    (
+        'let n = input.assign(["pad_2"], 2); log(n); log(input.devices(2)); log(all_players); '
+        "input.unassign(2); log(all_players); log(input.joining); log(input.gamepads)",
+        '2|["pad_2"]|[1, 2]|[1]|[]|[]',
+    ),
     ("screen.fullscreen = true; log(screen.fullscreen); log(screen.size)", "true|(800.0, 600.0)"),
     ("log(screen.fps + screen.tick_milliseconds); log(screen.camera)", "0.0|none"),
     (

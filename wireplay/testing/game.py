@@ -14,7 +14,7 @@ from wireplay.recording.file import RecordingError, read
 from wireplay.recording.frames import Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.replayer import Replayer
-from wireplay_engine.input.controls import WHEEL, InputEvent
+from wireplay_engine.input.controls import PLUGGED, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
@@ -119,26 +119,41 @@ class Game:
 
     # Input
 
-    def press(self, *actions: str) -> None:
+    def press(self, *actions: str, player: int = 0, pad: int = 1) -> None:
         """Holds actions or controls down from the next frame, until `release`."""
         for action in actions:
-            self._input.press(action)
+            self._input.press(action, player, pad)
 
-    def release(self, *actions: str) -> None:
+    def release(self, *actions: str, player: int = 0, pad: int = 1) -> None:
         for action in actions:
-            self._input.release(action)
+            self._input.release(action, player, pad)
 
-    def tap(self, action: str) -> None:
+    def tap(self, action: str, *, player: int = 0, pad: int = 1) -> None:
         """Presses and releases it, in one frame."""
         __tracebackhide__ = True
-        self._input.tap(action)
+        self._input.tap(action, player, pad)
         self.step()
 
-    def hold(self, action: str, frames: int = 1, *, seconds: float | None = None) -> None:
+    def hold(
+        self,
+        action: str,
+        frames: int = 1,
+        *,
+        seconds: float | None = None,
+        player: int = 0,
+        pad: int = 1,
+    ) -> None:
         __tracebackhide__ = True
-        self.press(action)
+        self.press(action, player=player, pad=pad)
         self.step(frames, seconds=seconds)
-        self.release(action)
+        self.release(action, player=player, pad=pad)
+
+    def plug_in(self, pad: int) -> None:
+        """Connects a gamepad from the next frame, as pressing something on it also does."""
+        self._input.send(InputEvent(PLUGGED, 1.0, pad - 1))
+
+    def unplug(self, pad: int) -> None:
+        self._input.send(InputEvent(PLUGGED, 0.0, pad - 1))
 
     def move_pointer(self, position: tuple[float, float]) -> None:
         """To a point of the logical screen."""
@@ -153,9 +168,9 @@ class Game:
     def type(self, text: str) -> None:
         """Types into the text field that is being edited, in one frame. Fails if there is none."""
         __tracebackhide__ = True
-        if not self._input._typing.listener and not self._input.queue:
+        if not self._input.is_typing and not self._input.queue:
             self.step()  # a field that has just appeared takes the focus at the end of a frame
-        if not self._input._typing.listener and not self._input.queue:
+        if not self._input.is_typing and not self._input.queue:
             raise AssertionError("no text field is being edited; click one first")
         self._input.type(text)
         self.step()

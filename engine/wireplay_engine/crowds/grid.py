@@ -64,6 +64,7 @@ class Grid:
     def __init__(self, tables: Tables, tag: str) -> None:
         self.tag = tag
         for part, columns in LAYOUT.items():
+            tables[table_name(part, tag)].is_state = False
             for name, kind in columns.items():
                 tables[table_name(part, tag)].column(name, kind)
         header, self._buckets, self._members = (tables[table_name(part, tag)] for part in LAYOUT)

@@ -83,6 +83,9 @@ class Crowds:
         self._snapshot = self._snapshot or _Snapshot(self._scene, list(self._grids))
         self._grids[tag].build(self._snapshot.tagged(tag))
 
+    def _restore(self, state: None) -> None:
+        self._end()
+
     def _begin(self, phase: str) -> None:
         self._end()
         self._phase = phase

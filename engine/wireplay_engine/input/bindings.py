@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from wireplay_engine.input.controls import CONTROLS, InputError, require_control, suggestion
+from wireplay_engine.input.controls import (
+    ACTION_PREFIX,
+    CONTROLS,
+    InputError,
+    require_control,
+    suggestion,
+)
 
 DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
     "left": ("left", "a", "pad_left", "pad_left_stick_left"),
@@ -56,6 +62,10 @@ class Bindings:
             hint = hint or "; declare it under [input] in game.toml"
             raise InputError(f'there is no action or control "{action}"{hint}')
 
+    def require_declared(self, action: str) -> None:
+        if action not in self.declared:
+            raise InputError(f'there is no action "{action}"{suggestion(action, self.declared)}')
+
     def controls_of(self, action: str) -> tuple[str, ...]:
         if action in self.declared:
             return self.changed.get(action, self.declared[action])
@@ -64,6 +74,8 @@ class Bindings:
 
     def actions_of(self, control: str) -> list[str]:
         """The actions that a control moves. Its own name is one, unless an action took it."""
+        if control.startswith(ACTION_PREFIX):
+            return [control.removeprefix(ACTION_PREFIX)]
         if control not in self._actions_of:
             names = dict.fromkeys([*self.declared, control])
             self._actions_of[control] = [it for it in names if control in self.controls_of(it)]

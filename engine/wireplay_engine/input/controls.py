@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Iterable
 from string import ascii_lowercase, digits
 from typing import NamedTuple
@@ -11,7 +13,9 @@ from wireplay_engine.scene.errors import GameError
 POINTER = "pointer"
 WHEEL = "wheel"
 CHARACTER = "character"
+PLUGGED = "plugged"
 ACTION_PREFIX = "action:"
+MOST_PADS = 16
 
 
 class InputError(GameError):
@@ -22,8 +26,9 @@ class InputEvent(NamedTuple):
     """One change from outside. A run's events, tick by tick, are all of its input.
 
     `control` is a control's name with its value from 0 to 1, `action:NAME` for an action that
-    is moved directly, `wheel` with the notches turned, `pointer` with x in `value`, or
-    `character` with the code of one that was typed or pasted.
+    is moved directly, `wheel` with the notches turned, `pointer` with x in `value`,
+    `character` with the code of one that was typed or pasted, or `plugged` with 1 or 0 for a
+    gamepad that came or went. For that and for a gamepad's controls, `y` is the gamepad, from 0.
     """
 
     control: str
@@ -91,6 +96,20 @@ def require_control(name: object, place: str = "") -> str:
     if not isinstance(name, str) or name not in CONTROLS:
         raise InputError(f'{place}there is no control "{name}"{suggestion(name, CONTROLS)}')
     return name
+
+
+def require_sense(event: InputEvent) -> None:
+    """Checks all but an action's name."""
+    control, value, y, _ = event
+    if not (math.isfinite(value) and math.isfinite(y)):
+        raise InputError(f'"{control}" needs finite numbers, not {value!r} and {y!r}')
+    if control == CHARACTER:
+        if not 0 <= value <= sys.maxunicode:
+            raise InputError(f"there is no character with the code {value!r}")
+    elif control not in (POINTER, WHEEL, PLUGGED) and not control.startswith(ACTION_PREFIX):
+        require_control(control)
+    if (control == PLUGGED or is_on_pad(control)) and y not in range(MOST_PADS):
+        raise InputError(f"gamepads go from 1 to {MOST_PADS}, not {y + 1:g}")
 
 
 def is_on_pad(control: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import FunctionType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 JOINED, LEFT = "on_player_joined", "on_player_left"
 NOBODY = 0
+MOST_PLAYERS = 16  # at one screen
+
+
+class NetworkState(NamedTuple):
+    players: list[int] = [1]
+    unannounced: list[int] = [1]
 
 
 class Network:
@@ -25,6 +31,7 @@ class Network:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        scene.tables["network"].is_state = False  # which side this is never changes
         # Compiled graphs read these columns.
         self._is_server = scene.tables["network"].column("is_server", "bool").cells
         self._local_player = scene.tables["network"].column("local_player", "int").cells
@@ -35,6 +42,7 @@ class Network:
         self._is_server[0], self._local_player[0] = True, 1
         self._players = {1: 0}  # and the number by which `Input` knows each
         self._unannounced = [1]
+        self._shares_screen = False  # so each player has the input of the same number
         self._on_appear: Callable[[Networked], None] | None = None
         self._on_vanish: Callable[[Networked], None] | None = None
         scene.stages.waits.append(self._announce)
@@ -70,7 +78,38 @@ class Network:
             self._owners.cells[each._row] = player
             self._input_rows.cells[each._row] = self._players.get(player, 0)
 
-    # The rest is for the server and the client.
+    # The rest is for the server, the client and `LocalPlayers`.
+
+    @property
+    def _is_alone(self) -> bool:
+        return self.is_server and self.local_player != NOBODY
+
+    def _share_screen(self, is_shared: bool) -> None:
+        if is_shared != self._shares_screen:
+            self._shares_screen = is_shared
+            self._seat(list(self._players))
+
+    def _seat(self, players: list[int]) -> None:
+        self._players = {player: player if self._shares_screen else 0 for player in players}
+        self._point_at_inputs()
+
+    def _point_at_inputs(self) -> None:
+        self._input_rows.array[:] = 0
+        for player, row in self._players.items():
+            self._input_rows.array[self._owners.array == player] = row
+
+    def _capture(self) -> NetworkState:
+        return NetworkState(list(self._players), list(self._unannounced))
+
+    def _restore(self, state: NetworkState) -> None:
+        """On a network, the players are those who are connected now."""
+        if not self._is_alone:
+            self._point_at_inputs()
+            return
+        if not all(1 <= player <= MOST_PLAYERS for player in (*state.players, *state.unannounced)):
+            raise ValueError(f"players at one screen go from 1 to {MOST_PLAYERS}")
+        self._seat(state.players)
+        self._unannounced = [it for it in dict.fromkeys(state.unannounced) if it in self._players]
 
     def _take_side(self, local_player: int) -> None:
         """With nobody at this screen, it is the server."""

@@ -8,37 +8,35 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from raylib import rl
 
-from wireplay_engine.audio.service import Audio, Music, PlaySound
+from wireplay_engine.audio.service import Audio, PlaySound, StopSounds
+from wireplay_engine.audio.voices import Playback
 from wireplay_engine.files.letter_case import is_same
-from wireplay_engine.platform.decoding import load_sound, open_music
+from wireplay_engine.platform.decoding import load_sound
+from wireplay_engine.platform.streams import DAMAGED, Listener, LoopOutput, MusicOutput
+from wireplay_engine.rendering.view import View
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 MOST_VOICES = 32
 MOST_VOICES_OF_ONE_SOUND = 8
-_DAMAGED = "it is damaged, or uses an encoding that is not supported"
 
 
 @dataclass(eq=False)
 class _Voice:
+    """`gain` is what a fade has left of it."""
+
     alias: Any
     file: Path
     volume: float
-
-
-@dataclass(eq=False)
-class _Track:
-    music: Music
-    stream: Any
-    content: bytes  # the stream reads from it
-    gain: float
-    fade: float
+    playback: Playback | None
+    gain: float = 1.0
 
 
 class AudioOutput:
@@ -49,8 +47,7 @@ class AudioOutput:
         self._audio: Audio | None = None
         self._sounds: dict[Path, Any] = {}
         self._voices: list[_Voice] = []
-        self._tracks: list[_Track] = []
-        self._music: Music | None = None
+        self._music, self._loops = MusicOutput(), LoopOutput()
         self._last_update = time.perf_counter()
 
     def update(self, scene: Scene) -> None:
@@ -62,31 +59,35 @@ class AudioOutput:
             return
         requests = list(audio.requests)
         audio.requests.clear()
-        if self._is_open is None and (requests or audio.music):
+        if self._is_open is None and (requests or audio.music or audio.loops):
             self._is_open = _open_device()
         if not self._is_open:
             return
+        now, view = time.perf_counter(), scene.services[View]
+        elapsed, self._last_update = min(0.1, now - self._last_update), now
+        listen = partial(Playback.heard_from, viewpoint=view.viewpoint, screen=view.size)
         rl.SetMasterVolume(0.0 if audio.muted else audio.volume)
         self._stop_voices([it for it in self._voices if not rl.IsSoundPlaying(it.alias)])
         # Equal sounds that start together would only add up to one that clips.
-        started: list[PlaySound] = []
+        started: list[PlaySound | Playback] = []
         for request in requests:
-            if not isinstance(request, PlaySound):
+            if isinstance(request, StopSounds):
                 clip, started = request.clip, []
                 self._stop_voices([it for it in self._voices if not clip or it.file == clip.file])
             elif request not in started:
                 started.append(request)
-                self._play(audio, request)
-        for voice in self._voices:
-            rl.SetSoundVolume(voice.alias, voice.volume * audio.sound_volume)
-        self._update_music(audio)
+                self._play(audio, request, listen)
+        for voice in self._voices[:]:
+            self._adjust(audio, voice, listen, elapsed)
+        self._loops.update(audio, listen, elapsed)
+        self._music.update(audio, scene.time.real_now, elapsed)
 
     def silence(self) -> None:
-        """Stops everything. If `update` is called again, the scene's music starts over."""
+        """Stops everything. If `update` is called again, the music and the loops come back."""
         self._stop_voices(self._voices[:])
-        for track in self._tracks[:]:
-            self._drop(track)
-        self._music = None
+        self._music.silence()
+        for playback in list(self._loops.streams):
+            self._loops.drop(playback)
 
     def forget(self, path: str) -> None:
         """Reads a file again when it is next played. `path` is as the game writes it."""
@@ -97,10 +98,10 @@ class AudioOutput:
             self._stop_voices([voice for voice in self._voices if voice.file == file])
             if sound := self._sounds.pop(file):
                 rl.UnloadSound(sound)
-        if self._music is not None and is_same(self._music.clip.path, path):
-            for track in self._tracks[:]:
-                self._drop(track)
-            self._music = None
+        if self._music.music is not None and is_same(self._music.music.clip.path, path):
+            self._music.silence()
+        for playback in [it for it in self._loops.streams if is_same(it.clip.path, path)]:
+            self._loops.drop(playback)
 
     def close(self) -> None:
         self.silence()
@@ -111,70 +112,47 @@ class AudioOutput:
             rl.CloseAudioDevice()
         self._is_open = self._audio = None
 
-    def _play(self, audio: Audio, request: PlaySound) -> None:
-        file = request.clip.file
+    def _play(self, audio: Audio, request: PlaySound | Playback, listen: Listener) -> None:
+        file, playback = request.clip.file, request if isinstance(request, Playback) else None
         if file not in self._sounds:
             self._sounds[file] = load_sound(request.clip)
             if self._sounds[file] is None:
-                audio.reject(request.clip, _DAMAGED)
-        if self._sounds[file] is None:
+                audio.reject(request.clip, DAMAGED)
+        if self._sounds[file] is None or (playback and playback.fade == 0):
             return
         same = [voice for voice in self._voices if voice.file == file]
-        if len(same) >= MOST_VOICES_OF_ONE_SOUND:
-            self._stop_voices(same[:1])
-        elif len(self._voices) >= MOST_VOICES:
-            self._stop_voices(self._voices[:1])
-        alias = rl.LoadSoundAlias(self._sounds[file])
-        rl.SetSoundVolume(alias, request.volume * audio.sound_volume)
-        rl.SetSoundPitch(alias, request.pitch)
-        rl.PlaySound(alias)
-        self._voices.append(_Voice(alias, file, request.volume))
+        rivals = same if len(same) >= MOST_VOICES_OF_ONE_SOUND else self._voices
+        volume = listen(playback)[0] if playback else request.volume
+        if len(same) >= MOST_VOICES_OF_ONE_SOUND or len(self._voices) >= MOST_VOICES:
+            if playback and not volume:  # a sound out of earshot must not cut another short
+                return
+            self._stop_voices([next((it for it in rivals if not it.volume), rivals[0])])
+        voice = _Voice(rl.LoadSoundAlias(self._sounds[file]), file, volume, playback)
+        self._voices.append(voice)
+        rl.SetSoundPitch(voice.alias, request.pitch)
+        self._adjust(audio, voice, listen, 0.0)
+        rl.PlaySound(voice.alias)
+
+    def _adjust(self, audio: Audio, voice: _Voice, listen: Listener, elapsed: float) -> None:
+        if playback := voice.playback:
+            if playback.fade is not None:
+                voice.gain -= elapsed / playback.fade if playback.fade else 1.0
+            if voice.gain <= 0:
+                self._stop_voices([voice])
+                return
+            # One that followed an object stays where that was last heard.
+            is_lost = playback.follows_owner and not (playback.owner and playback.owner.is_valid)
+            if not is_lost or not rl.IsSoundPlaying(voice.alias):
+                voice.volume, pan = listen(playback)
+                rl.SetSoundPan(voice.alias, pan)
+            rl.SetSoundPitch(voice.alias, playback.pitch)
+        rl.SetSoundVolume(voice.alias, voice.gain * voice.volume * audio.sound_volume)
 
     def _stop_voices(self, voices: list[_Voice]) -> None:
         for voice in voices:
             rl.StopSound(voice.alias)
             rl.UnloadSoundAlias(voice.alias)
             self._voices.remove(voice)
-
-    def _update_music(self, audio: Audio) -> None:
-        now = time.perf_counter()
-        elapsed, self._last_update = min(0.1, now - self._last_update), now
-        if audio.music is not self._music:
-            self._music = audio.music
-            for track in self._tracks[:-2]:
-                self._drop(track)
-            for track in self._tracks:
-                track.fade = audio.music_fade
-            if audio.music is not None and not audio.music.ended:
-                self._start_music(audio, audio.music)
-        for track in self._tracks[:]:
-            step = elapsed / track.fade if track.fade else 1.0
-            track.gain = min(1.0, track.gain + (step if track.music is self._music else -step))
-            if track.gain <= 0 and track.music is not self._music:
-                self._drop(track)
-            elif not rl.IsMusicStreamPlaying(track.stream):
-                track.music.ended = True
-                self._drop(track)
-            else:
-                volume = track.gain * track.music.volume * audio.music_volume
-                rl.SetMusicVolume(track.stream, volume)
-                rl.SetMusicPitch(track.stream, track.music.pitch)
-                rl.UpdateMusicStream(track.stream)
-
-    def _start_music(self, audio: Audio, music: Music) -> None:
-        if (opened := open_music(music.clip)) is None:
-            audio.reject(music.clip, _DAMAGED)
-            return
-        stream, content = opened
-        stream.looping = music.loop
-        rl.SetMusicVolume(stream, 0.0)
-        rl.PlayMusicStream(stream)
-        self._tracks.append(_Track(music, stream, content, 0.0, audio.music_fade))
-
-    def _drop(self, track: _Track) -> None:
-        rl.StopMusicStream(track.stream)
-        rl.UnloadMusicStream(track.stream)
-        self._tracks.remove(track)
 
 
 def _open_device() -> bool:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from raylib import ffi, rl
 
+from wireplay_engine.audio.clips import Clip
 from wireplay_engine.audio.formats import tag_length
-from wireplay_engine.audio.service import Clip
 
 _TRIAL_BYTES = 64 * 1024
 # The bits in a sample that raylib's streams decode. At others they give noise or corrupt the heap.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from raylib import ffi, rl
 
 from wireplay_engine.input import controls
-from wireplay_engine.input.controls import CHARACTER, POINTER, WHEEL, InputEvent
+from wireplay_engine.input.controls import CHARACTER, PLUGGED, POINTER, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ _KEY_NAMES = {code: name for name, code in controls.KEYS.items()}
 _RELEASE, _PRESS, _REPEAT = 0, 1, 2
 _SHIFT, _CONTROL, _ALT, _SUPER = 0x1, 0x2, 0x4, 0x8
 _LONGEST_PASTE = 1000
-_JOYSTICK_SLOTS = 16
 _MOST_WAITING = 1024
 # A stick trembles. Rounding keeps that out of the events, and so out of recordings.
 _AXIS_STEPS = 64
@@ -55,7 +54,9 @@ class Devices:
         self._skips_character = False
         self._window_focused = True
         self._fed: weakref.ref[Input] | None = None
-        self._sent: dict[str, float] = {}
+        self._fed_restores = 0
+        self._sent: dict[tuple[str, int], float] = {}  # by control and gamepad
+        self._pads: dict[int, int] = {}  # by GLFW's slot, which other joysticks use too
         self._sent_pointer: InputEvent | None = None
         self._pad_state = ffi.new("GLFWgamepadstate *")
         handle = rl.glfwGetCurrentContext()
@@ -80,17 +81,23 @@ class Devices:
         target = scene.services[Input]
         if self._fed is None or self._fed() is not target:
             self._fed, self._sent, self._sent_pointer = weakref.ref(target), {}, None
+            self._fed_restores = 0
+        is_restored, self._fed_restores = self._fed_restores != target._restores, target._restores
+        if is_restored:
+            self._sent, self._sent_pointer = _believed_by(target), None
         if target._typing.copied is not None:
             rl.SetClipboardText(target._typing.copied.encode(errors="replace"))
             target._typing.copied = None
-        pads = {}
+        pads = self._read_pads()
+        if not (focused and self._window_focused):
+            pads = {key: value for key, value in pads.items() if key[0] == PLUGGED}
         if focused:
             to_logical = to_logical or self._window.to_logical
             for event in self._waiting:
                 if isinstance(event, _KeyDown):
                     self._send_key(target, event)
                 elif event.control == CHARACTER:
-                    if target._typing.listener and not self._skips_character:
+                    if target.is_typing and not self._skips_character:
                         target.queue.append(event)
                     self._skips_character = False
                 elif event.control == POINTER:
@@ -100,32 +107,33 @@ class Devices:
                 else:
                     self._send(target, event.control, event.value)
             self._send_pointer(target, to_logical(*self._cursor))
-            pads = self._read_pads() if self._window_focused else {}
+            for control in self._held if is_restored and not target.is_typing else ():
+                self._send(target, control, 1.0)
         self.discard()
-        for control in list(self._sent):
-            if not focused or (control not in self._held and control not in pads):
-                self._send(target, control, 0.0)
-        for control, value in pads.items():
-            self._send(target, control, value)
+        for control, pad in list(self._sent):
+            if (control, pad) not in pads and not (focused and control in self._held):
+                self._send(target, control, 0.0, pad)
+        for (control, pad), value in pads.items():
+            self._send(target, control, value, pad)
 
     def discard(self) -> None:
         """Forgets what has happened since the last `feed`. For frames in which no game runs."""
         self._waiting.clear()
 
-    def _send(self, target: Input, control: str, value: float) -> None:
-        if value == self._sent.get(control, 0.0):
+    def _send(self, target: Input, control: str, value: float, pad: int = 0) -> None:
+        if value == self._sent.get((control, pad), 0.0):
             return
-        target.queue.append(InputEvent(control, value))
+        target.queue.append(InputEvent(control, value, float(pad)))
         if value:
-            self._sent[control] = value
+            self._sent[control, pad] = value
         else:
-            del self._sent[control]
+            del self._sent[control, pad]
 
     def _send_key(self, target: Input, key: _KeyDown) -> None:
         """Keys repeat only while the player types, and only if they went down then."""
         control, is_repeat, shortcut = key
         self._skips_character = is_repeat and control not in self._typed_keys
-        if not target._typing.listener:
+        if not target.is_typing:
             self._typed_keys.discard(control)
             if not is_repeat:
                 self._send(target, control, 1.0)
@@ -136,7 +144,7 @@ class Devices:
             elif shortcut:
                 target.queue += InputEvent(shortcut, 1.0), InputEvent(shortcut, 0.0)
             else:
-                self._sent[control] = 1.0
+                self._sent[control, 0] = 1.0
                 target.queue.append(InputEvent(control, 1.0))
 
     def _send_pointer(self, target: Input, position: tuple[float, float]) -> None:
@@ -145,14 +153,18 @@ class Devices:
             self._sent_pointer = event
             target.queue.append(event)
 
-    def _read_pads(self) -> dict[str, float]:
-        """What is pushed on any gamepad."""
-        pushed: dict[str, float] = {}
+    def _read_pads(self) -> dict[tuple[str, int], float]:
+        """What is plugged in and pushed. A gamepad that comes takes the first free number."""
+        pushed: dict[tuple[str, int], float] = {}
         state: Any = self._pad_state
-        for slot in range(_JOYSTICK_SLOTS):
-            if rl.glfwGetGamepadState(slot, state):
-                for control, value in pad_values(list(state.buttons), list(state.axes)).items():
-                    pushed[control] = max(value, pushed.get(control, 0.0))
+        for slot in range(controls.MOST_PADS):
+            if not rl.glfwGetGamepadState(slot, state):
+                self._pads.pop(slot, None)
+                continue
+            if slot not in self._pads:
+                self._pads[slot] = min({*range(controls.MOST_PADS)} - {*self._pads.values()})
+            values = {PLUGGED: 1.0} | pad_values(list(state.buttons), list(state.axes))
+            pushed |= {(control, self._pads[slot]): value for control, value in values.items()}
         return pushed
 
     def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
@@ -193,6 +205,17 @@ class Devices:
         else:
             self._held.pop(control, None)
         self._waiting.append(InputEvent(control, float(down)))
+
+
+def _believed_by(target: Input) -> dict[tuple[str, int], float]:
+    """What will be plugged in and pushed once the queue has been applied."""
+    plugged = [InputEvent(PLUGGED, 1.0, pad) for pad in sorted(target._router.plugged)]
+    latest = {
+        (control, int(y)): value
+        for control, value, y, player in (*plugged, *target._router.held(), *target.queue)
+        if not player and (control == PLUGGED or control in controls.CONTROLS)
+    }
+    return {key: value for key, value in latest.items() if value}
 
 
 def _shortcut(control: str, key: int, scancode: int, modifiers: int) -> str:

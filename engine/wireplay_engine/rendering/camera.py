@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.rendering.view import View, Viewpoint
 from wireplay_engine.scene.component import Component
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _SMALLEST_ZOOM = 1e-6
+
+
+class CameraState(NamedTuple):
+    has_followed: bool = False
 
 
 class Camera(Component):
@@ -47,8 +51,14 @@ class Camera(Component):
         cameras = self.scene.services[CameraFollowing].cameras
         if active:
             cameras.append(self)
-        else:
+        elif self in cameras:
             cameras.remove(self)
+
+    def _capture(self) -> CameraState:
+        return CameraState(self._has_followed)
+
+    def _restore(self, state: CameraState) -> None:
+        self._has_followed = state.has_followed
 
     def _follow(self) -> None:
         if self.target is None or not self.target.is_valid:
@@ -72,6 +82,12 @@ class Camera(Component):
         return Vec2(*(_fit(at, low, high, length / zoom / 2) for at, low, high, length in axes))
 
 
+class CamerasState(NamedTuple):
+    """The active cameras, in the order in which they were enabled."""
+
+    cameras: list[Camera | None] = []
+
+
 class CameraFollowing:
     """A scene service that moves the cameras, once their targets have moved."""
 
@@ -79,6 +95,12 @@ class CameraFollowing:
         self._scene = scene
         self.cameras = scene.services[View]._cameras
         scene.stages.after_late_update.append(self._follow)
+
+    def _capture(self) -> CamerasState:
+        return CamerasState([*self.cameras])
+
+    def _restore(self, state: CamerasState) -> None:
+        self.cameras[:] = [it for it in dict.fromkeys(state.cameras) if it and it._active]
 
     def _follow(self) -> None:
         for camera in self.cameras:

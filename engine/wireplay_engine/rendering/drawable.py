@@ -47,8 +47,11 @@ class _LazyField(StoredField):
         return component.__dict__[self.name]
 
 
-class _CountedField(_LazyField):
-    """A value in an attribute. The column `edits` counts its changes, for the renderer to see."""
+class _MarkedField(_LazyField):
+    """A value in an attribute. The column `edits` changes with it, for the renderer to see.
+
+    The column hashes the values and does not count them, since a rewind would repeat a count.
+    """
 
     def __set__(self, component: Drawable, value: Any) -> None:
         if self.name == "text" and (locale := component.scene.services.get(Locale)):
@@ -58,7 +61,8 @@ class _CountedField(_LazyField):
             type(value) is type(before) and type(value) in (str, int, bool) and value == before
         )
         if not is_same and component._life != GONE:
-            component._table.columns["edits"].cells[component._row] += 1
+            edits = component._table.columns["edits"].cells
+            edits[component._row] = hash((edits[component._row], self.name, str(value)))
 
 
 class _CodedField(_LazyField):
@@ -113,8 +117,8 @@ def choice_field(choices: tuple[T, ...]) -> T:
     return cast(T, _ChoiceField(cast(tuple[str, ...], choices)))
 
 
-def counted_field(default: T) -> T:
-    return cast(T, _CountedField(default))
+def marked_field(default: T) -> T:
+    return cast(T, _MarkedField(default))
 
 
 def list_field() -> list[Any]:
@@ -142,7 +146,7 @@ class Drawable(ColumnComponent, abstract=True):
             for field in _lazy_fields(cls.__mro__).values():
                 if isinstance(field, _CodedField):
                     table.column(field.column, "int")
-                elif isinstance(field, _CountedField):
+                elif isinstance(field, _MarkedField):
                     table.column("edits", "int")
         return table
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -85,6 +85,18 @@ class Particles(Drawable):
             self.scene.services[Emitters].restart(self._row)
 
 
+class EmitterClock(NamedTuple):
+    emitter: Particles | None = None
+    age: float = 0.0
+    fresh: bool = False
+    used: bool = False
+    quiet: float = 0.0
+
+
+class EmittersState(NamedTuple):
+    clocks: list[EmitterClock] = []
+
+
 class Emitters:
     """A scene service. Headless it keeps only the emitters' clocks, and has no particles."""
 
@@ -107,6 +119,7 @@ class Emitters:
 
     def restart(self, row: int) -> None:
         self._age.cells[row], self._fresh.cells[row], self._used.cells[row] = 0.0, True, False
+        self._quiet.cells[row] = 0.0
 
     def burst(self, emitter: Particles, count: int) -> None:
         row, owner = emitter._row, emitter.game_object
@@ -117,6 +130,23 @@ class Emitters:
             (x, y), rotation, (scale_x, scale_y) = owner._world()
             settings.update(x=x, y=y, rotation=rotation, scale_x=scale_x, scale_y=scale_y)
             self._bursts.append(settings | {"count": min(count, MOST_PARTICLES)})
+
+    def _capture(self) -> EmittersState:
+        """An inactive emitter's clock starts afresh when it is next enabled."""
+        columns = self._age, self._fresh, self._used, self._quiet
+        active = [it for it in self._table.owners if it and it._active]
+        active.sort(key=lambda it: it._order)
+        return EmittersState(
+            [EmitterClock(it, *[column.cells[it._row] for column in columns]) for it in active]
+        )
+
+    def _restore(self, state: EmittersState) -> None:
+        self.clear()
+        for emitter, age, fresh, used, quiet in state.clocks:
+            if emitter is not None:
+                row = emitter._row
+                self._age.cells[row], self._fresh.cells[row] = age, fresh
+                self._used.cells[row], self._quiet.cells[row] = used, quiet
 
     def _advance(self) -> None:
         at = self._table.used_arrays()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from wireplay_engine.rendering.batch import BLACK, WHITE, Align
-from wireplay_engine.rendering.drawable import Drawable, choice_field, counted_field
+from wireplay_engine.rendering.drawable import Drawable, choice_field, marked_field
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
@@ -30,7 +30,7 @@ class Text(Hideable, Drawable):
     visible_characters: how many characters show, in their final places; -1 shows them all.
     """
 
-    text: str = counted_field("")
+    text: str = marked_field("")
     size: float = 20.0
     color: Color = WHITE
     bold: bool = False
@@ -40,9 +40,9 @@ class Text(Hideable, Drawable):
     outline_color: Color = BLACK
     layer: int = 0
     y_sort: bool = False
-    font: str = counted_field("")
-    markup: bool = counted_field(False)
-    visible_characters: int = counted_field(-1)
+    font: str = marked_field("")
+    markup: bool = marked_field(False)
+    visible_characters: int = marked_field(-1)
 
     _hideable: ClassVar[set[str]] = {"font", "markup", "visible_characters"}
     _translated: ClassVar[frozenset[str]] = frozenset({"text"})

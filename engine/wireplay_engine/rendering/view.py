@@ -48,22 +48,29 @@ class Viewpoint(NamedTuple):
         return offset + Vec2(*screen_size) / 2
 
 
+class ViewState(NamedTuple):
+    background: Color = Color(0.07, 0.08, 0.11, 1.0)
+    shake: Shake = Shake()
+    size: Vec2 = Vec2(800.0, 600.0)
+    fullscreen: bool = False
+    quit_requested: bool = False
+
+
 class View:
     """A scene service. With no camera the world is the logical screen, with 0,0 at its top left."""
 
+    _unsaved = ("size", "fullscreen", "quit_requested")
+
     def __init__(self, scene: Scene) -> None:
-        self.size = Vec2(800.0, 600.0)
-        self.background = Color(0.07, 0.08, 0.11, 1.0)
+        self.background, self._shake, self.size, self.fullscreen, self.quit_requested = ViewState()
         self.pixel_art = False
-        self.fullscreen = False
-        self.quit_requested = False
         self.tick_milliseconds = 0.0
         self.fps = 0.0
         # Each is called once for every drawn frame, in every mode, after the render callbacks.
         self.painters: list[Callable[[SpriteBatch], None]] = []
         self._cameras: list[Camera] = []
         self._override: tuple[Viewpoint, Vec2] | None = None
-        self._time, self._shake = scene.time, Shake()
+        self._time = scene.time
 
     @property
     def camera(self) -> Camera | None:
@@ -80,7 +87,7 @@ class View:
         """Shakes the picture by up to `strength` screen units. A stronger shake goes on."""
         now = self._time.real_now
         if 0 < seconds < math.inf and self._shake.reach(now) <= strength < math.inf:
-            self._shake = Shake(strength, seconds, now + seconds)
+            self._shake = Shake(float(strength), float(seconds), now + seconds)
 
     def _shaken(self) -> Viewpoint:
         eye = self.viewpoint
@@ -100,6 +107,15 @@ class View:
         viewpoint, size = self._override or (self.viewpoint, self.size)
         corners = [(x, y) for x in (0.0, size[0]) for y in (0.0, size[1])]
         return Rect.around([viewpoint.to_world(corner, size) for corner in corners])
+
+    def _capture(self) -> ViewState:
+        settings = Vec2(*self.size), bool(self.fullscreen), self.quit_requested
+        return ViewState(Color(*self.background), self._shake, *settings)
+
+    def _restore(self, state: ViewState) -> None:
+        if not (state.shake.seconds > 0 and math.isfinite(sum(state.shake))):
+            raise ValueError("a shake has no proper length or strength")
+        self.background, self._shake, self.size, self.fullscreen, self.quit_requested = state
 
 
 def letterbox(size: Vec2, room: tuple[int, int]) -> tuple[int, int, int, int]:

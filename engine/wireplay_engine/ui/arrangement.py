@@ -63,6 +63,16 @@ class Arrangement:
                 del self._widgets[widget.game_object]
             self.regroup()
 
+    def widgets(self) -> list[Widget]:
+        """Every one, shown or not."""
+        return [widget for siblings in self._widgets.values() for widget in siblings]
+
+    def reset(self, widgets: list[Widget]) -> None:
+        self._widgets, self._places = {}, {}
+        for widget in widgets:
+            self.add(widget)
+        self.regroup()
+
     def regroup(self) -> None:
         """Which widgets show may have changed."""
         self._nested_for = None

@@ -8,6 +8,7 @@ from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.control import Control
+from wireplay_engine.ui.interaction import Deed
 from wireplay_engine.ui.worded import Worded, measure, write
 from wireplay_engine.world.values import Color, Image, Vec2
 
@@ -57,6 +58,9 @@ class Button(Control, Worded):
 
     def _activate(self, by_mouse: bool) -> None:
         self._ui._click_later(self, by_mouse)
+
+    def _carry_out(self, deed: Deed) -> None:
+        self.click()
 
     def _look(self) -> object:
         return self.is_focused, self.is_hovered, self.is_pressed

@@ -11,6 +11,7 @@ from wireplay_engine.scene.fields import watched
 from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent
+from wireplay_engine.ui.interaction import Deed
 from wireplay_engine.ui.skinned import Skinned
 from wireplay_engine.world.values import Color, Sound, Vec2
 
@@ -62,6 +63,9 @@ class Control(Skinned):
 
     def _activate(self, by_mouse: bool) -> None:
         """It was accepted, or pressed and released."""
+
+    def _carry_out(self, deed: Deed) -> None:
+        """At the end of the frame in which it was asked for."""
 
     def _take_pointer(self, box: Box, point: Vec2) -> None:
         """The mouse went down on it."""

@@ -26,10 +26,10 @@ class Reach:
     def __init__(self, boxes: list[Box]) -> None:
         self.boxes = boxes
         modal = [box.rank for box in boxes if box.widget._is_modal()]
-        self.has_modal, self._barrier = bool(modal), max(modal, default=0)
+        self.has_modal, self.barrier = bool(modal), max(modal, default=0)
         self.controls = {
             cast("Control", box.widget): box
-            for box in boxes[self._barrier :]
+            for box in boxes[self.barrier :]
             if box.widget._is_control
             and cast("Control", box.widget).clickable
             and _runs(box.widget)
@@ -38,8 +38,15 @@ class Reach:
         self._scrolled: dict[Box, tuple[list[Box], Array]] = {}
         self._measured_in = -1
 
+    @staticmethod
+    def remembered(controls: list[Control], barrier: int) -> Reach:
+        """One from before a restore. It has no real boxes, so the next look replaces it."""
+        reach = Reach([])
+        reach.controls, reach.barrier = {it: Box(it, None) for it in controls}, barrier
+        return reach
+
     def allows(self, box: Box) -> bool:
-        return box.rank >= self._barrier and _runs(box.widget)
+        return box.rank >= self.barrier and _runs(box.widget)
 
     def forget(self, widget: Widget) -> None:
         self.controls.pop(cast("Control", widget), None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.rendering.batch import ZERO
 from wireplay_engine.world.values import Vec2
@@ -48,12 +48,18 @@ class Drag:
     target: Widget | None = None
 
 
-@dataclass(eq=False)
-class HeldKey:
+class HeldKey(NamedTuple):
     """An action that does something more at `due`, if it is still down."""
 
-    action: str
-    due: float
+    action: str = ""
+    due: float = 0.0
+
+
+class Deed(NamedTuple):
+    """A button's click, or the start of a field's editing, that waits for the end of the frame."""
+
+    control: Control
+    selects_all: bool = False
 
 
 @dataclass(eq=False)
@@ -76,3 +82,13 @@ class Interaction:
     editing: Editing | None = None
     open_list: OpenList | None = None
     drag: Drag | None = None
+
+    def forget(self, widget: Widget) -> None:
+        """It was destroyed."""
+        for name, value in vars(self).items():
+            if value is widget or getattr(value, "widget", None) is widget:
+                setattr(self, name, None)
+        if self.drag and self.drag.target is widget:
+            self.drag.target = None
+        self.under_pointer = [it for it in self.under_pointer if it is not widget]
+        self.told_entered = [it for it in self.told_entered if it is not widget]

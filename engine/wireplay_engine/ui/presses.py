@@ -68,6 +68,18 @@ class Presses:
         if "click" in actions:
             self._release_click()
 
+    def drop_lost(self) -> None:
+        """A game that was saved in the middle of a press is loaded with the keys held now."""
+        state, is_held = self._state, self._ui._input._menu.holds_action
+        if state.held_key and not is_held(state.held_key.action):
+            state.held_key = None
+        if not is_held("accept"):
+            state.accepted = None
+        if not is_held("click"):
+            state.held = None
+            if state.drag and state.drag.grip is not None:
+                self._ui._dragging.end(is_dropped=False)
+
     def repeat(self) -> None:
         """For each frame in which a key is held."""
         ui, state = self._ui, self._state

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from wireplay_engine.input.menu_presses import MenuPresses
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
+from wireplay_engine.ui import stored
 from wireplay_engine.ui.arrangement import Arrangement
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.dragging import Dragging
 from wireplay_engine.ui.focus import Reach
-from wireplay_engine.ui.interaction import Editing, Interaction
+from wireplay_engine.ui.interaction import Deed, Editing, Interaction
 from wireplay_engine.ui.painter import Painter
 from wireplay_engine.ui.presses import Presses
+from wireplay_engine.ui.stored import DeedState, Firing, UIState
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.widget import Widget
 
 _TOOLTIP_SECONDS = 0.5
-
-_Deed = tuple["Control", Callable[[], None]]
 
 
 class UI:
@@ -43,13 +41,13 @@ class UI:
         self._reached_for: object = None
         self._was_paused = self._is_stale = False
         # For the end of this frame.
-        self._hooks: list[tuple[Widget, str, tuple[object, ...]]] = []
-        self._key_deeds: list[_Deed] = []
-        self._mouse_deeds: list[_Deed] = []
+        self._hooks: list[Firing] = []
+        self._key_deeds: list[Deed] = []
+        self._mouse_deeds: list[Deed] = []
         self._dragging, self._presses = Dragging(self), Presses(self)
         scene.services[View].painters.append(Painter(self).paint)
         if scene.mode in ("game", "server"):
-            self._input._menu = MenuPresses(self._presses)
+            self._input._menu.menu = self._presses
             scene.stages.after_late_update.append(self._update)
 
     @property
@@ -90,6 +88,15 @@ class UI:
                 self._set_editing(None)
         self._mark_stale()
 
+    def _forget(self, widget: Widget) -> None:
+        self._arrangement.remove(widget)
+        if widget in self._state.under_pointer:
+            self._state.rested_since = self._scene.time.real_now
+        self._state.forget(widget)
+        self._hooks = [it for it in self._hooks if it[0] is not widget]
+        self._key_deeds = [it for it in self._key_deeds if it.control is not widget]
+        self._mouse_deeds = [it for it in self._mouse_deeds if it.control is not widget]
+
     def _mark_stale(self) -> None:
         self._is_stale = True
 
@@ -107,12 +114,12 @@ class UI:
         self._hooks.append((widget, hook, arguments))
 
     def _click_later(self, button: Button, by_mouse: bool) -> None:
-        (self._mouse_deeds if by_mouse else self._key_deeds).append((button, button.click))
+        (self._mouse_deeds if by_mouse else self._key_deeds).append(Deed(button))
 
-    def _do_later(self, control: Control, deed: Callable[[], None]) -> None:
+    def _do_later(self, deed: Deed) -> None:
         """If it can be reached by then."""
-        if self._input._menu is not None:
-            self._key_deeds.append((control, deed))
+        if self._input._menu.menu is not None:
+            self._key_deeds.append(deed)
             self._mark_stale()
 
     def _set_editing(self, editing: Editing | None) -> None:
@@ -169,6 +176,8 @@ class UI:
     def _update(self) -> None:
         """Hooks come after gameplay, so that a frame is paused or not from end to end."""
         state, has_input = self._state, bool(self._input.applied)
+        if state.held or state.accepted or state.held_key or state.drag:
+            self._presses.drop_lost()
         has_moved = has_input and self._input.pointer() != state.pointer
         if not (self._controls or self._is_stale or has_moved or state.drag or self._hooks):
             return
@@ -180,11 +189,11 @@ class UI:
         self._fire_hooks()
         deeds = self._key_deeds + self._mouse_deeds
         self._key_deeds, self._mouse_deeds = [], []
-        for control, deed in deeds:
+        for deed in deeds:
             if self._is_outdated():  # by what came before
                 self._refresh()
-            if control in self._reach.controls:
-                deed()
+            if deed.control in self._reach.controls:
+                deed.control._carry_out(deed)
 
     def _is_outdated(self) -> bool:
         return self._is_stale or self._was_paused != self._scene.paused
@@ -267,6 +276,33 @@ class UI:
         elif state.focused not in choices:
             earlier = (each for each in reversed(state.focus_history) if each in choices)
             self._focus(next(earlier, None) or next(iter(choices), None))
+
+    # Checkpoints and saved games
+
+    def _capture(self) -> UIState:
+        return UIState(
+            [*self._arrangement.widgets()],
+            [*self._reach.controls],
+            self._reach.barrier,
+            self._was_paused,
+            self._is_stale,
+            stored.capture_interaction(self._state),
+            [stored.capture_firing(it) for it in self._hooks],
+            [DeedState(*it) for it in self._key_deeds + self._mouse_deeds],
+        )
+
+    def _restore(self, state: UIState) -> None:
+        widgets: list[Widget] = stored.widgets_in(state.widgets)
+        self._arrangement.reset(widgets)
+        self._controls = {it: None for it in widgets if it._is_control and it._active}
+        self._scroll_count = sum(it._scrolls for it in self._controls)
+        reached = [it for it in stored.controls_in(state.reached) if it._active]
+        self._reach = Reach.remembered(reached, state.barrier)
+        self._was_paused, self._is_stale = state.was_paused, state.is_stale
+        self._hooks = stored.restore_firings(state.firings)
+        self._key_deeds, self._mouse_deeds = stored.restore_deeds(state.deeds), []
+        stored.restore_interaction(self._state, state.interaction)
+        self._set_editing(self._state.editing)
 
 
 def _menu_of(box: Box) -> object:

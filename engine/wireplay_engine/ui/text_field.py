@@ -15,7 +15,7 @@ from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent, overlap
 from wireplay_engine.ui.control import Control
-from wireplay_engine.ui.interaction import Editing
+from wireplay_engine.ui.interaction import Deed, Editing
 from wireplay_engine.ui.line_editing import Line
 from wireplay_engine.ui.worded import measure, write
 from wireplay_engine.world.values import Color, Image, Vec2
@@ -72,7 +72,7 @@ class TextField(Control):
 
     def edit(self, select_all: bool = False) -> None:
         """Lets the player type into it from the end of this frame, if it can be reached."""
-        self._ui._do_later(self, lambda: self._begin(select_all))
+        self._ui._do_later(Deed(self, bool(select_all)))
 
     def stop_editing(self) -> None:
         """Gives the keys back to the game."""
@@ -109,6 +109,9 @@ class TextField(Control):
             self._ui._set_editing(Editing(self, end, end, end, self.scene.time.real_now))
         line = self._line
         self._apply(Line(line.text, len(line.text), 0) if selects_all else line)
+
+    def _carry_out(self, deed: Deed) -> None:
+        self._begin(deed.selects_all)
 
     def _focus_arrived(self) -> None:
         self._begin()

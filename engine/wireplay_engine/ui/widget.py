@@ -120,7 +120,7 @@ class Widget(Hideable):
 
     def _release(self) -> None:
         if ui := self.scene.services.get(UI):
-            ui._arrangement.remove(self)
+            ui._forget(self)
         super()._release()
 
     def _field_changed(self, name: str) -> None:

@@ -61,6 +61,7 @@ def player(self: Object) -> Int:
 
 @inline("network/is_mine", is_property=True, is_member=True)
 def is_mine(self: Object) -> Bool:
-    """Whether the player at this screen owns it."""
-    owner = player(self)
-    return (owner != NOBODY) & (owner == load(self.builder, _LOCAL_PLAYER))
+    """Whether a player at this screen owns it."""
+    owner, local = player(self), load(self.builder, _LOCAL_PLAYER)
+    is_alone = load(self.builder, IS_SERVER) & (local != NOBODY)
+    return (owner != NOBODY) & ((owner == local) | is_alone)

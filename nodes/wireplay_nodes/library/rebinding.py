@@ -24,9 +24,12 @@ def bind(scene: Scene, action: Action, controls: list[str]) -> None:
 
 
 @built_in("input/input.rebind", Effect.ACTION)
-def rebind(scene: Scene, action: Action) -> None:
-    """Binds the next control pressed to an action, also for later runs. Escape calls it off."""
-    scene.services[Input].rebind(action)
+def rebind(scene: Scene, action: Action, player: int = 0) -> None:
+    """Binds the next control pressed to an action, also for later runs. Escape calls it off.
+
+    With a `player`, only that player's devices are heard, and only their keys are replaced.
+    """
+    scene.services[Input].rebind(action, player)
 
 
 @built_in("input/input.rebinding", is_property=True)

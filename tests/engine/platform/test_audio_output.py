@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -29,12 +30,15 @@ class Speakers:
 
     def listen(self, seconds=0.1):
         """The left channel of the next stretch of sound."""
+        return self.listen_to_both(seconds)[0]
+
+    def listen_to_both(self, seconds=0.1):
         heard = b""
         while len(heard) < seconds * RATE * 4:
             self.output.update(self.scene)
             time.sleep(0.01)
             heard += self.pipe.read() or b""
-        return np.frombuffer(heard, "<i2")[::2] / 32768
+        return np.frombuffer(heard, "<i2").reshape(-1, 2).T / 32768
 
     def until(self, hertz):
         """Waits for a tone to be the loudest, or with 0 for silence."""
@@ -109,6 +113,43 @@ def test_music_loops_fades_and_reloads(speakers, tmp_path):
     speakers.until(0)
     speakers.audio.play_music("short.wav", loop=False)
     wait_until(lambda: speakers.listen().size and speakers.audio.music.ended, 10)
+
+
+@pytest.mark.parametrize("loop", [False, True])
+def test_a_voice_has_a_side_and_changes_and_stops(speakers, tmp_path, loop):
+    write_tone(tmp_path / "hum.wav", 500, seconds=0.05 if loop else 60)
+    voice = speakers.audio.start("hum.wav", loop=loop, at=(0, 300))
+
+    def is_louder_on(side):
+        levels = speakers.listen_to_both().max(axis=1)
+        return levels[side] > 3 * levels[1 - side] > 0
+
+    wait_until(lambda: is_louder_on(0), 10)
+    speakers.audio.change(voice, pitch=2, at=(800, 300))
+    wait_until(lambda: is_louder_on(1), 10)
+    speakers.until(1000)
+    speakers.audio.stop(voice, fade=0.1)
+    speakers.until(0)
+    assert not speakers.output._voices and not speakers.output._loops.streams
+
+
+def test_restored_music_goes_on_from_its_place(speakers, tmp_path):
+    with wave.open(str(write_tone(tmp_path / "tune.wav", 300, seconds=40))) as first:
+        parameters, samples = first.getparams(), first.readframes(RATE * 40)
+    with (
+        wave.open(str(tmp_path / "high.wav")) as second,
+        wave.open(f"{tmp_path}/tune.wav", "w") as it,
+    ):
+        it.setparams(parameters)
+        it.writeframes(samples + second.readframes(RATE * 2))
+    speakers.audio.play_music("tune.wav")
+    speakers.until(300)
+    speakers.scene.tick(42 + 40.1)
+    point = speakers.scene.checkpoint()
+    speakers.audio.play_music("low.wav")
+    speakers.until(440)
+    speakers.scene.restore(point)
+    speakers.until(1000)
 
 
 def test_what_plays_as_a_sound_plays_as_music(speakers, tmp_path):

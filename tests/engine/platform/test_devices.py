@@ -1,11 +1,14 @@
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from raylib import ffi, rl
 
 from support.display import focus_window, unavailable, virtual_display, wait_until, xdotool
+from wireplay_engine.input.local_players import LocalPlayers
 from wireplay_engine.input.service import Input
+from wireplay_engine.platform import devices
 from wireplay_engine.platform.devices import Devices, pad_values
 from wireplay_engine.platform.window import Window
 from wireplay_engine.scene.scene import Scene
@@ -75,6 +78,35 @@ def test_a_gamepad_state_becomes_controls():
         "pad_right_stick_right": 1,
         "pad_right_trigger": 0.5,
     }
+
+
+def test_gamepads_are_numbered_as_they_come_and_kept_apart(rig, monkeypatch):
+    pushed = {3: 0, 7: 1}  # by GLFW's slot, the button that is down
+
+    def read(slot, state):
+        state.buttons = [index == pushed.get(slot) for index in range(15)]
+        state.axes = [0, 0, 0, 0, -1, -1]
+        return slot in pushed
+
+    monkeypatch.setattr(devices, "rl", SimpleNamespace(glfwGetGamepadState=read))
+    players = rig.scene.services[LocalPlayers]
+    players.assign("pad_2", 2)
+    rig.frame()
+    assert [rig.input.pressed_control(it) for it in (1, 2)] == ["pad_a", "pad_b"]
+    del pushed[3]
+    assert rig.frame().released("pad_a", 1) and players.gamepads == ["pad_2"]
+    pushed[9] = 2
+    assert rig.frame().pressed("pad_x", 1) and rig.input.down("pad_b", 2)
+
+
+def test_after_a_restore_the_keys_count_as_they_are_now(rig):
+    xdotool("keydown", "a")
+    wait_until(lambda: rig.frame().down("left"))
+    point = rig.scene.checkpoint()
+    xdotool("keyup", "a", "keydown", "d")
+    wait_until(lambda: rig.frame().down("right"))
+    rig.scene.restore(point)
+    assert rig.frame().direction() == (1, 0)
 
 
 def typing_into_a_field(rig, layout):

@@ -20,7 +20,6 @@ from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.versions import errors_in, frozen
-from wireplay_engine.input.controls import InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.errors import SceneError
@@ -205,10 +204,8 @@ class PlaySession:
         if self.project is not self.reloader.project:
             self.timeline.reload(self.reloader.project)
         if self._is_replayed:  # what was held in the recording is held no longer
-            self._is_replayed, player_input = False, self.scene.services[Input]
-            for control, value in player_input._players[0].controls.items():
-                if value:
-                    player_input.send(InputEvent(control, 0.0))
+            self._is_replayed = False
+            self.scene.services[Input].release_all()
         for stage in self.before_tick:
             stage(self.scene, seconds)
         self.debugger.run(partial(self.timeline.tick, seconds))
