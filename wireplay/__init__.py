@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from wireplay_engine.world.values import Prefab as Prefab
     from wireplay_engine.world.values import Sound as Sound
     from wireplay_engine.world.values import Vec2 as Vec2
+    from wireplay_graphs.grids import CellGrid as CellGrid
     from wireplay_graphs.problems import GraphError as GraphError
     from wireplay_nodes.binding.declaring import node as node
     from wireplay_nodes.binding.graph import Graph as Graph
@@ -118,6 +119,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.ui.text_field": "TextField",
     "wireplay_engine.ui.toggle": "Toggle",
     "wireplay_engine.world.values": "Color Image Prefab Sound Vec2",
+    "wireplay_graphs.grids": "CellGrid",
     "wireplay_graphs.problems": "GraphError",
     "wireplay_nodes.binding.declaring": "node",
     "wireplay_nodes.running.context": "Context",

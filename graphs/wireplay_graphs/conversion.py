@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from wireplay_graphs import types
+from wireplay_graphs import grids, types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.types import Type
@@ -70,7 +70,11 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
     elif isinstance(kind, types.Record):
         if isinstance(value, tuple | list) and len(value) == len(kind.fields):
             parts = zip(kind.fields.values(), value, strict=True)
-            return tuple.__new__(kind.python, [checked(each, part, host) for each, part in parts])
+            value = tuple.__new__(kind.python, [checked(each, part, host) for each, part in parts])
+            if isinstance(kind, types.GridOf) and not grids.is_whole(value):
+                columns, rows, values = value
+                raise TypeError(f"a grid of {columns} by {rows} cannot have {len(values)} values")
+            return value
     elif isinstance(kind, types.Reference):
         return kind.wrap(host, kind.unwrap(host, value))
     elif isinstance(kind, types.Enum | types.Choice):
@@ -102,7 +106,10 @@ def verified(kind: Type, result: Any, host: Any) -> Any:
     """What a game's own Python code gave. A list or a map stays itself, and is not looked into."""
     if types.has_containers(kind):
         shape = {types.ListOf: list, types.MapOf: dict}.get(type(kind), tuple)
-        if isinstance(result, shape):
+        if isinstance(kind, types.GridOf):
+            if isinstance(result, grids.CellGrid) and grids.is_whole(result):
+                return result
+        elif isinstance(result, shape):
             return result
     try:
         return checked(kind, result, host)
@@ -152,6 +159,8 @@ def to_text(value: Any) -> str:
         return f"[{', '.join(map(_quoted, value))}]"
     if isinstance(value, dict):
         return f"{{{', '.join(f'{_quoted(k)}: {_quoted(v)}' for k, v in value.items())}}}"
+    if isinstance(value, grids.CellGrid):
+        return f"grid({to_text(grids.rows_of(value))})"
     if isinstance(value, tuple):
         return f"({', '.join(map(_quoted, value))})"
     return "none" if is_none(value) else str(value)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from wireplay_graphs.grids import CellGrid
+
 if TYPE_CHECKING:
     from wireplay_graphs.ir.values import Value
 
@@ -97,7 +99,12 @@ class Enum(Type):
 
 
 class Record(Type):
-    """A value with named fields. `is_vector` gives a record of floats arithmetic."""
+    """A value with named fields. `is_vector` gives a record of floats arithmetic.
+
+    One that `is_recursive` holds lists or maps that lead back to its own type.
+    """
+
+    is_recursive = False
 
     def __init__(
         self,
@@ -106,17 +113,23 @@ class Record(Type):
         python: type | None = None,
         is_vector: bool = False,
     ) -> None:
-        parts = ",".join(f"{field}:{kind.signature}" for field, kind in fields.items())
-        super().__init__(name, name if is_vector else f"{name}({parts})")
-        self.fields = dict(fields)
+        super().__init__(name, name if is_vector else record_signature(name, fields))
         self.python = python or _tuple_class(name, tuple(fields))
         self.is_vector = is_vector
+        self.lay_out(fields)
+
+    def lay_out(self, fields: Mapping[str, Type]) -> None:
+        self.fields = dict(fields)
         self.spans: dict[str, slice] = {}
         lanes: list[Lane] = []
         for field, kind in fields.items():
             self.spans[field] = slice(len(lanes), len(lanes) + len(kind.lanes))
             lanes += [lane._replace(suffix=f".{field}{lane.suffix}") for lane in kind.lanes]
         self.lanes = tuple(lanes)
+
+
+def record_signature(name: str, fields: Mapping[str, Type]) -> str:
+    return f"{name}({','.join(f'{field}:{kind.signature}' for field, kind in fields.items())})"
 
 
 def _tuple_class(name: str, fields: tuple[str, ...]) -> type:
@@ -146,8 +159,21 @@ class MapOf(Type):
         self.value = value
 
 
+class GridOf(Record):
+    """A record whose size never changes and whose list is shared, so it is shared as a list is."""
+
+    def __init__(self, item: Type) -> None:
+        fields = {"columns": INT, "rows": INT, "values": ListOf(item)}
+        super().__init__(f"grid[{item.name}]", fields, CellGrid)
+        self.signature = f"grid[{item.signature}]"
+        self.item = item
+
+
 class Variable(Type):
     """The `T` of a generic node."""
+
+
+ANY_ENUM = Variable("enum")  # it stands only for an enum
 
 
 class TypeOf(Type):
@@ -235,16 +261,16 @@ def admits_none(kind: Type) -> bool:
 
 def contains(kind: Type, wanted: Type) -> bool:
     """Whether `wanted` is the type itself or, at any depth, that of its items."""
-    if isinstance(kind, ListOf):
+    if isinstance(kind, ListOf | GridOf):
         return contains(kind.item, wanted)
     if isinstance(kind, MapOf):
         return contains(kind.key, wanted) or contains(kind.value, wanted)
-    return kind is wanted
+    return kind is wanted or (isinstance(wanted, Variable) and kind == wanted)
 
 
 def has_floats(kind: Type) -> bool:
     if isinstance(kind, Record):
-        return any(map(has_floats, kind.fields.values()))
+        return kind.is_recursive or any(map(has_floats, kind.fields.values()))
     if isinstance(kind, MapOf):
         return has_floats(kind.key) or has_floats(kind.value)
     return has_floats(kind.item) if isinstance(kind, ListOf) else kind is FLOAT
@@ -262,5 +288,17 @@ RAW: dict[Kind, Type] = {"float": FLOAT, "int": INT, "bool": BOOL, "object": ANY
 
 def has_containers(kind: Type) -> bool:
     if isinstance(kind, Record):
-        return any(map(has_containers, kind.fields.values()))
+        return kind.is_recursive or any(map(has_containers, kind.fields.values()))
     return isinstance(kind, ListOf | MapOf)
+
+
+def innermost_item(kind: Type) -> Type:
+    """What is in a list, a map or a grid, however deeply those are nested."""
+    while isinstance(kind, ListOf | MapOf | GridOf):
+        kind = kind.value if isinstance(kind, MapOf) else kind.item
+    return kind
+
+
+def may_hold_itself(kind: Type) -> bool:
+    """Whether it is a recursive record, or a list, map or grid of such."""
+    return isinstance(item := innermost_item(kind), Record) and item.is_recursive

@@ -42,7 +42,9 @@ from wireplay_nodes.library import (
     crowds,
     data,
     drawing,
+    enums,
     flow,
+    grids,
     inputs,
     lists,
     local_players,
@@ -57,6 +59,7 @@ from wireplay_nodes.library import (
     rects,
     saving,
     screen,
+    sight,
     sound,
     strings,
     tags,
@@ -72,6 +75,7 @@ _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
     *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
     *(data, translating, network, local_players),
+    *(enums, grids, sight),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
@@ -98,7 +102,7 @@ def _built_in() -> Registry:
     for kind in (
         *(references.VEC2, references.COLOR, references.OBJECT, references.COMPONENT),
         *(references.IMAGE, references.SOUND, references.PREFAB, references.SCENE_FILE),
-        references.TASK,
+        *(references.TASK, rects.RECT),
     ):
         registry.types[kind.name] = kind
     for callback in hooks.CALLBACKS:

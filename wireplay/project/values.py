@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay.project.files import suffix_of
 from wireplay.project.templates import FileUse, Mistake, Ref, Template
 from wireplay_engine.world.values import Color
-from wireplay_graphs import types
+from wireplay_graphs import grids, types
 from wireplay_graphs.checking.unit import DefaultPin, UserRecord
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.conversion import checked
@@ -25,6 +25,7 @@ from wireplay_graphs.scenes.document import (
 )
 from wireplay_graphs.scenes.parser import parse_value
 from wireplay_graphs.scenes.printer import print_value
+from wireplay_graphs.sequences import deep_copy
 from wireplay_graphs.text.printer import print_expression
 from wireplay_graphs.types import Type
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 MAP_PATH = types.Path("map", str)
 FONT_PATH = types.Path("font", str)
 
+_MOST_CELLS = 1 << 20
 _SUFFIXES = {
     "prefab": (".prefab",),
     "scene": (".scene",),
@@ -120,6 +122,9 @@ class ValueReader:
             owner, _, choice = value.name.rpartition(".")
             if owner.rpartition(".")[2] in ("", kind.name):
                 return self._plain(choice, kind, value)
+        elif isinstance(kind, types.GridOf):
+            if isinstance(value, CallValue) and value.name == "grid":
+                return self._grid(value, kind)
         elif isinstance(kind, types.Record):
             if kind.python is Color and (written := _color_text(value)) is not None:
                 return _color(written, value.place)
@@ -173,6 +178,27 @@ class ValueReader:
                 )
             entries[key] = self.read(item.value, item_type)
         return entries
+
+    def _grid(self, call: CallValue, kind: types.GridOf) -> grids.CellGrid[Any]:
+        parts = [item.value for item in call.items]
+        if len(parts) == 3:
+            columns, rows = (self.read(each, types.INT) for each in parts[:2])
+            if min(columns, rows) < 0 or columns * rows > _MOST_CELLS:
+                message = f"a grid in a scene has from 0 to {_MOST_CELLS:,} cells"
+                raise Mistake(call.place, Code.LIMIT, message)
+            value = self.read(parts[2], kind.item)
+            return grids.CellGrid(columns, rows, [deep_copy(value) for _ in range(columns * rows)])
+        if len(parts) != 1 or not isinstance(parts[0], ListValue):
+            raise _mismatch(call, kind)
+        lines = [
+            (kind.item == types.STRING and text_of(it.value))
+            or self.read(it.value, types.ListOf(kind.item))
+            for it in parts[0].items
+        ]
+        try:
+            return grids.from_rows(lines)
+        except ValueError as error:
+            raise Mistake(call.place, Code.BAD_VALUE, str(error)) from None
 
     def _record(self, call: CallValue, kind: types.Record) -> Any:
         names = list(kind.fields)
@@ -268,6 +294,9 @@ def _mismatch(value: Value, kind: Type) -> Mistake:
     elif isinstance(kind, types.MapOf):
         key, item = _EXAMPLES.get(kind.key.name, "key"), _EXAMPLES.get(kind.value.name, "value")
         example = f"{{{key}: {item}}}"
+    elif isinstance(kind, types.GridOf):
+        item = _EXAMPLES.get(kind.item.name, "value")
+        example = f"grid(8, 6, {item}) or grid([[{item}, ...], ...])"
     elif isinstance(kind, types.Record) and not example:
         example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
     shown = written if len(written) <= 40 else written[:37] + "..."

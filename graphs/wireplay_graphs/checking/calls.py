@@ -19,6 +19,7 @@ Callee = Declaration | Root | UserRecord | Event
 Bindings = dict[Type, Type]
 # These nodes turn a string into a path, so a literal in one is read raw, and checked, as a path.
 _FILES = "file"
+_AN_ENUM = types.TypeOf(types.ANY_ENUM)
 
 
 class _Mismatch(Exception):
@@ -96,7 +97,8 @@ def apply(
         if given is not None and given.is_empty and parameter.default is not REQUIRED:
             given.wanted, applied.arguments[index] = parameter.type, None
         elif given is not None:
-            _fit_argument(scope, node, parameter, given)
+            wants_enum = applied.target.parameters[index].type == _AN_ENUM
+            _fit_argument(scope, node, parameter, given, wants_enum)
     _note_effects(scope, node_id, applied, may_act)
     unsure = len(ranked) > 1 and any(given.type is UNKNOWN for given in arguments)
     return UNKNOWN if (misfits or unsure) and len(candidates) > 1 else applied.result
@@ -174,34 +176,42 @@ def _rank(
 def _bind(wanted: Type, given: Type, bindings: Bindings) -> None:
     """Finds what the type variables in `wanted` stand for. The first use decides."""
     if isinstance(wanted, types.Variable):
-        if bindings.get(wanted, types.UNSET) is types.UNSET:
+        may_be = wanted is not types.ANY_ENUM or given is UNKNOWN or isinstance(given, types.Enum)
+        if may_be and bindings.get(wanted, types.UNSET) is types.UNSET:
             bindings[wanted] = given
-    elif isinstance(wanted, types.ListOf):
+    elif isinstance(wanted, types.ListOf | types.GridOf):
         _bind(wanted.item, getattr(given, "item", UNKNOWN), bindings)
     elif isinstance(wanted, types.MapOf):
         _bind(wanted.key, getattr(given, "key", UNKNOWN), bindings)
         _bind(wanted.value, getattr(given, "value", UNKNOWN), bindings)
     elif isinstance(wanted, types.TypeOf):
-        _bind(wanted.named, getattr(given, "named", UNKNOWN), bindings)
+        named = getattr(given, "named", UNKNOWN)
+        is_wrong = wanted.named is types.ANY_ENUM and not isinstance(named, types.Enum)
+        _bind(wanted.named, UNKNOWN if is_wrong else named, bindings)
 
 
 def _filled(kind: Type, bindings: Bindings) -> Type:
     if isinstance(kind, types.Variable):
-        return bindings.get(kind, UNKNOWN)
-    if isinstance(kind, types.ListOf):
-        return types.ListOf(_filled(kind.item, bindings))
+        return bindings.get(kind, kind if kind is types.ANY_ENUM else UNKNOWN)
+    if isinstance(kind, types.ListOf | types.GridOf):
+        return type(kind)(_filled(kind.item, bindings))
     if isinstance(kind, types.MapOf):
         return types.MapOf(_filled(kind.key, bindings), _filled(kind.value, bindings))
     return types.TypeOf(_filled(kind.named, bindings)) if isinstance(kind, types.TypeOf) else kind
 
 
-def _fit_argument(scope: Scope, node: Node, parameter: Parameter, given: Input) -> None:
+def _fit_argument(
+    scope: Scope, node: Node, parameter: Parameter, given: Input, wants_enum: bool
+) -> None:
     what, place = f"`{parameter.name}` of `{node.name}`", given.pin.place
     wanted = parameter.type
     if isinstance(wanted, types.TypeOf) and not given.is_empty and given.type is not UNKNOWN:
         given.wanted = wanted
         named, registry = getattr(given.type, "named", None), scope.registry
-        if not isinstance(named, types.Reference) or named in (
+        if wants_enum:
+            if not isinstance(named, types.Enum):
+                scope.error(given.node, Code.WRONG_TYPE, f"{what} needs an enum's name", place)
+        elif not isinstance(named, types.Reference) or named in (
             registry.types["object"],
             registry.task,
         ):

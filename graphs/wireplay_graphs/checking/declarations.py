@@ -10,6 +10,7 @@ from wireplay_graphs.checking.expressions import infer
 from wireplay_graphs.checking.fitting import a, fit, fit_declared
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import (
+    Applied,
     DeclaredRecord,
     DefaultPin,
     EnumChoice,
@@ -22,13 +23,13 @@ from wireplay_graphs.checking.unit import (
 )
 from wireplay_graphs.model import Field, Kind, Node, TypeName
 from wireplay_graphs.problems import MOST_HINTS, Code, did_you_mean
+from wireplay_graphs.recursive_records import MOST_LANES
 from wireplay_graphs.registry import REQUIRED, Parameter
 from wireplay_graphs.types import UNKNOWN, Type
 
 if TYPE_CHECKING:
     from wireplay_graphs.checking.workspace import Workspace
 
-_MOST_LANES = 256
 _OTHER_SPELLINGS = {"str": "string", "double": "float", "dict": "map", "array": "list"}
 _OTHER_SPELLINGS |= {"GameObject": "object", "Vector2": "vec2", "boolean": "bool"}
 
@@ -76,13 +77,13 @@ def resolve(workspace: Workspace, unit: Unit, node_id: int) -> Member:
         )
     if node.kind not in (Kind.FUNC, Kind.EVENT, Kind.RECORD):
         return _variable(workspace, unit, node_id)
-    parameters = _parameters(workspace, unit, node_id, node.fields)
+    parameters = parameters_of(workspace, unit, node_id, node.fields)
     if node.kind is Kind.EVENT:
         return Event(unit, node_id, node.name, parameters)
     if node.kind is Kind.RECORD:
         record = _record(workspace, unit, node_id, node.name, parameters)
         return UserRecord(record, parameters) if isinstance(record, types.Record) else None
-    results = _parameters(workspace, unit, node_id, node.results)
+    results = parameters_of(workspace, unit, node_id, node.results)
     result = results[0].type if len(results) == 1 else types.NOTHING
     if len(results) > 1:
         result = _record(workspace, unit, node_id, f"result of {node.name}", results)
@@ -96,6 +97,28 @@ def check_defaults(workspace: Workspace, unit: Unit, node_id: int, member: Membe
     declared = {each.name: each.type for each in getattr(member, "parameters", ())}
     for pin in node.pins:
         fit(scope, scope.input(node_id, pin), declared.get(pin.key, UNKNOWN), f"`{pin.key}`")
+        if node.kind is Kind.RECORD and _needs_itself(DefaultPin(unit, node_id, pin.key)):
+            message = f"the default of `{pin.key}` needs itself; give that field a value in it"
+            unit.report(node_id, Code.CYCLE, message, pin.place)
+
+
+def _needs_itself(default: DefaultPin) -> bool:
+    """Through the defaults of the records that it makes. The last to be checked sees them all."""
+    waiting, seen = [default], set()
+    while waiting:
+        unit, node_id, key = pin = waiting.pop()
+        given = unit.inputs.get(node_id, {}).get(key)
+        if pin in seen or given is None or (made := given.expression) is None:
+            continue
+        seen.add(pin)
+        waiting += [DefaultPin(unit, made, each) for each in unit.inputs.get(made, ())]
+        if isinstance(applied := unit.meanings.get(made), Applied):
+            pairs = zip(applied.parameters, applied.arguments, strict=True)
+            left_out = [it.default for it, argument in pairs if argument is None]
+            if default in left_out:
+                return True
+            waiting += [each for each in left_out if isinstance(each, DefaultPin)]
+    return False
 
 
 def _distinct(unit: Unit, node_id: int, fields: list[Field]) -> list[Field]:
@@ -108,7 +131,7 @@ def _distinct(unit: Unit, node_id: int, fields: list[Field]) -> list[Field]:
     return list(by_name.values())
 
 
-def _parameters(
+def parameters_of(
     workspace: Workspace, unit: Unit, node_id: int, fields: list[Field]
 ) -> tuple[Parameter, ...]:
     node = unit.model[node_id]
@@ -130,12 +153,14 @@ def _parameters(
 def _record(
     workspace: Workspace, unit: Unit, node_id: int, name: str, fields: tuple[Parameter, ...]
 ) -> Type:
-    if not 0 < sum(len(field.type.lanes) for field in fields) <= _MOST_LANES:
-        unit.report(
-            node_id, Code.LIMIT, f"`{name}` must hold from 1 to {_MOST_LANES} values in all"
-        )
+    if not 0 < sum(len(field.type.lanes) for field in fields) <= MOST_LANES:
+        report_size(unit, node_id, name)
         return UNKNOWN
     return DeclaredRecord(name, fields, workspace.registry)
+
+
+def report_size(unit: Unit, node_id: int, name: str) -> None:
+    unit.report(node_id, Code.LIMIT, f"`{name}` must hold from 1 to {MOST_LANES} values in all")
 
 
 def _variable(workspace: Workspace, unit: Unit, node_id: int) -> Variable:
@@ -169,6 +194,10 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
         message = f"`{name}` takes no types in brackets"
     elif name == "list" and len(arguments) == 1:
         return types.ListOf(arguments[0])
+    elif name == "grid" and len(arguments) == 1:
+        return types.GridOf(arguments[0])
+    elif name == "grid":
+        message = "say what its cells hold, as in `grid[int]`"
     elif name == "map" and len(arguments) == 2:
         if not types.has_containers(arguments[0]):
             return types.MapOf(*arguments)
@@ -179,7 +208,7 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
         code = Code.UNKNOWN_TYPE
         message = f"no type `{name}`; did you mean `{_OTHER_SPELLINGS[name]}`?"
     else:
-        known = (*workspace.registry.types, *unit.names, "list", "map")
+        known = (*workspace.registry.types, *unit.names, "list", "map", "grid")
         hint = did_you_mean(name, known) if len(unit.problems) < MOST_HINTS else ""
         code, message = Code.UNKNOWN_TYPE, f"no type `{name}`{hint}"
     unit.report(node_id, code, message, written.place)

@@ -136,11 +136,13 @@ def _membership(scope: Scope, node_id: int, item: Input, holder: Input) -> Type:
         kind = types.ListOf(wanted)
     elif isinstance(kind, types.MapOf):
         wanted = kind.key
+    elif isinstance(kind, types.GridOf):
+        wanted = scope.registry.types["vec2"]
     elif kind in (STRING, UNKNOWN):
         wanted = kind
     else:
         wanted = scope.error(
-            node_id, Code.WRONG_TYPE, f"`in` needs a list, a map or a string, not {a(kind)}"
+            node_id, Code.WRONG_TYPE, f"`in` needs a list, a map, a grid or a string, not {a(kind)}"
         )
     fit(scope, holder, kind, "`in`")
     fit(scope, item, None if wanted is UNSET else wanted, "`in`")
@@ -200,6 +202,9 @@ def _index(scope: Scope, node_id: int, may_act: bool) -> Type:
     if isinstance(kind, types.MapOf):
         fit(scope, index, kind.key, "the key")
         return kind.value
+    if isinstance(kind, types.GridOf):
+        fit(scope, index, scope.registry.types["vec2"], "a grid's cell")
+        return kind.item
     fit(scope, index, UNKNOWN if kind is UNKNOWN else INT, "the index")
     if isinstance(kind, types.ListOf):
         return kind.item

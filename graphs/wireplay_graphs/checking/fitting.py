@@ -27,6 +27,9 @@ _HOW_TO_CONVERT = {
 }
 
 
+_EXAMPLES = {types.ListOf: "list[int]", types.MapOf: "map[string, int]", types.GridOf: "grid[int]"}
+
+
 def is_value(kind: Type) -> bool:
     return not isinstance(kind, Namespace | types.TypeOf) and kind is not types.NOTHING
 
@@ -79,8 +82,14 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
     applied = unit.meanings.get(node)
     if isinstance(applied, Applied) and types.contains(applied.result, UNSET):  # as in `copy([])`
         return [(it, wanted) for it in inputs.values() if it.type == applied.result] or None
-    if isinstance(applied, Applied) and _widens(applied, wanted):
-        return [(it, wanted) for it in _generic_arguments(applied)] or None
+    if not isinstance(applied, Applied) or not isinstance(applied.target, Declaration):
+        return None
+    result = applied.target.result
+    if isinstance(wanted, types.ListOf | types.GridOf) and type(result) is type(wanted):
+        items = _generic_arguments(applied, result.item) if applied.result != wanted else []
+        return [(it, wanted.item) for it in items] or None  # as in `grid(9, 9, none)`
+    if _widens(applied, wanted):
+        return [(it, wanted) for it in _generic_arguments(applied, result)] or None
     return None
 
 
@@ -89,14 +98,13 @@ def _widens(applied: Applied, wanted: Type) -> bool:
     return types.contains(applied.result, INT) and types.contains(wanted, FLOAT)
 
 
-def _generic_arguments(applied: Applied) -> list[Input]:
-    """The arguments that a result `T` comes from, unless one of them is more than a bare `T`."""
-    target = applied.target
-    if not isinstance(target, Declaration) or not isinstance(target.result, types.Variable):
+def _generic_arguments(applied: Applied, variable: Type) -> list[Input]:
+    """The arguments that a `T` comes from, unless one of them is more than a bare `T`."""
+    if not isinstance(variable, types.Variable):
         return []
-    pairs = zip(target.parameters, applied.arguments, strict=True)
-    uses = [(it.type, given) for it, given in pairs if types.contains(it.type, target.result)]
-    is_bare = all(kind is target.result for kind, _ in uses)
+    pairs = zip(applied.target.parameters, applied.arguments, strict=True)
+    uses = [(it.type, given) for it, given in pairs if types.contains(it.type, variable)]
+    is_bare = all(kind == variable for kind, _ in uses)
     return [given for _, given in uses if given is not None and is_bare]
 
 
@@ -147,7 +155,11 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
             fit(scope, part, None if wanted is UNKNOWN else kind, what)
     elif cost(unit, given, settled) is None:
         how = _HOW_TO_CONVERT.get((given.type.name, settled.name), "")
-        if given.type is NONE:
+        if isinstance(settled, types.Enum) and given.type in (INT, STRING):
+            how = f"; write `to_enum({settled}, x)`"
+        elif isinstance(given.type, types.Enum) and settled in (INT, STRING):
+            how = f"; write `{settled}(x)`"
+        elif given.type is NONE:
             how = "; only objects, components and files can be none"
         scope.error(
             given.node,
@@ -180,7 +192,7 @@ def fit_declared(scope: Scope, given: Input, declared: Type | None, name: str) -
     """The type of a variable or a local, from its annotation or else its first value."""
     kind = fit(scope, given, declared, f"`{name}`")
     if declared is None and (types.contains(kind, UNSET) or types.contains(kind, NONE)):
-        example = {types.ListOf: "list[int]", types.MapOf: "map[string, int]"}.get(type(kind))
+        example = _EXAMPLES.get(type(kind))
         message = f"the type of `{name}` is unclear; say it, as in `{name}: {example or 'object'}`"
         return scope.error(given.node, Code.INCOMPLETE, message)
     return declared or (STRING if kind == STRING else kind)
@@ -199,6 +211,8 @@ def _not_a_value(scope: Scope, given: Input) -> str:
         prefix = f"{given.type.name}."
         example = next(each for each in scope.registry.nodes if each.startswith(prefix))
         return f"`{name}` is a group of nodes; pick one, such as `{example}`"
+    if isinstance(given.type, types.TypeOf) and isinstance(given.type.named, types.Enum):
+        return f"`{name}` is a type, not a value; for all its choices, write `choices({name})`"
     if isinstance(given.type, types.TypeOf):
         return f"`{name}` is a type, not a value"
     return f"`{name}` gives no value"

@@ -15,7 +15,10 @@ def declare_loop_names(scope: Scope, node_id: int, may_act: bool = False) -> Typ
     node = scope.model[node_id]
     kind = fit(scope, scope.input(node_id, node.pin("items")), what="`for`")
     pair: tuple[Type, Type] = UNKNOWN, UNKNOWN
-    if isinstance(kind, types.MapOf):
+    if isinstance(kind, types.GridOf):
+        cell = scope.registry.types["vec2"]
+        pair = cell, (kind.item if node.alias else cell)
+    elif isinstance(kind, types.MapOf):
         pair = kind.key, (kind.value if node.alias else kind.key)
     elif isinstance(kind, types.ListOf):
         pair = INT, kind.item
@@ -23,7 +26,7 @@ def declare_loop_names(scope: Scope, node_id: int, may_act: bool = False) -> Typ
         pair = INT, kind
     elif kind is not UNKNOWN:
         fix = "; to count, write `for i in range(0, n)`" if kind is INT else ""
-        message = f"`for` needs a list, a map or a string, not {a(kind)}{fix}"
+        message = f"`for` needs a list, a map, a grid or a string, not {a(kind)}{fix}"
         scope.error(node_id, Code.WRONG_TYPE, message)
     if node.alias:
         scope.declare(node_id, node.alias, pair[0])

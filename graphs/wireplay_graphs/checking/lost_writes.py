@@ -22,7 +22,7 @@ from wireplay_graphs.registry import Declaration
 
 _COPIERS = (
     *("list/copy", "list/slice", "list/reversed", "list/sorted", "random/shuffled"),
-    *("map/copy", "map/keys", "map/values"),
+    *("map/copy", "map/keys", "map/values", "grid/copy", "grid/values"),
 )
 # The nodes that give a new list or map, and what to do instead of changing it.
 _GIVE_NEW_LISTS = {

@@ -157,7 +157,8 @@ def infer_member(scope: Scope, node_id: int, may_act: bool) -> Type:
         return _no_node(scope, node_id, full)
     if isinstance(holder, TypeOf):
         return _static_member(scope, node_id, holder.named)
-    if isinstance(holder, types.Record) and name in holder.fields:
+    is_grid = isinstance(holder, types.GridOf)  # whose fields only its nodes may touch
+    if isinstance(holder, types.Record) and name in holder.fields and not is_grid:
         fit(scope, receiver)
         scope.unit.meanings[node_id] = FieldUse(receiver)
         return holder.fields[name]
@@ -299,11 +300,10 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
                 node_id, Code.NOT_CALLABLE, f"`{name}` is an event; send it with `emit {name}(...)`"
             )
         elif not found and (name in scope.unit.names or name in scope.local_names[-500:]):
-            scope.error(
-                node_id,
-                Code.NOT_CALLABLE,
-                f"`{name}` is not a func or a node, so it cannot be called",
-            )
+            message = f"`{name}` is not a func or a node, so it cannot be called"
+            if scope.model[scope.unit.names.get(name, node_id)].kind is Kind.ENUM:
+                message += f"; write `to_enum({name}, x)`"
+            scope.error(node_id, Code.NOT_CALLABLE, message)
         elif not found:
             _no_node(scope, node_id, name)
         return found

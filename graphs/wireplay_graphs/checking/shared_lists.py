@@ -70,6 +70,8 @@ def _holds_containers(kind: types.ListOf | types.MapOf) -> bool:
 
 
 def _shares(kind: types.Type) -> str:
+    if isinstance(kind, types.GridOf):
+        return "is the same grid"
     if isinstance(kind, types.Record):
         name = next(name for name, field in kind.fields.items() if types.has_containers(field))
         return f"has the same `{name}`"
@@ -118,4 +120,4 @@ def _added_in_every_turn(accesses: Accesses, change: Change) -> Holder | None:
 
 def _is_copy(unit: Unit, value: Input | None) -> bool:
     maker = declaration_of(unit, value.expression) if value else None
-    return maker is not None and maker.path in ("list/copy", "map/copy")
+    return maker is not None and maker.path in ("list/copy", "map/copy", "grid/copy")

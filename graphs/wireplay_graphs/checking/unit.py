@@ -69,8 +69,11 @@ class DeclaredRecord(types.Record):
 
     def __init__(self, name: str, parameters: tuple[Parameter, ...], registry: Registry) -> None:
         super().__init__(name, {each.name: each.type for each in parameters})
-        self.optional_fields = tuple(it for it in parameters if isinstance(it.default, DefaultPin))
         self.registry = registry
+        self.note_defaults(parameters)
+
+    def note_defaults(self, parameters: tuple[Parameter, ...]) -> None:
+        self.optional_fields = tuple(it for it in parameters if isinstance(it.default, DefaultPin))
 
 
 @dataclass(eq=False)

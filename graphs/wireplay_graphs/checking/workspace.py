@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import declarations, lost_writes, roots, shared_lists, traits
+from wireplay_graphs.checking import declarations, lost_writes, records, roots, shared_lists, traits
 from wireplay_graphs.checking.accesses import Accesses
 from wireplay_graphs.checking.unit import Event, Member, Root, Unit, Variable
 from wireplay_graphs.model import Kind, Model, TypeName
@@ -168,7 +168,9 @@ class Workspace:
         return kind, defaults or [kind.lanes[0].zero]
 
     def _resolved(self, unit: Unit, node_id: int) -> Member:
-        if node_id not in unit.members:
+        if node_id not in unit.members and unit.model[node_id].kind is Kind.RECORD:
+            self._unchecked_defaults |= dict.fromkeys(records.resolve_from(self, (unit, node_id)))
+        elif node_id not in unit.members:
             if (unit, node_id) in self._resolving:
                 unit.report(
                     node_id,
@@ -179,7 +181,7 @@ class Workspace:
             self._resolving.add((unit, node_id))
             unit.members[node_id] = declarations.resolve(self, unit, node_id)
             self._resolving.discard((unit, node_id))
-            if unit.model[node_id].kind in (Kind.FUNC, Kind.EVENT, Kind.RECORD):
+            if unit.model[node_id].kind in (Kind.FUNC, Kind.EVENT):
                 self._unchecked_defaults[unit, node_id] = None
         return unit.members[node_id]
 

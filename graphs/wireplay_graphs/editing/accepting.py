@@ -23,9 +23,15 @@ class Wanted(NamedTuple):
 
 def fits(given: Type, wanted: Type) -> bool:
     """Like the checker's rule, but a type variable on either side fits anything."""
+    if wanted is types.ANY_ENUM:
+        return isinstance(given, types.Enum) or given is UNKNOWN
+    if given is types.ANY_ENUM:
+        return isinstance(wanted, types.Enum) or wanted in (ANY, UNKNOWN)
     if isinstance(wanted, types.Variable) or isinstance(given, types.Variable) or given is UNSET:
         return is_value(given) and is_value(wanted)
     if isinstance(given, types.ListOf) and isinstance(wanted, types.ListOf):
+        return _same(given.item, wanted.item)
+    if isinstance(given, types.GridOf) and isinstance(wanted, types.GridOf):
         return _same(given.item, wanted.item)
     if isinstance(given, types.MapOf) and isinstance(wanted, types.MapOf):
         return _same(given.key, wanted.key) and _same(given.value, wanted.value)
@@ -44,7 +50,7 @@ def either_fits(one: Type, other: Type) -> bool:
 
 
 def is_iterable(kind: Type) -> bool:
-    return isinstance(kind, types.ListOf | types.MapOf) or kind in (STRING, UNKNOWN)
+    return isinstance(kind, types.ListOf | types.MapOf | types.GridOf) or kind in (STRING, UNKNOWN)
 
 
 def arithmetic_result(symbol: str, left: Type, right: Type) -> Type | None:

@@ -19,6 +19,7 @@ from wireplay_graphs.registry import REQUIRED, Declaration, Parameter, Passing
 from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, NOTHING, STRING, Type
 
 _ANYTHING = types.Variable("T")
+_ANY_GRID = types.GridOf(_ANYTHING)
 
 
 class Shape(enum.Enum):
@@ -168,6 +169,12 @@ def _members(graph: EditableGraph, owner: Unit, prefix: str) -> Iterator[Entry]:
             for choice in member.choices:
                 text = f"{name}.{choice}"
                 yield Entry(text, "enums", f"A choice of {name}.", text, result=member)
+            text, doc = f"choices({name})", f"A list of all the choices of {name}."
+            yield Entry(f"All of {name}", "enums", doc, text, result=types.ListOf(member))
+            for kind, what in ((INT, "number"), (STRING, "name")):
+                text, doc = f"to_enum({name}, {_value(unit, kind)})", f"The choice with a {what}."
+                inputs = (("value", kind),)
+                yield Entry(f"{name} from {kind}", "enums", doc, text, inputs=inputs, result=member)
         elif isinstance(member, Unit) and not prefix:
             yield _component(graph, name, member.instance_type)
             yield from _members(graph, member, f"{name}.")
@@ -221,7 +228,7 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
 
     taken = snippets.taken_names(graph)
     index, item, key, local = (unused_name(it, taken) for it in ("i", "item", "key", "value"))
-    walkable = (types.ListOf(_ANYTHING), types.MapOf(_ANYTHING, _ANYTHING), STRING)
+    walkable = (types.ListOf(_ANYTHING), types.MapOf(_ANYTHING, _ANYTHING), _ANY_GRID, STRING)
     cases = [
         ("0", kind)
         for kind in (INT, STRING, *graph.unit.members.values())
@@ -238,7 +245,8 @@ def _flow(graph: EditableGraph, root: int | None) -> Iterator[Entry]:
     inputs = ("items", types.ListOf(_ANYTHING)), ("items", STRING)
     yield flow("For each with index", doc, text, "loop enumerate", *inputs)
     doc, text = "Runs once for each key, with its value.", f"for {key}, {local} in _ {{\n}}"
-    yield flow("For each entry", doc, text, "loop key value pairs", ("items", walkable[1]))
+    keyed = ("items", walkable[1]), ("items", _ANY_GRID)
+    yield flow("For each entry", doc, text, "loop key value pairs cell", *keyed)
     holders = tuple(("each.items", kind) for kind in walkable)
     for title, doc, tail, words in (
         ("List from each", "A new list with a value for each item.", "", "map select convert"),
@@ -309,6 +317,11 @@ def _operators(graph: EditableGraph, operand: Type) -> Iterator[Entry]:
     holders = (OF, types.ListOf(_ANYTHING)), (OF, types.MapOf(_ANYTHING, _ANYTHING)), ("index", INT)
     doc = "One item of a list, map or string."
     yield entry("Item", doc, "_[0]", _ANYTHING, *holders, words="[] index element")
+    doc, cell = "The value in a cell of a grid.", graph.registry.types["vec2"]
+    yield entry("Cell", doc, "_[vec2(0, 0)]", _ANYTHING, (OF, _ANY_GRID), ("index", cell))
+    doc, text = "Changes the value in a cell of a grid.", "_[vec2(0, 0)] = _"
+    pins = (f"target.{OF}", _ANY_GRID), ("target.index", cell)
+    yield Entry("Set cell", "grid", doc, text, Shape.ACTION, pins)
     text, doc = f"[{_value(unit, getattr(operand, 'item', operand))}]", "A list of values."
     yield entry("Make list", doc, text, types.ListOf(_ANYTHING), ("0", ANY), words="array")
     kind = types.MapOf(_ANYTHING, _ANYTHING)

@@ -15,7 +15,7 @@ def second_output(graph: EditableGraph, node_id: int) -> str:
     if not graph.model[loop].loop_names:
         return ""
     walked = accepting.wanted_at(graph, (loop, "items")).type
-    return "value" if isinstance(walked, types.MapOf) else "index"
+    return "value" if isinstance(walked, types.MapOf | types.GridOf) else "index"
 
 
 def toggle_second_output(graph: EditableGraph, node_id: int) -> None:

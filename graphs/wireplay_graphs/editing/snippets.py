@@ -64,6 +64,8 @@ def type_text(unit: Unit, kind: Type) -> str:
     """How this file writes a type. Raises Refusal if it is not known."""
     if isinstance(kind, types.ListOf):
         return f"list[{type_text(unit, kind.item)}]"
+    if isinstance(kind, types.GridOf):
+        return f"grid[{type_text(unit, kind.item)}]"
     if isinstance(kind, types.MapOf):
         return f"map[{type_text(unit, kind.key)}, {type_text(unit, kind.value)}]"
     for name, node_id in unit.names.items():

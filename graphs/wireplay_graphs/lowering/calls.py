@@ -12,12 +12,14 @@ from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Operand, Register
 from wireplay_graphs.ir.hosting import call_host, known, method, provided
 from wireplay_graphs.ir.values import Value, lanes_of, load, scalar, store, when
-from wireplay_graphs.lowering import converting, runs, storage
+from wireplay_graphs.lowering import circles, converting, runs, storage
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.lowering.targets import Cells
 from wireplay_graphs.model import Kind
 from wireplay_graphs.registry import Declaration, Parameter, Passing, Target
 from wireplay_graphs.types import Type
+
+_ADD_AN_ITEM = ("list/append", "list/insert")
 
 
 class NodeSite:
@@ -111,6 +113,8 @@ def lower_applied(context: Context, node_id: int, applied: Applied) -> Value:
     if isinstance(target, UserRecord):
         return Value(builder, target.type, lanes_of(arguments))
     assert isinstance(target, Declaration)
+    if target.path in _ADD_AN_ITEM:
+        circles.refuse_circle(arguments[0], arguments[-1])
     build = target.build_for_const if gives_from_const(context.unit, applied) else target.build
     assert build is not None
     value = build(NodeSite(context, node_id, applied.result), arguments)

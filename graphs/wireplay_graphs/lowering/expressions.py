@@ -21,7 +21,15 @@ from wireplay_graphs.ir import code
 from wireplay_graphs.ir.builder import is_harmless
 from wireplay_graphs.ir.code import Register
 from wireplay_graphs.ir.values import Value, constant, lanes_of, load, when
-from wireplay_graphs.lowering import calls, converting, interpolation, loops, storage, targets
+from wireplay_graphs.lowering import (
+    calls,
+    cells,
+    converting,
+    interpolation,
+    loops,
+    storage,
+    targets,
+)
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.machine import operators
 from wireplay_graphs.model import EACH, OF, VALUE, Kind, Source
@@ -188,6 +196,8 @@ def _variable(context: Context, use: VariableUse) -> Target:
 def _item(context: Context, node_id: int) -> Target:
     inputs = context.unit.inputs[node_id]
     holder, index = lower_input(context, inputs[OF]), lower_input(context, inputs["index"])
+    if isinstance(holder.type, types.GridOf):
+        holder, index = holder.field("values"), cells.index_of(holder, index)
     return targets.Item(context.unit.node_types[node_id], holder, index)
 
 
@@ -265,6 +275,9 @@ def _comparison(context: Context, symbol: str, left: Value, right: Value) -> Val
     if symbol in ("==", "!="):
         same = converting.equal(left, right)
         return same if symbol == "==" else ~same
+    if isinstance(right.type, types.GridOf):
+        is_inside: Value = cells.is_within(right, *left.split())
+        return is_inside if symbol == "in" else ~is_inside
     if right.lane.kind != "object":
         return left.compare(symbol, right)
     if symbol not in ("in", "not in"):

@@ -10,7 +10,7 @@ from wireplay_graphs.checking.unit import Applied, Input
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.code import Effects
 from wireplay_graphs.ir.values import Value, constant, counting
-from wireplay_graphs.lowering import calls
+from wireplay_graphs.lowering import calls, cells
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.machine import operators
 from wireplay_graphs.model import Source
@@ -29,6 +29,9 @@ def turns(context: Context, node_id: int) -> Iterator[None]:
         loop = _counted(*bounds)
     elif isinstance((holder := context.value(given)).type, types.MapOf) and node.alias:
         loop = _entries(holder, holder.type)
+    elif isinstance(holder.type, types.GridOf):
+        cell_type = context.unit.locals[Source(node_id, node.loop_names[0])]
+        loop = _cells(context, holder, cell_type, item_type if node.alias else None)
     else:
         loop = _items(context, holder, item_type)
     with loop as (key, item):
@@ -61,6 +64,19 @@ def _entries(holder: Value, kind: types.MapOf) -> Iterator[Turn]:
     keys, values = operators.items_now(holder, kind.key), operators.values_now(holder, kind.value)
     with counting(holder.like(0), operators.length(keys), may_be_long=True) as at:
         yield operators.get_item(keys, at, kind.key), operators.get_item(values, at, kind.value)
+
+
+@contextmanager
+def _cells(
+    context: Context, grid: Value, cell_type: types.Type, kind: types.Type | None
+) -> Iterator[Turn]:
+    values = grid.field("values")
+    loop = (
+        _items(context, values, kind) if kind else _counted(grid.like(0), grid.columns * grid.rows)
+    )
+    with loop as (index, item):
+        cell = cells.cell_at(grid, index, cell_type)
+        yield cell, item if kind else cell
 
 
 @contextmanager

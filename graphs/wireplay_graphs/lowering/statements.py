@@ -11,7 +11,7 @@ from wireplay_graphs.checking.unit import Applied, Event, Switch
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, lanes_of, when
-from wireplay_graphs.lowering import calls, converting, events, expressions, loops, runs
+from wireplay_graphs.lowering import calls, circles, converting, events, expressions, loops, runs
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.machine import operators
 from wireplay_graphs.model import BODY, ELSE, Kind
@@ -66,6 +66,7 @@ def _assign(context: Context, node_id: int) -> None:
     if old is None:
         target.set(value)
     elif isinstance(old.type, types.ListOf):
+        circles.refuse_circle_of_any(old, value)
         operators.extend(old, value)
         target.set(old)
     else:

@@ -9,7 +9,7 @@ from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Column, Effects, Operand
 from wireplay_graphs.ir.hosting import call_host, method, provided
 from wireplay_graphs.ir.values import Value, constant, store
-from wireplay_graphs.lowering import storage
+from wireplay_graphs.lowering import circles, storage
 from wireplay_graphs.lowering.item_claims import CLAIMS, ItemClaim
 from wireplay_graphs.machine import fast_values, operators, state
 from wireplay_graphs.registry import CallSite, Claim, Declaration, Target
@@ -134,6 +134,7 @@ class Item:
         return operators.get_item(self._holder, self._index, self.type)
 
     def set(self, value: Value) -> None:
+        circles.refuse_circle(self._holder, value)
         operators.set_item(self._holder, self._index, value)
 
     def exists(self) -> Value:

@@ -29,7 +29,7 @@ def same_item(one: Value, other: Value) -> Value:
 
 @native
 def _equal(fast: FastPath, one: Value, other: Value) -> Value:
-    if one.type != other.type:
+    if one.type != other.type or types.may_hold_itself(one.type):
         raise NoFastPath
     if isinstance(one.type, types.ListOf):
         left, right = (FlatList(fast, it, is_read_whole=True) for it in (one, other))
@@ -62,6 +62,8 @@ def build_copy(value: Value) -> Value:
 
 @native
 def _copy(fast: FastPath, value: Value) -> Value:
+    if types.may_hold_itself(value.type):  # its depth has no bound, and the native stack has
+        raise NoFastPath
     if isinstance(value.type, types.ListOf):
         items = FlatList(fast, value, is_read_whole=True)
         copy = FlatList.new(fast, value.type, items.length)

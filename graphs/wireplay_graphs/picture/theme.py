@@ -74,11 +74,10 @@ _FAMILIES = (
 
 
 def type_color(kind: types.Type | None) -> str:
-    """The colour of a pin or wire. A list or map has that of its items, and None is a signal."""
+    """The colour of a pin or wire. A container has that of its items, and None is a signal."""
     if kind is None:
         return SIGNAL
-    while isinstance(kind, types.ListOf | types.MapOf):
-        kind = kind.item if isinstance(kind, types.ListOf) else kind.value
+    kind = types.innermost_item(kind)
     if kind.name in _TYPES:
         return _TYPES[kind.name]
     return next((color for family, color in _FAMILIES if isinstance(kind, family)), "#a3aab9")

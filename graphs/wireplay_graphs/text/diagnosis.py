@@ -242,6 +242,9 @@ def _missing_form(failure: Failure) -> str | None:
         if failure.brackets[-1].kind != "[":
             return "only a list can be built with `for`, as in `[x * 2 for x in items]`"
         return "a list takes one value and one `for`; for more, `append` in a loop"
+    in_index = failure.brackets and failure.brackets[-1].kind == "["
+    if kind == "," and in_index and re.search(r"[\w)\]]\[[^\[\]]*$", statement):
+        return "`[ ]` takes one index; for a grid's cell write `[vec2(x, y)]`"
     if kind == "," and re.fullmatch(r"let\s+\w+", statement):
         return "`let` takes one name; read several outputs through it, as in `result.first`"
     if kind in ("SEP", "}") and re.fullmatch(r"let\s+\w+(\s*:[^=]*[\w\]])?", statement):

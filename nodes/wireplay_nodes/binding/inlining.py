@@ -85,6 +85,8 @@ def declare(registry: Registry, function: Any, spec: InlineSpec) -> Iterator[Dec
         return result
 
     options = {"is_constant": spec.effect is Effect.PURE and not takes_site, **spec.options}
+    if options.pop("shares_nothing", False):  # so a const needs no copy
+        options["build_for_const"] = build
     if setter := options.get("assign"):
         options["assign"] = lambda site, pins, value: setter(*[site] * takes_site, *pins, value)
     for each in overloads.kinds:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import typing
+from collections.abc import Iterator, Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -11,10 +12,13 @@ from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.values import Color, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
+from wireplay_graphs.grids import CellGrid
+from wireplay_graphs.recursive_records import BadRecord, groups_from, tie
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type
 from wireplay_nodes.running import references
 
+Records = Mapping[type, Type | None]  # of the tuple classes that are being looked at
 _PLAIN: dict[Any, Type] = {
     bool: types.BOOL,
     int: types.INT,
@@ -30,6 +34,8 @@ _PLAIN: dict[Any, Type] = {
     NoneType: types.NOTHING,
     object: types.ANY,
 }
+_CONTAINERS: dict[Any, Any] = {list: types.ListOf, dict: types.MapOf, type: types.TypeOf}
+_CONTAINERS[CellGrid] = types.GridOf
 
 
 def is_optional(annotation: Any) -> bool:
@@ -39,43 +45,71 @@ def is_optional(annotation: Any) -> bool:
 
 def type_of(registry: Registry, annotation: Any) -> Type | None:
     """None if graphs have no such type."""
+    return _type_of(registry, annotation, {})
+
+
+def _type_of(registry: Registry, annotation: Any, made: Records) -> Type | None:
     if annotation in _PLAIN:
         return _PLAIN[annotation]
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
         named = next((each for each in arguments if isinstance(each, Type)), None)
-        return named or type_of(registry, arguments[0])
+        return named or _type_of(registry, arguments[0], made)
     if is_optional(annotation) and len(arguments) == 2:
-        return type_of(registry, next(each for each in arguments if each is not NoneType))
+        return _type_of(registry, next(each for each in arguments if each is not NoneType), made)
     if origin is Literal:
         return types.Choice(arguments) if all(type(each) is str for each in arguments) else None
     if isinstance(annotation, TypeVar):
         return types.Variable(annotation.__name__)
-    if origin in (list, dict, type):
-        inner = [kind for each in arguments if (kind := type_of(registry, each))]
-        make: Any = {list: types.ListOf, dict: types.MapOf, type: types.TypeOf}[origin]
+    if origin in _CONTAINERS:
+        inner = [kind for each in arguments if (kind := _type_of(registry, each, made))]
+        make = _CONTAINERS[origin]
         return make(*inner) if len(inner) == len(arguments) == 1 + (origin is dict) else None
     if isinstance(annotation, type) and issubclass(annotation, Component):
         known = registry.types.get(annotation.__name__)
         is_same = getattr(known, "python", None) is annotation
         return known if is_same else references.component_type(annotation)
     if isinstance(annotation, type) and issubclass(annotation, tuple):
-        return _record(registry, annotation)
+        return made[annotation] if annotation in made else _record(registry, annotation)
     return None
 
 
 def _record(registry: Registry, python: type) -> Type | None:
-    known = registry.types.get(python.__name__)
-    if getattr(known, "python", None) is python:
-        return known
-    fields = {}
-    for name, annotation in getattr(python, "__annotations__", {}).items():
-        resolved = resolve_type(python, annotation)
-        if resolved is python or (kind := type_of(registry, resolved)) is None:
+    made: dict[type, Type | None] = {}
+
+    def fields_of(each: type) -> dict[str, Type]:
+        kinds = {name: _type_of(registry, it, made) for name, it in _annotations(each).items()}
+        return {name: kind for name, kind in kinds.items() if kind is not None}
+
+    for group, is_recursive in groups_from(python, lambda it: _tuples_in(_annotations(it))):
+        known = [registry.types.get(each.__name__) for each in group]
+        if [getattr(it, "python", None) for it in known] == group:
+            made.update(zip(group, known, strict=True))
+            continue
+        records = [
+            types.Record(it.__name__, {} if is_recursive else fields_of(it), it) for it in group
+        ]
+        made.update(zip(group, records, strict=True))
+        try:
+            if is_recursive:
+                tie(records, lambda record: fields_of(record.python))
+        except BadRecord:
             return None
-        fields[name] = kind
-    if not fields:
-        return None
-    record = types.Record(python.__name__, fields, python)
-    registry.types.setdefault(python.__name__, record)
-    return record
+        if not all(0 < len(it.fields) == len(_annotations(it.python)) for it in records):
+            return None
+        for record in records:
+            registry.types.setdefault(record.name, record)
+    return made[python]
+
+
+def _annotations(python: type) -> dict[str, Any]:
+    written = getattr(python, "__annotations__", {})
+    return {name: resolve_type(python, annotation) for name, annotation in written.items()}
+
+
+def _tuples_in(annotations: Mapping[str, Any]) -> Iterator[type]:
+    waiting = list(annotations.values())
+    for each in waiting:  # which grows as it goes
+        waiting += typing.get_args(each)
+        if isinstance(each, type) and issubclass(each, tuple) and each not in _PLAIN:
+            yield each

@@ -151,19 +151,19 @@ def nearest_int(value: Float) -> Int:
 
 @inline("math/int")
 def int_of_int(value: Int) -> Int:
-    """The value as an int. A fraction is cut off, and true is 1."""
+    """The value as an int. A fraction is cut off, true is 1, and an enum's first choice is 0."""
     return value
 
 
 @inline("math/int")
 def int_of_float(value: Float) -> Int:
-    """The value as an int. A fraction is cut off, and true is 1."""
+    """The value as an int. A fraction is cut off, true is 1, and an enum's first choice is 0."""
     return _whole(value, "truncate")
 
 
 @inline("math/int")
 def int_of_bool(value: Bool) -> Int:
-    """The value as an int. A fraction is cut off, and true is 1."""
+    """The value as an int. A fraction is cut off, true is 1, and an enum's first choice is 0."""
     return value.select(1, 0)
 
 

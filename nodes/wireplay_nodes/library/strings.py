@@ -106,7 +106,7 @@ def join(pieces: list[str], separator: str = "") -> str:
 
 @built_in("math/int")
 def int_of_text(value: str) -> int:
-    """The value as an int. A fraction is cut off, and true is 1."""
+    """The value as an int. A fraction is cut off, true is 1, and an enum's first choice is 0."""
     try:
         return int(value)
     except ValueError:

@@ -57,8 +57,10 @@ class _Site:
 
 def _settled(kind: types.Type) -> types.Type:
     """With `int` for whatever may be any type."""
-    if isinstance(kind, types.ListOf):
-        return types.ListOf(_settled(kind.item))
+    if kind is types.ANY_ENUM:
+        return types.Enum("Mode", ["Easy"])
+    if isinstance(kind, types.ListOf | types.GridOf):
+        return type(kind)(_settled(kind.item))
     if isinstance(kind, types.MapOf):
         return types.MapOf(_settled(kind.key), _settled(kind.value))
     return types.INT if isinstance(kind, types.Variable) or kind is types.ANY else kind

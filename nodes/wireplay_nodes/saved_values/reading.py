@@ -9,6 +9,7 @@ from typing import Any
 from wireplay_engine.saves.values import to_json
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, to_text
+from wireplay_graphs.grids import CellGrid, is_whole
 from wireplay_graphs.sequences import deep_copy
 
 _MOST_PROBLEMS_SHOWN = 3
@@ -64,7 +65,7 @@ class Reader:
         try:
             return self._value(kind, stored, default)
         except _Unreadable as error:
-            outcome = "it gets its default" if step[0] == "field" else "it is left out"
+            outcome = "it is left out" if step[0] == "item" else "it gets its default"
             self._note(f"{error}, so {outcome}")
             return _ABSENT
         finally:
@@ -72,6 +73,8 @@ class Reader:
 
     def _value(self, kind: types.Type, stored: Any, default: Any) -> Any:
         """`default` is the same part of the value that `saved` was given, or `_ABSENT`."""
+        if isinstance(kind, types.GridOf):
+            return self._grid(kind, stored)
         if isinstance(kind, types.Record) and not kind.is_vector:
             return self._record(kind, stored, default)
         if isinstance(kind, types.ListOf) and isinstance(stored, list):
@@ -121,6 +124,19 @@ class Reader:
         if isinstance(kind, types.Enum):
             return kind.choices[0]
         return None if isinstance(kind, types.Reference) else kind.lanes[0].zero
+
+    def _grid(self, kind: types.GridOf, stored: Any) -> CellGrid[Any]:
+        """A cell cannot be left out, so one that cannot be read starts afresh."""
+        parts = [stored.get(name) for name in kind.fields] if isinstance(stored, dict) else None
+        if parts is None or not is_whole(parts):
+            raise _mismatch(kind, stored)
+        grid: CellGrid[Any] = CellGrid._make(parts)
+        values = (
+            self._part(("cell", at), kind.item, it, _ABSENT) for at, it in enumerate(grid.values)
+        )
+        return grid._replace(
+            values=[self._zero(kind.item) if it is _ABSENT else it for it in values]
+        )
 
     def _list(self, kind: types.ListOf, stored: list[Any]) -> list[Any]:
         before = self.problem_count

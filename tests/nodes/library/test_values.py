@@ -33,6 +33,7 @@ def native_text(*case):
     body = NUMBER.sub(as_prop, "; ".join([*statements, f"result = {expression}"]))
     return (
         f"{''.join(props)}prop other: object\nprop child: object\nvar n = 0\n"
+        "enum Mode { Easy, Hard }\n"
         f"var result: {TYPE_NAMES[type(expected)]}\non update {{ if time.frame > 1 {{ {body} }} }}"
     )
 

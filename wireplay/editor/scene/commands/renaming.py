@@ -185,6 +185,9 @@ class _Uses:
             yield from ((word, new) for word in named if word.text == old)
             if self._is_part and value.text == f'"{old}"':
                 yield value, f'"{new}"'
+        elif isinstance(kind, types.GridOf) and items:
+            last = types.ListOf(types.ListOf(kind.item)) if len(items) == 1 else kind.item
+            yield from self._in_value(items[-1], last)
         elif isinstance(kind, types.Record) and value.kind == "value_call":
             if is_ours and not self._is_part and value.children[0].last.text == old:
                 yield value.children[0].last, new

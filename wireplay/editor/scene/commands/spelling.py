@@ -13,6 +13,7 @@ from wireplay.project.templates import Ref
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.grids import CellGrid, rows_of
 from wireplay_graphs.types import Type
 
 
@@ -45,6 +46,11 @@ def spell(value: Any, kind: Type | None = None) -> str:
         key, item = (kind.key, kind.value) if isinstance(kind, types.MapOf) else (None, None)
         pairs = (f"{spell(name, key)}: {spell(each, item)}" for name, each in value.items())
         return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, CellGrid):
+        item = kind.item if isinstance(kind, types.GridOf) else None
+        if value.values and value.values.count(value.values[0]) == len(value.values):
+            return f"grid({value.columns}, {value.rows}, {spell(value.values[0], item)})"
+        return f"grid({spell(rows_of(value), item and types.ListOf(types.ListOf(item)))})"
     if isinstance(kind, types.Record) and not kind.is_vector:
         fields = zip(kind.fields.items(), value, strict=True)
         return f"{kind.name}({', '.join(f'{n} = {spell(it, t)}' for (n, t), it in fields)})"

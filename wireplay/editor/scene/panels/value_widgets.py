@@ -99,6 +99,8 @@ class ValueWidgets:
         value = zero_of(kind) if value is None else value
         if isinstance(kind, types.Enum | types.Choice):
             return self.picker(name, str(value), lambda: {it: it for it in kind.choices})
+        if isinstance(kind, types.GridOf):
+            return self._as_text(name, value, kind)
         if isinstance(kind, types.Record):
             return self._record(name, value, kind)
         if isinstance(kind, types.ListOf):
@@ -124,9 +126,9 @@ class ValueWidgets:
             changed, value = imgui.input_text(f"##{name}", str(value))
         return value if changed else SAME
 
-    def _as_text(self, name: str, value: Any) -> Any:
+    def _as_text(self, name: str, value: Any, kind: Type | None = None) -> Any:
         try:
-            text = spell(value)
+            text = spell(value, kind)
         except Refusal:
             widgets.text(f"a {type(value).__name__}", theme.FAINT)
             return SAME
