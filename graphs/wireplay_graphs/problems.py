@@ -41,6 +41,7 @@ class Code(enum.Enum):
     UNREADABLE_FILE = enum.auto()
     UNWRITABLE_FILE = enum.auto()
     BAD_ASSET = enum.auto()  # an image, a sound or a map that cannot be used
+    UNUSED_PART = enum.auto()  # of a map: it is wrong, but the game does not depend on it
     PYTHON_ERROR = enum.auto()  # a module of the game failed to import
     # Names.
     UNKNOWN_NAME = enum.auto()  # a bare name, which a new variable would mend

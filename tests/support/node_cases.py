@@ -338,6 +338,11 @@ LOGGED = [
         "log(c.ground.name); log([c.ground_normal.y, c.wall_normal.x, c.time_since_ground])",
         "[true, false, false]|Wall|[-1.0, 0.0, 0.0]",
     ),
+    (_MAP + "log(m.first_cell); log(m.top_left)", "(0.0, 0.0)|(0.0, 1000.0)"),
+    (
+        _MAP + 'm.resize(4, 2); m.add_layer("Fog"); m.fill(3); log(m.tile_at(vec2(3, 1), "Fog"))',
+        "3",
+    ),
     (_MAP + "log([m.columns, m.rows]); log(m.size / m.cell_size)", "[3, 1]|(3.0, 1.0)"),
     (
         _MAP + "log(m.cell_to_world(vec2(1, 0))); log(m.world_to_cell(vec2(40, 1001)))",

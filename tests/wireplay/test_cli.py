@@ -15,7 +15,7 @@ def test_a_headless_run_prints_only_the_log_and_imports_little(tmp_path):
     done = run_wireplay(*arguments, PYTHONPROFILEIMPORTTIME="1")
     assert (done.returncode, done.stdout) == (0, "frame 1\nframe 2\n")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert not imported & {"raylib", "pymunk", "llvmlite", "tomlkit", "rich", "pytiled_parser"}
+    assert not imported & {"raylib", "pymunk", "llvmlite", "tomlkit", "rich", "PIL"}
 
 
 def test_with_no_display_it_plays_600_frames_and_an_error_gives_status_1(tmp_path):

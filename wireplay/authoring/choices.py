@@ -22,6 +22,7 @@ from wireplay.project.templates import ComponentTemplate, Template
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import CONTROLS
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.tilemaps.inspection import inspect_map
 from wireplay_engine.tilemaps.loading import MapLoader
@@ -38,12 +39,13 @@ from wireplay_graphs.text.strings import literal_of
 
 # The endings of the files that a pin of each type takes.
 SUFFIXES = {
-    "image": (".png",),
+    "image": PICTURE_SUFFIXES,
     "sound": (".wav", ".ogg", ".mp3", ".flac"),
     "font": FONT_SUFFIXES,
     "prefab": (".prefab",),
     "scene": (".scene",),
     "map": (".tmx", ".tmj"),
+    "tileset": (".tsx", ".tsj", *PICTURE_SUFFIXES),
 }
 
 

@@ -55,7 +55,7 @@ _SCENE_FIELDS: dict[str, tuple[str, ...]] = {
     Named.PHYSICS_LAYER: ("layer", "physics_layer", "collides_with"),
 }
 _BY_PATH = (Named.OBJECT, Named.CHILD)
-_MAPS = (".tmx", ".tmj", ".tsx", ".tsj")
+_MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
 
 
 class Reference(NamedTuple):

@@ -13,6 +13,8 @@ from wireplay.project.files import suffix_of, walk
 from wireplay.project.inspection import Inspection
 from wireplay.project.modules import module_name
 from wireplay.project.project import Project
+from wireplay_engine.files.assets import AssetError
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, plain_png_size
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN, FONT_SUFFIXES
 from wireplay_graphs.problems import GraphError, Place, Problem
 
@@ -49,7 +51,17 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
     if file := project.translation_file():
         contents.modules.add("babel")
         contents.languages = file.languages
+    if any(_needs_pillow(project, key) for key in contents.keys):
+        contents.imports.add("import PIL.Image")
+        contents.modules.add("PIL")
     return contents
+
+
+def _needs_pillow(project: Project, key: str) -> bool:
+    try:
+        return suffix_of(key) in PICTURE_SUFFIXES and not plain_png_size(project.root / key, key)
+    except AssetError:  # copying it will say so
+        return False
 
 
 def _data_files(project: Project) -> Iterator[str]:

@@ -38,7 +38,7 @@ _OUR_TOOLS = (
     *("wireplay.reloading", "wireplay.templates", "wireplay.testing"),
     *("wireplay_graphs.editing", "wireplay_graphs.picture"),
 )
-_LIBRARIES = ("llvmlite", "networkx", "numpy", "pymunk", "pytiled_parser", "raylib")
+_LIBRARIES = ("llvmlite", "networkx", "numpy", "pymunk", "raylib")
 # Wireplay and its libraries import these only for work that a game never asks of them.
 _OPTIONAL = (
     *("IPython", "PIL", "_pytest", "geopandas", "hypothesis", "imgui_bundle", "lark"),

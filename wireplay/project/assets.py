@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from wireplay.project.building import Built
+from wireplay.project.building import Built, _set_prop
 from wireplay.project.plan import Plan
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.audio.service import Audio
@@ -68,6 +68,15 @@ class ProjectAssets(Assets, Storage):
             plan.template.key, len(numbers) + 1
         )
         return root
+
+    def set_props(self, prefab: str, spawned: GameObject, props: dict[str, object]) -> None:
+        targets = self.project.spawn_props(self.project.files.key_of(prefab))
+        for (number, graph, _), name, value in targets.assignments(props, self._scene):
+            component = spawned.components[number]
+            if graph is None:
+                setattr(component, name, value)
+            else:
+                _set_prop(component, graph, name, value)
 
     def spawned(self) -> dict[str, list[GameObject]]:
         """The living objects that `spawn` made, by their prefab's key."""

@@ -7,7 +7,15 @@ import inspect
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
-from wireplay.project.values import FONT_PATH, MAP_PATH, ValueReader, is_none, raw_text_of, text_of
+from wireplay.project.values import (
+    FONT_PATH,
+    MAP_PATH,
+    TILESET_PATH,
+    ValueReader,
+    is_none,
+    raw_text_of,
+    text_of,
+)
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.hooks import Hook
@@ -44,6 +52,8 @@ class BrokenGraph(Exception):
 def field_type(project: Project, kind: type[Component], name: str) -> Type:
     if name == "file" and issubclass(kind, TileMap):
         return MAP_PATH
+    if name == "tileset" and issubclass(kind, TileMap) and kind._yields(name):
+        return TILESET_PATH
     if name == "font" and shows_words(kind, name):
         return FONT_PATH
     return type_of(project.registry, kind._info.types[name]) or types.ANY

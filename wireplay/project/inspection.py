@@ -21,13 +21,15 @@ from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
-from wireplay_engine.rendering.png import require_intact
+from wireplay_engine.rendering.image_files import require_usable_picture
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_nodes.library.inputs import ACTION_NAME
 from wireplay_nodes.tables.decoding import read_data
 from wireplay_nodes.tables.values import Table
+
+_WARNINGS = (Code.LETTER_CASE, Code.UNUSED_PART)
 
 
 class Inspection:
@@ -42,7 +44,7 @@ class Inspection:
         self._layers = PhysicsLayers()
         self._texts = Texts(project)
         self._translations = TranslationChecks(project, self._texts)
-        self._map_warnings: dict[str, list[str]] = {}
+        self._map_warnings: dict[str, list[tuple[Code, str]]] = {}
         self._templates: list[Template] = []
         self._units: list[Unit] = []
         self._spawned: set[str] = set()
@@ -82,8 +84,7 @@ class Inspection:
 
     def _note(self, problems: Iterable[Problem]) -> None:
         self.problems |= {
-            replace(it, is_warning=True) if it.code is Code.LETTER_CASE else it: None
-            for it in problems
+            replace(it, is_warning=True) if it.code in _WARNINGS else it: None for it in problems
         }
 
     def _check_translations(self) -> None:
@@ -195,25 +196,28 @@ class Inspection:
             except OSError as error:
                 self.assets[kind, key] = [f'cannot read "{key}": {error.strerror}']
         errors = [(Code.BAD_ASSET, message) for message in self.assets[kind, key]]
-        return errors + [(Code.LETTER_CASE, it) for it in self._map_warnings.get(key, ())]
+        return errors + self._map_warnings.get(key, [])
 
     def _asset(self, kind: str, key: str) -> list[str]:
         root = self._project.root
         if kind == "sound":
             sound_format(root / key, key)
         elif kind == "image":
-            require_intact((root / key).read_bytes(), key)
+            require_usable_picture(root / key, key)
         elif kind == "font":
             return self._texts.font_mistakes(key)
-        elif kind == "map":
+        elif kind in ("map", "tileset"):
             from wireplay_engine.tilemaps.inspection import inspect_map
 
-            report = inspect_map(root, key)
+            report = inspect_map(root, key, is_tileset=kind == "tileset")
             self._layers.add_names(report.physics_layers)
             files = self._project.files
-            warnings = map(files.case_warning, (*report.tilesets, *report.prefabs, *report.images))
-            self._map_warnings[key] = [f"{key}: {message}" for message in warnings if message]
-            self.assets |= {("tileset", files.key_of(each)): [] for each in report.tilesets}
+            warnings = map(files.case_warning, (*report.documents, *report.prefabs, *report.images))
+            self._map_warnings[key] = [
+                *((Code.LETTER_CASE, f"{key}: {message}") for message in warnings if message),
+                *((Code.UNUSED_PART, message) for message in report.warnings),
+            ]
+            self.assets |= {("part of a map", files.key_of(it)): [] for it in report.documents}
             named = [("prefab", files.key_of(it)) for it in report.prefabs]
             named += [("image", files.key_of(it)) for it in report.images]
             inner = (f"{key}: {message}" for use in named for _, message in self._file(*use))

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.components import field_type
+from wireplay.project.templates import Mistake
+from wireplay.project.values import ValueReader
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
-from wireplay_graphs.problems import did_you_mean, it_has
+from wireplay_graphs.problems import NOWHERE, did_you_mean, it_has
 from wireplay_graphs.types import Type
 from wireplay_nodes.running.runtime import Runtime
 
@@ -39,7 +41,7 @@ class SpawnProps:
     """
 
     def __init__(self, project: Project, key: str, root: ObjectTemplate) -> None:
-        self._key = key
+        self._project, self._key = project, key
         props: dict[str, list[PropTarget]] = {}
         own: dict[str, list[PropTarget]] = {}
         built_in: dict[str, list[PropTarget]] = {}
@@ -72,17 +74,37 @@ class SpawnProps:
                     found.append((target, name, value))
                     continue
                 try:
-                    converted = _converted(target.type, value, scene.services[Runtime])
+                    converted = self._converted(target.type, value, scene.services[Runtime])
                     found.append((target, name, converted))
                 except (TypeError, ValueError) as error:
                     raise AssetError(f'the prop `{name}` of "{self._key}": {error}') from None
         return found
 
+    def _converted(self, kind: Type, value: object, host: object) -> Any:
+        """A map editor has fewer types than a graph."""
+        if kind is types.INT and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        elif isinstance(value, str) and isinstance(kind, types.Record) and kind.python is Color:
+            value = Color.parse(value)
+        elif isinstance(value, dict) and isinstance(kind, types.Record):
+            value = self._parts(kind, value, host)
+        elif isinstance(kind, types.Enum) and type(value) is int:
+            value = kind.choices[value] if 0 <= value < len(kind.choices) else value
+        return checked(kind, value, host)
 
-def _converted(kind: Type, value: object, host: object) -> Any:
-    """A map editor has fewer types than a graph."""
-    if kind is types.INT and isinstance(value, float) and value.is_integer():
-        value = int(value)
-    elif isinstance(value, str) and isinstance(kind, types.Record) and kind.python is Color:
-        value = Color.parse(value)
-    return checked(kind, value, host)
+    def _parts(self, kind: types.Record, members: dict[str, object], host: object) -> list[Any]:
+        """Tiled saves only those members of a class that differ from its defaults."""
+        for name in members:
+            if name not in kind.fields:
+                hint = did_you_mean(str(name), kind.fields) or it_has(list(kind.fields))
+                raise TypeError(f"`{kind.name}` has no field `{name}`{hint}")
+        reader = ValueReader(self._project, self._project.template(self._key))
+        try:
+            return [
+                self._converted(part, members[name], host)
+                if name in members
+                else reader.default_of(kind, name, NOWHERE)
+                for name, part in kind.fields.items()
+            ]
+        except Mistake as mistake:
+            raise TypeError(f"{mistake}, or a default") from None

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from wireplay.project.project import Project
 
 MAP_PATH = types.Path("map", str)
+TILESET_PATH = types.Path("tileset", str)
 FONT_PATH = types.Path("font", str)
 
 _MOST_CELLS = 1 << 20
@@ -220,7 +221,9 @@ class ValueReader:
             if given.setdefault(name, item) is not item:
                 raise Mistake(item.place, Code.DUPLICATE, f"`{name}` is given twice")
         parts = [
-            self.read(given[name].value, part) if name in given else self._default(call, kind, name)
+            self.read(given[name].value, part)
+            if name in given
+            else self.default_of(kind, name, call.place)
             for name, part in kind.fields.items()
         ]
         if kind.python is Color and max(parts) > 1 and all(map(float.is_integer, parts)):
@@ -231,7 +234,8 @@ class ValueReader:
             )
         return tuple.__new__(kind.python, parts)
 
-    def _default(self, call: CallValue, kind: types.Record, name: str) -> Any:
+    def default_of(self, kind: types.Record, name: str, place: Place) -> Any:
+        """The value of a record's field where none is given."""
         defaults = getattr(kind.python, "_field_defaults", {})
         if name in defaults and (not kind.is_vector or name == "a"):
             return defaults[name]
@@ -247,7 +251,7 @@ class ValueReader:
                 return self.read(parse_value(written), kind.fields[name])
             except (GraphError, Mistake):  # it is computed, which a scene file cannot do
                 pass
-        raise Mistake(call.place, Code.WRONG_ARGUMENTS, f"`{kind.name}` needs a value for `{name}`")
+        raise Mistake(place, Code.WRONG_ARGUMENTS, f"`{kind.name}` needs a value for `{name}`")
 
     def _untyped(self, value: Value) -> Any:
         """For a Python field whose annotation graphs do not know."""

@@ -14,14 +14,15 @@ from wireplay.reloading.measurements import forget_measurements
 from wireplay.reloading.reloader import Reloader, for_banner
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _NOTICE_SECONDS = 4.0
 _MOST_ERRORS_WAITING = 20
-_MEDIA_SUFFIXES = (".png", ".wav", ".ogg", ".mp3", ".flac")
-_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj")
+_MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, ".wav", ".ogg", ".mp3", ".flac")
+_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj", ".tx", ".tj")
 
 
 class Banner(Protocol):

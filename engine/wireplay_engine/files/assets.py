@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,14 @@ def locate(root: Path, path: str, *, with_hint: bool = True) -> Path:
     except (OSError, ValueError, RuntimeError) as error:
         raise AssetError(f"{path[:200]!r} is not a usable path") from error
     return file
+
+
+def beside(path: str, relative: object) -> str:
+    """The path from the project folder of what the file at `path` refers to."""
+    text = str(relative).replace("\\", "/")
+    if PureWindowsPath(text).drive:
+        return text
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), text))
 
 
 def _near_miss(root: Path, file: Path) -> str:
@@ -65,6 +74,10 @@ class Assets:
     ) -> GameObject:
         """Makes a prefab's object, with `props` applied before any callback."""
         raise AssetError(f'cannot spawn "{prefab}": this scene does not belong to a project')
+
+    def set_props(self, prefab: str, spawned: GameObject, props: dict[str, object]) -> None:
+        """Gives more props to an object that `spawn` has just made."""
+        raise AssetError(f'cannot set the props of "{prefab}": this scene belongs to no project')
 
     def change_scene(self, path: str | None) -> None:
         """Loads a scene file, or with None the current one again, at the end of the frame."""

@@ -14,6 +14,11 @@ from wireplay_engine.files.letter_case import folded
 from wireplay_engine.platform.gpu import Texture
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.image_files import (
+    decode_with_pillow,
+    plain_png_size,
+    split_transparent,
+)
 from wireplay_engine.rendering.image_users import user_of_image
 from wireplay_engine.rendering.png import require_usable_header
 from wireplay_engine.rendering.shelves import Shelves
@@ -24,6 +29,8 @@ if TYPE_CHECKING:
 
 
 _FIRST_PAGE, _LATER_PAGE = 2048, 4096
+
+_Source = tuple[Path, bytes]  # a file, and the colour that is transparent in it
 
 
 class Region(NamedTuple):
@@ -42,18 +49,19 @@ class Atlas:
         self.pages: list[Texture] = []
         self.version = 0
         self._shelves: list[Shelves] = []
-        self._regions: dict[Path, Region] = {}
-        self._stale: dict[Path, Region] = {}
+        self._regions: dict[_Source, Region] = {}
+        self._stale: dict[_Source, Region] = {}
         self._placeholder: Region | None = None
 
-    def load(self, file: Path, name: str) -> Region:
-        if file not in self._regions:
-            self._regions[file] = self._add(_decode(file, name), self._stale.pop(file, None))
-        return self._regions[file]
+    def load(self, file: Path, name: str, transparent: bytes = b"") -> Region:
+        if (source := (file, transparent)) not in self._regions:
+            pixels = _decode(file, name, transparent)
+            self._regions[source] = self._add(pixels, self._stale.pop(source, None))
+        return self._regions[source]
 
-    def stand_in(self, file: Path | None) -> Region:
+    def stand_in(self, file: Path | None, transparent: bytes = b"") -> Region:
         """For an image that cannot be loaded: its last good version, or else the placeholder."""
-        return self._stale[file] if file in self._stale else self.placeholder()
+        return (file and self._stale.get((file, transparent))) or self.placeholder()
 
     def placeholder(self) -> Region:
         if self._placeholder is None:
@@ -64,9 +72,10 @@ class Atlas:
 
     def forget(self, path: str | Path) -> None:
         resolved, ending = Path(path).resolve(), Path(folded(str(path))).parts
-        for file in list(self._regions):
+        for source in list(self._regions):
+            file = source[0]
             if file == resolved or Path(folded(str(file))).parts[-len(ending) :] == ending:
-                self._stale[file] = self._regions.pop(file)
+                self._stale[source] = self._regions.pop(source)
         self.version += 1
 
     def close(self) -> None:
@@ -98,26 +107,35 @@ class SceneImages:
         self._scene, self._atlas = scene, atlas
         self.known: dict[str, Region] = {}
 
-    def region(self, path: str, user: Component | None) -> Region:
-        if path not in self.known:
-            file = None
+    def region(self, image: str, user: Component | None) -> Region:
+        if image not in self.known:
+            file, (path, transparent) = None, split_transparent(image)
             try:
                 file = self._scene.services[Assets].locate(path)
-                self.known[path] = self._atlas.load(file, path)
+                self.known[image] = self._atlas.load(file, path, transparent)
             except AssetError as error:
-                self.known[path] = self._atlas.stand_in(file)
+                self.known[image] = self._atlas.stand_in(file, transparent)
                 user = user or user_of_image(self._scene, path)
                 self._scene.report(error, user, "loading an image")
-        return self.known[path]
+        return self.known[image]
 
 
-def _decode(file: Path, name: str) -> Array:
-    """A PNG's pixels, with premultiplied alpha."""
+def _decode(file: Path, name: str, transparent: bytes) -> Array:
+    """A picture's pixels, with premultiplied alpha."""
+    is_png = plain_png_size(file, name) is not None
     try:
-        data = file.read_bytes()
+        if is_png and not transparent:
+            return decode_png(file.read_bytes(), name, premultiplies=True)
+        pixels = decode_png(file.read_bytes(), name) if is_png else decode_with_pillow(file, name)
     except OSError as error:
         raise AssetError(f'cannot read "{name}": {error.strerror}') from error
-    return decode_png(data, name, premultiplies=True)
+    pixels = pixels.copy()
+    if transparent:
+        pixels[(pixels == (*transparent, 255)).all(axis=2)] = 0
+    if pixels[..., 3].min() < 255:
+        for channel in range(3):
+            pixels[..., channel] = pixels[..., channel] * pixels[..., 3].astype(np.uint16) // 255
+    return pixels
 
 
 def decode_png(data: bytes, name: str, premultiplies: bool = False) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ class _Patch(NamedTuple):
     boxes: Array
     flags: Array | None = None
     colors: Array | None = None
+    places: Array | None = None
 
 
 class Block:
@@ -78,13 +80,15 @@ class Block:
     def write_into(self, planes: Array) -> None:
         records = np.frombuffer(self._records).reshape(-1, len(PLANES), 4).astype(np.float32)
         planes[:] = records.repeat(np.frombuffer(self._ranks, np.int64)[::6], axis=0).swapaxes(0, 1)
-        for first, (boxes, flags, colors) in self._patches:
+        for first, (boxes, flags, colors, places) in self._patches:
             span = planes[:, first : first + len(boxes)]
             span[BOX], span[SOURCE] = boxes[:, :4], boxes[:, 4:]
             if flags is not None:
                 span[STYLE, :, 0] += flags
             if colors is not None:
                 span[COLOR] = colors
+            if places is not None:
+                span[PLACE, :, :3] = places
 
 
 def move_corners(planes: Array, by: int) -> None:
@@ -224,16 +228,45 @@ class Converter:
                 )
 
     def _many(self, draw: batch.QuadsDraw) -> None:
-        region = self._images.region(draw.image, self._user)
         boxes = np.zeros((len(draw.targets), 8), np.float32)
-        boxes[:, :4] = draw.targets
-        boxes[:, 4:] = (
-            (0, 0, region.width, region.height) if region.is_placeholder else draw.sources
-        )
-        boxes[:, 4:6] += region.left, region.top
+        boxes[:, :4], boxes[:, 4:] = draw.targets, draw.sources
+        if isinstance(draw.image, str):
+            pages, starts = [self._move_into_atlas(boxes, draw.image)], [0]
+        else:
+            pages, starts = self._move_each_into_atlas(boxes, draw.image, np.asarray(draw.picks))
         flags = None if draw.flips is None else np.asarray(draw.flips) % 8 * quads.FLIP_UNIT
-        kind, place, patch = quads.PICTURE, (0, 0, 0), _Patch(boxes, flags)
-        self._add(kind, place, _NOTHING, draw.color, _NOTHING, page=region.page, patch=patch)
+        whole = _Patch(boxes, flags, None, draw.places)
+        for page, (start, stop) in zip(pages, pairwise([*starts, len(boxes)]), strict=True):
+            patch = _Patch._make(None if it is None else it[start:stop] for it in whole)
+            kind, place = quads.PICTURE, (0, 0, 0)
+            self._add(kind, place, _NOTHING, draw.color, _NOTHING, page=page, patch=patch)
+
+    def _move_into_atlas(self, boxes: Array, image: str) -> int:
+        """Gives the page."""
+        if not image:
+            boxes[:] = 0
+            return ANY_PAGE
+        region = self._images.region(image, self._user)
+        if region.is_placeholder:
+            boxes[:, 4:] = 0, 0, region.width, region.height
+        boxes[:, 4:6] += region.left, region.top
+        return region.page
+
+    def _move_each_into_atlas(
+        self, boxes: Array, images: tuple[str, ...], picks: Array
+    ) -> tuple[list[int], list[int]]:
+        """Gives the page of each run of quads that share one, and where the runs start."""
+        nowhere = (0, 0, 0, 0, ANY_PAGE, True)
+        regions = np.array(
+            [self._images.region(it, self._user) if it else nowhere for it in images]
+        )
+        regions = regions[picks]
+        is_placeholder, pages = regions[:, 5] > 0, regions[:, 4]
+        boxes[:, 4:6] += regions[:, :2]
+        boxes[is_placeholder, 4:] = regions[is_placeholder, :4]
+        boxes[pages == ANY_PAGE] = 0
+        starts = np.flatnonzero(np.diff(pages, prepend=ANY_PAGE - 1))
+        return pages[starts].tolist(), starts.tolist()
 
     def _add(
         self,

@@ -96,11 +96,18 @@ class TextDraw(NamedTuple):
 
 
 class QuadsDraw(NamedTuple):
-    image: str
+    """Of several images, `picks` has each quad's.
+
+    With `places`, rows of x, y and degrees, each target is turned around its place.
+    """
+
+    image: str | tuple[str, ...]
     targets: NDArray[Any]
     sources: NDArray[Any]
     flips: NDArray[Any] | None
     color: Color
+    picks: NDArray[Any] | None = None
+    places: NDArray[Any] | None = None
 
 
 Draw = SpriteDraw | RectDraw | CircleDraw | LineDraw | PolygonDraw | TextDraw | QuadsDraw

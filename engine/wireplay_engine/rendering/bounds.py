@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wireplay_engine.files.assets import AssetError, Assets
-from wireplay_engine.rendering.png import png_size
+from wireplay_engine.rendering.image_files import picture_size
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
@@ -47,10 +47,7 @@ def _box(size: Vec2, origin: Vec2) -> list[Vec2]:
 
 def _frame_size(sprite: Sprite) -> Vec2:
     try:
-        with sprite.scene.services[Assets].locate(sprite.image).open("rb") as file:
-            size = png_size(file.read(24))
-    except (AssetError, OSError):
-        size = None
-    if size is None:
+        size = picture_size(sprite.scene.services[Assets].locate(sprite.image), sprite.image)
+    except AssetError:
         return Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
     return Vec2(size[0] / max(1, sprite.columns), size[1] / max(1, sprite.rows))

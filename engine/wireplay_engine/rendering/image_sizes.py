@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wireplay_engine.files.assets import AssetError, Assets
-from wireplay_engine.rendering.png import png_size
+from wireplay_engine.rendering.image_files import picture_size
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
@@ -24,20 +24,10 @@ class ImageSizes:
         if path and path not in self._known:
             self._known[path] = None
             try:
-                self._known[path] = self._read(path)
+                self._known[path] = picture_size(self._scene.services[Assets].locate(path), path)
             except AssetError as error:
                 self._scene.report(error, user, "loading an image")
         return self._known.get(path)
 
     def forget(self) -> None:
         self._known.clear()
-
-    def _read(self, path: str) -> tuple[int, int]:
-        try:
-            with self._scene.services[Assets].locate(path).open("rb") as file:
-                size = png_size(file.read(24))
-        except OSError as error:
-            raise AssetError(f'cannot read "{path}": {error.strerror}') from None
-        if size is None or not all(size):
-            raise AssetError(f'"{path}" is not a PNG image')
-        return size

@@ -1,186 +1,170 @@
-"""Builds the engine's `Map` from a Tiled map and its tilesets."""
+"""Builds the engine's `Map` from a Tiled map, or from a tileset alone.
+
+The reader is our own: pytiled-parser opens any path that a file names, unpacks without a limit,
+and requires attributes that Tiled leaves out.
+"""
 
 from __future__ import annotations
 
-import struct
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pytiled_parser
-from pytiled_parser.parsers.json import layer as json_layer
-from pytiled_parser.parsers.json import tileset as json_tileset
-from pytiled_parser.parsers.tmx import layer as xml_layer
-from pytiled_parser.parsers.tmx import tileset as xml_tileset
-
-from wireplay_engine.files.assets import AssetError, locate
+from wireplay_engine.files.assets import locate
 from wireplay_engine.physics.limits import checked, checked_vector
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, picture_size
 from wireplay_engine.scene.errors import GameError
+from wireplay_engine.tilemaps.cells import Cells, room_for
 from wireplay_engine.tilemaps.documents import (
-    MOST_CELLS,
-    Document,
-    beside,
+    MapError,
+    Node,
     blaming,
-    children,
+    is_on,
     read_document,
     unsupported,
 )
-from wireplay_engine.tilemaps.model import TILE_BITS, Layer, Map, Picture, Tile
-from wireplay_engine.tilemaps.objects import color_of, object_of, properties_of, shapes_of
+from wireplay_engine.tilemaps.editing import checked_area
+from wireplay_engine.tilemaps.lattices import Isometric, Lattice, Staggered
+from wireplay_engine.tilemaps.layer_data import decode
+from wireplay_engine.tilemaps.model import MOST_CELLS, TILE_BITS, Layer, Map, Picture
+from wireplay_engine.tilemaps.objects import ObjectReader
+from wireplay_engine.tilemaps.properties import color_of, properties_of
+from wireplay_engine.tilemaps.tilesets import Tilesets
 from wireplay_engine.world.values import Color, Vec2
-
-MOST_TILES = 100_000
 
 
 class MapLoader:
-    """`load` raises `AssetError`. A missing image does not stop it, and goes to `problems`."""
+    """Loading raises `AssetError`. What spoils only a part of the map goes to `problems`."""
 
     def __init__(self, root: Path, path: str) -> None:
         self._root = root
         self._path = path.replace("\\", "/")
         self._map = Map()
-        self.problems: list[str] = []
+        self._tilesets = Tilesets(root, self._path, self._map)
+        self._objects = ObjectReader(self._path, self._map, self._tilesets)
+        self._cells_read = self._cells_kept = 0
+        self.problems, self.warnings = self._tilesets.problems, self._tilesets.warnings
 
     def load(self) -> Map:
-        document = read_document(self._root, self._path, "map")
+        document, tiled = read_document(self._root, self._path, "map"), self._map
         with blaming(self._path):
-            self._read_header(document if isinstance(document, dict) else document.attrib)
-            for entry in children(document, "tilesets", "tileset"):
-                self._add_tileset(entry)
-            reader: Any = json_layer if isinstance(document, dict) else xml_layer
-            for raw in children(document, "layers", "layer", "objectgroup", "imagelayer", "group"):
-                self._add_layer(reader.parse(raw, "utf-8"), Layer())
+            tiled.lattice, tiled.is_infinite = _lattice(document), is_on(document.get("infinite"))
+            tiled.parallax_origin = _pair(document, "parallaxorigin", 0)
+            if not tiled.is_infinite:
+                tiled.area = checked_area(0, 0, int(document["width"]), int(document["height"]))
+            self._tilesets.add_all(document.get("tilesets", []))
+            for node in document.get("layers", ()):
+                self._add_layer(node, Layer())
+            self._tilesets.measure_overhang()
+        tiled.loaded_area = tiled.area
+        return tiled
+
+    def load_tileset(self, tile_size: Vec2, margin: int = 0, spacing: int = 0) -> Map:
+        """A map with no cells yet. The arguments are for a picture; a Tiled file has its own."""
+        if self._path.lower().endswith(PICTURE_SUFFIXES):
+            picture_size(locate(self._root, self._path), self._path)
+            node: Node = {"image": self._path.rpartition("/")[2]}
+            node |= {"tilewidth": tile_size[0], "tileheight": tile_size[1]}
+            node |= {"margin": margin, "spacing": spacing}
+        else:
+            node = read_document(self._root, self._path, "tileset")
+        with blaming(self._path):
+            self._map.lattice = Lattice(_cell_size(node))
+            self._map.tiles = self._tilesets.tiles_of(node, range(1, TILE_BITS), self._path)
+            self._tilesets.measure_overhang()
+        self._map.layers = [Layer("Ground", cells=Cells())]
         return self._map
 
-    def _read_header(self, header: dict[str, Any]) -> None:
-        if header["orientation"] != "orthogonal":
-            raise unsupported(f"{header['orientation']} maps are", "use an orthogonal one")
-        columns, rows = int(header["width"]), int(header["height"])
-        if columns < 1 or rows < 1 or columns * rows > MOST_CELLS:
-            raise GameError(f"a map has from 1 to {MOST_CELLS:,} cells, not {columns} by {rows}")
-        cell_size = float(header["tilewidth"]), float(header["tileheight"])
-        origin = float(header.get("parallaxoriginx", 0)), float(header.get("parallaxoriginy", 0))
-        self._map = Map(
-            columns,
-            rows,
-            checked_vector("the tile size", cell_size, 1),
-            checked_vector("the parallax origin", origin),
-        )
-
-    def _image(self, owner: str, relative: object) -> str:
-        """Its path, or "" if it cannot be used."""
-        path = beside(owner, relative)
-        try:
-            locate(self._root, path)
-        except AssetError as error:
-            if (problem := f"{owner}: {error}") not in self.problems:
-                self.problems.append(problem)
-            return ""
-        if path not in self._map.images:
-            self._map.images.append(path)
-        return path
-
-    def _add_tileset(self, entry: Any) -> None:
-        first, path = int(entry.get("firstgid")), self._path
-        document: Document = entry
-        if source := entry.get("source"):
-            path = beside(path, source)
-            document = read_document(self._root, path, "tileset")
-            self._map.tilesets.append(path)
-        with blaming(path):
-            reader: Any = json_tileset if isinstance(document, dict) else xml_tileset
-            self._add_tiles(reader.parse(document, first, "utf-8"), first, path)
-
-    def _add_tiles(self, tileset: Any, first: int, path: str) -> None:
-        tiles = self._map.tiles
-        if len(tiles) + tileset.tile_count > MOST_TILES:
-            raise GameError(f"a map's tilesets have at most {MOST_TILES:,} tiles in all")
-        offset = checked_vector("the tile offset", tileset.tile_offset or (0, 0))
-        anchor = _anchor(tileset.alignment)
-        if tileset.image is not None:
-            image = self._image(path, tileset.image)
-            width, height = int(tileset.tile_width), int(tileset.tile_height)
-            for index in range(tileset.tile_count):
-                row, column = divmod(index, tileset.columns)
-                left = tileset.margin + column * (width + tileset.spacing)
-                top = tileset.margin + row * (height + tileset.spacing)
-                tiles[first + index] = Tile(image, (left, top, width, height), offset, anchor)
-        described = (tileset.tiles or {}).items()
-        for index, found in described:
-            if found.image is not None:
-                source = (int(found.x), int(found.y), int(found.width), int(found.height))
-                tiles[first + index] = Tile(self._image(path, found.image), source, offset, anchor)
-        for index, found in described:
-            if (tile := tiles.get(first + index)) is None:
-                continue
-            tile.class_name, tile.properties = found.class_ or "", properties_of(found, path)
-            for each in found.objects.tiled_objects if found.objects else ():
-                try:
-                    tile.shapes += shapes_of(each, path)
-                except GameError as error:
-                    raise GameError(f"tile {index}, {error}") from None
-            tile.frames = [(first + it.tile_id, int(it.duration)) for it in found.animation or ()]
-            if any(number not in tiles or time < 1 for number, time in tile.frames):
-                raise GameError(f"tile {index} has a frame with no tile or no duration")
-        reach = (max(it.size) + it.offset.length for it in tiles.values())
-        self._map.overhang = max(0.0, max(reach, default=0.0) - min(self._map.cell_size))
-
-    def _add_layer(self, found: Any, group: Layer) -> None:
-        tint = color_of(found.tint_color) if found.tint_color else Color()
-        tint = tint._replace(a=tint.a * checked("a layer's opacity", found.opacity, 0, 1))
+    def _add_layer(self, node: Node, group: Layer) -> None:
+        name, kind = str(node.get("name", "")), node["type"]
+        tint = color_of(node.get("tintcolor") or "#ffffff")
+        opacity = min(1.0, checked("a layer's opacity", float(node.get("opacity", 1))))
+        tint = tint._replace(a=tint.a * max(0.0, opacity))
+        # Before Tiled 0.15, an image layer had x and y in place of an offset.
+        offset = "" if kind == "imagelayer" and "offsetx" not in node else "offset"
+        properties, place = properties_of(node, self._path), f'layer "{name}"'
         layer = Layer(
-            found.name,
-            found.visible and group.visible,
+            name,
+            is_on(node.get("visible", True)) and group.visible,
             Color(*(own * outer for own, outer in zip(tint, group.color, strict=True))),
-            group.offset + checked_vector("a layer's offset", found.offset),
-            group.parallax * checked_vector("a layer's parallax", found.parallax_factor),
-            group.properties | properties_of(found, self._path),
+            group.offset + _pair(node, "offset" if "offsety" in node else offset, 0),
+            group.parallax * _pair(node, "parallax", 1),
+            group.settings | self._tilesets.settings(properties, f"{self._path}: {place}"),
         )
-        if isinstance(found, pytiled_parser.LayerGroup):
-            for child in found.layers or ():
-                self._add_layer(child, layer)
-            return
         try:
-            if isinstance(found, pytiled_parser.TileLayer):
-                self._fill_grid(layer, found.data)
-            elif isinstance(found, pytiled_parser.ImageLayer):
-                layer.picture = self._picture(found)
-            else:
-                self._fill_objects(layer, found.tiled_objects)
+            if layer.visible and node.get("mode", "normal") != "normal":
+                raise unsupported(f"the blend mode {node['mode']} is", "use Normal")
+            if kind == "tilelayer":
+                self._fill_cells(layer, node)
+            elif kind == "objectgroup":
+                self._objects.fill(layer, node)
+            elif kind == "imagelayer":
+                layer.picture = self._picture(node, layer.visible)
+            elif kind != "group":
+                raise unsupported(f"layers of type {kind} are", "remove it")
+        except MapError:
+            raise
         except GameError as error:
-            raise GameError(f'layer "{layer.name}": {error}') from None
-        self._map.layers.append(layer)
+            raise GameError(f"{place}: {error}") from None
+        if kind != "group":
+            self._map.layers.append(layer)
+        for child in node.get("layers") or ():
+            self._add_layer(child, layer)
 
-    def _fill_grid(self, layer: Layer, rows: Any) -> None:
-        if [len(row) for row in rows or ()] != [self._map.columns] * self._map.rows:
-            raise GameError("its data does not match the map's size")
-        layer.grid = np.array(rows, np.uint32)
-        layer.grid[layer.grid & TILE_BITS == 0] = 0
-        for number in np.unique(layer.grid & TILE_BITS).tolist():
-            if number and number not in self._map.tiles:
-                raise GameError(f"it uses tile {number}, which no tileset has")
+    def _fill_cells(self, layer: Layer, node: Node) -> None:
+        tiled, layer.cells = self._map, Cells()
+        size = {"width": tiled.area.columns, "height": tiled.area.rows}
+        for piece in node.get("chunks") or [size | node]:
+            data = piece.get("data")
+            if not (data.strip() if isinstance(data, str) else data):
+                continue
+            area = checked_area(*(int(piece.get(it, 0)) for it in ("x", "y", "width", "height")))
+            self._cells_read += area.columns * area.rows
+            room = self._cells_kept + len(layer.cells) + room_for(area)
+            if max(self._cells_read, room) > MOST_CELLS:
+                raise GameError(f"a map's layers have at most {MOST_CELLS:,} cells in all")
+            layer.cells.paste(area, decode(node, data, area))
+            if tiled.is_infinite:
+                tiled.area = tiled.area.joined(area)
+            elif area != tiled.area:  # older versions let a layer have a size of its own
+                layer.cells.crop(tiled.area)
+        layer.cells.settle()
+        self._cells_kept += len(layer.cells)
+        layer.loaded_numbers = layer.cells.numbers()
+        has_unknown = False
+        for number in layer.loaded_numbers:
+            if number & TILE_BITS in tiled.tiles or not has_unknown:  # one is enough to name
+                has_unknown |= not self._tilesets.use(
+                    number, f'layer "{layer.name}"', layer.visible
+                )
 
-    def _fill_objects(self, layer: Layer, objects: Any) -> None:
-        prefab = layer.properties.get("prefab", "")
-        for found in objects:
-            layer.objects.append(object_of(found, self._path, self._map.tiles, prefab))
-            settings = layer.properties | layer.objects[-1].properties
-            if settings.get("collision") and not layer.objects[-1].prefab:
-                layer.shapes += shapes_of(found, self._path)
-
-    def _picture(self, found: Any) -> Picture | None:
-        image = "" if found.image == Path() else self._image(self._path, found.image)
-        if not image:
+    def _picture(self, node: Node, is_shown: bool) -> Picture | None:
+        if not node.get("image"):
             return None
-        with locate(self._root, image).open("rb") as file:
-            header = file.read(24)
-        if len(header) < 24 or not header.startswith(b"\x89PNG"):
-            raise unsupported(f'"{image}" is not a PNG; other image layers are', "convert it")
-        size = checked_vector(f'the size of "{image}"', struct.unpack(">II", header[16:]), 1)
-        return Picture(image, size, bool(found.repeat_x), bool(found.repeat_y))
+        image, size = self._tilesets.picture(node, self._path)
+        if not is_shown or not self._tilesets.shown(image):
+            return None
+        return Picture(image, Vec2(*size), is_on(node.get("repeatx")), is_on(node.get("repeaty")))
 
 
-def _anchor(alignment: str | None) -> Vec2:
-    name = "bottomleft" if alignment in (None, "unspecified") else str(alignment)
-    x = 0.0 if "left" in name else 1.0 if "right" in name else 0.5
-    return Vec2(x, 0.0 if "top" in name else 1.0 if "bottom" in name else 0.5)
+def _pair(node: Node, name: str, default: float) -> Vec2:
+    values = float(node.get(f"{name}x", default)), float(node.get(f"{name}y", default))
+    return checked_vector(f"{name}x and {name}y", values)
+
+
+def _cell_size(node: Node) -> Vec2:
+    size = float(node["tilewidth"]) // 1, float(node["tileheight"]) // 1
+    return checked_vector("the tile size", size, 1)
+
+
+def _lattice(header: Node) -> Lattice:
+    size, orientation = _cell_size(header), header["orientation"]
+    if orientation == "orthogonal":
+        return Lattice(size, header.get("renderorder", ""))
+    if orientation == "isometric":
+        return Isometric(size, checked_area(0, 0, 0, int(header.get("height", 0))).rows)
+    if orientation not in ("staggered", "hexagonal"):
+        remedy = "use an orthogonal, isometric, staggered or hexagonal one"
+        raise unsupported(f"{orientation} maps are", remedy)
+    side = int(header.get("hexsidelength", 0)) if orientation == "hexagonal" else None
+    return Staggered(
+        size, header.get("staggeraxis") == "x", header.get("staggerindex") == "even", side
+    )

@@ -1,125 +1,150 @@
-"""Tiled's objects and properties, in the engine's terms."""
+"""Tiled's objects and their templates, in the engine's terms."""
 
 from __future__ import annotations
 
-import math
-from itertools import pairwise
-from pathlib import Path, PurePath
 from typing import Any
 
-import pytiled_parser
-from pytiled_parser import tiled_object
+from wireplay_engine.files.assets import AssetError, beside
+from wireplay_engine.physics.limits import checked
+from wireplay_engine.rendering.batch import BLACK, Align, TextDraw, VerticalAlign
+from wireplay_engine.tilemaps.documents import Node, blaming, is_on, read_document, unsupported
+from wireplay_engine.tilemaps.model import (
+    TILE_BITS,
+    Layer,
+    Map,
+    MapObject,
+    Properties,
+    Shape,
+    Unsupported,
+)
+from wireplay_engine.tilemaps.properties import color_of, properties_of, settings_of
+from wireplay_engine.tilemaps.shapes import (
+    convexes_of,
+    corners_of,
+    label,
+    placed,
+    rotation_of,
+    size_of,
+)
+from wireplay_engine.tilemaps.tilesets import Tilesets
+from wireplay_engine.world.values import Vec2
 
-from wireplay_engine.physics.geometry import Convex
-from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.physics.polygons import convex_parts
-from wireplay_engine.scene.errors import GameError
-from wireplay_engine.tilemaps.documents import beside, unsupported
-from wireplay_engine.tilemaps.model import TILE_BITS, MapObject, Properties, Shape, Tile
-from wireplay_engine.world.values import Color, Vec2
-
-_ELLIPSE_POINTS = 16
-_LINE_WIDTH = 1.0
-_SETTINGS: dict[str, tuple[type, str]] = {
-    "collision": (bool, "bool"),
-    "one_way": (bool, "bool"),
-    "trigger": (bool, "bool"),
-    "fit_collider": (bool, "bool"),
-    "physics_layer": (str, "string"),
-    "prefab": (str, "file"),
-    "draw_layer": (int, "int"),
+_ALIGNS: dict[Any, tuple[Align, float]] = {"center": ("center", 0.5), "right": ("right", 1.0)}
+_VERTICAL_ALIGNS: dict[Any, tuple[VerticalAlign, float]] = {
+    "center": ("middle", 0.5),
+    "bottom": ("bottom", 1.0),
 }
 
 
-def color_of(color: Any) -> Color:
-    return Color(*(part / 255 for part in color))
+class ObjectReader:
+    def __init__(self, path: str, tiled: Map, tilesets: Tilesets) -> None:
+        self._path, self._map, self._tilesets = path, tiled, tilesets
+        self._templates: dict[str, tuple[Node, Properties]] = {}
 
+    def fill(self, layer: Layer, group: Node) -> None:
+        for node in group.get("objects", ()):
+            properties = properties_of(node, self._path)
+            if node.get("template"):
+                base, inherited = self._template(beside(self._path, node["template"]))
+                node, properties = base | node, inherited | properties
+            found = self._object(node, properties, layer)
+            if group.get("draworder") != "index":
+                found.depth = float(node.get("y", 0))
+            layer.objects.append(found)
+            if node.get("text") and found.visible and not found.prefab:
+                layer.texts.append(self._text(node))
+            if not found.prefab:
+                own = self._tilesets.settings(properties, f"{self._path}: {label(node)}")
+                if (layer.settings | own).get("collision"):
+                    layer.shapes += [Shape(it, own) for it in convexes_of(node, self._map.lattice)]
 
-def properties_of(owner: Any, path: str) -> Properties:
-    """Files become paths from the project folder."""
-    properties: Properties = {}
-    for name, value in (owner.properties or {}).items():
-        if isinstance(value, PurePath):
-            value = "" if value == Path() else beside(path, value)
-        elif isinstance(value, pytiled_parser.Color):
-            value = color_of(value)
-        if name in _SETTINGS and not isinstance(value, _SETTINGS[name][0]):
-            raise GameError(f'the property "{name}" must have the type {_SETTINGS[name][1]}')
-        properties[name] = value
-    return properties
+    def _template(self, path: str) -> tuple[Node, Properties]:
+        if path not in self._templates:
+            self._templates[path] = {}, {}
+            try:
+                with blaming(self._path):
+                    document = read_document(self._tilesets.root, path, "template")
+                self._map.documents.append(path)
+                with blaming(path):
+                    self._templates[path] = self._object_of_template(document, path)
+            except AssetError as error:
+                self._tilesets.problems[str(error)] = None
+        return self._templates[path]
 
+    def _object_of_template(self, document: Node, path: str) -> tuple[Node, Properties]:
+        node = dict(document["object"])
+        if int(node.get("gid", 0)):  # it counts from the template's own tileset
+            tileset = document["tileset"]
+            first = self._tilesets.first_of(beside(path, tileset["source"]))
+            node["gid"] = int(node["gid"]) - int(tileset["firstgid"]) + first
+        return node, properties_of(node, path)
 
-def label(found: Any) -> str:
-    return f'object {found.id} ("{found.name}")' if found.name else f"object {found.id}"
-
-
-def _placed(found: Any, points: list[Any]) -> list[Vec2]:
-    origin = checked_vector(f"the position of {label(found)}", found.coordinates)
-    degrees = checked(f"the rotation of {label(found)}", found.rotation)
-    return [origin + Vec2(*point).rotated(degrees) for point in points]
-
-
-def _corners(found: Any) -> list[Vec2]:
-    width, height = found.size
-    if isinstance(found, tiled_object.Polygon | tiled_object.Polyline):
-        return _placed(found, found.points)
-    if isinstance(found, tiled_object.Ellipse):
-        turns = [math.tau * index / _ELLIPSE_POINTS for index in range(_ELLIPSE_POINTS)]
-        ring = [((1 + math.cos(it)) * width / 2, (1 + math.sin(it)) * height / 2) for it in turns]
-        return _placed(found, ring)
-    if not width and not height:
-        return _placed(found, [(0, 0)])
-    return _placed(found, [(0, 0), (width, 0), (width, height), (0, height)])
-
-
-def shapes_of(found: Any, path: str) -> list[Shape]:
-    """What an object collides as. Points, text and tile objects do not."""
-    corners, (width, height) = _corners(found), found.size
-    if len(corners) == 1 or isinstance(found, tiled_object.Text | tiled_object.Tile):
-        return []
-    try:
-        if isinstance(found, tiled_object.Polyline):
-            parts = []
-            for start, end in pairwise(corners):
-                if start != end:
-                    side = (end - start).normalized().rotated(90) * _LINE_WIDTH
-                    side = -side if side.y < 0 else side
-                    parts += convex_parts([start, end, end + side, start + side])
-        elif isinstance(found, tiled_object.Ellipse) and width == height:
-            parts = [Convex(_placed(found, [(width / 2, height / 2)]), width / 2)]
+    def _object(self, node: Node, properties: Properties, layer: Layer) -> MapObject:
+        lattice, size = self._map.lattice, size_of(node)
+        number = int(checked(f"the gid of {label(node)}", int(node.get("gid", 0)), 0, 2**32 - 1))
+        tile = self._map.tiles.get(number & TILE_BITS)
+        properties = (tile.properties if tile else {}) | properties
+        own = settings_of(properties, lambda warning: None)
+        prefab = str((layer.settings | own).get("prefab", ""))
+        properties.pop("prefab", None)
+        if "fit_collider" in own:
+            properties["fit_collider"] = own["fit_collider"]
+        is_visible = is_on(node.get("visible", True))
+        if number & TILE_BITS:
+            is_shown = is_visible and layer.visible and not prefab
+            self._tilesets.use(number, label(node), is_shown)
+            if is_shown and float(node.get("opacity", 1)) != 1:
+                raise unsupported(f"{label(node)}: an object's own opacity is", "use its layer's")
+        if tile:
+            size = Vec2(size.x or tile.size.x, size.y or tile.size.y)
+            points = placed(node, lattice, [size * (Vec2(0.5, 0.5) - tile.anchor)], is_flat=False)
+            center = points[0]
         else:
-            parts = convex_parts(corners)
-    except GameError as error:
-        raise GameError(f"{label(found)}: {error}") from None
-    return [Shape(part, properties_of(found, path)) for part in parts]
+            is_flat = not node.get("text")
+            points = placed(node, lattice, corners_of(node), is_flat)
+            (center,) = placed(node, lattice, [size / 2], is_flat)
+            if is_flat:  # of the box around it
+                across = lattice.project(Vec2(size.x, 0)) - lattice.project(Vec2(0, size.y))
+                size = Vec2(across.x, (lattice.project(size) - lattice.project(Vec2())).y)
+        if prefab:
+            _require_known_types(properties, label(node))
+        return MapObject(
+            id=int(node.get("id", 0)),
+            name=str(node.get("name", "")),
+            center=center,
+            size=size,
+            rotation=rotation_of(node),
+            points=points,
+            tile=number if tile else 0,
+            visible=is_visible,
+            prefab=prefab,
+            properties=properties,
+        )
+
+    def _text(self, node: Node) -> TextDraw:
+        text, size = node["text"], size_of(node)
+        align, across = _ALIGNS.get(text.get("halign"), ("left", 0.0))
+        vertical_align, down = _VERTICAL_ALIGNS.get(text.get("valign"), ("top", 0.0))
+        (position,) = placed(node, self._map.lattice, [size * (across, down)], is_flat=False)
+        return TextDraw(
+            str(text.get("text", "")),
+            position,
+            checked(f"the size of the text of {label(node)}", float(text.get("pixelsize", 16))),
+            color_of(text.get("color") or "#000000"),
+            align,
+            vertical_align,
+            is_on(text.get("bold")),
+            size.x if is_on(text.get("wrap")) else 0.0,
+            rotation_of(node),
+            0.0,
+            BLACK,
+        )
 
 
-def object_of(found: Any, path: str, tiles: dict[int, Tile], layer_prefab: str) -> MapObject:
-    size, number = Vec2(*map(float, found.size)), getattr(found, "gid", 0)
-    properties, anchor = properties_of(found, path), Vec2(0.0, 0.0)
-    if number:
-        if number & TILE_BITS not in tiles:
-            raise GameError(f"{label(found)} uses tile {number & TILE_BITS}, which no tileset has")
-        tile = tiles[number & TILE_BITS]
-        size, anchor = size if size.x else tile.size, tile.anchor
-        properties = tile.properties | properties
-    (center,) = _placed(found, [size * (Vec2(0.5, 0.5) - anchor)])
-    prefab = properties.pop("prefab", layer_prefab)
-    if number and not prefab and found.rotation:
-        raise unsupported(f"{label(found)}: turned tile objects are", "give it a prefab")
+def _require_known_types(properties: Properties, owner: str) -> None:
     for name, value in properties.items():
-        if prefab and isinstance(value, str) and value.startswith("\0"):
-            what = f'{label(found)}: "{name}" is a property of type {value[1:]}, which is'
-            raise unsupported(what, "use a bool, int, float, string, color or file")
-    return MapObject(
-        found.id,
-        found.name,
-        center,
-        size,
-        float(found.rotation),
-        [center] if number else _corners(found),
-        number,
-        found.visible,
-        prefab,
-        properties,
-    )
+        if isinstance(value, dict):
+            _require_known_types(value, owner)
+        elif isinstance(value, Unsupported):
+            what = f'{owner}: "{name}" is a property of type {value.type}, which is'
+            raise unsupported(what, "use a plain type, an object or a class")

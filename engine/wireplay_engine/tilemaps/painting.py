@@ -1,4 +1,4 @@
-"""Draws the part of each map that is in view, as one array of quads for each layer and image."""
+"""Draws the part of each map that is in view, as one array of quads for each layer."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.rendering.batch import FLIP_DIAGONAL, FLIP_X, FLIP_Y, SpriteBatch
+from wireplay_engine.rendering.batch import FLIP_DIAGONAL, FLIP_X, FLIP_Y, QuadsDraw, SpriteBatch
 from wireplay_engine.rendering.view import Rect, View
 from wireplay_engine.tilemaps.model import (
     FLIPPED_DIAGONALLY,
@@ -20,7 +20,7 @@ from wireplay_engine.tilemaps.model import (
     Picture,
     Tile,
 )
-from wireplay_engine.world.values import Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -29,20 +29,57 @@ if TYPE_CHECKING:
 _MOST_REPEATS = 256  # of an image layer, along each axis
 _FLIPS = ((FLIPPED_X, FLIP_X), (FLIPPED_Y, FLIP_Y), (FLIPPED_DIAGONALLY, FLIP_DIAGONAL))
 
-# For each quad: its box in the layer, and its tile's number.
-Placed = tuple[NDArray[np.float64], NDArray[Any]]
+
+class _Tiles:
+    """Tiles in the order that they are drawn. Each is turned about the middle of its box."""
+
+    def __init__(self, tiled: Map, numbers: NDArray[Any], placements: NDArray[np.float64]) -> None:
+        """A placement is a box, flip bits and degrees."""
+        self._map, self._boxes, self._degrees = tiled, placements[:, :4], placements[:, 5]
+        kinds, self._kind_of = np.unique(numbers & TILE_BITS, return_inverse=True)
+        self._kinds = [tiled.tiles[number] for number in kinds.tolist()]
+        self._animated = [tile for tile in self._kinds if tile.frames]
+        self._frames: list[Tile] | None = None
+        self._flips = np.zeros(len(numbers), np.uint8)
+        for bit, flip in _FLIPS:
+            self._flips[placements[:, 4].astype(np.int64) & bit != 0] |= flip
+
+    def draw(self, at: Vec2, scale: Vec2, color: Color, milliseconds: int) -> QuadsDraw | None:
+        if not self._kinds:
+            return None
+        frames = [_frame(self._map, tile, milliseconds) for tile in self._animated]
+        if frames != self._frames:
+            self._frames = frames
+            self._look_up([_frame(self._map, tile, milliseconds) for tile in self._kinds])
+        targets, places = self._boxes * (*scale, *scale) + (*at, 0, 0), None
+        if self._degrees.any():
+            places = np.column_stack([targets[:, :2] + targets[:, 2:] / 2, self._degrees])
+            targets[:, :2] = targets[:, 2:] / -2
+        image = self._images if len(self._images) > 1 else self._images[0]
+        return QuadsDraw(image, targets, self._sources, self._flips, color, self._picks, places)
+
+    def _look_up(self, looks: list[Tile]) -> None:
+        numbers: dict[str, int] = {}
+        picks = [numbers.setdefault(look.image, len(numbers)) for look in looks]
+        self._images, self._picks = tuple(numbers), np.array(picks)[self._kind_of]
+        self._sources = np.array([look.source for look in looks], np.float64)[self._kind_of]
 
 
 class MapPainter:
-    """A scene service."""
+    """A scene service. It keeps each layer's tiles until other cells are in view, or change."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._view = scene.services[View]
         self._view.painters.append(self._paint)
         self.maps: dict[TileMap, None] = {}
+        self._kept: dict[Layer, tuple[object, object, _Tiles]] = {}
+
+    def _restore(self, state: None) -> None:
+        self.maps = {each: None for each in self.maps if each.is_valid and each.active}
 
     def _paint(self, batch: SpriteBatch) -> None:
+        self._before, self._kept = self._kept, {}
         for component in list(self.maps):
             tiled, (origin, _, scale) = component._loaded(), component.game_object._world()
             if not (0 < scale.x < math.inf and 0 < scale.y < math.inf and origin.length < math.inf):
@@ -57,65 +94,87 @@ class MapPainter:
                 if layer.visible and layer.color.a > 0:
                     at = origin + layer.offset * scale + away * (Vec2(1, 1) - layer.parallax)
                     window = Rect(*(np.subtract(seen, (*at, *at)) / (*scale, *scale)).tolist())
-                    depth = layer.properties.get("draw_layer", component.layer)
-                    for image, boxes, sources, flips in self._quads(tiled, layer, window):
-                        targets = boxes * (*scale, *scale) + (*at, 0, 0)
-                        batch._quads(image, targets, sources, flips, layer.color, depth)
+                    if all(map(math.isfinite, window)):
+                        for draw in self._draws(tiled, layer, window, at, scale):
+                            batch._add(draw, layer.settings.get("draw_layer", component.layer))
 
-    def _quads(self, tiled: Map, layer: Layer, window: Rect) -> list[tuple[str, Any, Any, Any]]:
+    def _draws(self, tiled: Map, layer: Layer, window: Rect, at: Vec2, scale: Vec2) -> list[Any]:
         if layer.picture is not None:
-            boxes = _repeated(layer.picture, window)
-            sources = np.tile((0.0, 0.0, *layer.picture.size), (len(boxes), 1))
-            return [(layer.picture.image, boxes, sources, None)]
-        boxes, numbers = _cells(tiled, layer, window) if layer.grid is not None else _loose(layer)
-        kinds, kind_of = np.unique(numbers, return_inverse=True)
+            targets = _repeated(layer.picture, window) * (*scale, *scale) + (*at, 0, 0)
+            sources = np.tile((0.0, 0.0, *layer.picture.size), (len(targets), 1))
+            return [QuadsDraw(layer.picture.image, targets, sources, None, layer.color)]
         milliseconds = int(self._scene.time.now * 1000 + 1e-3)
-        looks = [_frame(tiled, number, milliseconds) for number in kinds.tolist()]
-        sources = np.array([look.source for look in looks], np.float64)[kind_of]
-        flips = np.zeros(len(numbers), np.uint8)
-        for bit, flip in _FLIPS:
-            flips[numbers & bit != 0] |= flip
-        quads = []
-        for image in dict.fromkeys(look.image for look in looks if look.image):
-            chosen = np.array([look.image == image for look in looks])[kind_of]
-            quads.append((image, boxes[chosen], sources[chosen], flips[chosen]))
-        return quads
+        quads = self._tiles(tiled, layer, window).draw(at, scale, layer.color, milliseconds)
+        texts = [
+            text._replace(
+                position=at + text.position * scale,
+                color=Color(*np.multiply(text.color, layer.color).tolist()),
+                scale=scale.y,
+            )
+            for text in layer.texts
+        ]
+        return [quads, *texts] if quads else texts
+
+    def _tiles(self, tiled: Map, layer: Layer, window: Rect) -> _Tiles:
+        (width, height), margin = tiled.lattice.size, tiled.overhang
+        bounds = (
+            math.floor((window.left - margin) / width) * width,
+            math.floor((window.top - margin) / height) * height,
+            math.ceil((window.right + margin) / width) * width,
+            math.ceil((window.bottom + margin) / height) * height,
+        )
+        wanted = None if layer.cells is None else (bounds, len(tiled.journal))
+        kept = self._before.get(layer)
+        if kept is None or kept[0] != wanted or kept[1] is not tiled.journal:
+            tiles = _objects(tiled, layer) if layer.cells is None else _cells(tiled, layer, bounds)
+            kept = wanted, tiled.journal, tiles
+        self._kept[layer] = kept
+        return kept[2]
 
 
-def _frame(tiled: Map, number: int, milliseconds: int) -> Tile:
-    tile = tiled.tiles[number & TILE_BITS]
-    if tile.frames:
+def _frame(tiled: Map, tile: Tile, milliseconds: int) -> Tile:
+    """As in Tiled, an animation stops at a frame with no duration."""
+    if tile.frames and all(duration for _, duration in tile.frames):
         milliseconds %= sum(duration for _, duration in tile.frames)
-        for frame, duration in tile.frames:
-            milliseconds -= duration
-            if milliseconds < 0:
-                return tiled.tiles[frame]
+    for frame, duration in tile.frames:
+        milliseconds -= duration
+        if milliseconds < 0 or not duration:
+            return tiled.tiles[frame]
     return tile
 
 
-def _cells(tiled: Map, layer: Layer, window: Rect) -> Placed:
-    assert layer.grid is not None
-    (width, height), margin = tiled.cell_size, tiled.overhang
-    left = min(tiled.columns, max(0, math.floor((window.left - margin) / width)))
-    top = min(tiled.rows, max(0, math.floor((window.top - margin) / height)))
-    right = max(0, math.ceil((window.right + margin) / width))
-    bottom = max(0, math.ceil((window.bottom + margin) / height))
-    part = layer.grid[top:bottom, left:right]
-    rows, columns = np.nonzero(part)
-    numbers = part[rows, columns]
+def _cells(tiled: Map, layer: Layer, bounds: tuple[float, float, float, float]) -> _Tiles:
+    assert layer.cells is not None
+    lattice = tiled.lattice
+    columns, rows, numbers = layer.cells.filled(lattice.area_over(bounds))
     kinds, kind_of = np.unique(numbers, return_inverse=True)
-    shapes = np.array([tiled.tile_box(number) for number in kinds.tolist()], np.float64)
-    boxes = shapes.reshape(-1, 4)[kind_of]
-    boxes[:, 0] += (columns + left) * width
-    boxes[:, 1] += (rows + top) * height
-    return boxes, numbers
+    placements = np.full((len(kinds), 6), np.nan)
+    for index, number in enumerate(kinds.tolist()):
+        if number & TILE_BITS in tiled.tiles:
+            box, flips, degrees = tiled.placement(number)
+            placements[index] = *box, flips, degrees
+    placements = placements[kind_of]
+    x, y = lattice.corner(columns, rows)
+    placements[:, 0] += x
+    placements[:, 1] += y
+    is_seen = (x + lattice.size.x > bounds[0]) & (x < bounds[2]) & ~np.isnan(placements[:, 0])
+    is_seen &= (y + lattice.size.y > bounds[1]) & (y < bounds[3])
+    order = np.lexsort(lattice.draw_keys(columns, rows))
+    order = order[is_seen[order]]
+    return _Tiles(tiled, numbers[order], placements[order])
 
 
-def _loose(layer: Layer) -> Placed:
+def _objects(tiled: Map, layer: Layer) -> _Tiles:
     """The tile objects that are only decoration."""
     shown = [it for it in layer.objects if it.tile and it.visible and not it.prefab]
-    boxes = np.array([(*(it.center - it.size / 2), *it.size) for it in shown], np.float64)
-    return boxes.reshape(-1, 4), np.array([it.tile for it in shown], np.uint32)
+    shown.sort(key=lambda it: it.depth)
+    placements = np.zeros((len(shown), 6))
+    for index, found in enumerate(shown):
+        left, top, width, height = tiled.tiles[found.tile & TILE_BITS].fitted(found.size)
+        half = Vec2(width, height) / 2
+        middle = found.center + (half + Vec2(left, top) - found.size / 2).rotated(found.rotation)
+        placements[index] = *(middle - half), width, height, found.tile, found.rotation
+    return _Tiles(tiled, np.array([it.tile for it in shown], np.uint32), placements)
 
 
 def _repeated(picture: Picture, window: Rect) -> NDArray[np.float64]:

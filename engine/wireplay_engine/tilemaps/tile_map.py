@@ -1,82 +1,110 @@
-"""The component that puts a Tiled map in a scene."""
+"""The component that puts a map of tiles in a scene."""
 
 from __future__ import annotations
 
 import math
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
 
 from wireplay_engine.files.assets import AssetError, Assets
-from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.limits import checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import ExecuteInEditor
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.fields import pure, watched
-from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.tilemaps.collision import map_outlines, tile_outlines
-from wireplay_engine.tilemaps.documents import blaming
+from wireplay_engine.tilemaps import editing
+from wireplay_engine.tilemaps.collision import Key, Terrain, TileShapes
+from wireplay_engine.tilemaps.editing import MapState
 from wireplay_engine.tilemaps.model import TILE_BITS, Layer, Map, MapObject, Tile
 from wireplay_engine.tilemaps.painting import MapPainter
+from wireplay_engine.tilemaps.spawning import SPAWNED, Spawner
 from wireplay_engine.world.values import Vec2
 
-_SPAWNED = "Map Objects"
 
+class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
+    """Draws a map, collides as it says and spawns its prefabs. Its top left is the object.
 
-class TileMap(PhysicsPart, ExecuteInEditor):
-    """Draws a Tiled map, collides as it says and spawns its prefabs. Its top left is the object.
-
-    file: the path of a .tmx or .tmj file.
+    file: the path of a Tiled map.
     layer: its place in the draw order; higher layers cover lower ones.
     physics_layer: the name that colliders and queries know its shapes by.
+    tileset: for a map with no file, a picture of tiles or a Tiled tileset. Call `resize` first.
+    tile_size: the width and height of a tile in that picture.
+    margin: the pixels around the tiles in that picture.
+    spacing: the pixels between the tiles in that picture.
+    solid_tiles: the numbers of more tiles that collide.
     """
 
     _role = "terrain"
     _map: Map | None = None
-    _map_file = ""
+    _source: tuple[Any, ...] = ("",)  # the fields that `_map` was loaded with
+    _terrain: Terrain | None = None
 
     file: str = watched("")
     layer: int = -10
     physics_layer: str = watched("default")
+    tileset: str = watched("")
+    tile_size: Vec2 = watched(Vec2(16.0, 16.0))
+    margin: int = watched(0)
+    spacing: int = watched(0)
+    solid_tiles: list[int] = watched([])
+
+    _hideable: ClassVar[set[str]] = {"tileset", "tile_size", "margin", "spacing", "solid_tiles"}
 
     @property
     def columns(self) -> int:
         """How many cells wide it is."""
-        return self._loaded().columns
+        return self._loaded().area.columns
 
     @property
     def rows(self) -> int:
         """How many cells high it is."""
-        return self._loaded().rows
+        return self._loaded().area.rows
+
+    @property
+    def first_cell(self) -> Vec2:
+        """Its lowest column and row: 0, 0 unless the map is infinite."""
+        return Vec2(*map(float, self._loaded().area[:2]))
 
     @property
     def cell_size(self) -> Vec2:
         """A cell's width and height in the scene."""
-        return self._loaded().cell_size * self.game_object.world_scale
+        return self._loaded().lattice.size * self.game_object.world_scale
+
+    @property
+    def top_left(self) -> Vec2:
+        """The corner of the box around its cells, in the scene."""
+        tiled = self._loaded()
+        return self._in_scene(Vec2(*tiled.lattice.bounds_of(tiled.area)[:2]))
 
     @property
     def size(self) -> Vec2:
-        """Its width and height in the scene."""
-        return self.cell_size * (self.columns, self.rows)
+        """The width and height of the box around its cells, in the scene."""
+        tiled = self._loaded()
+        left, top, right, bottom = tiled.lattice.bounds_of(tiled.area)
+        return Vec2(right - left, bottom - top) * self.game_object.world_scale
 
     @pure
     def world_to_cell(self, position: Vec2) -> Vec2:
         """The column and row of the cell at a position."""
-        x, y = checked_vector("position", position) - self.game_object.world_position
-        width, height = checked_vector("its cell size", self.cell_size, 1e-6)
-        return Vec2(x // width, y // height)
+        origin, _, scale = self.game_object._world()
+        x, y = checked_vector("position", position) - origin
+        lattice = self._loaded().lattice
+        checked_vector("its cell size", lattice.size * scale, 1e-6)
+        return lattice.cell_at(x, y, scale)
 
     @pure
     def cell_to_world(self, cell: Vec2) -> Vec2:
         """The middle of a cell."""
-        return self.game_object.world_position + self.cell_size * (cell[0] + 0.5, cell[1] + 0.5)
+        origin, _, scale = self.game_object._world()
+        return origin + self._loaded().lattice.center(cell[0], cell[1], scale)
 
     @pure
     def tile_at(self, cell: Vec2, layer: str = "") -> int:
         """A cell's tile number, or 0 if it is empty. With no layer, that of the topmost tile."""
-        numbers = (self._number_at(cell, each) for each in reversed(self._tile_layers(layer)))
+        numbers = (number for _, number in self._numbers_at(cell, layer))
         return next(filter(None, numbers), 0) & TILE_BITS
 
     @pure
@@ -87,30 +115,48 @@ class TileMap(PhysicsPart, ExecuteInEditor):
 
     @pure
     def tile_property_at(self, cell: Vec2, name: str, layer: str = "") -> float:
-        """A number or bool that a cell's tile has as a property, or 0."""
+        """A number or bool property of a cell's tile, or 0. `a.b` is a member of a class."""
         tile = self._tile(cell, layer)
-        value = tile.properties.get(name, 0) if tile else 0
+        value: Any = tile.properties if tile else {}
+        for part in [name] if name in value else name.split("."):
+            value = value.get(part, 0) if isinstance(value, dict) else 0
         if not isinstance(value, int | float):
-            raise GameError(f'{self.file}: the tile property "{name}" is not a number or a bool')
+            raise GameError(f'{self._name}: the tile property "{name}" is not a number or a bool')
         return float(value)
 
     @pure
     def is_solid_at(self, cell: Vec2) -> bool:
         """Whether a cell has a tile that stops things."""
-        return any(self._is_solid(it, self._number_at(cell, it)) for it in self._tile_layers(""))
+        return any(self._shapes.is_solid(*found) for found in self._numbers_at(cell, ""))
 
-    def set_tile(self, cell: Vec2, tile: int, layer: str) -> None:
-        """Puts a tile in a cell of a layer; 0 empties it. The collision follows."""
-        index = self._index(cell)
-        if index is None:
-            raise GameError(f"{self.file}: there is no cell {cell[0]:g}, {cell[1]:g}")
-        if tile and tile not in self._loaded().tiles:
-            raise GameError(f"{self.file}: no tileset has a tile {tile}")
-        for found in self._tile_layers(layer)[-1:]:
-            assert found.grid is not None
-            before, found.grid[index] = int(found.grid[index]), tile
-            if any(tile_outlines(self._loaded(), found, it, Surface()) for it in (before, tile)):
+    def set_tile(self, cell: Vec2, tile: int, layer: str = "") -> None:
+        """Puts a tile in a cell of a layer, or else of the topmost; 0 empties it."""
+        column, row = map(math.floor, checked_vector("cell", cell))
+        found = self._layer_for(tile, layer)
+        with self._naming_errors() as tiled:
+            is_changed = editing.put(tiled, found, column, row, tile)
+        if is_changed:
+            _, _, _, before, after = tiled.journal[-1]
+            if self._shapes.of(found, before) or self._shapes.of(found, after):
                 self._reshape()
+
+    def fill(self, tile: int, layer: str = "") -> None:
+        """Puts a tile in every cell of a layer, or else of the topmost; 0 empties it."""
+        found = self._layer_for(tile, layer)
+        with self._naming_errors() as tiled:
+            editing.fill(tiled, found, tile)
+        self._reshape()
+
+    def resize(self, columns: int, rows: int) -> None:
+        """Adds empty cells or drops cells, after the last column and row. The rest stay."""
+        with self._naming_errors() as tiled:
+            editing.resize(tiled, int(columns), int(rows))
+        self._reshape()
+
+    def add_layer(self, name: str) -> None:
+        """Adds an empty tile layer over the others."""
+        with self._naming_errors() as tiled:
+            editing.add_layer(tiled, name)
 
     @pure
     def object_position(self, name: str) -> Vec2:
@@ -127,121 +173,137 @@ class TileMap(PhysicsPart, ExecuteInEditor):
     def on_awake(self) -> None:
         self._loaded()
         # A clone or a restored snapshot brings its objects along.
-        if self.game_object.find(_SPAWNED) is None:
+        if self.game_object.find(SPAWNED) is None:
             self._spawn_all()
 
     def _field_changed(self, name: str) -> None:
         super()._field_changed(name)
-        if name == "file" and self.file != self._map_file:
-            if spawned := self.game_object.find(_SPAWNED):
+        if name == "file" and self.file != self._source[0]:
+            if spawned := self.game_object.find(SPAWNED):
                 spawned.destroy()
             self._spawn_all()
 
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
+        self._tell_painter()
+
+    def _tell_painter(self) -> None:
         if not self.scene.headless and self.scene.mode != "prefab":
             painted = self.scene.services[MapPainter].maps
-            if active:
+            if self._active:
                 painted[self] = None
             else:
                 painted.pop(self, None)
 
+    def _capture(self) -> MapState:
+        if self._map is None or self.file != self._source[0]:
+            return MapState()
+        return editing.state_of(self._map)
+
+    def _restore(self, state: MapState) -> None:
+        if self._awake or state != MapState():
+            self._loaded()
+        if state != self._capture():
+            editing.restore(self._loaded(), state)
+        self._tell_painter()
+
+    @property
+    def _name(self) -> str:
+        return self.file or self._fields.tileset or "TileMap"
+
     def _loaded(self) -> Map:
         """Its map; an empty one if the file cannot be used, which is reported once."""
-        if self._map is None or self._map_file != self.file:
-            self._map, self._map_file = Map(), self.file
-            if self.file:
-                from wireplay_engine.tilemaps.loading import MapLoader
-
-                loader = MapLoader(self.scene.services[Assets].root, self.file)
-                try:
-                    self._map = loader.load()
-                except AssetError as error:
-                    loader.problems.append(str(error))
-                for problem in loader.problems:
-                    self.scene.report(AssetError(problem), self, "loading")
+        own = self._fields
+        source = (self.file, own.tileset, own.tile_size, own.margin, own.spacing, own.solid_tiles)
+        if self._map is None or source != self._source:
+            state = self._capture()  # another tileset leaves the cells as they are
+            self._source = (*source[:-1], list(own.solid_tiles))
+            self._map, problems = self._read()
+            self._shapes = TileShapes(self._map, Surface())
+            for number in own.solid_tiles:
+                if tile := self._map.tiles.get(number):
+                    tile.settings = tile.settings | {"collision": True}
+            if state != MapState() and self._map.layers:
+                editing.restore(self._map, state)
+            for problem in problems:
+                self.scene.report(AssetError(problem), self, "loading")
         return self._map
+
+    def _read(self) -> tuple[Map, list[str]]:
+        own = self._fields
+        if not (self.file or own.tileset):
+            return Map(), []
+        from wireplay_engine.tilemaps.loading import MapLoader
+
+        loader = MapLoader(self.scene.services[Assets].root, self._name)
+        cut = own.tile_size, own.margin, own.spacing
+        try:
+            tiled = loader.load() if self.file else loader.load_tileset(*cut)
+        except AssetError as error:
+            return Map(), [*loader.problems, str(error)]
+        return tiled, list(loader.problems)
+
+    @contextmanager
+    def _naming_errors(self) -> Iterator[Map]:
+        tiled = self._loaded()
+        try:
+            yield tiled
+        except GameError as error:
+            raise GameError(f"{self._name}: {error}") from None
 
     def _shows_image(self, path: str) -> bool:
         return self._map is not None and path in self._map.images
 
     def _outlines(self) -> list[Outline]:
-        tiled = self._loaded()
-        with blaming(self.file):
-            _, rotation, scale = self.game_object._world()
-            if rotation or min(scale) < 0:
-                raise GameError("turning or mirroring a map is not supported")
-            return map_outlines(tiled, Surface(self.physics_layer))
+        return list(self._keyed_outlines().values())
+
+    def _keyed_outlines(self) -> dict[Key, Outline]:
+        self._terrain = None
+        _, rotation, scale = self.game_object._world()
+        if rotation or min(scale) < 0:
+            raise AssetError(f"{self._name}: turning or mirroring a map is not supported")
+        self._terrain = Terrain(self._loaded(), Surface(self.physics_layer))
+        return self._terrain.outlines()
+
+    def _outline_edits(self) -> tuple[list[Key], dict[Key, Outline]] | None:
+        terrain = self._terrain
+        return terrain.edits() if terrain and terrain.map is self._loaded() else None
 
     def _spawn_all(self) -> None:
-        layers = self._loaded().layers
-        wanted = [(layer, it) for layer in layers for it in layer.objects if it.prefab]
-        if not wanted or not self._gate.plays:
-            return
-        parent = self.scene.create_object(_SPAWNED, self.game_object)
-        for layer, found in wanted:
-            try:
-                self._spawn(found, found.center + layer.offset, parent)
-            except Exception as error:
-                problem = AssetError(f"{self.file}: object {found.id}: {error}")
-                self.scene.report(problem, self, "spawning")
-
-    def _spawn(self, found: MapObject, position: Vec2, parent: GameObject) -> None:
-        props = dict(found.properties)
-        fits = props.pop("fit_collider", False)
-        assets = self.scene.services[Assets]
-        spawned = assets.spawn(found.prefab, position, found.rotation or None, parent, props)
-        if spawned.is_valid and found.name:
-            spawned.name = found.name
-        if spawned.is_valid and fits:
-            collider = spawned.get_component(Collider)
-            if collider is None:
-                raise GameError(f'fit_collider is set, but "{found.prefab}" has no Collider')
-            collider.size, collider.radius = found.size, max(found.size) / 2
+        tiled = self._loaded()
+        if self._gate.plays:
+            Spawner(self, tiled).spawn_all()
 
     def _tile_layers(self, name: str) -> list[Layer]:
-        layers = [each for each in self._loaded().layers if each.grid is not None]
-        chosen = [each for each in layers if not name or each.name == name]
+        layers = [each for each in self._loaded().layers if each.cells is not None]
+        chosen = [each for each in layers if each.name == name] if name else layers
         if name and not chosen:
             names = ", ".join(f'"{each.name}"' for each in layers) or "none"
-            raise GameError(f'{self.file}: there is no tile layer "{name}"; it has {names}')
+            raise GameError(f'{self._name}: there is no tile layer "{name}"; it has {names}')
         return chosen
 
-    def _index(self, cell: Vec2) -> tuple[int, int] | None:
-        column, row = map(math.floor, checked_vector("cell", cell))
-        return (row, column) if 0 <= column < self.columns and 0 <= row < self.rows else None
+    def _layer_for(self, tile: int, name: str) -> Layer:
+        if tile and tile not in self._loaded().tiles:
+            raise GameError(f"{self._name}: no tileset has a tile {tile}")
+        if not (layers := self._tile_layers(name)):
+            raise GameError(f"{self._name}: it has no tile layer")
+        return layers[-1]
 
-    def _number_at(self, cell: Vec2, layer: Layer) -> int:
-        index = self._index(cell)
-        return 0 if index is None or layer.grid is None else int(layer.grid[index])
+    def _numbers_at(self, cell: Vec2, name: str) -> list[tuple[Layer, int]]:
+        """From the top."""
+        column, row = map(math.floor, checked_vector("cell", cell))
+        layers = reversed(self._tile_layers(name))
+        return [(it, it.cells.at(column, row)) for it in layers if it.cells is not None]
 
     def _tile(self, cell: Vec2, layer: str) -> Tile | None:
         return self._loaded().tiles.get(self.tile_at(cell, layer))
-
-    def _is_solid(self, layer: Layer, number: int) -> bool:
-        outlines = tile_outlines(self._loaded(), layer, number, Surface())
-        return any(not outline.surface.trigger for outline in outlines)
-
-    def _costs(self) -> NDArray[np.float64]:
-        """For each cell, infinity if it is solid, else the `cost` of the topmost tile with one."""
-        costs = np.ones((self.rows, self.columns))
-        for layer in self._tile_layers(""):
-            assert layer.grid is not None
-            for number in filter(None, np.unique(layer.grid).tolist()):
-                properties = layer.properties | self._loaded().tiles[number & TILE_BITS].properties
-                cost = math.inf if self._is_solid(layer, number) else properties.get("cost")
-                if cost is not None:
-                    if not isinstance(cost, int | float) or not cost > 0:
-                        raise GameError(f'{self.file}: "cost" must be a number above zero')
-                    costs[(layer.grid == number) & (costs < math.inf)] = cost
-        return costs
 
     def _object(self, name: str) -> tuple[Layer, MapObject]:
         for layer in self._loaded().layers:
             for found in layer.objects:
                 if found.name == name:
                     return layer, found
-        raise GameError(f'{self.file}: there is no object named "{name}"')
+        raise GameError(f'{self._name}: there is no object named "{name}"')
 
     def _in_scene(self, point: Vec2) -> Vec2:
         return self.game_object.world_position + point * self.game_object.world_scale

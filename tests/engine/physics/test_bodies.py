@@ -256,5 +256,5 @@ def test_runs_are_identical_between_processes():
 def test_the_libraries_load_only_when_used():
     code = "import sys, support.physics, wireplay_engine.pathfinding.nav_grid;"
     code += "support.physics.new_scene(9).tick(1);"
-    code += "print({'pymunk', 'pytiled_parser'} & set(sys.modules))"
+    code += "print({'pymunk', 'wireplay_engine.tilemaps.loading'} & set(sys.modules))"
     assert run_python(code).strip() == "set()"

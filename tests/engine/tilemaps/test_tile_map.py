@@ -121,7 +121,7 @@ def test_objects_spawn_prefabs(tmp_path, suffix):
     problem = f'{path}: object 2 ("Pit"): there is no file "zone.prefab"'
     report = inspect_map(tmp_path, path)
     assert report.problems[0].startswith(problem)
-    assert report[1:] == (["coin.prefab"], ["art/tiles.png"], ["art/ground.tsx"], ["water"])
+    assert report[2:] == (["coin.prefab"], ["art/tiles.png"], ["art/ground.tsx"], ["water"])
 
 
 @formats
@@ -158,16 +158,16 @@ def test_a_map_as_people_save_it(tmp_path, suffix, encoding):
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
-        ("maps/level.tmx", "orthogonal", "isometric", "isometric maps are not supported"),
-        ("maps/level.tmx", "<map ", '<map infinite="1" ', "infinite maps"),
-        ("maps/level.tmx", "<object ", '<object template="../../a.tx" ', "object templates"),
-        ("maps/level.tmx", '"csv"', '"base64" compression="zstd"', "Zstandard"),
+        ("maps/level.tmx", "orthogonal", "oblique", "oblique maps are not supported"),
+        ("maps/level.tmx", "<layer ", '<layer mode="multiply" ', "the blend mode multiply"),
+        ("maps/level.tmx", "<object ", '<object template="../../a.tx" ', "outside the project"),
+        ("maps/level.tmx", "<object ", '<object gid="1" opacity="0.5" ', "own opacity"),
+        ("maps/level.tmx", '"csv"', '"base85"', 'the encoding "base85"'),
         ("maps/level.tmx", "</map>", "", "damaged"),
         ("maps/level.tmx", "3,3,", "3,", "does not match"),
         ("maps/level.tmx", "3,3,", "3,77,", "tile 77"),
         ("maps/level.tmx", "3,3,", "3,-1,", "damaged"),
         ("maps/level.tmx", '"12"', '"99999999"', "cells"),
-        ("maps/level.tmx", 'type="bool"', "", '"collision" must have the type bool'),
         ("maps/level.tmx", "ground.tsx", "gone.tsx", 'no file "art/gone.tsx"'),
         ("maps/level.tmx", "../art", "../../art", "outside the project"),
         ("maps/level.tmj", '"tilewidth"', '"tw"', "'tilewidth' is missing"),
@@ -175,7 +175,8 @@ def test_a_map_as_people_save_it(tmp_path, suffix, encoding):
         ("art/ground.tsx", "</tileset>", "", "damaged"),
         ("art/ground.tsx", "tiles.png", "gone.png", 'no file "art/gone.png"'),
         ("art/ground.tsx", "tiles.png", "../../tiles.png", "outside the project"),
-        ("art/ground.tsx", "16,-16", "8,0", "tile 1, object 1: a polygon"),
+        ("art/ground.tsx", 'height="4"/>', 'height="4"><capsule/></object>', "object 1: capsule"),
+        ("art/ground.tsx", 'source="tiles.png"', 'source="data:image/png;base64,"', "inside the"),
     ],
 )
 def test_a_bad_file_is_named_with_who_asked(tmp_path, file, old, new, words):

@@ -222,6 +222,7 @@ SAMPLES = {
     "image": ('"a.png"', "a.png"),
     "sound": ('"a.wav"', "a.wav"),
     "Rect": ("Rect(1, 2, 3, 4)", (1, 2, 3, 4)),
+    "list[int]": ("[2]", [2]),
     "list[string]": ('["x"]', ["x"]),
     "list[vec2]": ("[vec2(0, 0), vec2(9, 0), vec2(0, 9)]", [(0, 0), (9, 0), (0, 9)]),
     "map[string, list[int]]": ('{"a": [1]}', {"a": [1]}),

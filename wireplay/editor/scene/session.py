@@ -17,6 +17,7 @@ from wireplay.editor.scene.fields import Describer, Sheet, label_of
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.project.components import root_name
 from wireplay.project.files import suffix_of
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
@@ -42,7 +43,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "TextField": {"TextField": {}},
     "Scroll": {"Scroll": {"size": Vec2(300, 200)}, "Column": {}},
 }
-DROPPABLE = (".png", ".prefab", ".tmx", ".tmj")
+DROPPABLE = (*PICTURE_SUFFIXES, ".prefab", ".tmx", ".tmj")
 
 
 class Adjustment(NamedTuple):
@@ -188,7 +189,11 @@ class SceneSession:
         if suffix == ".prefab":
             made = self.run(label, objects.add_instance, parent, file, position)
         else:
-            parts = {"Sprite": {"image": file}} if suffix == ".png" else {"TileMap": {"file": file}}
+            parts = (
+                {"Sprite": {"image": file}}
+                if suffix in PICTURE_SUFFIXES
+                else {"TileMap": {"file": file}}
+            )
             made = self.run(label, objects.create, parent, name_for_file(file), position, parts)
         self.select([made] if made else self.selection)
 
