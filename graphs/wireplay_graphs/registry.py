@@ -151,6 +151,19 @@ class RootKind:
     can_wait: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """How the host keeps an interpolation's values from making tags in text that it shows.
+
+    `keep_plain(text, parts, values, is_markup)` builds the string to use in the place of `text`.
+    `parts` are its literal pieces, and `values()` builds the text of each hole between them.
+    """
+
+    fields: tuple[str, ...]  # the fields and pins whose text is shown
+    switch: str  # the field or pin that turns markup on
+    keep_plain: Callable[[Value, tuple[str, ...], Callable[[], list[Value]], bool], Value]
+
+
 class Registry:
     """One for each project.
 
@@ -168,6 +181,7 @@ class Registry:
         self.namespaces: set[str] = set()
         self.unusable: dict[str, str] = {}  # why there is no node `name`, or `Class.name`
         self.roots: dict[str, RootKind] = {}
+        self.markup: Markup | None = None
 
     def add(self, declaration: Declaration, hiding: bool = False) -> None:
         """Adds an overload. With `hiding`, a plain call of that name finds only this one."""

@@ -102,7 +102,7 @@ def _built_in() -> Registry:
     for kind in (
         *(references.VEC2, references.COLOR, references.OBJECT, references.COMPONENT),
         *(references.IMAGE, references.SOUND, references.PREFAB, references.SCENE_FILE),
-        *(references.TASK, rects.RECT),
+        *(references.FONT, references.TASK, rects.RECT),
     ):
         registry.types[kind.name] = kind
     for callback in hooks.CALLBACKS:
@@ -113,6 +113,7 @@ def _built_in() -> Registry:
             per_frame=callback in hooks.PER_FRAME,
             can_wait=callback not in _CANNOT_WAIT,
         )
+    registry.markup = words.MARKUP
     _add_components(registry, COMPONENTS)
     for module in _LIBRARY:
         _add_nodes(registry, _nodes_in(module), hiding=False)

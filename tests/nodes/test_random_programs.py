@@ -6,10 +6,11 @@ import pytest
 
 from support.graphs import shared_registry
 from support.random_programs.files import Program
+from support.random_programs.newer import NewerProgram
 from support.random_programs.player import first_difference, play_both, play_taken_over
 from support.random_programs.small import SmallGraphs, SmallPlay
 
-# The programs must also run on the first release, which lacks these nodes.
+# A `Program` must also run on the first release, which lacks these nodes.
 NEWER_NODES = {"list/any", "list/all", "string/escape_markup"}
 QUICK_SEEDS = range(10)
 SEEDS = QUICK_SEEDS
@@ -21,7 +22,7 @@ if "WIREPLAY_SEEDS" in os.environ:
     "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it in QUICK_SEEDS[4:])) for it in SEEDS]
 )
 def test_the_tiers_give_the_same_history(seed):
-    python, native = play_both(Program(seed), seed)
+    python, native = play_both(NewerProgram(seed), seed)
     assert first_difference(python.history, native.history) == ""
     assert python.faults + native.faults == []
     assert sum(line.startswith("log ") for line in python.history) > 10
@@ -29,7 +30,7 @@ def test_the_tiers_give_the_same_history(seed):
 
 @pytest.mark.parametrize("seed", (0, 3) if SEEDS is QUICK_SEEDS else SEEDS)
 def test_machine_code_that_takes_over_gives_the_same_history(seed):
-    python, mixed = play_taken_over(Program(seed), seed)
+    python, mixed = play_taken_over(NewerProgram(seed), seed)
     assert first_difference(python.history, mixed.history) == ""
     assert mixed.stage.runtime.functions.core is not None or SEEDS is not QUICK_SEEDS
 
@@ -46,6 +47,12 @@ def test_the_quick_seeds_use_every_list_map_and_string_node():
     assert len(wanted) > 30
     used = {path for seed in QUICK_SEEDS for path in Program(seed).used}
     assert wanted - used == NEWER_NODES
+
+
+def test_the_quick_seeds_use_every_grid_and_enum_node():
+    wanted = (it for it in shared_registry() if it.category in ("grid", "enum"))
+    used = {path for seed in QUICK_SEEDS for path in NewerProgram(seed).used}
+    assert {"list/any", "list/all", *(it.path for it in wanted if not it.is_property)} <= used
 
 
 def test_a_difference_is_shown_with_its_place():

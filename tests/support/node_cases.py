@@ -173,6 +173,7 @@ LOGGED = [
     ('log("abc".index_of("c")); log("abc".slice(1)); log("aba".replace("a", "x"))', "2|bc|xbx"),
     ('log("a b".split()); log(["a", "b"].join("-"))', '["a", "b"]|a-b'),
     ('let n = "x"; log(image(n)); log(sound(n)); log(prefab(n)); log(scene(n))', "x|x|x|x"),
+    ('let n = "x"; log(font(n))', "x"),
     ("log(range(2)); log(range(5, 1, -2)); log(repeat(7, 2))", "[0, 1]|[5, 3]|[7, 7]"),
     ("let a = [1]; a.append(3); a.insert(1, 2); log(a); log(a.length())", "[1, 2, 3]|3"),
     ("let a = [1, 2, 3]; let r = a.remove(1); let p = a.pop(); log([a, [p]])", "[[2], [3]]"),

@@ -87,20 +87,6 @@ def test_a_font_that_is_saved_while_the_game_runs_moves_its_text(tmp_path):
     assert shown.screen_rect.right == 408
 
 
-@pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        ("[b]{name}[/b] has {3} of {name}", 2),
-        ("[b]{safe}[/b] {escape_markup(name)} [color={name}]", 0),
-        ("[{name}] {name}", 0),
-    ],
-)
-def test_a_string_between_tags_must_be_escaped(tmp_path, text, count):
-    steps = f'let safe = escape_markup(name); self.get(Label).text = "{text}"'
-    found = problems(tmp_path, {"a.graph": f"func show(name: string) {{ {steps} }}"})
-    assert ["escape_markup" in it[3] and it[2] for it in found] == [True] * count
-
-
 def test_an_export_carries_the_shaper_only_with_a_font(tmp_path):
     hidden = {"game.toml": '[text]\nfonts = ["tools/a.ttf"]', "tools/a.ttf": pixel_font()}
     for files, has_font in (({}, False), (hidden, True)):

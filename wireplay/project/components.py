@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
 from wireplay.project.values import (
-    FONT_PATH,
     MAP_PATH,
     TILESET_PATH,
     ValueReader,
@@ -54,8 +53,6 @@ def field_type(project: Project, kind: type[Component], name: str) -> Type:
         return MAP_PATH
     if name == "tileset" and issubclass(kind, TileMap) and kind._yields(name):
         return TILESET_PATH
-    if name == "font" and shows_words(kind, name):
-        return FONT_PATH
     return type_of(project.registry, kind._info.types[name]) or types.ANY
 
 

@@ -22,14 +22,12 @@ class Named(enum.StrEnum):
     OBJECT = "object"
     CHILD = "child"
     MAP = "map"
-    FONT = "font"
     MAP_LAYER = "map layer"
     MAP_OBJECT = "map object"
     SAVED_KEY = "saved key"
 
 
-FILES = (Named.MAP, Named.FONT)  # a graph has these paths as plain strings
-_WITH_FONTS = ("components/Text", "components/Label", "components/Button", "drawing")
+FILES = (Named.MAP,)  # a graph has these paths as plain strings
 
 # By a node's category, and the name of its parameter or, for a field, its own.
 _BY_PIN = {
@@ -45,7 +43,6 @@ _BY_PIN = {
     ("components/TileMap", "physics_layer"): Named.PHYSICS_LAYER,
     ("components/TileMap", "file"): Named.MAP,
     ("components/TileMap", "layer"): Named.MAP_LAYER,
-    **{(it, "font"): Named.FONT for it in _WITH_FONTS},
     ("object", "name"): Named.OBJECT,
     ("object", "path"): Named.CHILD,
     ("saving", "key"): Named.SAVED_KEY,

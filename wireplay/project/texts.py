@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from wireplay.project.components import shows_words
-from wireplay.project.physics_layers import settings_in
 from wireplay.project.project import Project
 from wireplay.project.spawn_checks import node_calls
 from wireplay.project.templates import ComponentTemplate, Template
@@ -27,8 +26,7 @@ from wireplay_engine.rendering.typesetting.font_files import (
 )
 from wireplay_engine.translation.service import SHOWN_FIELDS
 from wireplay_graphs import types
-from wireplay_graphs.checking.fitting import path_of
-from wireplay_graphs.checking.unit import Input, Unit
+from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
@@ -77,11 +75,6 @@ class Texts:
             line, is_warning = model.line_at(place), code is not Code.BAD_ASSET
             return Problem(message, model.file, place, line, node, is_warning, code=code)
 
-        fonts = [value for field, value in settings_in(unit) if field == "font"]
-        for given in (*fonts, *(pins["font"] for _, pins in calls if "font" in pins)):
-            if given.pin.literal and path_of(given).lower().endswith(FONT_SUFFIXES):
-                for message in self.font_mistakes(path_of(given)):
-                    yield problem(given.node, given.pin.place, Code.BAD_ASSET, message)
         arguments = [(name, *pin) for name, pins in calls for pin in pins.items()]
         unseen = [it for name, pin, it in arguments if name == "log" or pin in _UNSEEN_PINS]
         unseen_pins, unseen_nodes = set(map(id, unseen)), {it.expression for it in unseen}
@@ -92,9 +85,6 @@ class Texts:
                 is_name = id(given) in unseen_pins or isinstance(given.wanted, types.Path)
                 if given.pin.literal and not is_name:
                     texts.append((given.pin.place, str(given.pin.literal.value)))
-            for given in _values_in_markup(unit, node) if is_format else ():
-                message = "a `[` in this text would make a tag; pass it through `escape_markup`"
-                yield problem(node, given.pin.place, Code.BAD_VALUE, message)
             for place, text in texts:
                 if message := self.lack(text, None):
                     yield problem(node, place, Code.MISSING_CHARACTER, message)
@@ -177,21 +167,6 @@ class Texts:
                 yield from (it for it in found if it.code is Code.MISSING_CHARACTER)
             waiting += [each for each in dict.fromkeys(needs) if each not in seen]
             seen.update(needs)
-
-
-def _values_in_markup(unit: Unit, node: int) -> Iterator[Input]:
-    """The strings that an interpolation puts between tags, unless they have been escaped."""
-    values = list(unit.inputs[node].values())
-    for given in (values[it] for it in markup.unescaped_holes(unit.model[node].parts)):
-        source = given.source.node if given.source else None
-        if source is not None and unit.model[source].kind is Kind.LET:
-            source = next(iter(unit.inputs[source].values())).expression
-        target = getattr(unit.meanings.get(-1 if source is None else source), "target", None)
-        if given.type == types.STRING and getattr(target, "name", "") not in (
-            "escape_markup",
-            "tr",
-        ):
-            yield given
 
 
 def _is_path(value: Any) -> bool:

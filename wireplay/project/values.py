@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 MAP_PATH = types.Path("map", str)
 TILESET_PATH = types.Path("tileset", str)
-FONT_PATH = types.Path("font", str)
 
 _MOST_CELLS = 1 << 20
 _SUFFIXES = {

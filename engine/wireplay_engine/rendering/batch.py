@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay_engine.world.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Font, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.view import Rect
@@ -24,6 +24,7 @@ CENTER = Vec2(0.5, 0.5)
 AFTER_ALL_COMPONENTS = 1 << 62
 MOST_POLYGON_POINTS = 1024
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1, 2, 4
+_GAMES_FONT = Font("")
 
 
 class SpriteDraw(NamedTuple):
@@ -229,7 +230,7 @@ class SpriteBatch:
         outline: float = 0.0,
         outline_color: Color = BLACK,
         layer: int = 0,
-        font: str = "",
+        font: Font = _GAMES_FONT,
         markup: bool = False,
         visible_characters: int = -1,
     ) -> None:

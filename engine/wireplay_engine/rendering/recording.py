@@ -8,7 +8,7 @@ from wireplay_engine.rendering.batch import ZERO, SpriteBatch
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.view import View
-from wireplay_engine.world.values import Color, Vec2
+from wireplay_engine.world.values import Color, Font, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
@@ -53,4 +53,6 @@ def draw_message(batch: SpriteBatch, message: str, screen: Vec2, fonts: Fonts) -
     dark, red = Color(0.13, 0.03, 0.05, 0.93), Color(1.0, 0.33, 0.36, 1.0)
     batch.rect(ZERO, Vec2(screen.x, height), dark, origin=ZERO, layer=_TOP_LAYER)
     batch.rect(Vec2(0, height), Vec2(screen.x, size / 6), red, origin=ZERO, layer=_TOP_LAYER)
-    batch.text("\n".join(lines), Vec2(size, size * 0.75), size, layer=_TOP_LAYER, font=BUILT_IN)
+    batch.text(
+        "\n".join(lines), Vec2(size, size * 0.75), size, layer=_TOP_LAYER, font=Font(BUILT_IN)
+    )

@@ -9,7 +9,7 @@ from wireplay_engine.rendering.drawable import Drawable, choice_field, marked_fi
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
-from wireplay_engine.world.values import Color
+from wireplay_engine.world.values import Color, Font
 
 
 class Text(Hideable, Drawable):
@@ -40,7 +40,7 @@ class Text(Hideable, Drawable):
     outline_color: Color = BLACK
     layer: int = 0
     y_sort: bool = False
-    font: str = marked_field("")
+    font: Font = marked_field(Font(""))
     markup: bool = marked_field(False)
     visible_characters: int = marked_field(-1)
 

@@ -15,7 +15,7 @@ from wireplay_engine.ui.interaction import OpenList
 from wireplay_engine.ui.nine_slice import draw_sliced
 from wireplay_engine.ui.overlays import OVER_EVERYTHING
 from wireplay_engine.ui.worded import measure, write
-from wireplay_engine.world.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Font, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
@@ -54,7 +54,7 @@ class Dropdown(Control):
     selected: int = 0
     placeholder: str = ""
     text_size: float = 22.0
-    font: str = ""
+    font: Font = Font("")
     text_color: Color = style.TEXT
     color: Color = style.BUTTON
     list_color: Color = style.TOOLTIP

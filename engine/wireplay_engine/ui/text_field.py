@@ -18,7 +18,7 @@ from wireplay_engine.ui.control import Control
 from wireplay_engine.ui.interaction import Deed, Editing
 from wireplay_engine.ui.line_editing import Line
 from wireplay_engine.ui.worded import measure, write
-from wireplay_engine.world.values import Color, Image, Vec2
+from wireplay_engine.world.values import Color, Font, Image, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
@@ -47,7 +47,7 @@ class TextField(Control):
     placeholder: str = ""
     max_length: int = 200
     text_size: float = 22.0
-    font: str = ""
+    font: Font = Font("")
     text_color: Color = style.TEXT
     color: Color = style.FIELD
     corner_radius: float = 8.0

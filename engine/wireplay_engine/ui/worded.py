@@ -8,7 +8,7 @@ from wireplay_engine.rendering.batch import BLACK, Align, TextDraw
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.widget import Widget
-from wireplay_engine.world.values import Color, Vec2
+from wireplay_engine.world.values import Color, Font, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
@@ -26,7 +26,7 @@ class Worded(Widget):
 
     text: str = ""
     text_size: float = 22.0
-    font: str = ""
+    font: Font = Font("")
     markup: bool = False
     visible_characters: int = -1
 

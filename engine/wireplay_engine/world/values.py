@@ -123,6 +123,12 @@ class Sound(AssetPath):
     __slots__ = ()
 
 
+class Font(AssetPath):
+    """The path of a TTF, OTF or BMFont file."""
+
+    __slots__ = ()
+
+
 class Prefab(AssetPath):
     """The path of a `.prefab` file."""
 

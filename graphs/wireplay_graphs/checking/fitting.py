@@ -21,6 +21,7 @@ _HOW_TO_CONVERT = {
     ("string", "color"): '; write `color("#ff8800")`',
     ("string", "image"): "; write `image(path)`",
     ("string", "sound"): "; write `sound(path)`",
+    ("string", "font"): "; write `font(path)`",
     ("string", "prefab"): "; write `prefab(path)`",
     ("float", "vec2"): "; write `vec2(x, y)`",
     ("int", "vec2"): "; write `vec2(x, y)`",

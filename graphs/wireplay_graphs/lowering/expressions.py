@@ -36,6 +36,7 @@ from wireplay_graphs.model import EACH, OF, VALUE, Kind, Source
 from wireplay_graphs.registry import Declaration, Target
 
 _LONGEST_SPECULATION = 32
+_NEVER_A_TAG = (types.INT, types.FLOAT, types.BOOL)
 
 
 def lower_input(context: Context, given: Input) -> Value:
@@ -352,7 +353,16 @@ def _format(context: Context, node_id: int) -> Value:
             interpolation.piece(lower_input(context, given), form),
             (constant(builder, after), ""),
         )
-    return interpolation.joined(pieces)
+    text, markup = interpolation.joined(pieces), context.lowering.registry.markup
+    are_numbers = all(it.type in _NEVER_A_TAG for it in context.unit.inputs[node_id].values())
+    if markup is None or are_numbers:
+        return text
+    shown, is_markup = context.lowering.showing(context.unit, markup)
+    if Source(node_id) not in shown:
+        return text
+    return markup.keep_plain(
+        text, node.parts, lambda: [interpolation.joined([it]) for it in pieces[1::2]], is_markup
+    )
 
 
 _RULES: dict[Kind, Callable[[Context, int], Value]] = {

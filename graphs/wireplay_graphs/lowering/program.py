@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.roots import STATE_ROOTS
+from wireplay_graphs.checking.showing import shown_expressions, turns_markup_on
 from wireplay_graphs.checking.unit import Event, Root, Unit, Variable
 from wireplay_graphs.ir import code, steps
 from wireplay_graphs.ir.builder import Builder, is_harmless
@@ -32,7 +33,7 @@ from wireplay_graphs.lowering.targets import Cells
 from wireplay_graphs.model import BODY, Kind
 from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_graphs.recursion import deep_recursion
-from wireplay_graphs.registry import REQUIRED, Parameter, Registry, RootKind
+from wireplay_graphs.registry import REQUIRED, Markup, Parameter, Registry, RootKind
 
 # A `node` is lowered again for each action that reads it, so a small file can ask for a lot.
 _STEPS_FOR_EACH_NODE = 20
@@ -97,6 +98,7 @@ class Lowering:
         self._columns: dict[Variable, list[Column]] = {}
         self._labels: dict[Root, str] = {}
         self._by_trigger: dict[Unit, dict[RootKind | Event, list[Root]]] = {}
+        self._showing: dict[Unit, tuple[set[Hashable], bool]] = {}
         self._steps_left = _FREE_STEPS
 
     def whole_graph(self) -> Program:
@@ -210,6 +212,12 @@ class Lowering:
                 if root.trigger is not None:
                     by_trigger.setdefault(root.trigger, []).append(root)
         return self._by_trigger[unit]
+
+    def showing(self, unit: Unit, markup: Markup) -> tuple[set[Hashable], bool]:
+        """The expressions of a file that may be shown, and whether it turns markup on."""
+        if unit not in self._showing:
+            self._showing[unit] = shown_expressions(unit, markup), turns_markup_on(unit, markup)
+        return self._showing[unit]
 
     def label(self, root: Root) -> str:
         """A name for a root that edits elsewhere in its file do not change."""

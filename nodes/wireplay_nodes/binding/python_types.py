@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.world.values import Color, Image, Prefab, Sound, Vec2
+from wireplay_engine.world.values import Color, Font, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.grids import CellGrid
 from wireplay_graphs.recursive_records import BadRecord, groups_from, tie
@@ -28,6 +28,7 @@ _PLAIN: dict[Any, Type] = {
     Color: references.COLOR,
     Image: references.IMAGE,
     Sound: references.SOUND,
+    Font: references.FONT,
     Prefab: references.PREFAB,
     GameObject: references.OBJECT,
     None: types.NOTHING,

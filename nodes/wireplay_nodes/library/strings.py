@@ -13,7 +13,7 @@ from wireplay_graphs.registry import Effect
 from wireplay_graphs.sequences import require_room
 from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.binding.inlining import Text, inline
-from wireplay_nodes.running.references import IMAGE, PREFAB, SCENE_FILE, SOUND
+from wireplay_nodes.running.references import FONT, IMAGE, PREFAB, SCENE_FILE, SOUND
 from wireplay_nodes.running.runtime import Runtime
 
 
@@ -135,6 +135,12 @@ def image(path: Text) -> Annotated[Any, IMAGE]:
 def sound(path: Text) -> Annotated[Any, SOUND]:
     """The sound at a path that is worked out while the game runs."""
     return converting.convert(path, SOUND)
+
+
+@inline("file/font")
+def font(path: Text) -> Annotated[Any, FONT]:
+    """The font at a path that is worked out while the game runs."""
+    return converting.convert(path, FONT)
 
 
 @inline("file/prefab")

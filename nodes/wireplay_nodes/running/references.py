@@ -16,7 +16,7 @@ from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Attachment
 from wireplay_engine.world.columns import ROW_MASK
-from wireplay_engine.world.values import Color, Image, Prefab, Sound, Vec2
+from wireplay_engine.world.values import Color, Font, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.conversion import describe
 from wireplay_graphs.failures import Cause, RunFailure
@@ -33,6 +33,7 @@ VEC2 = types.Record("vec2", {"x": FLOAT, "y": FLOAT}, Vec2, is_vector=True)
 COLOR = types.Record("color", dict.fromkeys("rgba", FLOAT), Color, is_vector=True)
 IMAGE = types.Path("image", Image)
 SOUND = types.Path("sound", Sound)
+FONT = types.Path("font", Font)
 PREFAB = types.Path("prefab", Prefab)
 SCENE_FILE = types.Path("scene", str)
 

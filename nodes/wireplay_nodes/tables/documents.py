@@ -102,6 +102,8 @@ class DocumentReader:
     def _value(self, node: _Node, kind: Type) -> Any:
         if node.content is None or (node.content == "" and kind != types.STRING):
             return EMPTY
+        if isinstance(kind, types.GridOf):
+            return self._grid(node, kind)
         if node.opening == "{" and isinstance(kind, types.Record):
             return self._record(node, kind)
         if node.opening == "{" and isinstance(kind, types.MapOf):
@@ -126,6 +128,16 @@ class DocumentReader:
             return self._error(node, Code.BAD_VALUE, "this has half of a character's escape")
         except BadValue as error:
             return self._error(node, Code.BAD_VALUE, str(error))
+
+    def _grid(self, node: _Node, kind: types.GridOf) -> Any:
+        """An array of rows."""
+        rows = node.content if node.opening == "[" else [node]
+        for row in rows:
+            if row.opening != "[" or len(row.content) != len(rows[0].content):
+                message = "a grid is an array of arrays that all have the same length"
+                return self._error(row, Code.WRONG_TYPE, message)
+        values = [self._value(each, kind.item) for row in rows for each in row.content]
+        return [len(rows[0].content) if rows else 0, len(rows), values]
 
     def _parts(self, node: _Node, record: types.Record) -> Any:
         """As in `[3, 4]` for a vec2."""

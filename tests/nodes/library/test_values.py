@@ -220,6 +220,7 @@ SAMPLES = {
     "vec2": ("vec2(3, 5)", Vec2(3, 5)),
     "color": ("color(1, 0, 1)", Color(1, 0, 1)),
     "image": ('"a.png"', "a.png"),
+    "font": ('"a.ttf"', "a.ttf"),
     "sound": ('"a.wav"', "a.wav"),
     "Rect": ("Rect(1, 2, 3, 4)", (1, 2, 3, 4)),
     "list[int]": ("[2]", [2]),

@@ -7,6 +7,7 @@ import sys
 import traceback
 
 from support.random_programs.files import GRAPHS, Program
+from support.random_programs.newer import NewerProgram
 from support.random_programs.player import Play, first_difference, play_both, play_taken_over
 from support.random_programs.small import SmallGraphs, SmallPlay
 
@@ -14,7 +15,7 @@ from support.random_programs.small import SmallGraphs, SmallPlay
 def compare(seeds, tier):
     """Plays each seed on the Python tier and natively (or `auto`), and prints any difference."""
     play = play_taken_over if tier == "auto" else play_both
-    return _compare(seeds, len(GRAPHS), lambda seed: play(Program(seed), seed))
+    return _compare(seeds, len(GRAPHS), lambda seed: play(NewerProgram(seed), seed))
 
 
 def small(seeds, tier):
@@ -41,7 +42,7 @@ def _compare(seeds, graphs_in_each, play):
 
 
 def digest(seeds, tier):
-    """Prints one line for each seed, to compare with another version of the engine."""
+    """Prints one line for each seed, to compare with another version, even the first release."""
     for seed in seeds:
         history = Play(Program(seed), seed, tier).history
         hashed = hashlib.sha256(ascii(history).encode()).hexdigest()
@@ -51,7 +52,7 @@ def digest(seeds, tier):
 def show(seeds, tier):
     """Prints each seed's files and history."""
     for seed in seeds:
-        program = Program(seed)
+        program = NewerProgram(seed)
         for path, text in program.files.items():
             print(f"==== seed {seed}: {path}\n{text}", flush=True)
         print(f"==== seed {seed}: history", *Play(program, seed, tier).history, sep="\n")

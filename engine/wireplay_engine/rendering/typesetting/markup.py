@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from wireplay_engine.world.plain_text import escape as escape
@@ -13,6 +14,7 @@ from wireplay_engine.world.values import Color
 PICTURE = "\ufffc"  # the character that stands for an inline picture
 
 _TAG = re.compile(r"\[\[|\[(/?)(b|color|size|image)(?:=([^\[\]\n]*))?\]")
+OPENINGS = ("[[", "[/", "[b]", "[b=", "[color", "[size", "[image")  # each tag begins with one
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(%?)")
 _SHEET_OPTION = re.compile(r" +(frame|columns|rows)=(\d{1,6})$")
 _FORMS = {
@@ -44,13 +46,15 @@ class Marked(NamedTuple):
     mistakes: list[str]
 
 
-def unescaped_holes(parts: Sequence[str]) -> list[int]:
-    """Which gaps between the literal parts of a string could make tags, if those parts have any."""
-    text = "\0".join(parts)
-    tags = [tag.span() for tag in _TAG.finditer(text) if tag[2]]
-    holes = (found.start() for found in re.finditer("\0", text))
-    is_outside = [not any(start < at < end for start, end in tags) for at in holes]
-    return [number for number, it in enumerate(is_outside) if it and tags]
+def values_make_tags(parts: Sequence[str], values: Sequence[str]) -> bool:
+    """Whether values that are put between literal parts give a tag a bracket or its name."""
+    pieces = [parts[0], *chain.from_iterable(zip(values, parts[1:], strict=True))]
+    origins = "".join("pv"[number % 2] * len(piece) for number, piece in enumerate(pieces))
+    for tag in _TAG.finditer("".join(pieces)):
+        name_end = tag.end() if tag[3] is None else tag.start(3)
+        if "v" in origins[tag.start() : name_end] or origins[tag.end() - 1] == "v":
+            return True
+    return False
 
 
 def parse(text: str, size: float, bold: bool) -> Marked:
