@@ -67,6 +67,26 @@ def scrolling(renderer: Renderer, rows: int, by_keys: bool) -> Frame:
     return frame
 
 
+def changing(renderer: Renderer, count: int, is_drawn: bool) -> Frame:
+    """A frame gives one label of a column a text of another width, and asks where it is."""
+    scene = Scene(strict=True)
+    parent = scene.create_object().add_component(Column).game_object
+    labels = [
+        scene.create_object("Thing", parent).add_component(Label, text=f"Label {i}")
+        for i in range(count)
+    ]
+    scene.tick(0)
+
+    def frame(number: int) -> None:
+        label = labels[count // 2]
+        label.text = str(7 ** (number % 5))
+        assert label.screen_rect.right > label.screen_rect.left
+        if is_drawn:
+            renderer.draw(scene)
+
+    return frame
+
+
 def medians(window: Window, *workloads: Frame) -> list[float]:
     """Seconds for a frame of each. They share one OpenGL context, but no renderer."""
     seconds: list[list[float]] = [[] for _ in workloads]
@@ -105,6 +125,14 @@ def main() -> int:
             "1,000 rows / 100 rows, by the keys": lambda a, b: (
                 scrolling(a, 1000, by_keys=True),
                 scrolling(b, 100, by_keys=True),
+            ),
+            "one label changes among 2,000 / among 200, laid out": lambda a, b: (
+                changing(a, 2000, is_drawn=False),
+                changing(b, 200, is_drawn=False),
+            ),
+            "one label changes among 2,000 / among 200, and drawn": lambda a, b: (
+                changing(a, 2000, is_drawn=True),
+                changing(b, 200, is_drawn=True),
             ),
         }
         for title, make in pairs.items():

@@ -53,7 +53,9 @@ class Router:
         self.menu = MenuPresses()
         self.typing = Typing(self._everyone.controls)
 
-    def apply(self, events: Iterable[InputEvent]) -> None:
+    def apply(self, events: Iterable[InputEvent]) -> bool:
+        """Says whether a pointer has moved."""
+        has_pointed = False
         typed: list[str] = []  # a paste is one edit
         for control, value, y, row in events:
             player = self._input._player(row)
@@ -64,6 +66,7 @@ class Router:
             if typed:
                 self._deliver(typed)
             if control == POINTER:
+                has_pointed = True
                 for each in self._at_this_screen() if is_local else [player]:
                     each.pointer = Vec2(value, y)
             elif is_local:
@@ -73,6 +76,7 @@ class Router:
             elif control != PLUGGED:
                 self._move(player, control, value)
         self._deliver(typed)
+        return has_pointed
 
     def mute(self, controls: Iterable[str]) -> bool:
         """The game sees those of them that are held go up. Says whether there were any."""

@@ -305,14 +305,14 @@ class Input:
         if self.queue:
             self.applied, self.queue = self.queue, []
             self._showing.note_events()
-            self._router.apply(self.applied)
-            self._sight = None
+            if self._router.apply(self.applied):
+                self._sight = None
         elif self.applied:
             self.applied = []
-        view = self._view
+        view, cameras = self._view, self._view._cameras
         # A camera that moves takes the pointer with it.
-        if (sight := (view.viewpoint if view._cameras else None, view.size)) != self._sight:
-            self._sight, viewpoint = sight, sight[0] or view.viewpoint
+        if (sight := (cameras[-1]._sight() if cameras else None, view.size)) != self._sight:
+            self._sight, viewpoint = sight, view.viewpoint
             for player in self._players.values():
                 place = player.pointer_world or viewpoint.to_world(player.pointer, view.size)
                 player.pointer_in_scene = place

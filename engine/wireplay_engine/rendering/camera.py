@@ -63,23 +63,38 @@ class Camera(Component):
     def _follow(self) -> None:
         if self.target is None or not self.target.is_valid:
             return
-        goal = self._within_bounds(_drawn_position(self.target) + self.offset)
-        here = self.game_object.world_position
-        if self._has_followed and self.smoothing > 0 and math.isfinite(here.length):
-            goal += (here - goal) * math.exp(-self.smoothing * self.scene.time.delta)
-        self.game_object.world_position = goal
+        (x, y), (offset_x, offset_y) = _drawn_position(self.target), self.offset
+        x, y = self._within_bounds(x + offset_x, y + offset_y)
+        here_x, here_y = self.game_object.world_position
+        is_somewhere = math.isfinite(here_x * here_x + here_y * here_y)
+        if self._has_followed and self.smoothing > 0 and is_somewhere:
+            lag = math.exp(-self.smoothing * self.scene.time.delta)
+            x, y = x + (here_x - x) * lag, y + (here_y - y) * lag
+        self.game_object.world_position = Vec2(x, y)
         self._has_followed = True
 
     def _viewpoint(self) -> Viewpoint:
-        center = self._within_bounds(_drawn_position(self.game_object))
+        owner = self.game_object
+        center = self._within_bounds(*_drawn_position(owner))
         # Not `world_rotation`, which would put the view upside down under a mirrored hero.
-        _, rotation, _ = self.game_object._world()
-        return Viewpoint(center, max(_SMALLEST_ZOOM, self.zoom), rotation)
+        rotation = owner.rotation if owner._parent is None else owner._world()[1]
+        return Viewpoint(Vec2(*center), max(_SMALLEST_ZOOM, self.zoom), rotation)
 
-    def _within_bounds(self, center: Vec2) -> Vec2:
-        size, zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
-        axes = zip(center, self.bounds_min, self.bounds_max, size, strict=True)
-        return Vec2(*(_fit(at, low, high, length / zoom / 2) for at, low, high, length in axes))
+    def _sight(self) -> object:
+        """Equal only while its viewpoint is, and quicker to find."""
+        owner = self.game_object
+        cells, row = owner._cells, owner._row
+        if owner._parent is not None or cells.blend_step[row]:
+            return self._viewpoint()
+        place = cells.x[row], cells.y[row], cells.rotation[row]
+        return place, self.zoom, self.bounds_min, self.bounds_max
+
+    def _within_bounds(self, x: float, y: float) -> tuple[float, float]:
+        (left, top), (right, bottom) = self.bounds_min, self.bounds_max
+        if right <= left and bottom <= top:
+            return x, y
+        (width, height), zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
+        return _fit(x, left, right, width / zoom / 2), _fit(y, top, bottom, height / zoom / 2)
 
 
 class CamerasState(NamedTuple):
@@ -104,6 +119,8 @@ class CameraFollowing:
 
     def _follow(self) -> None:
         for camera in self.cameras:
+            if camera.target is None:
+                continue
             runs = not self._scene.paused or any(
                 each.run_when_paused for each in camera.game_object._lineage()
             )
@@ -120,6 +137,8 @@ def _fit(center: float, low: float, high: float, half_screen: float) -> float:
 
 
 def _drawn_position(game_object: GameObject) -> Vec2:
+    if game_object._parent is None:
+        return game_object.render_position
     root, *below = reversed(list(game_object._lineage()))
     position, rotation, scale = root.render_position, root.rotation, root.scale
     for child in below:

@@ -20,6 +20,9 @@ from wireplay_engine.world.values import Color, Image, Vec2
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
+_MOST_ONE_BY_ONE = 32  # emitters; with more, NumPy is quicker
+_HIGHEST_RATE = 1e9
+
 
 class Particles(Drawable):
     """Sends out particles. They stay in the world, and outlive their emitter.
@@ -82,7 +85,9 @@ class Particles(Drawable):
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
         if active:
-            self.scene.services[Emitters].restart(self._row)
+            self.scene.services[Emitters].restart(self)
+        elif emitters := self.scene.services.get(Emitters):
+            emitters.active.pop(self, None)
 
 
 class EmitterClock(NamedTuple):
@@ -107,7 +112,8 @@ class Emitters:
         self._fresh = table.column("fresh", "bool")  # its start burst is still owed
         self._used = table.column("used", "bool")  # it has emitted something
         self._quiet = table.column("quiet", "float")  # seconds since it did
-        table.column("owed", "float")  # a fraction of a particle
+        self._owed = table.column("owed", "float")  # a fraction of a particle
+        self.active: dict[Particles, None] = {}
         self._bursts: list[dict[str, float]] = []
         self.pool = None if scene.headless else ParticlePool()
         scene.stages.after_late_update.append(self._advance)
@@ -117,7 +123,8 @@ class Emitters:
         self._bursts.clear()
         self.pool = None if self.pool is None else ParticlePool()
 
-    def restart(self, row: int) -> None:
+    def restart(self, emitter: Particles) -> None:
+        row, self.active[emitter] = emitter._row, None
         self._age.cells[row], self._fresh.cells[row], self._used.cells[row] = 0.0, True, False
         self._quiet.cells[row] = 0.0
 
@@ -134,14 +141,14 @@ class Emitters:
     def _capture(self) -> EmittersState:
         """An inactive emitter's clock starts afresh when it is next enabled."""
         columns = self._age, self._fresh, self._used, self._quiet
-        active = [it for it in self._table.owners if it and it._active]
-        active.sort(key=lambda it: it._order)
+        active = sorted(self.active, key=lambda it: it._order)
         return EmittersState(
             [EmitterClock(it, *[column.cells[it._row] for column in columns]) for it in active]
         )
 
     def _restore(self, state: EmittersState) -> None:
         self.clear()
+        self.active = {it: None for it in self._table.owners if it and it._active}
         for emitter, age, fresh, used, quiet in state.clocks:
             if emitter is not None:
                 row = emitter._row
@@ -149,16 +156,58 @@ class Emitters:
                 self._used.cells[row], self._quiet.cells[row] = used, quiet
 
     def _advance(self) -> None:
-        at = self._table.used_arrays()
-        rows = np.flatnonzero(at["active"])
-        with np.errstate(all="ignore"):
-            if self.pool is not None:
-                self.pool.advance(self._scene.time.delta, self._scene.paused)
-                self._flush_bursts(self.pool)
-            if len(rows):
-                self._advance_emitters(at, rows)
+        if (pool := self.pool) is not None and (len(pool) or self._bursts):
+            with np.errstate(all="ignore"):
+                pool.advance(self._scene.time.delta, self._scene.paused)
+                self._flush_bursts(pool)
+        if len(self.active) > _MOST_ONE_BY_ONE or (self.active and self._scene.paused):
+            at = self._table.used_arrays()
+            with np.errstate(all="ignore"):
+                self._advance_together(at, np.flatnonzero(at["active"]))
+        elif self.active:
+            self._advance_one_by_one()
 
-    def _advance_emitters(self, at: dict[str, Array], rows: Array) -> None:
+    def _advance_one_by_one(self) -> None:
+        """What `_advance_together` does, without NumPy's cost for each call."""
+        at, seconds = self._table.columns, self._scene.time.delta
+        ages, fresh, used, quiet = (
+            self._age.cells,
+            self._fresh.cells,
+            self._used.cells,
+            self._quiet.cells,
+        )
+        counts, finished = {}, []
+        for emitter in self.active:
+            row, burst = emitter._row, 0
+            rate = at["rate"].cells[row]
+            streams = rate > 0 and at["emitting"].cells[row]
+            if streams:
+                duration = at["duration"].cells[row]
+                streams = duration <= 0 or ages[row] < duration
+            if fresh[row]:
+                burst, fresh[row] = max(0, at["start_burst"].cells[row]), False
+            ages[row] += seconds
+            if streams or burst:
+                used[row], quiet[row] = True, 0.0
+                if self.pool is not None:
+                    owed = self._owed.cells[row]
+                    owed += min(rate, _HIGHEST_RATE) * seconds if streams else 0.0
+                    whole, self._owed.cells[row] = divmod(owed, 1)
+                    if whole + burst:
+                        counts[row] = whole + burst
+                continue
+            quiet[row] += seconds
+            is_done = used[row] and at["destroy_when_done"].cells[row]
+            if is_done and quiet[row] >= at["lifetime"].cells[row]:
+                finished.append(emitter)
+        if counts and self.pool is not None:
+            rows, numbers = map(np.array, zip(*sorted(counts.items()), strict=True))
+            with np.errstate(all="ignore"):
+                self._emit(self.pool, self._table.used_arrays(), rows, numbers)
+        if finished:
+            _destroy(finished)
+
+    def _advance_together(self, at: dict[str, Array], rows: Array) -> None:
         seconds = frame_seconds(self._scene, at["object"][rows])
         rate, duration = at["rate"][rows], at["duration"][rows]
         in_time = (duration <= 0) | (at["age"][rows] < duration)
@@ -170,14 +219,12 @@ class Emitters:
         at["used"][rows] |= emits
         at["quiet"][rows] = quiet = np.where(emits, 0.0, at["quiet"][rows] + seconds)
         if self.pool is not None and emits.any():
-            owed = at["owed"][rows] + np.where(streaming, rate.clip(0, 1e9) * seconds, 0.0)
+            flow = np.where(streaming, rate.clip(0, _HIGHEST_RATE) * seconds, 0.0)
+            owed = at["owed"][rows] + flow
             at["owed"][rows] = owed % 1
             self._emit(self.pool, at, rows, np.floor(owed) + burst)
         done = at["destroy_when_done"][rows] & at["used"][rows] & ~emits
-        finished = [self._table.owners[row] for row in rows[done & (quiet >= at["lifetime"][rows])]]
-        for emitter in sorted(finished, key=lambda each: each._order):
-            if emitter._gate.plays:
-                emitter.game_object.destroy()
+        _destroy([self._table.owners[row] for row in rows[done & (quiet >= at["lifetime"][rows])]])
 
     def _emit(self, pool: ParticlePool, at: dict[str, Array], rows: Array, counts: Array) -> None:
         rows, counts = rows[counts > 0], counts[counts > 0]
@@ -195,3 +242,9 @@ class Emitters:
     def _spawn(self, pool: ParticlePool, settings: dict[str, Array]) -> None:
         running = [each._row for root in self._scene._unpausable for each in root._tree()]
         pool.spawn(settings | {"unpausable": np.isin(settings["object"], running)})
+
+
+def _destroy(finished: list[Particles]) -> None:
+    for emitter in sorted(finished, key=lambda each: each._order):
+        if emitter._gate.plays:
+            emitter.game_object.destroy()

@@ -40,8 +40,11 @@ class Viewpoint(NamedTuple):
     rotation: float = 0.0
 
     def to_world(self, point: tuple[float, float], screen_size: Vec2) -> Vec2:
-        offset = Vec2(point[0] - screen_size[0] / 2, point[1] - screen_size[1] / 2)
-        return (offset / self.zoom).rotated(self.rotation) + self.center
+        x = (point[0] - screen_size[0] / 2) / self.zoom
+        y = (point[1] - screen_size[1] / 2) / self.zoom
+        if self.rotation:
+            x, y = Vec2(x, y).rotated(self.rotation)
+        return Vec2(x + self.center[0], y + self.center[1])
 
     def to_screen(self, point: tuple[float, float], screen_size: Vec2) -> Vec2:
         offset = (Vec2(*point) - self.center).rotated(-self.rotation) * self.zoom

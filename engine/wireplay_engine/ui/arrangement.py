@@ -1,4 +1,4 @@
-"""Keeps the layout from frame to frame, and redoes only the trees of widgets that changed."""
+"""Keeps the layout from frame to frame, and redoes only what a change reaches."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import numpy as np
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
-from wireplay_engine.ui.boxes import Box, lay_out, nest
+from wireplay_engine.ui.boxes import Box, nest
+from wireplay_engine.ui.tree import Tree
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.widget import Widget
 
 _PLACING = ("x", "y", "scale_x", "scale_y")
+_DEPTH = attrgetter("layer", "is_modal")
 _OVERHANG = 24.0  # how far a glow or a shadow reaches out of a box
 
 
@@ -26,16 +28,18 @@ class Arrangement:
     """Widgets tell it of their fields. Transforms tell no one, so it compares those.
 
     `layouts` grows when something has been laid out, and `revision` when anything looks different.
-    Scrolling lays nothing out.
+    Scrolling lays nothing out. `outdated` gathers the boxes to draw anew, for the painter to take.
     """
 
     def __init__(self, scene: Scene) -> None:
         self.layouts = self.revision = 0
+        self.outdated: set[Box] = set()
         self._scene, self._view, self._fonts = scene, scene.services[View], scene.services[Fonts]
         self._widgets: dict[GameObject, list[Widget]] = {}
-        self._trees: list[list[Box]] = []  # an outermost widget and those in it
-        self._places: dict[Widget, tuple[int, Box]] = {}
-        self._stale_trees: set[int] = set()
+        self._trees: list[Tree] = []
+        self._places: dict[Widget, tuple[Tree, Box]] = {}
+        self._changed: dict[Tree, dict[Box, None]] = {}
+        self._depths: dict[Box, tuple[int, bool]] = {}  # by which `_boxes` were sorted
         self._boxes: list[Box] = []
         self._visible: list[Box] | None = None
         self._scrolled: dict[Box | None, list[Box]] = {None: []}  # by the scroll that holds them
@@ -43,7 +47,8 @@ class Arrangement:
         self._polled: list[Box] = []
         self._involved: list[GameObject] = []
         self._families: list[dict[GameObject, None]] = []
-        self._rows = self._tree_of_row = np.zeros(0, np.int64)
+        self._rows = np.zeros(0, np.int64)
+        self._on_rows: list[tuple[Tree, Box]] = []
         self._transforms: list[bytes] = []
         self._nested_for: object = None
         self._laid_out_for: object = None
@@ -81,8 +86,9 @@ class Arrangement:
         if place := self._places.get(widget):
             tree, box = place
             box.drawn, self.revision = None, self.revision + 1
+            self.outdated.add(box)
             if may_move:
-                self._stale_trees.add(tree)
+                self._changed.setdefault(tree, {})[box] = None
             elif box.scrolls:
                 self._visible = None
 
@@ -93,8 +99,11 @@ class Arrangement:
         for box in self._polled:
             box.widget._poll()
         self._compare_transforms()
-        if self._stale_trees or not self._trees:
-            self._lay_out()
+        if (setting := (self._view.size, self._fonts.version)) != self._laid_out_for:
+            self._laid_out_for = setting
+            self._lay_out_all()
+        elif self._changed:
+            self._lay_out_changes()
         if self._visible is None:
             self._scroll()
         return self._boxes
@@ -119,8 +128,8 @@ class Arrangement:
         widgets = self._widgets
         lineages = [list(it._lineage()) for it in widgets if it._active_in_hierarchy]
         roots = [it[0] for it in lineages if widgets.keys().isdisjoint(it[1:])]
-        self._trees = [boxes for root in roots if (boxes := nest(root, widgets))]
-        self._places = {it.widget: (n, it) for n, tree in enumerate(self._trees) for it in tree}
+        self._trees = [Tree(boxes) for root in roots if (boxes := nest(root, widgets))]
+        self._places = {box.widget: (tree, box) for tree in self._trees for box in tree.boxes}
         self._involved = list(dict.fromkeys(each for lineage in lineages for each in lineage))
         # An object that leaves its parent and comes back has only a new place among its siblings.
         self._families = [
@@ -129,34 +138,46 @@ class Arrangement:
             if each._children and not widgets.keys().isdisjoint(each._lineage())
         ]
         self._rows = np.array([it.game_object._row for it in self._places], np.int64)
-        self._tree_of_row = np.array([tree for tree, _ in self._places.values()], np.int64)
+        self._on_rows, self._transforms = list(self._places.values()), []
         self._polled = [box for _, box in self._places.values() if box.widget._is_polled]
         self._nested_for, self._laid_out_for = self._hierarchy(), None
-        self._links, self._stale_trees = self._scene._links, set()
+        self._links = self._scene._links
 
     def _compare_transforms(self) -> None:
         columns, before = self._scene._cells.table.columns, self._transforms
         self._transforms = [columns[name].array.take(self._rows).tobytes() for name in _PLACING]
-        if (setting := (self._view.size, self._fonts.version)) != self._laid_out_for:
-            self._laid_out_for, self._stale_trees = setting, set(range(len(self._trees)))
-        elif before != self._transforms:
+        if before and before != self._transforms:
             old, new = (np.frombuffer(b"".join(it), np.int64) for it in (before, self._transforms))
             has_moved = (old != new).reshape(len(_PLACING), -1).any(axis=0)
-            self._stale_trees.update(self._tree_of_row[has_moved].tolist())
+            for tree, box in map(self._on_rows.__getitem__, np.flatnonzero(has_moved).tolist()):
+                self._changed.setdefault(tree, {})[box] = None
 
-    def _lay_out(self) -> None:
-        if not (self._trees or self._boxes):
-            return
-        stale, self._stale_trees = self._stale_trees, set()
-        for tree in sorted(stale):
-            lay_out(self._trees[tree], self._view.size)
+    def _lay_out_all(self) -> None:
+        self._changed, self.outdated = {}, {box for tree in self._trees for box in tree.boxes}
+        for tree in self._trees:
+            tree.lay_out(self._view.size)
         self.layouts, self._visible, self._rects = self.layouts + 1, None, {}
-        unsorted = [box for tree in self._trees for box in tree]
-        if (boxes := sorted(unsorted, key=attrgetter("layer", "is_modal"))) != self._boxes:
-            self._boxes = boxes
-            self._scrolled = {None: [], **{box: [] for box in unsorted if box.scrolls}}
+        self._sort()
+
+    def _lay_out_changes(self) -> None:
+        changed, self._changed = self._changed, {}
+        size = self._view.size
+        placed = [box for tree, boxes in changed.items() for box in tree.lay_out(size, boxes)]
+        self.layouts, self._visible = self.layouts + 1, None
+        self.outdated.update(placed)
+        if any(self._depths[box] != _DEPTH(box) for box in placed):
+            self._sort()
+        for box in placed if self._rects else ():
+            if box.scroller in self._rects:
+                self._rects[box.scroller][box.seat] = box.laid
+
+    def _sort(self) -> None:
+        self._depths = {box: _DEPTH(box) for tree in self._trees for box in tree.boxes}
+        if (boxes := sorted(self._depths, key=_DEPTH)) != self._boxes:
+            self._boxes, self._rects = boxes, {}
+            self._scrolled = {None: [], **{box: [] for box in self._depths if box.scrolls}}
             for rank, box in enumerate(boxes):
-                box.rank = rank
+                box.rank, box.seat = rank, len(self._scrolled[box.scroller])
                 self._scrolled[box.scroller].append(box)
 
     def _scroll(self) -> None:

@@ -1,8 +1,8 @@
-"""Works out where every widget is. Drawing and clicking both use this, so they always agree."""
+"""The boxes of the widgets that show: how they nest, and where each one is."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from wireplay_engine.rendering.view import Rect
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.widget import Widget
 
 T = TypeVar("T")
+Pair = tuple[float, float]
+# What a box's parent gave it: its corner, its size, its pivot, and a width to grow into.
+Slot = tuple[Pair, Pair, Pair, float | None]
 
 Anchor = Literal[
     "top_left",
@@ -30,9 +33,9 @@ Anchor = Literal[
 ]
 NOWHERE = Rect(0.0, 0.0, 0.0, 0.0)
 _NO_SHIFT, _UNSCALED = Vec2(), Vec2(1.0, 1.0)
-_MIDDLE = (0.5, 0.5)
-_ANCHORS = {
-    name: _MIDDLE if name == "fill" else (index % 3 / 2, index // 3 / 2)
+MIDDLE = (0.5, 0.5)
+ANCHORS = {
+    name: MIDDLE if name == "fill" else (index % 3 / 2, index // 3 / 2)
     for index, name in enumerate(get_args(Anchor))
 }
 
@@ -76,21 +79,25 @@ class Box:
         self.children: list[Box] = []
         self.scrolls = widget._scrolls
         self.scroller: Box | None = parent and (parent if parent.scrolls else parent.scroller)
+        self.number = len(parent.children) if parent else 0  # among its siblings
         self.rank = 0  # from the back
+        self.seat = 0  # among those in the same scroll
         self.granted: float | None = None  # the width that its row has given it to grow into
         if parent is not None:
             parent.children.append(self)
-        self.clear(Vec2())
-
-    def clear(self, screen: Vec2) -> None:
+        self.screen = _NO_SHIFT
         self.room = 0.0  # how wide it may get
+        self.largest = (0.0, 0.0)  # the greatest width and height that its children want
         self.corner = [0.0, 0.0]
         self.size = [0.0, 0.0]
-        self.pivot = _MIDDLE
+        self.pivot = MIDDLE
+        self.clear()
+
+    def clear(self) -> None:
+        """Forgets what placing it has worked out."""
         self.scale = _UNSCALED
         self.shift = _NO_SHIFT
         self.laid = NOWHERE
-        self.screen = screen
         self.opacity = 1.0
         self.layer = 0
         self.is_modal = False  # it, or something that it is in
@@ -156,34 +163,12 @@ class Box:
 
     def anchor_in(self, corner: list[float], size: Iterable[float], inset: float) -> None:
         widget = self.widget
-        self.pivot = _ANCHORS.get(widget.anchor, _MIDDLE)
+        self.pivot = ANCHORS.get(widget.anchor, MIDDLE)
         for axis, length in enumerate(size):
             room = length - 2 * inset
             if widget.anchor == "fill" and not widget.size[axis]:
                 self.size[axis] = max(0.0, room)
             self.corner[axis] = corner[axis] + inset + (room - self.size[axis]) * self.pivot[axis]
-
-
-def lay_out(boxes: list[Box], screen: Vec2) -> None:
-    """Sizes and places what `nest` gave."""
-    for box in boxes:
-        box.granted = None
-    _lay_out_once(boxes, screen)
-    if any(box.granted is not None for box in boxes):  # so text must wrap at those widths
-        _lay_out_once(boxes, screen)
-
-
-def _lay_out_once(boxes: list[Box], screen: Vec2) -> None:
-    for box in boxes:
-        box.clear(screen)
-    _each(boxes, _give_room)
-    _each(reversed(boxes), _measure)
-    _each(boxes, _place)
-
-
-def _each(boxes: Iterable[Box], step: Callable[[Box], None]) -> None:
-    for box in boxes:
-        box.widget._guard("layout", step, box)
 
 
 def nest(root: GameObject, widgets: Mapping[GameObject, list[Widget]]) -> list[Box]:
@@ -205,49 +190,3 @@ def nest(root: GameObject, widgets: Mapping[GameObject, list[Widget]]) -> list[B
         children = reversed(owner._children or {})
         stack += [(child, parent) for child in children if child._active_in_hierarchy]
     return boxes
-
-
-def _margin(widget: Widget) -> float:
-    return 0.0 if widget.anchor == "fill" else widget.margin
-
-
-def _give_room(box: Box) -> None:
-    widget, parent = box.widget, box.parent
-    if parent is None:
-        box.room = widget.size[0] or box.screen[0] - 2 * _margin(widget)
-    else:
-        box.room = box.granted or widget.size[0] or parent.widget._room_inside(parent)
-    choose("anchor", widget.anchor, _ANCHORS)
-
-
-def _measure(box: Box) -> None:
-    width, height = box.granted or box.widget.size[0], box.widget.size[1]
-    content = (width, height) if width and height else box.widget._measure(box)
-    box.size = [max(0.0, width or content[0]), max(0.0, height or content[1])]
-
-
-def _place(box: Box) -> None:
-    widget, parent, owner = box.widget, box.parent, box.widget.game_object
-    if parent is None:
-        box.anchor_in([0.0, 0.0], box.screen, _margin(widget))
-    else:
-        box.scale, box.shift, box.opacity = parent.scale, parent.shift, parent.opacity
-        box.layer, box.is_modal = parent.layer, parent.is_modal
-    box.opacity *= min(1.0, max(0.0, widget.opacity))
-    box.layer += widget.layer
-    box.is_modal |= widget._is_modal()
-    (x, y), (width, height) = box.corner, box.size
-    x, y = x + widget.offset[0], y + widget.offset[1]
-    if parent is None or parent.widget.game_object is not owner:
-        position, scale = owner.position, owner.scale
-        x, y = x + position.x, y + position.y
-        if scale != (1.0, 1.0):
-            pivot = Vec2(x + width * box.pivot[0], y + height * box.pivot[1])
-            box.shift += (pivot - pivot * scale) * box.scale
-            box.scale *= scale
-    box.corner = [x, y]
-    (scale_x, scale_y), (shift_x, shift_y) = box.scale, box.shift
-    left, right = sorted((x * scale_x + shift_x, (x + width) * scale_x + shift_x))
-    top, bottom = sorted((y * scale_y + shift_y, (y + height) * scale_y + shift_y))
-    box.laid = Rect(left, top, right, bottom)
-    widget._arrange(box)

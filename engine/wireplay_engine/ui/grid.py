@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import ClassVar
 
-from wireplay_engine.ui.boxes import Box
+from wireplay_engine.ui.boxes import Box, Slot
 from wireplay_engine.ui.widget import Widget
 from wireplay_engine.world.values import Vec2
 
@@ -39,8 +40,7 @@ class Grid(Widget):
 
     def _cells(self, box: Box) -> tuple[int, Vec2]:
         """How many columns it has, and the size that a cell needs."""
-        largest = (max((it.size[axis] for it in box.children), default=0.0) for axis in (0, 1))
-        cell = Vec2(*(given or own for given, own in zip(self.cell_size, largest, strict=True)))
+        cell = Vec2(*(given or own for given, own in zip(self.cell_size, box.largest, strict=True)))
         if self.columns > 0:
             return self.columns, cell
         room, stride = box.room - 2 * self.padding + self.gap, cell.x + self.gap
@@ -57,11 +57,17 @@ class Grid(Widget):
         return width + 2 * self.padding, height + 2 * self.padding
 
     def _arrange(self, box: Box) -> None:
+        self._put_in_cells(box, enumerate(box.children))
+
+    def _arrange_again(self, box: Box, child: Box, former: Slot) -> None:
+        self._put_in_cells(box, [(child.number, child)])
+
+    def _put_in_cells(self, box: Box, children: Iterable[tuple[int, Box]]) -> None:
         columns, cell = self._cells(box)
         if self.columns > 0 and not self.cell_size[0]:
             cell = Vec2(max(0.0, self._share(box.size[0], columns)), cell.y)
         origin = Vec2(*box.corner) + Vec2(self.padding, self.padding)
-        for number, child in enumerate(box.children):
+        for number, child in children:
             place = Vec2(number % columns, number // columns) * (cell + Vec2(self.gap, self.gap))
             for axis in (0, 1):
                 if child.widget._stretches and not child.widget.size[axis]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Literal
 
-from wireplay_engine.ui.boxes import Box, choose
+from wireplay_engine.ui.boxes import Box, Pair, Slot, choose
 from wireplay_engine.ui.widget import Widget
 
 _ALIGN = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.5}
@@ -53,8 +53,7 @@ class Layout(Widget):
             child.granted = child.size[0] if along == 0 else None
 
     def _arrange(self, box: Box) -> None:
-        along, across = self._axis, 1 - self._axis
-        align = choose("align", self.align, _ALIGN)
+        along, align = self._axis, choose("align", self.align, _ALIGN)
         self._let_grow(box)
         spare, gap = box.size[along] - self._length(box), self.gap
         if self.justify == "spread" and len(box.children) > 1 and spare > 0:
@@ -62,17 +61,27 @@ class Layout(Widget):
         cursor = (
             box.corner[along] + self.padding + spare * choose("justify", self.justify, _JUSTIFY)
         )
-        breadth = box.size[across] - 2 * self.padding
         for child in box.children:
-            widget = child.widget
-            stretched = widget.anchor == "fill" or (self.align == "stretch" and widget._stretches)
-            if stretched and not widget.size[across]:
-                child.size[across] = breadth
+            self._align(box, child, align)
             child.corner[along] = cursor
-            child.corner[across] = (
-                box.corner[across] + self.padding + (breadth - child.size[across]) * align
-            )
             cursor += child.size[along] + gap
+
+    def _align(self, box: Box, child: Box, align: float) -> None:
+        widget, across = child.widget, 1 - self._axis
+        breadth = box.size[across] - 2 * self.padding
+        stretched = widget.anchor == "fill" or (self.align == "stretch" and widget._stretches)
+        if stretched and not widget.size[across]:
+            child.size[across] = breadth
+        spare = breadth - child.size[across]
+        child.corner[across] = box.corner[across] + self.padding + spare * align
+
+    def _moves_others(self, before: Pair, after: Pair, grows_otherwise: bool) -> bool:
+        return grows_otherwise or before[self._axis] != after[self._axis]
+
+    def _arrange_again(self, box: Box, child: Box, former: Slot) -> None:
+        along, (corner, size, _, child.granted) = self._axis, former
+        child.corner[along], child.size[along] = corner[along], size[along]
+        self._align(box, child, choose("align", self.align, _ALIGN))
 
 
 class Row(Layout):

@@ -23,7 +23,8 @@ class Painter:
         self._groups: list[Kept] = []
         self._parts: list[list[Kept]] = []  # of each group, by box
         self._states: dict[Widget, object] = {}
-        self._made_for: object = None
+        self._boxes: list[Box] = []
+        self._made_for: tuple[int, Box | None] = (-1, None)
 
     def paint(self, batch: SpriteBatch) -> None:
         ui, arrangement = self._ui, self._ui._arrangement
@@ -31,8 +32,12 @@ class Painter:
         boxes, drag = arrangement.visible(), ui._state.drag
         dragged = arrangement.box_of(drag.widget) if drag and drag.has_begun else None
         if (arrangement.revision, dragged) != self._made_for:
-            self._regroup(boxes, set(dragged.tree()) if dragged else set())
-            self._made_for = arrangement.revision, dragged
+            outdated, arrangement.outdated = arrangement.outdated, set()
+            if boxes is self._boxes and not (dragged or self._made_for[1]):
+                self._redraw(outdated)
+            else:
+                self._regroup(boxes, set(dragged.tree()) if dragged else set())
+            self._boxes, self._made_for = boxes, (arrangement.revision, dragged)
         batch._keep(self._groups)
         outer, batch.screen_space = batch.screen_space, True
         if dragged:
@@ -57,6 +62,14 @@ class Painter:
             if states.get(widget) != self._states.get(widget):
                 self._ui._arrangement.note_change(widget, may_move=False)
         self._states = states
+
+    def _redraw(self, outdated: set[Box]) -> None:
+        """The list of boxes stays the same only with no scroll, so a box's rank is its index."""
+        self._groups = self._groups[:]
+        for number in sorted({box.rank // _BOXES_IN_A_GROUP for box in outdated}):
+            boxes = self._boxes[number * _BOXES_IN_A_GROUP : (number + 1) * _BOXES_IN_A_GROUP]
+            self._parts[number] = [_drawing_of(box) for box in boxes]
+            self._groups[number] = sum(self._parts[number], ())
 
     def _regroup(self, boxes: list[Box], dragged: set[Box]) -> None:
         drawings = [

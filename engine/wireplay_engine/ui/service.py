@@ -40,6 +40,8 @@ class UI:
         self._reach = Reach([])
         self._reached_for: object = None
         self._was_paused = self._is_stale = False
+        self._pointer_asked: object = None
+        self._is_pointer_stopped = False
         # For the end of this frame.
         self._hooks: list[Firing] = []
         self._key_deeds: list[Deed] = []
@@ -60,10 +62,14 @@ class UI:
     def pointer_over_ui(self) -> bool:
         """Whether the mouse is on a widget that stops it, or a modal panel or a list is open."""
         boxes, point = self._arrangement.visible(), self._input.pointer()
-        if self._state.open_list or self._state.drag or any(box.is_modal for box in boxes):
-            return True
-        solid = (it for it in boxes if it.widget._stops_pointer() or it.widget._fields.draggable)
-        return any(box.contains(point) for box in solid)
+        if (asked := (self._arrangement.revision, point)) != self._pointer_asked:
+            self._pointer_asked = asked
+            self._is_pointer_stopped = any(box.is_modal for box in boxes) or any(
+                it.widget._stops_pointer() or it.widget._fields.draggable
+                for it in boxes
+                if it.contains(point)
+            )
+        return bool(self._is_pointer_stopped or self._state.open_list or self._state.drag)
 
     @property
     def tooltip(self) -> str:
@@ -187,6 +193,8 @@ class UI:
         if state.held_key:
             self._presses.repeat()
         self._fire_hooks()
+        if not (self._key_deeds or self._mouse_deeds):
+            return
         deeds = self._key_deeds + self._mouse_deeds
         self._key_deeds, self._mouse_deeds = [], []
         for deed in deeds:

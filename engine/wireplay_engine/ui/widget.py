@@ -9,7 +9,7 @@ from wireplay_engine.rendering.view import Rect
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.translation.service import SHOWN_FIELDS, Locale
-from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box
+from wireplay_engine.ui.boxes import NOWHERE, Anchor, Box, Pair, Slot
 from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.theme import Theme
 from wireplay_engine.world.values import Color, Vec2
@@ -153,13 +153,19 @@ class Widget(Hideable):
 
     def _measure(self, box: Box) -> tuple[float, float]:
         """The size that its content needs. Its children are measured already."""
-        width, height = (
-            max((child.size[axis] for child in box.children), default=0.0) for axis in (0, 1)
-        )
+        width, height = box.largest
         return width + 2 * self._inset(), height + 2 * self._inset()
 
     def _arrange(self, box: Box) -> None:
         for child in box.children:
             child.anchor_in(box.corner, box.size, self._inset())
+
+    def _moves_others(self, before: Pair, after: Pair, grows_otherwise: bool) -> bool:
+        """Whether a child that wants another size moves the rest, even if it is not the largest."""
+        return False
+
+    def _arrange_again(self, box: Box, child: Box, former: Slot) -> None:
+        """One child, while the others stay."""
+        child.anchor_in(box.corner, box.size, self._inset())
 
     def _draw(self, batch: SpriteBatch, box: Box) -> None: ...

@@ -1,6 +1,7 @@
 """What is kept from frame to frame must equal what is worked out afresh."""
 
 import random
+from operator import attrgetter
 
 import pytest
 
@@ -9,7 +10,6 @@ from wireplay.recording.hashing import StateHasher
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.ui import arrangement
 from wireplay_engine.ui.bar import Bar
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.dropdown import Dropdown
@@ -111,15 +111,62 @@ def test_a_kept_interface_is_drawn_like_a_fresh_one(seed):
         assert kept == drawn(scene)
 
 
-def test_only_the_tree_that_changed_is_laid_out_again(monkeypatch):
-    scene, laid_out = Scene(strict=True), []
-    score = scene.create_object("Score").add_component(Label, text="0")
-    health = scene.create_object("Health").add_component(Bar)
+SHAPES = {
+    "text": ["", "a", "b", "several words that wrap", "two\nlines"],
+    "size": [Vec2(), Vec2(), Vec2(90, 40), Vec2(300, 0)],
+    "offset": [Vec2(), Vec2(5, 30)],
+    "grow": [0.0, 0.0, 1.0, 2.0],
+    "padding": [0.0, 7.0],
+    "columns": [0, 2],
+    **{name: VALUES[name] for name in ("anchor", "opacity", "layer", "modal", "scrolled")},
+}
+
+
+def random_layouts(seed):
+    scene, chance = Scene(strict=True), random.Random(seed)
+    holders, widgets = [scene.create_object()], []
+    widgets.append(holders[0].add_component(chance.choice([Column, Row, Grid])))
+    for _ in range(20):
+        made = scene.create_object("Part", chance.choice(holders))
+        kinds = chance.choice([[Label]] * 6 + [[Row], [Row], [Column], *KINDS[2:8]])
+        widgets += [made.add_component(kind) for kind in kinds]
+        holders += [made] * (kinds != [Label])
+    for _ in range(60):
+        for widget in chance.sample(widgets, chance.choice([1, 1, 3])):
+            names = [it for it in ("text", "text", "text", "grow", *SHAPES) if hasattr(widget, it)]
+            setattr(widget, name := chance.choice(names), chance.choice(SHAPES[name]))
+        if chance.random() < 0.1:
+            chance.choice(holders).scale = Vec2(chance.choice([1, 2]), 1)
+        yield scene.services[UI]._arrangement
+
+
+def described(boxes):
+    looks = attrgetter("rect", "corner", "size", "room", "scale", "opacity", "layer", "overflow")
+    return [(box.widget._id, *looks(box)) for box in boxes]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_layout_that_follows_many_changes_equals_a_fresh_one(seed):
+    for kept, fresh in zip(random_layouts(seed), random_layouts(seed), strict=True):
+        fresh.regroup()
+        assert described(kept.boxes()) == described(fresh.boxes())
+        assert described(kept.visible()) == described(fresh.visible())
+
+
+@pytest.mark.parametrize("holder", [Column, Grid, Panel])
+def test_a_label_that_moves_no_other_is_laid_out_alone(holder, monkeypatch):
+    scene, touched = Scene(strict=True), set()
+    top = scene.create_object().add_component(holder, size=Vec2(300, 0)).game_object
+    rows = [scene.create_object("Row", top).add_component(Row).game_object for _ in range(9)]
+    labels = [
+        scene.create_object("Name", it).add_component(Label, text="00", grow=1) for it in rows
+    ]
+    health = scene.create_object("Health", top).add_component(Bar)
     drawn(scene)
-    monkeypatch.setattr(arrangement, "lay_out", lambda boxes, _: laid_out.append(boxes[0].widget))
-    score.text, health.value = "0", 0.5
+    monkeypatch.setattr(Label, "_guard", lambda it, _, step, *rest: (touched.add(it), step(*rest)))
+    labels[0].text, health.value = "00", 0.5
     drawn(scene)
-    assert not laid_out
-    score.text = "1"
+    assert not touched
+    labels[4].text = "1"
     drawn(scene)
-    assert laid_out == [score]
+    assert touched == {labels[4]}
