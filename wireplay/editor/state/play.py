@@ -18,6 +18,7 @@ from wireplay.project.project import Project
 from wireplay.recording.file import Recording
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
+from wireplay.reloading.measurements import forget_measurements, moves_text
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.versions import errors_in, frozen
 from wireplay_engine.input.service import Input
@@ -65,6 +66,7 @@ class PlaySession:
         self._steps_asked = 0
         self._edited, self._edited_at = edited, 0.0
         self._edited_keys: dict[str, None] = {}
+        self._unmeasured_keys: list[str] = []  # fonts and pictures, which are taken even in a pause
         self._is_replayed = False
         try:
             project.plan(key)
@@ -97,6 +99,7 @@ class PlaySession:
     def files_changed(self, keys: list[str]) -> None:
         self._edited_keys |= dict.fromkeys(keys)
         self._edited_at = monotonic()
+        self._unmeasured_keys += keys if moves_text(keys) else ()
 
     def replay_with_changes(self, frame: int | None = None) -> None:
         """Pauses, and seeks a frame with the game as it is edited now. Raises GraphError."""
@@ -127,6 +130,9 @@ class PlaySession:
         debugger, timeline = self.debugger, self.timeline
         if self.is_over:
             return False
+        if self._unmeasured_keys and not debugger.is_mid_frame:
+            keys, self._unmeasured_keys = self._unmeasured_keys, []
+            forget_measurements(self.scene, keys)
         if self._replay_silently():
             return True
         if self.is_paused and not debugger.is_mid_frame:
