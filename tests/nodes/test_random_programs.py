@@ -11,7 +11,8 @@ from support.random_programs.player import first_difference, play_both, play_tak
 from support.random_programs.small import SmallGraphs, SmallPlay
 
 # A `Program` must also run on the first release, which lacks these nodes.
-NEWER_NODES = {"list/any", "list/all", "string/escape_markup"}
+NEWER_LIST_NODES = ("list/any", "list/all", "list/smallest", "list/largest")
+NEWER_NODES = {*NEWER_LIST_NODES, "string/escape_markup"}
 QUICK_SEEDS = range(10)
 SEEDS = QUICK_SEEDS
 if "WIREPLAY_SEEDS" in os.environ:
@@ -52,7 +53,7 @@ def test_the_quick_seeds_use_every_list_map_and_string_node():
 def test_the_quick_seeds_use_every_grid_and_enum_node():
     wanted = (it for it in shared_registry() if it.category in ("grid", "enum"))
     used = {path for seed in QUICK_SEEDS for path in NewerProgram(seed).used}
-    assert {"list/any", "list/all", *(it.path for it in wanted if not it.is_property)} <= used
+    assert {*NEWER_LIST_NODES, *(it.path for it in wanted if not it.is_property)} <= used
 
 
 def test_a_difference_is_shown_with_its_place():

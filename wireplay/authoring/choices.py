@@ -94,6 +94,8 @@ class Chooser:
             return Choices("choice", _texts(kind.choices))
         if isinstance(kind, types.Path) and kind.name in SUFFIXES:
             return Choices(kind.name, _texts(self._project.files.keys(SUFFIXES[kind.name])))
+        if isinstance(kind, types.TypeOf) and getattr(applied, "target", None) in self._enum_nodes:
+            return Choices("enum", [Choice(each, each) for each in self._enums()])
         if isinstance(kind, types.TypeOf):
             names = (name for name, it in self._registry.types.items() if is_component(it))
             return Choices("component", [Choice(each, each) for each in sorted(names)])
@@ -104,6 +106,16 @@ class Chooser:
             objects = [] if is_static else list(self._objects(kind, needed))
             return Choices(kind.name, objects if is_target else [*objects, _NONE])
         return None
+
+    @cached_property
+    def _enum_nodes(self) -> list[object]:
+        return [each for each in self._registry if each.category == "enum"]
+
+    def _enums(self) -> Iterator[str]:
+        for unit in dict.fromkeys([self._unit, *self._unit.uses]):
+            for member in unit.members.values():
+                if isinstance(member, types.Enum):
+                    yield snippets.type_text(self._unit, member)
 
     def _places(self) -> Iterator[Choice]:
         """What can be changed smoothly: the graph's variables, and the fields of its object."""

@@ -92,8 +92,8 @@ def _graft(unit: Unit, text: str, in_sight: Sequence[Source]) -> int:
         sources = parsed.sources(node)
         for pin in parsed[node].pins:
             if (source := sources.get(pin.key)) is not None:
-                is_local = source.node == root
-                ours = by_name[source.output] if is_local else Source(ids[source.node])
+                is_local, output = source.node == root, source.output
+                ours = by_name[output] if is_local else Source(ids[source.node], output)
                 unit.model.wire(ours, new, pin.key)
     return ids[statements[0]]
 

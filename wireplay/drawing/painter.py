@@ -152,7 +152,7 @@ def _port(port: Port, at: Point) -> Shape:
         corners = [(-4.5, -5.5), (0.5, -5.5), (6, 0), (0.5, 5.5), (-4.5, 5.5)]
         return Polygon([(x + across, y + down) for across, down in corners], fill, color)
     radius = theme.PORT_RADIUS - 0.5
-    is_many = port.type.name.startswith(("list[", "map["))
+    is_many = theme.is_many(port.type)
     rect = Rect(x - radius, y - radius, 2 * radius, 2 * radius)
     return Panel(rect, 1 if is_many else radius, fill, color, 1.4)
 

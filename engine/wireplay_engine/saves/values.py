@@ -11,7 +11,7 @@ from wireplay_engine.scene.errors import GameError
 VERSION = 2
 # A JSON object's keys are strings, so any other map is `{"$pairs": [[key, value], ...]}`.
 _PAIRS = "$pairs"
-_DEEPEST = 32
+_DEEPEST = 128
 _MOST_VALUES = 1_000_000
 
 

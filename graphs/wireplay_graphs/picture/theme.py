@@ -83,6 +83,11 @@ def type_color(kind: types.Type | None) -> str:
     return next((color for family, color in _FAMILIES if isinstance(kind, family)), "#a3aab9")
 
 
+def is_many(kind: types.Type) -> bool:
+    """Whether its pins are square."""
+    return isinstance(kind, types.ListOf | types.MapOf | types.GridOf)
+
+
 def mix(color: str, other: str, share: float) -> str:
     """`color` with a share of `other` in it."""
     pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)

@@ -49,6 +49,12 @@ def filled_grid(site: CallSite, columns: Int, rows: Int, value: Item) -> AnyGrid
     return _filled(site.result_type, columns, rows, value)
 
 
+@inline("grid/grid", is_constant=True)
+def grid_of_size(site: CallSite, size: Vector, value: Item) -> AnyGrid:
+    """A grid with one value in every cell, whose `size` has its columns and its rows."""
+    return _filled(site.result_type, floor(size.x), floor(size.y), value)
+
+
 def _from_rows(kind: Any, rows: Any) -> Any:
     count, columns = operators.length(rows), Mutable(rows.like(0))
     with when(count > 0):
@@ -96,10 +102,16 @@ def rows(grid: AnyGrid) -> Int:
     return grid.rows
 
 
+@inline("grid/size", **_PROPERTY)
+def size(grid: AnyGrid) -> Vector:
+    """Its columns and its rows."""
+    return vector(grid.columns, grid.rows)
+
+
 @inline("grid/bounds", **_PROPERTY)
 def bounds(grid: AnyGrid) -> Area:
     """The rectangle of all its cells."""
-    return rects.rect_at(vector(grid.like(0), 0), vector(grid.columns, grid.rows))
+    return rects.rect_at(vector(grid.like(0), 0), size(grid))
 
 
 @inline("grid/values")

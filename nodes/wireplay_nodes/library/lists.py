@@ -1,6 +1,6 @@
 """Lists. A list is shared by everything that refers to it."""
 
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 from wireplay_graphs import types
 from wireplay_graphs.conversion import is_none
@@ -9,15 +9,16 @@ from wireplay_graphs.ir.hosting import (
     ask_host,
     known,
 )
-from wireplay_graphs.ir.values import Value
+from wireplay_graphs.ir.values import Mutable, Value, counting, when
 from wireplay_graphs.machine import fast_lists as fast
 from wireplay_graphs.machine import operators
 from wireplay_graphs.registry import CallSite, Effect
 from wireplay_graphs.sequences import has_nan, no_such_item, require_room, require_room_in
 from wireplay_nodes.binding.declaring import built_in
-from wireplay_nodes.binding.inlining import inline
+from wireplay_nodes.binding.inlining import Each, inline
 
 T = TypeVar("T")
+Numbers = Annotated[Any, Each(types.ListOf(types.INT), types.ListOf(types.FLOAT))]
 
 
 @built_in("list/range", native=fast.between)
@@ -145,6 +146,34 @@ def sorted_list(site: CallSite, items: list[T], by: list[float] | None = None) -
     kind, pins = site.result_type, cast(tuple[Value, Value], (items, by))
     call = ask_host(_sorted, kind, known(site.builder, kind), *pins, native=fast.sorted_list)
     return cast(list[T], call)
+
+
+def _best(site: CallSite, items: Any, by: Any, symbol: str) -> Any:
+    count = operators.length(items)
+    (count == 0).is_an_error("the list is empty", Cause.MISSING_ITEM)
+    (operators.length(by) != count).is_an_error("`by` needs one number for each item")
+    best, rank = (
+        Mutable(count.like(0)),
+        Mutable(operators.get_item(by, count.like(0), by.type.item)),
+    )
+    with counting(count.like(1), count) as index:
+        other = operators.get_item(by, index, by.type.item)
+        with when(other.compare(symbol, rank.get())):
+            best.set(index)
+            rank.set(other)
+    return operators.get_item(items, best.get(), site.result_type)
+
+
+@inline("list/smallest", is_constant=True)
+def smallest_by(site: CallSite, items: list[T], by: Numbers) -> T:
+    """The first item with the smallest number in `by`, which has one for each."""
+    return cast(T, _best(site, items, by, "<"))
+
+
+@inline("list/largest", is_constant=True)
+def largest_by(site: CallSite, items: list[T], by: Numbers) -> T:
+    """The first item with the largest number in `by`, which has one for each."""
+    return cast(T, _best(site, items, by, ">"))
 
 
 @inline("list/any")

@@ -9,9 +9,11 @@ from wireplay_graphs import types
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.values import Value, counting, record
 from wireplay_graphs.machine import operators
+from wireplay_graphs.registry import CallSite, Effect
 from wireplay_graphs.sequences import LONGEST_SEQUENCE, TOO_LONG
 from wireplay_nodes.binding.inlining import Bool, Float, Vector, inline, vector
 from wireplay_nodes.library.maths import ceil, clamp, larger, smaller
+from wireplay_nodes.library.randomness import random_int
 from wireplay_nodes.running.references import VEC2
 
 RECT = types.Record("Rect", dict.fromkeys(Rect._fields, types.FLOAT), Rect)
@@ -134,6 +136,14 @@ def each_cell(rect: Any) -> Iterator[tuple[Any, Any]]:
     ((bottom > top) & (count > LONGEST_SEQUENCE)).is_an_error(TOO_LONG, Cause.TOO_LARGE)
     with counting(top, bottom) as y, counting(left, right) as x:
         yield x, y
+
+
+@inline("rect/random_cell", Effect.RANDOM)
+def random_cell(site: CallSite, rect: Area) -> Vector:
+    """One of the whole points inside it."""
+    left, top, right, bottom = map(ceil, rect.split())
+    ((right <= left) | (bottom <= top)).is_an_error("the rectangle has no cells")
+    return vector(random_int(site, left, right - 1), random_int(site, top, bottom - 1))
 
 
 @inline("rect/cells")

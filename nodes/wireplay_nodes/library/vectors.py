@@ -68,6 +68,24 @@ def move_toward(value: Vector, target: Vector, step: Float) -> Vector:
     return (length(gap) <= step).select(target, value + normalize(gap) * step)
 
 
+@inline("math/floor")
+def floor(value: Vector) -> Vector:
+    """The vector with each part rounded down."""
+    return vector(maths.floor(value.x), maths.floor(value.y))
+
+
+@inline("math/ceil")
+def ceil(value: Vector) -> Vector:
+    """The vector with each part rounded up."""
+    return vector(maths.ceil(value.x), maths.ceil(value.y))
+
+
+@inline("math/round")
+def rounded(value: Vector) -> Vector:
+    """The vector with each part rounded to the nearest whole number."""
+    return vector(maths.nearest_int(value.x), maths.nearest_int(value.y))
+
+
 @inline("vector/angle")
 def angle(vector: Vector) -> Float:
     """Which way a vector points, in degrees clockwise from the x axis."""

@@ -81,6 +81,15 @@ def test_a_tree_of_records_never_becomes_a_circle():
     assert run_on_both_tiers(DIALOGUE) == expected
 
 
+def test_a_tree_may_have_forty_levels():
+    steps = """let line = Line("end")
+    for _ in range(40) { line = Line("a", [Reply("b", line)]) }
+    save("deep", line)
+    log([count(saved("deep", TALK)), int(grid(1, 1, line)[vec2()] == line), length("{line}")])"""
+    text = DIALOGUE.partition("on start")[0] + f"on start {{ {steps} }}"
+    assert run_on_both_tiers(text) == ["[41, 1, 851]"]
+
+
 def test_records_of_two_files_hold_each_other():
     files = {
         "a.graph": 'use "b.graph"\nrecord A { bs: map[string, b.B] = {} }',

@@ -133,3 +133,9 @@ def test_bits_are_pythons_within_64(tier):
         usable = [it for symbol, it in BITS.items() if b >= 0 or symbol in "&|^"]
         results = [it(a, min(b, 999) if "shift" in it.__name__ else b) for it in usable]
         assert stage.tick() == [str(it) for it in results if -(1 << 63) <= it < 1 << 63]
+
+
+def test_operators_bind_as_in_python():
+    symbols = ("|", "^", "&", "<<", ">>", "+")
+    texts = [f"13 {a} 2 {b} ~-3 {c} 1" for a, b, c in itertools.product(symbols, repeat=3)]
+    assert run(f"on start {{ log([{', '.join(texts)}]) }}") == [str(list(map(eval, texts)))]

@@ -28,11 +28,18 @@ class NewerProgram(Program):
             "bool": [self._any_or_all, lambda: f"({self._cell()} in board)"],
             "common.Mood": [self._choice],
         }.get(kind, [lambda: self._collect(kind)] * is_list(kind))
+        if kind in self.kinds:
+            writers.append(lambda: self._best(kind))
         if kind == self.cell_kind:
             writers.append(lambda: self.call("grid/get", "board", self._cell(), self.leaf(kind)))
         if depth > 1 and writers and self.chance(0.25):
             return self.either(*writers)
         return super().value(kind, depth)
+
+    def _best(self, kind):
+        items = f"[{self.leaf(kind)}, {self.leaf(kind)}]"
+        by = [self.small(), self.pick(["0.5", "1"])][: 2 - self.chance(self.risk)]
+        return self.call(self.pick(["list/smallest", "list/largest"]), items, f"[{', '.join(by)}]")
 
     def _bits(self):
         symbol, bits = self.pick(["&", "|", "^", "<<", ">>"]), self.value("int", 1)

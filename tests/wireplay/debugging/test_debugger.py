@@ -207,6 +207,7 @@ def test_steps_go_through_a_fork(play):
     [
         ("amount == 8 and total > 10 and length(seen) == 1", 4, ""),
         ("seen[3] == 0", 1, "no item 3"),
+        ("any([it > 1 for it in grid(2, 1, amount - 3).values()])", 3, ""),
         ("step > 0", 1, "step"),
         ("amount", 1, "bool"),
         ("random() < 2", 1, "random number"),

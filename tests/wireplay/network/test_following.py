@@ -116,6 +116,8 @@ VALUES = """
     sync var shape: Shape
     sync var wall: object
     sync var picture: image
+    record Tree { below: list[Tree] }
+    sync var woods = grid(2, 1, Tree([]))
     sync global score: list[int] = []
     var secret = 0
     func fill() {
@@ -129,6 +131,7 @@ VALUES = """
         wall = find("Wall")
         picture = image("x.png")
         append(score, 7)
+        woods[vec2(1, 0)].below.append(Tree([]))
         secret = 1
     }
 """
@@ -154,6 +157,7 @@ def test_values_of_every_kind_reach_early_and_late_joiners(tmp_path):
             assert (copy.shape.color, made.get_component(Text).text) == ((1, 0, 0, 1), "héllo")
             assert scene.services[Runtime].globals.get(None, "score") == [7]
             assert not made.get_component(Body).enabled
+            assert copy.woods.at((1, 0)).below == [([],)]
         original, made = table.scene.find("B"), early.scene.find("B")
         graph_on(table.scene.find("Thing")).entries["k"].clear()
         original.get_component(Shape).color = (0, 1, 0, 1)

@@ -94,7 +94,7 @@ class Details:
             graph, own = document.graph, (Kind.ENUM, Kind.RECORD, Kind.USE)
             names = [it for it, node in graph.unit.names.items() if graph.model[node].kind in own]
             plain = ["bool", "int", "float", "string", "vec2", "color", "object"]
-            many = [f"list[{text or 'int'}]", f"map[string, {text or 'int'}]"]
+            many = [it.format(text or "int") for it in ("list[{}]", "map[string, {}]", "grid[{}]")]
             for each in dict.fromkeys([*plain, *names, *many, *graph.registry.types]):
                 if imgui.selectable(each, each == text)[0]:
                     typed = each

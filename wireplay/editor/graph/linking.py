@@ -21,6 +21,7 @@ from wireplay_graphs.editing import (
     wiring,
 )
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.picture.parts import Box, Port, Wire
 
 _ONE_STATEMENT = "these two boxes are one statement, so their wire is fixed"
@@ -58,10 +59,19 @@ class Link:
             return "a signal and a value cannot be joined"
         return _ONE_STATEMENT if None in (port.address, self.port.address) else ""
 
+    def _stays_inside(self, port: Port) -> bool:
+        """Whether it leads from the item of a list's `for` to a pin of that same list."""
+        output = self.port if self.is_from_output else port
+        source, model = output.address, self.document.graph.model
+        is_item = isinstance(source, Source) and model[source.node].kind is Kind.EACH
+        return is_item and port is not self.port
+
     def is_misfit(self, box: Box, port: Port) -> bool:
         """By side and type alone, which is quick enough for every pin in view."""
         if port not in self._misfits:
-            misfit = box is self.box or bool(self._mismatch(box, port))
+            misfit = (box is self.box and not self._stays_inside(port)) or bool(
+                self._mismatch(box, port)
+            )
             if not misfit and port.type is not None:
                 graph, (source, at) = self.document.graph, self.ends(port)
                 given = accepting.output_type(graph, source)
@@ -72,7 +82,7 @@ class Link:
     def target(self, hit: Hit) -> tuple[Box, Port] | None:
         """On a box's body, that is its first pin that fits."""
         box = hit.box
-        if box is None or box is self.box:
+        if box is None or (box is self.box and not (hit.port and self._stays_inside(hit.port))):
             return None
         if hit.port:
             return box, hit.port

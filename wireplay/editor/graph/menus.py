@@ -139,6 +139,7 @@ class Menus:
         self._popups.open(Prompt("Name of the new func", name, commit))
 
     def rename(self, node_id: int, part: str = "") -> None:
+        node_id = structure.loop_of(self._document.graph.model, node_id)
         old = part or self._document.graph.model[node_id].name
         commit = partial(actions.rename, self._document, node_id, part=part)
         self._popups.open(Prompt(f"Rename {old} everywhere", old, commit))

@@ -232,7 +232,7 @@ class Painter:
             self._list.add_polyline(points, self._color(color), max(1, self.zoom), _CLOSED)
             return
         radius = theme.PORT_RADIUS
-        if port.type.name.startswith(("list[", "map[")):
+        if theme.is_many(port.type):
             square = grown(Rect(x, y, 0, 0), radius)
             self.fill(square, color, 1)
             self.fill(grown(square, -1.4), fill)

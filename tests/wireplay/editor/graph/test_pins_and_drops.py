@@ -258,3 +258,16 @@ def test_a_local_has_references_too(tmp_path):
             "sets",
             "reads",
         ]
+
+
+def test_a_list_is_built_from_a_grid_with_the_mouse(tmp_path):
+    text = "enum Tile { Wall }\nvar g = grid(1, 1, 0)\n"
+    text += "on start { log([_ for c in g]); log(choices(_)) }\n"
+    with on_canvas(tmp_path, text) as ui:
+        ui.right_click("box List from each")
+        ui.click("Add value output")
+        ui.drag("out List from each.c", "in List from each.value")
+        ui.click("field List from each.if")
+        ui.click("field choices.enum")
+        ui.click("Tile")
+        assert "log([c for c, value in g if false]); log(choices(Tile))" in ui.text()
