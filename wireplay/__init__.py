@@ -70,6 +70,7 @@ if TYPE_CHECKING:
     from wireplay_nodes.binding.declaring import node as node
     from wireplay_nodes.binding.graph import Graph as Graph
     from wireplay_nodes.running.context import Context as Context
+    from wireplay_nodes.saved_games.service import SavedGames as SavedGames
 
 __version__ = "0.1.0"
 
@@ -124,6 +125,7 @@ _NAMES_BY_MODULE = {
     "wireplay_graphs.problems": "GraphError",
     "wireplay_nodes.binding.declaring": "node",
     "wireplay_nodes.running.context": "Context",
+    "wireplay_nodes.saved_games.service": "SavedGames",
     "wireplay_nodes.binding.graph": "Graph",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -182,6 +182,7 @@ class Registry:
         self.unusable: dict[str, str] = {}  # why there is no node `name`, or `Class.name`
         self.roots: dict[str, RootKind] = {}
         self.markup: Markup | None = None
+        self.own_things: list[object] = []  # the game's Python functions and classes
 
     def add(self, declaration: Declaration, hiding: bool = False) -> None:
         """Adds an overload. With `hiding`, a plain call of that name finds only this one."""

@@ -92,7 +92,7 @@ def standard_registry() -> Registry:
     registry = copy.copy(built_in)
     registry.types, registry.roots = dict(built_in.types), dict(built_in.roots)
     registry.nodes = {name: list(overloads) for name, overloads in built_in.nodes.items()}
-    registry.namespaces = set(built_in.namespaces)
+    registry.namespaces, registry.own_things = set(built_in.namespaces), []
     return registry
 
 
@@ -114,6 +114,9 @@ def _built_in() -> Registry:
             can_wait=callback not in _CANNOT_WAIT,
         )
     registry.markup = words.MARKUP
+    registry.roots["game_loaded"] = RootKind(
+        "game_loaded", "On every active object, once `load_game` has brought a saved game back."
+    )
     _add_components(registry, COMPONENTS)
     for module in _LIBRARY:
         _add_nodes(registry, _nodes_in(module), hiding=False)
@@ -141,6 +144,7 @@ def add_everything_defined(registry: Registry) -> None:
         each.__name__: each for each in _subclasses(Component) if not declaring.is_built_in(each)
     }
     _add_components(registry, classes.values())
+    registry.own_things += [*classes.values(), *functions]
     for function in functions:
         try:
             _add_nodes(registry, [function], hiding=True)
@@ -152,6 +156,7 @@ def add(registry: Registry, *things: Any) -> None:
     """Adds `@node` functions and component classes, which hide built-in ones of the same name."""
     classes = [it for it in things if isinstance(it, type) and issubclass(it, Component)]
     _add_components(registry, classes)
+    registry.own_things += things
     _add_nodes(registry, [it for it in things if it in declaring.SPECS], hiding=True)
 
 

@@ -114,24 +114,10 @@ def _state(instance: Instance) -> Slot:
     column = loaded.runtime.column(storage.state(loaded.graph.unit))
 
     def follow(name: str) -> None:
-        number = states.indexes[name] + 1
-        if column.cells[row] == number:
-            return
-        if transition := _transition(instance, name):
-            loaded.runtime.call(instance, transition, False)
-        else:
-            column.cells[row] = number
+        if column.cells[row] != states.indexes[name] + 1:
+            instance._go_to(name)
 
     def get() -> str:
         return str(states.choices[max(0, column.cells[row] - 1)])
 
     return Slot(instance._component, states, get, follow, [column], row, runs_roots=True)
-
-
-def _transition(instance: Instance, state: str) -> Callable[..., Any] | None:
-    """What `goto` calls, if the graph has any root that could tell."""
-    loaded = instance._loaded
-    functions = (it for it in loaded.graph.program.functions if it.name == f"goto_{state}")
-    if (function := next(functions, None)) is None:
-        return None
-    return loaded.linked.python[function]

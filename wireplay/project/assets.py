@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.building import Built, _set_prop
 from wireplay.project.plan import Plan
@@ -24,6 +25,16 @@ if TYPE_CHECKING:
     from wireplay.project.project import Project
     from wireplay.project.spawn_props import Assignment
     from wireplay_engine.scene.scene import Scene
+    from wireplay_nodes.binding.graph import Library
+
+
+class SceneOrigins(NamedTuple):
+    """Which files the objects came from."""
+
+    scene: str = ""
+    made: tuple[GameObject | None, ...] = ()  # by the scene's steps
+    spawned: dict[str, list[GameObject]] = {}
+    survivors: dict[GameObject, tuple[str, int]] = {}
 
 
 class ProjectAssets(Assets, Storage):
@@ -41,6 +52,14 @@ class ProjectAssets(Assets, Storage):
         self._spawned_from = scene.tables["objects"].column("spawned_from", "int")
         self._default_background = scene.services[View].background
         self._survivors: dict[GameObject, tuple[str, int] | None] = {}  # and where each was made
+
+    @property
+    def library(self) -> Library:
+        return self.project.library
+
+    @property
+    def is_changing_scene(self) -> bool:
+        return self._next is not None
 
     def spawn(
         self,
@@ -110,6 +129,26 @@ class ProjectAssets(Assets, Storage):
         kept = kept or (self.project, "", None, None, {})
         self.project, self.scene_key, self.built, self._next, self._survivors = kept
 
+    def _capture(self) -> SceneOrigins:
+        made = self.built.objects if self.built else ()
+        return SceneOrigins(
+            self.scene_key,
+            tuple([it if it is not None and it.is_valid else None for it in made]),
+            self.spawned(),
+            {it: origin for it, origin in self._survivors.items() if origin and it.is_valid},
+        )
+
+    def _restore(self, state: SceneOrigins) -> None:
+        self.scene_key, self._survivors = state.scene, dict(state.survivors)
+        for key, objects in state.spawned.items():
+            number = self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)
+            for each in objects:
+                self._spawned_from.cells[each._row] = number * each.is_valid
+        with suppress(AssetError):
+            plan = self._plan("", state.scene)
+            if len(plan.objects) == len(state.made):  # or else a patch has changed the file
+                self.built = Built.adopting(plan, state.made)
+
     def _plan(self, kind: str, path: str) -> Plan:
         if not path:
             raise AssetError(f"no {kind} was given")
@@ -127,6 +166,7 @@ class ProjectAssets(Assets, Storage):
         plan, scene = self._next, self._scene
         if plan is None:
             return
+        scene._run(scene.stages.before_scene_change)
         self._set_survivors_aside()
         scene._delete_in_waves(self._take_leavers, "a change of scene")
         self._next = None

@@ -47,6 +47,15 @@ class Built:
         self.components: Any = []
         self._kept: set[int] = set()
 
+    @classmethod
+    def adopting(cls, plan: Plan, objects: Sequence[GameObject | None]) -> Built:
+        """For those that a saved game has brought back."""
+        built = cls(plan)
+        built.objects = list(objects)
+        built.components = [_counterpart(objects[it.owner], it.template) for it in plan.components]
+        built.let_go()
+        return built
+
     def sources(
         self,
     ) -> Iterator[tuple[GameObject, ObjectTemplate] | tuple[Component, ComponentTemplate]]:

@@ -170,7 +170,7 @@ def _as_values(runtime: Runtime, column: Column, cells: Any) -> list[Any] | None
     """The values behind the handles that the first format does not hash as numbers."""
     if column.kind == "object":
         return list(map(runtime.heap.peek, cells))
-    table = runtime.referring_columns.get(column)
+    table = getattr(runtime.column_types.get(column), "table", "")
     if table == component_rows.TABLE:
         return [_Id("#", handle >> 32) if handle else None for handle in cells]
     return [TASK.wrap(runtime, handle) for handle in cells] if table == TASK.table else None

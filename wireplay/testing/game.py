@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from wireplay.project.project import Project, assets_of
 from wireplay.recording.file import RecordingError, read
 from wireplay.recording.frames import Start
-from wireplay.recording.hashing import StateHasher
 from wireplay.recording.replayer import Replayer
 from wireplay_engine.input.controls import PLUGGED, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
@@ -30,6 +29,7 @@ from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
 from wireplay_nodes.running.instance import Instance, instances_on
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_games import documents
 
 FRAMES_PER_SECOND = 60
 _MOST_KEPT = 100_000
@@ -88,7 +88,8 @@ class Game:
         """Quits and starts again. The seed, the tier and the saved data stay, unless given."""
         former, kept = self.scene, self.saves
         self.close()
-        saves = {key: kept.get(key) for key in kept.keys()} if saves is None else saves  # noqa: SIM118
+        if saves is None:
+            saves = {key: kept.get(key) for key in kept.keys() + kept.slot_keys()}
         seed = former.seed if seed is None else seed
         self._start(scene or self._first_scene, seed, tier or former.tier, saves)
 
@@ -299,7 +300,7 @@ class Game:
 
     def state_hash(self) -> str:
         """Equal for two runs exactly while their gameplay state is."""
-        return f"{StateHasher(self.scene).take():016x}"
+        return documents.state_hash(self.scene)
 
     def _start(
         self,

@@ -61,6 +61,11 @@ class Assets:
     def __init__(self, scene: Scene) -> None:
         self.root = Path.cwd()
 
+    @property
+    def is_changing_scene(self) -> bool:
+        """At the end of this frame."""
+        return False
+
     def locate(self, path: str) -> Path:
         return locate(self.root, path)
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from types import FunctionType
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wireplay_engine.scene.component import call_trimmed
 from wireplay_engine.scene.errors import GameError
 
 if TYPE_CHECKING:
@@ -61,6 +59,11 @@ class Network:
     def players(self) -> list[int]:
         """Everyone who is in the game, in the order they joined."""
         return list(self._players)
+
+    @property
+    def _is_shared(self) -> bool:
+        """Whether this is a server's or a client's scene, and not a game played alone."""
+        return self._scene.mode == "server" or not self.is_server
 
     def player_of(self, game_object: GameObject) -> int:
         """The player who owns an object, or 0."""
@@ -125,7 +128,7 @@ class Network:
         if player in self._unannounced:
             self._unannounced.remove(player)
         else:
-            self._tell(LEFT, player)
+            self._scene._tell_everyone(LEFT, player)
         owners = self._scene.tables["objects"].owners
         for row in np.flatnonzero(self._owners.array == player).tolist():
             owners[row].destroy()
@@ -136,17 +139,4 @@ class Network:
 
     def _announce(self) -> None:
         while self._unannounced:
-            self._tell(JOINED, self._unannounced.pop(0))
-
-    def _tell(self, hook: str, player: int) -> None:
-        """Unlike other hooks, these two are heard on every object."""
-        components = [it for each in self._scene.objects for it in each._components]
-        for each in sorted(components, key=lambda it: it._order):
-            if not each._active or not each._gate.plays:
-                continue
-            if isinstance(method := getattr(type(each), hook, None), FunctionType):
-                each._guard(hook, call_trimmed, method.__get__(each), (player,))
-            each._run_hook(hook, (player,))
-            for attachment in each._attachments:
-                if each._active:
-                    each._guard(hook, attachment._hear, each, hook, (player,))
+            self._scene._tell_everyone(JOINED, self._unannounced.pop(0))

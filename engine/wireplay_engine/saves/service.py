@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _ENGINE_PREFIX = "wireplay."
+SLOT_PREFIX = f"{_ENGINE_PREFIX}game."
+# When this run began, as a Unix time and the zone's offset. Only `export` and `inject` carry it.
+CLOCK = f"{_ENGINE_PREFIX}clock"
 _RETRY_SECONDS = 1.0
 _MOST_UNREAD_FOR_A_KEY = 4
 _KINDS = (bool, int, float, str, list, dict)
@@ -41,12 +45,13 @@ class Saves:
         self._unreadable_keys: set[str] = set()  # whose value from the file could not be read
         self._unwritten = False
         self._retry_at = 0.0
+        self._clock = [0.0, 0.0]
 
     def open(self, folder: Path) -> None:
         """Reads the save file in a folder, and writes every later change to it."""
         self.flush()
         path, contents, problem = Path(folder) / file.FILE_NAME, Contents({}, {}), ""
-        self.path = path
+        self.path, self._clock = path, clock_now()
         file.clear_temporary_files(path)
         try:
             try:
@@ -68,13 +73,14 @@ class Saves:
 
     def export(self) -> dict[str, Any]:
         """The data as it was first read, which is what a recording needs."""
-        return {key: checked_copy(value) for key, value in self._first_read.items()}
+        data = {key: checked_copy(value) for key, value in self._first_read.items()}
+        return data | {CLOCK: list(self._clock)} if self._clock[0] else data
 
     def inject(self, data: Mapping[str, object]) -> None:
         """Starts from this data instead, and never touches the disk again."""
         checked = {key: _checked(key, value) for key, value in data.items()}
         self.flush()
-        self.path = None
+        self.path, self._clock = None, _checked_clock(checked.pop(CLOCK, None))
         self._load(Contents(checked, {}))
 
     @overload
@@ -127,9 +133,20 @@ class Saves:
         return [key for key in self._data if not key.startswith(_ENGINE_PREFIX)]
 
     def clear(self) -> None:
-        """Deletes the game's keys. The player's bindings stay."""
-        for key in self.keys():
+        """Deletes the game's keys and its saved games. The player's bindings stay."""
+        for key in self.keys() + self.slot_keys():
             self.delete(key)
+
+    def slot_keys(self) -> list[str]:
+        return [key for key in self._data if key.startswith(SLOT_PREFIX)]
+
+    def has_room_for(self, key: str, value: object) -> bool:
+        return file.fits(Contents(self._data | {key: value}, {}))
+
+    def clock(self) -> tuple[float, float]:
+        """The Unix time and the zone's offset, as a replay would also have them."""
+        began, offset = self._clock
+        return began + self._scene.time.seconds_ticked, offset
 
     def flush(self) -> None:
         """Writes the changes now. What cannot be written is reported, and tried again later."""
@@ -143,7 +160,7 @@ class Saves:
         try:
             self._write(self.path, patience)
         except (OSError, SaveError) as error:
-            self._retry_at = self._scene.time.real_now + _RETRY_SECONDS
+            self._retry_at = self._scene.time.seconds_ticked + _RETRY_SECONDS
             cause = getattr(error, "strerror", None) or error
             self._scene.report(SaveError(f'cannot write "{self.path}": {cause}'), None, "saving")
         else:
@@ -180,9 +197,20 @@ class Saves:
                 listener()
 
     def _end_frame(self) -> None:
-        if self._unwritten and self._scene.time.real_now >= self._retry_at:
+        if self._unwritten and self._scene.time.seconds_ticked >= self._retry_at:
             # A file that stays held must not stall the game every second.
             self._flush(0 if self._retry_at else PATIENCE_SECONDS)
+
+
+def clock_now() -> list[float]:
+    return [time.time(), float(time.localtime().tm_gmtoff)]
+
+
+def _checked_clock(stored: Any) -> list[float]:
+    match stored:
+        case [float(began), float(offset)] if 0 <= began < 1e11 and abs(offset) < 86_400:
+            return [began, offset]
+    return [0.0, 0.0]
 
 
 def _checked(key: object, value: object) -> Any:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wireplay_engine.scene import hooks
@@ -133,6 +134,16 @@ class CallbackQueue:
     def drop(self) -> None:
         for queue in self._queues:
             queue.clear()
+
+    @contextmanager
+    def dropping(self) -> Iterator[None]:
+        """A batch whose callbacks are never delivered."""
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+            self.drop()
 
     def hand_over(self, heir: CallbackQueue) -> None:
         """Passes on what an exception kept it from delivering."""

@@ -35,6 +35,9 @@ class _Structure(NamedTuple):
     stateful: dict[Component, Schema]  # those with state that is not in columns
 
 
+_NOTHING = _Structure(np.zeros(0, np.int64), [], (), {})
+
+
 class _SceneState(NamedTuple):
     paused: bool
     time_scale: float
@@ -98,7 +101,7 @@ class Checkpoint:
 def _loose(owner: object, schema: Schema, keeper: Keeper) -> _Loose:
     fields = {name: getattr(owner, name) for name in schema.loose_fields}
     attributes = schema.attributes(owner)
-    state = schema.capture(owner) if schema.capture else None
+    state = schema.capture(owner) if schema.capture and not schema.is_storage else None
     return _Loose(fields and keeper.copy(fields), attributes and keeper.copy(attributes), state)
 
 
@@ -107,7 +110,7 @@ class Checkpoints:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._objects = scene, scene.tables["objects"]
-        self._latest = _Structure(np.zeros(0, np.int64), [], (), {})
+        self._latest = _NOTHING
         self._stamps_given = 0
 
     def _rows_unlike(self, structure: _Structure) -> list[int]:
@@ -147,17 +150,36 @@ class Checkpoints:
                     stateful[component] = schema
         return _Structure(stamps.array[:length].copy(), by_row, tuple(self._scene._roots), stateful)
 
-    def restore(self, point: Checkpoint) -> None:
-        scene, structure, keeper = self._scene, point._structure, Keeper()
+    def empty_the_scene(self) -> None:
+        """Of objects, and of all that is in the tables. The other services are not told."""
+        self._restore_tables(_NOTHING, {}, {}, Keeper())
+        self._restore_structure(_NOTHING, [], has_changed=True)
+        self._restore_scene(_SceneState(False, 1.0, 0.0, True, 0, [], [], [], []))
+        self._scene._lookup.forget_answers()
+
+    def _restore_tables(
+        self,
+        structure: _Structure,
+        images: dict[str, TableImage],
+        stored: dict[Storage, Any],
+        keeper: Keeper,
+    ) -> list[int]:
+        """Gives the rows whose objects differed, and were withdrawn."""
+        scene = self._scene
         storages = [it for it in scene.services._by_class.values() if isinstance(it, Storage)]
         for storage in storages:
             storage.let_go()
         rows = self._rows_unlike(structure)
         for owner in filter(None, map(self._owner, rows)):
             records.withdraw(owner)
-        scene.tables.restore(point._tables)
+        scene.tables.restore(images)
         for storage in storages:
-            storage.put_back(point._stored.get(storage), keeper)
+            storage.put_back(stored.get(storage), keeper)
+        return rows
+
+    def restore(self, point: Checkpoint) -> None:
+        scene, structure, keeper = self._scene, point._structure, Keeper()
+        rows = self._restore_tables(structure, point._tables, point._stored, keeper)
         known = structure.records
         entered = [it for row in rows if row < len(known) and (it := known[row])]
         self._restore_structure(structure, entered, has_changed=bool(rows))
@@ -213,5 +235,5 @@ class Checkpoints:
                 del services[kind]
             else:
                 state = schema.fresh_state()
-            if schema.restore:
+            if schema.restore and not schema.is_storage:
                 schema.restore(service, state)

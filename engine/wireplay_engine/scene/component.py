@@ -275,6 +275,14 @@ class Component:
         elif value is not None:
             self._guard(hook, call_trimmed, value, arguments)
 
+    def _hear_of_the_scene(self, hook: str, arguments: tuple[Any, ...]) -> None:
+        if isinstance(method := getattr(type(self), hook, None), FunctionType):
+            self._guard(hook, call_trimmed, method.__get__(self), arguments)
+        self._run_hook(hook, arguments)
+        for attachment in self._attachments:
+            if self._active:
+                self._guard(hook, attachment._hear, self, hook, arguments)
+
     def _guard(self, callback: str, function: Callable[..., object], *arguments: Any) -> None:
         try:
             function(*arguments)

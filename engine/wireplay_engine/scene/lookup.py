@@ -46,6 +46,9 @@ class Lookup:
         self.named(path)
         self.sought.update((path, *path.split("/")))
 
+    def forget_answers(self) -> None:
+        self._version[0] += 1
+
     def note_change(self, name: str) -> None:
         if name in self.sought:
             self._version[0] += 1

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -196,8 +197,28 @@ class Scene:
 
         return Checkpoints(self)
 
+    def _tell_everyone(self, hook: str, *arguments: Any) -> None:
+        """Unlike a component's own hooks, such a one is heard on every object."""
+        components = [it for each in self.objects for it in each._components]
+        for component in sorted(components, key=lambda it: it._order):
+            if component._active and component._gate.plays:
+                component._hear_of_the_scene(hook, arguments)
+
+    @contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        point = self._checkpoints.take()
+        try:
+            yield
+        except BaseException:
+            self._checkpoints.restore(point)
+            raise
+
+    @property
+    def _is_at_rest(self) -> bool:
+        return not self._ticking and not self._callbacks.is_open
+
     def _require_at_rest(self, method: str) -> None:
-        if self._ticking or self._callbacks.is_open:
+        if not self._is_at_rest:
             raise RuntimeError(f"{method}() cannot be called from a callback or inside a batch")
 
     def tick(self, dt: float) -> None:
@@ -245,6 +266,7 @@ class Scene:
         time.set(now, delta)
         self._run(stages.frame_end)
         self.tables.recycle()
+        self._run(stages.after_frame)
 
     def _fixed_step(self, step: int, now: float) -> None:
         time, stages = self.time, self.stages

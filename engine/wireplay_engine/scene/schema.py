@@ -11,7 +11,8 @@ stored by its fields' names and checked against their annotations. `_restore` ru
 and rebuilds whatever is derived. A service may name fields in `_unsaved`, or all of them with
 `_is_saved = False`: checkpoints keep those, and loading a saved game leaves them as they are.
 
-A game's own classes need no such methods: their attributes are their state.
+A game's own classes need no such methods: their attributes are their state, but for those that
+they name in `_unsaved`.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from weakref import WeakKeyDictionary
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.scene.fields import resolve_type
+from wireplay_engine.scene.services import Storage
 from wireplay_engine.world.copying import IMMUTABLE
 
 _ABSENT = object()
@@ -40,6 +42,7 @@ class Schema:
 
     def __init__(self, kind: type) -> None:
         self._base = base = next((it for it in kind.__mro__ if is_built_in(it)), object)
+        self.is_storage = issubclass(kind, Storage)
         self.capture: Callable[[Any], Any] | None = getattr(base, "_capture", None)
         self.restore: Callable[[Any, Any], None] | None = getattr(base, "_restore", None)
         self.fields = tuple(kind._info.defaults) if issubclass(kind, Component) else ()
@@ -50,6 +53,7 @@ class Schema:
         )
         own = [it for it in kind.__mro__[:-1] if not is_built_in(it)]
         self._has_attributes = bool(own)
+        self._unsaved = getattr(kind, "_unsaved", ())
         self._declared = {name for it in own for name in inspect.get_annotations(it)}
         members = (member for it in own for member in vars(it).items())
         self._slots = [name for name, it in members if isinstance(it, MemberDescriptorType)]
@@ -63,13 +67,13 @@ class Schema:
             return type(None)
         return resolve_type(self.capture, self.capture.__annotations__["return"])
 
-    def saved_state(self, owner: object) -> dict[str, Any]:
-        """The fields of its state that belong in a saved game."""
+    @cached_property
+    def saved_fields(self) -> list[str]:
+        """Those of its state that belong in a saved game."""
         if self.capture is None or not getattr(self._base, "_is_saved", True):
-            return {}
+            return []
         unsaved = getattr(self._base, "_unsaved", ())
-        state = self.capture(owner)._asdict()
-        return {name: value for name, value in state.items() if name not in unsaved}
+        return [name for name in self.state_type._fields if name not in unsaved]
 
     def fresh_state(self) -> Any:
         return self.state_type() if self.capture else None
@@ -79,6 +83,8 @@ class Schema:
         if not self._has_attributes or attribute in self.fields or attribute.startswith("__"):
             return False
         is_plain = self._base in (object, Component, Script)
+        if attribute in self._unsaved:
+            return False
         return is_plain or attribute[:1] != "_" or attribute in self._declared
 
     def attributes(self, owner: object) -> dict[str, Any]:

@@ -29,10 +29,35 @@ class Stages:
     after_update: Stage = field(default_factory=list)
     after_late_update: Stage = field(default_factory=list)
     frame_end: Stage = field(default_factory=list)
+    before_scene_change: Stage = field(default_factory=list)  # in `frame_end`, if there is one
+    after_frame: Stage = field(default_factory=list)  # the scene is at rest
+
+    def order(self) -> dict[str, list[str]]:
+        """Who works in each stage. It depends on which services a game has needed first."""
+        return {name: list(map(_worker, it)) for name, it in vars(self).items() if len(it) > 1}
+
+    def put_in_order(self, order: dict[str, list[str]]) -> None:
+        """Those that `order` does not name keep their places. Call it in `after_frame`."""
+        for name, stage in vars(self).items():
+            workers = order.get(name, []) if stage is not self.after_frame else []
+            places = [at for at, it in enumerate(stage) if _worker(it) in workers]
+            ordered = sorted(
+                [stage[at] for at in places], key=lambda it: workers.index(_worker(it))
+            )
+            for at, function in zip(places, ordered, strict=True):
+                stage[at] = function
+
+
+def _worker(function: Any) -> str:
+    owner = getattr(getattr(function, "func", function), "__self__", None)
+    return type(owner).__name__
 
 
 class Storage(ABC):
-    """A service that keeps state in the tables, with bookkeeping of its own beside them."""
+    """A service that keeps state in the tables, with bookkeeping of its own beside them.
+
+    Checkpoints use these methods, and only saved games its `_capture` and `_restore`.
+    """
 
     @abstractmethod
     def keep(self, copier: Copier) -> Any:

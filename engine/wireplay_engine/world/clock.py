@@ -3,10 +3,25 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from wireplay_engine.world.columns import Table
 
 _STEP_TOLERANCE = 1e-6
+_LATEST = 1e12  # seconds; far beyond any play, and fixed steps can still be counted
+
+
+class Moment(NamedTuple):
+    """Where a scene's clocks stand between two frames."""
+
+    now: float = 0.0
+    delta: float = 0.0
+    real_now: float = 0.0
+    real_delta: float = 0.0
+    paused_for: float = 0.0
+    frame: int = 0
+    step: int = 0
+    blend: float = 0.0
 
 
 class Time:
@@ -34,6 +49,7 @@ class Time:
         self._step = table.column("step", "int").cells
         self._in_fixed_step = table.column("in_fixed_step", "bool").cells
         self._ticks = table.column("ticks", "int").cells
+        self._seconds_ticked = table.column("seconds_ticked", "float").cells
         self.blend = 0.0
 
     @property
@@ -90,7 +106,14 @@ class Time:
         ticks: int = self._ticks[0]
         return ticks
 
+    @property
+    def seconds_ticked(self) -> float:
+        """The same for `real_now`."""
+        seconds: float = self._seconds_ticked[0]
+        return seconds
+
     def begin_frame(self, real_delta: float) -> None:
+        self._seconds_ticked[0] += real_delta
         self._ticks[0] += 1
         self._frame[0] += 1
         self._real_now[0] += real_delta
@@ -99,6 +122,19 @@ class Time:
     def set(self, now: float, delta: float) -> None:
         self._now[0] = now
         self._delta[0] = delta
+
+    def moment(self) -> Moment:
+        times = self.now, self.delta, self.real_now, self.real_delta, self.paused_for[0]
+        return Moment(*times, self.frame, self.step, self.blend)
+
+    def go_to(self, moment: Moment, ticked: tuple[int, float]) -> None:
+        if not all(0 <= part <= _LATEST for part in moment):
+            raise ValueError("its time is impossible")
+        self.set(moment.now, moment.delta)
+        self._real_now[0], self._real_delta[0] = moment.real_now, moment.real_delta
+        self.paused_for[0], self.blend = moment.paused_for, moment.blend
+        self._frame[0], self._step[0] = moment.frame, moment.step
+        self._ticks[0], self._seconds_ticked[0] = ticked
 
     def steps_between(self, before: float, after: float) -> range:
         """The fixed steps that fall due between two times, less the oldest beyond the maximum."""

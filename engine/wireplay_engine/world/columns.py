@@ -140,6 +140,22 @@ class Table:
         self.handles.cells[row] = serial + row
         return row
 
+    def lay_out(self, coming: list[int], free: list[int], length: int) -> None:
+        """In an empty table: `allocate` is to give the rows `coming`, and leave those `free`."""
+        if len(self.owners) > 1 or len({0, *coming, *free}) <= len(coming) + len(free):
+            raise ValueError("two things have one row")
+        if not all(0 < row < length for row in (*coming, *free)):
+            raise ValueError("a row is outside its table")
+        self.reserve(length)
+        self.owners += [None] * (length - 1)
+        unused = set(range(1, length)).difference(coming, free)
+        self._free = [*sorted(unused), *free, *reversed(coming)]
+
+    @property
+    def free_rows(self) -> list[int]:
+        """The last is the next to be given out, once the frame has ended."""
+        return self._free + self._released
+
     def reserve(self, rows: int) -> None:
         if rows <= self.capacity:
             return

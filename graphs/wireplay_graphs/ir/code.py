@@ -29,14 +29,18 @@ class Site:
 
 
 class Register:
-    """Set once, before all its uses, unless it is mutable."""
+    """Set once, before all its uses, unless it is mutable.
 
-    __slots__ = ("hint", "kind", "mutable")
+    In a function that waits, `holds` is the type of its lane, so that the wait can be saved.
+    """
+
+    __slots__ = ("hint", "holds", "kind", "mutable")
 
     def __init__(self, kind: Kind, hint: str = "", mutable: bool = False) -> None:
         self.kind = kind
         self.hint = hint
         self.mutable = mutable
+        self.holds: Type | None = None
 
 
 class Constant:
@@ -74,7 +78,7 @@ class Column:
     default: Any = field(default=None, compare=False)
     steady: bool = field(default=False, compare=False)  # row 0 keeps its value through a pass
     provide: Callable[[Any], object] | None = field(default=None, compare=False)  # given the host
-    refers_to: str = field(default="", compare=False)  # the table, if it holds references
+    holds: Type | None = field(default=None, compare=False)  # if that is a lane of a graph's value
 
 
 class Effects(enum.Enum):
@@ -266,6 +270,15 @@ Statement = (
 Block = list[Statement]
 
 
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """A place where a function waits, itself or in `callee`, and what its frame then holds."""
+
+    site: Site | None
+    callee: Function | None
+    kept: list[tuple[Register, Column]]
+
+
 @dataclass(slots=True, eq=False)
 class Function:
     """One that `waits` also takes its frame last, and gives it first: 0 to begin, and once done."""
@@ -284,7 +297,8 @@ class Function:
     is_shared: bool = False  # a routine whose machine code every program uses
     holds_raw_handles: bool = False  # as ints, so the heap must not be collected while it runs
     title: str = ""  # such as `on update`, for people
-    wait_sites: dict[int, Site | None] = field(default_factory=dict)  # by the step that goes on
+    pauses: dict[int, Pause] = field(default_factory=dict)  # by the step that goes on
+    branches: list[Function] = field(default_factory=list)  # of its forks
 
     @property
     def outputs(self) -> tuple[Kind, ...]:

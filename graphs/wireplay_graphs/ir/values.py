@@ -10,7 +10,7 @@ from wireplay_graphs import types
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import arithmetic
 from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.code import ZERO, Column, Constant, Operand
+from wireplay_graphs.ir.code import ZERO, Column, Constant, Operand, Register
 from wireplay_graphs.types import BOOL, FLOAT, INT, STRING, Record, Type
 
 _LITERAL_TYPES = {bool: BOOL, int: INT, float: FLOAT, str: STRING, type(None): types.NONE}
@@ -26,6 +26,8 @@ class Value:
         self.builder = builder
         self.type = kind
         self.lanes = lanes
+        if builder.function.waits:
+            describe(lanes, kind)
 
     @property
     def lane(self) -> Operand:
@@ -191,6 +193,13 @@ class Value:
         return self.apply("not")
 
 
+def describe(lanes: Sequence[Operand], kind: Type) -> None:
+    """Notes what registers hold. The first type that says more than a lane's kind counts."""
+    for lane, part in zip(lanes, types.parts_of(kind), strict=False):
+        if type(lane) is Register and lane.holds is None and part is not types.RAW[lane.kind]:
+            lane.holds = part
+
+
 def scalar(builder: Builder, lane: Operand) -> Value:
     return Value(builder, types.RAW[lane.kind], (lane,))
 
@@ -235,6 +244,8 @@ class Mutable:
             self._builder.variable(operand, hint + lane.suffix)
             for operand, lane in zip(initial.lanes, initial.type.lanes, strict=True)
         ]
+        if self._builder.function.waits:
+            describe(self.registers, self.type)
 
     def get(self) -> Value:
         builder = self._builder

@@ -10,6 +10,7 @@ from wireplay_graphs.machine import fast_maps, operators
 from wireplay_graphs.types import BOOL, INT
 
 CLAIMS = "claims"  # a table of single values
+ITEMS, HAS = "items by ", "has "  # how the names of its maps begin, and of their flags
 
 
 def _remove(tickets: dict[object, int], place: object) -> bool:
@@ -23,7 +24,7 @@ class ItemClaim:
         place = types.Record("place", {"holder": INT, "index": index.type, "lane": INT})
         self._key = record(place, handle, index, lane)
         self._type = types.MapOf(place, INT)
-        self._column = Column(CLAIMS, f"items by {index.type.signature}", "object")
+        self._column = Column(CLAIMS, f"{ITEMS}{index.type.signature}", "object", holds=self._type)
 
     def _tickets(self) -> Value:
         builder = self._key.builder
@@ -34,7 +35,7 @@ class ItemClaim:
         return call_host(dict.get, INT, *arguments, effects=Effects.READS, native=fast_maps.get)
 
     def set(self, value: Value) -> None:
-        builder, is_made = value.builder, Column(CLAIMS, f"has {self._column.name}", "bool")
+        builder, is_made = value.builder, Column(CLAIMS, f"{HAS}{self._column.name}", "bool")
         with when(~load(builder, is_made)):
             store(is_made, None, value.like(True))
             store(self._column, None, scalar(builder, operators.new_map(builder, self._type).lane))

@@ -9,6 +9,7 @@ from wireplay_graphs.ir import code
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import Register
 from wireplay_graphs.ir.values import Mutable, Value, lanes_of, scalar
+from wireplay_graphs.lowering import kept
 from wireplay_graphs.machine import operators
 from wireplay_graphs.registry import Claim
 
@@ -24,6 +25,7 @@ class SharedLocals:
 
     def _list(self, builder: Builder, register: Register) -> Value:
         lane = self._lists.setdefault(register, Register("object", "shared"))
+        lane.holds = lane.holds or kept.Boxed(register)
         return Value(builder, types.ListOf(types.RAW[register.kind]), (lane,))
 
     def get(self, builder: Builder, register: Register) -> Value:
@@ -84,6 +86,7 @@ class Local:
     def claims(self) -> list[Claim]:
         for _ in self._registers[len(self._claims) :]:
             ticket = Register("int", "claim", mutable=True)
+            ticket.holds = kept.TICKET
             self._function.body.insert(0, code.Set(ticket, "copy_int", (code.ZERO,)))
             self._claims.append(_LocalClaim(self, ticket))
         return self._claims

@@ -55,7 +55,7 @@ class Observer:
         """The program is complete, and is about to be printed."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Program:
     unit: Unit
     functions: list[Function]
@@ -70,6 +70,9 @@ class Program:
     # The globals and consts that it needs, in the order to set them in.
     shared: list[tuple[Variable, Function]] = field(default_factory=list)
     roots: dict[Root, Function] = field(default_factory=dict)  # and the funcs that it reaches
+    labels: dict[Root, str] = field(default_factory=dict)  # see `Lowering.label`
+    resumers: dict[Function, Function] = field(default_factory=dict)  # of those that begin runs
+    transitions: dict[str, Function] = field(default_factory=dict)  # what `goto` calls, by state
     # The one function of a program that is not a whole graph.
     main: Function | None = None
 
@@ -90,13 +93,12 @@ class Lowering:
         self.observer = observer or Observer()
         self.functions: list[Function] = []
         self.pure: set[Function] = set()  # the funcs that change nothing
-        self._resumers: dict[Function, Function] = {}
         self._program = Program(unit, self.functions)
+        self._resumers, self._labels = self._program.resumers, self._program.labels
         self._built: dict[object, Function] = {}
         self._owed: list[Callable[[], None]] = []
         self._folded: dict[Variable, tuple[Constant, ...] | None] = {}
         self._columns: dict[Variable, list[Column]] = {}
-        self._labels: dict[Root, str] = {}
         self._by_trigger: dict[Unit, dict[RootKind | Event, list[Root]]] = {}
         self._showing: dict[Unit, tuple[set[Hashable], bool]] = {}
         self._steps_left = _FREE_STEPS
@@ -258,7 +260,10 @@ class Lowering:
 
     def transition(self, unit: Unit, state: str) -> Function:
         build = partial(entries.build_transition, self, unit, state)
-        return self._once((unit, state), Function(f"goto_{state}"), build)
+        function = self._once((unit, state), Function(f"goto_{state}"), build)
+        if unit is self._program.unit:
+            self._program.transitions[state] = function
+        return function
 
     def exit_of_state(self, unit: Unit) -> Function:
         return self._once(unit, Function("exit_state"), partial(entries.build_exit, self, unit))

@@ -38,7 +38,7 @@ def make_resumable(function: Function) -> None:
         kept = [it for it in dict.fromkeys([*watched, *needed[after]]) if it not in wait.targets]
         kept_anywhere |= dict.fromkeys(kept)
         entrance = layout.new_step()
-        function.wait_sites[entrance] = wait.site
+        function.pauses[entrance] = code.Pause(wait.site, wait.callee, list(_slots(kept)))
         layout.blocks[before][-2:-1] = rewriter.stopping(wait, kept, entrance)
         layout.blocks[entrance] = [*rewriter.going_on(wait, kept), code.Goto(after)]
     unset = [it for it in kept_anywhere if it.mutable and it not in function.parameters]
@@ -47,7 +47,7 @@ def make_resumable(function: Function) -> None:
     step = Register("int", "step")
     function.body = [
         code.Load(step, _STEP, (rewriter.frame,)),
-        steps.tidied(code.Steps((step,), layout.blocks, [0, *function.wait_sites])),
+        steps.tidied(code.Steps((step,), layout.blocks, [0, *function.pauses])),
     ]
 
 

@@ -169,4 +169,5 @@ def _branch(context: Context, outer: Builder, node_id: int, output: str) -> Func
     needed = {**dict.fromkeys(code.FIXED), **code.registers_read(function.body)}
     function.parameters = [register for register in needed if register not in own]
     context.lowering.functions.append(function)
+    outer.function.branches.append(function)
     return function

@@ -12,7 +12,7 @@ from wireplay_graphs.types import Kind as LaneKind
 from wireplay_graphs.types import Type, parts_of
 
 GLOBALS = "globals"
-LIBRARY_ROW, WAITING = "row of ", "waiting in "  # how the names of such columns begin
+LIBRARY_ROW, WAITING, CLAIM = "row of ", "waiting in ", "claim of "  # how such names begin
 LIMIT = replace(Now.column("limit"), steady=True)
 FUEL = Now.column("fuel")
 RETURNED = Now.column("returned")
@@ -28,7 +28,7 @@ def columns_for(table: str, name: str, kind: Type) -> list[Column]:
             f"{name}{lane.suffix}:{kind.signature}",
             lane.kind,
             lane.zero,
-            refers_to=getattr(part, "table", ""),
+            holds=part,
         )
         for lane, part in zip(kind.lanes, parts_of(kind), strict=True)
     ]
@@ -58,12 +58,17 @@ def library_row(user: Unit, library: Unit) -> Column:
 
 def claim(table: str, name: str) -> Column:
     """The ticket of the latest tween of one lane of a value."""
-    return Column(table, f"claim of {_plain(name)}", "int")
+    return Column(table, f"{CLAIM}{_plain(name)}", "int")
 
 
 def _plain(name: str) -> str:
     """Only a variable's column has a `:` in its name, and only a node's memory an `@`."""
     return name.replace(":", " ").replace("@", " ")
+
+
+def is_memory(column_name: str) -> bool:
+    """Of a node, among an instance's columns."""
+    return "@" in column_name and not column_name.startswith("state@:")
 
 
 def active(unit: Unit) -> Column:

@@ -9,7 +9,7 @@ from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import ZERO, Column, Effects, Operand
 from wireplay_graphs.ir.hosting import call_host, method, provided
 from wireplay_graphs.ir.values import Value, constant, store
-from wireplay_graphs.lowering import circles, storage
+from wireplay_graphs.lowering import circles, kept, storage
 from wireplay_graphs.lowering.item_claims import CLAIMS, ItemClaim
 from wireplay_graphs.machine import fast_values, operators, state
 from wireplay_graphs.registry import CallSite, Claim, Declaration, Target
@@ -117,7 +117,9 @@ class Property:
         for holder in self._arguments[:1]:
             if isinstance(holder.type, types.Reference):
                 table = holder.type.table
-                row = builder.apply("bit_and", holder.lane, constant(builder, state.ROW_MASK).lane)
+                row = kept.meaning(
+                    holder.apply("bit_and", state.ROW_MASK), kept.RowOf(holder.type)
+                ).lane
         columns = [storage.claim(table, name + lane.suffix) for lane in self.type.lanes]
         return [Cells(builder, INT, [column], row) for column in columns]
 
@@ -155,5 +157,6 @@ class Item:
             effects=Effects.READS,
             native=fast_values.handle_of,
         )
+        kept.meaning(handle, kept.HandleOf(holder.type))
         lanes = range(len(self.type.lanes))
         return [ItemClaim(handle, index, constant(builder, lane)) for lane in lanes]

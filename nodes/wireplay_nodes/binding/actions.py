@@ -26,6 +26,7 @@ class GraphAction(Action):
     def __init__(self, graph: Graph, name: str, settings: Mapping[str, Any]) -> None:
         self.graph = graph
         self.name = name
+        self.settings = dict(settings)
         self._func = None if name in graph.program.entries else graph.funcs[name]
         parameters = {each.name for each in self._func.parameters} if self._func else set()
         self._arguments = {key: value for key, value in settings.items() if key in parameters}

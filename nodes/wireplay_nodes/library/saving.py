@@ -1,8 +1,9 @@
-"""Values that are kept from one run of a game to the next."""
+"""Values, and whole games, that are kept from one run of a game to the next."""
 
 from typing import Annotated, Any
 
 from wireplay_engine.saves.service import Saves
+from wireplay_engine.saves.slots import SavedGame
 from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
@@ -17,6 +18,7 @@ from wireplay_graphs.registry import CallSite, Effect
 from wireplay_nodes.binding.declaring import built_in
 from wireplay_nodes.binding.inlining import Text, inline
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_games.service import SavedGames
 from wireplay_nodes.saved_values.defaults import FieldDefaults
 from wireplay_nodes.saved_values.reading import Reader
 from wireplay_nodes.saved_values.writing import plain
@@ -37,11 +39,12 @@ def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
     saves = scene.services[Saves]
     if not saves.has(key):
         return default
-    reader = Reader(key, lambda record: scene.services[FieldDefaults].of(record))
+    reader = Reader(f'"{key}"', lambda record: scene.services[FieldDefaults].of(record))
     value = reader.read(kind, saves.get(key), default)
     # A game may try a type on what it has saved in this run: no player's data is at stake.
     if reader.problem_count and (saves.keep_unread(key) or not reader.is_of_another_type):
-        scene.report(SaveError(reader.message), None, "reading the saved data")
+        message = f"{reader.problems}. What was saved stays in the save file"
+        scene.report(SaveError(message), None, "reading the saved data")
     return value
 
 
@@ -80,5 +83,39 @@ def delete_saved(scene: Scene, key: str) -> None:
 
 @built_in("saving/clear_saved", Effect.ACTION)
 def clear_saved(scene: Scene) -> None:
-    """Forgets everything that was saved, except the player's input bindings."""
+    """Forgets everything that was saved, saved games too, except the player's input bindings."""
     scene.services[Saves].clear()
+
+
+@built_in("saving/save_game", Effect.ACTION)
+def save_game(scene: Scene, slot: str = "main") -> None:
+    """Saves the whole game, waits and all, at the end of the frame."""
+    scene.services[SavedGames].save(slot)
+
+
+@built_in("saving/load_game", Effect.ACTION)
+def load_game(scene: Scene, slot: str = "main") -> None:
+    """Replaces the whole game at the end of the frame. `on game_loaded` follows."""
+    scene.services[SavedGames].load(slot)
+
+
+@built_in("saving/has_saved_game")
+def has_saved_game(scene: Scene, slot: str = "main") -> bool:
+    """Whether a game is saved in a slot."""
+    return scene.services[SavedGames].has(slot)
+
+
+@built_in("saving/delete_saved_game", Effect.ACTION)
+def delete_saved_game(scene: Scene, slot: str = "main") -> None:
+    """Forgets the game in a slot, if there is one."""
+    scene.services[SavedGames].delete(slot)
+
+
+@built_in("saving/saved_games")
+def saved_games(scene: Scene) -> list[SavedGame]:
+    """The slots, the latest first.
+
+    Each has its name as `slot`, a Unix time `saved_at`, that as a local `date` such as
+    "2030-01-31 18:05", and the seconds `played`.
+    """
+    return scene.services[SavedGames].slots()

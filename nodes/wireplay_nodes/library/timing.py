@@ -13,7 +13,7 @@ from wireplay_graphs.ir.hosting import (
     set_attribute,
 )
 from wireplay_graphs.ir.values import Mutable, Value, break_if, lanes_of, load, store, when
-from wireplay_graphs.lowering import runs
+from wireplay_graphs.lowering import kept, runs
 from wireplay_graphs.machine import state
 from wireplay_graphs.machine.alarms import REAL_SECONDS, SCENE_SECONDS, TICKS, TOLERANCE
 from wireplay_graphs.registry import CallSite, Effect, Target
@@ -156,7 +156,7 @@ class _Claimed:
     def __init__(self, site: CallSite, target: Target) -> None:
         begun = state.Now.column("tweens_begun")
         self._target, self._ticket = target, load(site.builder, begun).plus(1)
-        store(begun, None, self._ticket)
+        store(begun, None, kept.meaning(self._ticket, kept.TICKET))
         self._claims = target.claims()
         for claim in self._claims:
             claim.set(self._ticket)

@@ -45,16 +45,19 @@ class Globals:
         for _, set_first_value in self.declared.values():
             self._start(set_first_value)
 
-    def _variable(self, library: Library | None, name: str) -> Variable:
+    def find(self, library: Library | None, name: str) -> Variable | None:
+        """`library` is searched for one that no loaded graph has used yet."""
         if name not in self.declared and library and (code := library.global_code(name)):
             self.declare_those_of(self._runtime.tiers.link(code))
-        if name not in self.declared:
+        return self.declared[name][0] if name in self.declared else None
+
+    def _variable(self, library: Library | None, name: str) -> Variable:
+        if (variable := self.find(library, name)) is None:
             known = [*self.declared, *(library.workspace.global_names() if library else ())]
             raise AttributeError(f"there is no global `{name}`{did_you_mean(name, known)}")
-        return self.declared[name][0]
+        return variable
 
     def get(self, library: Library | None, name: str, only_looks: bool = False) -> Any:
-        """`library` is searched for one that no loaded graph has used yet."""
         variable, runtime = self._variable(library, name), self._runtime
         read = runtime.heap.look if only_looks else runtime.heap.read
         lanes = (read(runtime.column(each), 0) for each in storage.variable_columns(variable))

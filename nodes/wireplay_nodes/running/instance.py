@@ -114,6 +114,15 @@ class Instance(Attachment):
         kind = self._loaded.variables[name][0].type
         self._set(name, checked_argument(name, kind, value, self._loaded.runtime))
 
+    def _go_to(self, state: str) -> None:
+        """As `goto` does, from outside the graph."""
+        loaded = self._loaded
+        if transition := loaded.graph.program.transitions.get(state):
+            loaded.runtime.call(self, loaded.linked.python[transition], False)
+        else:  # no root could tell
+            unit = loaded.graph.unit
+            self._cells(storage.state(unit))[self._row] = unit.states.indexes[state] + 1
+
     def _has_run_of(self, origin: str) -> bool:
         scheduler = self._loaded.runtime.scheduler
         return any(scheduler.origin_of(run) == origin for run in scheduler.runs_of(self._member))

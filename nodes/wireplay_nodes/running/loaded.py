@@ -125,6 +125,13 @@ class Loaded:
         lanes += [code.zero(it.kind).value for it in entry.function.parameters[3 + len(lanes) :]]
         runtime.call(instance, self.linked[entry.function], *lanes)
 
+    def link_func(self, name: str) -> Linked:
+        """The program through which Python calls a func."""
+        if name not in self._funcs:
+            self._funcs[name] = self.runtime.tiers.link(self.graph.func_code(name))
+            self.runtime.globals.declare_those_of(self._funcs[name])
+        return self._funcs[name]
+
     def call_func(
         self, instance: Instance, name: str, arguments: tuple[Any, ...], named: Mapping[str, Any]
     ) -> Any:
@@ -148,10 +155,7 @@ class Loaded:
                 lanes += conversion.to_lanes(parameter.type, values[key], runtime)
             else:
                 lanes += [code.zero(lane.kind).value for lane in parameter.type.lanes]
-        if name not in self._funcs:
-            self._funcs[name] = runtime.tiers.link(self.graph.func_code(name))
-            runtime.globals.declare_those_of(self._funcs[name])
-        linked, result = self._funcs[name], self.graph.funcs[name].result
+        linked, result = self.link_func(name), self.graph.funcs[name].result
         assert linked.compiled.program.main is not None
         fixed = instance._row, instance._component.game_object._row, 0
         outcome = runtime.enter(linked[linked.compiled.program.main], *fixed, *lanes)

@@ -29,7 +29,7 @@ from wireplay_nodes.running.taking_over import PATIENCE, TakingOver
 from wireplay_nodes.running.tiers import Tiers
 
 if TYPE_CHECKING:
-    from wireplay_nodes.binding.graph import Graph
+    from wireplay_nodes.binding.graph import Graph, Library
 
 T = TypeVar("T")
 
@@ -42,7 +42,8 @@ class Runtime(Storage):
         self.scene = scene
         self.tables = scene.tables
         self.objects = scene.tables["objects"]
-        self.referring_columns: dict[columns.Column, str] = {}  # and the tables that they name
+        self.column_types: dict[columns.Column, types.Type] = {}  # of those with a graph's values
+        self.library: Library | None = None  # of the latest graph
         self.functions = Functions(scene.tables)
         self.machine = machine.new_machine(scene.tables, self.functions.callables)
         self.heap = Heap(self)
@@ -73,8 +74,8 @@ class Runtime(Storage):
             stored = table.column(column.name, column.kind, self.default_of(column))
             if column.kind == "object":
                 self.heap.collector.roots[stored] = column.table
-            elif column.refers_to:
-                self.referring_columns[stored] = column.refers_to
+            if column.holds is not None:
+                self.column_types[stored] = column.holds
         return table.columns[column.name]
 
     def default_of(self, column: Column) -> Any:
@@ -90,6 +91,7 @@ class Runtime(Storage):
         """A changed version of a graph that is already here takes its place, for every instance."""
         loaded = self._by_graph.get(graph)
         if loaded is None:
+            self.library = graph.library
             if graph.library.on_scene is not None:
                 graph.library.on_scene(self.scene)
             loaded = self.by_table.get(graph.kind.table)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -120,6 +121,24 @@ class Scheduler:
             if self._runs.sleep[run] == runs.ASLEEP:
                 self.put_to_sleep(run)
 
+    def put_to_sleep_if_alone(self, run: int) -> None:
+        """For a run of a saved game, whose graph may have gained a root since."""
+        graph = self._runtime.members.owners[self._runs.owner[run]]._loaded.graph
+        entry = graph.program.entries.get(self.origin_of(run))
+        if entry and entry.per_frame and len(entry.roots) == 1 and not entry.roots[0].state:
+            self._runs.sleep[run] = runs.ASLEEP
+            self.put_to_sleep(run)
+
+    @contextmanager
+    def generators_set_aside(self) -> Iterator[None]:
+        """They are back after an error, and otherwise dropped along with the game."""
+        generators, self._generators = self._generators, {}
+        try:
+            yield
+        except BaseException:
+            self._generators = generators
+            raise
+
     def close_generators(self) -> None:
         for run in list(self._generators):
             self.close_generator(run)
@@ -143,7 +162,7 @@ class Scheduler:
         frames, frame = self._machine.frames, self._runs.frame[run]
         while frame:
             function = self._runtime.functions.things[frames.function[frame]]
-            yield function, function.wait_sites.get(frames.step[frame])
+            yield function, function.pauses[frames.step[frame]].site
             frame = frames.inner[frame]
 
     def end_runs_of(self, member: int, origin: str) -> None:

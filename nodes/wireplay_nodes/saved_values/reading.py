@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
+from itertools import islice
 from typing import Any
 
 from wireplay_engine.saves.values import to_json
@@ -12,8 +13,8 @@ from wireplay_graphs.conversion import checked, to_text
 from wireplay_graphs.grids import CellGrid, is_whole
 from wireplay_graphs.sequences import deep_copy
 
-_MOST_PROBLEMS_SHOWN = 3
-_ABSENT: Any = object()
+_MOST_PROBLEMS_SHOWN, _MOST_ITEMS_SHOWN = 3, 20
+ABSENT: Any = object()
 
 
 class _Unreadable(Exception):
@@ -23,30 +24,30 @@ class _Unreadable(Exception):
 class Reader:
     """Reads as much of one key's value as it can, and says what it could not.
 
+    `name` is what its problems call the value.
     `field_defaults` gives the defaults that a record's declaration has, by name.
     """
 
     def __init__(
-        self, key: str, field_defaults: Callable[[types.Record], Mapping[str, Any]]
+        self, name: str, field_defaults: Callable[[types.Record], Mapping[str, Any]]
     ) -> None:
         self.problem_count = 0
         self.is_of_another_type = False  # as a whole, so that `read` gave the default
         self._problems: list[str] = []
-        self._key = key
+        self._name = name
         self._field_defaults = field_defaults
         self._steps: list[tuple[str, Any]] = []  # from the whole value to the part being read
 
     @property
-    def message(self) -> str:
+    def problems(self) -> str:
         more = self.problem_count - len(self._problems)
-        problems = "; ".join([*self._problems, *[f"and {more:,} more"] * bool(more)])
-        return f"{problems}. What was saved stays in the save file"
+        return "; ".join([*self._problems, *[f"and {more:,} more"] * bool(more)])
 
     def read(self, kind: types.Type, stored: Any, default: Any) -> Any:
         try:
             return self._value(kind, stored, default)
         except _Unreadable as error:
-            if kind is types.INT and type(stored) is float:
+            if kind is types.INT and type(stored) is float and default is not ABSENT:
                 self._note(f"{error}; write the default of `saved` as {default}.0")
             else:
                 self.is_of_another_type = True
@@ -57,22 +58,22 @@ class Reader:
         self.problem_count += 1
         if len(self._problems) < _MOST_PROBLEMS_SHOWN:
             steps = (f".{it}" if how == "field" else f"[{_shown(it)}]" for how, it in self._steps)
-            self._problems.append(f'"{self._key}"{"".join(steps)} {problem}')
+            self._problems.append(f"{self._name}{''.join(steps)} {problem}")
 
     def _part(self, step: tuple[str, Any], kind: types.Type, stored: Any, default: Any) -> Any:
-        """A field or an item, or `_ABSENT` if it cannot be read."""
+        """A field or an item, or `ABSENT` if it cannot be read."""
         self._steps.append(step)
         try:
             return self._value(kind, stored, default)
         except _Unreadable as error:
             outcome = "it is left out" if step[0] == "item" else "it gets its default"
             self._note(f"{error}, so {outcome}")
-            return _ABSENT
+            return ABSENT
         finally:
             self._steps.pop()
 
     def _value(self, kind: types.Type, stored: Any, default: Any) -> Any:
-        """`default` is the same part of the value that `saved` was given, or `_ABSENT`."""
+        """`default` is the same part of the value that `saved` was given, or `ABSENT`."""
         if isinstance(kind, types.GridOf):
             return self._grid(kind, stored)
         if isinstance(kind, types.Record) and not kind.is_vector:
@@ -86,11 +87,11 @@ class Reader:
         if kind is types.INT and type(stored) is float and stored.is_integer():
             stored = int(stored)
         if isinstance(kind, types.Reference):
-            raise _mismatch(kind, stored)
+            raise mismatch(kind, stored)
         try:
             return checked(kind, stored, None)
         except TypeError:
-            raise _mismatch(kind, stored) from None
+            raise mismatch(kind, stored) from None
 
     def _record(self, kind: types.Record, stored: Any, default: Any) -> Any:
         if isinstance(stored, list) and stored:  # format 1 has no names
@@ -99,19 +100,19 @@ class Reader:
                 self._note(f"was saved as {counts}, so the first are used")
             stored = dict(zip(kind.fields, stored, strict=False))
         if not isinstance(stored, dict) or stored.keys().isdisjoint(kind.fields):
-            raise _mismatch(kind, stored)
+            raise mismatch(kind, stored)
         parts = []
         for index, (name, field) in enumerate(kind.fields.items()):
-            given = _ABSENT if default is _ABSENT else default[index]
-            part = _ABSENT
+            given = ABSENT if default is ABSENT else default[index]
+            part = ABSENT
             if name in stored:
                 part = self._part(("field", name), field, stored[name], given)
-            parts.append(self._field_default(kind, name, given) if part is _ABSENT else part)
+            parts.append(self._field_default(kind, name, given) if part is ABSENT else part)
         return tuple.__new__(kind.python, parts)
 
-    def _field_default(self, kind: types.Record, name: str, given: Any = _ABSENT) -> Any:
+    def _field_default(self, kind: types.Record, name: str, given: Any = ABSENT) -> Any:
         value = self._field_defaults(kind).get(name, given)
-        return self._zero(kind.fields[name]) if value is _ABSENT else deep_copy(value)
+        return self._zero(kind.fields[name]) if value is ABSENT else deep_copy(value)
 
     def _zero(self, kind: types.Type) -> Any:
         if isinstance(kind, types.Record):
@@ -129,19 +130,19 @@ class Reader:
         """A cell cannot be left out, so one that cannot be read starts afresh."""
         parts = [stored.get(name) for name in kind.fields] if isinstance(stored, dict) else None
         if parts is None or not is_whole(parts):
-            raise _mismatch(kind, stored)
+            raise mismatch(kind, stored)
         grid: CellGrid[Any] = CellGrid._make(parts)
         values = (
-            self._part(("cell", at), kind.item, it, _ABSENT) for at, it in enumerate(grid.values)
+            self._part(("cell", at), kind.item, it, ABSENT) for at, it in enumerate(grid.values)
         )
         return grid._replace(
-            values=[self._zero(kind.item) if it is _ABSENT else it for it in values]
+            values=[self._zero(kind.item) if it is ABSENT else it for it in values]
         )
 
     def _list(self, kind: types.ListOf, stored: list[Any]) -> list[Any]:
         before = self.problem_count
-        items = [self._part(("item", at), kind.item, it, _ABSENT) for at, it in enumerate(stored)]
-        items = [item for item in items if item is not _ABSENT]
+        items = [self._part(("item", at), kind.item, it, ABSENT) for at, it in enumerate(stored)]
+        items = [item for item in items if item is not ABSENT]
         if stored and not items:
             raise self._nothing_fits(kind, stored, before)
         return items
@@ -149,15 +150,15 @@ class Reader:
     def _map(self, kind: types.MapOf, stored: dict[Any, Any], default: Any) -> dict[Any, Any]:
         before, entries = self.problem_count, {}
         for stored_key, stored_item in stored.items():
-            key = self._part(("item", stored_key), kind.key, _thawed(stored_key), _ABSENT)
-            if key is _ABSENT:
+            key = self._part(("item", stored_key), kind.key, _thawed(stored_key), ABSENT)
+            if key is ABSENT:
                 continue
             if key in entries:
                 self._note(f"has two keys that are now both {to_text(key)}, so one is left out")
                 continue
-            given = _ABSENT if default is _ABSENT else default.get(key, _ABSENT)
+            given = ABSENT if default is ABSENT else default.get(key, ABSENT)
             item = self._part(("item", stored_key), kind.value, stored_item, given)
-            if item is not _ABSENT:
+            if item is not ABSENT:
                 entries[key] = item
         if stored and not entries:
             raise self._nothing_fits(kind, stored, before)
@@ -167,7 +168,7 @@ class Reader:
         """One problem with a whole list or map, in place of one for each item."""
         self.problem_count = count_before
         del self._problems[count_before:]
-        return _mismatch(kind, stored)
+        return mismatch(kind, stored)
 
 
 def _thawed(key: Any) -> Any:
@@ -176,13 +177,23 @@ def _thawed(key: Any) -> Any:
     return {name: _thawed(part) for name, part in key.items()} if isinstance(key, dict) else key
 
 
-def _mismatch(kind: types.Type, stored: Any) -> _Unreadable:
+def mismatch(kind: types.Type, stored: Any) -> _Unreadable:
     if isinstance(kind, types.Enum) and isinstance(stored, str):
         return _Unreadable(f"was saved as {_shown(stored)}, which is not a choice of {kind}")
     name = {"str": "string", "dict": "map"}.get(type(stored).__name__, type(stored).__name__)
     return _Unreadable(f"was saved as the {name} {_shown(stored)}, but is read as {kind}")
 
 
+def _beginning(stored: Any, depth: int) -> Any:
+    """A saved game's value may be huge, or hold itself."""
+    if isinstance(stored, dict):
+        entries = islice(stored.items(), _MOST_ITEMS_SHOWN if depth else 0)
+        return {key: _beginning(item, depth - 1) for key, item in entries}
+    if isinstance(stored, list):
+        return [_beginning(it, depth - 1) for it in stored[: _MOST_ITEMS_SHOWN if depth else 0]]
+    return stored
+
+
 def _shown(stored: Any) -> str:
-    text = json.dumps(to_json(stored), ensure_ascii=False)
+    text = json.dumps(to_json(_beginning(stored, 4)), ensure_ascii=False, default=str)
     return text if len(text) <= 60 else f"{text[:57]}..."

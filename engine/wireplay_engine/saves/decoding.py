@@ -1,0 +1,180 @@
+"""Reads what `encoding.py` writes. The file is a stranger's, so it can call nothing.
+
+A record comes back as a `StoredRecord`. What reads it as a type makes the real one.
+"""
+
+from __future__ import annotations
+
+import base64
+import enum
+from collections import defaultdict, deque
+from collections.abc import Callable
+from random import Random
+from types import FunctionType, MethodType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from wireplay_engine.saves.encoding import AS_THEY_ARE, COLLECTIONS, FACTORIES
+from wireplay_engine.saves.game_names import GameNames
+from wireplay_engine.saves.values import FrozenMap
+from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import NO_HOOKS
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.scene.transform import DestroyedCells
+from wireplay_engine.world.values import Color, Vec2
+
+
+class StoredRecord(FrozenMap):
+    name = ""
+
+
+class StoredInstance:
+    """Of a class of the game's."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+        self.attributes: dict[str, Any] = {}
+
+
+def expect(value: Any, *kinds: type) -> Any:
+    if type(value) not in kinds:
+        raise ValueError(f"it has a {type(value).__name__} where a {kinds[0].__name__} belongs")
+    return value
+
+
+class Decoder:
+    """`by_id` has the objects and components, and `others` reads the kinds of the layers above.
+
+    What the game no longer has is read as None.
+    """
+
+    def __init__(self, scene: Scene, names: GameNames, table: list[Any]) -> None:
+        self.by_id: dict[int, GameObject | Component] = {}
+        self.others: dict[str, Callable[..., Any]] = {}
+        self._scene, self._names, self._table = scene, names, table
+        self._shared: dict[int, Any] = {}
+        self._unfilled: list[tuple[Any, list[Any]]] = []
+        self._readers: dict[str, Callable[..., Any]] = {
+            "@": self._shared_value,
+            "vec2": lambda x, y: Vec2(expect(x, float, int), expect(y, float, int)),
+            "color": lambda *parts: Color._make([expect(it, float, int) for it in parts]),
+            "tuple": lambda *parts: tuple(self._each(parts)),
+            "frozenset": lambda *parts: frozenset(self._each(parts)),
+            "bytes": base64.b64decode,
+            "record": self._record,
+            "object": self._object,
+            "component": self._component,
+            "enum": self._enum,
+            "method": self._method,
+            "named": names.find,
+        }
+
+    def decode(self, encoded: Any) -> Any:
+        value = self._part(encoded)
+        while self._unfilled:
+            self._fill(*self._unfilled.pop())
+        return value
+
+    def by_name(self, encoded: Any) -> dict[str, Any]:
+        return {name: self.decode(each) for name, each in expect(encoded, dict).items()}
+
+    def _part(self, encoded: Any) -> Any:
+        if type(encoded) in AS_THEY_ARE:
+            return encoded
+        kind, *parts = expect(encoded, list)
+        return (self._readers.get(kind) or self.others[kind])(*parts)
+
+    def _each(self, parts: Any) -> list[Any]:
+        return [it if type(it) in AS_THEY_ARE else self._part(it) for it in parts]
+
+    def _record(self, name: str, fields: dict[str, Any]) -> StoredRecord:
+        record = StoredRecord(zip(fields, self._each(fields.values()), strict=True))
+        record.name = expect(name, str)
+        return record
+
+    def _object(self, number: int, name_if_gone: str | None = None) -> GameObject | None:
+        if name_if_gone is not None and number not in self.by_id:
+            self.by_id[number] = self._gone_object(number, expect(name_if_gone, str))
+        found = self.by_id.get(number)
+        return found if isinstance(found, GameObject) else None
+
+    def _gone_object(self, number: int, name: str) -> GameObject:
+        """It keeps its identity, as a key of a map must."""
+        gone = object.__new__(GameObject)
+        gone.scene, gone._id, gone._name, gone._life = self._scene, expect(number, int), name, GONE
+        gone._row, gone._tags, gone._components = 0, (), []
+        gone._parent = gone._children = None
+        gone._active = gone._active_in_hierarchy = gone._is_asked = False
+        gone._cells = DestroyedCells(name)  # type: ignore[assignment]
+        return gone
+
+    def _component(self, number: int, class_if_gone: str | None = None) -> Component | None:
+        kind = self._names.component(class_if_gone) if class_if_gone else None
+        if kind is not None and number not in self.by_id:
+            gone = self.by_id[number] = object.__new__(kind)
+            gone.scene, gone.game_object = self._scene, self._gone_object(0, "Object")
+            gone._id = gone._order = expect(number, int)
+            gone._life, gone._hooks, gone._attachments = GONE, NO_HOOKS, ()
+            gone._active = gone._enabled = gone._awake = False
+        found = self.by_id.get(number)
+        return found if isinstance(found, Component) else None
+
+    def _enum(self, name: str, value: Any) -> enum.Enum | None:
+        kind = self._names.find(name)
+        if not isinstance(kind, enum.EnumType):
+            return None
+        try:
+            return kind(self._part(value))
+        except ValueError:
+            return None
+
+    def _method(self, owner: Any, name: str) -> MethodType | None:
+        """Only of a component, and never a private one of the engine's."""
+        component = self._part(owner)
+        function = getattr(type(component), name, None)
+        if not isinstance(component, Component) or not isinstance(function, FunctionType):
+            return None
+        is_the_games = self._names.find(function.__qualname__.rpartition(".")[0]) is not None
+        return MethodType(function, component) if is_the_games or name[0] != "_" else None
+
+    def _shared_value(self, number: int) -> Any:
+        if number not in self._shared:
+            kind, *parts = expect(self._table[expect(number, int)], list)
+            self._shared[number] = None  # for one that is made of itself
+            self._shared[number] = value = self._empty(kind, parts)
+            self._unfilled.append((value, parts))
+        return self._shared[number]
+
+    def _empty(self, kind: str, parts: list[Any]) -> Any:
+        """Takes from `parts` what it uses."""
+        if kind == "default map":
+            return defaultdict(FACTORIES[parts.pop(0)])
+        if kind == "deque":
+            return deque(maxlen=parts.pop(0))
+        if kind == "array":
+            code, shape, content = parts
+            if np.dtype(expect(code, str)).kind not in "biuf":
+                raise ValueError("it has an array of something other than numbers")
+            return np.frombuffer(self._part(content), code).reshape(shape).copy()
+        if kind == "random":
+            (dice := Random()).setstate(self._part(parts[0]))
+            return dice
+        if kind == "instance":
+            name = parts.pop(0)
+            found = self._names.find(name) if name else SimpleNamespace
+            is_usable = isinstance(found, type) and not issubclass(found, Component)
+            return StoredInstance(found) if found and is_usable else None
+        return COLLECTIONS[kind]()
+
+    def _fill(self, value: Any, parts: list[Any]) -> None:
+        if isinstance(value, StoredInstance):
+            value.attributes = dict(zip(parts[0], self._each(parts[0].values()), strict=True))
+        elif isinstance(value, dict):
+            for key, item in zip(self._each(parts[::2]), self._each(parts[1::2]), strict=True):
+                value[key] = item
+        elif isinstance(value, set):
+            value.update(self._each(parts))
+        elif isinstance(value, list | deque):
+            value.extend(self._each(parts))

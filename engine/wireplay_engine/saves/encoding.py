@@ -1,0 +1,156 @@
+"""A game's values as JSON, with what was shared still shared. `decoding.py` reads them back.
+
+None, a bool, a number and a string stand as they are. Anything else is a list that begins with
+its kind. What can be changed in place stands once in a table, and `["@", number]` refers to it.
+"""
+
+from __future__ import annotations
+
+import base64
+import enum
+import json
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable
+from random import Random
+from types import FunctionType, MethodType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from wireplay_engine.saves.game_names import GameNames
+from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.errors import StateError
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.keeping import is_of_the_game
+from wireplay_engine.scene.schema import is_built_in, schema_of
+from wireplay_engine.world.values import Color, Vec2
+
+AS_THEY_ARE = frozenset({type(None), bool, int, float, str})
+COLLECTIONS: dict[str, type] = {
+    "list": list,
+    "set": set,
+    "map": dict,
+    "counter": Counter,
+    "ordered map": OrderedDict,
+}
+FACTORIES: dict[str, type] = {it.__name__: it for it in (int, float, str, list, set, dict)}
+_KIND_OF = {kind: name for name, kind in COLLECTIONS.items()}
+
+
+class Encoder:
+    """`other` gives the form of a value of the layers above, or None.
+
+    One that `only_compares` writes what cannot be read back as its class, and raises no error.
+    """
+
+    def __init__(self, names: GameNames, only_compares: bool = False) -> None:
+        self.names, self.only_compares = names, only_compares
+        self.other: Callable[[Any], Any] = lambda value: None
+        self.place = ""  # what is being written, for an error
+        self._shared: list[tuple[Any, str]] = []
+        self._numbers: dict[int, int] = {}
+
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in AS_THEY_ARE:
+            return value
+        if isinstance(value, str | np.bool_ | np.integer | np.floating) and not isinstance(
+            value, enum.Enum
+        ):
+            return str.__str__(value) if isinstance(value, str) else value.item()
+        if kind is Vec2 or kind is Color:
+            return ["vec2" if kind is Vec2 else "color", *self.each(value)]
+        if isinstance(value, GameObject):
+            return ["object", value._id, *[value._name] * (value._life == GONE)]
+        if isinstance(value, Component):
+            is_gone = value._life == GONE
+            return ["component", value._id, *[self.names.of_component(kind)] * is_gone]
+        return self._encode_rarer(value) or self.other(value) or self._unsavable(value)
+
+    def each(self, values: Iterable[Any]) -> list[Any]:
+        return [it if type(it) in AS_THEY_ARE else self.encode(it) for it in values]
+
+    def by_name(self, values: dict[str, Any], owner: str) -> dict[str, Any]:
+        encoded = {}
+        for name, value in values.items():
+            self.place = f"`{name}` of {owner}"
+            encoded[name] = value if type(value) in AS_THEY_ARE else self.encode(value)
+        return encoded
+
+    def _encode_rarer(self, value: Any) -> list[Any] | None:
+        kind = type(value)
+        if isinstance(value, tuple) and hasattr(kind, "_fields"):
+            fields = zip(kind._fields, self.each(value), strict=True)
+            return ["record", kind.__name__, dict(fields)]
+        if kind is tuple or kind is frozenset:
+            return [kind.__name__, *(self.each(value) if kind is tuple else self._sorted(value))]
+        if isinstance(value, enum.Enum):
+            return ["enum", self._name_of(kind), self.encode(value.value)]
+        if kind is bytes:
+            return ["bytes", base64.b64encode(value).decode()]
+        if kind is MethodType and getattr(value.__self__, value.__name__, None) == value:
+            return ["method", self.encode(value.__self__), value.__name__]
+        if isinstance(value, FunctionType | type):
+            return ["named", self._name_of(value)]
+        return self._refer_to(value) if _is_shared(value) else None
+
+    def _sorted(self, items: Iterable[Any]) -> list[Any]:
+        return sorted(self.each(items), key=json.dumps)
+
+    def _name_of(self, thing: Any) -> str:
+        name: str = thing.__qualname__
+        if not self.only_compares and self.names.find(name) is not thing:
+            where = "the top level of one of the game's modules"
+            raise StateError(f"{self.place} holds `{name}`, which is not defined at {where}")
+        return name
+
+    def _unsavable(self, value: object) -> list[Any]:
+        name = type(value).__name__
+        if self.only_compares:
+            return ["unsavable", name]
+        raise StateError(f"{self.place} holds a value of type {name}, which cannot be saved")
+
+    def _refer_to(self, value: Any) -> list[Any]:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._shared)
+            self._shared.append((value, self.place))
+        return ["@", self._numbers[id(value)]]
+
+    def table(self) -> list[Any]:
+        """Call it last."""
+        entries = []
+        for value, place in self._shared:  # which grows as it goes
+            self.place = place
+            entries.append(self._entry(value))
+        return entries
+
+    def _entry(self, value: Any) -> list[Any]:
+        kind = type(value)
+        if isinstance(value, dict):
+            parts = self.each(part for pair in value.items() for part in pair)
+            if isinstance(value, defaultdict):
+                return ["default map", getattr(value.default_factory, "__name__", ""), *parts]
+            return [_KIND_OF[kind], *parts]
+        if kind is list or kind is set:
+            return [_KIND_OF[kind], *(self.each(value) if kind is list else self._sorted(value))]
+        if kind is deque:
+            return ["deque", value.maxlen, *self.each(value)]
+        if kind is np.ndarray:
+            return ["array", value.dtype.str, value.shape, self.encode(value.tobytes())]
+        if kind is Random:
+            return ["random", self.encode(value.getstate())]
+        attributes = vars(value) if kind is SimpleNamespace else schema_of(kind).attributes(value)
+        name = "" if kind is SimpleNamespace else self._name_of(kind)
+        return ["instance", name, {key: self.encode(it) for key, it in sorted(attributes.items())}]
+
+
+def _is_shared(value: Any) -> bool:
+    kind: Any = type(value)
+    if kind is defaultdict:
+        return value.default_factory in FACTORIES.values()
+    if kind is np.ndarray:
+        return bool(value.dtype.kind in "biuf")
+    if kind in _KIND_OF or kind in (deque, Random):
+        return True
+    is_whole_in_attributes = kind is SimpleNamespace or kind.__new__ is object.__new__
+    return not is_built_in(kind) and is_of_the_game(value) and is_whole_in_attributes

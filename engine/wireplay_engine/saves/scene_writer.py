@@ -1,0 +1,127 @@
+"""A scene's objects, components and services as JSON, with everything by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from wireplay_engine.saves.encoding import Encoder
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import MARKED, Component
+from wireplay_engine.scene.errors import StateError
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.scene.schema import Schema, schema_of
+from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
+from wireplay_engine.world.columns import Table
+
+PREVIOUS_COLUMNS = tuple(f"previous_{name}" for name in TRANSFORM_COLUMNS)
+OBJECTS, OWNER = "objects", "owner"
+
+
+class SceneWriter:
+    """`describe_attachments` adds to a component's entry, and gives the hooks left to write."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        encoder: Encoder,
+        describe_attachments: Callable[[Component, dict[str, Any]], dict[str, Any]],
+    ) -> None:
+        self._scene, self._encoder = scene, encoder
+        self._describe_attachments = describe_attachments
+        self._tables: dict[str, Table] = {OBJECTS: scene.tables[OBJECTS]}
+
+    def write(self, with_unsaved: bool = False) -> dict[str, Any]:
+        scene = self._scene
+        objects = [self._object(each) for root in scene._roots for each in root._tree()]
+        return {
+            "time": scene.time.moment()._asdict(),
+            "paused": scene.paused,
+            "time_scale": float(scene.time_scale),
+            "interpolation_enabled": bool(scene.interpolation_enabled),
+            "last_id": scene._last_id,
+            "objects": objects,
+            "run_when_paused": [each._id for each in scene._unpausable],
+            "persistent": [each._id for each in scene._persistent],
+            "doomed": [each._id for each in scene._doomed if each._life == MARKED],
+            "owed_a_start": [it._id for it in scene._pending_starts if _is_owed(it)],
+            # The order of rows shows, as in that of a crowd's members.
+            "free_rows": {name: table.free_rows for name, table in self._tables.items()},
+            "services": self._services(with_unsaved),
+            "stages": {} if self._encoder.only_compares else scene.stages.order(),
+        }
+
+    def _object(self, it: GameObject) -> dict[str, Any]:
+        columns, row = self._tables[OBJECTS].columns, it._row
+        entry = {
+            "id": it._id,
+            "row": row,
+            "name": str(it._name),
+            "parent": it._parent._id if it._parent else None,
+            "active": it._active,
+            "tags": [str(tag) for tag in it._tags],
+            "transform": [columns[name].cells[row] for name in TRANSFORM_COLUMNS],
+            "components": [self._component(each) for each in it._components],
+        }
+        if 0 < columns["blend_step"].cells[row] == self._scene.time.step:
+            entry["blends_from"] = [columns[name].cells[row] for name in PREVIOUS_COLUMNS]
+        if OWNER in columns and columns[OWNER].cells[row]:
+            entry[OWNER] = columns[OWNER].cells[row]
+        return entry
+
+    def _component(self, it: Component) -> dict[str, Any]:
+        encoder, kind, schema = self._encoder, type(it), schema_of(type(it))
+        who = f'{kind.__name__} on "{it.game_object._name}"'
+        entry: dict[str, Any] = {
+            "id": it._id,
+            "class": self._class_name(kind, encoder.names.component, who),
+            "name": it.component_name,
+            "enabled": it._enabled,
+            "has_woken": it._awake,
+            "has_started": it._started,
+            "fields": encoder.by_name({name: getattr(it, name) for name in schema.fields}, who),
+            **self._loose(it, schema, schema.saved_fields, who),
+        }
+        if isinstance(it, ColumnComponent):
+            entry["row"] = it._row
+            self._tables[encoder.names.of_component(it._table_class)] = it._table
+        if hooks := self._describe_attachments(it, entry):
+            entry["hooks"] = encoder.by_name(dict(sorted(hooks.items())), who)
+        return entry
+
+    def _class_name(self, kind: type, find: Callable[[str], type | None], who: str) -> str:
+        name = self._encoder.names.of_component(kind)
+        if not self._encoder.only_compares and find(name) is not kind:
+            raise StateError(f"{who} is not defined at the top level of one of the game's modules")
+        return name
+
+    def _loose(self, owner: object, schema: Schema, names: list[str], who: str) -> dict[str, Any]:
+        parts = {"attributes": dict(sorted(schema.attributes(owner).items())), "state": {}}
+        if names and schema.capture:
+            state, fresh = schema.capture(owner), schema.fresh_state()
+            pairs = ((name, getattr(state, name)) for name in names)
+            parts["state"] = {name: it for name, it in pairs if it != getattr(fresh, name)}
+        return {part: self._encoder.by_name(it, who) for part, it in parts.items() if it}
+
+    def _services(self, with_unsaved: bool) -> dict[str, Any]:
+        """In the order that they were made, unless they are only to be compared."""
+        encoder, entries = self._encoder, {}
+        services = list(self._scene.services._by_class.values())
+        if encoder.only_compares:
+            services.sort(key=lambda it: type(it).__qualname__)
+        for service in services:
+            kind, schema = type(service), schema_of(type(service))
+            if schema.restore or schema.is_all_the_games:
+                who, names = f"the service {kind.__name__}", schema.saved_fields
+                names = (
+                    list(schema.state_type._fields) if with_unsaved and schema.capture else names
+                )
+                entry = self._loose(service, schema, names, who)
+                if entry or not encoder.only_compares:
+                    entries[self._class_name(kind, encoder.names.service, who)] = entry
+        return entries
+
+
+def _is_owed(component: Component) -> bool:
+    return component._active and not component._started

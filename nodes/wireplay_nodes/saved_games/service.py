@@ -1,0 +1,132 @@
+"""The `SavedGames` service: saves and loads the whole game, at the end of a frame."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from wireplay_engine.files.assets import Assets
+from wireplay_engine.networking.service import Network
+from wireplay_engine.saves import slots
+from wireplay_engine.saves.service import SLOT_PREFIX, Saves
+from wireplay_engine.saves.slots import SavedGame
+from wireplay_engine.saves.values import SaveError
+from wireplay_engine.scene.errors import GameError, logger
+from wireplay_engine.scene.scene import Scene
+from wireplay_graphs.problems import GraphError
+from wireplay_nodes.running.runtime import Runtime
+
+_LONGEST_NAME = 200
+
+
+class Request(NamedTuple):
+    verb: Literal["save", "load", "delete"]
+    slot: str
+    follows_a_change: bool  # of scene, which was asked for earlier in the frame
+
+
+class Requests(NamedTuple):
+    waiting: tuple[Request, ...] = ()
+
+
+class SavedGames:
+    """What is asked for during a frame is done at its end, in that order. Otherwise, at once."""
+
+    _is_saved = False
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._saves = scene, scene.services[Saves]
+        self._waiting: list[Request] = []
+        scene.stages.before_scene_change.append(self._save_before_leaving)
+        scene.stages.after_frame.append(self._carry_out)
+
+    def save(self, slot: str) -> None:
+        """Keeps the whole game under that name, in place of any other."""
+        self._ask("save", slot)
+
+    def load(self, slot: str) -> None:
+        """Replaces the whole game with a saved one. If that fails, the game plays on."""
+        self._ask("load", slot)
+
+    def delete(self, slot: str) -> None:
+        if any(request.slot == slot for request in self._waiting):
+            self._ask("delete", slot)
+        else:
+            self._saves.delete(SLOT_PREFIX + slot)
+
+    def has(self, slot: str) -> bool:
+        """Counts what is to be saved or deleted at the end of this frame."""
+        verbs = [it.verb for it in self._waiting if it.slot == slot and it.verb != "load"]
+        return verbs[-1] == "save" if verbs else self._saves.has(SLOT_PREFIX + slot)
+
+    def slots(self) -> list[SavedGame]:
+        """The latest first."""
+        return slots.listed(self._saves)
+
+    def _ask(self, verb: Literal["save", "load", "delete"], slot: str) -> None:
+        scene = self._scene
+        if not isinstance(slot, str) or len(slot) > _LONGEST_NAME:
+            raise SaveError(f"a slot's name is a string of at most {_LONGEST_NAME} characters")
+        if (network := scene.services.get(Network)) and network._is_shared:
+            raise SaveError("a game that is played over the network cannot be saved or loaded")
+        request = Request(verb, slot, scene.services[Assets].is_changing_scene)
+        if request not in self._waiting[-1:]:
+            self._waiting.append(request)
+        if scene._is_at_rest and len(self._waiting) == 1:
+            self._carry_out()
+
+    def _save_before_leaving(self) -> None:
+        waiting = self._waiting
+        while waiting and waiting[0].verb == "save" and not waiting[0].follows_a_change:
+            self._do(waiting.pop(0))
+
+    def _carry_out(self) -> None:
+        if self._waiting:
+            for _ in range(len(self._waiting)):  # what `on game_loaded` asks for waits a frame
+                self._do(self._waiting.pop(0))
+            self._saves.flush()
+
+    def _do(self, request: Request) -> None:
+        verb, slot, _ = request
+        try:
+            if verb == "delete":
+                self._saves.delete(SLOT_PREFIX + slot)
+            else:
+                (self._save if verb == "save" else self._load)(slot)
+        except (GameError, RecursionError) as error:
+            cause = "its values nest too deeply" if isinstance(error, RecursionError) else error
+            failure = SaveError(f'cannot {verb} the game "{slot}": {cause}')
+            self._scene.report(failure, None, "saving" if verb == "save" else "loading")
+
+    def _save(self, slot: str) -> None:
+        from wireplay_nodes.saved_games import documents
+
+        slots.write(self._saves, slot, documents.write(self._scene), self._scene.time.real_now)
+
+    def _load(self, slot: str) -> None:
+        from wireplay_nodes.saved_games import documents
+
+        scene = self._scene
+        with scene.services[Runtime].scheduler.generators_set_aside(), scene._undone_on_error():
+            try:
+                warnings, stateless = documents.read(scene, slots.read(self._saves, slot))
+            except GameError:
+                raise
+            except GraphError as error:
+                raise SaveError(f"a graph has errors:\n{error}") from None
+            except Exception as error:  # the reader leaves most checks to Python's own
+                raise SaveError(f"it is damaged: {_cause(error)}") from None
+        for warning in warnings:
+            logger.warning('warning: in the saved game "%s", %s', slot, warning)
+        for instance, state in stateless.items():
+            documents.enter_afresh(instance, state)
+        scene._tell_everyone("on_game_loaded")
+
+    def _capture(self) -> Requests:
+        return Requests(tuple(self._waiting))
+
+    def _restore(self, state: Requests) -> None:
+        self._waiting[:] = state.waiting
+
+
+def _cause(error: Exception) -> str:
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]

@@ -1,0 +1,65 @@
+"""Reads a saved game's values as a graph's types, with what was shared still shared."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wireplay_engine.saves.conforming import Conformer
+from wireplay_graphs import types
+from wireplay_graphs.recursion import deep_recursion
+from wireplay_nodes.running.context import Context
+from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_values.defaults import FieldDefaults
+from wireplay_nodes.saved_values.reading import ABSENT, Reader, mismatch
+
+
+class GameValues:
+    def __init__(self, runtime: Runtime, conformer: Conformer) -> None:
+        self.runtime, self.conformer = runtime, conformer
+        self.defaults = runtime.scene.services[FieldDefaults]
+        self.collections: dict[tuple[int, types.Type], Any] = {}
+
+    def read(self, name: str, kind: types.Type, stored: Any) -> tuple[Any, str]:
+        """Gives the value or `ABSENT`, and what could not be read."""
+        reader = _SharingReader(name, self)
+        with deep_recursion():
+            value = reader.read(kind, stored, ABSENT)
+        return value, reader.problems if reader.problem_count else ""
+
+
+class _SharingReader(Reader):
+    def __init__(self, name: str, values: GameValues) -> None:
+        super().__init__(name, values.defaults.of)
+        self._values = values
+
+    def _value(self, kind: types.Type, stored: Any, default: Any) -> Any:
+        if isinstance(kind, types.Reference):
+            try:
+                kind.unwrap(self._values.runtime, stored)
+            except TypeError:
+                raise mismatch(kind, stored) from None
+            return stored
+        if kind is types.ANY:
+            return self._anything(stored)
+        if isinstance(kind, types.Path) and stored in (None, ""):
+            return stored
+        if isinstance(kind, types.ListOf | types.MapOf) and type(stored) in (list, dict):
+            return self._collection(kind, stored)
+        return super()._value(kind, stored, default)
+
+    def _anything(self, stored: Any) -> Any:
+        conformer = self._values.conformer
+        if isinstance(stored, Context):
+            memory = conformer.untyped(stored.memory)
+            return Context(stored.scene, stored.game_object, stored.component, memory)
+        return conformer.untyped(stored)
+
+    def _collection(self, kind: types.Type, stored: Any) -> Any:
+        known, key = self._values.collections, (id(stored), kind)
+        if key not in known:
+            known[key] = ABSENT  # meanwhile, as no list may hold itself
+            known[key] = super()._value(kind, stored, ABSENT)
+            self._values.conformer.done.setdefault(id(stored), known[key])
+        if known[key] is ABSENT:
+            raise mismatch(kind, stored)
+        return known[key]
