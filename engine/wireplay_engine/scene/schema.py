@@ -18,10 +18,11 @@ they name in `_unsaved`.
 from __future__ import annotations
 
 import inspect
+from abc import ABC
 from collections.abc import Callable
 from functools import cached_property
 from types import MemberDescriptorType
-from typing import Any
+from typing import Any, Generic
 from weakref import WeakKeyDictionary
 
 from wireplay_engine.scene.component import Component, Script
@@ -51,7 +52,7 @@ class Schema:
             for name in self.fields
             if not getattr(inspect.getattr_static(kind, name, None), "is_in_columns", False)
         )
-        own = [it for it in kind.__mro__[:-1] if not is_built_in(it)]
+        own = [it for it in kind.__mro__ if not is_built_in(it) and it not in (object, ABC, Generic)]
         self._has_attributes = bool(own)
         self._unsaved = getattr(kind, "_unsaved", ())
         self._declared = {name for it in own for name in inspect.get_annotations(it)}

@@ -174,10 +174,10 @@ def _collecting_often():
     return patch.dict(collector._LEAST_ALLOWANCE, dict.fromkeys(collector._LEAST_ALLOWANCE, 8))
 
 
-def first_difference(one, other):
+def first_difference(one, other, context=3):
     """Where two histories part, with the lines before it, or "" if they are equal."""
     for number, (left, right) in enumerate(zip_longest(one, other)):
         if left != right:
-            before = "".join(f"  {line}\n" for line in one[max(0, number - 3) : number])
+            before = "".join(f"  {line}\n" for line in one[max(0, number - context) : number])
             return f"line {number + 1} of the history:\n{before}- {left}\n+ {right}"
     return ""
