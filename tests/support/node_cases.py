@@ -244,6 +244,11 @@ LOGGED = [
         "[(1.0, 2.0)]|7|2.0|none|true",
     ),
     ('save("a", 1); save("b", 1); delete_saved("a"); log(has_saved("a"))', "false"),
+    (
+        "save_game(); log(has_saved_game()); delete_saved_game(); log(has_saved_game())",
+        "true|false",
+    ),
+    ("log(saved_games()); if has_saved_game() { load_game() }", "[]"),
     ('save("a", 1); log(has_saved("a")); clear_saved(); log(has_saved("a"))', "true|false"),
     ("audio.volume = 2; audio.muted = true; log(audio.volume); log(audio.muted)", "1.0|true"),
     ("audio.music_volume = 0.5; log([audio.music_volume, audio.sound_volume])", "[0.5, 1.0]"),

@@ -52,7 +52,9 @@ class Schema:
             for name in self.fields
             if not getattr(inspect.getattr_static(kind, name, None), "is_in_columns", False)
         )
-        own = [it for it in kind.__mro__ if not is_built_in(it) and it not in (object, ABC, Generic)]
+        own = [
+            it for it in kind.__mro__ if not is_built_in(it) and it not in (object, ABC, Generic)
+        ]
         self._has_attributes = bool(own)
         self._unsaved = getattr(kind, "_unsaved", ())
         self._declared = {name for it in own for name in inspect.get_annotations(it)}

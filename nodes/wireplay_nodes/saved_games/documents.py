@@ -11,6 +11,7 @@ from wireplay_engine.saves.encoding import Encoder
 from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.saves.scene_reader import SceneReader
 from wireplay_engine.saves.scene_writer import SceneWriter
+from wireplay_engine.scene.randomness import Random
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.lowering import storage
 from wireplay_nodes.binding.graph import Library
@@ -34,6 +35,7 @@ def _names_in(scene: Scene) -> GameNames:
 
 def write(scene: Scene, only_compares: bool = False, with_unsaved: bool = False) -> dict[str, Any]:
     """Raises StateError for what cannot be saved, unless it `only_compares`."""
+    scene.services[Random]  # its state counts before its first use too, as it stands for the seed
     encoder = Encoder(_names_in(scene), only_compares)
     graphs = GraphWriter(scene.services[Runtime], encoder)
     runs = RunWriter(graphs)

@@ -10,7 +10,6 @@ from wireplay_engine.scene.errors import StateError
 from wireplay_engine.world.columns import ROW_MASK, Column
 from wireplay_graphs import conversion
 from wireplay_graphs.lowering import storage
-from wireplay_graphs.machine import runs
 from wireplay_graphs.machine.heap import TEXT
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.actions import GraphAction

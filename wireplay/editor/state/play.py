@@ -23,6 +23,7 @@ from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.versions import errors_in, frozen
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
+from wireplay_engine.saves.service import CLOCK, clock_now
 from wireplay_engine.scene.errors import SceneError
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.problems import GraphError, Place, Problem
@@ -74,7 +75,7 @@ class PlaySession:
             project.modules.close()
             raise
         if recording is None:
-            self.timeline = Timeline(project, Start(key, seed))
+            self.timeline = Timeline(project, Start(key, seed, {CLOCK: clock_now()}))
         else:
             self.timeline, self.is_paused = recordings.timeline_of(recording, project), True
         self.timeline.on_log = self._print

@@ -1,0 +1,91 @@
+"""A saved game is a stranger's data: it loads or is refused, and the game plays on either way."""
+
+import copy
+import os
+import random
+
+import pytest
+
+from support.random_programs.files import Program
+from support.random_programs.player import Play
+from wireplay import SavedGames, Saves, Scene
+from wireplay_engine.saves import slots
+from wireplay_engine.saves.service import SLOT_PREFIX
+from wireplay_nodes.saved_games import documents
+
+ODD = [None, True, -1, 0, 1, 7, 1 << 31, 1 << 40, -(1 << 63), 1 << 70, 0.5, float("nan")]
+ODD += [float("inf"), "", "x", "g0.graph", "../x.graph", [], {}, ["@", 0], ["@", -1], ["task", 0]]
+ODD += [["object", 1], ["component", 2], ["named", "plain"], ["tuple", 1], ["ended task", -1]]
+ROUNDS = int(os.environ.get("WIREPLAY_FUZZ_ROUNDS", 30))
+
+
+def places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places_in(value[key])
+
+
+def damaged(document, chance):
+    document = copy.deepcopy(document)
+    part = chance.choice([document, document["runs"] or document, document["shared"]])
+    places = list(places_in(part))
+    for holder, key in chance.sample(places, chance.randint(1, 3)):
+        other, other_key = chance.choice(places)
+        holder[key] = copy.deepcopy(chance.choice([chance.choice(ODD), other[other_key]]))
+    return document
+
+
+class Fuzzed(Play):
+    """Half way, it loads damaged copies of itself."""
+
+    outcomes = ()
+
+    def _frame(self, frame):
+        if frame >= 4 and not self.outcomes and not self.stage.runtime.scheduler._generators:
+            self.outcomes = list(self._load_damaged())
+        super()._frame(frame)
+
+    def _load_damaged(self):
+        scene, chance = self.scene, random.Random(self.scene.seed)
+        point, document = scene.checkpoint(), documents.write(scene)
+        state = documents.state_hash(scene, with_unsaved=False)
+        for _ in range(ROUNDS):
+            slots.write(scene.services[Saves], "x", damaged(document, chance), 0.0)
+            lines = len(self.history)
+            scene.services[SavedGames].load("x")
+            self._take_errors()
+            is_refused = any('cannot load the game "x"' in it for it in self.history[lines:])
+            assert not is_refused or documents.state_hash(scene, with_unsaved=False) == state
+            for _ in range(3):
+                scene.tick(0.125)
+            scene.restore(point)
+            yield is_refused
+
+
+@pytest.mark.parametrize(
+    ("seed", "tier"),
+    [(1, "python"), *(pytest.param(it, "native", marks=pytest.mark.slow) for it in (1, 2, 5))],
+)
+def test_damage_anywhere_is_refused_or_harmless(seed, tier):
+    assert set(Fuzzed(Program(seed), seed, tier).outcomes) == {False, True}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 99}, "it has format 99, from a newer version of Wireplay"),
+        ({"data": "AAAA"}, "it is damaged"),
+        ({"data": "eJw="}, "it is cut short"),
+        ({"version": "one"}, "it is damaged"),
+    ],
+)
+def test_a_bad_slot_is_refused_by_name(change, cause):
+    scene = Scene()
+    games, saves = scene.services[SavedGames], scene.services[Saves]
+    scene.create_object("Survivor")
+    games.save("boss")
+    saves.set(f"{SLOT_PREFIX}boss", saves.get(f"{SLOT_PREFIX}boss") | change)
+    games.load("boss")
+    assert scene.errors[0].message.startswith(f'cannot load the game "boss": {cause}')
+    assert scene.find("Survivor") and [it.slot for it in games.slots()] == ["boss"]

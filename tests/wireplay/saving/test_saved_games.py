@@ -1,0 +1,200 @@
+"""Saving a whole game, as a game's author and its player meet it."""
+
+import pytest
+
+from support.projects import write_project
+from wireplay import SavedGames
+from wireplay.testing import Game
+
+HERO = """
+record Item { name: string, count: int }
+enum Mood { Calm, Wild }
+global bag: list[Item] = []
+var mine = bag
+var mood = Mood.Wild
+var hp = 10
+
+state Fighting {
+    on enter {
+        log("enter")
+        let blows = [1, 2]
+        for blow in blows {
+            wait(1)
+            hp -= blow
+            mine.append(Item("scar", blow))
+            log("{hp} {bag.length()} {mood}")
+        }
+    }
+}
+
+on game_loaded { log("loaded") }
+"""
+SCENE = 'object Hero {\n    Script { graph = "hero.graph" }\n}\n'
+
+
+def slots_of(game):
+    return {key: game.saves.get(key) for key in game.saves.slot_keys()}
+
+
+def saved_in_the_second_wait(folder):
+    game = Game(write_project(folder, {"main.scene": SCENE, "hero.graph": HERO, "title.scene": ""}))
+    game.step(seconds=1.5)
+    game.scene.services[SavedGames].save("boss")
+    return slots_of(game)
+
+
+def loaded(folder, saves, tier="python", hero=HERO):
+    (folder / "hero.graph").write_text(hero)
+    game = Game(folder, "title.scene", saves=saves, tier=tier)
+    game.scene.services[SavedGames].load("boss")
+    game.step(seconds=0.75)
+    return game
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_it_loads_from_another_scene_in_the_middle_of_a_wait(tmp_path, tier):
+    game = loaded(tmp_path, saved_in_the_second_wait(tmp_path), tier)
+    assert game.log == ["loaded", "7 2 Wild"]
+    assert game.scene_file == "main.scene"
+    assert game.scene.time.now == pytest.approx(2.25)
+
+
+def test_a_patch_elsewhere_leaves_the_wait_alone(tmp_path, caplog):
+    patched = (
+        HERO.replace("Calm, Wild", "Wild, Calm, Sad")
+        .replace("count: int }", "count: int, worth: int = 5 }")
+        .replace("wait(1)", "wait(1)  # a comment")
+        .replace("var hp = 10", 'var hp = 10\nvar title = "Sir {hp}"\non update { hp += 0 }')
+    )
+    game = loaded(tmp_path, saved_in_the_second_wait(tmp_path), hero=patched)
+    assert game.log == ["loaded", "7 2 Wild"] and caplog.text == ""
+    assert game.graph("Hero").title == "Sir 9"
+    assert game.globals.bag[0] == ("scar", 1, 5)
+
+
+def test_a_changed_root_is_dropped_by_name_and_its_state_entered_again(tmp_path, caplog):
+    saves = saved_in_the_second_wait(tmp_path)
+    game = loaded(tmp_path, saves, hero=HERO.replace("wait(1)", "wait(0.5)"))
+    assert game.log == ["enter", "loaded", "8 2 Wild"]
+    assert 'run on "Hero" is dropped: `on enter` in state Fighting of hero.graph' in caplog.text
+
+
+def test_what_is_gone_or_retyped_gets_a_warning(tmp_path, caplog):
+    saves = saved_in_the_second_wait(tmp_path)
+    game = loaded(tmp_path, saves, hero='var hp = "full"\nstate Resting { on enter { log(hp) } }')
+    assert game.log == ["full"]
+    assert "the state Fighting of hero.graph is gone" in caplog.text
+    assert "`hp` of hero.graph was saved as the int 9, but is read as string" in caplog.text
+    (tmp_path / "main.scene").write_text("")
+    (tmp_path / "hero.graph").unlink()
+    game = Game(tmp_path, saves=saves)
+    game.scene.services[SavedGames].load("boss")
+    assert game.find("Hero") and "the graph hero.graph is gone" in caplog.text
+
+
+MENU = """
+on quit {
+    save_game("a")
+    load_scene("title.scene")
+    save_game("b")
+}
+on resume(slot) {
+    load_game(slot)
+    delete_saved_game(slot)
+}
+event quit
+event resume(slot: string)
+on update { save("frames", saved("frames", 0) + 1) }
+func names() -> list[string] { return [it.slot for it in saved_games()] }
+"""
+
+
+def test_requests_are_done_in_order_and_saved_values_stay(tmp_path):
+    files = {"main.scene": SCENE, "title.scene": SCENE.replace("Hero", "Title"), "hero.graph": MENU}
+    game = Game(write_project(tmp_path, files))
+    game.step(3)
+    tick = game.scene.stages.waits
+    tick.append(lambda: game.scene.time.ticks == 4 and game._runtime.events.emit("quit"))
+    game.step(5)
+    game.restart()
+    assert game.graph("Hero").names() == ["b", "a"]
+    for slot, scene in (("b", "title.scene"), ("a", "main.scene")):
+        frames = game.saves.get("frames")
+        game.emit("resume", slot)
+        game.step()
+        assert (game.scene_file, game.saves.get("frames")) == (scene, frames + 1)
+    assert game.graph("Hero").names() == []
+
+
+CODE = """
+import enum
+import random
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wireplay import Component, GameObject
+
+
+class Side(enum.Enum):
+    LEFT = 1
+
+
+class Step(NamedTuple):
+    side: Side
+    length: float
+
+
+@dataclass
+class Purse:
+    coins: list
+
+
+class Keeper(Component):
+    friend: GameObject | None = None
+    loot: list[int]
+    _unsaved = ("_helper",)
+
+    def on_awake(self):
+        self._purse, self._steps = Purse(self.loot), {Step(Side.LEFT, 2.0): Counter("aab")}
+        self._dice, self._helper = random.Random(3), lambda: 1
+        self.on_component_update = self._earn
+
+    def _earn(self):
+        self._purse.coins.append(self._dice.randrange(100))
+
+    def on_game_loaded(self):
+        self._helper = lambda: 2
+"""
+
+
+@pytest.fixture
+def keeping(tmp_path):
+    files = {"game.toml": 'modules = ["code.py"]', "code.py": CODE}
+    return Game(write_project(tmp_path, files | {"main.scene": "object A {\n    Keeper {}\n}\n"}))
+
+
+def test_a_python_component_is_saved_with_no_line_of_its_own(keeping):
+    game = keeping
+    game.component("A", "Keeper").friend = game.find("A")
+    game.step(2)
+    game.scene.services[SavedGames].save("main")
+    game.step(3)
+    before = game.component("A", "Keeper")
+    game.restart()
+    game.scene.services[SavedGames].load("main")
+    game.step(3)
+    after = game.component("A", "Keeper")
+    assert (after.loot, after._steps) == (before.loot, before._steps) and len(after.loot) == 5
+    assert after.friend is game.find("A") and after._helper() == 2
+
+
+def test_what_cannot_be_saved_is_named_and_the_slot_stays(keeping):
+    games = keeping.scene.services[SavedGames]
+    games.save("main")
+    before = slots_of(keeping)
+    keeping.component("A", "Keeper")._purse.coins = [iter(())]
+    games.save("main")
+    with pytest.raises(AssertionError, match='`_purse` of Keeper on "A" holds a value of type tup'):
+        keeping.step()
+    assert slots_of(keeping) == before
