@@ -9,7 +9,21 @@ from functools import cache
 from timing import GAME, Result, motion_sum, place, text_sum, time_ticks, velocity, weighted_sum
 from workloads import WORKLOADS
 
-from wireplay import Assets, GameObject, Graph, Input, Scene, Sprite, load_game, load_graph
+from wireplay import (
+    Assets,
+    Body,
+    CharacterController,
+    Collider,
+    GameObject,
+    Graph,
+    Input,
+    Physics,
+    Scene,
+    Sprite,
+    Vec2,
+    load_game,
+    load_graph,
+)
 
 MIXED = ("bounce", "orbit", "chase", "patrol", "fade", "wander", "steer", "blink")
 
@@ -172,3 +186,45 @@ def tweens(tier: str) -> Result:
     seconds = time_ticks(scene, WORKLOADS["tweens"].frames)
     places = (each.position for each in gliders)
     return Result(seconds, weighted_sum(int(512 * x) + 3 * int(512 * y) for x, y in places))
+
+
+def add_wall(scene: Scene, x: float, y: float, width: float, height: float) -> None:
+    wall = scene.create_object("Wall", position=(x, y))
+    wall.add_component(Collider, size=Vec2(width, height))
+
+
+def pile(tier: str) -> Result:
+    """No two solvers give the same pile, so the checksum says which balls ended in the box."""
+    scene = new_scene(tier)
+    scene.services[Physics].gravity = Vec2(0, 900)
+    add_wall(scene, 400, 20, 900, 40)
+    for x in (-20, 820):
+        add_wall(scene, x, -600, 40, 1200)
+    balls = []
+    for i in range(1000):
+        position = 12 + i % 40 * 19.5 + i // 40 % 2 * 7, -10 - i // 40 * 18
+        balls.append(ball := scene.create_object("Ball", position=position))
+        ball.add_component(Body)
+        ball.add_component(Collider, shape="circle", radius=8)
+    seconds = time_ticks(scene, WORKLOADS["pile"].frames)
+    places = (ball.position for ball in balls)
+    return Result(seconds, weighted_sum(0 < x < 800 and -450 < y < 0 for x, y in places))
+
+
+def walkers(tier: str) -> Result:
+    """The checksum says which room each one ended in, and whether it stood on the floor."""
+    scene = new_scene(tier)
+    for level in range(25):
+        add_wall(scene, 2000, level * 100 + 10, 4040, 20)
+    for wall in range(21):
+        add_wall(scene, wall * 200, 1150, 20, 2500)
+    everyone = []
+    for i in range(500):
+        position = i % 20 * 200 + 30 + i * 37 % 140, i // 20 * 100 - 17
+        walker = scene.create_object("Walker", position=position)
+        everyone.append(walker.add_component(CharacterController))
+        graph("walker").attach(walker, speed=80 + i % 7 * 20)
+    seconds = time_ticks(scene, WORKLOADS["walkers"].frames)
+    places = ((*each.game_object.position, each.is_on_ground) for each in everyone)
+    rooms = (int(x / 200) + 20 * int(y / 100 + 1) + stands for x, y, stands in places)
+    return Result(seconds, weighted_sum(rooms))

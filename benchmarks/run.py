@@ -43,6 +43,8 @@ PEER_TARGETS = (
         for peer, target in (("GDScript", 10), ("LuaJIT", 1))
     ),
     ("tweens", NATIVE, "GDScript", 10),
+    ("pile", NATIVE, "GDScript", 1),
+    ("walkers", NATIVE, "GDScript", 1),
 )
 
 Times = dict[str, dict[str, float]]

@@ -29,6 +29,8 @@ WORKLOADS = {
     "inventories": Workload(96, 32, statistics.mean),
     "captions": Workload(96, 32, statistics.mean),
     "tweens": Workload(96, 32),
+    "pile": Workload(256, 128),
+    "walkers": Workload(160, 32, statistics.mean),
 }
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.body import Body as Body
     from wireplay_engine.physics.character import CharacterController as CharacterController
     from wireplay_engine.physics.collider import Collider as Collider
+    from wireplay_engine.physics.joint import Joint as Joint
     from wireplay_engine.physics.service import Physics as Physics
     from wireplay_engine.rendering.animator import Animator as Animator
     from wireplay_engine.rendering.batch import SpriteBatch as SpriteBatch
@@ -93,6 +94,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.physics.body": "Body",
     "wireplay_engine.physics.character": "CharacterController",
     "wireplay_engine.physics.collider": "Collider",
+    "wireplay_engine.physics.joint": "Joint",
     "wireplay_engine.physics.service": "Physics",
     "wireplay_engine.scene.randomness": "Random",
     "wireplay_engine.rendering.animator": "Animator",

@@ -240,3 +240,49 @@ func _tweens():
 	for it in gliders:
 		parts.append(int(it.position.x * 512) + 3 * int(it.position.y * 512))
 	_record(seconds, parts)
+
+func _solid(body, shape, position):
+	var collider = CollisionShape2D.new()
+	collider.shape = shape
+	body.add_child(collider)
+	body.position = position
+	root.add_child(body)
+	return body
+
+func _box(width, height):
+	var shape = RectangleShape2D.new()
+	shape.extents = Vector2(width, height) / 2
+	return shape
+
+func _pile():
+	_solid(StaticBody2D.new(), _box(900, 40), Vector2(400, 20))
+	for x in [-20, 820]:
+		_solid(StaticBody2D.new(), _box(40, 1200), Vector2(x, -600))
+	var circle = CircleShape2D.new()
+	circle.radius = 8
+	var balls = []
+	for i in 1000:
+		var ball = RigidBody2D.new()
+		ball.can_sleep = false
+		balls.append(_solid(ball, circle, Vector2(12 + i % 40 * 19.5 + i / 40 % 2 * 7, -10 - i / 40 * 18)))
+	var seconds = yield(_time([]), "completed")
+	var parts = []
+	for it in balls:
+		parts.append(int(0 < it.position.x and it.position.x < 800 and -450 < it.position.y and it.position.y < 0))
+	_record(seconds, parts)
+
+func _walkers():
+	for level in 25:
+		_solid(StaticBody2D.new(), _box(4040, 20), Vector2(2000, level * 100 + 10))
+	for wall in 21:
+		_solid(StaticBody2D.new(), _box(20, 2500), Vector2(wall * 200, 1150))
+	var walkers = []
+	for i in 500:
+		var walker = load("res://walker.gd").new()
+		walker.speed = 80 + i % 7 * 20
+		walkers.append(_solid(walker, _box(24, 32), Vector2(i % 20 * 200 + 30 + i * 37 % 140, i / 20 * 100 - 17)))
+	var seconds = yield(_time([]), "completed")
+	var parts = []
+	for it in walkers:
+		parts.append(int(it.position.x / 200) + 20 * int(it.position.y / 100 + 1) + int(it.is_on_floor()))
+	_record(seconds, parts)

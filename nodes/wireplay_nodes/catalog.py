@@ -14,6 +14,7 @@ from wireplay_engine.pathfinding.nav_grid import NavGrid
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.physics.collider import Collider
+from wireplay_engine.physics.joint import Joint
 from wireplay_engine.rendering.animator import Animator
 from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.rendering.particles import Particles
@@ -79,7 +80,7 @@ _LIBRARY = (
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
-    *(Body, Collider, CharacterController, Crowd, TileMap, NavGrid, Networked),
+    *(Body, Collider, CharacterController, Joint, Crowd, TileMap, NavGrid, Networked),
     *(Label, Button, Bar, Panel, Picture, Row, Column),
     *(Slider, Toggle, Dropdown, TextField, Scroll, Grid),
 )

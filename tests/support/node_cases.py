@@ -349,6 +349,27 @@ LOGGED = [
         "2.0|3",
     ),
     (
+        "self.position = vec2(0, -900); let b = self.add(Body); let c = self.add(Collider); "
+        'c.shape = "circle"; c.radius = 10; b.add_impulse_at(vec2(0, 5), vec2(10, -900)); '
+        "log(round(b.angular_velocity)); b.add_torque(3000); wait_frames(2); "
+        "log(round(b.angular_velocity))",
+        "57|115",
+    ),
+    (
+        "physics.allow_sleep = true; let b = self.add(Body); wait_frames(2); log(b.is_sleeping); "
+        "b.grab(self.position); b.drag_to(vec2(50, -50)); wait_frames(2); log(b.velocity.y < 0); "
+        "log(b.is_held); b.let_go(); log(b.is_held)",
+        "true|true|true|false",
+    ),
+    (
+        "self.position = vec2(7, 0); physics.gravity = vec2(0, 100); self.add(Body); "
+        'let j = self.add(Joint); j.kind = "rope"; j.other_anchor = vec2(0, -20); wait_frames(4); '
+        "log([round(j.force), round(j.distance), round(j.angle)]); "
+        "log([round(j.world_anchor.x), round(j.world_other_anchor.y)])",
+        "[100, 20, 0]|[7, -20]",
+    ),
+    ("let c = self.add(CharacterController); log(c.is_squeezed)", "false"),
+    (
         "self.position = vec2(100, -26); let c = self.add(CharacterController); wait_frames(4); "
         "c.drop_through(); log([c.is_on_ground, c.is_on_wall, c.is_on_ceiling]); "
         "log(c.ground.name); log([c.ground_normal.y, c.wall_normal.x, c.time_since_ground])",

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from wireplay_engine.physics.geometry import Convex
-from wireplay_engine.physics.limits import checked_vector
+from wireplay_engine.physics.footing import NEVER_ON_GROUND, Footing, Pin
+from wireplay_engine.physics.geometry import Convex, Point
+from wireplay_engine.physics.limits import checked_vector, require_finite
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.service import layer_names
@@ -14,10 +15,16 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.world.values import Vec2
 
-if TYPE_CHECKING:
-    from wireplay_engine.physics.rig import Fixture
 
-_NEVER_ON_GROUND = 1e6
+class CharacterState(NamedTuple):
+    footing: Footing | None = None
+    pins: tuple[Pin, ...] = ()
+    stood_at: Point = (0.0, 0.0)
+    ground_normal: Vec2 = Vec2(0.0, 0.0)
+    wall_normal: Vec2 = Vec2(0.0, 0.0)
+    on_ceiling: bool = False
+    dropping: bool = False
+    time_since_ground: float = NEVER_ON_GROUND
 
 
 class CharacterController(PhysicsPart):
@@ -36,11 +43,12 @@ class CharacterController(PhysicsPart):
     """
 
     _role = "character"
-    _ground: Fixture | None = None
-    _ground_pose = (0.0, 0.0, 0.0)
+    _footing: Footing | None = None
+    _pins: tuple[Pin, ...] = ()
+    _stood_at: Point = (0.0, 0.0)
     _ground_normal = _wall_normal = Vec2(0.0, 0.0)
     _on_ceiling = _dropping = False
-    _time_since_ground = _NEVER_ON_GROUND
+    _time_since_ground = NEVER_ON_GROUND
 
     size: Vec2 = watched(Vec2(24.0, 32.0))
     offset: Vec2 = watched(Vec2(0.0, 0.0))
@@ -54,11 +62,12 @@ class CharacterController(PhysicsPart):
     collides_with: list[str] = watched([])
 
     on_landed = Hook("It came down on the ground, at this speed.", speed=float)
+    on_squeezed = Hook("Something pressed into it, and it had nowhere to go.", by=GameObject)
 
     @property
     def is_on_ground(self) -> bool:
         """Whether it stood on something at the end of the last fixed step."""
-        return self._ground is not None
+        return self._footing is not None
 
     @property
     def is_on_wall(self) -> bool:
@@ -71,6 +80,11 @@ class CharacterController(PhysicsPart):
         return self._on_ceiling
 
     @property
+    def is_squeezed(self) -> bool:
+        """Whether something still presses into it, since `on_squeezed`."""
+        return any(pin.is_told for pin in self._pins)
+
+    @property
     def time_since_ground(self) -> float:
         """Seconds since it walked off the ground. A jump makes it huge, so it allows no second."""
         return self._time_since_ground
@@ -78,7 +92,7 @@ class CharacterController(PhysicsPart):
     @property
     def ground(self) -> GameObject | None:
         """What it stands on."""
-        part = self._ground and self._ground.part
+        part = self._footing and self._footing.part
         return part.game_object if part and part.is_valid else None
 
     @property
@@ -93,10 +107,18 @@ class CharacterController(PhysicsPart):
 
     def drop_through(self) -> None:
         """Falls through the one-way platform that it stands on."""
-        self._dropping = self._ground is not None and self._ground.surface.one_way
+        self._dropping = self._footing is not None and self._footing.is_one_way
 
     def _leave_ground(self) -> None:
-        self._ground, self._time_since_ground = None, _NEVER_ON_GROUND
+        self._footing, self._time_since_ground = None, NEVER_ON_GROUND
+
+    def _capture(self) -> CharacterState:
+        return CharacterState(*[getattr(self, f"_{name}") for name in CharacterState._fields])
+
+    def _restore(self, state: CharacterState) -> None:
+        require_finite("a character's state", state)
+        for name, value in state._asdict().items():
+            setattr(self, f"_{name}", value)
 
     def _outlines(self) -> list[Outline]:
         x, y = checked_vector("size", self.size, 0.1) / 2

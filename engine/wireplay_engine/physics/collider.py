@@ -18,7 +18,7 @@ class Collider(PhysicsPart):
     """A solid shape or a trigger. It is static unless a Body is on its object or above it.
 
     shape: which of size, radius and points gives its form.
-    size: a box's width and height.
+    size: a box's or a capsule's width and height.
     radius: a circle's radius.
     points: a polygon's corners, in order. It may be concave.
     offset: where the shape is, from its object.
@@ -30,7 +30,7 @@ class Collider(PhysicsPart):
     collides_with: the layers that it meets; all of them if empty.
     """
 
-    shape: Literal["box", "circle", "polygon"] = watched("box")
+    shape: Literal["box", "circle", "polygon", "capsule"] = watched("box")
     size: Vec2 = watched(Vec2(32.0, 32.0))
     radius: float = watched(16.0)
     points: list[Vec2] = watched([])
@@ -43,7 +43,7 @@ class Collider(PhysicsPart):
     collides_with: list[str] = watched([])
 
     _used_when: ClassVar[UsedWhen] = {
-        "size": ("shape", "box"),
+        "size": ("shape", "box", "capsule"),
         "radius": ("shape", "circle"),
         "points": ("shape", "polygon"),
         **dict.fromkeys(("friction", "bounce", "one_way"), ("trigger", False)),
@@ -58,12 +58,14 @@ class Collider(PhysicsPart):
             checked("friction", self.friction, 0),
             checked("bounce", self.bounce, 0, 1),
         )
-        checked_choice("shape", self.shape, "box", "circle", "polygon")
+        checked_choice("shape", self.shape, "box", "circle", "polygon", "capsule")
         if self.shape == "box":
             x, y = checked_vector("size", self.size, 0) / 2
             parts = [Convex.box(-x, -y, x, y)]
         elif self.shape == "circle":
             parts = [Convex([(0.0, 0.0)], checked("radius", self.radius, 0))]
+        elif self.shape == "capsule":
+            parts = [Convex.capsule(*checked_vector("size", self.size, 0))]
         else:
             parts = convex_parts(self.points)
         offset = checked_vector("offset", self.offset)

@@ -23,8 +23,8 @@ class Contact(NamedTuple):
 
     first: tuple[PhysicsPart, PhysicsPart]
     second: tuple[PhysicsPart, PhysicsPart]
-    point: Vec2
-    normal: Vec2  # away from the second
+    point: Point = (0.0, 0.0)
+    normal: Point = (0.0, 0.0)  # away from the second
 
     @property
     def is_live(self) -> bool:
@@ -38,11 +38,16 @@ def key_of(a: Fixture, b: Fixture) -> Key:
 
 
 class Contacts:
-    """A step fills `found`, and `announce` compares that with what the game was last told."""
+    """A step fills `found`, and `announce` compares that with what the game was last told.
+
+    A contact lasts while each step finds it again, or while the solver holds it.
+    """
 
     def __init__(self) -> None:
         self.found: dict[Key, Contact] = {}
         self.known: dict[Key, Contact] = {}
+        self._holds: dict[Key, int] = {}
+        self._in_doubt: dict[Key, object] = {}  # those that end unless they are found or held
         self._keys_of: dict[PhysicsPart, dict[Key, None]] = {}
         self._starting: Key | None = None
         self._untold: list[Callable[[], None]] = []
@@ -53,11 +58,9 @@ class Contacts:
         """Notes a contact whose normal points away from `b`."""
         key = key_of(a, b)
         if key not in self.found:
-            away = Vec2(*normal)
             if a.order > b.order:
-                a, b, away = b, a, -away
-            sides = (a.part, a.rig.part), (b.part, b.rig.part)
-            self.found[key] = Contact(*sides, Vec2(*point), away)
+                a, b, normal = b, a, (-normal[0], -normal[1])
+            self.found[key] = Contact((a.part, a.rig.part), (b.part, b.rig.part), point, normal)
 
     def keep(self, key: Key) -> bool:
         """Notes a contact again, if the game knows of it. That needs no point and no normal."""
@@ -65,14 +68,34 @@ class Contacts:
             self.found[key] = contact
         return contact is not None
 
+    def hold(self, key: Key) -> None:
+        self._holds[key] = self._holds.get(key, 0) + 1
+
+    def let_go(self, key: Key) -> None:
+        self._holds[key] -= 1
+        if not self._holds[key]:
+            del self._holds[key]
+            self._in_doubt[key] = None
+
+    def recall(self, contact: Contact, is_trigger: bool) -> None:
+        """Takes a contact for one that the game has been told of."""
+        key = contact.first[0]._order, contact.second[0]._order, is_trigger
+        self._know(key, contact)
+        self._in_doubt[key] = None
+
     def announce(self) -> None:
         """Fires the hooks: ends, then starts, each in the order the components were made."""
-        found, self.found = self.found, {}
-        if found.keys() == self.known.keys():
+        found, doubted, known = self.found, self._in_doubt, self.known
+        if not found and not doubted:
             return
-        for key in sorted(self.known.keys() - found.keys()):
+        self.found = {}
+        ends = [key for key in doubted if key not in found and key not in self._holds]
+        # Those that are to end stay in doubt until they have, in case a hook raises.
+        self._in_doubt = {**found, **dict.fromkeys(ends)}
+        for key in sorted(ends):
             self._end(key)
-        for key in sorted(found.keys() - self.known.keys()):
+            del self._in_doubt[key]
+        for key in sorted([key for key in found if key not in known]):
             # An earlier hook may have used one up: a bullet hits only one of two enemies.
             if found[key].is_live:
                 self._start(key, found[key])
@@ -86,13 +109,19 @@ class Contacts:
                 self._tell_of_start()
             self._end(key)
 
+    def _know(self, key: Key, contact: Contact) -> None:
+        self.known[key] = contact
+        self._keys_of.setdefault(contact.first[0], {})[key] = None
+        self._keys_of.setdefault(contact.second[0], {})[key] = None
+
     def _start(self, key: Key, contact: Contact) -> None:
-        first, second, point, normal = self.known[key] = contact
-        for part in (first[0], second[0]):
-            self._keys_of.setdefault(part, {})[key] = None
+        self._know(key, contact)
+        first, second, point, normal = contact
         hook, zero = "on_trigger_enter" if key[2] else "on_collision_start", Vec2(0.0, 0.0)
+        if not _may_hear(hook, first) and not _may_hear(hook, second):
+            return
         self._untold = [
-            partial(_tell, side, hook, other[0], *(() if key[2] else (point, away)))
+            partial(_tell, side, hook, other[0], *(() if key[2] else (Vec2(*point), away)))
             for side, other, away in (
                 (first, second, zero + normal),
                 (second, first, zero - normal),
@@ -119,8 +148,20 @@ class Contacts:
             if not self._keys_of[part]:
                 del self._keys_of[part]
         hook = "on_trigger_exit" if key[2] else "on_collision_end"
-        _tell(contact.first, hook, contact.second[0])
-        _tell(contact.second, hook, contact.first[0])
+        if _may_hear(hook, contact.first) or _may_hear(hook, contact.second):
+            _tell(contact.first, hook, contact.second[0])
+            _tell(contact.second, hook, contact.first[0])
+
+
+def _may_hear(hook: str, side: tuple[PhysicsPart, PhysicsPart]) -> bool:
+    """Most of the contacts in a pile have no listener."""
+    part, mover = side
+    if part.game_object is not mover.game_object:
+        return True
+    for each in part.game_object._components:
+        if each._attachments or each._hooks.values or callable(getattr(type(each), hook, None)):
+            return True
+    return False
 
 
 def _tell(

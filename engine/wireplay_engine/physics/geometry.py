@@ -10,14 +10,15 @@ from typing import NamedTuple
 from wireplay_engine.world.values import Vec2
 
 Point = tuple[float, float]
+Pose = tuple[float, float, float]  # x, y and radians
 Bounds = tuple[float, float, float, float]
 
 # Upright boxes share this very tuple, which is how the short cuts for them know one.
-_UPRIGHT = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))
+UPRIGHT = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))
 
 
 class Convex:
-    """A circle (one point and a radius), or a polygon whose points go clockwise on screen."""
+    """A circle (one point and a radius), a capsule (two), or a polygon, clockwise on screen."""
 
     __slots__ = ("normals", "points", "radius")
 
@@ -31,7 +32,30 @@ class Convex:
     @staticmethod
     def box(left: float, top: float, right: float, bottom: float) -> Convex:
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
-        return Convex(corners, 0.0, _UPRIGHT)
+        return Convex(corners, 0.0, UPRIGHT)
+
+    @staticmethod
+    def capsule(width: float, height: float) -> Convex:
+        """The one that fills a box about the origin. Its shorter sides are the round ones."""
+        radius = min(width, height) / 2
+        x, y = width / 2 - radius, height / 2 - radius
+        return Convex([(-x, -y), (x, y)] if x + y > 1e-6 else [(0.0, 0.0)], radius)
+
+    def pieces(self) -> list[Convex]:
+        """A capsule, as a box and two circles."""
+        (ax, ay), (bx, by) = self.points
+        x, y = (part * self.radius for part in self.normals[0])
+        box = Convex([(ax + x, ay + y), (bx + x, by + y), (bx - x, by - y), (ax - x, ay - y)])
+        return [box, *(Convex([point], self.radius) for point in self.points)]
+
+    def rim(self) -> Sequence[Point]:
+        """A polygon to draw it by."""
+        if not self.radius:
+            return self.points
+        nx, ny = self.normals[0] if self.normals else (1.0, 0.0)
+        ends = zip((self.points[-1], self.points[0]), (0, 18), strict=True)
+        spoke = Vec2(nx, ny) * self.radius
+        return [spoke.rotated(10 * (first + it)) + end for end, first in ends for it in range(19)]
 
     def placed(self, x: float, y: float, radians: float = 0.0) -> Convex:
         """Turned about the origin, then moved."""
@@ -48,13 +72,18 @@ class Convex:
         if not self.normals:
             radius = self.radius * max(abs(x), abs(y))
             return Convex(points, radius) if radius > 1e-4 else None
+        if self.radius:
+            left, top, right, bottom = self.bounds()
+            whole = Convex.capsule((right - left) * abs(x), (bottom - top) * abs(y))
+            middle = (left + right) / 2 * x, (top + bottom) / 2 * y
+            return whole.placed(*middle) if whole.radius > 1e-4 else None
         if x * y < 0:
             points.reverse()
         return Convex(points) if signed_area(points) > 1e-6 else None
 
     def bounds(self, dx: float = 0.0, dy: float = 0.0, margin: float = 0.0) -> Bounds:
         """Left, top, right and bottom of all that it covers while it moves by dx and dy."""
-        if self.normals is _UPRIGHT:
+        if self.normals is UPRIGHT:
             (left, top), _, (right, bottom), _ = self.points
         elif not self.normals:
             left, top = right, bottom = self.points[0]
@@ -80,6 +109,16 @@ class Touch(NamedTuple):
     ny: float
 
 
+def to_scene(pose: Pose, x: float, y: float) -> Point:
+    """Where a point is that is given in the space of something at `pose`."""
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    return pose[0] + x * cos - y * sin, pose[1] + x * sin + y * cos
+
+
+def to_local(pose: Pose, x: float, y: float) -> Point:
+    return to_scene((0.0, 0.0, -pose[2]), x - pose[0], y - pose[1])
+
+
 def reported_normal(nx: float, ny: float) -> Vec2:
     """As a game is given it. Adding zero turns -0.0, which has another angle, into 0.0."""
     return Vec2(nx + 0, ny + 0)
@@ -97,7 +136,7 @@ def _edge_normals(points: Sequence[Point]) -> Sequence[Point]:
         return ()
     edges = zip(points, [*points[1:], points[0]], strict=True)
     normals = tuple(_unit(by - ay, ax - bx) for (ax, ay), (bx, by) in edges)
-    return _UPRIGHT if normals == _UPRIGHT else normals
+    return UPRIGHT if normals == UPRIGHT else normals
 
 
 def _unit(x: float, y: float) -> Point:
@@ -107,7 +146,7 @@ def _unit(x: float, y: float) -> Point:
 
 def _axes(a: Convex, b: Convex) -> list[tuple[float, float, float]]:
     """The gap between two polygons along each of their normals."""
-    if a.normals is _UPRIGHT and b.normals is _UPRIGHT:
+    if a.normals is UPRIGHT and b.normals is UPRIGHT:
         (left, top), _, (right, bottom), _ = a.points
         (b_left, b_top), _, (b_right, b_bottom), _ = b.points
         return [
@@ -129,6 +168,10 @@ def _axes(a: Convex, b: Convex) -> list[tuple[float, float, float]]:
 
 def separation(a: Convex, b: Convex) -> Touch:
     """The gap between them, below zero if they overlap, and the shortest way out for `a`."""
+    if a.radius and a.normals:
+        return min(separation(piece, b) for piece in a.pieces())
+    if b.radius and b.normals:
+        return min(separation(a, piece) for piece in b.pieces())
     if a.normals and b.normals:
         return Touch(*max(_axes(a, b)))
     if a.normals:
@@ -162,6 +205,8 @@ def sweep(a: Convex, dx: float, dy: float, b: Convex, depth: float = 0.0) -> Tou
 
     None if it never does, or is that deep already.
     """
+    if (a.radius and a.normals) or (b.radius and b.normals):
+        return _sweep_capsules(a, dx, dy, b, depth)
     if a.normals and b.normals:
         return _sweep_polygons(a, dx, dy, b, depth)
     if a.normals:
@@ -191,6 +236,14 @@ def sweep(a: Convex, dx: float, dy: float, b: Convex, depth: float = 0.0) -> Tou
     return first
 
 
+def _sweep_capsules(a: Convex, dx: float, dy: float, b: Convex, depth: float) -> Touch | None:
+    if separation(a, b).amount < -depth - 1e-9:
+        return None
+    of_a, of_b = (it.pieces() if it.radius and it.normals else [it] for it in (a, b))
+    touches = (sweep(one, dx, dy, other, depth) for one in of_a for other in of_b)
+    return min(filter(None, touches), default=None)
+
+
 def _sweep_polygons(a: Convex, dx: float, dy: float, b: Convex, depth: float) -> Touch | None:
     enter, leave, normal = -math.inf, math.inf, (0.0, 0.0)
     for gap, nx, ny in _axes(a, b):
@@ -212,8 +265,9 @@ def contact_point(a: Convex, b: Convex, nx: float, ny: float) -> Point:
         return a.points[0][0] - nx * a.radius, a.points[0][1] - ny * a.radius
     if not b.normals:
         return b.points[0][0] + nx * b.radius, b.points[0][1] + ny * b.radius
-    bottom, top = a.span(nx, ny)[0], b.span(nx, ny)[1]
+    bottom, top = a.span(nx, ny)[0] + a.radius, b.span(nx, ny)[1] - b.radius
     of_a = [y * nx - x * ny for x, y in a.points if x * nx + y * ny < bottom + 0.01]
     of_b = [y * nx - x * ny for x, y in b.points if x * nx + y * ny > top - 0.01]
     along = (max(min(of_a), min(of_b)) + min(max(of_a), max(of_b))) / 2
+    top += b.radius
     return top * nx - along * ny, top * ny + along * nx

@@ -6,6 +6,9 @@ from wireplay_engine.scene.errors import GameError
 from wireplay_engine.world.values import Vec2
 
 LARGEST = 1e9
+# A position that a game changes by more than this in one step has jumped, not travelled.
+LONGEST_MOVE = 100.0
+IDLE_SPEED = 4.0  # a body that stays slower than this may fall asleep
 _NUMBERS = (float, int)
 
 
@@ -29,3 +32,12 @@ def checked_choice(name: str, value: str, *choices: str) -> str:
     if value not in choices:
         raise GameError(f"{name} is one of {', '.join(choices)}; not {value!r}")
     return value
+
+
+def require_finite(name: str, value: object) -> None:
+    """Of each number in stored tuples and lists. The bound is far past what any run reaches."""
+    if isinstance(value, tuple | list):
+        for each in value:
+            require_finite(name, each)
+    elif isinstance(value, float) and not abs(value) <= LARGEST**2:
+        raise ValueError(f"{name} cannot hold {value!r}")

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from wireplay_engine.physics.geometry import Convex
 
+ShapeKey = tuple[float, ...]
+
 
 class Surface(NamedTuple):
     layer: str = "default"
@@ -14,12 +16,6 @@ class Surface(NamedTuple):
     one_way: bool = False
     friction: float = 0.5
     bounce: float = 0.0
-
-    def meets(self, other: Surface) -> bool:
-        """Whether each accepts the other's layer."""
-        return (not self.collides_with or other.layer in self.collides_with) and (
-            not other.collides_with or self.layer in other.collides_with
-        )
 
     @property
     def grip(self) -> float:
@@ -32,3 +28,4 @@ class Outline(NamedTuple):
 
     convex: Convex
     surface: Surface
+    key: ShapeKey = ()  # its name among the component's shapes; its place in the list if empty

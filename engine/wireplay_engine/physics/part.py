@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from wireplay_engine.physics.outline import Outline
+from wireplay_engine.physics.outline import Outline, ShapeKey
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
@@ -19,6 +19,7 @@ class PhysicsPart(Component):
     """Something that has shapes, or moves the shapes on and under its object, or both."""
 
     _role: ClassVar[Literal["collider", "terrain", "body", "character"]] = "collider"
+    _built_with: Mapping[str, object] = {}  # its fields, when its shapes were last made
 
     on_collision_start = Hook(
         "It began to touch something solid. The normal points away from the other object.",
@@ -30,13 +31,17 @@ class PhysicsPart(Component):
     on_trigger_enter = Hook("It began to overlap, and one of them is a trigger.", other=GameObject)
     on_trigger_exit = Hook("An overlap with a trigger ended.", other=GameObject)
 
-    @cached_property
-    def _assigned(self) -> dict[str, object]:
-        return {}
-
     def _outlines(self) -> list[Outline]:
         """Its shapes. Raises `GameError` if its settings make none."""
         return []
+
+    def _outline_edits(self) -> tuple[list[ShapeKey], list[Outline]] | None:
+        """After `_reshape_some`: the shapes to drop and those to add, or None to make all anew."""
+        return None
+
+    def _start(self) -> None:
+        self.scene.services[Physics]._world.rigs.note_start(self)
+        super()._start()
 
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
@@ -44,8 +49,7 @@ class PhysicsPart(Component):
 
     def _field_changed(self, name: str) -> None:
         # Graphs often set a size in every step. A list may have been changed in place.
-        before, value = self._assigned.get(name), getattr(self, name)
-        self._assigned[name] = value
+        before, value = self._built_with.get(name), getattr(self, name)
         is_same = type(value) is type(before) and isinstance(value, _PLAIN) and value == before
         if self._active and not is_same:
             self._reshape()
@@ -53,6 +57,10 @@ class PhysicsPart(Component):
     def _reshape(self) -> None:
         if self.scene.mode != "prefab":
             self.scene.services[Physics]._world.rigs.changed[self] = None
+
+    def _reshape_some(self) -> None:
+        if self._active and self.scene.mode != "prefab":
+            self.scene.services[Physics]._world.rigs.edited[self] = None
 
     def on_disabled(self) -> None:
         # Now, rather than in the next step, while a destroyed object can still be read.

@@ -1,239 +1,174 @@
-"""Keeps a pymunk space in step with the scene's components and transforms."""
+"""Keeps the rigs in step with the scene's components and transforms, both ways."""
 
 from __future__ import annotations
 
-import math
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pymunk
 
-from wireplay_engine.physics.geometry import Bounds
-from wireplay_engine.physics.limits import LARGEST, checked, checked_choice, checked_vector
-from wireplay_engine.physics.moves import MoveWatch
-from wireplay_engine.physics.readings import MANY, Readings
-from wireplay_engine.physics.rig import QUERY, SOLID, TRIGGER, Fixture, Pose, Rig
+from wireplay_engine.physics.building import DRIVERS, Builder
+from wireplay_engine.physics.limits import LARGEST
+from wireplay_engine.physics.moves import RESHAPED, TURNED, MoveWatch
+from wireplay_engine.physics.rig import Placement, Rig, mark_of
 from wireplay_engine.scene.errors import GameError
-from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
+from wireplay_engine.world.values import RADIANS_PER_DEGREE
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.part import PhysicsPart
     from wireplay_engine.scene.scene import Scene
 
-_DRIVERS = ("body", "character")
-_FILTERS = [pymunk.ShapeFilter(categories=QUERY, mask=mask) for mask in range(QUERY)]
-_ORDER = attrgetter("order")
+MANY = 24  # for fewer objects, setting up arrays takes longer than a loop
+
+Problems = list[tuple[GameError, "PhysicsPart"]]
 
 
-class Rigs:
-    """Components only note themselves in `changed`; `sync` does the work, between steps."""
+class Rigs(Builder):
+    """Components only note themselves in `changed` or `edited`; `sync` does the work."""
 
     def __init__(self, scene: Scene) -> None:
+        super().__init__()
         self._scene = scene
-        self._watch = MoveWatch(scene.tables["objects"])
-        self._rig_of: dict[PhysicsPart, Rig] = {}
-        self._fixtures_of: dict[PhysicsPart, list[Fixture]] = {}
-        self._built_for: dict[PhysicsPart, tuple[object, ...]] = {}
-        self._unweighed: dict[Rig, None] = {}
-        self._carried: dict[PhysicsPart, None] = {}
-        self.space = pymunk.Space()
-        self.readings = Readings(self.space)
-        self.fixture_of: dict[pymunk.Shape, Fixture] = {}
+        self.watch = MoveWatch(scene.tables["objects"])
         self.changed: dict[PhysicsPart, None] = {}
-        self.by_kind: dict[str, dict[Rig, None]] = {
-            kind: {} for kind in ("static", "kinematic", "dynamic", "character")
-        }
-        self.stirred: dict[Rig, None] = {}  # moved or reshaped since the last step
-        self.reshaped: dict[PhysicsPart, None] = {}
-        self.trigger_count = 0
+        self.edited: dict[PhysicsPart, None] = {}  # in a few of their shapes
+        self.carried: dict[PhysicsPart, None] = {}  # moved in a way that the watch will not see
 
-    def near(
-        self, bounds: Bounds, solids: bool = True, triggers: bool = False, skip: Rig | None = None
-    ) -> list[Fixture]:
-        """The fixtures whose boxes touch `bounds`, oldest first."""
-        query = (skip.queries if skip else _FILTERS)[solids * SOLID | triggers * TRIGGER]
-        shapes = self.space.bb_query(tuple.__new__(pymunk.BB, bounds), query)
-        if not shapes:
-            return []
-        fixtures = [self.fixture_of[shape] for shape in shapes]
-        if len(fixtures) > 1:
-            fixtures.sort(key=_ORDER)
-        return fixtures
+    def note_start(self, part: PhysicsPart) -> None:
+        """A platform may move before its first step, and must take its riders along even so."""
+        if part in self.build_of or part._role in DRIVERS or getattr(part, "trigger", False):
+            return
+        (x, y), degrees, scale = part.game_object._world()
+        if not abs(x) + abs(y) + abs(degrees) + abs(scale.x) + abs(scale.y) <= LARGEST:
+            return
+        with suppress(GameError):  # its first step reports it
+            outlines = part._outlines() if part._role == "collider" else []
+            shapes = [scaled for it in outlines if (scaled := it.convex.scaled(*scale))]
+            frame = x, y, degrees * RADIANS_PER_DEGREE
+            self.came_from[part] = Placement(frame, mark_of(part, shapes))
 
-    def fixtures_of(self, part: PhysicsPart) -> list[Fixture]:
-        return self._fixtures_of.get(part, [])
+    def moved(self) -> dict[PhysicsPart, None]:
+        """The parts that the next sync will find moved."""
+        parts = dict(self.carried)
+        for row in self.watch.changes(accept=False):
+            parts |= self.watch.parts_under[row]
+        return parts
 
     def sync(self) -> None:
-        parts = self._watch.moved()
-        if not parts and not self.changed and not self._carried:
-            return
-        changed, self.changed = self.changed, {}
-        parts |= self._carried
-        self._carried = {}
-        for part in changed:
-            self._built_for.pop(part, None)
-            if part._role in _DRIVERS:
-                parts |= self._watch.parts_under.get(part.game_object._row, {})
-        errors, is_regrouped = [], self._watch.saw_new_parent
-        for part in sorted(parts | changed, key=lambda it: (it._role not in _DRIVERS, it._order)):
-            if not (is_regrouped or part in changed) and self._slide(part):
+        changes = self.watch.changes()
+        parts = self._slide(changes) if changes else {}
+        if parts or self.changed or self.carried or self.edited:
+            for problem, part in self.catch_up(parts):
+                self._scene.report(problem, part, "physics")
+
+    def _slide(self, changes: dict[int, int]) -> dict[PhysicsPart, None]:
+        """The short way, for rigs that only moved or turned. Gives the parts that need more."""
+        left: dict[PhysicsPart, None] = {}
+        cells, parts_under = self._scene._cells, self.watch.parts_under
+        for row, change in changes.items():
+            parts = parts_under[row]
+            if change == RESHAPED:
+                left |= parts
                 continue
-            is_regrouped |= part._role in _DRIVERS  # they come first, and may gain or lose riders
+            for part in parts:
+                build = self.build_of.get(part)
+                if build is None or part in self.changed:
+                    left |= parts
+                    break
+                rig = build.rig
+                if rig.part is not part:
+                    # It keeps its place in the rig if that has moved with it.
+                    if rig.part not in parts or (change == TURNED and rig.kind == "character"):
+                        left[part] = None
+                    continue
+                game_object = part.game_object
+                if game_object._parent is None:
+                    own = game_object._row
+                    x, y, degrees = cells.x[own], cells.y[own], cells.rotation[own]
+                else:
+                    (x, y), degrees, _ = game_object._world()
+                if not abs(x) + abs(y) + abs(degrees) <= LARGEST:
+                    left |= parts
+                    break
+                radians = 0.0 if rig.kind == "character" else degrees * RADIANS_PER_DEGREE
+                self.follow_object(rig, (x, y, radians))
+        return left
+
+    def catch_up(self, parts: dict[PhysicsPart, None]) -> Problems:
+        """Refreshes these parts, and those that have noted themselves."""
+        changed, edited = self.changed, self.edited
+        parts |= self.carried | edited
+        self.changed, self.edited, self.carried = {}, {}, {}
+        for part in changed:
+            if part._role in DRIVERS:  # it may gain or lose riders
+                parts |= self.watch.parts_under.get(part.game_object._row, {})
+        problems: Problems = []
+        for part in sorted(parts | changed, key=lambda it: (it._role not in DRIVERS, it._order)):
+            if not part._active:
+                self.remove(part)
+                self.watch.forget(part)
+                self.came_from.pop(part, None)
+                continue
+            self.watch.follow(part)
+            if part in changed:
+                part._built_with = {name: getattr(part, name) for name in part._info.own_defaults}
             try:
-                self._refresh(part, part in changed)
+                build = self.build_of.get(part)
+                self.refresh(part, part in changed)
+                if part in edited and build and self.build_of[part] is build:
+                    self.edit(part, build)
             except GameError as error:
-                self._remove(part)
-                errors.append((error, part))
-        for rig in self._unweighed:
-            if rig in self.by_kind["dynamic"]:
-                rig.weigh()
-        self._unweighed.clear()
-        for problem, part in errors:
-            self._scene.report(problem, part, "physics")
+                self.remove(part)
+                problems.append((error, part))
+        self.weigh_all()
+        return problems
 
-    def move(self, rig: Rig, pose: Pose) -> None:
-        if pose != rig.pose:
-            rig.place(pose)
-            self.stirred[rig] = None
+    def end_step(self) -> None:
+        """Moves the objects to where the step left their rigs."""
+        if self.stirred:
+            if moved := [rig for rig in self.stirred if rig.path]:
+                self._write_back(moved)
+            for rig in self.stirred:
+                if rig.pose != rig.step_pose:
+                    rig.has_moved = True
+                rig.step_pose, rig.path = rig.pose, ()
+            self.stirred.clear()
+        if self.added:
+            self.added.clear()
+        if self.came_from:
+            self.came_from.clear()
 
-    def write_back(self, rigs: list[Rig]) -> None:
-        """Moves the rigs' objects to where the step left them."""
-        roots = [rig for rig in rigs if rig.part.game_object._parent is None]
-        if len(roots) >= MANY:
-            self._write_roots(roots)
-        singly = rigs if len(roots) < MANY else [it for it in rigs if it.part.game_object._parent]
-        # Parents first: a child's position is kept relative to where its parent ends up.
-        for rig in sorted(singly, key=lambda it: len(list(it.part.game_object._lineage()))):
+    def _write_back(self, rigs: list[Rig]) -> None:
+        cells, is_few = self._scene._cells, len(rigs) < MANY
+        children, rows = [], []
+        if not is_few:
+            rows = [it._row for rig in rigs if (it := rig.part.game_object)._parent is None]
+            cells.before_writes(np.array(rows, np.intp))
+        xs, ys, rotations = cells.x, cells.y, cells.rotation
+        for rig in rigs:
+            game_object = rig.part.game_object
+            row = game_object._row
+            if game_object._children:
+                for part in self.watch.parts_under[row]:
+                    if self.rig_of.get(part, rig) is not rig:
+                        self.carried[part] = None
+            if game_object._parent is not None:
+                children.append(rig)
+                continue
+            if is_few:
+                cells.before_write(row)
+            xs[row], ys[row], radians = rig.pose
+            if radians != rig.step_pose[2] and rig.kind != "character":
+                rotations[row] = radians / RADIANS_PER_DEGREE
+            if is_few:
+                self.watch.accept(row)
+        if rows:
+            self.watch.accept_all(np.array(rows, np.intp))
+        if len(children) > 1:  # a child's position is kept relative to where its parent ends up
+            children.sort(key=lambda it: len(list(it.part.game_object._lineage())))
+        for rig in children:
             game_object, (x, y, radians) = rig.part.game_object, rig.pose
             game_object.world_position = x, y
             if rig.kind != "character" and radians != rig.step_pose[2]:
                 game_object._turn_as_drawn(radians / RADIANS_PER_DEGREE)
-            self._watch.accept(game_object._row)
-        for rig in rigs:
-            if rig.part.game_object._children:
-                for part in self._watch.parts_under[rig.part.game_object._row]:
-                    if self._rig_of.get(part, rig) is not rig:
-                        self._carried[part] = None
-
-    def _write_roots(self, rigs: list[Rig]) -> None:
-        cells = self._scene._cells
-        rows = np.array([rig.part.game_object._row for rig in rigs])
-        cells.before_writes(rows)
-        xs, ys, rotations = cells.x, cells.y, cells.rotation
-        for rig, row in zip(rigs, rows.tolist(), strict=True):
-            xs[row], ys[row], radians = rig.pose
-            if radians != rig.step_pose[2] and rig.kind != "character":
-                rotations[row] = radians / RADIANS_PER_DEGREE
-        self._watch.accept_all(rows)
-
-    def _slide(self, part: PhysicsPart) -> bool:
-        """The short way, for a part with a rig of its own that has only moved or turned."""
-        rig, built_for = self._rig_of.get(part), self._built_for.get(part)
-        if rig is None or built_for is None:
-            return False
-        (x, y), degrees, scale = part.game_object._world()
-        if scale != built_for[2] or not abs(x) + abs(y) + abs(degrees) <= LARGEST:
-            return False
-        self._follow_object(rig, (x, y, degrees * RADIANS_PER_DEGREE * (rig.kind != "character")))
-        return True
-
-    def _refresh(self, part: PhysicsPart, edited: bool) -> None:
-        if not part._active:
-            self._remove(part)
-            self._watch.forget(part)
-            return
-        self._watch.follow(part)
-        position, degrees, scale = part.game_object._world()
-        checked_vector("its position", position)
-        checked_vector("its scale", scale)
-        radians = checked("its rotation", degrees) * RADIANS_PER_DEGREE
-        rig = self._driver_of(part)
-        if rig is None:
-            rig = self._own_rig(part, edited)
-            radians *= rig.kind != "character"
-            self._follow_object(rig, (*position, radians))
-            local = (0.0, 0.0, 0.0)
-        else:
-            if part in self._rig_of:
-                self._remove(part)
-            x, y, turn = rig.pose
-            offset = (position - (x, y)).rotated(-turn / RADIANS_PER_DEGREE)
-            # Rounded, so that moving the whole rig does not count as a change of shape.
-            local = (round(offset.x, 6), round(offset.y, 6), round(radians - turn, 9))
-        if self._built_for.get(part) != (rig, local, scale):
-            self._build(part, rig, local, scale)
-
-    def _driver_of(self, part: PhysicsPart) -> Rig | None:
-        """The rig of the nearest Body or character, for a part that is neither."""
-        if part._role not in _DRIVERS:
-            for game_object in part.game_object._lineage():
-                component: Any
-                for component in game_object._components:
-                    if component in self._rig_of and component._role in _DRIVERS:
-                        return self._rig_of[component]
-        return None
-
-    def _own_rig(self, part: Any, edited: bool) -> Rig:
-        rig = self._rig_of.get(part)
-        if rig and not edited:
-            return rig
-        kind = "character" if part._role == "character" else "static"
-        if part._role == "body":
-            kind = checked_choice("kind", part.kind, "dynamic", "kinematic", "static")
-            checked("mass", part.mass, 1e-6)
-        if rig is None or rig.kind != kind:
-            self._remove(part)
-            rivals = [it for it in part.game_object._components if it in self._rig_of]
-            if part._role in _DRIVERS and any(it._active and it._role in _DRIVERS for it in rivals):
-                raise GameError("an object takes one Body or one CharacterController, not two")
-            self._rig_of[part] = rig = Rig(part, kind)
-            self.by_kind[kind][rig] = None
-            self.space.add(rig.body)
-        if kind == "dynamic":
-            rig.body.mass = part.mass
-            self._unweighed[rig] = None
-        return rig
-
-    def _follow_object(self, rig: Rig, pose: Pose) -> None:
-        if rig.is_placed and math.dist(pose, rig.pose) < 1e-9:
-            return
-        self.move(rig, pose)
-        if not rig.is_placed or rig.kind in ("dynamic", "character"):
-            rig.step_pose, rig.is_placed = pose, True
-
-    def _build(self, part: PhysicsPart, rig: Rig, local: Pose, scale: Vec2) -> None:
-        outlines = part._outlines()
-        self._drop_fixtures(part)
-        self._built_for[part] = (rig, local, scale)
-        self._fixtures_of[part] = fixtures = []
-        for index, (convex, surface) in enumerate(outlines):
-            if scaled := convex.scaled(*scale):
-                for point in scaled.points:
-                    checked_vector("a corner of its scaled shape", point)
-                checked("its scaled radius", scaled.radius)
-                fixture = Fixture(part, index, rig, scaled.placed(*local), surface)
-                fixtures.append(fixture)
-                rig.fixtures[fixture] = None
-                self.fixture_of[fixture.shape] = fixture
-                self.trigger_count += bool(surface.trigger)
-                self.space.add(fixture.shape)
-        self.stirred[rig] = self._unweighed[rig] = None
-
-    def _drop_fixtures(self, part: PhysicsPart) -> None:
-        self._built_for.pop(part, None)
-        for fixture in self._fixtures_of.pop(part, ()):
-            self.space.remove(fixture.shape)
-            fixture.shape.body = None
-            del fixture.rig.fixtures[fixture], self.fixture_of[fixture.shape]
-            self.trigger_count -= bool(fixture.surface.trigger)
-            self.stirred[fixture.rig] = self._unweighed[fixture.rig] = self.reshaped[part] = None
-
-    def _remove(self, part: PhysicsPart) -> None:
-        self._drop_fixtures(part)
-        if rig := self._rig_of.pop(part, None):
-            for rider in [fixture.part for fixture in rig.fixtures]:
-                self._drop_fixtures(rider)
-            self.space.remove(rig.body)
-            del self.by_kind[rig.kind][rig]
-            self.stirred.pop(rig, None)
+            self.watch.accept(game_object._row)

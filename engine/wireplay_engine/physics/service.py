@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.physics.geometry import Bounds, Convex, reported_normal, separation, sweep
-from wireplay_engine.physics.limits import checked, checked_vector
+from wireplay_engine.physics.grid import touching
+from wireplay_engine.physics.limits import LARGEST, checked, checked_vector, require_finite
+from wireplay_engine.physics.state import PhysicsState
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
@@ -37,6 +39,7 @@ class Physics:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._gravity = Vec2(0.0, 0.0)
+        self._allow_sleep = False
         self._show_colliders = False
 
     @cached_property
@@ -55,6 +58,15 @@ class Physics:
         self._gravity = checked_vector("gravity", gravity)
 
     @property
+    def allow_sleep(self) -> bool:
+        """Whether bodies that have come to rest are left alone, until something disturbs them."""
+        return self._allow_sleep
+
+    @allow_sleep.setter
+    def allow_sleep(self, is_allowed: bool) -> None:
+        self._allow_sleep = bool(is_allowed)
+
+    @property
     def show_colliders(self) -> bool:
         """Whether colliders are outlined over the game."""
         return self._show_colliders
@@ -64,7 +76,7 @@ class Physics:
         if bool(shown) != self._show_colliders and not self._scene.headless:
             from wireplay_engine.physics.debug_view import DebugView
 
-            self._scene.services[DebugView].show(self._world.rigs if shown else None)
+            self._scene.services[DebugView].show(self._world if shown else None)
         self._show_colliders = bool(shown)
 
     def raycast(
@@ -125,6 +137,18 @@ class Physics:
         """The objects whose colliders hold a point, oldest collider first."""
         return self._overlapping(Convex([checked_vector("point", point)]), layers, ignore, triggers)
 
+    def _capture(self) -> PhysicsState:
+        state = self._world.capture() if "_world" in vars(self) else PhysicsState()
+        return state._replace(gravity=self._gravity, allow_sleep=self._allow_sleep)
+
+    def _restore(self, state: PhysicsState) -> None:
+        require_finite("the state of physics", state)
+        if max(map(abs, state.gravity)) > LARGEST:
+            raise ValueError(f"gravity cannot be {state.gravity}")
+        self._gravity, self._allow_sleep = state.gravity, state.allow_sleep
+        if state.parts or state.unbuilt or state.joints or "_world" in vars(self):
+            self._world.restore(state)
+
     def _overlapping(
         self, convex: Convex, layers: Sequence[str], ignore: GameObject | None, triggers: bool
     ) -> list[GameObject]:
@@ -139,7 +163,9 @@ class Physics:
         rigs.sync()
         return [
             fixture
-            for fixture in rigs.near(bounds, triggers=triggers)
+            for fixture in touching(
+                rigs.index.everything if triggers else rigs.index.solids, bounds
+            )
             if (not names or fixture.surface.layer in names)
             and (ignore is None or ignore not in fixture.part.game_object._lineage())
         ]

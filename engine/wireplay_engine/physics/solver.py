@@ -1,154 +1,175 @@
-"""Hands bodies' velocities to pymunk, which settles them against their contacts."""
+"""Works out each body's velocity for a step: with pymunk if it touches or is joined, else alone."""
 
 from __future__ import annotations
 
 import math
 from typing import TYPE_CHECKING
 
-import pymunk
-
-from wireplay_engine.physics.contacts import Contacts, Key, key_of
-from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.physics.rig import LONGEST_MOVE, PLAIN, SPECIAL, Fixture, Rig
+from wireplay_engine.physics.geometry import separation, to_scene
+from wireplay_engine.physics.grid import met_by
+from wireplay_engine.physics.limits import LONGEST_MOVE, checked, checked_vector
+from wireplay_engine.physics.rig import ZERO, Rig
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.body import Body
+    from wireplay_engine.physics.contacts import Contacts
+    from wireplay_engine.physics.flight import Goals
+    from wireplay_engine.physics.joints import Joints
     from wireplay_engine.physics.rigs import Rigs
+    from wireplay_engine.physics.service import Physics
+    from wireplay_engine.physics.space import Space
 
-_SEAM_DEPTH = 0.5
-_ZERO = Vec2(0.0, 0.0)
+_REMEMBERED_STEPS = 4  # pymunk has forgotten a contact so long after its end
+_NO_PUSH = (0.0, 0.0, 0.0)
 
 
 class Solver:
-    def __init__(self, rigs: Rigs, contacts: Contacts) -> None:
+    def __init__(self, settings: Physics, rigs: Rigs, contacts: Contacts, joints: Joints) -> None:
+        self._settings = settings
         self._rigs = rigs
         self._contacts = contacts
-        self._dt = 0.0
-        self._solid: dict[tuple[Fixture, Fixture], None] = {}
-        self._was_solid: dict[tuple[Fixture, Fixture], None] = {}
-        self._plain: dict[tuple[Fixture, Fixture], Key] = {}  # the pairs that touch
-        self._speed_to_keep: dict[Rig, float] = {}
+        self._joints = joints
+        self.space: Space | None = None
         self.rest_speed = 0.0  # a slower hit does not bounce, so that things come to rest
-        rigs.space.iterations = 20
-        rigs.space.collision_bias = 0.7**60  # 30% of an overlap goes in each 60th of a second
-        rigs.space.on_collision(begin=self._begin)
-        rigs.space.on_collision(PLAIN, PLAIN, separate=self._separate)
-        for other in (PLAIN, SPECIAL):
-            rigs.space.on_collision(other, SPECIAL, pre_solve=self._reconsider)
+        self.is_restored = False  # until the next step
+        self._quiet_steps = 0
 
-    def solve(self, gravity: Vec2, dt: float) -> None:
-        by_kind = self._rigs.by_kind
-        self._dt, self.rest_speed = dt, 3 * gravity.length * dt
-        self._was_solid, self._solid, self._speed_to_keep = self._solid, {}, {}
-        for rig in (*by_kind["kinematic"], *by_kind["dynamic"]):
+    def solve(self, dt: float) -> Goals:
+        """Sets the velocities, and gives where each dynamic body would go with them."""
+        rigs = self._rigs
+        goals: Goals = []
+        bodies = rigs.by_kind["dynamic"]
+        if bodies or self.space or self._joints.members:
+            self._gather(dt)
+        rigs.displaced.clear()
+        for rig in rigs.by_kind["kinematic"]:
+            if bodies or rig.part.velocity != ZERO or rig.part.angular_velocity != 0:
+                self._load_kinematic(rig, dt)
+        space, gravity = self.space, self._settings.gravity
+        if space:
+            space.begin_step(gravity, self._settings.allow_sleep)
+        for rig in bodies:
+            part = rig.part
+            if (
+                part.velocity is rig.given
+                and part.angular_velocity == math.degrees(rig.spin)
+                and part.gravity_scale == rig.gravity_scale
+                and not (part._push or part.damping or part.angular_damping or rig.bounce == 1)
+            ):
+                continue  # pymunk has all that it needs
             try:
-                self._load(rig, gravity, dt)
+                self._load(rig, gravity, dt, goals)
             except GameError as error:
-                part = rig.part
-                part.velocity = rig.body.velocity = Vec2(0.0, 0.0)
-                part.angular_velocity = rig.body.angular_velocity = rig.spin = 0.0
+                rig.set_motion(0.0, 0.0, 0.0)
+                if space and rig.body:
+                    space.load(rig, 0.0, _NO_PUSH)
                 part.scene.report(error, part, "physics")
-        if by_kind["dynamic"]:
-            self._rigs.space.step(dt)
-        else:
-            _free_removed_shapes(self._rigs.space)
-        for key in self._plain.values():
-            self._contacts.keep(key)
-        # Two contacts at once would otherwise add speed to a perfect ball, or take some.
-        for rig, speed in self._speed_to_keep.items():
-            if now := rig.body.velocity.length:
-                rig.body.velocity *= speed / now
+        if bodies:
+            self.rest_speed = 3 * gravity.length * dt
+        if space:
+            space.touches.rest_speed = self.rest_speed
+            space.touches.trusts_known = self.is_restored
+            space.step(dt, list(self._joints.links.values()), goals)
+            self._close_if_quiet(space)
+        self.is_restored = False
+        return goals
 
-    def _load(self, rig: Rig, gravity: Vec2, dt: float) -> None:
+    def _gather(self, dt: float) -> None:
+        """Hands pymunk the bodies that need it."""
+        if self._joints.members:
+            self._joints.review()
+        if self.space:
+            self.space.catch_up()
+        if self._joints.members:
+            self._joints.connect(self._open, dt)
+        bodies = self._rigs.by_kind["dynamic"]
+        if not self.space or len(self.space.loose) < len(bodies):
+            for rig in bodies:
+                if rig.body is None and self._needs_solving(rig):
+                    self._open().admit(rig)
+
+    def _open(self) -> Space:
+        if self.space is None:
+            from wireplay_engine.physics.space import Space
+
+            self.space, self._quiet_steps = Space(self._rigs, self._contacts), 0
+        return self.space
+
+    def _close_if_quiet(self, space: Space) -> None:
+        is_quiet = not space.touches.pairs and not self._joints.links
+        self._quiet_steps = self._quiet_steps + 1 if is_quiet else 0
+        # A large space waits longer, as it would take longer to make again.
+        if self._quiet_steps >= _REMEMBERED_STEPS + len(space.loose) // 8:
+            self.close()
+
+    def close(self) -> None:
+        if self.space:
+            self.space.close()
+            self.space = None
+
+    def _needs_solving(self, rig: Rig) -> bool:
+        """Whether it touches something. With a space at hand, being in a crowd is enough."""
+        index = self._rigs.index
+        margin = 1e-9
+        for own in rig.fixtures:
+            if not own.is_solid:
+                continue
+            left, top, right, bottom = own.measure()
+            if self.space:
+                margin = min(rig.thickness, 16.0) / 2
+            box = left - margin, top - margin, right + margin, bottom + margin
+            for other in met_by(own, index.solids, *box):
+                if self.space and other.rig.kind == "dynamic":
+                    return True
+                if separation(own.convex, other.convex).amount < 1e-9:
+                    return True
+        return False
+
+    def _load_kinematic(self, rig: Rig, dt: float) -> None:
         part: Body = rig.part
+        try:
+            vx, vy = checked_vector("velocity", part.velocity)
+            spin = checked("angular_velocity", part.angular_velocity) * RADIANS_PER_DEGREE
+        except GameError as error:
+            part.velocity, part.angular_velocity = ZERO, 0.0
+            vx = vy = spin = 0.0
+            part.scene.report(error, part, "physics")
+        # What a game moved by hand carries and pushes as if it had that velocity.
+        (x, y, radians), (from_x, from_y, from_radians) = rig.pose, rig.step_pose
+        if math.hypot(x - from_x, y - from_y) <= LONGEST_MOVE:
+            vx, vy = vx + (x - from_x) / dt, vy + (y - from_y) / dt
+            spin += math.remainder(radians - from_radians, math.tau) / dt
+        rig.velocity, rig.spin = Vec2(vx, vy), spin
+
+    def _load(self, rig: Rig, gravity: Vec2, dt: float, goals: Goals) -> None:
+        part: Body = rig.part
+        push, part._push = part._push or _NO_PUSH, None
         vx, vy = checked_vector("velocity", part.velocity)
         spin = checked("angular_velocity", part.angular_velocity) * RADIANS_PER_DEGREE
-        if rig.kind == "kinematic":
-            # What a game moved by hand carries and pushes as if it had that velocity.
-            dx, dy, turn = (now - then for now, then in zip(rig.pose, rig.step_pose, strict=True))
-            if math.hypot(dx, dy) <= LONGEST_MOVE:
-                vx, vy = vx + dx / dt, vy + dy / dt
-                spin += math.remainder(turn, math.tau) / dt
-        else:
-            if part.damping:
-                kept = math.exp(-checked("damping", part.damping, 0) * dt)
-                vx, vy = vx * kept, vy * kept
-            if part.angular_damping:
-                spin *= math.exp(-checked("angular_damping", part.angular_damping, 0) * dt)
-            weight = checked("gravity_scale", part.gravity_scale) * part.mass
-            fx, fy = part._force.x + gravity.x * weight, part._force.y + gravity.y * weight
-            part._force = _ZERO
-            if fx or fy:
-                rig.body.force = fx, fy
-            elif rig.bounce == 1 and (part.fixed_rotation or rig.is_ball):
-                self._speed_to_keep[rig] = pymunk.Vec2d(vx, vy).length
-        if (vx, vy) != rig.velocity:
-            rig.body.velocity = vx, vy
-        if spin != rig.spin:
-            rig.body.angular_velocity = rig.spin = spin
-
-    def _fixtures(self, arbiter: pymunk.Arbiter) -> tuple[Fixture, Fixture]:
-        shape_a, shape_b = arbiter.shapes
-        return self._rigs.fixture_of[shape_a], self._rigs.fixture_of[shape_b]
-
-    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        a, b = self._fixtures(arbiter)
-        if a.is_plain and b.is_plain:
-            self._plain[_oldest_first(a, b)] = key_of(a, b)
-        self._consider(arbiter, a, b)
-
-    def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        self._plain.pop(_oldest_first(*self._fixtures(arbiter)), None)
-
-    def _reconsider(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        if not arbiter.is_first_contact:
-            self._consider(arbiter, *self._fixtures(arbiter))
-
-    def _consider(self, arbiter: pymunk.Arbiter, a: Fixture, b: Fixture) -> None:
-        if a.rig.kind != "dynamic" and b.rig.kind != "dynamic":
+        scale = checked("gravity_scale", part.gravity_scale)
+        space = self.space if rig.body else None
+        if space and push is _NO_PUSH and space.is_dozing_off(rig):
             return
-        pair = _oldest_first(a, b)
-        if pair not in self._was_solid:
-            stops = a.meets(b) and self._stops(arbiter, a, b)
-            if stops != arbiter.process_collision:
-                arbiter.process_collision = stops
-            if not stops:
-                return
-        self._solid[pair] = None
-        if bounce := max(a.surface.bounce, b.surface.bounce):
-            closing = (a.rig.body.velocity - b.rig.body.velocity).dot(arbiter.normal)
-            arbiter.restitution = bounce if closing > self.rest_speed else 0.0
-            for one, other in (pair, pair[::-1]):
-                if other.rig.kind == "dynamic" or other.rig.body.velocity != (0, 0):
-                    self._speed_to_keep.pop(one.rig, None)
-        if not self._contacts.keep(key_of(a, b)):
-            points = arbiter.contact_point_set.points
-            middle = (points[0].point_b + points[-1].point_b) / 2
-            self._contacts.add(a, b, middle, -arbiter.normal)
-
-    def _stops(self, arbiter: pymunk.Arbiter, a: Fixture, b: Fixture) -> bool:
-        """Whether a contact that was not solid in the last step is so now."""
-        normal = arbiter.normal  # away from a
-        if a.surface.one_way or b.surface.one_way:
-            closing = (a.rig.body.velocity - b.rig.body.velocity).dot(normal)
-            depth = -min(point.distance for point in arbiter.contact_point_set.points)
-            from_above = a.faces(*normal) and b.faces(*-normal)
-            return from_above and closing >= 0 and depth <= closing * self._dt + 1
-        if a.local.normals and b.local.normals and a.rig.kind != b.rig.kind:
-            # A box that slides over a seam dips into the next tile's side by a hair.
-            across = normal.perpendicular()
-            (low_a, high_a), (low_b, high_b) = a.convex.span(*across), b.convex.span(*across)
-            return min(high_a - low_b, high_b - low_a) > _SEAM_DEPTH
-        return True
-
-
-def _oldest_first(a: Fixture, b: Fixture) -> tuple[Fixture, Fixture]:
-    return (a, b) if a.order < b.order else (b, a)
-
-
-def _free_removed_shapes(space: pymunk.Space) -> None:
-    """pymunk holds them until a step, which may never come, and has no public way to let go."""
-    if removed := getattr(space, "_removed_shapes", None):
-        removed.clear()
+        if part.damping:
+            kept = math.exp(-checked("damping", part.damping, 0) * dt)
+            vx, vy = vx * kept, vy * kept
+        if part.angular_damping:
+            spin *= math.exp(-checked("angular_damping", part.angular_damping, 0) * dt)
+        if space:
+            rig.velocity, rig.spin = Vec2(vx, vy), spin
+            space.load(rig, scale, push)
+            return
+        weight, lightness = scale * rig.mass, 1 / rig.mass
+        vx += (push[0] + gravity.x * weight) * lightness * dt
+        vy += (push[1] + gravity.y * weight) * lightness * dt
+        spin += push[2] / rig.moment * dt
+        rig.set_motion(vx, vy, spin)
+        rig.is_asleep = self._settings.allow_sleep and not (vx or vy or spin)
+        x, y, radians = rig.pose
+        goal = x + vx * dt, y + vy * dt, radians + spin * dt
+        if spin and rig.center != (0.0, 0.0):  # it turns about its centre, not its origin
+            cx, cy = to_scene((*goal[:2], radians), *rig.center)
+            goal = *to_scene((cx, cy, goal[2]), -rig.center[0], -rig.center[1]), goal[2]
+        goals.append((rig, goal))

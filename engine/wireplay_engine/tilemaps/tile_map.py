@@ -138,7 +138,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         if is_changed:
             _, _, _, before, after = tiled.journal[-1]
             if self._shapes.of(found, before) or self._shapes.of(found, after):
-                self._reshape()
+                self._reshape_some()
 
     def fill(self, tile: int, layer: str = "") -> None:
         """Puts a tile in every cell of a layer, or else of the topmost; 0 empties it."""
@@ -255,19 +255,17 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         return self._map is not None and path in self._map.images
 
     def _outlines(self) -> list[Outline]:
-        return list(self._keyed_outlines().values())
-
-    def _keyed_outlines(self) -> dict[Key, Outline]:
         self._terrain = None
         _, rotation, scale = self.game_object._world()
         if rotation or min(scale) < 0:
             raise AssetError(f"{self._name}: turning or mirroring a map is not supported")
         self._terrain = Terrain(self._loaded(), Surface(self.physics_layer))
-        return self._terrain.outlines()
+        return _with_keys(self._terrain.outlines())
 
-    def _outline_edits(self) -> tuple[list[Key], dict[Key, Outline]] | None:
+    def _outline_edits(self) -> tuple[list[Key], list[Outline]] | None:
         terrain = self._terrain
-        return terrain.edits() if terrain and terrain.map is self._loaded() else None
+        edits = terrain.edits() if terrain and terrain.map is self._loaded() else None
+        return edits and (edits[0], _with_keys(edits[1]))
 
     def _spawn_all(self) -> None:
         tiled = self._loaded()
@@ -307,3 +305,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
 
     def _in_scene(self, point: Vec2) -> Vec2:
         return self.game_object.world_position + point * self.game_object.world_scale
+
+
+def _with_keys(outlines: dict[Key, Outline]) -> list[Outline]:
+    return [Outline(it.convex, it.surface, key) for key, it in outlines.items()]

@@ -16,7 +16,7 @@ _HIT = {"other": GameObject, "point": Vec2, "normal": Vec2, "distance": float}
 
 
 def declarations(registry: Registry) -> Iterator[Declaration]:
-    for name, kind in (("gravity", VEC2), ("show_colliders", BOOL)):
+    for name, kind in (("gravity", VEC2), ("allow_sleep", BOOL), ("show_colliders", BOOL)):
         doc = getattr(Physics, name).__doc__
         yield setting(f"physics/physics.{name}", Physics, name, kind, doc)
 

@@ -1,7 +1,7 @@
-"""Many bodies are read and written as arrays, and few one by one."""
+"""Many objects are watched and written in one way, and few in another."""
 
 from support.physics import Ear, ball, box, character, new_scene, step
-from wireplay_engine.physics import readings, rigs
+from wireplay_engine.physics import moves, rigs
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
@@ -29,8 +29,8 @@ def history_of_a_pile():
 
 def test_both_ways_give_the_same_run(monkeypatch):
     as_arrays = history_of_a_pile()
-    for module in (readings, rigs):
-        monkeypatch.setattr(module, "MANY", 1000)
+    monkeypatch.setattr(rigs, "MANY", 1000)
+    monkeypatch.setattr(moves, "_SMALL", 0)
     assert as_arrays == history_of_a_pile()
 
 

@@ -78,5 +78,7 @@ def test_hooks_stay_paired_and_nothing_is_left_behind(seed):
     heard = Counter(entry.split()[0] for entry in floor.heard + zone.heard)
     assert heard["enter"] == heard["exit"] > 0
     assert heard["start"] == heard["end"] > 0
-    space = scene.services[Physics]._world.rigs.space
-    assert len(space.bodies) == len(space.shapes) == 2
+    step(scene, 20)
+    world = scene.services[Physics]._world
+    assert world.solver.space is None
+    assert len(world.rigs.rig_of) == sum(len(it.members) for it in world.rigs.index.everything) == 2

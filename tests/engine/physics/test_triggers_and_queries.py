@@ -83,7 +83,7 @@ def test_hooks_may_spawn_and_destroy():
     ball(scene, 0, 0, name="0")
     step(scene, 120)
     assert hits[:5] == ["0", "1", "2", "3", "4"]
-    assert len(scene.services[Physics]._world.rigs.space.shapes) == 2
+    assert len(scene.services[Physics]._world.rigs.rig_of) == 2
     scene.unload()
 
 

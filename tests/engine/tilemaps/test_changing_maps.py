@@ -128,6 +128,10 @@ def _shaped(root):
     return sheet(root, tiles=[*described, {"id": 4, "properties": properties(one_way=True)}])
 
 
+def keyed(level):
+    return {it.key: it for it in level._outlines()}
+
+
 @pytest.mark.parametrize(
     "lattice", ["orthogonal", "isometric", "staggered-x-odd", "hexagonal-y-even"]
 )
@@ -139,7 +143,7 @@ def test_edited_shapes_are_those_of_a_map_that_was_loaded_so(tmp_path, lattice):
     ]
     file = save_map(tmp_path, [_shaped(tmp_path)], layers, lattice)
     level, twin = add_map(tmp_path, file=file), add_map(tmp_path, file=file)
-    shapes, dice = level._keyed_outlines(), random.Random(1)
+    shapes, dice = keyed(level), random.Random(1)
     for _ in range(40):
         for _ in range(dice.randrange(1, 8)):
             cell = Vec2(dice.randrange(7), dice.randrange(6))
@@ -152,7 +156,7 @@ def test_edited_shapes_are_those_of_a_map_that_was_loaded_so(tmp_path, lattice):
         twin._restore(level._capture())
         plain = [
             {key: (it.convex.points, it.surface) for key, it in each.items()}
-            for each in (shapes, twin._keyed_outlines())
+            for each in (shapes, keyed(twin))
         ]
         assert plain[0] == plain[1]
 
@@ -160,7 +164,7 @@ def test_edited_shapes_are_those_of_a_map_that_was_loaded_so(tmp_path, lattice):
 def test_one_tile_changes_only_the_shapes_beside_it(made):
     made.resize(300, 300)
     made.fill(2)
-    made._keyed_outlines()
+    made._outlines()
     made.set_tile(Vec2(100, 100), 0)
     dropped, added = made._terrain.edits()
     assert (len(dropped), len(added)) == (1, 4)

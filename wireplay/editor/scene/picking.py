@@ -133,6 +133,6 @@ def _colliders(game_object: GameObject, world: Placement) -> Iterator[ColliderOu
 def _points(outline: Outline, world: Placement) -> list[Vec2]:
     convex = outline.convex
     if convex.normals:
-        return [_placed(point, world) for point in convex.points]
+        return [_placed(point, world) for point in convex.rim()]
     center, radius = _placed(convex.points[0], world), convex.radius * max(map(abs, world.scale))
     return [center + Vec2(radius, 0).rotated(degrees) for degrees in range(0, 360, 10)]

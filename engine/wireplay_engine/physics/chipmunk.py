@@ -1,0 +1,36 @@
+"""The calls that go round pymunk's classes to its C library, as they are made for every body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import pymunk
+from pymunk._chipmunk_cffi import ffi, lib
+
+_DO_NOTHING = ffi.cast("cpBodyPositionFunc", ffi.addressof(lib, "DoNothing"))
+
+
+def keep_in_place(body: pymunk.Body) -> None:
+    """Keeps pymunk from moving a body before it has solved the velocity that a game just set."""
+    lib.cpBodySetPositionUpdateFunc(body._body, _DO_NOTHING)
+
+
+def advance(bodies: Iterable[Any], dt: float) -> None:
+    update_position = lib.cpBodyUpdatePosition
+    for body in bodies:
+        update_position(body._body, dt)
+
+
+def place(body: Any, x: float, y: float, radians: float) -> None:
+    lib.cpBodySetAngle(body._body, radians)
+    lib.cpBodySetPosition(body._body, (x, y))
+
+
+def set_motion(body: Any, vx: float, vy: float, spin: float) -> None:
+    lib.cpBodySetVelocity(body._body, (vx, vy))
+    lib.cpBodySetAngularVelocity(body._body, spin)
+
+
+def wake_those_on(static_body: pymunk.Body) -> None:
+    lib.cpBodyActivateStatic(static_body._body, ffi.NULL)

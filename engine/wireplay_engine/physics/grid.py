@@ -1,0 +1,149 @@
+"""Finds the fixtures in a part of the scene. No answer depends on how they got there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import floor, inf
+from operator import attrgetter
+
+from wireplay_engine.physics.geometry import Bounds
+from wireplay_engine.physics.rig import Fixture, Rig
+
+Square = tuple[int, int]
+Level = dict[Square, dict[Fixture, None]]
+Cell = tuple[Level, Square]
+
+BY_ORDER = attrgetter("order")
+_SMALLEST_CELL = 64.0
+_MOST_CELLS = 160  # a shape that would take more goes on a coarser level
+_FEW = 8  # looking at so many fixtures is quicker than looking up cells
+_SLACK = 4.0  # a shape that trembles on a cell's edge stays filed as it is
+
+
+class Grid:
+    def __init__(self) -> None:
+        self.members: dict[Fixture, None] = {}
+        self._levels: dict[float, Level] = {}
+
+    def file(self, fixture: Fixture, left: float, top: float, right: float, bottom: float) -> None:
+        """Puts it in the cells that a box touches. Together they are its `cover`."""
+        if fixture.cells:
+            self._vacate(fixture)
+        self.members[fixture] = None
+        size = _SMALLEST_CELL
+        while ((right - left) / size + 2) * ((bottom - top) / size + 2) > _MOST_CELLS:
+            size *= 8
+        columns = range(floor(left / size), floor(right / size) + 1)
+        rows = range(floor(top / size), floor(bottom / size) + 1)
+        level = self._levels.setdefault(size, {})
+        fixture.cover = columns[0] * size, rows[0] * size, columns.stop * size, rows.stop * size
+        fixture.cells = [(level, (column, row)) for column in columns for row in rows]
+        for _, square in fixture.cells:
+            if square in level:
+                level[square][fixture] = None
+            else:
+                level[square] = {fixture: None}
+
+    def drop(self, fixture: Fixture) -> None:
+        self._vacate(fixture)
+        self.members.pop(fixture, None)
+        fixture.grid, fixture.cells = None, []
+
+    def _vacate(self, fixture: Fixture) -> None:
+        for level, square in fixture.cells:
+            del level[square][fixture]
+            if not level[square]:
+                del level[square]
+
+    def around(self, left: float, top: float, right: float, bottom: float) -> Iterable[Fixture]:
+        """Those whose covers touch a box, and perhaps others, in no particular order."""
+        count = len(self.members)
+        if count <= _FEW or not (right - left + 64) * (bottom - top + 64) < count * 4096:
+            return self.members
+        found: dict[Fixture, None] = {}
+        for size, level in self._levels.items():
+            column, last_column = floor(left / size), floor(right / size)
+            first_row, last_row = floor(top / size), floor(bottom / size)
+            while column <= last_column:
+                row = first_row
+                while row <= last_row:
+                    if cell := level.get((column, row)):
+                        found |= cell
+                    row += 1
+                column += 1
+        return found
+
+
+class Index:
+    """A grid each for triggers, for the solid shapes of dynamic bodies, and for other solids."""
+
+    def __init__(self) -> None:
+        self.triggers, self.loose, self.firm = Grid(), Grid(), Grid()
+        self.solids = self.firm, self.loose
+        self.everything = self.firm, self.loose, self.triggers
+        self._layers: dict[str, int] = {}
+
+    def add(self, fixture: Fixture) -> None:
+        surface, rig = fixture.surface, fixture.rig
+        fixture.layer = self._bit(surface.layer)
+        fixture.accepts = sum({self._bit(name) for name in surface.collides_with}) or -1
+        solids = self.loose if rig.kind == "dynamic" else self.firm
+        fixture.grid = self.triggers if surface.trigger else solids
+        if len(rig.fixtures) == 1:
+            rig.roam = -inf, -inf, inf, inf
+        self._file(fixture)
+
+    def _bit(self, layer: str) -> int:
+        return self._layers.setdefault(layer, 1 << len(self._layers))
+
+    def refile(self, rig: Rig) -> None:
+        rig.roam = -inf, -inf, inf, inf
+        for fixture in rig.fixtures:
+            self._file(fixture)
+
+    def _file(self, fixture: Fixture) -> None:
+        rig, reach = fixture.rig, fixture.reach
+        x, y, _ = rig.pose
+        box = (x - reach, y - reach, x + reach, y + reach) if rig.turns else fixture.measure()
+        left, top, right, bottom = box
+        assert fixture.grid is not None
+        fixture.grid.file(fixture, left - _SLACK, top - _SLACK, right + _SLACK, bottom + _SLACK)
+        cover, roam = fixture.cover, rig.roam
+        rig.roam = (
+            max(roam[0], x + cover[0] - left + 1),
+            max(roam[1], y + cover[1] - top + 1),
+            min(roam[2], x + cover[2] - right - 1),
+            min(roam[3], y + cover[3] - bottom - 1),
+        )
+
+
+def touching(grids: Iterable[Grid], bounds: Bounds) -> list[Fixture]:
+    """The fixtures whose bounds touch these, oldest first."""
+    left, top, right, bottom = bounds
+    found = []
+    for grid in grids:
+        for other in grid.around(left, top, right, bottom):
+            box = other.measure()
+            if box[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3]:
+                found.append(other)
+    return sorted(found, key=BY_ORDER)
+
+
+def met_by(
+    fixture: Fixture, grids: Iterable[Grid], left: float, top: float, right: float, bottom: float
+) -> list[Fixture]:
+    """The same, of only those that a fixture meets."""
+    found = []
+    accepts = fixture.accepts
+    for grid in grids:
+        if not grid.members:
+            continue
+        for other in grid.around(left, top, right, bottom):
+            if accepts & other.layer and other is not fixture:
+                box = other.bounds if other.bounds_pose is other.rig.pose else other.measure()
+                if box[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3]:  # noqa: SIM102
+                    if fixture.meets(other):
+                        found.append(other)
+    if len(found) > 1:
+        found.sort(key=BY_ORDER)
+    return found
