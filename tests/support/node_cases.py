@@ -342,6 +342,11 @@ LOGGED = [
         'a.play("c"); a.stop(); wait_frames(1); log(s.frame)',
         "true|4|3",
     ),
+    (
+        'let s = self.add(Sprite); s.image = "hero.json"; log(s.frame_named("hero 2")); '
+        "let a = self.add(Animator); log(a.clip_names)",
+        '2|["run"]',
+    ),
     ('let c = self.add(Camera); c.target = find("Far"); c.snap(); log(self.position.x)', "300.0"),
     (
         "let b = self.add(Body); b.mass = 2; b.add_impulse(vec2(4, 0)); log(b.velocity.x); "

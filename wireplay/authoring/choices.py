@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from wireplay.project.clips import clips_of
 from wireplay.project.hosts import (
     Follower,
     Host,
@@ -23,6 +24,7 @@ from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import CONTROLS
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
+from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX, read_sheet
 from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.tilemaps.inspection import inspect_map
 from wireplay_engine.tilemaps.loading import MapLoader
@@ -45,7 +47,6 @@ SUFFIXES = {
     "prefab": (".prefab",),
     "scene": (".scene",),
     "map": (".tmx", ".tmj"),
-    "tileset": (".tsx", ".tsj", *PICTURE_SUFFIXES),
 }
 
 
@@ -93,7 +94,10 @@ class Chooser:
         if isinstance(kind, types.Choice):
             return Choices("choice", _texts(kind.choices))
         if isinstance(kind, types.Path) and kind.name in SUFFIXES:
-            return Choices(kind.name, _texts(self._project.files.keys(SUFFIXES[kind.name])))
+            sheets = self._sheets() if kind.name == "image" else []
+            return Choices(
+                kind.name, _texts([*self._project.files.keys(SUFFIXES[kind.name]), *sheets])
+            )
         if isinstance(kind, types.TypeOf) and getattr(applied, "target", None) in self._enum_nodes:
             return Choices("enum", [Choice(each, each) for each in self._enums()])
         if isinstance(kind, types.TypeOf):
@@ -172,7 +176,10 @@ class Chooser:
             case Named.OBJECT:
                 yield from self._scene_objects()
             case Named.CLIP:
-                yield from (name for clips in self._fields(pin, "clips") for name in clips)
+                for owners in (self._owners(pin), self._lineages):
+                    if found := [it for each in owners for it in clips_of(self._project, each[-1])]:
+                        yield from found
+                        break
             case Named.PHYSICS_LAYER:
                 yield "default"
                 for each in self._components(self._lineages):
@@ -215,6 +222,14 @@ class Chooser:
             if found := [it.fields[name] for it in self._components(owners) if name in it.fields]:
                 return found
         return []
+
+    def _sheets(self) -> list[str]:
+        found = []
+        for key in self._project.files.keys((SHEET_SUFFIX,)):
+            with suppress(AssetError):
+                read_sheet(self._project.root, key)
+                found.append(key)
+        return found
 
     def _maps(self, pin: NamePin) -> Iterator[Map]:
         for key in dict.fromkeys(self._fields(pin, "file")):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from wireplay.project.clips import clips_of
 from wireplay.project.hosts import Follower, Host, component_of, hosts_in
 from wireplay.project.names import Named, written_names
 from wireplay.project.project import Project
@@ -42,25 +43,27 @@ def host_warnings(
     for host in hosts_in(project, (each for each in templates if each.key not in bases)):
         for need in needs.of(host):
             lineage = needs.followers[need.unit].object_at(need.owner, host)
-            if lineage and _lacks(lineage[-1], need):
+            if lineage and _lacks(project, lineage[-1], need):
                 # The copies of a prefab count once, as mending the prefab mends them all.
                 file, entry = lineage[-1].origins[0]
                 lacking.setdefault(need, {}).setdefault((file, entry.name), lineage[-1])
     for need, objects in lacking.items():
         (file, name), first = next(iter(objects.items()))
-        yield _warning(need, first, f"`{name}` in {file}", len(objects) - 1)
+        yield _warning(project, need, first, f"`{name}` in {file}", len(objects) - 1)
 
 
-def _lacks(owner: ObjectTemplate, need: _Need) -> bool:
+def _lacks(project: Project, owner: ObjectTemplate, need: _Need) -> bool:
     component = component_of(owner, need.kind)
     if not need.clip:
         return component is None
-    return component is not None and need.clip not in component.fields.get("clips", ())
+    return component is not None and need.clip not in clips_of(project, owner)
 
 
-def _warning(need: _Need, owner: ObjectTemplate, who: str, others: int) -> Problem:
-    if need.clip and (animator := component_of(owner, need.kind)):
-        clips = animator.fields.get("clips", {})
+def _warning(
+    project: Project, need: _Need, owner: ObjectTemplate, who: str, others: int
+) -> Problem:
+    if need.clip and component_of(owner, need.kind):
+        clips = clips_of(project, owner)
         hint = did_you_mean(need.clip, clips) or it_has(clips)
         code, message = Code.UNKNOWN_CLIP, f'{who} has no clip "{need.clip}"{hint}'
     else:

@@ -21,7 +21,8 @@ from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
-from wireplay_engine.rendering.image_files import require_usable_picture
+from wireplay_engine.rendering.image_sheets import is_sheet
+from wireplay_engine.rendering.image_sizes import usable_picture
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
@@ -44,7 +45,7 @@ class Inspection:
         self._layers = PhysicsLayers()
         self._texts = Texts(project)
         self._translations = TranslationChecks(project, self._texts)
-        self._map_warnings: dict[str, list[tuple[Code, str]]] = {}
+        self._asset_warnings: dict[str, list[tuple[Code, str]]] = {}
         self._templates: list[Template] = []
         self._units: list[Unit] = []
         self._spawned: set[str] = set()
@@ -196,14 +197,17 @@ class Inspection:
             except OSError as error:
                 self.assets[kind, key] = [f'cannot read "{key}": {error.strerror}']
         errors = [(Code.BAD_ASSET, message) for message in self.assets[kind, key]]
-        return errors + self._map_warnings.get(key, [])
+        return errors + self._asset_warnings.get(key, [])
 
     def _asset(self, kind: str, key: str) -> list[str]:
         root = self._project.root
         if kind == "sound":
             sound_format(root / key, key)
         elif kind == "image":
-            require_usable_picture(root / key, key)
+            picture = self._project.files.key_of(written := usable_picture(root, key))
+            self.assets.setdefault(("image", picture), [])
+            if is_sheet(key) and (message := self._project.files.case_warning(written)):
+                self._asset_warnings[key] = [(Code.LETTER_CASE, f"{key}: {message}")]
         elif kind == "font":
             return self._texts.font_mistakes(key)
         elif kind in ("map", "tileset"):
@@ -213,7 +217,7 @@ class Inspection:
             self._layers.add_names(report.physics_layers)
             files = self._project.files
             warnings = map(files.case_warning, (*report.documents, *report.prefabs, *report.images))
-            self._map_warnings[key] = [
+            self._asset_warnings[key] = [
                 *((Code.LETTER_CASE, f"{key}: {message}") for message in warnings if message),
                 *((Code.UNUSED_PART, message) for message in report.warnings),
             ]

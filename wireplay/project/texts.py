@@ -14,7 +14,7 @@ from wireplay.project.spawn_checks import node_calls
 from wireplay.project.templates import ComponentTemplate, Template
 from wireplay.project.values import text_of
 from wireplay_engine.files.assets import AssetError
-from wireplay_engine.rendering.image_files import require_usable_picture
+from wireplay_engine.rendering.image_sizes import usable_picture
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.rendering.typesetting.face import Face
 from wireplay_engine.rendering.typesetting.font_files import (
@@ -113,7 +113,7 @@ class Texts:
         for image in dict.fromkeys(style.picture.image for _, style in spans if style.picture):
             try:
                 key = self._project.files.key_of(image)
-                require_usable_picture(self._project.root / key, key)
+                usable_picture(self._project.root, key)
             except (MissingFile, AssetError, OSError) as error:
                 yield Code.BAD_ASSET, str(error)
 

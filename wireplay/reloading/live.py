@@ -15,13 +15,14 @@ from wireplay.reloading.reloader import Reloader, for_banner
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
+from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _NOTICE_SECONDS = 4.0
 _MOST_ERRORS_WAITING = 20
-_MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, ".wav", ".ogg", ".mp3", ".flac")
+_MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".wav", ".ogg", ".mp3", ".flac")
 _MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj", ".tx", ".tj")
 
 

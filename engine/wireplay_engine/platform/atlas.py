@@ -12,6 +12,7 @@ from raylib import ffi
 from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.files.letter_case import folded
 from wireplay_engine.platform.gpu import Texture
+from wireplay_engine.platform.quads import MOST_LEVELS
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.image_files import (
@@ -19,6 +20,7 @@ from wireplay_engine.rendering.image_files import (
     plain_png_size,
     split_transparent,
 )
+from wireplay_engine.rendering.image_sheets import Sheet, SheetFrame, is_sheet, read_sheet
 from wireplay_engine.rendering.image_users import user_of_image
 from wireplay_engine.rendering.png import require_usable_header
 from wireplay_engine.rendering.shelves import Shelves
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 
 _FIRST_PAGE, _LATER_PAGE = 2048, 4096
+_GRID = 16  # images start on it, so that their mipmaps do not depend on their neighbours
 
 _Source = tuple[Path, bytes]  # a file, and the colour that is transparent in it
 
@@ -91,13 +94,19 @@ class Atlas:
 
     def _find_room(self, width: int, height: int) -> Region:
         for page, shelves in enumerate(self._shelves):
-            if corner := shelves.place(width, height):
+            if corner := shelves.place(_rounded_up(width, _GRID), _rounded_up(height, _GRID)):
                 return Region(*corner, width, height, page)
         side = _LATER_PAGE if self.pages else _FIRST_PAGE
-        size = (width, height) if max(width, height) > side else (side, side)
+        size = side, side
+        if max(width, height) > side:
+            size = _rounded_up(width, 1 << MOST_LEVELS), _rounded_up(height, 1 << MOST_LEVELS)
         self.pages.append(Texture(*size, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8, smooth=True))
         self._shelves.append(Shelves(*size))
         return self._find_room(width, height)
+
+
+def _rounded_up(length: int, step: int) -> int:
+    return -(-length // step) * step
 
 
 class SceneImages:
@@ -106,18 +115,32 @@ class SceneImages:
     def __init__(self, scene: Scene, atlas: Atlas) -> None:
         self._scene, self._atlas = scene, atlas
         self.known: dict[str, Region] = {}
+        self.sheets: dict[str, list[SheetFrame]] = {}  # where they are in the atlas
 
     def region(self, image: str, user: Component | None) -> Region:
+        """Of a JSON sheet, its first frame. All its frames are then in `sheets`."""
         if image not in self.known:
             file, (path, transparent) = None, split_transparent(image)
+            assets = self._scene.services[Assets]
             try:
-                file = self._scene.services[Assets].locate(path)
-                self.known[image] = self._atlas.load(file, path, transparent)
+                sheet = read_sheet(assets.root, path) if is_sheet(path) else None
+                picture = sheet.picture if sheet else path
+                file = assets.locate(picture)
+                self.known[image] = self._atlas.load(file, picture, transparent)
+                if sheet:
+                    self._add_frames(image, sheet)
             except AssetError as error:
-                self.known[image] = self._atlas.stand_in(file, transparent)
+                self.known[image] = self._atlas.stand_in(
+                    None if is_sheet(path) else file, transparent
+                )
                 user = user or user_of_image(self._scene, path)
                 self._scene.report(error, user, "loading an image")
         return self.known[image]
+
+    def _add_frames(self, image: str, sheet: Sheet) -> None:
+        left, top, _, _, page, _ = self.known[image]
+        moved = [it._replace(left=left + it.left, top=top + it.top) for it in sheet.frames]
+        self.sheets[image], self.known[image] = moved, Region(*moved[0].source, page)
 
 
 def _decode(file: Path, name: str, transparent: bytes) -> Array:

@@ -10,9 +10,11 @@ import numpy as np
 from wireplay_engine.platform import quads
 from wireplay_engine.platform.atlas import SceneImages
 from wireplay_engine.platform.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, STYLE, Quads
+from wireplay_engine.platform.sheet_rows import SheetRows
 from wireplay_engine.rendering import shape
 from wireplay_engine.rendering.batch import MOST_POLYGON_POINTS
 from wireplay_engine.rendering.drawable import Array, Drawable, ImageCodes
+from wireplay_engine.rendering.image_sizes import cell_of
 from wireplay_engine.rendering.particles import Emitters, Particles
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.scene.errors import GameError
@@ -94,7 +96,10 @@ class _TableQuads(Quads):
 class SpriteQuads(_TableQuads):
     component = Sprite
 
-    _flashing = False
+    def __init__(self, scene: Scene, images: SceneImages) -> None:
+        super().__init__(scene, images)
+        self._sheets = SheetRows()
+        self._flashing = False
 
     def _update_looks(self, at: Columns, world: Columns, changed: set[str]) -> bool:
         reloaded = bool(changed & {"image_code", "active"})
@@ -102,6 +107,7 @@ class SpriteQuads(_TableQuads):
             codes = at["image_code"] * at["active"]
             self._regions = _regions(self._scene, self._images, codes, self._owners.__getitem__)
             self._rows = np.flatnonzero(codes)
+            self._sheets.update(self._scene.services[ImageCodes].paths, self._images, codes)
         if reloaded or changed - _TINT - {"rotation", "layer", "order", "y_sort"}:
             self._write_frames(at, world)
         if "flash.end" in at:
@@ -112,20 +118,44 @@ class SpriteQuads(_TableQuads):
         return self._rows, self._regions[4][self._rows]
 
     def _write_frames(self, at: Columns, world: Columns) -> None:
+        source = self._cells(at)
+        (width, height), trims, is_turned = source[2:], None, None
+        if len(self._sheets.rows):
+            source, (width, height), trims, is_turned = self._sheets.apply(source, at)
+        self.write(SOURCE, *source)
+        corners, sizes, repeats = [], [], []
+        for index, (axis, own) in enumerate((("x", width), ("y", height))):
+            size = np.where(at[f"size.{axis}"] == 0, own, at[f"size.{axis}"])
+            repeats.append(np.where(at["tiled"], abs(size) / own, 1.0) if at["tiled"].any() else 1)
+            size *= world[f"scale_{axis}"].take(at["object"])
+            size = np.where(at[f"flip_{axis}"], -size, size)
+            start, share = (0.0, None) if trims is None else trims[index::2]
+            corners.append(size * (start - at[f"origin.{axis}"]))
+            sizes.append(size if share is None else size * share)
+        kind = quads.PICTURE + at["additive"] * quads.ADDITIVE
+        if is_turned is not None:
+            kind += is_turned * quads.TURNED
+            repeats = [np.where(is_turned, *repeats[::way]) for way in (-1, 1)]
+        self.write(BOX, *corners, *sizes)
+        self.write(STYLE, kind, at["parallax"], *repeats)
+
+    def _cells(self, at: Columns) -> list[Array]:
+        """Where each one's cell of an evenly cut picture is in the atlas."""
         left, top, width, height, _, is_placeholder = self._regions
         columns = np.where(is_placeholder, 1, at["columns"].clip(1))
         rows = np.where(is_placeholder, 1, at["rows"].clip(1))
         row, column = np.divmod(at["frame"], columns)
-        width, height = width / columns, height / rows
-        self.write(SOURCE, left + column * width, top + row % rows * height, width, height)
-        sizes, repeats = [], []
-        for axis, own in (("x", width), ("y", height)):
-            size = np.where(at[f"size.{axis}"] == 0, own, at[f"size.{axis}"])
-            repeats.append(np.where(at["tiled"], abs(size) / own, 1.0) if at["tiled"].any() else 1)
-            size *= world[f"scale_{axis}"].take(at["object"])
-            sizes.append(np.where(at[f"flip_{axis}"], -size, size))
-        self.write(BOX, -sizes[0] * at["origin.x"], -sizes[1] * at["origin.y"], *sizes)
-        self.write(STYLE, quads.PICTURE + at["additive"] * quads.ADDITIVE, at["parallax"], *repeats)
+        if not (at["margin"].any() or at["spacing"].any()):
+            width, height = width / columns, height / rows
+            return [left + column * width, top + row % rows * height, width, height]
+        margin, gap = (np.where(is_placeholder, 0, at[it].clip(0)) for it in ("margin", "spacing"))
+        width = cell_of(width, columns, margin, gap).clip(0)
+        height = cell_of(height, rows, margin, gap).clip(0)
+        left, top = (
+            left + margin + column * (width + gap),
+            top + margin + row % rows * (height + gap),
+        )
+        return [left, top, width, height]
 
     def _write_flashes(self, at: Columns) -> None:
         left = at["flash.end"] - self._scene.time.real_now

@@ -15,6 +15,8 @@ from wireplay_engine.platform import quads
 from wireplay_engine.platform.quads import ANY_PAGE, BOX, COLOR, PLACE, PLANES, SOURCE, STYLE, Quads
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.image_sheets import SheetFrame
+from wireplay_engine.rendering.image_sizes import cell_of
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.view import View
 from wireplay_engine.world.values import Vec2
@@ -183,22 +185,49 @@ class Converter:
         self._shape(quads.POLYGON, (0, 0, 0), box, draw, draw.outline, extra=extra)
 
     def _sprite(self, draw: batch.SpriteDraw) -> None:
-        source, page = self._frame(str(draw.image), draw.frame, draw.columns, draw.rows)
-        size = Vec2(draw.size[0] or source[2], draw.size[1] or source[3])
+        grid = draw.columns, draw.rows, draw.margin, draw.spacing
+        frame, page = self._frame(str(draw.image), draw.frame, *grid)
+        size = Vec2(draw.size[0] or frame.full_width, draw.size[1] or frame.full_height)
         box = _box(size * (-1 if draw.flip_x else 1, -1 if draw.flip_y else 1), draw.origin)
         kind = quads.PICTURE + bool(draw.additive) * quads.ADDITIVE
-        self._add(kind, (*draw.position, draw.rotation), box, draw.color, source, page=page)
+        self._picture(kind, (*draw.position, draw.rotation), box, draw.color, frame, page)
+
+    def _picture(
+        self,
+        kind: int,
+        place: tuple[float, ...],
+        box: tuple[float, ...],
+        color: tuple[float, ...],
+        frame: SheetFrame,
+        page: int,
+    ) -> None:
+        if frame[2:4] != frame[-2:]:  # it is trimmed
+            x, y = box[2] / frame.full_width, box[3] / frame.full_height
+            corner = box[0] + frame.trim_left * x, box[1] + frame.trim_top * y
+            box = (*corner, frame.width * x, frame.height * y)
+        self._add(kind + frame.is_turned * quads.TURNED, place, box, color, frame.source, page=page)
 
     def _frame(
-        self, image: str, frame: int, columns: int, rows: int
-    ) -> tuple[tuple[float, ...], int]:
-        """Its box in the atlas, and its page."""
+        self, image: str, frame: int, columns: int, rows: int, margin: int = 0, spacing: int = 0
+    ) -> tuple[SheetFrame, int]:
+        """Where it is in the atlas, and its page."""
         region = self._images.region(image, self._user)
-        columns, rows = (1, 1) if region.is_placeholder else (max(1, columns), max(1, rows))
-        width, height = region.width / columns, region.height / rows
+        if frames := self._images.sheets.get(image):
+            return frames[int(frame) % len(frames)], region.page
+        if region.is_placeholder:
+            columns, rows, margin, spacing = 1, 1, 0, 0
+        columns, rows, margin, spacing = (
+            max(1, columns),
+            max(1, rows),
+            max(0, margin),
+            max(0, spacing),
+        )
+        width = max(0, cell_of(region.width, columns, margin, spacing))
+        height = max(0, cell_of(region.height, rows, margin, spacing))
         row, column = divmod(frame, columns)
-        left, top = region.left + column * width, region.top + row % rows * height
-        return (left, top, width, height), region.page
+        left = region.left + margin + column * (width + spacing)
+        top = region.top + margin + row % rows * (height + spacing)
+        return SheetFrame(left, top, width, height, False, 0, 0, width, height), region.page
 
     def _text(self, draw: batch.TextDraw, density: float) -> None:
         lettering = Lettering(
@@ -222,10 +251,8 @@ class Converter:
         self._add(quads.GLYPH, place, _NOTHING, draw.color, _NOTHING, patch=patch)
         for picture, index, box in letters.pictures:
             if index < count:
-                (source, page), tint = self._frame(*picture), (1, 1, 1, draw.color[3])
-                self._add(
-                    quads.PICTURE, place, tuple(it * size for it in box), tint, source, page=page
-                )
+                sized, tint = tuple(it * size for it in box), (1, 1, 1, draw.color[3])
+                self._picture(quads.PICTURE, place, sized, tint, *self._frame(*picture))
 
     def _many(self, draw: batch.QuadsDraw) -> None:
         boxes = np.zeros((len(draw.targets), 8), np.float32)

@@ -11,7 +11,10 @@ from raylib import defines, ffi
 from wireplay_engine.platform import shaders
 from wireplay_engine.platform.quads import (
     ANY_PAGE,
+    BOX,
     PLANES,
+    SOURCE,
+    STYLE,
     TEXTURE_WIDTH,
     Quads,
     draw_order,
@@ -29,6 +32,7 @@ class Texture:
     def __init__(self, width: int, height: int, pixel_format: int, smooth: bool = False) -> None:
         self.width, self.height, self._format = width, height, pixel_format
         self.id: int = rl.rlLoadTexture(ffi.NULL, width, height, pixel_format, 1)
+        self.has_mipmaps = False
         if smooth:
             for name in (defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_MAG_FILTER):
                 rl.rlTextureParameters(self.id, name, defines.RL_TEXTURE_FILTER_LINEAR)
@@ -37,6 +41,13 @@ class Texture:
         height, width = pixels.shape[:2]
         data = ffi.from_buffer(np.ascontiguousarray(pixels))
         rl.rlUpdateTexture(self.id, left, top, width, height, self._format, data)
+        self.has_mipmaps = False
+
+    def make_mipmaps(self) -> None:
+        self.has_mipmaps = True
+        rl.rlGenTextureMipmaps(self.id, self.width, self.height, self._format, ffi.new("int*"))
+        nearest_level = defines.RL_TEXTURE_FILTER_LINEAR_MIP_NEAREST  # the shader blends two
+        rl.rlTextureParameters(self.id, defines.RL_TEXTURE_MIN_FILTER, nearest_level)
 
     def close(self) -> None:
         rl.rlUnloadTexture(self.id)
@@ -95,18 +106,25 @@ class QuadProgram:
             self._sequence.replace(sequence[:, None])
         self._corners.replace(corners)
         for source in sources:
+            if source.order_changed or source.changed_planes & {BOX, SOURCE, STYLE}:
+                source.crowding = None
             source.changed_planes.clear()
             source.order_changed = False
 
     def draw(self, pages: list[Texture], glyphs: Texture | None, **uniforms: Any) -> None:
+        used = [pages[page] for page in {page for _, _, page in self.runs} - {ANY_PAGE}]
+        lacking = [it for it in used if not it.has_mipmaps]
+        if lacking and self._shrinks(uniforms["camera"][2], uniforms["screen"][2]):
+            for texture in lacking:
+                texture.make_mipmaps()
         rl.rlEnableShader(self._shader.id)
         for name, values in uniforms.items():
             kind = rl.SHADER_UNIFORM_VEC2 if len(values) == 2 else rl.SHADER_UNIFORM_VEC4
             rl.rlSetUniform(self._location(name), ffi.new("float[]", list(values)), kind, 1)
         blank = rl.rlGetTextureIdDefault()
-        for unit, texture in enumerate((glyphs, self._corners, self._sequence, *self._planes), 1):
+        for unit, data in enumerate((glyphs, self._corners, self._sequence, *self._planes), 1):
             rl.rlActiveTextureSlot(unit)
-            rl.rlEnableTexture(texture.id if texture else blank)
+            rl.rlEnableTexture(data.id if data else blank)
         rl.rlActiveTextureSlot(0)
         rl.rlDisableBackfaceCulling()
         rl.rlSetBlendMode(rl.BLEND_ALPHA_PREMULTIPLY)
@@ -126,6 +144,14 @@ class QuadProgram:
             texture.close()
         rl.rlUnloadVertexArray(self._vertex_array)
         rl.UnloadShader(self._shader)
+
+    def _shrinks(self, zoom: float, density: float) -> bool:
+        """Whether the shader may ask for mipmaps. A game that shrinks nothing never makes them."""
+        for source, _ in self._layout:
+            in_world, on_screen = source.crowding = source.crowding or source.most_texels()
+            if in_world > 1.4 * (zoom * density) * (zoom * density) or on_screen > 1.4 * density**2:
+                return True
+        return False
 
     def _location(self, name: str) -> int:
         return int(rl.rlGetLocationUniform(self._shader.id, name.encode()))

@@ -26,11 +26,13 @@ KIND_MASK = 7
 FLIP_UNIT = 8
 FLIP_X, FLIP_Y = batch.FLIP_X * FLIP_UNIT, batch.FLIP_Y * FLIP_UNIT
 FLIP_DIAGONAL = batch.FLIP_DIAGONAL * FLIP_UNIT
+TURNED = FLIP_Y | FLIP_DIAGONAL  # shows upright what lies turned clockwise in the atlas
 ADDITIVE, SCREEN_SPACE = 64, 128
 CRISP = 256  # a glyph with hard texels, whose place is moved to a whole pixel
 
 TEXTURE_WIDTH = 1024
 ANY_PAGE = -1
+MOST_LEVELS = 8  # of mipmaps; a page's sides can be halved this often
 
 _LAYER_LIMIT = 1 << 28
 
@@ -49,6 +51,7 @@ class Quads:
         self.changed_planes: set[int] = set()
         self.order_changed = True
         self.shown = self.keys = self.orders = self.pages = np.zeros(0, np.int64)
+        self.crowding: tuple[float, float] | None = None  # `most_texels`, while that holds
 
     def resize(self, count: int) -> None:
         """Makes room. After a change of count, every plane must be written again."""
@@ -70,6 +73,18 @@ class Quads:
         if not all(map(np.array_equal, new, old)):
             self.shown, self.keys, self.orders, self.pages = new
             self.order_changed = True
+
+    def most_texels(self) -> tuple[float, float]:
+        """The most that any picture puts in a square unit of the world, and of the screen."""
+        pictures = self.shown[self.pages != ANY_PAGE]
+        if not len(pictures):
+            return 0.0, 0.0
+        box, source, style = (self.planes[it, : self.count].T for it in (BOX, SOURCE, STYLE))
+        with np.errstate(all="ignore"):
+            texels = abs(source[2] * source[3] * style[2] * style[3] / (box[2] * box[3]))[pictures]
+        texels[~np.isfinite(texels)] = 0
+        on_screen = style[0][pictures].astype(np.int32) & SCREEN_SPACE != 0
+        return float((texels * ~on_screen).max()), float((texels * on_screen).max())
 
 
 def sort_keys(layers: Array, y: Array | None = None, screen_space: Array | None = None) -> Array:

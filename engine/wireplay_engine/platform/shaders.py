@@ -8,7 +8,7 @@ from wireplay_engine.platform import quads
 
 _CONSTANTS = (
     *("TEXTURE_WIDTH", "PICTURE", "GLYPH", "RECT", "ELLIPSE", "POLYGON", "DOT", "KIND_MASK"),
-    *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE", "CRISP"),
+    *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE", "CRISP", "MOST_LEVELS"),
 )
 _COMMON = (
     "#version 330\n"
@@ -31,6 +31,7 @@ uniform vec2 scroll;  // how far the camera is from where parallax has no effect
 out vec2 point;  // pictures: 0 to 1 across the frame; shapes: world units
 flat out vec4 color, source, accent;
 flat out vec4 detail;  // flags, world units per pixel, and two numbers for the kind
+flat out float level;  // of a picture's mipmaps; 0 is the picture itself
 
 vec2 turned(vec2 v, float angle) {
     if (angle == 0.0) return v;
@@ -50,6 +51,15 @@ vec2 clipped(vec2 local, vec4 place) {
     return clamp(local, low - place.xy, high - place.xy);
 }
 
+// A picture that is squeezed along only one axis stays sharp along the other.
+float level_for(vec2 texels, vec2 pixels) {
+    vec2 levels = log2(max(texels / max(pixels, 1e-6), 1e-6));
+    float wanted = min(max(levels.x, levels.y) - 0.5, min(levels.x, levels.y));
+    // At the last level, a whole texel still lies inside the frame.
+    float last = floor(log2((min(source.z, source.w) + 1.0) * 0.5));
+    return max(0.0, min(wanted, min(last, float(MOST_LEVELS))));
+}
+
 void main() {
     int index = int(fetch(sequence, gl_VertexID / 6).r), vertex = gl_VertexID % 6;
     vec2 corner = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
@@ -62,6 +72,7 @@ void main() {
     float pixel = 1.0 / (screen.z * (on_screen ? 1.0 : camera.z));
     detail = vec4(style.x, pixel, style.zw);
     vec2 local;
+    level = 0.0;
     if (kind <= GLYPH) {
         local = box.xy + box.zw * corner;
         point = corner;
@@ -73,6 +84,8 @@ void main() {
         if ((flags & FLIP_Y) != 0) point.y = 1.0 - point.y;
         if ((flags & FLIP_DIAGONAL) != 0) point = point.yx;
         point *= style.zw;
+        vec2 pixels = abs((flags & FLIP_DIAGONAL) != 0 ? box.wz : box.zw) / pixel;
+        level = level_for(source.zw * style.zw, pixels);
     } else {
         vec2 reach = abs(box.zw) * 0.5;
         point = (corner * 2.0 - 1.0) * (reach + max(source.z, 0.0) + pixel * 0.75);
@@ -102,6 +115,7 @@ uniform vec4 screen;
 
 in vec2 point;
 flat in vec4 color, source, accent, detail;
+flat in float level;
 out vec4 result;
 
 vec4 premultiplied(vec4 c) { return vec4(c.rgb * c.a, c.a); }
@@ -116,8 +130,20 @@ vec4 tinted(vec4 found) {
     return vec4(mix(found.rgb * color.rgb, accent.rgb * found.a, accent.a), found.a) * color.a;
 }
 
+// It takes only texels that lie wholly inside the frame, so that no neighbour bleeds in.
+vec4 shrunk(vec2 texel, float whole_level) {
+    float side = exp2(whole_level);
+    vec2 low = ceil(source.xy / side) + 0.5, high = floor((source.xy + source.zw) / side) - 0.5;
+    texel = clamp(source.xy + texel, low * side, max(low, high) * side);
+    return textureLod(pictures, texel / vec2(textureSize(pictures, 0)), whole_level);
+}
+
 vec4 picture(vec2 texels_per_pixel) {
     vec2 texel = (point - clamp(floor(point), vec2(0.0), ceil(detail.zw) - 1.0)) * source.zw;
+    if (level > 0.0) {
+        float finer = floor(level);
+        return tinted(mix(shrunk(texel, finer), shrunk(texel, finer + 1.0), level - finer));
+    }
     if (screen.w > 0.0) texel = hardened(texel, texels_per_pixel);
     texel = source.xy + clamp(texel, vec2(0.5), source.zw - 0.5);
     return tinted(textureLod(pictures, texel / vec2(textureSize(pictures, 0)), 0.0));

@@ -1,36 +1,50 @@
-"""Frame-by-frame animation of sprites, advanced for a whole scene at once."""
+"""Frame-by-frame animation of sprites."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-import numpy as np
-
-from wireplay_engine.rendering.drawable import frame_seconds
+from wireplay_engine.rendering.animations import ROUNDING, Animations, add_columns
+from wireplay_engine.rendering.clips import Clip
+from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.image_sheets import LONGEST_FRAME, SheetClip
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.fields import watched
 from wireplay_engine.scene.hooks import Hook
-from wireplay_engine.world.columns import ROW_MASK
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
+    from wireplay_engine.world.columns import Table
 
-_ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
+_NO_CLIP = Clip()
 
 
-class Animator(ColumnComponent):
+class AnimatorState(NamedTuple):
+    """`clip` is as it was when it started. `is_changed` says that it is to be looked up again."""
+
+    clip: Clip = _NO_CLIP
+    is_changed: bool = False
+    is_new: bool = False
+    is_under_way: bool = False
+
+
+class Animator(Hideable, ColumnComponent):
     """Steps its object's Sprite through named lists of frames.
 
-    clips: each clip's name and frames.
+    clips: each clip's name and frames. A JSON sheet's tags are clips too.
     clip: the clip that is playing, or nothing.
     fps: frames a second.
     clip_fps: frames a second for the clips that differ.
     loop: whether the clip starts again at its end.
     speed: multiplies the rate; zero holds the frame, and less plays it backwards.
     progress: how many frames of the clip have played.
+    events: for each clip, the names of events by their place in it, from 0.
     """
+
+    _clip = _NO_CLIP
 
     clips: dict[str, list[int]] = watched({})
     clip: str = watched("")
@@ -39,22 +53,26 @@ class Animator(ColumnComponent):
     loop: bool = True
     speed: float = 1.0
     progress: float = 0.0
+    events: dict[str, dict[int, str]] = watched({})
+
+    _hideable: ClassVar[set[str]] = {"events"}
 
     on_animation_finished = Hook(
         "When a clip that does not loop reaches its end, or its beginning if it runs backwards.",
         clip=str,
     )
+    on_animation_event = Hook("When a clip reaches a frame that `events` names.", name=str)
 
     def play(self, clip: str, loop: bool = True, restart: bool = False) -> None:
         """Starts a clip. If it is already playing, it goes on unless `restart` is set."""
-        if clip not in self.clips:
+        if (frames := self._frames_of(clip)) is None:
             raise self._unknown(clip)
         if restart or clip != self.clip or self.is_finished:
             self.clip, self.progress = clip, 0.0
             if self._gate.plays:
-                self.scene.services[Animations].is_new.cells[self._row] = True
-            if self.clips[clip] and (sprite := self.game_object.get_component(Sprite)):
-                sprite.frame = self.clips[clip][-1 if self._is_backwards else 0]
+                self._table.columns["clip.is_new"].cells[self._row] = True
+            if frames and (sprite := self.game_object.get_component(Sprite)):
+                sprite.frame = frames[-1 if self._is_backwards else 0]
         self.loop = loop
 
     def stop(self) -> None:
@@ -64,19 +82,29 @@ class Animator(ColumnComponent):
     @property
     def is_finished(self) -> bool:
         """Whether a clip that does not loop has reached its end, in the direction that it runs."""
-        frames = self.clips.get(self.clip)
-        if not frames or self.loop:
+        if self.loop or not (frames := self._frames_of(self.clip)):
             return False
         if not self._is_backwards:
-            return self.progress + _ROUNDING >= len(frames)
-        animations = self.scene.services.get(Animations)
-        has_begun = animations is not None and animations.has_begun(self._row)
-        return has_begun and self.progress <= _ROUNDING
+            return self.progress + ROUNDING >= len(frames)
+        is_new = self._table.columns["clip.is_new"].cells[self._row]
+        return bool(self._clip.frames) and not is_new and self.progress <= ROUNDING
+
+    @property
+    def clip_names(self) -> list[str]:
+        """Its own clips, and then those of its sprite's sheet."""
+        return list(dict.fromkeys([*self.clips, *self._tags()]))
 
     @property
     def _is_backwards(self) -> bool:
-        own_fps = self.clip_fps.get(self.clip, 0.0)
-        return (own_fps if own_fps > 0 else self.fps) * self.speed < 0
+        tag = None if self.clip in self.clips else self._tags().get(self.clip)
+        has_own_rate = self.clip_fps.get(self.clip, 0.0) > 0 or (tag and tag.milliseconds)
+        return (1.0 if has_own_rate else self.fps) * self.speed < 0
+
+    @classmethod
+    def _table_in(cls, scene: Scene) -> Table:
+        table = super()._table_in(scene)
+        add_columns(table)
+        return table
 
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
@@ -87,81 +115,73 @@ class Animator(ColumnComponent):
         if self._gate.plays:
             self.scene.services[Animations].changed[self] = None
 
+    def _tags(self) -> dict[str, SheetClip]:
+        sprite = self.game_object.get_component(Sprite)
+        sheet = sprite and sprite._sheet()
+        return sheet.clips if sheet else {}
+
+    def _frames_of(self, name: str) -> Sequence[int] | None:
+        if name in self.clips:
+            return self.clips[name]
+        tag = self._tags().get(name) if name else None
+        return tag and tag.frames
+
     def _unknown(self, name: str) -> GameError:
-        return GameError(f'there is no clip "{name}"; there are: {", ".join(self.clips) or "none"}')
+        names = ", ".join(self.clip_names) or "none"
+        return GameError(f'there is no clip "{name}"; there are: {names}')
 
+    def _look_up_clip(self) -> None:
+        former = self._clip
+        try:
+            self._use(self._clip_named(self.clip))
+        except Exception:
+            self._use(_NO_CLIP)
+            raise
+        if self._clip.frames != former.frames:
+            columns = self._table.columns
+            columns["clip.is_new"].cells[self._row] |= self.progress == 0
+            columns["clip.is_under_way"].cells[self._row] |= bool(former.frames)
 
-class Animations:
-    """A scene service. It keeps each distinct clip once, end to end in one array."""
+    def _clip_named(self, name: str) -> Clip:
+        frames = self._frames_of(name)
+        if name and frames is None:
+            raise self._unknown(name)
+        frames, fps = tuple(map(int, frames or ())), max(0.0, float(self.clip_fps.get(name, 0.0)))
+        times = self._tags()[name].milliseconds if frames and name not in self.clips else ()
+        if len(set(times)) == 1:
+            fps = fps or 1000 / times[0]
+        events = tuple(self._fields.events.get(name, {}).items())
+        for place, event in events:
+            if not 0 <= place < len(frames):
+                counted = f'the clip "{name}" has {len(frames)} frames, counted from 0'
+                raise GameError(f'the event "{event}" is at {place}, but {counted}')
+        return Clip(frames, fps, () if fps else times, events)
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self.changed: dict[Animator, None] = {}
-        self._starts: dict[tuple[int, ...], int] = {}
-        self._frames = np.zeros(0, np.int64)
-        self._table = Animator._table_in(scene)
-        self._sprites = Sprite._table_in(scene)
-        self._start = self._table.column("clip.start", "int")
-        self._length = self._table.column("clip.length", "int")
-        self._own_fps = self._table.column("clip.fps", "float")
-        self.is_new = self._table.column("clip.is_new", "bool")  # it has not been advanced yet
-        # It was last seen between its ends, or looping, so it has yet to report an end.
-        self._is_under_way = self._table.column("clip.is_under_way", "bool")
-        scene.stages.after_update.append(self._advance)
+    def _use(self, clip: Clip) -> None:
+        self.scene.services[Animations].place(self, clip)
+        self._clip = clip
 
-    def has_begun(self, row: int) -> bool:
-        return bool(self._length.cells[row] and not self.is_new.cells[row])
+    def _capture(self) -> AnimatorState:
+        columns, animations = self._table.columns, self.scene.services.get(Animations)
+        return AnimatorState(
+            self._clip,
+            animations is not None and self in animations.changed,
+            columns["clip.is_new"].cells[self._row],
+            columns["clip.is_under_way"].cells[self._row],
+        )
 
-    def _look_up_clip(self, animator: Animator) -> None:
-        row, frames = animator._row, tuple(animator.clips.get(animator.clip, ()))
-        former = self._start.cells[row], self._length.cells[row]
-        self._length.cells[row] = 0
-        if animator.clip and animator.clip not in animator.clips:
-            raise animator._unknown(animator.clip)
-        if frames not in self._starts:
-            self._frames = np.concatenate([self._frames, np.array(frames, np.int64)])
-            self._starts[frames] = len(self._frames) - len(frames)
-        self._start.cells[row], self._length.cells[row] = self._starts[frames], len(frames)
-        if former != (self._starts[frames], len(frames)):
-            self.is_new.cells[row] |= animator.progress == 0
-            self._is_under_way.cells[row] |= former[1] > 0
-        self._own_fps.cells[row] = animator.clip_fps.get(animator.clip, 0.0)
-
-    def _advance(self) -> None:
-        changed, self.changed = self.changed, {}
-        for animator in changed:
-            if animator.is_valid:
-                animator._guard("playing a clip", self._look_up_clip, animator)
-        at = self._table.used_arrays()
-        rows = np.flatnonzero(at["active"] & (at["clip.length"] > 0))
-        if not len(rows):
+    def _restore(self, state: AnimatorState) -> None:
+        frames, _, times, _ = clip = state.clip
+        if times and (
+            len(times) != len(frames) or not 0 < min(times) <= max(times) <= LONGEST_FRAME
+        ):
+            raise ValueError("the timings of an Animator's clip do not fit its frames")
+        if state == AnimatorState() and Animations not in self.scene.services:
             return
-        objects, length, loop = at["object"][rows], at["clip.length"][rows], at["loop"][rows]
-        own_fps, before = at["clip.fps"][rows], at["progress"][rows]
-        with np.errstate(all="ignore"):
-            rate = np.where(own_fps > 0, own_fps, at["fps"][rows]) * at["speed"][rows]
-            is_backwards, is_new = rate < 0, at["clip.is_new"][rows]
-            before = np.where(is_new & is_backwards & ~loop & (before == 0), length, before)
-            change = rate * frame_seconds(self._scene, objects)
-            after = before + np.where(np.isnan(change), 0.0, change)
-            after[np.isnan(after) | (loop & np.isinf(after))] = 0.0
-            after = np.where(loop, after % length, after.clip(0, length))
-        at["progress"][rows] = after
-        step = (after + _ROUNDING).astype(np.int64)
-        is_first, is_last = after <= _ROUNDING, step >= length
-        was_at_end = np.where(is_backwards, before <= _ROUNDING, before + _ROUNDING >= length)
-        owes_report = ~was_at_end | at["clip.is_under_way"][rows]
-        ended = ~loop & np.where(is_backwards, is_first, is_last) & owes_report
-        at["clip.is_under_way"][rows] = loop | ~(is_first | is_last)
-        at["clip.is_new"][rows] = is_new & (change == 0)
-        step = np.where(loop, step % length, np.minimum(step, length - 1))
-        sprites = self._scene.tables["objects"].columns[Sprite._table_name].array[objects]
-        frames = self._frames[at["clip.start"][rows] + step]
-        shown = sprites != 0
-        self._sprites.columns["frame"].array[sprites[shown] & ROW_MASK] = frames[shown]
-        finishers = [self._table.owners[row] for row in rows[ended]]
-        finishers.sort(key=lambda each: each._order)
-        # One's handler may give another a new clip, or destroy it.
-        for animator, clip in [(each, each.clip) for each in finishers]:
-            if animator.is_valid:
-                animator.fire("on_animation_finished", clip)
+        self._use(clip)
+        changed, columns = self.scene.services[Animations].changed, self._table.columns
+        changed.pop(self, None)
+        if state.is_changed:
+            changed[self] = None
+        columns["clip.is_new"].cells[self._row] = state.is_new
+        columns["clip.is_under_way"].cells[self._row] = state.is_under_way

@@ -40,6 +40,8 @@ class SpriteDraw(NamedTuple):
     flip_x: bool
     flip_y: bool
     additive: bool
+    margin: int = 0
+    spacing: int = 0
 
 
 class RectDraw(NamedTuple):
@@ -156,12 +158,12 @@ class SpriteBatch:
         flip_y: bool = False,
         additive: bool = False,
         layer: int = 0,
+        margin: int = 0,
+        spacing: int = 0,
     ) -> None:
         """Draws an image, or one frame of a sheet. A size of zero is its own size."""
-        sheet = (frame, columns, rows, flip_x, flip_y)
-        self._add(
-            SpriteDraw(image, position, size, color, rotation, origin, *sheet, additive), layer
-        )
+        sheet = (frame, columns, rows, flip_x, flip_y, additive, margin, spacing)
+        self._add(SpriteDraw(image, position, size, color, rotation, origin, *sheet), layer)
 
     def rect(
         self,

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wireplay_engine.files.assets import AssetError, Assets
+from wireplay_engine.files.assets import AssetError, Assets, locate
 from wireplay_engine.rendering.image_files import picture_size
+from wireplay_engine.rendering.image_sheets import is_sheet, read_sheet
+from wireplay_engine.rendering.image_sizes import cell_of
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
@@ -46,8 +48,13 @@ def _box(size: Vec2, origin: Vec2) -> list[Vec2]:
 
 
 def _frame_size(sprite: Sprite) -> Vec2:
+    root, path, own = sprite.scene.services[Assets].root, sprite.image, sprite._fields
     try:
-        size = picture_size(sprite.scene.services[Assets].locate(sprite.image), sprite.image)
+        if is_sheet(path):
+            frames = read_sheet(root, path).frames
+            return Vec2(*frames[sprite.frame % len(frames)][-2:])
+        size = picture_size(locate(root, path), path)
     except AssetError:
         return Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
-    return Vec2(size[0] / max(1, sprite.columns), size[1] / max(1, sprite.rows))
+    cells = max(1, sprite.columns), max(1, sprite.rows)
+    return Vec2(*(cell_of(*it, own.margin, own.spacing) for it in zip(size, cells, strict=True)))

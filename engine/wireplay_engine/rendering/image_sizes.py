@@ -1,11 +1,15 @@
-"""How large a scene's images are, for layout, which must not need a window."""
+"""What a scene knows of its images without a window: their sizes, and the frames of sheets."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.files.assets import AssetError, Assets
-from wireplay_engine.rendering.image_files import picture_size
+from wireplay_engine.files.assets import AssetError, Assets, locate
+from wireplay_engine.rendering.image_files import picture_size, require_usable_picture
+from wireplay_engine.rendering.image_sheets import Sheet, is_sheet, read_sheet
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
@@ -13,21 +17,51 @@ if TYPE_CHECKING:
 
 
 class ImageSizes:
-    """A scene service."""
+    """A scene service. None stands for no image, or one that fails, which is reported once."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._known: dict[str, tuple[int, int] | None] = {}
+        self._sizes: dict[str, tuple[int, int] | None] = {}
+        self._sheets: dict[str, Sheet | None] = {}
 
-    def of(self, path: str, user: Component | None) -> tuple[int, int] | None:
-        """None for no image, and for one that fails, which is reported once."""
-        if path and path not in self._known:
-            self._known[path] = None
-            try:
-                self._known[path] = picture_size(self._scene.services[Assets].locate(path), path)
-            except AssetError as error:
-                self._scene.report(error, user, "loading an image")
-        return self._known.get(path)
+    def of(self, path: str, user: Component | None, frame: int = 0) -> tuple[int, int] | None:
+        """Of a picture, or of one frame of a JSON sheet."""
+        if path in self._sizes:
+            return self._sizes[path]
+        if not path or is_sheet(path):
+            sheet = self.sheet(path, user)
+            return sheet and sheet.frames[frame % len(sheet.frames)][-2:]
+        with self._reporting(user):
+            self._sizes[path] = None
+            self._sizes[path] = picture_size(self._scene.services[Assets].locate(path), path)
+        return self._sizes[path]
+
+    def sheet(self, path: str, user: Component | None) -> Sheet | None:
+        if path and path not in self._sheets and is_sheet(path):
+            with self._reporting(user):
+                self._sheets[path] = None
+                self._sheets[path] = read_sheet(self._scene.services[Assets].root, path)
+        return self._sheets.get(path)
 
     def forget(self) -> None:
-        self._known.clear()
+        self._sizes.clear()
+        self._sheets.clear()
+
+    @contextmanager
+    def _reporting(self, user: Component | None) -> Iterator[None]:
+        try:
+            yield
+        except AssetError as error:
+            self._scene.report(error, user, "loading an image")
+
+
+def usable_picture(root: Path, path: str) -> str:
+    """The picture that an image's path stands for, once it is known to decode."""
+    picture = read_sheet(root, path).picture if is_sheet(path) else path
+    require_usable_picture(locate(root, picture), picture)
+    return picture
+
+
+def cell_of(size: Any, cells: Any, margin: Any, spacing: Any) -> Any:
+    """Along one axis, the size of a cell of a picture that is cut evenly."""
+    return (size - 2 * margin - (cells - 1) * spacing) / cells

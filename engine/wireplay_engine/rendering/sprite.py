@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from typing import Any, ClassVar
+
 from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import Drawable, image_field
+from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.image_sheets import Sheet
+from wireplay_engine.rendering.image_sizes import ImageSizes
+from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.fields import pure
 from wireplay_engine.world.values import Color, Image, Vec2
 
 FLASH_COLUMNS = ("flash.r", "flash.g", "flash.b", "flash.a", "flash.seconds", "flash.end")
 
 
-class Sprite(Drawable):
+class Sprite(Hideable, Drawable):
     """Draws an image, or one frame of a sheet, at its object.
 
-    image: the picture; with none, nothing is drawn.
+    image: a picture, or the JSON of an Aseprite or TexturePacker sheet.
     color: multiplies the picture's colours and opacity.
     frame: which cell of the sheet shows, from 0, row by row.
     columns: how many cells the sheet has across.
@@ -26,6 +33,8 @@ class Sprite(Drawable):
     layer: higher layers cover lower ones.
     y_sort: within its layer, it covers what stands higher on the screen.
     additive: adds its light to what is behind it.
+    margin: the pixels around the cells of the sheet.
+    spacing: the pixels between the cells of the sheet.
     """
 
     image: Image = image_field()
@@ -42,6 +51,26 @@ class Sprite(Drawable):
     layer: int = 0
     y_sort: bool = False
     additive: bool = False
+    margin: int = 0
+    spacing: int = 0
+
+    _hideable: ClassVar[set[str]] = {"margin", "spacing"}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        # What hides one of these stays out of the column that the renderer reads.
+        own = cls._hideable & cls.__dict__.keys()
+        cls._column_fields = {
+            it: field for it, field in cls._column_fields.items() if it not in own
+        }
+        super().__init_subclass__(**options)
+
+    @pure
+    def frame_named(self, name: str) -> int:
+        """The number of a frame of its JSON sheet. The name's ending may be left out."""
+        sheet = self._sheet()
+        if sheet is None or name not in sheet.names:
+            raise GameError(f'"{self.image}" has no frame named "{name}"')
+        return sheet.names[name]
 
     def flash(self, seconds: float = 0.1, color: Color = WHITE) -> None:
         """Fills its silhouette with a colour that fades away, as when it is hit."""
@@ -49,3 +78,6 @@ class Sprite(Drawable):
         values = (*color, seconds, self.scene.time.real_now + seconds)
         for name, value in zip(FLASH_COLUMNS, values, strict=True):
             self._table.column(name, "float").cells[self._row] = value
+
+    def _sheet(self) -> Sheet | None:
+        return self.scene.services[ImageSizes].sheet(self.image, self)

@@ -7,6 +7,7 @@ from PIL import Image
 from support.display import virtual_display
 from support.fonts import bitmap_font, noto, pixel_font, squares
 from support.projects import write_files
+from support.sheets import drawn_frames, write_sheet
 from wireplay_engine.files.assets import Assets
 from wireplay_engine.platform.renderer import Renderer, RenderTarget
 from wireplay_engine.platform.window import Window
@@ -355,3 +356,61 @@ def test_bad_drawings_spoil_nothing_else(stage):
     stage.scene.tick(0)
     assert stage.color() == GREEN
     assert [each.object_name for each in stage.scene.errors] == ["Thing", "Thing"]
+
+
+def _draw_frame(stage, way, **fields):
+    """At 50, 50 and its own size."""
+    if way == "sprite":
+        return stage.add(Sprite, origin=Vec2(0, 0), **fields)
+    draw = {"position": MIDDLE, "origin": Vec2(0, 0)} | fields
+    painter = stage.add(Component, on_component_render=lambda batch: batch.sprite(**draw))
+    stage.scene.tick(0)
+    return painter
+
+
+@pytest.mark.parametrize("way", ["sprite", "batch"])
+def test_trimmed_and_turned_frames_show_as_they_were_drawn(stage, tmp_path, way):
+    image = write_sheet(tmp_path)
+    stage.add(Sprite, at=Vec2(10, 10), image="quarters.png")
+    for index, frame in enumerate(drawn_frames()):
+        drawn = _draw_frame(stage, way, image=image, frame=index, flip_x=index > 1)
+        pixels = stage.pixels()
+        seen = pixels[50:66, 49:25:-1] if index > 1 else pixels[50:66, 50:74]
+        assert (seen == np.asarray(frame)[..., :3]).all()
+        assert pixels[5, 5].tolist() == [255, 0, 0]
+        drawn.destroy()
+
+
+@pytest.mark.parametrize("way", ["sprite", "batch"])
+def test_a_sheet_with_margin_and_spacing(stage, tmp_path, way):
+    sheet = Image.new("RGB", (2 * 3 + 2 * 10 + 2, 2 * 3 + 2 * 6 + 2), "red")
+    sheet.paste("blue", (15, 11, 25, 17))
+    sheet.save(tmp_path / "gaps.bmp")
+    _draw_frame(stage, way, image="gaps.bmp", columns=2, rows=2, frame=3, margin=3, spacing=2)
+    pixels = stage.pixels()
+    assert (pixels[50:56, 50:60] == (0, 0, 255)).all() and pixels.sum() == 60 * 255
+
+
+@pytest.mark.parametrize("pixel_art", [False, True])
+def test_shrunken_art_is_averaged_and_its_neighbours_stay_out(stage, tmp_path, pixel_art):
+    sheet = np.zeros((301, 903, 3), np.uint8)
+    sheet[..., 0] = 255
+    sheet[:, 301:602] = 0
+    sheet[:, 301:602, 1] = np.random.default_rng(0).integers(0, 2, (301, 301)) * 255
+    Image.fromarray(sheet).save(tmp_path / "noise.png")
+    stage.view.pixel_art = pixel_art
+    sprite = stage.add(Sprite, image="noise.png", columns=3, frame=1)
+    assert stage.pixels()[..., 1].std() > 60
+    sprite.size = Vec2(14, 14)
+    seen = stage.pixels()[43:57, 43:57].astype(int)
+    assert seen[..., 0].max() == 0 and abs(seen[..., 1] - 128).max() < 30
+
+
+def test_mipmaps_are_made_only_for_art_that_is_shrunk(renderer, tmp_path):
+    with Renderer() as own:
+        stage = Stage(own, tmp_path)
+        stage.add(Sprite, image="quarters.png").game_object.rotation = 45
+        stage.pixels()
+        assert not own._atlas.pages[0].has_mipmaps
+        stage.pixels((50, 50))
+        assert own._atlas.pages[0].has_mipmaps

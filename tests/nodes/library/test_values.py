@@ -7,6 +7,7 @@ import pytest
 from support.graphs import Stage, library_of
 from support.node_cases import LOGGED, NATIVE, WORLD
 from support.projects import write_project
+from support.sheets import write_sheet
 from support.tiled import write_map
 from support.tones import write_tone
 from wireplay import Assets, Audio, Camera, Color, Crowd, Input, Particles, Sprite, Vec2, View
@@ -93,6 +94,7 @@ def logged_text(body):
 def test_what_is_logged(body, expected, tier, tmp_path):
     spot = {"id": 1, "name": "Spot", "x": 0, "y": 0, "width": 10, "height": 10}
     write_map(tmp_path, ["#.m"], objects=[spot])
+    write_sheet(tmp_path, tags=[("run", 1, 2)])
     files = {"main.scene": WORLD, "case.graph": logged_text(body), "dot.prefab": "object Dot {}"}
     game = Game(write_project(tmp_path, files), tier=tier)
     game.step(6)
@@ -227,6 +229,7 @@ SAMPLES = {
     "list[string]": ('["x"]', ["x"]),
     "list[vec2]": ("[vec2(0, 0), vec2(9, 0), vec2(0, 9)]", [(0, 0), (9, 0), (0, 9)]),
     "map[string, list[int]]": ('{"a": [1]}', {"a": [1]}),
+    "map[string, map[int, string]]": ('{"a": {1: "x"}}', {"a": {1: "x"}}),
     "map[string, float]": ('{"a": 2.0}', {"a": 2}),
 }
 

@@ -27,7 +27,11 @@ SAME: Any = object()
 OBJECTS = "objects"  # what a drag from the hierarchy carries
 AXIS_COLORS = ("#ef6461", "#7ac74f")
 
-_SUFFIXES = SUFFIXES | {"map": (*SUFFIXES["map"], ".json")}
+_SUFFIXES = SUFFIXES | {
+    "map": (*SUFFIXES["map"], ".json"),
+    "image": (*SUFFIXES["image"], ".json"),
+    "tileset": (".tsx", ".tsj", ".json", *SUFFIXES["image"]),
+}
 _FRACTIONS = ("bounce", "variation", "softness", "opacity", "volume", "origin", "parallax")
 _LARGEST_DRAGGED = 2**31 - 1
 
