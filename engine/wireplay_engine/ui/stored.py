@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -137,6 +138,10 @@ def restore_interaction(live: Interaction, state: InteractionState) -> None:
         _checked(state.drag.target)
     if state.editing and min(state.editing.caret, state.editing.anchor) < 0:
         raise ValueError("a caret lies before the start of its text")
+    if state.open_list and state.open_list.highlighted < 0:
+        raise ValueError("a list's highlight lies before its first option")
+    if state.open_list and not math.isfinite(state.open_list.first_row):
+        raise ValueError("a list is scrolled to no proper row")
     vars(live).update(fields)
 
 

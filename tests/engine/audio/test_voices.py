@@ -2,7 +2,7 @@ import pytest
 
 from support.projects import write_project
 from support.tones import write_tone
-from wireplay import Audio, Camera, Vec2, Voice
+from wireplay import Audio, Camera, SavedGames, Vec2, Voice
 from wireplay.testing import Game
 from wireplay_engine.audio.voices import MOST_LOOPS
 
@@ -90,3 +90,20 @@ def test_a_restore_restarts_nothing_that_is_playing_already(tmp_path):
     assert audio.music.clip.path == "tune.wav"
     assert audio.music.position(game.scene.time.real_now) == pytest.approx(3)
     assert audio.playback(game.graph("Car").engine).owner is game.find("Car")
+
+
+def test_a_saved_game_brings_back_the_music_and_the_loops_but_not_the_volumes(tmp_path):
+    game, audio = start(tmp_path)
+    audio.play_music("tune.wav")
+    game.hold("up", 2)
+    game.step(58)
+    game.scene.services[SavedGames].save("driving")
+    game.restart()
+    audio = game.scene.services[Audio]
+    audio.volume = 0.25
+    game.step()
+    game.scene.services[SavedGames].load("driving")
+    game.tap("up")
+    (engine,) = audio.loops
+    assert (engine.pitch, engine.owner, audio.volume) == (1.75, game.find("Car"), 0.25)
+    assert audio.music.position(game.scene.time.real_now) == pytest.approx(61 / 60)

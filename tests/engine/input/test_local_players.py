@@ -1,7 +1,7 @@
 import pytest
 
 from support.projects import write_project
-from wireplay import Input, LocalPlayers, Network, Scene
+from wireplay import Input, LocalPlayers, Network, SavedGames, Scene
 from wireplay.project.project import Project
 from wireplay.recording.recorder import Recorder
 from wireplay.testing import Game
@@ -172,6 +172,19 @@ def test_a_checkpoint_brings_back_the_players_and_what_they_held(tmp_path):
     game.scene.restore(two)
     game.step(2)
     assert heroes(game) == [(before[0][0] + 2, 0), (before[1][0] - 2, 0)]
+
+
+def test_a_saved_game_brings_back_the_players_but_not_what_they_held(tmp_path):
+    game = start(tmp_path, "pad_1", "pad_2")
+    game.press("pad_right")
+    game.step(3)
+    game.scene.services[SavedGames].save("two")
+    game.restart()
+    game.press("pad_left", "pad_a", pad=2)
+    game.step()
+    game.scene.services[SavedGames].load("two")
+    game.step(2)
+    assert heroes(game) == [(3, 0), (-2, 0)]
 
 
 @pytest.mark.parametrize(

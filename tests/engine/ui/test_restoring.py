@@ -3,7 +3,8 @@ import random
 import pytest
 
 from support.widgets import Screen, drawn
-from wireplay import Camera, Particles, Scene, Text, View
+from wireplay import Camera, Particles, SavedGames, Scene, Text, View
+from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.widget import Widget
 
 FORM = """
@@ -73,6 +74,30 @@ def test_an_open_list_and_a_selection_look_as_they_did(tmp_path):
         assert repr(drawn(screen.scene)) != before
         screen.scene.restore(point)
         assert repr(drawn(screen.scene)) == before
+
+
+def test_a_saved_game_keeps_the_caret_and_drops_a_drag_whose_button_is_up(tmp_path):
+    screen = Screen(tmp_path, FORM)
+    screen.restart()  # without its listeners, which cannot be saved
+    screen.step()
+    screen.tap("home")
+    screen.scene.services[SavedGames].save("typing")
+    screen.hover("A")
+    screen.press("click")
+    screen.step()
+    screen.hover("B")
+    screen.scene.services[SavedGames].save("dragging")
+    assert screen.scene.services[UI]._state.drag.has_begun
+
+    screen.restart()
+    screen.scene.services[SavedGames].load("typing")
+    screen.type("Jo")
+    assert screen.Name.text == "JoAnn"
+    screen.scene.services[SavedGames].load("dragging")
+    heard = []
+    screen.A.on_drag_ended, screen.B.on_dropped = heard.append, heard.append
+    screen.step()
+    assert heard == [None] and screen.scene.services[UI]._state.drag is None
 
 
 def test_a_state_with_the_wrong_kind_of_widget_is_refused(tmp_path):
