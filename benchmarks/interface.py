@@ -67,8 +67,8 @@ def scrolling(renderer: Renderer, rows: int, by_keys: bool) -> Frame:
     return frame
 
 
-def changing(renderer: Renderer, count: int, is_drawn: bool) -> Frame:
-    """A frame gives one label of a column a text of another width, and asks where it is."""
+def changing(renderer: Renderer, count: int) -> Frame:
+    """A frame gives one label of a column a text of another width, and draws them all."""
     scene = Scene(strict=True)
     parent = scene.create_object().add_component(Column).game_object
     labels = [
@@ -78,11 +78,8 @@ def changing(renderer: Renderer, count: int, is_drawn: bool) -> Frame:
     scene.tick(0)
 
     def frame(number: int) -> None:
-        label = labels[count // 2]
-        label.text = str(7 ** (number % 5))
-        assert label.screen_rect.right > label.screen_rect.left
-        if is_drawn:
-            renderer.draw(scene)
+        labels[count // 2].text = str(7 ** (number % 5))
+        renderer.draw(scene)
 
     return frame
 
@@ -126,13 +123,9 @@ def main() -> int:
                 scrolling(a, 1000, by_keys=True),
                 scrolling(b, 100, by_keys=True),
             ),
-            "one label changes among 2,000 / among 200, laid out": lambda a, b: (
-                changing(a, 2000, is_drawn=False),
-                changing(b, 200, is_drawn=False),
-            ),
-            "one label changes among 2,000 / among 200, and drawn": lambda a, b: (
-                changing(a, 2000, is_drawn=True),
-                changing(b, 200, is_drawn=True),
+            "one label changes among 2,000 / among 200": lambda a, b: (
+                changing(a, 2000),
+                changing(b, 200),
             ),
         }
         for title, make in pairs.items():
