@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from wireplay.authoring.vocabulary import ALIASES
 from wireplay.project.components import root_name
 from wireplay.project.hosts import Host
-from wireplay_graphs.editing.entries import Entry
+from wireplay_graphs.editing.entry import Entry
 
 THIS_OBJECT = "This object"
 _COMPONENT = "components/"

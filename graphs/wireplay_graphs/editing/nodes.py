@@ -14,7 +14,7 @@ from wireplay_graphs.editing import (
     wiring,
 )
 from wireplay_graphs.editing.draft import Draft
-from wireplay_graphs.editing.entries import Entry, Shape
+from wireplay_graphs.editing.entry import Entry, Shape
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.structure import Input, Output

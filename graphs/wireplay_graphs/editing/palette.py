@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from wireplay_graphs import types
 from wireplay_graphs.editing import accepting, converting, structure
-from wireplay_graphs.editing.entries import Entry, Shape, all_entries
+from wireplay_graphs.editing.entries import all_entries
+from wireplay_graphs.editing.entry import Entry, Shape
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.structure import Input, Output
 from wireplay_graphs.model import Source

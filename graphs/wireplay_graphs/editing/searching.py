@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wireplay_graphs.editing.entries import Entry
+from wireplay_graphs.editing.entry import Entry
 
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])|[^\W_]+|[^\w\s().,:;`]+")
 _AT_HAND_BONUS = 14

@@ -36,7 +36,6 @@ from wireplay_graphs.model import EACH, OF, VALUE, Kind, Source
 from wireplay_graphs.registry import Declaration, Target
 
 _LONGEST_SPECULATION = 32
-_NEVER_A_TAG = (types.INT, types.FLOAT, types.BOOL)
 
 
 def lower_input(context: Context, given: Input) -> Value:
@@ -343,28 +342,6 @@ def _map(context: Context, node_id: int) -> Value:
     return entries
 
 
-def _format(context: Context, node_id: int) -> Value:
-    node, builder = context.unit.model[node_id], context.builder
-    pieces = [(constant(builder, node.parts[0]), "")]
-    for given, form, after in zip(
-        context.unit.inputs[node_id].values(), node.formats, node.parts[1:], strict=True
-    ):
-        pieces += (
-            interpolation.piece(lower_input(context, given), form),
-            (constant(builder, after), ""),
-        )
-    text, markup = interpolation.joined(pieces), context.lowering.registry.markup
-    are_numbers = all(it.type in _NEVER_A_TAG for it in context.unit.inputs[node_id].values())
-    if markup is None or are_numbers:
-        return text
-    shown, is_markup = context.lowering.showing(context.unit, markup)
-    if Source(node_id) not in shown:
-        return text
-    return markup.keep_plain(
-        text, node.parts, lambda: [interpolation.joined([it]) for it in pieces[1::2]], is_markup
-    )
-
-
 _RULES: dict[Kind, Callable[[Context, int], Value]] = {
     Kind.LITERAL: lambda context, node_id: _values(context, node_id)[0],
     Kind.INDEX: lambda context, node_id: _item(context, node_id).get(),
@@ -374,7 +351,7 @@ _RULES: dict[Kind, Callable[[Context, int], Value]] = {
     Kind.CHOOSE: _choose,
     Kind.LIST: _list,
     Kind.MAP: _map,
-    Kind.FORMAT: _format,
+    Kind.FORMAT: interpolation.lower_format,
     Kind.COLLECT: _collect,
     **dict.fromkeys((Kind.NAME, Kind.MEMBER, Kind.CALL, Kind.START), _named),
 }

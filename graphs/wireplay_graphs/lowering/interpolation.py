@@ -6,15 +6,40 @@ from collections.abc import Sequence
 
 from wireplay_graphs import sequences
 from wireplay_graphs.ir.hosting import ask_host, known
-from wireplay_graphs.ir.values import Value
+from wireplay_graphs.ir.values import Value, constant
+from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.lowering.converting import as_text
 from wireplay_graphs.machine import fast_strings, operators
-from wireplay_graphs.types import FLOAT, INT, STRING
+from wireplay_graphs.model import Source
+from wireplay_graphs.types import BOOL, FLOAT, INT, STRING
 
 Piece = tuple[Value, str]  # a string, or an int with its format
 
+_NEVER_A_TAG = (INT, FLOAT, BOOL)
 _MOST_PIECES = 32
 _LONGEST_LITERAL = 24  # that machine code writes a character at a time
+
+
+def lower_format(context: Context, node_id: int) -> Value:
+    node, builder = context.unit.model[node_id], context.builder
+    pieces = [(constant(builder, node.parts[0]), "")]
+    for given, form, after in zip(
+        context.unit.inputs[node_id].values(), node.formats, node.parts[1:], strict=True
+    ):
+        pieces += (
+            piece(context.value(given), form),
+            (constant(builder, after), ""),
+        )
+    text, markup = joined(pieces), context.lowering.registry.markup
+    are_numbers = all(it.type in _NEVER_A_TAG for it in context.unit.inputs[node_id].values())
+    if markup is None or are_numbers:
+        return text
+    shown, is_markup = context.lowering.showing(context.unit, markup)
+    if Source(node_id) not in shown:
+        return text
+    return markup.keep_plain(
+        text, node.parts, lambda: [joined([it]) for it in pieces[1::2]], is_markup
+    )
 
 
 def piece(value: Value, form: str) -> Piece:

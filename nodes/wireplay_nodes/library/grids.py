@@ -29,6 +29,19 @@ def value_at(grid: Any, index: Value) -> Any:
     return operators.get_item(grid.values, index, grid.type.item)
 
 
+def is_wall(grid: Any, index: Value, walls: Value) -> Any:
+    """As for `in`, whatever is destroyed equals none."""
+    value = value_at(grid, index)
+    if not isinstance(value.type, types.Reference):
+        return operators.contains(walls, value)
+    result = Mutable(value.like(False))
+    with when(value.type.exists(value)):
+        result.set(operators.contains(walls, value))
+    with value.builder.otherwise():
+        result.set(operators.holds_gone(walls))
+    return result.get()
+
+
 def _new(kind: Any, columns: Any, rows: Any) -> Any:
     """The caller appends its values."""
     ((columns < 0) | (rows < 0)).is_an_error("a grid cannot have a negative size")
@@ -184,7 +197,7 @@ def distances(
         with _each_neighbor(grid, index % grid.columns, index // grid.columns, diagonal) as (x, y):
             other = y * grid.columns + x
             is_new = value_at(steps, other) < 0
-            with when(is_new), when(~operators.contains(walls, value_at(grid, other))):
+            with when(is_new), when(~is_wall(grid, other, walls)):
                 operators.set_item(steps.values, other, further)
                 operators.append(queue, other)
     return steps

@@ -12,7 +12,7 @@ from wireplay_graphs.lowering.cells import column_and_row, is_within
 from wireplay_graphs.machine import operators
 from wireplay_graphs.types import BOOL, INT, ListOf, MapOf, Record
 from wireplay_nodes.binding.inlining import Bool, Float, Vector, inline, vector
-from wireplay_nodes.library.grids import AnyGrid, Items, value_at
+from wireplay_nodes.library.grids import AnyGrid, Items, is_wall
 from wireplay_nodes.library.maths import larger, smaller
 from wireplay_nodes.library.rects import Cells
 from wireplay_nodes.running.references import VEC2
@@ -93,16 +93,16 @@ def _cast(
             y = origin[1] + is_level.select(side, depth * sign)
             blocks = Mutable(grid.like(True))
             with when(is_within(grid, x, y)):
-                blocks.set(operators.contains(walls, value_at(grid, y * grid.columns + x)))
+                blocks.set(is_wall(grid, y * grid.columns + x, walls))
                 is_past_low = side * low.get().depth >= depth * low.get().side
                 with when(blocks.get() | (is_past_low & (side * high.depth <= depth * high.side))):
                     reveal(x, y)
-            is_wall, edge = blocks.get(), record(_SLOPE, side * 2 - 1, depth * 2)
-            with when(was_wall.get() & ~is_wall):
+            is_solid, edge = blocks.get(), record(_SLOPE, side * 2 - 1, depth * 2)
+            with when(was_wall.get() & ~is_solid):
                 low.set(edge)
-            with when(was_open.get() & is_wall):
+            with when(was_open.get() & is_solid):
                 operators.append(spans, record(_SPAN, depth + 1, low.get(), edge))
-            was_open.set(~is_wall)
-            was_wall.set(is_wall)
+            was_open.set(~is_solid)
+            was_wall.set(is_solid)
         with when(was_open.get()):
             operators.append(spans, record(_SPAN, depth + 1, low.get(), high))

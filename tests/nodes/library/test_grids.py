@@ -7,7 +7,7 @@ import pytest
 
 from support.graphs import Stage, problems_of, run, run_on_both_tiers
 from support.projects import write_project
-from wireplay import CellGrid, node
+from wireplay import CellGrid, GraphError, node
 from wireplay.editor.scene.commands.spelling import spell
 from wireplay.testing import Game
 
@@ -72,6 +72,12 @@ def test_a_grid_is_shared_and_indexed_by_cells():
 def test_mistakes(text, words):
     source = f"const K = grid(1, 1, 0)\nvar g = K\non start {{ {text} }}"
     assert words in problems_of(source)[0].message
+
+
+def test_a_destroyed_object_is_the_same_wall_as_none():
+    text = """on start { let gone = create_object("A"); let g = grid([[self, gone, self]])
+    gone.destroy(); log(g.distances(vec2(), [none])) }"""
+    assert run_on_both_tiers(text) == ["grid([[0, -1, -1]])"]
 
 
 def test_a_games_own_names_hide_the_new_ones():
@@ -158,5 +164,32 @@ def test_scenes_and_saved_data_hold_grids(tmp_path):
     game.step()
     assert game.log == ["true", 'grid([["Wall", "Floor"]]) grid([["a", "b"], ["c", "d"]])']
     game.close()
+
+
+def test_each_spawn_has_its_own_grid_and_json_can_hold_one(tmp_path):
+    files = {
+        "main.scene": 'object A { Script { graph = "a.graph" } }',
+        "a.graph": 'const G: grid[int] = data("g.json")\n'
+        'on start { log(G); spawn("p.prefab"); spawn("p.prefab") }',
+        "g.json": "[[1, 2], [3, 4]]",
+        "p.prefab": 'object P { Script { graph = "p.graph"; g = grid([[1, 2]]) } }',
+        "p.graph": "prop g: grid[int]\non start { g[vec2()] += 1; log(g) }",
+    }
+    game = Game(write_project(tmp_path, files))
+    game.step(2)
+    assert game.log == ["grid([[1, 2], [3, 4]])", "grid([[2, 2]])", "grid([[2, 2]])"]
+    with pytest.raises(GraphError, match=r"g.json:1:7: .*the same length"):
+        Game(write_project(tmp_path / "uneven", files | {"g.json": "[[1], [2, 3]]"}))
+
+
+def test_the_inspector_spells_a_grid():
     assert spell(CellGrid(2, 1, [1, 2])) == "grid([[1, 2]])"
     assert spell(CellGrid(2, 1, [1, 1])) == "grid(2, 1, 1)"
+
+
+def test_a_saved_cell_that_no_longer_fits_starts_afresh():
+    text = 'enum Tile { Floor, Wall }\non start { save("g", grid([["Wall", "Lava"]]))\n'
+    stage = Stage()
+    stage.add(text + 'log(saved("g", grid(0, 0, Tile.Wall))) }')
+    assert stage.tick() == ['grid([["Wall", "Floor"]])']
+    assert "not a choice of Tile" in stage.errors[0]

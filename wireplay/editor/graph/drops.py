@@ -24,7 +24,7 @@ from wireplay.project.names import FILES, name_pin
 from wireplay_graphs import types
 from wireplay_graphs.checking.declarations import declared_name
 from wireplay_graphs.editing import converting, declarations, nodes, palette, pins, snippets
-from wireplay_graphs.editing.entries import Entry, Shape
+from wireplay_graphs.editing.entry import Entry, Shape
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import Kind

@@ -16,7 +16,7 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_graphs import types
 from wireplay_graphs.editing import joining, nodes, palette, structure
-from wireplay_graphs.editing.entries import Entry, Shape
+from wireplay_graphs.editing.entry import Entry, Shape
 from wireplay_graphs.editing.searching import search
 from wireplay_graphs.model import THEN, Kind, Model
 from wireplay_graphs.picture import theme as colors

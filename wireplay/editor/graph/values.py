@@ -17,7 +17,7 @@ from wireplay.project.names import name_pin
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing import nodes, pins
-from wireplay_graphs.editing.entries import Entry
+from wireplay_graphs.editing.entry import Entry
 from wireplay_graphs.editing.structure import Input
 
 NUMBER = re.compile(r"-?\d{1,15}(?:\.(\d+))?")
