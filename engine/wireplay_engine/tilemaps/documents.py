@@ -49,7 +49,7 @@ def is_on(value: object) -> bool:
 
 
 def read_document(root: Path, path: str, kind: str) -> Node:
-    """A "map", "tileset" or "template". If there is no such file, the error is for who asked."""
+    """A "map", "tileset", "template" or "project". A missing file is the asker's error."""
     file = locate(root, path)
     with blaming(path):
         if file.stat().st_size > MOST_BYTES:

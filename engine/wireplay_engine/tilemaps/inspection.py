@@ -21,7 +21,7 @@ class MapReport(NamedTuple):
     warnings: list[str]
     prefabs: list[str]
     images: list[str]
-    documents: list[str]  # its tilesets and templates
+    documents: list[str]  # the other Tiled files that it needs
     physics_layers: list[str]  # also of tiles that are not placed yet, and of spawned objects
 
 

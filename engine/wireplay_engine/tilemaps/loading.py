@@ -26,7 +26,7 @@ from wireplay_engine.tilemaps.lattices import Isometric, Lattice, Staggered
 from wireplay_engine.tilemaps.layer_data import decode
 from wireplay_engine.tilemaps.model import MOST_CELLS, TILE_BITS, Layer, Map, Picture
 from wireplay_engine.tilemaps.objects import ObjectReader
-from wireplay_engine.tilemaps.properties import color_of, properties_of
+from wireplay_engine.tilemaps.properties import color_of
 from wireplay_engine.tilemaps.tilesets import Tilesets
 from wireplay_engine.world.values import Color, Vec2
 
@@ -80,7 +80,7 @@ class MapLoader:
         tint = tint._replace(a=tint.a * max(0.0, opacity))
         # Before Tiled 0.15, an image layer had x and y in place of an offset.
         offset = "" if kind == "imagelayer" and "offsetx" not in node else "offset"
-        properties, place = properties_of(node, self._path), f'layer "{name}"'
+        properties, place = self._tilesets.properties.of(node, self._path), f'layer "{name}"'
         layer = Layer(
             name,
             is_on(node.get("visible", True)) and group.visible,

@@ -134,7 +134,7 @@ class Map:
     tiles: dict[int, Tile] = field(default_factory=dict)
     layers: list[Layer] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
-    documents: list[str] = field(default_factory=list)  # its tilesets and templates
+    documents: list[str] = field(default_factory=list)  # the other Tiled files that it needs
     overhang: float = 0.0  # how far a tile may reach out of its cell
     journal: list[Edit] = field(default_factory=list)
 

@@ -17,7 +17,7 @@ from wireplay_engine.tilemaps.model import (
     Shape,
     Unsupported,
 )
-from wireplay_engine.tilemaps.properties import color_of, properties_of, settings_of
+from wireplay_engine.tilemaps.properties import color_of, settings_of
 from wireplay_engine.tilemaps.shapes import (
     convexes_of,
     corners_of,
@@ -43,7 +43,7 @@ class ObjectReader:
 
     def fill(self, layer: Layer, group: Node) -> None:
         for node in group.get("objects", ()):
-            properties = properties_of(node, self._path)
+            properties = self._tilesets.properties.of(node, self._path)
             if node.get("template"):
                 base, inherited = self._template(beside(self._path, node["template"]))
                 node, properties = base | node, inherited | properties
@@ -77,7 +77,7 @@ class ObjectReader:
             tileset = document["tileset"]
             first = self._tilesets.first_of(beside(path, tileset["source"]))
             node["gid"] = int(node["gid"]) - int(tileset["firstgid"]) + first
-        return node, properties_of(node, path)
+        return node, self._tilesets.properties.of(node, path)
 
     def _object(self, node: Node, properties: Properties, layer: Layer) -> MapObject:
         lattice, size = self._map.lattice, size_of(node)

@@ -19,7 +19,7 @@ from wireplay_engine.tilemaps.documents import (
 )
 from wireplay_engine.tilemaps.lattices import Isometric, Lattice
 from wireplay_engine.tilemaps.model import TILE_BITS, Map, Properties, Shape, Tile
-from wireplay_engine.tilemaps.properties import color_of, properties_of, settings_of
+from wireplay_engine.tilemaps.properties import PropertyReader, color_of, settings_of
 from wireplay_engine.tilemaps.shapes import convexes_of
 from wireplay_engine.world.values import Vec2
 
@@ -31,6 +31,7 @@ class Tilesets:
 
     def __init__(self, root: Path, path: str, tiled: Map) -> None:
         self.root, self._path, self._map = root, path, tiled
+        self.properties = PropertyReader(root, path, tiled.documents)
         self.problems: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
         self._firsts: list[int] = []
@@ -170,14 +171,14 @@ class Tilesets:
     def _describe(self, tile: Tile, number: int, node: Node, tileset: Node, path: str) -> None:
         place = f"{path}: tile {node['id']}"
         tile.class_name = str(node.get("class") or node.get("type") or "")
-        tile.properties = properties_of(node, path)
+        tile.properties = self.properties.of(node, path)
         tile.settings = self.settings(tile.properties, place)
         grid, lattice, drop = tileset.get("grid", {}), Lattice(tile.size), 0.0
         if grid.get("orientation") == "isometric":  # its shapes lie on the ground under the tile
             size = checked_vector("the grid", (float(grid["width"]), float(grid["height"])), 1)
             lattice, drop = Isometric(size, 1), tile.size.y - size.y
         for each in node.get("objectgroup", {}).get("objects", ()):
-            settings = self.settings(properties_of(each, path), place)
+            settings = self.settings(self.properties.of(each, path), place)
             try:
                 parts = convexes_of(each, lattice)
                 tile.shapes += [Shape(part.placed(0.0, drop), settings) for part in parts]
