@@ -75,6 +75,7 @@ class Debugger:
         self._fitted: object = None
         self._conditions: dict[tuple[Spot, str], Expression] = {}
         timeline.on_scene.append(self._enter)
+        timeline.on_restored.append(self._enter_again)
 
     @property
     def runtime(self) -> Runtime:
@@ -262,6 +263,11 @@ class Debugger:
         vars(runtime)["fail"] = partial(self._fail, runtime)
         self._fitted = None
         self._fit()
+
+    def _enter_again(self) -> None:
+        """A checkpoint has the graphs that were instrumented then, and its runs wait in those."""
+        self._enter(self.timeline.scene)
+        self._fitted = None
 
     # Errors
 

@@ -23,10 +23,18 @@ from wireplay_graphs.machine import alarms
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.types import Type
 from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import COLOR, VEC2
 from wireplay_nodes.running.runtime import Runtime
 
 _MOST_ITEMS, _LONGEST_STRING, _DEEPEST = 20, 200, 4
 _NUMBER = re.compile(r"\d[\d.]*(e[-+]\d+)?")
+_TYPES_OF_FIELDS: dict[type, Type] = {
+    bool: types.BOOL,
+    int: types.INT,
+    float: types.FLOAT,
+    VEC2.python: VEC2,
+    COLOR.python: COLOR,
+}
 
 Cells = tuple[Type, list[Column], int]  # where a value is kept: its columns, and its row in them
 
@@ -133,6 +141,12 @@ def variables_of(instance: Instance) -> list[Named]:
         _named(name, (it.type, columns, instance._row), loaded.runtime)
         for name, (it, columns) in loaded.variables.items()
     ]
+
+
+def field_of(component: Component, name: str) -> Named:
+    value = getattr(component, name)
+    kind = _TYPES_OF_FIELDS.get(type(value), types.STRING if isinstance(value, str) else types.ANY)
+    return Named(name, kind, in_words(value, kind))
 
 
 def globals_of(runtime: Runtime) -> list[Named]:

@@ -1,4 +1,4 @@
-"""Who changed this? One replay finds the frame, and another watches every line of that frame.
+"""Who changed this? Replays between checkpoints find the frame, and another watches its every line.
 
 Watching Python's lines, and not a graph's stores, also sees a list that is changed in place, a
 node that writes from Python, and physics.
@@ -15,11 +15,13 @@ from time import process_time
 from types import FrameType
 from typing import Any, Literal
 
-from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, spelt
+from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, field_of, spelt
 from wireplay.debugging.stack import calls_in, site_at
 from wireplay.recording.timeline import Timeline
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.update_set import Schedule
+from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.ir.code import Site
 from wireplay_nodes.running import collector, heap
 from wireplay_nodes.running.globals import Globals
@@ -38,15 +40,22 @@ Turn = tuple[int, int]
 
 @dataclass(frozen=True)
 class Subject:
-    """A variable of `instance`, the position of the object with an id, or else a global."""
+    """A variable of `instance`, the position of the object with an id, a field of the component
+    with an id, or else a global."""
 
     name: str
     instance: InstanceId | None = None
     game_object: int = 0
+    component: int = 0
 
     @property
     def is_global(self) -> bool:
-        return self.instance is None and not self.game_object
+        return self.instance is None and not self.game_object and not self.component
+
+    def component_in(self, scene: Scene) -> Component | None:
+        objects = scene.objects if scene._last_id >= self.component else ()
+        components = (it for each in objects for it in each._components)
+        return next((it for it in components if it._id == self.component), None)
 
     def cells(self, scene: Scene) -> Cells | None:
         if self.is_global:
@@ -98,28 +107,46 @@ class Watch:
         self.text = self.exact = ""
         self._subject, self._scene = subject, scene
         self._cells: Cells | None = None
+        self._component: Component | None = None
         self._lanes: Any = None
         self.has_changed()
 
     @property
     def object_row(self) -> int:
+        if self._component is not None:
+            return self._component.game_object._row
         if self._cells is None or self._subject.instance is None:
             return self._cells[2] if self._cells else 0
         instance = self._subject.instance.find(self._scene)
         return instance.game_object._row if instance else 0
 
     def has_changed(self) -> bool:
+        if (lanes := self._read_field() if self._subject.component else self._read_cells()) is None:
+            return False
+        if (exact := repr(_comparable(lanes))) == self.exact:
+            return False
+        self._lanes, self.exact = copy_value(lanes), exact
+        if self._cells is not None:
+            self.text = spelt(self._cells[0], lanes, self._scene.services[Runtime])
+        elif self._component is not None:
+            self.text = field_of(self._component, self._subject.name).text
+        return True
+
+    def _read_cells(self) -> list[Any] | None:
+        """None if there are none, or if they are plainly as they were."""
         self._cells = self._cells or self._subject.cells(self._scene)
         if self._cells is None:
-            return False
-        kind, columns, row = self._cells
+            return None
+        _, columns, row = self._cells
         look = self._scene.services[Runtime].heap.look
         lanes = [look(column, row) for column in columns]
-        if lanes == self._lanes or (exact := repr(_comparable(lanes))) == self.exact:  # NaNs
-            return False
-        self._lanes, self.exact = _copy(lanes), exact
-        self.text = spelt(kind, lanes, self._scene.services[Runtime])
-        return True
+        return None if lanes == self._lanes else lanes
+
+    def _read_field(self) -> list[Any] | None:
+        self._component = component = self._component or self._subject.component_in(self._scene)
+        if component is None or not component.is_valid:
+            return None
+        return [getattr(component, self._subject.name)]
 
     def look_again(self) -> None:
         """A reload may have given the variable other columns."""
@@ -133,31 +160,40 @@ def find_last_write(
 
     `at_stop` is `Watch.exact` at a stop in the current frame; what followed does not count.
     """
-    end, last, reloads = timeline.frame, 0, set(timeline.changed_frames)
-    timeline.seek(0, afresh=True)
-    timeline.work()
-    watch = Watch(subject, timeline.scene)
-    timeline.seek(end)
-    while timeline.frame < end:
-        is_stopped_frame = at_stop is not None and timeline.frame + 1 == end
-        if is_stopped_frame:
-            last = last if watch.exact == at_stop else end
-            break
-        timeline.work(0)
-        if timeline.frame in reloads:
-            watch.look_again()
-        last = timeline.frame if watch.has_changed() else last
-        yield timeline.frame / end / 2
+    end, last = timeline.frame, 0
+    if at_stop is not None:
+        timeline.go_to(end - 1)
+        last = end if Watch(subject, timeline.scene).exact != at_stop else 0
+    until = timeline.frame
+    while until and not last:  # back from checkpoint to checkpoint
+        start = timeline.milestones.latest_by(until - 1) or 0
+        last = yield from _last_change(timeline, subject, start, until, end)
+        until = start
     suspect = None
     while True:
         if last:
-            timeline.seek(last - 1, afresh=True)
+            timeline.seek(last - 1)
             while not timeline.work(0):
                 yield 0.5 + timeline.progress / 2
         tracer = _Tracer(timeline, subject, at_stop if last == end else None, suspect)
         tracer.run_frame(last)
         if suspect is not None or (suspect := tracer.untraced_writer) is None:
             return tracer.write
+
+
+def _last_change(
+    timeline: Timeline, subject: Subject, start: int, until: int, end: int
+) -> Generator[float, None, int]:
+    """The last frame after `start` that changed it, or 0."""
+    timeline.go_to(start)
+    watch, last, reloads = Watch(subject, timeline.scene), 0, set(timeline.changed_frames)
+    while timeline.frame < until:
+        timeline.step_silently()
+        if timeline.frame in reloads:
+            watch.look_again()
+        last = timeline.frame if watch.has_changed() else last
+        yield (end - until + timeline.frame - start) / end / 2
+    return last
 
 
 class _Tracer:
@@ -285,14 +321,6 @@ def _untraced(function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
     finally:
         sys.settrace(trace)
-
-
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _copy(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(_copy, value))
-    return list(map(_copy, value)) if isinstance(value, list) else value
 
 
 def _comparable(value: Any) -> Any:

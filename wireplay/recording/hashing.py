@@ -72,6 +72,10 @@ class StateHasher:
         gap = min(_LONGEST_GAP, 1 + len(self._scene._cells.table) // _OBJECTS_FOR_EACH_FRAME)
         return self.take() if self._scene.time.ticks - self._hashed_in >= gap else None
 
+    def go_back(self) -> None:
+        """After a restore."""
+        self._hashed_in = self._scene.time.ticks
+
     def take(self) -> int:
         """64 bits."""
         scene = self._scene

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from wireplay.project.project import Project, assets_of
 from wireplay.recording.frames import Difference, Frame, Start
 from wireplay.recording.hashing import StateHasher
+from wireplay.recording.milestones import Milestones
 from wireplay.reloading.swapping import swap_in
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.rendering.particle_pool import ParticlePool
@@ -29,7 +30,9 @@ Change = Callable[["Scene"], None]
 
 
 class Timeline:
-    """Going back replays into a new `scene`, so hold on to ids, never to objects.
+    """Going back restores a checkpoint and replays from there.
+
+    Where that cannot be done, it replays into a new `scene`, so hold on to ids, never to objects.
 
     Give it a project that `reloading.versions.frozen` made, and call `begin`. Each new scene is
     given to `on_scene` before anything is loaded into it. `drift` is set when a replay of the
@@ -37,9 +40,12 @@ class Timeline:
     `difference` is where the latest `replay_with` left the course of the play before it.
     """
 
+    milestones: Milestones
+
     def __init__(self, project: Project, start: Start, tier: Tier = "auto") -> None:
         self.start = start
         self.on_scene: list[Callable[[Scene], None]] = []
+        self.on_restored: list[Callable[[], None]] = []
         self.on_log: Callable[[str], None] = print
         self.is_silent = False
         self.drift: Difference | None = None
@@ -51,6 +57,7 @@ class Timeline:
         self._agreed_in = -1
         self._target: int | None = None
         self._needs_new_scene = False
+        self._jumps = self._has_jumped = False
         self._set_scene()
 
     @property
@@ -95,6 +102,7 @@ class Timeline:
         self._current_until = self.length
         self.scene.tick(seconds)
         frame.state = self._hasher.take_if_due()
+        self.milestones.take_if_due(self.frame)
 
     def step(self) -> bool:
         """Runs the next recorded frame, aloud, and says whether there was one."""
@@ -103,6 +111,11 @@ class Timeline:
             return False
         self._replay_frame(verify=True)
         return True
+
+    def step_silently(self) -> None:
+        with self._silence():
+            self._show_particles(False)
+            self._replay_frame(verify=False)
 
     def apply(self, change: Change) -> None:
         """Edits the scene now, and again whenever a replay gets here. Drops the old future."""
@@ -121,9 +134,9 @@ class Timeline:
     # Going back and forth
 
     def seek(self, frame: int, afresh: bool = False) -> None:
-        """Sets where `work` goes. With `afresh` it replays from the start even to go forward."""
-        self._target = max(0, min(frame, self.length))
-        self._needs_new_scene |= afresh or self._target < self.frame
+        """Sets where `work` goes. With `afresh` it replays from the start."""
+        self._target, self._jumps = max(0, min(frame, self.length)), not afresh
+        self._needs_new_scene |= afresh
 
     def replay_with(self, project: Project, frame: int | None = None) -> None:
         """Seeks `frame`, or this one, with the same input through another version of the game.
@@ -142,7 +155,7 @@ class Timeline:
     @property
     def progress(self) -> float:
         """From 0 to 1."""
-        if self._needs_new_scene:
+        if self._needs_new_scene or self._jumps:
             return 0.0
         return self.frame / self._target if self._target else 1.0
 
@@ -152,8 +165,10 @@ class Timeline:
             return True
         deadline = perf_counter() + seconds
         with self._silence():
+            if self._jumps and not self._needs_new_scene:
+                self._jump_towards(self._target)
             if self._needs_new_scene:
-                self._needs_new_scene = False
+                self._needs_new_scene = self._jumps = False
                 self.scene.unload()
                 self._set_scene()
                 self.begin()
@@ -162,6 +177,10 @@ class Timeline:
                 self._replay_frame(verify=self.frame + 1 == self._target)
                 if perf_counter() > deadline:
                     break
+        if self.drift is not None and self._has_jumped:
+            # Something that no checkpoint has may matter. A replay from the start tells.
+            self.drift, self._needs_new_scene = None, True
+            return self.work(seconds) if seconds == math.inf else False
         if self.frame >= self._target:
             self._show_particles(True)
             self._target = None
@@ -171,10 +190,26 @@ class Timeline:
         self.seek(frame)
         self.work()
 
+    def _jump_towards(self, target: int) -> None:
+        """The last frame is always run, so that the debugger sees it and its hash is checked."""
+        self._jumps, start = False, self.milestones.latest_by(max(0, target - 1))
+        if target == self.frame or (target > self.frame and (start or 0) <= self.frame):
+            return
+        if start is None:
+            self._needs_new_scene = True
+            return
+        self.milestones.restore(start)
+        self._has_jumped, self._verified_in = self.drift is None, start
+        self._hasher.go_back()
+        for listener in self.on_restored:
+            listener()
+        self._make_changes()
+
     def _set_scene(self) -> None:
         self.scene = self.start.new_scene(self._first_project, self._tier)
         self.scene.services[Runtime].on_log = self._log
         self._hasher, self._verified_in = StateHasher(self.scene), -1
+        self.milestones, self._has_jumped = Milestones(self.scene), False
 
     def _show_particles(self, are_shown: bool) -> None:
         emitters = self.scene.services.get(Emitters)
@@ -203,7 +238,11 @@ class Timeline:
             if frame.state != self._hasher.take():
                 self.drift = Difference(self._verified_in + 1, number)
             self._verified_in = number
-        for change in self._changes.get(number, ()):
+        self.milestones.take_if_due(number)
+        self._make_changes()
+
+    def _make_changes(self) -> None:
+        for change in self._changes.get(self.frame, ()):
             change(self.scene)
 
     def _require_arrived(self) -> None:
@@ -214,7 +253,8 @@ class Timeline:
 
     def _drop_future(self) -> None:
         self._require_arrived()
-        if (now := self.frame) < self.length:
+        self.milestones.drop_after(now := self.frame)
+        if now < self.length:
             del self._frames[now + 1 :]
             self._changes = {frame: it for frame, it in self._changes.items() if frame <= now}
             self._current_until, self._agreed_in = now, min(now, self._agreed_in)

@@ -17,13 +17,13 @@ from wireplay_engine.scene.keeping import Keeper
 from wireplay_engine.scene.records import ObjectRecord
 from wireplay_engine.scene.schema import Schema, put_fields, schema_of
 from wireplay_engine.scene.services import Storage
-from wireplay_engine.world.columns import TableImage
+from wireplay_engine.world.columns import EMPTY_IMAGE, TableImage
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
     from wireplay_engine.scene.scene import Scene
 
-_BYTES_OF_A_RECORD, _BYTES_OF_A_COPY, _BYTES_OF_A_COLUMN = 600, 200, 80  # roughly
+_BYTES_OF_A_RECORD, _BYTES_OF_A_COPY, _BYTES_OF_A_NAME = 600, 400, 60  # roughly
 
 
 class _Structure(NamedTuple):
@@ -85,17 +85,22 @@ class Checkpoint:
         self._copies = [copy for _, copy in keeper.copies.values()]
         self._new_records = new_records
 
-    def estimate_size(self) -> int:
-        """Roughly how many bytes it takes, beyond what it shares with the one before."""
-        columns = [it for image in self._tables.values() for it in image.columns.values()]
-        items = sum(len(it) for it in self._copies if isinstance(it, list | dict | set))
-        return (
-            sum(map(len, columns))
-            + _BYTES_OF_A_COLUMN * len(columns)
-            + _BYTES_OF_A_RECORD * self._new_records
-            + _BYTES_OF_A_COPY * (len(self._copies) + len(self._components))
-            + 8 * (items + 3 * len(self._structure.records))
+    @property
+    def _is_exact(self) -> bool:
+        """False if something remembers more than it could tell, as the solver may."""
+        return all(getattr(it.state, "is_exact", True) for _, it in self._services.values())
+
+    def _share_with(self, earlier: Checkpoint | None) -> int:
+        """Gives roughly how many bytes it takes beyond those of the earlier one."""
+        images = earlier._tables if earlier else {}
+        size = sum(
+            image.share_with(images.get(name, EMPTY_IMAGE)) + _BYTES_OF_A_NAME * len(image.columns)
+            for name, image in self._tables.items()
         )
+        if self._new_records:
+            size += _BYTES_OF_A_RECORD * self._new_records + 24 * len(self._structure.records)
+        items = sum(len(it) for it in self._copies if isinstance(it, list | dict | set))
+        return size + 8 * items + _BYTES_OF_A_COPY * (len(self._copies) + len(self._components))
 
 
 def _loose(owner: object, schema: Schema, keeper: Keeper) -> _Loose:

@@ -68,6 +68,16 @@ class TableImage(NamedTuple):
     columns: dict[str, bytes]
     rows: Rows
 
+    def share_with(self, other: TableImage) -> int:
+        """Lets go of the columns that the other has too. Gives the bytes of the rest."""
+        own = 0 if self.rows is other.rows else 8 * (len(self.rows.owners) + len(self.rows.free))
+        for name, content in self.columns.items():
+            if content == other.columns.get(name):
+                self.columns[name] = other.columns[name]
+            else:
+                own += len(content)
+        return own
+
 
 _NO_ROWS = Rows([None], [], [], 0, {})
 EMPTY_IMAGE = TableImage(0, {}, _NO_ROWS)

@@ -54,7 +54,9 @@ class Loaded:
         """To its version in a checkpoint, or with None to before its first use."""
         self.has_its_globals = graph is not None
         self._funcs.clear()  # as they may have had globals of their own
-        if graph is not None and graph is not self.graph:
+        if graph is None:
+            self.runtime.forget_versions_of(self)
+        elif graph is not self.graph:
             self._link(graph)
 
     def _link(self, graph: Graph) -> None:

@@ -104,6 +104,11 @@ class Runtime(Storage):
             loaded.declare_globals()
         return loaded
 
+    def forget_versions_of(self, loaded: Loaded) -> None:
+        """Whichever is loaded next takes its place."""
+        for graph in [graph for graph, it in self._by_graph.items() if it is loaded]:
+            del self._by_graph[graph]
+
     def keep(self, copier: Copier) -> Kept:
         return self._checkpoints.keep(copier)
 

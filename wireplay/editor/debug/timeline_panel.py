@@ -127,9 +127,10 @@ class TimelinePanel(Panel):
             canvas.add_rect_filled(low, high, theme.packed(color), 1)
 
         pointed = round(min(1, max(0, (imgui.get_mouse_pos().x - left) / span)) * timeline.length)
-        if imgui.is_item_deactivated():
+        is_dragged_on = imgui.is_item_active() and pointed != self._goal and not debugger.is_busy
+        if is_dragged_on or (imgui.is_item_deactivated() and pointed != self._goal):
             self._go_to(pointed)
-        elif imgui.is_item_hovered() or imgui.is_item_active():
+        if imgui.is_item_hovered() or imgui.is_item_active():
             imgui.set_tooltip(f"Frame {pointed:,}")
         head = pointed if imgui.is_item_active() else self._goal
         bar(length, theme.RAISED)

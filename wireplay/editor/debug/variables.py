@@ -33,6 +33,7 @@ class Variables:
         if instance is not None and instance.is_valid:
             self._instance(debugger, instance)
             self._waits(instance)
+            self._components(instance)
             self._globals(debugger, InstanceId.of(instance))
         else:
             is_gone = self._debugging.picked is not None
@@ -86,6 +87,21 @@ class Variables:
             if rows.link(f"wait {number}", words, rows.place(wait.site)):
                 self._editor.later(partial(self._debugging.show_site, wait.site))
         rows.more(len(waits))
+
+    def _components(self, instance: Instance) -> None:
+        if components := [it for it in instance.game_object.components if it._info.defaults]:
+            rows.heading("Components")
+        for number, component in enumerate(components):
+            title = component.component_name or type(component).__name__
+            is_open = imgui.tree_node(f"{title}##component {number}")
+            widgets.mark(f"component {title}")
+            if not is_open:
+                continue
+            with rows.table("fields") as is_shown:
+                for name in component._info.defaults if is_shown else ():
+                    rows.value(inspection.field_of(component, name), f"{title}.{name}")
+                    self._who_button(Subject(name, component=component._id), f"{title}.{name}")
+            imgui.tree_pop()
 
     def _globals(self, debugger: Debugger, picked: InstanceId | None) -> None:
         """A new value is worked out in the picked instance, so with none they are only read."""

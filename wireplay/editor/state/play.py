@@ -85,7 +85,7 @@ class PlaySession:
 
     @property
     def scene(self) -> Scene:
-        """Going back in the timeline replaces it."""
+        """Going back in the timeline may replace it."""
         return self.timeline.scene
 
     @property
