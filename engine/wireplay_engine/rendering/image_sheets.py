@@ -14,6 +14,7 @@ SHEET_SUFFIX = ".json"
 MOST_BYTES = 16 << 20
 MOST_CLIP_FRAMES = 1_000_000  # in all its clips together
 LONGEST_FRAME = 3_600_000  # milliseconds
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 _UNTAGGED = "default"
 
 
@@ -69,18 +70,13 @@ def read_sheet(root: Path, path: str) -> Sheet:
         raise AssetError(f"{path}: {error}") from None
     except json.JSONDecodeError as error:
         raise AssetError(f"{path}:{error.lineno}:{error.colno}: {error.msg}") from None
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
-        raise AssetError(
-            f"{path}: it is not an Aseprite or TexturePacker sheet ({cause})"
-        ) from None
+    except _DAMAGE as error:
+        problem = f"it is not an Aseprite or TexturePacker sheet ({_cause(error)})"
+        raise AssetError(f"{path}: {problem}") from None
+
+
+def _cause(error: Exception) -> str:
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
 
 
 def _sheet(root: Path, path: str, document: Any) -> Sheet:
@@ -99,7 +95,12 @@ def _sheet(root: Path, path: str, document: Any) -> Sheet:
     if not entries:
         raise _Unusable("it has no frames")
     labels = [str(entry.get("filename", index)) for index, entry in enumerate(entries)]
-    frames = [_frame(entry, name, size) for entry, name in zip(entries, labels, strict=True)]
+    frames = []
+    for entry, name in zip(entries, labels, strict=True):
+        try:
+            frames.append(_frame(entry, name, size))
+        except _DAMAGE as error:
+            raise _Unusable(f'the frame "{name}" is damaged ({_cause(error)})') from None
     stems = {name.rpartition(".")[0]: index for index, name in enumerate(labels) if "." in name}
     names = stems | {name: index for index, name in enumerate(labels)}
     times = [int(entry.get("duration", 0)) for entry in entries]

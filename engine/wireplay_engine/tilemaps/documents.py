@@ -27,17 +27,19 @@ class MapError(AssetError):
 
 
 @contextmanager
-def blaming(path: str) -> Iterator[None]:
-    """Turns whatever goes wrong inside into an error that names the file."""
+def blaming(path: str, part: str = "") -> Iterator[None]:
+    """Turns whatever goes wrong inside into an error that names the file, and any part of it."""
+    place = f"{path}: {part}" if part else path
     try:
         yield
     except MapError:
         raise
     except GameError as error:
-        raise MapError(f"{path}: {error}") from None
+        raise MapError(f"{place}: {error}") from None
     except _UNREADABLE as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
-        raise MapError(f"{path}: it is damaged, or not a Tiled file ({cause})") from None
+        problem = "it is damaged" if part else "it is damaged, or not a Tiled file"
+        raise MapError(f"{place}: {problem} ({cause})") from None
 
 
 def unsupported(what: str, remedy: str) -> GameError:

@@ -14,7 +14,6 @@ from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, picture_size
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.tilemaps.cells import Cells, room_for
 from wireplay_engine.tilemaps.documents import (
-    MapError,
     Node,
     blaming,
     is_on,
@@ -89,7 +88,7 @@ class MapLoader:
             group.parallax * _pair(node, "parallax", 1),
             group.settings | self._tilesets.settings(properties, f"{self._path}: {place}"),
         )
-        try:
+        with blaming(self._path, place):
             if layer.visible and node.get("mode", "normal") != "normal":
                 raise unsupported(f"the blend mode {node['mode']} is", "use Normal")
             if kind == "tilelayer":
@@ -100,10 +99,6 @@ class MapLoader:
                 layer.picture = self._picture(node, layer.visible)
             elif kind != "group":
                 raise unsupported(f"layers of type {kind} are", "remove it")
-        except MapError:
-            raise
-        except GameError as error:
-            raise GameError(f"{place}: {error}") from None
         if kind != "group":
             self._map.layers.append(layer)
         for child in node.get("layers") or ():

@@ -6,7 +6,8 @@ The result depends only on which boxes there are, so a restored map has the same
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right, insort
+from array import array
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 from typing import Any
@@ -34,31 +35,38 @@ def _joined(spans: list[Span]) -> list[Span]:
 
 
 class _Line:
-    """Spans along one line, and what they join into. Both are sorted."""
+    """Spans along one line in the order of their starts, and what they join into."""
 
-    __slots__ = ("joined", "longest", "spans")
+    __slots__ = ("_ends", "_longest", "_starts", "joined")
 
-    def __init__(self, spans: list[Span]) -> None:
-        self.spans, self.joined = spans, _joined(spans)
-        self.longest = max((end - start for start, end in spans), default=0.0)
+    def __init__(self, spans: NDArray[np.float64], joined: list[Span]) -> None:
+        self._starts, self._ends = (array("d", each.tobytes()) for each in spans.T)
+        self._longest = float((spans[:, 1] - spans[:, 0]).max(initial=0))
+        self.joined = joined
+
+    @staticmethod
+    def of(spans: list[Span]) -> _Line:
+        return _Line(np.array(spans, np.float64).reshape(-1, 2), _joined(spans))
 
     def add(self, span: Span) -> Change:
-        insort(self.spans, span)
-        self.longest = max(self.longest, span[1] - span[0])
+        start, end = span
+        index = bisect_left(self._starts, start)
+        self._starts.insert(index, start)
+        self._ends.insert(index, end)
+        self._longest = max(self._longest, end - start)
         touched = self._touched(span)
         return self._replace(touched, [*self.joined[touched], span])
 
     def remove(self, span: Span) -> Change:
-        start, end = span
-        del self.spans[bisect_left(self.spans, span)]
+        (start, end), starts, ends = span, self._starts, self._ends
+        index = ends.index(end, bisect_left(starts, start))
+        del starts[index], ends[index]
         touched = self._touched(span)
         ((first, last),) = self.joined[touched]
-        near = slice(
-            bisect_left(self.spans, (start - self.longest,)),
-            bisect_right(self.spans, (end, math.inf)),
-        )
         rest = [it for it in ((first, start), (end, last)) if it[0] < it[1]]
-        return self._replace(touched, rest + [it for it in self.spans[near] if it[1] >= start])
+        near = range(bisect_left(starts, start - self._longest), bisect_right(starts, end))
+        rest += [(starts[it], ends[it]) for it in near if ends[it] >= start]
+        return self._replace(touched, rest)
 
     def _touched(self, span: Span) -> slice:
         first = bisect_left(self.joined, span[0], key=lambda joined: joined[1])
@@ -75,20 +83,22 @@ class MergedBoxes:
 
     def __init__(self, boxes: NDArray[np.float64], stacks: bool) -> None:
         self._stacks = stacks
-        # A line stays as it is given until a change needs it.
-        self._rows: dict[Span, _Line | NDArray[np.float64]] = {}  # by top and bottom
-        self._columns: dict[Span, Any] = defaultdict(list)  # by left and right
+        self._rows: dict[Span, _Line] = {}  # by top and bottom
+        # By left and right. Each is a list of spans until a change needs its `_Line`.
+        self._columns: dict[Span, Any] = defaultdict(list)
         self.first: list[Bounds] = []
         boxes = np.rint(boxes * _STEPS) / _STEPS
         boxes = boxes[np.lexsort(boxes.T[[2, 0, 3, 1]])]
         is_new_row = np.diff(boxes[:, 1::2], axis=0, prepend=math.inf).any(axis=1)
         for start, stop in pairwise([*np.flatnonzero(is_new_row).tolist(), len(boxes)]):
             top, bottom = boxes[start, 1::2].tolist()
-            self._rows[top, bottom] = spans = boxes[start:stop, ::2]
+            spans = boxes[start:stop, ::2]
             lefts, rights = spans[:, 0], np.maximum.accumulate(spans[:, 1])
             is_gap = lefts[1:] > rights[:-1]
             lefts, rights = lefts[np.append(True, is_gap)], rights[np.append(is_gap, True)]
-            for left, right in zip(lefts.tolist(), rights.tolist(), strict=True):
+            runs = list(zip(lefts.tolist(), rights.tolist(), strict=True))
+            self._rows[top, bottom] = _Line(spans, runs)
+            for left, right in runs:
                 if stacks:
                     self._columns[left, right].append((top, bottom))
                 else:
@@ -99,10 +109,8 @@ class MergedBoxes:
     def change(self, box: Bounds, is_added: bool) -> list[tuple[Bounds, bool]]:
         """The merged boxes that went and came, in order; true for those that came."""
         left, top, right, bottom = (round(edge * _STEPS) / _STEPS for edge in box)
-        row = self._rows.get((top, bottom))
-        if not isinstance(row, _Line):
-            spans = [] if row is None else list(zip(*row.T.tolist(), strict=True))
-            self._rows[top, bottom] = row = _Line(spans)
+        if (row := self._rows.get((top, bottom))) is None:
+            self._rows[top, bottom] = row = _Line.of([])
         changes = []
         for has_come, runs in enumerate((row.add if is_added else row.remove)((left, right))):
             for run in runs:
@@ -116,8 +124,8 @@ class MergedBoxes:
             return ([], [height]) if is_added else ([height], [])
         column = self._columns[run]
         if not isinstance(column, _Line):
-            self._columns[run] = column = _Line(column)
+            self._columns[run] = column = _Line.of(column)
         change: Change = column.add(height) if is_added else column.remove(height)
-        if not column.spans:
+        if not column.joined:
             del self._columns[run]
         return change
