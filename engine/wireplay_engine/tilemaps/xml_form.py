@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from wireplay_engine.tilemaps.documents import Node
+Node = dict[str, Any]
 
 _LAYERS = {"layer": "tilelayer"} | {it: it for it in ("objectgroup", "imagelayer", "group")}
 
