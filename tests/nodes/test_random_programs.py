@@ -29,7 +29,7 @@ def test_the_tiers_give_the_same_history(seed):
     assert sum(line.startswith("log ") for line in python.history) > 10
 
 
-@pytest.mark.parametrize("seed", (0, 3) if SEEDS is QUICK_SEEDS else SEEDS)
+@pytest.mark.parametrize("seed", (0, 1) if SEEDS is QUICK_SEEDS else SEEDS)
 def test_machine_code_that_takes_over_gives_the_same_history(seed):
     python, mixed = play_taken_over(NewerProgram(seed), seed)
     assert first_difference(python.history, mixed.history) == ""

@@ -223,6 +223,8 @@ def _foreign_habit(failure: Failure) -> str | None:
         return 'every string interpolates, so leave out the `f`: "{value}"'
     if token.kind == "{" and failure.before.rstrip().endswith(")") and "SEP" in expected:
         return "a call with branches must be a statement of its own"
+    if token.kind == "else" and re.search(r"\[.*\bfor\b.*\bif\b[^{}]*$", failure.before[-200:]):
+        return "the `if` after a `for` only filters; to choose, write `[a if c else b for x in xs]`"
     if token.kind == "else" and "else" not in expected:
         return "this `else` has no `if`; it must follow the `}` of one"
     return _missing_form(failure)

@@ -52,6 +52,7 @@ def problem_of(text):
         ("if a || b { }", 6, "write `or`"),
         ("x = [a for a in b for c in d]", 19, "one `for`"),
         ("x = sum(a for a in b)", 11, "`[x * 2 for x in items]`"),
+        ("x = [a for a in b if c else d]", 24, "only filters"),
         ("for a, a in b { }", 8, "named twice"),
         ("if a <> b { }", 7, "write `!=`"),
         ("if a ~= b { }", 6, "write `!=`"),
