@@ -3,6 +3,7 @@ import pytest
 from support.projects import write_project
 from support.sheets import write_sheet
 from support.varied_maps import object_layer, properties, save_map, sheet, tile_layer
+from wireplay import SavedGames
 from wireplay.exporting.contents import contents_of
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
@@ -103,3 +104,53 @@ def test_an_export_has_pillow_only_if_a_picture_needs_it(tmp_path, name, has_pil
     inspection = Inspection(project).check()
     assert not inspection.problems
     assert ("PIL" in contents_of(project, inspection).modules) == has_pillow
+
+
+DIGGER = """
+on start {
+    let map = self.get(TileMap)
+    map.resize(40, 6)
+    map.fill(1)
+    self.get(NavGrid).set_cost(vec2(8, 8), 0.5)
+    for depth in range(6) {
+        map.set_tile(vec2(33, depth), 0)
+        map.set_tile(vec2(34, depth), 0)
+        wait(0.2)
+    }
+}
+on update {
+    let hero = find("Hero")
+    log("{hero.position} {hero.get(Sprite).frame} {self.get(NavGrid).is_free(vec2(536, 56))}")
+}
+"""
+PIT = """
+scene { gravity = vec2(0, 900) }
+object Level {
+    TileMap { tileset = "sheet.png"; solid_tiles = [1] }
+    NavGrid { tile_map = ref(".") }
+    Script { graph = "digger.graph" }
+}
+object Hero {
+    position = vec2(544, -20)
+    Sprite { image = "hero.json" }; Animator { clip = "run" }
+    Body {}; Collider { size = vec2(12, 12) }
+}
+"""
+
+
+def test_a_saved_game_goes_on_digging_the_same_map(tmp_path):
+    write_project(tmp_path, {"main.scene": PIT, "digger.graph": DIGGER})
+    sheet(tmp_path)
+    write_sheet(tmp_path, durations=[100, 300, 200, 100], tags=[("run", 0, 2)])
+    game = Game(tmp_path)
+    game.step(26)
+    game.scene.services[SavedGames].save("pit")
+    logs = []
+    for _ in range(2):
+        start = len(game.log)
+        game.step(50)
+        logs.append(game.log[start:])
+        game.restart()
+        game.scene.services[SavedGames].load("pit")
+    assert logs[0] == logs[1] and logs[0][0].endswith("false") and logs[0][-1].endswith("true")
+    assert float(logs[0][-1].split()[1].strip(")")) > 60
