@@ -12,6 +12,7 @@ from wireplay_nodes.tables.source import BadValue, quoted
 
 _GAPS = re.compile("(?<=\\d)[ '\u2019_](?=\\d{3}(?!\\d))")
 _PARTS = re.compile(r"([-+]?)([\d.,]{1,400})((?:e[-+]?\d{1,3})?)\s*(%?)", re.IGNORECASE)
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _OTHER_MARK = {".": ",", ",": "."}
 # By the decimal mark. The other mark may stand between groups of digits, Indian ones too.
 _FORMS = {
@@ -26,13 +27,18 @@ def decimal_mark(texts: Iterable[str]) -> str:
     """The one that these numbers show, or "" if they show neither or both."""
     marks: set[str] = set()
     for text in texts:
-        if ("," in text or "." in text) and len(readings := _readings(text)) == 1:
+        could_show_more = "," in text or (
+            "." in text and not ("." in marks and _PLAIN.fullmatch(text))
+        )
+        if could_show_more and len(readings := _readings(text)) == 1:
             marks |= readings.keys()
     return marks.pop() if len(marks) == 1 else ""
 
 
 def read_float(text: str, mark: str, usual: str) -> float:
     """`mark` is the decimal mark that the file has shown, and `usual` that of files of its kind."""
+    if (mark or usual) == "." and _PLAIN.fullmatch(text):
+        return float(text)
     number = float(_choose(text, _readings(text), mark, usual, "a number"))
     if not math.isfinite(number):
         raise BadValue(f"{quoted(text)} is too large for a float")

@@ -72,16 +72,12 @@ def _find_header(source: Source, likeness: Callable[[list[str]], int]) -> tuple[
     if source.key.lower().endswith(".tsv") and not stated:
         separators = separators[2:] + separators[:2]
     candidates: list[tuple[str, Row]] = []
-    refusal = None
     for separator in separators:
-        try:
-            for row in islice(_rows(source, separator, start, is_strict=False), _MOST_ROWS_ABOVE):
-                candidates += [] if _is_comment(row) else [(separator, row)]
-        except GraphError as error:
-            refusal = error
-    if refusal or not candidates:
+        rows = islice(_rows(source, separator, start, is_strict=False), _MOST_ROWS_ABOVE)
+        candidates += [(separator, row) for row in rows if not _is_comment(row)]
+    if not candidates:
         message = "this table is empty; its first row names the columns"
-        raise refusal or source.refusal(0, Code.INCOMPLETE, message)
+        raise source.refusal(0, Code.INCOMPLETE, message)
 
     def rank(candidate: tuple[str, Row]) -> tuple[int, int, int]:
         names = [cell.text for cell in candidate[1]]
