@@ -118,6 +118,9 @@ def _built_in() -> Registry:
     registry.roots["game_loaded"] = RootKind(
         "game_loaded", "On every active object, once `load_game` has brought a saved game back."
     )
+    registry.roots["language_changed"] = RootKind(
+        "language_changed", "On every active object, as soon as `locale.language` is another."
+    )
     _add_components(registry, COMPONENTS)
     for module in _LIBRARY:
         _add_nodes(registry, _nodes_in(module), hiding=False)

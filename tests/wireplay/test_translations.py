@@ -92,6 +92,35 @@ def test_setting_the_language_retranslates_what_is_on_screen(project, tier):
     assert problems_in(made) == []
 
 
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_graphs_hear_of_a_change_of_language(project, tier):
+    graph = """
+    on start { locale.language = "en"; locale.language = "de"; log("after") }
+    on language_changed { log(tr("play")) }"""
+    game = Game(project(graph), tier=tier)
+    game.step()
+    assert game.log == ["Spielen", "after"]
+
+
+def test_a_saved_game_loads_in_the_present_language(project):
+    graph = """
+    on start { find("Words").get(Label).text = tr("coins", {n: 2}) }
+    func keep() { save_game() }
+    func go_on() { load_game() }"""
+    game = Game(project(graph))
+    speak(game, "de")
+    game.step()
+    game.graph("A").keep()
+    game.step()
+    game.restart()
+    speak(game, "ru")
+    game.graph("A").go_on()
+    game.step()
+    assert game.scene.services[Locale].language == "ru"
+    assert game.component("Words", "Label").text == "2 монеты"
+    assert game.component("Pick", "Dropdown").options == ["Пьеса", "Play"]
+
+
 def test_a_text_that_was_replaced_stays(project):
     game = Game(project())
     game.step()
@@ -244,7 +273,9 @@ def test_a_games_own_names_hide_these(project):
     record Place { language: int }
     var locale = Place(3)
     func tr(n: int) -> int { return n + locale.language }
-    on start { log(tr(1)) }"""
+    event language_changed(to: int)
+    on language_changed(to) { log(to) }
+    on start { emit language_changed(tr(1)) }"""
     game = Game(project(graph))
     game.step()
     assert game.log == ["4"]

@@ -68,6 +68,7 @@ class Locale:
         if code != self._language:
             self._language = code
             self._retranslate()
+            self._scene._tell_everyone("on_language_changed")
 
     def name_of(self, language: str) -> str:
         """A language's name as its speakers write it, such as "Deutsch" for "de"."""
