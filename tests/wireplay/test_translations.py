@@ -64,7 +64,7 @@ def test_plurals_follow_each_languages_rules(project):
     assert locale.tr("coins", n=0) == "No coins"
 
 
-@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
 def test_setting_the_language_retranslates_what_is_on_screen(project, tier):
     graph = """
     on start {
@@ -92,7 +92,7 @@ def test_setting_the_language_retranslates_what_is_on_screen(project, tier):
     assert problems_in(made) == []
 
 
-@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
 def test_graphs_hear_of_a_change_of_language(project, tier):
     graph = """
     on start { locale.language = "en"; locale.language = "de"; log("after") }

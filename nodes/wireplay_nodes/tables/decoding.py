@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
@@ -36,7 +37,7 @@ def read_data(path: Path, key: str) -> tuple[str, Problem | None]:
     marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "")
     encoding = marked or ("utf_8" if _is_utf8(data) else _guess(data))
     try:
-        text = normalise(data.decode(encoding), key)
+        text = normalise(unicodedata.normalize("NFC", data.decode(encoding)), key)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         message = "this is not text in any usual encoding; save it as UTF-8"

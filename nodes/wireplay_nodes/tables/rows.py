@@ -77,7 +77,8 @@ class _RowReader:
         for row in rows:
             cell, name = row[key.number], hashable(self._value(row, key))
             if not cell.text:
-                self._source.error(cell.at, Code.INCOMPLETE, "this row has no key")
+                message = "this row has no key; a map's keys are in the first column"
+                self._source.error(cell.at, Code.INCOMPLETE, message)
             elif name is not EMPTY and first_at.setdefault(name, cell.at) != cell.at:
                 line = self._source.line_of(first_at[name])
                 message = f"the key {quoted(cell.text)} is already on line {line}; rename one"

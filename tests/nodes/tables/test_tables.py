@@ -67,7 +67,7 @@ def problems_in(project):
         ("items.csv", GERMAN.replace("\n", "\r\n").encode("utf-8-sig")),
         ("items.csv", f"sep=,\n{CLEAN}".replace("\n", "\r")),
         ("items.csv", CLEAN.encode("utf-16-le")),
-        ("items.csv", CLEAN.encode("utf-32")),
+        ("items.csv", CLEAN.replace("ä", "a\u0308").encode("utf-32")),
         ("items.TSV", TABS.encode("utf-16")),
         ("items.json", JSON),
     ],
@@ -78,7 +78,7 @@ def test_a_table_reads_the_same_however_it_was_saved(project, file, content):
     assert (problems_in(made), value_in(made)) == ([], ITEMS)
 
 
-@pytest.mark.parametrize("tier", ["python", "native"])
+@pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
 def test_graphs_read_a_table_and_cannot_change_it(project, tier):
     graph = """
     record Mob { hp: int, drops: list[string] = ["bone"] }
