@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -38,13 +37,17 @@ def own_name(code: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def plural_form(code: str, count: Decimal) -> str:
-    return _nearest_facts(code).plural_form(count) if count.is_finite() else "other"
+def plural_form(code: str, count: float) -> str:
+    """As it is written: English has "1 coin", but "1.0 coins"."""
+    from decimal import Decimal
+
+    written = Decimal(repr(count))
+    return _nearest_facts(code).plural_form(written) if written.is_finite() else "other"
 
 
 def everyday_forms(code: str) -> list[str]:
     """Those that whole numbers need, short of the millions."""
-    forms = {plural_form(code, Decimal(count)) for count in range(200)}
+    forms = {plural_form(code, count) for count in range(200)}
     return [form for form in PLURAL_FORMS if form in forms]
 
 

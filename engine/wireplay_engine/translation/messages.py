@@ -76,11 +76,10 @@ class Translations:
     def _candidates(self, phrase: Phrase, language: str) -> Iterator[str]:
         key = phrase.key
         if self.is_plural(key):
-            from decimal import Decimal
-
-            numbers = {name: it for name, it in phrase.values.items() if type(it) in (int, float)}
+            values = phrase.values.items()
+            numbers = {name: it for name, it in values if isinstance(it, int | float)}
             if name := counting_name(list(numbers)):
-                count = Decimal(repr(numbers[name]))
+                count = numbers[name]
                 yield from [f"{key}.zero"] if count == 0 else []
                 yield from (f"{key}.{it}" for it in (plural_form(language, count), "other", "many"))
             elif key not in self.texts:
