@@ -30,7 +30,7 @@ def cave(folder: Path, side: int) -> TileMap:
     scene.services[Assets].root = folder
     level = scene.create_object().add_component(TileMap, file="cave.tmx", solid_tiles=[1])
     level.game_object.add_component(NavGrid, tile_map=level).is_free(Vec2())
-    scene.tick(DELTA)
+    scene.tick(2 * DELTA)
     return level
 
 

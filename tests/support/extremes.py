@@ -1,8 +1,10 @@
 """Games that give one field or one pin a value that is legal and absurd."""
 
 from support.projects import png
+from support.sheets import write_sheet
 from support.tiled import write_map
 from support.tones import write_tone
+from support.varied_maps import chunked_layer, save_map, sheet
 from wireplay_graphs import types
 from wireplay_graphs.registry import REQUIRED, Passing
 from wireplay_nodes.catalog import standard_registry
@@ -50,6 +52,7 @@ _SETUPS = {
     "Sprite": [
         'Sprite { image = "a.png" }',
         'Sprite { image = "a.png"; tiled = true; size = vec2(9, 9) }',
+        'Sprite { image = "hero.json" }',
     ],
     "Shape": [
         "Shape { outline = 1 }",
@@ -58,7 +61,8 @@ _SETUPS = {
     ],
     "Text": ['Text { text = "a b"; wrap_width = 50; outline = 1 }'],
     "Animator": [
-        'Sprite { image = "a.png"; columns = 2 }; Animator { clips = {"a": [0, 1]}; clip = "a" }'
+        'Sprite { image = "a.png"; columns = 2 }; Animator { clips = {"a": [0, 1]}; clip = "a" }',
+        'Sprite { image = "hero.json" }; Animator { clip = "a"; events = {"a": {0: "x"}} }',
     ],
     "Particles": ["Particles { rate = 200 }"],
     "Camera": ['Camera { target = ref("Floor"); smoothing = 1 }'],
@@ -68,7 +72,11 @@ _SETUPS = {
         'Collider { shape = "circle"; trigger = true }',
         f'Body {{ }}; Collider {{ shape = "polygon"; {_TRIANGLE} }}',
     ],
-    "TileMap": ['TileMap { file = "maps/level.tmx" }'],
+    "TileMap": [
+        'TileMap { file = "maps/level.tmx" }',
+        'TileMap { tileset = "hero.png"; tile_size = vec2(4, 4); solid_tiles = [1] }',
+        'TileMap { file = "level.json" }',
+    ],
     "NavGrid": ["NavGrid { columns = 4; rows = 4 }"],
     "Label": ['Label { text = "a b"; wrap = true; outline = 1 }'],
     "Button": ['Button { text = "a" }'],
@@ -88,6 +96,8 @@ object Thing {{ position = vec2(20, 20); tags = ["a"]; Script {{ graph = "a.grap
 
 def shared_files(folder):
     write_map(folder, ["..", "##"])
+    write_sheet(folder, durations=[10, 30, 20, 10], tags=[("a", 0, 3)])
+    save_map(folder, [sheet(folder)], [chunked_layer([(0, 0)])], "hexagonal-x-odd", infinite=True)
     write_tone(folder / "a.wav")
     made = [file for file in folder.rglob("*") if file.is_file()]
     files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in made}

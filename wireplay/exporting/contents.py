@@ -15,6 +15,7 @@ from wireplay.project.modules import module_name
 from wireplay.project.project import Project
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, plain_png_size
+from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN, FONT_SUFFIXES
 from wireplay_graphs.problems import GraphError, Place, Problem
 
@@ -51,7 +52,9 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
     if file := project.translation_file():
         contents.modules.add("babel")
         contents.languages = file.languages
-    if any(_needs_pillow(project, key) for key in contents.keys):
+    pictures = {key for key in contents.keys if suffix_of(key) in PICTURE_SUFFIXES}
+    pictures |= {key for kind, key in inspection.assets if kind == "image" and not is_sheet(key)}
+    if any(_needs_pillow(project, key) for key in pictures):
         contents.imports.add("import PIL.Image")
         contents.modules.add("PIL")
     return contents
@@ -59,7 +62,7 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
 
 def _needs_pillow(project: Project, key: str) -> bool:
     try:
-        return suffix_of(key) in PICTURE_SUFFIXES and not plain_png_size(project.root / key, key)
+        return not plain_png_size(project.root / key, key)
     except AssetError:  # copying it will say so
         return False
 
