@@ -29,7 +29,7 @@ WORKLOADS = {
     "inventories": Workload(96, 32, statistics.mean),
     "captions": Workload(96, 32, statistics.mean),
     "tweens": Workload(96, 32),
-    "pile": Workload(256, 128),
+    "pile": Workload(256, 1, statistics.mean),
     "walkers": Workload(160, 32, statistics.mean),
 }
 
