@@ -63,7 +63,7 @@ class Camera(Component):
     def _follow(self) -> None:
         if self.target is None or not self.target.is_valid:
             return
-        (x, y), (offset_x, offset_y) = _drawn_position(self.target), self.offset
+        (x, y), (offset_x, offset_y) = drawn_position(self.target), self.offset
         x, y = self._within_bounds(x + offset_x, y + offset_y)
         here_x, here_y = self.game_object.world_position
         is_somewhere = math.isfinite(here_x * here_x + here_y * here_y)
@@ -75,7 +75,7 @@ class Camera(Component):
 
     def _viewpoint(self) -> Viewpoint:
         owner = self.game_object
-        center = self._within_bounds(*_drawn_position(owner))
+        center = self._within_bounds(*drawn_position(owner))
         # Not `world_rotation`, which would put the view upside down under a mirrored hero.
         rotation = owner.rotation if owner._parent is None else owner._world()[1]
         return Viewpoint(Vec2(*center), max(_SMALLEST_ZOOM, self.zoom), rotation)
@@ -136,7 +136,7 @@ def _fit(center: float, low: float, high: float, half_screen: float) -> float:
     return min(max(center, low + half_screen), high - half_screen)
 
 
-def _drawn_position(game_object: GameObject) -> Vec2:
+def drawn_position(game_object: GameObject) -> Vec2:
     if game_object._parent is None:
         return game_object.render_position
     root, *below = reversed(list(game_object._lineage()))

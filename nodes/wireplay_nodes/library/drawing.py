@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wireplay_engine.rendering.batch import SpriteBatch
+from wireplay_engine.rendering.camera import drawn_position
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.hosting import (
@@ -60,3 +63,9 @@ def _set_screen_space(site: CallSite, value: Value) -> None:
 def screen_space(site: CallSite) -> Bool:
     """While true, drawings go on the screen instead of in the world. It starts false each time."""
     return get_attribute(_batch(site), "screen_space", types.BOOL)
+
+
+@declaring.built_in("drawing/draw.position_of", only_in=_ROOT)
+def position_of(target: GameObject) -> Vec2:
+    """Where an object is drawn in the scene: blended between the last two fixed steps."""
+    return drawn_position(target)

@@ -133,7 +133,7 @@ def test_a_missing_sound_names_who_asked_and_the_run_goes_on():
 
 
 DRAWINGS = """
-func dot() { draw.circle(vec2(1, 2), 3) }
+func dot() { draw.circle(draw.position_of(self) + vec2(1, 2), 3) }
 on render {
     dot()
     draw.rect(vec2(1, 2), vec2(3, 4), layer = 2)
