@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 from wireplay_engine.tilemaps.lattices import Area, Lattice, Staggered
 
@@ -13,12 +11,9 @@ _STRAIGHT = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _ROOT_TWO = math.sqrt(2)
 
-
-class _Step(NamedTuple):
-    dx: int
-    dy: int
-    length: float
-    passes: tuple[tuple[int, int], ...]  # the two cells whose corners it touches
+Move = tuple[int, int]
+# Across, down, and for a diagonal step the moves to the two cells whose corners it touches.
+_Step = tuple[int, int, tuple[Move, Move] | None]
 
 
 class Ways:
@@ -26,50 +21,36 @@ class Ways:
 
     def __init__(self, lattice: Lattice | None, area: Area, diagonal: bool) -> None:
         self.area = area
-        self._staggered = lattice if isinstance(lattice, Staggered) else None
-        self._is_hexagonal = self._staggered is not None and not self._staggered.has_diamonds
-        self._shortcut = 2 - _ROOT_TWO if diagonal else 0.0
+        self.staggered = lattice if isinstance(lattice, Staggered) else None
+        self.shortcut = 2 - _ROOT_TWO if diagonal else 0.0  # what a diagonal step saves
         # By whether a cell's row and column are odd, as a staggered map's steps depend on that.
         self.steps = [[self._steps(x, y, diagonal) for x in (0, 1)] for y in (0, 1)]
 
-    def distance_to(self, goal_x: int, goal_y: int) -> Callable[[int, int], float]:
-        """The length of the way from a cell, if nothing is in it."""
-        shortcut = self._shortcut
+    def slanting_distance(self, start: Move, goal: Move) -> float:
+        """The length of the way between two cells of a staggered map, if nothing is in it."""
+        assert self.staggered is not None
+        across, down = self._unstaggered(start, goal)
+        if self.staggered.has_diamonds:
+            return abs(across) + abs(down) - self.shortcut * min(abs(across), abs(down))
+        third = across - down if self.staggered.by_column else across + down
+        return max(abs(across), abs(down), abs(third))
 
-        def on_squares(x: int, y: int) -> float:
-            across, down = abs(goal_x - x), abs(goal_y - y)
-            return across + down - shortcut * min(across, down)
-
-        def on_hexagons(x: int, y: int) -> float:
-            across, down = goal_x - x, goal_y - y
-            return max(abs(across), abs(down), abs(across + sixth * down))
-
-        if self._staggered is None:
-            return on_squares
-        goal_x, goal_y = self._unstaggered(goal_x, goal_y)
-        sixth = -1 if self._staggered.by_column else 1
-        measure = on_hexagons if self._is_hexagonal else on_squares
-        return lambda x, y: measure(*self._unstaggered(x, y))
-
-    def _unstaggered(self, x: int, y: int) -> tuple[int, int]:
-        if self._staggered is None:
-            return x, y
-        return self._staggered.diamond(x + self.area.left, y + self.area.top)
+    def _unstaggered(self, start: Move, end: Move) -> Move:
+        """The move between two cells, along axes on which their rows and columns are straight."""
+        if self.staggered:
+            left, top = self.area[:2]
+            start, end = (self.staggered.diamond(x + left, y + top) for x, y in (start, end))
+        return end[0] - start[0], end[1] - start[1]
 
     def _steps(self, x: int, y: int, diagonal: bool) -> list[_Step]:
-        across, down = self._unstaggered(x, y)
-        near = {
-            (there[0] - across, there[1] - down): (dx, dy)
-            for dx in range(-2, 3)
-            for dy in range(-2, 3)
-            for there in [self._unstaggered(x + dx, y + dy)]
-        }
-        steps = [_Step(*near[way], 1.0, ()) for way in _STRAIGHT]
-        if self._staggered and self._is_hexagonal:
-            sides = _DIAGONAL[::2] if self._staggered.by_column else _DIAGONAL[1::2]
-            return steps + [_Step(*near[way], 1.0, ()) for way in sides]
+        moves = ((dx, dy) for dx in range(-2, 3) for dy in range(-2, 3))
+        near = {self._unstaggered((x, y), (x + dx, y + dy)): (dx, dy) for dx, dy in moves}
+        steps: list[_Step] = [(*near[way], None) for way in _STRAIGHT]
+        if self.staggered and not self.staggered.has_diamonds:
+            sides = _DIAGONAL[::2] if self.staggered.by_column else _DIAGONAL[1::2]
+            return steps + [(*near[way], None) for way in sides]
         corners = _DIAGONAL if diagonal else ()
-        return steps + [_Step(*near[a, b], _ROOT_TWO, (near[a, 0], near[0, b])) for a, b in corners]
+        return steps + [(*near[a, b], (near[a, 0], near[0, b])) for a, b in corners]
 
 
 def cheapest_path(
@@ -79,7 +60,8 @@ def cheapest_path(
     if costs[goal] == math.inf:
         return []
     _, _, columns, rows = ways.area
-    steps, distance = ways.steps, ways.distance_to(goal % columns, goal // columns)
+    goal_y, goal_x = divmod(goal, columns)
+    steps, shortcut, is_staggered = ways.steps, ways.shortcut, ways.staggered is not None
     best, came_from = {start: 0.0}, {start: start}
     frontier = [(0.0, 0.0, start, 0.0)]
     while frontier:
@@ -92,20 +74,23 @@ def cheapest_path(
         if so_far > best[cell]:
             continue
         y, x = divmod(cell, columns)
-        for dx, dy, length, passes in steps[y & 1][x & 1]:
+        for dx, dy, passes in steps[y & 1][x & 1]:
             if not (0 <= x + dx < columns and 0 <= y + dy < rows):
                 continue
             neighbour = cell + dy * columns + dx
-            total = so_far + costs[neighbour] * length
-            if total < best.get(neighbour, math.inf) - 1e-9:
-                if passes and not all(
-                    0 <= x + across < columns
-                    and 0 <= y + down < rows
-                    and costs[cell + down * columns + across] < math.inf
-                    for across, down in passes
-                ):
-                    continue
+            total = so_far + (costs[neighbour] * _ROOT_TWO if passes else costs[neighbour])
+            if not total < best.get(neighbour, math.inf) - 1e-9:
+                continue
+            for across, down in passes or ():
+                is_inside = 0 <= x + across < columns and 0 <= y + down < rows
+                if not is_inside or costs[cell + down * columns + across] == math.inf:
+                    break
+            else:
                 best[neighbour], came_from[neighbour] = total, cell
-                left = distance(x + dx, y + dy) * least_cost
+                if is_staggered:
+                    left = ways.slanting_distance((x + dx, y + dy), (goal_x, goal_y)) * least_cost
+                else:
+                    across, down = abs(goal_x - x - dx), abs(goal_y - y - dy)
+                    left = (across + down - shortcut * min(across, down)) * least_cost
                 heapq.heappush(frontier, (round(total + left, 9), left, neighbour, total))
     return []
