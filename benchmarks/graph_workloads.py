@@ -10,7 +10,6 @@ from timing import GAME, Result, motion_sum, place, text_sum, time_ticks, veloci
 from workloads import WORKLOADS
 
 from wireplay import (
-    Assets,
     Body,
     CharacterController,
     Collider,
@@ -111,9 +110,10 @@ def mixed(tier: str) -> Result:
 
 def churn(tier: str) -> Result:
     scene = new_scene(tier)
+    gun = graph("gun").attach(scene.create_object("Gun"))
     for i in range(5000):
-        props = {"velocity": velocity(i), "frames_left": 1 + i % 100}
-        scene.services[Assets].spawn("bullet.prefab", place(i), props=props)
+        gun.fire(place(i), velocity(i), 1 + i % 100)
+    gun.game_object.destroy()
     seconds = time_ticks(scene)
     bullets = [graph("bullet").instance_on(each) for each in scene.objects]
     sums = (it.frames_left * motion_sum(it.game_object.position, it.velocity) for it in bullets)

@@ -238,6 +238,10 @@ class Reference(Type):
         """The lane for a Python object or None. Raises TypeError for anything else."""
         raise NotImplementedError
 
+    def tombstone(self, host: Any) -> Any:
+        """A Python object for one that was destroyed before it ever had one."""
+        raise NotImplementedError
+
     def exists(self, reference: Value) -> Value:
         """Builds the test that it is neither none nor destroyed."""
         raise NotImplementedError

@@ -20,7 +20,7 @@ from wireplay.debugging.stack import calls_in, site_at
 from wireplay.recording.timeline import Timeline
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.scene.update_set import Schedule
+from wireplay_engine.scene.schedule import Schedule
 from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.ir.code import Site
 from wireplay_nodes.running import collector, heap
@@ -246,6 +246,7 @@ class _Tracer:
         slots, index = schedule.slots, 0
         while index < len(slots):
             slot, turn = slots[index], (self._passes, index)
+            assert slot is not None  # no object of a recorded play is bare
             is_likely = slot.object_row == own_row or turn == self._suspect
             if (is_likely or len(slots) <= _SHORT_PASS) and process_time() < self._deadline:
                 sys.settrace(trace)

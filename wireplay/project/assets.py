@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
     from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Library
+    from wireplay_nodes.spawning.recipes import Recipe, Shape
 
 
 class SceneOrigins(NamedTuple):
@@ -96,6 +97,13 @@ class ProjectAssets(Assets, Storage):
                 setattr(component, name, value)
             else:
                 _set_prop(component, graph, name, value)
+
+    def recipe(self, prefab: str, shape: Shape) -> Recipe | None:
+        from wireplay.project.recipes import recipe_of
+
+        key = (plan := self._plan("prefab", prefab)).template.key
+        origin = {"spawned_from": self._prefab_numbers[key]}
+        return recipe_of(self._scene, plan, self.project.spawn_props(key), shape, origin)
 
     def spawned(self) -> dict[str, list[GameObject]]:
         """The living objects that `spawn` made, by their prefab's key."""

@@ -23,6 +23,7 @@ from wireplay_graphs.machine.runs import is_running
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.references import TASK, Task
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.spawning.spawners import Spawners
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -59,6 +60,9 @@ class StateHasher:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        scene.services[
+            Spawners
+        ].forbid()  # each hash would wake them, and needs the ids of the dead
         self._hashed_in = 0
         self._spelt: dict[object, _Spelt] = {}
         self._components: list[Component] = []

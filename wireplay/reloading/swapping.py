@@ -11,6 +11,7 @@ from wireplay_engine.translation.service import Locale
 from wireplay_engine.ui.theme import Theme
 from wireplay_graphs.problems import GraphError
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.spawning.spawners import Spawners
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 def swap_in(scene: Scene, project: Project) -> None:
     """Call it between frames. What is spawned or loaded from now on comes from `project`."""
     assets, runtime = assets_of(scene), scene.services[Runtime]
+    scene.services[Spawners].start_afresh()
     former, assets.project = assets.project, project
     with scene.batch():
         for loaded in list(runtime.by_table.values()):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.files.letter_case import Spellings
 from wireplay_engine.scene.errors import GameError
@@ -83,6 +83,10 @@ class Assets:
     def set_props(self, prefab: str, spawned: GameObject, props: dict[str, object]) -> None:
         """Gives more props to an object that `spawn` has just made."""
         raise AssetError(f'cannot set the props of "{prefab}": this scene belongs to no project')
+
+    def recipe(self, prefab: str, shape: Any) -> Any:
+        """For the layer with machine code: the prefab as rows, or None if it needs Python."""
+        return None
 
     def change_scene(self, path: str | None) -> None:
         """Loads a scene file, or with None the current one again, at the end of the frame."""

@@ -64,7 +64,7 @@ class _TableQuads(Quads):
         table = self._scene.tables.by_name.get(self.component._table_name)
         if table is None or len(table) == 1:
             return
-        self._owners, at = table.owners, table.used_arrays()
+        self._owner_at, at = table.owner_at, table.used_arrays()
         watched = (name for name in at if name not in _SET_ONCE and not name.startswith("flash."))
         changed = self._changes.among(at, watched) | world_changes
         if "handle" in changed:
@@ -105,7 +105,7 @@ class SpriteQuads(_TableQuads):
         reloaded = bool(changed & {"image_code", "active"})
         if reloaded:
             codes = at["image_code"] * at["active"]
-            self._regions = _regions(self._scene, self._images, codes, self._owners.__getitem__)
+            self._regions = _regions(self._scene, self._images, codes, self._owner_at)
             self._rows = np.flatnonzero(codes)
             self._sheets.update(self._scene.services[ImageCodes].paths, self._images, codes)
         if reloaded or changed - _TINT - {"rotation", "layer", "order", "y_sort"}:
@@ -198,7 +198,7 @@ class ShapeQuads(_TableQuads):
         return self._rows, np.full(len(self._rows), quads.ANY_PAGE)
 
     def _write_polygons(self, scales: Array) -> None:
-        outlines = [self._points(self._owners[row]) for row in self._polygons.tolist()]
+        outlines = [self._points(self._owner_at(row)) for row in self._polygons.tolist()]
         if not outlines:
             self.corners = np.zeros((0, 2))
             return

@@ -92,7 +92,7 @@ class TextQuads(_JoinedQuads):
             self._blocks += [Block()] * (stale[-1] + 1 - len(self._blocks))
             for group in stale:
                 rows = range(len(table))[group * _ROWS_IN_A_GROUP :][:_ROWS_IN_A_GROUP]
-                entries = [_entry(table.owners[row], float(at["scale"][row])) for row in rows]
+                entries = [_entry(table.owner_at(row), float(at["scale"][row])) for row in rows]
                 self._blocks[group] = self._converter.convert(entries, density, self._zoom)
             self._ranks = self._join(self._blocks, 0)
             groups = np.arange(len(self._blocks)).repeat([it.count for it in self._blocks])

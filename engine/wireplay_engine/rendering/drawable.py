@@ -85,6 +85,9 @@ class _CodedField(_LazyField):
         code = self._code(component.scene, value)
         component._table.columns[self.column].cells[component._row] = code
 
+    def cells_for(self, scene: Scene, value: Any) -> dict[str, Any]:
+        return {self.column: self._code(scene, value)}
+
     def _values(self, scene: Scene) -> list[Any]:
         return scene.services[ImageCodes].paths
 

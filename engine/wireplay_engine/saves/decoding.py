@@ -18,11 +18,10 @@ import numpy as np
 from wireplay_engine.saves.encoding import AS_THEY_ARE, COLLECTIONS, FACTORIES
 from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.saves.values import FrozenMap
-from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.scene.hooks import NO_HOOKS
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.scene.transform import DestroyedCells
+from wireplay_engine.scene.tombstones import gone_component, gone_object
 from wireplay_engine.world.values import Color, Vec2
 
 
@@ -96,28 +95,14 @@ class Decoder:
 
     def _object(self, number: int, name_if_gone: str | None = None) -> GameObject | None:
         if name_if_gone is not None and number not in self.by_id:
-            self.by_id[number] = self._gone_object(number, expect(name_if_gone, str))
+            self.by_id[number] = gone_object(self._scene, expect(name_if_gone, str))
         found = self.by_id.get(number)
         return found if isinstance(found, GameObject) else None
-
-    def _gone_object(self, number: int, name: str) -> GameObject:
-        """It keeps its identity, as a key of a map must."""
-        gone = object.__new__(GameObject)
-        gone.scene, gone._id, gone._name, gone._life = self._scene, expect(number, int), name, GONE
-        gone._row, gone._tags, gone._components = 0, (), []
-        gone._parent = gone._children = None
-        gone._active = gone._active_in_hierarchy = gone._is_asked = False
-        gone._cells = DestroyedCells(name)  # type: ignore[assignment]
-        return gone
 
     def _component(self, number: int, class_if_gone: str | None = None) -> Component | None:
         kind = self._names.component(class_if_gone) if class_if_gone else None
         if kind is not None and number not in self.by_id:
-            gone = self.by_id[number] = object.__new__(kind)
-            gone.scene, gone.game_object = self._scene, self._gone_object(0, "Object")
-            gone._id = gone._order = expect(number, int)
-            gone._life, gone._hooks, gone._attachments = GONE, NO_HOOKS, ()
-            gone._active = gone._enabled = gone._awake = False
+            self.by_id[number] = gone_component(self._scene, kind)
         found = self.by_id.get(number)
         return found if isinstance(found, Component) else None
 

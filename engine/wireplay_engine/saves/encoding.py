@@ -49,6 +49,7 @@ class Encoder:
         self.place = ""  # what is being written, for an error
         self._shared: list[tuple[Any, str]] = []
         self._numbers: dict[int, int] = {}
+        self._gone: dict[object, int] = {}
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
@@ -60,11 +61,8 @@ class Encoder:
             return str.__str__(value) if isinstance(value, str) else value.item()
         if kind is Vec2 or kind is Color:
             return ["vec2" if kind is Vec2 else "color", *self.each(value)]
-        if isinstance(value, GameObject):
-            return ["object", value._id, *[value._name] * (value._life == GONE)]
-        if isinstance(value, Component):
-            is_gone = value._life == GONE
-            return ["component", value._id, *[self.names.of_component(kind)] * is_gone]
+        if isinstance(value, GameObject | Component):
+            return self._reference(value)
         return self._encode_rarer(value) or self.other(value) or self._unsavable(value)
 
     def each(self, values: Iterable[Any]) -> list[Any]:
@@ -76,6 +74,17 @@ class Encoder:
             self.place = f"`{name}` of {owner}"
             encoded[name] = value if type(value) in AS_THEY_ARE else self.encode(value)
         return encoded
+
+    def _reference(self, value: GameObject | Component) -> list[Any]:
+        """What is gone has a number below zero, and then its name or its class."""
+        kind = "object" if isinstance(value, GameObject) else "component"
+        if value._life != GONE:
+            return [kind, value._id]
+        number = -self._gone.setdefault(value, len(self._gone) + 1)
+        if self.only_compares:
+            return [kind, number]
+        is_object = isinstance(value, GameObject)
+        return [kind, number, str(value) if is_object else self.names.of_component(type(value))]
 
     def _encode_rarer(self, value: Any) -> list[Any] | None:
         kind = type(value)

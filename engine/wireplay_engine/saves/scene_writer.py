@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from wireplay_engine.saves.encoding import Encoder
+from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import MARKED, Component
 from wireplay_engine.scene.errors import StateError
@@ -13,10 +14,10 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import Schema, schema_of
 from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
-from wireplay_engine.world.columns import Table
 
 PREVIOUS_COLUMNS = tuple(f"previous_{name}" for name in TRANSFORM_COLUMNS)
 OBJECTS, OWNER = "objects", "owner"
+_TELLING = hooks.START.bit | hooks.AFTER_UPDATE_BITS
 
 
 class SceneWriter:
@@ -30,11 +31,13 @@ class SceneWriter:
     ) -> None:
         self._scene, self._encoder = scene, encoder
         self._describe_attachments = describe_attachments
-        self._tables: dict[str, Table] = {OBJECTS: scene.tables[OBJECTS]}
+        used = (it for it in scene._column_classes.items() if len(it[1]) > 1)
+        tables = {encoder.names.of_component(kind): table for kind, table in used}
+        self._tables = {OBJECTS: scene.tables[OBJECTS], **dict(sorted(tables.items()))}
 
     def write(self, with_unsaved: bool = False) -> dict[str, Any]:
         scene = self._scene
-        objects = [self._object(each) for root in scene._roots for each in root._tree()]
+        objects = [self._object(each) for root in scene._every_root() for each in root._tree()]
         return {
             "time": scene.time.moment()._asdict(),
             "paused": scene.paused,
@@ -45,7 +48,7 @@ class SceneWriter:
             "run_when_paused": [each._id for each in scene._unpausable],
             "persistent": [each._id for each in scene._persistent],
             "doomed": [each._id for each in scene._doomed if each._life == MARKED],
-            "owed_a_start": [it._id for it in scene._pending_starts if _is_owed(it)],
+            "owed_a_start": [it._id for it in scene._owed_a_start() if self._is_owed(it)],
             # The order of rows shows, as in that of a crowd's members.
             "free_rows": {name: table.free_rows for name, table in self._tables.items()},
             "services": self._services(with_unsaved),
@@ -79,16 +82,25 @@ class SceneWriter:
             "name": it.component_name,
             "enabled": it._enabled,
             "has_woken": it._awake,
-            "has_started": it._started,
+            "has_started": it._started or not self._start_shows(it),
             "fields": encoder.by_name({name: getattr(it, name) for name in schema.fields}, who),
             **self._loose(it, schema, schema.saved_fields, who),
         }
         if isinstance(it, ColumnComponent):
             entry["row"] = it._row
-            self._tables[encoder.names.of_component(it._table_class)] = it._table
-        if hooks := self._describe_attachments(it, entry):
-            entry["hooks"] = encoder.by_name(dict(sorted(hooks.items())), who)
+        if bound := self._describe_attachments(it, entry):
+            entry["hooks"] = encoder.by_name(dict(sorted(bound.items())), who)
         return entry
+
+    def _start_shows(self, it: Component) -> bool:
+        """Where no callback can tell, the tiers may count it as started a little sooner."""
+        return not self._encoder.only_compares or bool(
+            (it._gate.methods | it._hooks.bits) & _TELLING
+        )
+
+    def _is_owed(self, it: Component) -> bool:
+        has_start = (it._gate.methods | it._hooks.bits) & hooks.START.bit
+        return it._active and not it._started and bool(has_start or not self._encoder.only_compares)
 
     def _class_name(self, kind: type, find: Callable[[str], type | None], who: str) -> str:
         name = self._encoder.names.of_component(kind)
@@ -121,7 +133,3 @@ class SceneWriter:
                 if entry or not encoder.only_compares:
                     entries[self._class_name(kind, encoder.names.service, who)] = entry
         return entries
-
-
-def _is_owed(component: Component) -> bool:
-    return component._active and not component._started

@@ -202,7 +202,7 @@ def _enabled(component: Component) -> None:
     if component._active and component._awake and not component._told_enabled:
         component._told_enabled = True
         if not component._started:
-            component.scene._pending_starts.append(component)
+            component.scene._owe_start(component)
         if (component._gate.methods | component._hooks.bits) & hooks.ENABLED.bit:
             component._deliver(hooks.ENABLED)
 

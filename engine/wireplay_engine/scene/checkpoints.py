@@ -43,7 +43,6 @@ class _SceneState(NamedTuple):
     time_scale: float
     blend: float
     interpolation_enabled: bool
-    last_id: int
     unpausable: list[GameObject]
     persistent: list[GameObject]
     doomed: list[GameObject]
@@ -76,11 +75,10 @@ class Checkpoint:
             scene._time_scale,
             scene.time.blend,
             scene.interpolation_enabled,
-            scene._last_id,
             list(scene._unpausable),
             list(scene._persistent),
             scene._doomed[:],
-            scene._pending_starts[:],
+            scene._owed_a_start(),
         )
         self._copies = [copy for _, copy in keeper.copies.values()]
         self._new_records = new_records
@@ -133,6 +131,7 @@ class Checkpoints:
         return self._objects.owners[row] if self._objects.handles.cells[row] else None
 
     def take(self) -> Checkpoint:
+        self._scene._every_root()  # a bare object has no record
         if rows := self._rows_unlike(self._latest):
             self._latest = self._record(rows)
         return Checkpoint(self._scene, self._latest, len(rows))
@@ -159,7 +158,7 @@ class Checkpoints:
         """Of objects, and of all that is in the tables. The other services are not told."""
         self._restore_tables(_NOTHING, {}, {}, Keeper())
         self._restore_structure(_NOTHING, [], has_changed=True)
-        self._restore_scene(_SceneState(False, 1.0, 0.0, True, 0, [], [], [], []))
+        self._restore_scene(_SceneState(False, 1.0, 0.0, True, [], [], [], []))
         self._scene._lookup.forget_answers()
 
     def _restore_tables(
@@ -171,6 +170,9 @@ class Checkpoints:
     ) -> list[int]:
         """Gives the rows whose objects differed, and were withdrawn."""
         scene = self._scene
+        if scene._bare is not None:
+            scene._owed_a_start()
+            scene._bare.stop()
         storages = [it for it in scene.services._by_class.values() if isinstance(it, Storage)]
         for storage in storages:
             storage.let_go()
@@ -200,14 +202,15 @@ class Checkpoints:
             for record in sorted(entered, key=lambda it: it.game_object._id):
                 records.enter(record)
             self._objects.columns["stamp"].array[: len(structure.stamps)] = structure.stamps
-            self._scene._roots = dict.fromkeys(structure.roots)
+            self._scene._roots = dict.fromkeys(structure.roots, 0)
             self._scene._links += 1
+        for update_set in self._scene._sets:
+            update_set._schedule.drop_after(self._scene._last_id)
 
     def _restore_scene(self, state: _SceneState) -> None:
         scene = self._scene
         scene._paused, scene._time_scale = state.paused, state.time_scale
         scene.time.blend, scene.interpolation_enabled = state.blend, state.interpolation_enabled
-        scene._last_id = state.last_id
         scene._unpausable = dict.fromkeys(state.unpausable)
         scene._persistent = dict.fromkeys(state.persistent)
         scene._doomed, scene._pending_starts[:] = state.doomed[:], state.pending_starts

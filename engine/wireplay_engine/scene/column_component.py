@@ -35,6 +35,9 @@ class ColumnField(StoredField):
         )
         self.name = name
 
+    def cells_for(self, scene: Scene, value: Any) -> dict[str, Any]:
+        return dict(zip(self.lanes, value if self.record else (value,), strict=True))
+
     def __get__(self, component: ColumnComponent | None, owner: type) -> Any:
         if component is None:
             return self.default
@@ -106,6 +109,7 @@ class ColumnComponent(Component):
     def _table_in(cls, scene: Scene) -> Table:
         table = scene.tables[cls._table_name]
         if "order" not in table.columns:
+            scene._column_classes[cls._table_class] = table
             table.column("object", "int")
             table.column("active", "bool")
             table.column("order", "int")

@@ -166,22 +166,29 @@ class Component:
     @classmethod
     def _create(cls, game_object: GameObject, enabled: bool) -> Self:
         """A component that its object does not list yet: set it up, then call `_join`."""
+        ids = game_object.scene._ids
+        ids[0] += 1
+        self = cls._blank(game_object, ids[0], enabled)
+        self._allocate()
+        info = cls._info
+        if info.own_defaults:
+            for name, default in info.own_defaults.items():
+                setattr(self, name, copy_value(default))
+        return self
+
+    @classmethod
+    def _blank(cls, game_object: GameObject, number: int, enabled: bool) -> Self:
         self = object.__new__(cls)
         self.game_object = game_object
         self.scene = scene = game_object.scene
         self.component_name = ""
-        scene._last_id = self._id = self._order = scene._last_id + 1
+        self._id = self._order = number
         self._gate = scene._gates[cls]
         self._enabled = enabled
         self._active = self._awake = self._started = self._told_enabled = False
         self._life, self._graph_handle = ALIVE, 0
         self._hooks = NO_HOOKS
         self._attachments = ()
-        self._allocate()
-        info = cls._info
-        if info.own_defaults:
-            for name, default in info.own_defaults.items():
-                setattr(self, name, copy_value(default))
         return self
 
     def _allocate(self) -> None:
@@ -201,7 +208,7 @@ class Component:
             return
         if self._enabled:
             self._told_enabled = True
-            self.scene._pending_starts.append(self)
+            self.scene._owe_start(self)
             self._set_active(True)
         self._awake = True
 

@@ -35,6 +35,10 @@ class StoredField:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
+    def cells_for(self, scene: Any, value: Any) -> dict[str, Any]:
+        """For one that `is_in_columns`: what each of those holds for a value."""
+        raise NotImplementedError
+
 
 class _WatchedField(StoredField):
     def __set__(self, component: Any, value: Any) -> None:

@@ -34,29 +34,40 @@ class GameObject(Transform):
         "_tags",
     )
 
+    _active_in_hierarchy: bool
+
     def __init__(self, scene: Scene, name: str, parent: GameObject | None, active: bool) -> None:
         if parent is not None:
             _require_parent(parent, scene)
-        self.scene = scene
-        scene._last_id = self._id = scene._last_id + 1
-        self._name = name
-        self._tags: tuple[str, ...] = ()
-        self._components: list[Component] = []
-        self._children: dict[GameObject, None] | None = None
-        self._life = ALIVE
-        self._is_asked = False  # for a component, so that `ComponentRows` has answers to forget
-        self._active = self._active_in_hierarchy = active
-        self._cells = cells = scene._cells
-        self._row = row = cells.table.allocate(self)
-        cells.valid[row] = True
+        self._become(scene, name, active)
+        scene._ids[0] = self._id = scene._ids[0] + 1
+        self._row = row = self._cells.table.allocate(self)
+        self._cells.valid[row] = True
         if scene._lookup.by_name is not None:
             scene._lookup.add_name(self)
-        self._parent = None
         if parent is None:
-            scene._roots[self] = None
+            scene._roots[self] = 2 * self._id
         else:
             self._active_in_hierarchy = active and parent._active_in_hierarchy
             self._link(parent)
+
+    def _become(self, scene: Scene, name: str, active: bool) -> None:
+        self.scene, self._cells, self._name = scene, scene._cells, name
+        self._tags: tuple[str, ...] = ()
+        self._components: list[Component] = []
+        self._children: dict[GameObject, None] | None = None
+        self._parent = None
+        self._life = ALIVE
+        self._is_asked = False  # for a component, so that `ComponentRows` has answers to forget
+        self._active = self._active_in_hierarchy = active
+
+    @classmethod
+    def _blank(cls, scene: Scene, number: int, row: int, name: str) -> GameObject:
+        """For a row that it has already. The scene does not know it yet."""
+        self = object.__new__(cls)
+        self._become(scene, name, True)
+        self._id, self._row = number, row
+        return self
 
     def __repr__(self) -> str:
         return f"<GameObject {self._name!r}{'' if self._life == ALIVE else ' (destroyed)'}>"
@@ -158,7 +169,7 @@ class GameObject(Transform):
         self._unlink()
         self._link(parent)
         if self._life == MARKED:
-            self.scene._doomed.append(self)
+            self.scene._doom(self)
         self._update_activity()
         self.scene._callbacks.flush()
 
@@ -226,7 +237,7 @@ class GameObject(Transform):
         """Stops it and everything under it now, and removes them at the next delete point."""
         if self._life != ALIVE:
             return
-        self.scene._doomed.append(self)
+        self.scene._doom(self)
         for game_object in self._tree() if self._children else (self,):
             if game_object._life == ALIVE:
                 game_object._mark()
@@ -282,7 +293,7 @@ class GameObject(Transform):
             self.scene._lookup.note_change(".." if ".." in sought else self._name)
         self._cells.parent[self._row] = parent._row if parent else 0
         if parent is None:
-            self.scene._roots[self] = None
+            self.scene._roots[self] = 2 * self.scene._ids[0] + 1
             return
         if parent._children is None:
             parent._children = {}

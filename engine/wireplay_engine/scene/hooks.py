@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
-    from wireplay_engine.scene.update_set import Runner, Slot
+    from wireplay_engine.scene.schedule import Runner, Slot
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,7 @@ PER_FRAME = (FIXED_UPDATE, UPDATE, LATE_UPDATE, PRE_RENDER, RENDER)
 CALLBACKS = (*PER_FRAME, VALIDATE, AWAKE, ENABLED, START, DISABLED, DESTROY, REFRESH)
 WAKING_BITS = VALIDATE.bit | AWAKE.bit | ENABLED.bit
 LEAVING_BITS = DISABLED.bit | DESTROY.bit
+AFTER_UPDATE_BITS = LATE_UPDATE.bit | PRE_RENDER.bit | RENDER.bit  # these wait for a start
 ALL_BITS = sum(callback.bit for callback in CALLBACKS)
 CALLBACK_OF_HOOK = {callback.hook: callback for callback in CALLBACKS}
 

@@ -11,12 +11,14 @@ from wireplay_engine.world.columns import Column, Tables
 from wireplay_engine.world.roster import Roster
 
 if TYPE_CHECKING:
+    from wireplay_engine.scene.bare import BareObjects
     from wireplay_engine.scene.game_object import GameObject
 
 
 class Lookup:
     def __init__(self, tables: Tables) -> None:
         self._tables, self._objects = tables, tables["objects"]
+        self.bare: BareObjects | None = None
         self._rosters: dict[str, Roster] = {}
         # An answer about these names holds for as long as the version stays the same.
         self.sought: set[str] = set()
@@ -32,6 +34,8 @@ class Lookup:
         self._unsorted_tags: set[str] = set()
 
     def named(self, name: str) -> Iterator[GameObject]:
+        if self.bare is not None:
+            self.bare.wake_for(name)
         if self.by_name is None:
             self.by_name = {}
             everyone = (each for each in self._objects.owners if each and each._life == ALIVE)
@@ -44,7 +48,10 @@ class Lookup:
     def seek(self, path: str) -> None:
         """From now on, whatever could change what a path leads to changes the version."""
         self.named(path)
-        self.sought.update((path, *path.split("/")))
+        for name in (path, *path.split("/")):
+            if self.bare is not None and name not in self.sought:
+                self.bare.stop(name)
+            self.sought.add(name)
 
     def forget_answers(self) -> None:
         self._version[0] += 1
@@ -65,9 +72,26 @@ class Lookup:
 
     def tagged(self, tag: str) -> Iterator[GameObject]:
         """The active objects with a tag, in creation order."""
+        if self.bare is not None:
+            self.bare.wake_for(tag)
         if tag in self._unsorted_tags:
             _sort(self._by_tag, tag, self._unsorted_tags)
         return (each for each in self._by_tag.get(tag, ()) if each._active_in_hierarchy)
+
+    def count_tagged(self, tag: str) -> int:
+        if self.bare is not None:
+            self.bare.wake_for(tag)
+        return self.active_counts[tag]
+
+    def adopt(self, game_object: GameObject, tags: tuple[str, ...]) -> None:
+        """One that was bare, and so is in the rosters and the columns already."""
+        game_object._tags = tags
+        for tag in tags:
+            _add(self._by_tag, tag, game_object, self._unsorted_tags)
+            if game_object._active_in_hierarchy:
+                self.active_counts[tag] += 1
+        if self.by_name is not None:
+            _add(self.by_name, game_object._name, game_object, self._unsorted_names)
 
     def count_active(self, game_object: GameObject, change: int) -> None:
         """An object has become active (1) or inactive (-1)."""
@@ -84,12 +108,13 @@ class Lookup:
         else:
             roster.remove(game_object._id)
 
-    def keep_roster(self, tag: str) -> None:
+    def keep_roster(self, tag: str) -> Roster:
         """Keeps the handles of the active objects with a tag in the table `tagged TAG` from now."""
         if tag not in self._rosters:
-            self._rosters[tag] = roster = Roster(self._tables[f"tagged {tag}"])
+            self._rosters[tag] = roster = Roster(self._tables, f"tagged {tag}")
             for game_object in self.tagged(tag):
                 self._enrol(roster, game_object, 1)
+        return self._rosters[tag]
 
     def tag_column(self, tag: str) -> Column:
         """A column of the objects table that says who has a tag. It is kept current from now."""

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from wireplay_engine.scene import hooks, snapshots
@@ -16,13 +17,15 @@ from wireplay_engine.scene.errors import ErrorLog, GameError, SceneError
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.gates import Gates, Mode
 from wireplay_engine.scene.lookup import Lookup
+from wireplay_engine.scene.schedule import Schedule, run_in_python
 from wireplay_engine.scene.services import Services, Stage, Stages
 from wireplay_engine.scene.transform import ObjectCells
-from wireplay_engine.scene.update_set import Schedule, UpdateSet, run_in_python
+from wireplay_engine.scene.update_set import UpdateSet
 from wireplay_engine.world.clock import Time
-from wireplay_engine.world.columns import Tables
+from wireplay_engine.world.columns import Table, Tables
 
 if TYPE_CHECKING:
+    from wireplay_engine.scene.bare import BareObjects
     from wireplay_engine.scene.checkpoints import Checkpoint, Checkpoints
 
 Tier = Literal["auto", "python", "native"]
@@ -59,7 +62,7 @@ class Scene:
         self.stages = Stages()
         # What walks an update set. The layer that has machine code puts its own here.
         self.driver: Callable[[Schedule], None] = run_in_python
-        self._sets = tuple(UpdateSet(callback) for callback in hooks.PER_FRAME)
+        self._sets = tuple(UpdateSet(callback, self.tables) for callback in hooks.PER_FRAME)
         self._fixed_set, self._update_set, self._late_set, *_ = self._sets
         self._pre_render_set, self._render_set = self._sets[3:]
         self._gates = Gates(mode, self._sets)
@@ -69,12 +72,17 @@ class Scene:
         self._callbacks = CallbackQueue(self)
         self._own_batches = OwnBatches(self)
         self._log = ErrorLog(strict)
-        self._roots: dict[GameObject, None] = {}
+        self._column_classes: dict[type[Component], Table] = {}
+        self._bare: BareObjects | None = None
+        # Each with a number that sorts them in the order they became roots. One that was bare
+        # joins late.
+        self._roots: dict[GameObject, int] = {}
+        self._are_roots_sorted = True
         self._unpausable: dict[GameObject, None] = {}
         self._persistent: dict[GameObject, None] = {}
         self._doomed: list[GameObject] = []
-        self._pending_starts: list[Component] = []
-        self._last_id = 0
+        self._pending_starts: list[Component | int] = []  # a number stands for bare ones
+        self._ids = self.tables["ids"].column("last", "int").cells
         self._links = 0  # grows whenever an object is given a parent, or none
         self._time_scale = 1.0
         self._ticking = False
@@ -119,7 +127,7 @@ class Scene:
     @property
     def objects(self) -> list[GameObject]:
         """Every object, parents first."""
-        return [each for root in self._roots for each in root._tree() if each._life == ALIVE]
+        return [each for root in self._every_root() for each in root._tree() if each._life == ALIVE]
 
     def create_object(
         self,
@@ -197,6 +205,49 @@ class Scene:
 
         return Checkpoints(self)
 
+    @property
+    def _last_id(self) -> int:
+        last: int = self._ids[0]
+        return last
+
+    @_last_id.setter
+    def _last_id(self, last: int) -> None:
+        self._ids[0] = last
+
+    def _every_root(self) -> dict[GameObject, int]:
+        if self._bare is not None:
+            self._bare.wake_all()
+        if not self._are_roots_sorted:
+            self._roots = dict(sorted(self._roots.items(), key=itemgetter(1)))
+            self._are_roots_sorted = True
+        return self._roots
+
+    def _doom(self, game_object: GameObject) -> None:
+        if self._bare is not None:
+            self._bare.wake_doomed()
+        self._doomed.append(game_object)
+
+    def _owe_start(self, component: Component) -> None:
+        if self._bare is not None:
+            self._bare.note_owed_start()
+        self._pending_starts.append(component)
+
+    def _owed_a_start(self) -> list[Component]:
+        """In order. Call it between frames."""
+        owed: list[Component] = []
+        if self._bare is not None:
+            self._bare.wake_all()
+            self._bare.note_owed_start()
+        for each in self._pending_starts:
+            if not isinstance(each, int):
+                owed.append(each)
+            elif self._bare is not None:
+                owed += self._bare.owed_a_start(each)
+        self._pending_starts[:] = owed
+        if self._bare is not None:
+            self._bare.end_starts()
+        return owed
+
     def _tell_everyone(self, hook: str, *arguments: Any) -> None:
         """Unlike a component's own hooks, such a one is heard on every object."""
         components = [it for each in self.objects for it in each._components]
@@ -260,7 +311,7 @@ class Scene:
         self._run(stages.after_update)
         self._pass(self._late_set, time.delta)
         self._run(stages.after_late_update)
-        if not self.headless and self._pre_render_set._members:
+        if not self.headless and (self._pre_render_set._members or self._pre_render_set._bare):
             self._pre_render_set._run(self.driver)
         self._delete_doomed()
         time.set(now, delta)
@@ -283,7 +334,7 @@ class Scene:
 
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
         self._run(self.stages.before_pass)
-        if not update_set._members:
+        if not update_set._members and update_set._bare is None:
             return
         self.time.passes[0] += 1
         if self._paused:
@@ -302,30 +353,42 @@ class Scene:
                 self.report(error, None, getattr(function, "__qualname__", "a service"))
 
     def _start_pending(self) -> None:
-        pending = self._pending_starts
+        pending, bare = self._pending_starts, self._bare
+        if bare is not None:
+            bare.note_owed_start()
         if not pending:
             return
         done = 0
         try:
-            for component in pending[:]:
+            for each in pending[:]:
+                if type(each) is int and bare is not None:
+                    bare.start(each)
                 done += 1
-                if component._active and not component._started:
-                    component._start()
+                if not isinstance(each, int) and each._active and not each._started:
+                    each._start()
         finally:
             del pending[:done]
+        if bare is not None:
+            bare.end_starts()
 
     def _delete_doomed(self) -> None:
+        if self._bare is not None:
+            self._bare.delete_doomed()
         if self._doomed:
             self._delete_in_waves(self._take_doomed, "a delete point")
 
     def _take_doomed(self) -> list[GameObject]:
+        if self._bare is not None:
+            self._bare.wake_doomed()
         doomed, self._doomed = self._doomed, []
         # One under a marked parent goes with that parent, and so after it.
         return [each for each in doomed if each._parent is None or each._parent._life != MARKED]
 
     def _take_everyone(self) -> list[GameObject]:
         return [
-            each for each in (*reversed(self._roots), *self._take_doomed()) if each._life < DYING
+            each
+            for each in (*reversed(self._every_root()), *self._take_doomed())
+            if each._life < DYING
         ]
 
     def _delete_in_waves(self, next_wave: Callable[[], list[GameObject]], place: str) -> None:
@@ -364,6 +427,7 @@ class Scene:
         else:
             self._delete_everyone()
         self._pending_starts.clear()
+        self._bare = None
         self.services._close()
         for stage in vars(self.stages).values():
             stage.clear()

@@ -1,170 +1,35 @@
-"""The components that one per-frame callback runs for, in creation order.
-
-Each member has a `Slot`. Leaving only marks the slot vacant, and new slots are laid between
-passes, so nothing moves under a running pass and toggling does not depend on the set's size.
-"""
+"""The components that one per-frame callback runs for, in creation order."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.hooks import Action, Callback
+from wireplay_engine.scene.schedule import COMPONENT_CODE, Runner, Schedule, Slot
+from wireplay_engine.world.columns import Tables
 
 if TYPE_CHECKING:
+    from wireplay_engine.scene.bare import BareObjects
     from wireplay_engine.scene.component import Component
 
-VACANT_CODE, COMPONENT_CODE = 0, 1
-_MOST_SINGLE_INSERTS = 64
 _FEWEST_TO_COMPACT = 64
 _by_order = attrgetter("_order")
-
-
-class Slot:
-    __slots__ = ("component", "next", "object_row", "order", "row", "runner")
-
-    component: Component
-    next: Slot
-    object_row: int
-    order: int
-    row: int
-    runner: Runner
-
-
-class Runner:
-    """`run(slot, stop)` runs that slot, and the next ones while they have this runner.
-
-    It returns the first slot that it did not run, at the latest `stop`; that may be the one it
-    was given, if that has a new runner. `code` stands for the runner in `Schedule.table`.
-    """
-
-    __slots__ = ("code", "run")
-
-    def __init__(self, code: int, run: Callable[[Slot, Slot], Slot]) -> None:
-        self.code = code
-        self.run = run
-
-
-def _skip_vacant(slot: Slot, stop: Slot) -> Slot:
-    while slot.runner is VACANT and slot is not stop:
-        slot = slot.next
-    return slot
-
-
-VACANT = Runner(VACANT_CODE, _skip_vacant)
-
-
-class Schedule:
-    """Slots in order: a linked list for Python, and `table` for machine code.
-
-    Each row of the table has a slot's runner code, its row and its object's row.
-    """
-
-    def __init__(self) -> None:
-        self.slots: list[Slot] = []
-        self.orders: list[int] = []
-        self.end = Slot()
-        self.end.runner = VACANT
-        self.end.order = 1 << 62
-        self.vacancies = 0
-        self._allocate(64)
-
-    def _allocate(self, capacity: int) -> None:
-        self.table = np.zeros((capacity, 3), np.int32)
-        self.address: int = self.table.ctypes.data
-        self._cells = self.table.reshape(-1).data
-
-    def index_of(self, slot: Slot) -> int:
-        return bisect_left(self.orders, slot.order)
-
-    def publish(self, slot: Slot, index: int) -> None:
-        cells, start = self._cells, index * 3
-        cells[start] = slot.runner.code
-        cells[start + 1] = slot.row
-        cells[start + 2] = slot.object_row
-
-    def vacate(self, slot: Slot) -> None:
-        slot.runner = VACANT
-        del slot.component
-        self._cells[bisect_left(self.orders, slot.order) * 3] = VACANT_CODE
-        self.vacancies += 1
-
-    def lay(self, arrivals: list[Slot]) -> None:
-        """Adds slots, which come in order."""
-        slots, orders = self.slots, self.orders
-        if len(slots) + len(arrivals) > len(self.table):
-            old = self.table
-            self._allocate(2 * (len(slots) + len(arrivals)))
-            self.table[: len(old)] = old
-        between = []
-        for slot in arrivals:
-            index = len(slots)
-            if not orders or slot.order > orders[-1]:
-                slots.append(slot)
-                orders.append(slot.order)
-                slot.next = self.end
-            elif orders[index := bisect_left(orders, slot.order)] == slot.order:
-                slot.next, slots[index] = slots[index].next, slot
-                self.vacancies -= 1
-            else:
-                between.append(slot)
-                continue
-            if index:
-                slots[index - 1].next = slot
-            self.publish(slot, index)
-        if len(between) > _MOST_SINGLE_INSERTS:
-            self._merge(between)
-        else:
-            for slot in between:
-                self._insert(slot)
-
-    def _insert(self, slot: Slot) -> None:
-        index, count = self.index_of(slot), len(self.slots)
-        slot.next = self.slots[index]
-        if index:
-            self.slots[index - 1].next = slot
-        self.slots.insert(index, slot)
-        self.orders.insert(index, slot.order)
-        self._cells[index * 3 + 3 : count * 3 + 3] = self._cells[index * 3 : count * 3]
-        self.publish(slot, index)
-
-    def _merge(self, arrivals: list[Slot]) -> None:
-        for index, slot in enumerate(arrivals, len(self.slots)):
-            self.publish(slot, index)
-        self.slots += arrivals
-        self.orders += [slot.order for slot in arrivals]
-        self._keep(np.argsort(self.orders, kind="stable"))
-
-    def compact(self) -> None:
-        self._keep(np.flatnonzero(self.table[: len(self.slots), 0]))
-        self.vacancies = 0
-
-    def _keep(self, indexes: Any) -> None:
-        self.table[: len(indexes)] = self.table[indexes]
-        old = self.slots
-        self.slots = slots = [old[index] for index in indexes.tolist()]
-        self.orders = [slot.order for slot in slots]
-        following = self.end
-        for slot in reversed(slots):
-            slot.next = following
-            following = slot
 
 
 class UpdateSet:
     """Read-only for games: `in`, `len` and iteration."""
 
-    def __init__(self, callback: Callback) -> None:
+    def __init__(self, callback: Callback, tables: Tables) -> None:
         self._callback = callback
         self._starts_owed = callback in (hooks.UPDATE, hooks.FIXED_UPDATE)
         self._members: dict[Component, Slot | None] = {}
         self._arrivals: dict[Component, None] = {}
         self._left_in_pass: dict[Component, Slot] | None = None
-        self._schedule = Schedule()
+        self._schedule = Schedule(tables, callback.name)
+        self._bare: BareObjects | None = None  # if some of those may belong here
         self._one_by_one = Runner(COMPONENT_CODE, self._run_components)
         self._method_arguments: tuple[Any, ...] = ()
         self._hook_arguments: tuple[Any, ...] = ()
@@ -173,17 +38,32 @@ class UpdateSet:
         return component in self._members
 
     def __len__(self) -> int:
-        return len(self._members)
+        return len(self._everyone())
 
     def __iter__(self) -> Iterator[Component]:
-        return iter(sorted(self._members, key=_by_order))
+        return iter(sorted(self._everyone(), key=_by_order))
+
+    def _everyone(self) -> dict[Component, Slot | None]:
+        if self._bare is not None:
+            self._bare.wake_all()
+        return self._members
+
+    def _adopt(self, component: Component) -> None:
+        """Makes it a member, in the slot that it had while it existed only as rows."""
+        slot = Slot()
+        slot.order = component._order
+        self._assign(slot, component)
+        if self._schedule.adopt(slot):
+            self._members[component] = slot
+        else:
+            self._add(component)
 
     def _add(self, component: Component) -> None:
         """Makes it a member, or looks again at how a member runs."""
         slot = self._members.get(component)
         if slot is None and self._left_in_pass and component in self._left_in_pass:
             slot = self._left_in_pass.pop(component)
-            self._schedule.vacancies -= 1
+            self._schedule.vacancies[0] -= 1
         self._members[component] = slot
         if slot is None:
             self._arrivals[component] = None
@@ -220,7 +100,7 @@ class UpdateSet:
 
     def _open(self) -> None:
         schedule = self._schedule
-        if schedule.vacancies > max(_FEWEST_TO_COMPACT, len(schedule.slots) // 2):
+        if schedule.vacancies[0] > max(_FEWEST_TO_COMPACT, len(schedule.slots) // 2):
             schedule.compact()
         if self._arrivals:
             arrivals = []
@@ -231,6 +111,8 @@ class UpdateSet:
                 arrivals.append(slot)
             self._arrivals.clear()
             schedule.lay(arrivals)
+        if self._bare is not None:
+            self._bare.lay(self)
 
     def _run(self, driver: Callable[[Schedule], None], *arguments: Any) -> None:
         """One pass. `arguments` go to the methods; only the render hook gets them too."""
@@ -291,11 +173,3 @@ class UpdateSet:
                 component.scene.report(error, component, callback.method)
         if component._hooks.bits & gate.hooks & callback.bit and component._active:
             component._run_hook(callback.hook, self._hook_arguments)
-
-
-def run_in_python(schedule: Schedule) -> None:
-    """The plain driver of a pass."""
-    end = schedule.end
-    slot = schedule.slots[0] if schedule.slots else end
-    while slot is not end:
-        slot = slot.runner.run(slot, end)

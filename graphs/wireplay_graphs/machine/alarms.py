@@ -109,6 +109,7 @@ def set_alarm(m: Machine, run: int, clock: int, length: float, is_polled: bool) 
         enqueue(m, run, queue_for(m, clock, length))
 
 
+@inline_routine
 def hold(m: Machine, run: int) -> None:
     """Stops its wait, for as long as its owner is inactive."""
     if m.runs.queue[run] and not m.runs.is_stepping[run]:

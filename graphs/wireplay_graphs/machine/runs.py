@@ -12,6 +12,7 @@ from wireplay_graphs.machine.alarms import (
     UNPAUSABLE,
     dequeue,
     gather_due,
+    hold,
     polled_queue,
     set_alarm,
     wind,
@@ -271,6 +272,22 @@ def release(m: Machine, run: int) -> None:
 def cancel(m: Machine, task: int) -> None:
     if is_running(m, task):
         end(m, task & ROW_MASK)
+
+
+@routine
+def end_all_of(m: Machine, member: int) -> None:
+    while m.members.first_run[member]:
+        run = m.members.first_run[member]
+        end(m, whole_of(m, run))
+        end(m, run)
+
+
+@routine
+def hold_all_of(m: Machine, member: int) -> None:
+    run = m.members.first_run[member]
+    while run:
+        hold(m, run)
+        run = m.runs.next_of_owner[run]
 
 
 @routine

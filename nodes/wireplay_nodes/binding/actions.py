@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import Action, Hook
-from wireplay_engine.scene.update_set import Runner, Slot
+from wireplay_engine.scene.schedule import Runner, Slot
 from wireplay_graphs.registry import REQUIRED
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.runtime import Runtime

@@ -314,5 +314,5 @@ def _context(site: CallSite) -> Value:
 
 
 def _new_context(scene: Scene, table: str, row: int) -> Context:
-    component = scene.tables[table].owners[row]._component
+    component = scene.tables[table].owner_at(row)._component
     return Context(scene, component.game_object, component, {})

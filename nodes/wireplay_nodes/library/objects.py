@@ -1,18 +1,20 @@
 """Objects, their components, and making more of them."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from wireplay_engine.files.assets import Assets
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.world.values import Prefab, Vec2
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import (
     ask_host,
+    call_host,
     known,
     method,
     provided,
@@ -22,16 +24,18 @@ from wireplay_graphs.ir.values import Value, load, store, when
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing, Registry
 from wireplay_nodes.binding.components import attribute
 from wireplay_nodes.binding.declaring import built_in
-from wireplay_nodes.binding.inlining import Bool, Object, Text, inline
+from wireplay_nodes.binding.inlining import Bool, Float, Object, Text, Vector, inline
 from wireplay_nodes.library.transforms import PARENT
 from wireplay_nodes.running.references import (
     COMPONENT,
     OBJECT,
     OBJECTS,
+    PREFAB,
     SCENE,
     SCENE_FILE,
     ComponentType,
 )
+from wireplay_nodes.spawning import spawners
 
 T = TypeVar("T")
 
@@ -73,7 +77,7 @@ def own_component(site: CallSite) -> Annotated[Any, COMPONENT]:
 
 
 def _component_at(scene: Scene, table: str, row: int) -> object:
-    return scene.tables[table].owners[row]._component
+    return scene.tables[table].owner_at(row)._component
 
 
 @inline("component/object", is_property=True, is_member=True)
@@ -166,19 +170,35 @@ def find_below(self: Object, path: Text) -> Object:
     return _found(self, path, OBJECTS, OBJECT.row(self))
 
 
-@built_in("object/spawn", Effect.ACTION)
-def spawn(
+def _spawn(
     scene: Scene,
-    prefab: Prefab,
-    position: Vec2 | None = None,
-    rotation: float | None = None,
-    parent: GameObject | None = None,
-    props: Props = None,
+    prefab: str,
+    position: Vec2 | None,
+    rotation: float | None,
+    parent: GameObject | None,
+    props: dict[str, object] | None,
 ) -> GameObject:
-    """Makes a prefab's object and gives it. `props = {speed: 3}` applies before any callback."""
     if not prefab:
         raise RunFailure(Cause.NONE, "there is no prefab to spawn: it is none")
     return scene.services[Assets].spawn(prefab, position, rotation, parent, props)
+
+
+@inline("object/spawn", Effect.ACTION)
+def spawn(
+    site: CallSite,
+    prefab: Annotated[Any, PREFAB],
+    position: Vector = None,
+    rotation: Float = None,
+    parent: Object = None,
+    props: Props = None,
+) -> Object:
+    """Makes a prefab's object and gives it. `props = {speed: 3}` applies before any callback."""
+    named: Any = props
+    pins = prefab, position, rotation, parent, named
+    in_python = partial(call_host, _spawn, OBJECT, provided(site.builder, SCENE), *pins)
+    if parent.type is not types.NONE and parent.known != 0:
+        return in_python()
+    return spawners.build_spawn(in_python, prefab, position, rotation, named)
 
 
 @built_in("object/create_object", Effect.ACTION)
@@ -198,7 +218,7 @@ def clone(self: GameObject, active: bool = True) -> GameObject:
     return self.clone(active)
 
 
-@built_in("object/destroy", Effect.ACTION)
+@built_in("object/destroy", Effect.ACTION, native=spawners.destroy_if_bare)
 def destroy(self: GameObject | None) -> None:
     """Stops it and everything under it. It is removed later in the frame; this run goes on."""
     if self is not None:

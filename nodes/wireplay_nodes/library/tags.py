@@ -121,7 +121,7 @@ def first_with_tag(site: CallSite, tag: Text) -> Object:
 
 
 def _count(scene: Scene, tag: str) -> int:
-    return scene._lookup.active_counts[tag]
+    return scene._lookup.count_tagged(tag)
 
 
 @inline("tag/count_with_tag")

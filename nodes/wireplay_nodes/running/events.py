@@ -50,8 +50,8 @@ class Events:
 
     def roster_of(self, event: Event) -> Roster:
         if event.name not in self._rosters:
-            table = self._runtime.tables[columns_of(event).listener.table]
-            self._rosters[event.name] = Roster(table)
+            table = columns_of(event).listener.table
+            self._rosters[event.name] = Roster(self._runtime.tables, table)
         return self._rosters[event.name]
 
     def set_handler(self, loaded: Loaded, event: Event, number: int) -> None:

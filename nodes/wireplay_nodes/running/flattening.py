@@ -95,12 +95,20 @@ class Flattener:
             return list(struct.unpack(f"{len(words)}d", struct.pack(f"{len(words)}q", *words)))
         if isinstance(kind, types.Reference):
             graves = self._runtime.tables[kind.table].graves or {}
-            return [graves[it] if it in graves else kind.wrap(self._runtime, it) for it in words]
+            return [graves[it] if it in graves else self._owner(kind, it) for it in words]
         if isinstance(kind, types.Enum):
             return [kind.choices[word] for word in words]
         if kind is types.INT:
             return words
         return list(map(bool if kind is types.BOOL else value_of, words))
+
+    def _owner(self, kind: types.Reference, handle: int) -> Any:
+        owner, graves = kind.wrap(self._runtime, handle), self._runtime.tables[kind.table].graves
+        if owner is None and handle and graves is not None:
+            if handle not in graves:
+                graves[handle] = kind.tombstone(self._runtime)
+            return graves[handle]
+        return owner
 
     # Into the heap
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay_engine.scene.update_set import Runner
+from wireplay_engine.scene.schedule import Runner
 from wireplay_engine.world.columns import Tables
 from wireplay_graphs import types
 from wireplay_graphs.backends.llvm import conventions

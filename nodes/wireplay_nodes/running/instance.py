@@ -50,6 +50,15 @@ class Instance(Attachment):
             self._given = set()
             component.scene._callbacks.prepare.append(self)
 
+    @classmethod
+    def _adopt(cls, loaded: Loaded, component: Component, row: int) -> Instance:
+        """For a row that it has already, or with 0 for one that is gone."""
+        self = object.__new__(cls)
+        self._loaded, self._component, self._row = loaded, component, row
+        self._member, self._is_whole, self._given = loaded.members.cells[row], True, None
+        component._attachments += (self,)
+        return self
+
     @property
     def component(self) -> Component:
         return self._component

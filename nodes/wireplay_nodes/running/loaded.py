@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wireplay_engine.scene.component import GONE, Component
-from wireplay_engine.scene.update_set import VACANT, Runner, Slot
+from wireplay_engine.scene.schedule import VACANT, Runner, Slot
 from wireplay_engine.world.columns import Column
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Event, Variable
@@ -89,6 +89,7 @@ class Loaded:
 
     @property
     def everyone(self) -> list[Instance]:
+        self.runtime.scene._every_root()
         return [each for each in self.table.owners if each and each._component._life != GONE]
 
     def instance_on(self, component: Component) -> Instance:
@@ -167,4 +168,5 @@ class Loaded:
 
     def reload(self, graph: Graph) -> None:
         """Every instance runs the new graph from now. Runs that are waiting finish as they were."""
+        self.runtime.stop_bare_spawning()
         reload(self, graph)

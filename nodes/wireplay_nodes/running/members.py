@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from wireplay_nodes.running.instance import Instance
     from wireplay_nodes.running.runtime import Runtime
 
-_GRAPH_BITS = 20
+GRAPH_BITS = 20  # of a place in a roster, below those of the component's id
 
 
 class Members:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._machine = runtime, runtime.machine
         self._table, self._cells = runtime.tables[state.Members.table], runtime.machine.members
-        self.owners = self._table.owners
+        self.owners, self.owner_at = self._table.owners, self._table.owner_at
 
     def add(self, instance: Instance) -> None:
         loaded, component, cells = instance._loaded, instance._component, self._cells
@@ -44,7 +44,7 @@ class Members:
         self._relink(member, component._order, hears)
 
     def _enrol(self, instance: Instance, is_joining: bool) -> None:
-        order = instance._component._order << _GRAPH_BITS | instance._loaded.row
+        order = instance._component._order << GRAPH_BITS | instance._loaded.row
         for roster in instance._loaded.rosters:
             if is_joining:
                 roster.add(order, instance._member)

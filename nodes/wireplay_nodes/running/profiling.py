@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.scene.update_set import Schedule
+from wireplay_engine.scene.schedule import Schedule
 from wireplay_graphs.backends.llvm.conventions import Functions, HostLink
 from wireplay_graphs.ir.code import Member, Site
 from wireplay_nodes.running.functions import Export

@@ -10,7 +10,7 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.scene import component_rows
+from wireplay_engine.scene import component_rows, tombstones
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.game_object import GameObject
@@ -145,7 +145,12 @@ class ObjectType(HandleType):
 
     def wrap(self, host: Runtime, lane: int) -> Any:
         objects, row = host.objects, lane & ROW_MASK
-        return objects.owners[row] if objects.handles.cells[row] == lane else None
+        if objects.handles.cells[row] != lane:
+            return None
+        return objects.owners[row] or objects.owner_at(row)
+
+    def tombstone(self, host: Runtime) -> Any:
+        return tombstones.gone_object(host.scene)
 
     def unwrap(self, host: Runtime, value: Any) -> int:
         if isinstance(value, GameObject):
@@ -171,6 +176,9 @@ class ComponentType(HandleType):
 
     def is_a(self, other: Reference) -> bool:
         return isinstance(other, ComponentType) and issubclass(self.python, other.python)
+
+    def tombstone(self, host: Runtime) -> Any:
+        return tombstones.gone_component(host.scene, self.python)
 
     def _component(self, value: Any) -> Any:
         component = getattr(value, "_component", value)  # a graph instance is a Component too
@@ -238,6 +246,10 @@ class GraphType(HandleType, types.InstanceType):
 
     def is_a(self, other: Reference) -> bool:
         return other in (self, COMPONENT)
+
+    def tombstone(self, host: Runtime) -> Any:
+        loaded, component = host.by_table[self.table], COMPONENT.tombstone(host)
+        return loaded.graph.instance_class._adopt(loaded, component, 0)
 
     def rows(self, instance: Value) -> tuple[Value, Value]:
         row = self.row(instance)

@@ -104,6 +104,11 @@ class Runtime(Storage):
             loaded.declare_globals()
         return loaded
 
+    def stop_bare_spawning(self) -> None:
+        """Before a graph's code or its tier changes."""
+        if self.scene._bare is not None:
+            self.scene._bare.stop()
+
     def forget_versions_of(self, loaded: Loaded) -> None:
         """Whichever is loaded next takes its place."""
         for graph in [graph for graph, it in self._by_graph.items() if it is loaded]:
@@ -166,10 +171,10 @@ class Runtime(Storage):
     # What only generated code calls.
 
     def fail_in(self, error: BaseException, table: str, row: int) -> None:
-        self.fail(error, self.tables[table].owners[row])
+        self.fail(error, self.tables[table].owner_at(row))
 
     def library_row(self, table: str, row: int, unit: Unit) -> int:
-        user: Instance = self.tables[table].owners[row]
+        user: Instance = self.tables[table].owner_at(row)
         loaded = self.load(user._loaded.graph.library.load(unit.key))
         instance, owed = loaded.instance_on(user._component), self.scene._callbacks.prepare
         if owed and owed[-1] is instance and not self.scene._callbacks.is_open:

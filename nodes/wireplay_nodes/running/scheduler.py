@@ -74,14 +74,14 @@ class Scheduler:
             runtime.enter(core.run, core.resume_due, fixed)
 
     def put_to_sleep(self, run: int) -> None:
-        self._runtime.members.owners[self._runs.owner[run]]._set_asleep(self.origin_of(run), True)
+        self._runtime.members.owner_at(self._runs.owner[run])._set_asleep(self.origin_of(run), True)
 
     def wake(self, member: int, origin: int) -> None:
         name = self._runtime.functions.things[origin].name
-        self._runtime.members.owners[member]._set_asleep(name, False)
+        self._runtime.members.owner_at(member)._set_asleep(name, False)
 
     def fail(self, error: BaseException, member: int) -> None:
-        self._runtime.fail(error, self._runtime.members.owners[member])
+        self._runtime.fail(error, self._runtime.members.owner_at(member))
 
     # Python's generators
 
@@ -111,7 +111,7 @@ class Scheduler:
 
     def require_no_generator(self) -> None:
         for run, wait in self._generators.items():
-            owner = self._runtime.members.owners[self._runs.owner[run]]
+            owner = self._runtime.members.owner_at(self._runs.owner[run])
             name, place = getattr(wait.steps, "__qualname__", "?"), owner.game_object
             message = f'the Python generator `{name}` on "{place}" is in the middle of a wait'
             raise StateError(f"{message}, which cannot be copied; write the wait in a graph")
@@ -123,7 +123,7 @@ class Scheduler:
 
     def put_to_sleep_if_alone(self, run: int) -> None:
         """For a run of a saved game, whose graph may have gained a root since."""
-        graph = self._runtime.members.owners[self._runs.owner[run]]._loaded.graph
+        graph = self._runtime.members.owner_at(self._runs.owner[run])._loaded.graph
         entry = graph.program.entries.get(self.origin_of(run))
         if entry and entry.per_frame and len(entry.roots) == 1 and not entry.roots[0].state:
             self._runs.sleep[run] = runs.ASLEEP
@@ -177,9 +177,7 @@ class Scheduler:
     def end_runs_in(self, member: int) -> None:
         """Its own, and those of others that are waiting in one of its funcs."""
         machine = self._machine
-        while run := machine.members.first_run[member]:
-            runs.end(machine, runs.whole_of(machine, run))
-            runs.end(machine, run)
+        runs.end_all_of(machine, member)
         if machine.members.has_had_guests[member]:
             guests = self._tables[Frames.table].columns["guest_of"].array == member
             for frame in np.flatnonzero(guests).tolist():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from wireplay_engine.scene.update_set import Schedule, run_in_python
+from wireplay_engine.scene.schedule import VACANT, Schedule, run_in_python
 from wireplay_graphs.backends.llvm import compiler
 from wireplay_graphs.ir.code import Function
 from wireplay_nodes.running.compiled import Compiled
@@ -56,6 +56,8 @@ class Tiers:
         self.has_machine_code = self._scene.tier != "python" and compiler.is_available()
         self.is_all_in_python = True
         self._scene.driver = self._run_pass
+        # For a bare component that is yet to start. Gives the slot to go on from.
+        self.take_bare_turn: Callable[[Schedule, int], int] = lambda _, index: index + 1
 
     def link(self, compiled: Compiled) -> Linked:
         if compiled not in self.linked:
@@ -88,6 +90,7 @@ class Tiers:
         """Keeps those programs in Python, where a debugger can see them. Gives the former test."""
         former, self._is_held_back = self._is_held_back, test
         if test is not former:
+            self._runtime.stop_bare_spawning()
             self.is_all_in_python = True
             for linked in self.linked.values():
                 self._switch(linked)
@@ -138,8 +141,10 @@ class Tiers:
         index, count = 0, len(slots)
         while index < count:
             slot = slots[index]
-            if is_native[slot.runner.code]:
-                index = core.run(core.drive, schedule.address, index, count)
+            if slot is None or slot.runner is VACANT or is_native[slot.runner.code]:
+                reached = core.run(core.drive, schedule.address, index, count)
+                is_stuck = reached == index and slots[index] is None
+                index = self.take_bare_turn(schedule, index) if is_stuck else reached
             else:
                 following = slot.runner.run(slot, end)
                 index = index + 1 if following is slot.next else schedule.index_of(following)

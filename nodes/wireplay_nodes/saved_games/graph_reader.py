@@ -137,9 +137,7 @@ class GraphReader:
         if not isinstance(owner, Component) or graph is None:
             return None
         if owner._life == GONE and graph.instance_on(owner) is None:
-            gone = object.__new__(graph.instance_class)
-            gone._loaded, gone._component, gone._row = self.runtime.load(graph), owner, 0
-            owner._attachments += (gone,)
+            graph.instance_class._adopt(self.runtime.load(graph), owner, 0)
         return graph.instance_on(owner)
 
     def _action(self, key: str, name: str, settings: Any) -> GraphAction | None:

@@ -58,7 +58,7 @@ class GraphWriter:
         if isinstance(value, Instance):
             return ["graph", encode(value._component), self.key_of(value._loaded.graph)]
         if isinstance(value, GraphAction):
-            return ["action", self.key_of(value.graph), value.name, encode(value.settings)]
+            return ["action", self.key_of(value.graph), value.name, encode(value.settings or None)]
         if isinstance(value, Context):
             return ["context", encode(value.component), encode(value.memory)]
         if not isinstance(value, Task):

@@ -7,7 +7,7 @@ import pytest
 from support.probes import Probe, Rig
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import Action, Attachment, Hook
-from wireplay_engine.scene.update_set import VACANT, Runner, run_in_python
+from wireplay_engine.scene.schedule import VACANT, Runner, run_in_python
 
 
 class State(Attachment):
@@ -78,10 +78,11 @@ def spawn(rig, action, kind=Component, **options):
 
 def checking_driver(schedule):
     slots = schedule.slots
-    assert schedule.orders == [slot.order for slot in slots] == sorted(set(schedule.orders))
+    orders = [schedule.order_at(index) for index in range(len(slots))]
+    assert orders == [slot.order for slot in slots] == sorted(set(orders))
     assert [slot.next for slot in slots] == [*slots, schedule.end][1:]
-    assert schedule.vacancies == sum(slot.runner is VACANT for slot in slots)
-    assert schedule.vacancies <= max(64, len(slots) // 2)
+    assert schedule.vacancies[0] == sum(slot.runner is VACANT for slot in slots)
+    assert schedule.vacancies[0] <= max(64, len(slots) // 2)
     assert schedule.address == schedule.table.ctypes.data
     for slot, row in zip(slots, schedule.table.tolist(), strict=False):
         assert row[0] == slot.runner.code

@@ -1,0 +1,44 @@
+"""Objects that exist only as rows, which the layer with machine code spawns and destroys.
+
+Such a *bare* object *wakes* when Python first asks for it: it gets its `GameObject` and its
+components, and is an ordinary object from then on. Waking runs no callback, and cannot be seen.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene.component import Component
+    from wireplay_engine.scene.update_set import UpdateSet
+
+
+class BareObjects(Protocol):
+    """What the scene asks of that layer."""
+
+    def wake_all(self) -> None: ...
+
+    def wake_for(self, name_or_tag: str) -> None:
+        """Those that may have it."""
+
+    def stop(self, name: str | None = None) -> None:
+        """Wakes all, and decides afresh what may be bare. With a name, only if that concerns it."""
+
+    def lay(self, update_set: UpdateSet) -> None:
+        """Gives the newcomers their slots."""
+
+    def note_owed_start(self) -> None:
+        """A component is about to join those that are owed a start, after all that are bare."""
+
+    def start(self, upto: int) -> None:
+        """Starts the newcomers up to a count that `note_owed_start` has left among those."""
+
+    def end_starts(self) -> None: ...
+
+    def owed_a_start(self, upto: int) -> list[Component]:
+        """Takes them off its hands, once all are awake."""
+
+    def wake_doomed(self) -> None:
+        """An ordinary object is about to be doomed, and must come after them."""
+
+    def delete_doomed(self) -> None: ...

@@ -1,0 +1,194 @@
+"""Which prefabs machine code can spawn by itself, and the nodes' way to that code.
+
+A `spawn` node looks its prefab up in a small table. The first time it finds nothing, spawns through
+Python and has the prefab's recipe compiled. Once that is machine code, the table leads to it.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from wireplay_engine.files.assets import Assets
+from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.columns import ROW_MASK
+from wireplay_graphs import types
+from wireplay_graphs.ir.code import Effects
+from wireplay_graphs.ir.hosting import call_host, method, provided
+from wireplay_graphs.ir.values import Mutable, Value, counting, lanes_of, load, scalar, when
+from wireplay_graphs.lowering.program import Program
+from wireplay_graphs.machine import texts
+from wireplay_graphs.machine.fast_paths import FastPath, native
+from wireplay_graphs.machine.routines import Ints, View
+from wireplay_graphs.machine.translating import call_routine
+from wireplay_nodes.running.compiled import Compiled
+from wireplay_nodes.running.machine import view_of
+from wireplay_nodes.running.references import OBJECT, service
+from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.running.tiers import Linked
+from wireplay_nodes.spawning.layout import BareCells, Recipes
+from wireplay_nodes.spawning.recipes import Recipe, Shape
+
+if TYPE_CHECKING:
+    from wireplay_nodes.spawning.bare import Bare
+    from wireplay_nodes.spawning.building import RecipeCode
+
+_UNKNOWN, _IN_PYTHON = -1, 0  # in the place of a function's number
+_MOST_ENTRIES = 256
+
+
+class Entries(View, table="spawners"):
+    """Row 0 of `function` has their count."""
+
+    prefab: Ints  # the handle of its path
+    shape: Ints
+    function: Ints
+
+
+class _Spawner(NamedTuple):
+    number: int
+    recipe: Recipe
+    code: RecipeCode
+    linked: Linked
+
+
+class Spawners:
+    """A scene service."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._runtime = scene, scene.services[Runtime]
+        scene.tables[Entries.table].is_state = False
+        self._entries = view_of(scene.tables, Entries)
+        self._known: dict[tuple[Shape, str], _Spawner] = {}
+        self._awaited: dict[int, _Spawner] = {}  # by the entry
+        self._bare: Bare | None = None
+        self._is_forbidden = False
+        self._recipes_made = 0
+
+    def forbid(self) -> None:
+        """Every object of this scene is to have its Python objects."""
+        self._is_forbidden = True
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """When the prefabs may have changed."""
+        self._runtime.stop_bare_spawning()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._entries.function[0] = 0
+        self._awaited.clear()
+
+    def prepare(self, prefab: str, shape_number: int) -> None:
+        """After Python has spawned it, and so has loaded its graphs and found no mistake."""
+        entries, runtime = self._entries, self._runtime
+        spawner = None
+        if not self._is_forbidden and self._scene.mode in ("game", "server"):
+            spawner = self._spawner(prefab, runtime.functions.things[shape_number])
+        entries.function[0] = entry = entries.function[0] + 1
+        self._scene.tables[Entries.table].reserve(entry + 1)
+        entries.prefab[entry] = runtime.heap.pin(sys.intern(str.__str__(prefab)))
+        entries.shape[entry], entries.function[entry] = shape_number, _IN_PYTHON
+        if spawner is not None:
+            self._awaited[entry] = spawner
+            self._admit_those_ready()
+
+    def _attach(self) -> None:
+        if self._bare is None:
+            from wireplay_nodes.spawning.bare import Bare
+
+            self._bare = Bare(self._runtime, self._forget)
+            self._scene.stages.frame_begin.append(self._admit_those_ready)
+
+    def _spawner(self, prefab: str, shape: Shape) -> _Spawner | None:
+        runtime = self._runtime
+        recipe: Recipe | None = self._scene.services[Assets].recipe(prefab, shape)
+        if recipe is None or not self._scene._lookup.sought.isdisjoint(recipe.words):
+            return None
+        self._attach()
+        known = self._known.get((shape, prefab))
+        if known is None or known.recipe != recipe:
+            from wireplay_nodes.spawning import building
+
+            self._recipes_made += 1
+            code = building.build(runtime, recipe, self._recipes_made, shape)
+            graphs = [part.loaded for part in recipe.parts if part.loaded]
+            unit = next(iter(graphs or runtime.by_table.values())).graph.unit
+            linked = runtime.tiers.link(Compiled(Program(unit, list(code))))
+            known = self._known[shape, prefab] = _Spawner(self._recipes_made, recipe, code, linked)
+        return known
+
+    def _admit_those_ready(self) -> None:
+        for entry, (number, recipe, code, linked) in list(self._awaited.items()):
+            programs = [linked, *(part.loaded.linked for part in recipe.parts if part.loaded)]
+            if self._bare is not None and all(it.is_native for it in programs):
+                del self._awaited[entry]
+                if self._scene._lookup.sought.isdisjoint(recipe.words):
+                    self._bare.admit(number, recipe, code, linked)
+                    self._entries.function[entry] = self._runtime.number_of(code.spawn)
+
+
+def _no_spawner(prefab: str, shape: int) -> int:
+    return _IN_PYTHON
+
+
+@native
+def _look_up(fast: FastPath, prefab: Value, shape: Value) -> Value:
+    builder = fast.builder
+    count, path = load(builder, Entries.column("function")), scalar(builder, prefab.lane)
+    with counting(fast.int(1), count.plus(1)) as entry:
+        is_its_shape = load(builder, Entries.column("shape"), entry) == shape
+        known = load(builder, Entries.column("prefab"), entry)
+        with when(is_its_shape), when(call_routine(builder, texts.are_same, known, path)):
+            fast.give(load(builder, Entries.column("function"), entry))
+    return (count < _MOST_ENTRIES).select(_UNKNOWN, _IN_PYTHON)
+
+
+def build_spawn(
+    in_python: Callable[[], Value], prefab: Value, position: Value, rotation: Value, props: Value
+) -> Value:
+    builder, given = (
+        prefab.builder,
+        [it for it in (position, rotation, props) if it.type is not types.NONE],
+    )
+    fields = props.type.fields if isinstance(props.type, types.Record) else {}
+    shape = Shape(
+        position.type is not types.NONE, rotation.type is not types.NONE, tuple(fields.items())
+    )
+    if not fields and props.type is not types.NONE:
+        return in_python()
+    number = scalar(builder, builder.number(shape))
+    function = call_host(
+        _no_spawner,
+        types.INT,
+        prefab,
+        number,
+        effects=Effects.READS,
+        trust="exact",
+        native=_look_up,
+    )
+    spawned = Mutable(Value(builder, OBJECT, number.like(0).lanes))
+    with when(function > 0):
+        spawned.set(
+            Value(builder, OBJECT, builder.invoke(function.lane, lanes_of(given), ("int",)))
+        )
+    with builder.otherwise():
+        spawned.set(in_python())
+        with when(function < 0):
+            spawners = provided(builder, service(Spawners))
+            call_host(method("prepare"), types.NOTHING, spawners, prefab, number, is_rare=True)
+    return spawned.get()
+
+
+@native
+def destroy_if_bare(fast: FastPath, target: Value) -> None:
+    builder, handle = fast.builder, scalar(fast.builder, target.lane)
+    row = handle.apply("bit_and", ROW_MASK)
+    fast.give_if(load(builder, BareCells.column("handle"), row) != handle)
+    fast.give_if(~load(builder, BareCells.column("valid"), row))
+    recipe = load(builder, BareCells.column("recipe"), row)
+    fast.leave_if(recipe <= 0)
+    function = load(builder, Recipes.column("destroy"), recipe)
+    fast.leave_if(function == 0)
+    builder.invoke(function.lane, (row.lane,))
