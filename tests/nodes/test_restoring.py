@@ -110,3 +110,14 @@ def test_a_generator_in_the_middle_of_a_wait_is_named():
     stage.tick()
     with pytest.raises(GameError, match=r'generator `.*dawdle` on "Idler"'):
         stage.scene.checkpoint()
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_a_snapshot_leaves_a_list_shared_with_a_global(tier):
+    stage = Stage(tier=tier)
+    teller = stage.add(TELLER)
+    stage.tick(4)
+    snapshot = stage.scene.snapshot()
+    assert stage.tick(2) == ['["a", "b"]']
+    stage.scene.apply_snapshot(copy.deepcopy(snapshot))
+    assert teller.mine == ["a"] and stage.tick(2) == ['["a", "c"]']

@@ -156,7 +156,7 @@ class Replica:
                 is_remote[each._row] = True
         for each in built.components:
             if isinstance(each, Body | CharacterController) and is_remote[each.game_object._row]:
-                each._enabled = False
+                each._set_enabled(False)
                 each._update_activity()
 
     def _drop_unclaimed(self) -> None:

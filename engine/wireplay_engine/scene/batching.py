@@ -155,7 +155,7 @@ class CallbackQueue:
         culprit = next((queue[0] for queue in self._kinds()[1:-1] if queue), None)
         for component in self.enabled:
             if not component._told_enabled:
-                component._enabled = False
+                component._set_enabled(False)
                 component._update_activity()
         for component in self.destroy:
             component._release()

@@ -180,6 +180,7 @@ class Checkpoints:
         for owner in filter(None, map(self._owner, rows)):
             records.withdraw(owner)
         scene.tables.restore(images)
+        scene._cells.forget_chains()
         for storage in storages:
             storage.put_back(stored.get(storage), keeper)
         return rows

@@ -118,8 +118,7 @@ class Component:
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
         self._require_alive()
-        self._enabled = bool(enabled)
-        self.game_object._note_change()
+        self._set_enabled(bool(enabled))
         if not self._awake:  # its awake may have been dropped along with endless waves
             self.scene._callbacks.awake.append(self)
         self._update_activity()
@@ -190,6 +189,12 @@ class Component:
         self._hooks = NO_HOOKS
         self._attachments = ()
         return self
+
+    def _set_enabled(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self.game_object._note_change()
+        if self._graph_handle:
+            self.scene._component_rows.note_switch(self)
 
     def _allocate(self) -> None:
         """Makes room for fields that are stored outside the component."""

@@ -21,6 +21,7 @@ class ComponentRows:
         self.table = table = tables[TABLE]
         self._objects = tables["objects"]
         self._object, self._is_alive = table.column("object", "int"), table.column("alive", "bool")
+        self._is_enabled = table.column("enabled", "bool")
         self._firsts: dict[type, Column] = {}
 
     def handle_of(self, component: Component) -> int:
@@ -32,7 +33,11 @@ class ComponentRows:
             self.table.handles.cells[row] = component._graph_handle
             self._object.cells[row] = component.game_object._row
             self._is_alive.cells[row] = not component._life
+            self.note_switch(component)
         return component._graph_handle
+
+    def note_switch(self, component: Component) -> None:
+        self._is_enabled.cells[component._graph_handle & ROW_MASK] = component._enabled
 
     def note_dying(self, component: Component) -> None:
         self._is_alive.cells[component._graph_handle & ROW_MASK] = False

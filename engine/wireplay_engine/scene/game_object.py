@@ -43,6 +43,8 @@ class GameObject(Transform):
         scene._ids[0] = self._id = scene._ids[0] + 1
         self._row = row = self._cells.table.allocate(self)
         self._cells.valid[row] = True
+        if not active:
+            self._cells.is_on[row] = False
         if scene._lookup.by_name is not None:
             scene._lookup.add_name(self)
         if parent is None:
@@ -116,7 +118,7 @@ class GameObject(Transform):
     @active.setter
     def active(self, active: bool) -> None:
         self._require_alive()
-        self._active = bool(active)
+        self._active = self._cells.is_on[self._row] = bool(active)
         self._note_change()
         self._update_activity()
         self.scene._callbacks.flush()
@@ -257,6 +259,20 @@ class GameObject(Transform):
         """Of anything that `records.py` keeps of it or its components."""
         self.scene._cells.stamp[self._row] = 0
 
+    def _note_other_children(self) -> None:
+        cells = self.scene._cells
+        cells.stamp[self._row] = cells.first_child[self._row] = 0
+        cells.are_chains_stale[0] = True
+
+    def _list_children(self) -> None:
+        """In the columns. The list ends with -1."""
+        following, cells = self._cells.table.columns["next_sibling"].cells, self._cells.first_child
+        row = self._row
+        for child in self._children or ():
+            cells[row] = child._row
+            cells, row = following, child._row
+        cells[row] = -1
+
     def _require_open(self, scene: Scene) -> None:
         self._require_alive()
         if self.scene is not scene:
@@ -298,7 +314,7 @@ class GameObject(Transform):
         if parent._children is None:
             parent._children = {}
         parent._children[self] = None
-        parent._note_change()
+        parent._note_other_children()
         if parent._life != ALIVE:
             self.destroy()
 
@@ -307,7 +323,7 @@ class GameObject(Transform):
         if siblings:
             siblings.pop(self, None)
         if self._parent is not None:
-            self._parent._note_change()
+            self._parent._note_other_children()
 
     def _update_activity(self) -> None:
         parent = self._parent
@@ -370,6 +386,7 @@ class GameObject(Transform):
         self._life = GONE
         self._unlink()
         if self._children:
+            self._cells.are_chains_stale[0] = True
             for child in self._children:
                 child._parent = None
                 self._cells.parent[child._row] = self._cells.stamp[child._row] = 0

@@ -66,7 +66,8 @@ class Scene:
         self._fixed_set, self._update_set, self._late_set, *_ = self._sets
         self._pre_render_set, self._render_set = self._sets[3:]
         self._gates = Gates(mode, self._sets)
-        self._cells = ObjectCells(self.tables["objects"], self.time.write_step)
+        stale = self.tables["chains"].column("are_stale", "bool").cells
+        self._cells = ObjectCells(self.tables["objects"], self.time.write_step, stale)
         self._lookup = Lookup(self.tables)
         self._component_rows = ComponentRows(self.tables)
         self._callbacks = CallbackQueue(self)
@@ -287,11 +288,12 @@ class Scene:
             self.time.end_fixed_step()
 
     def _frame(self, real_delta: float) -> None:
-        time, stages = self.time, self.stages
+        time, stages, run = self.time, self.stages, self._run
         time.begin_frame(real_delta)
-        self._run(stages.frame_begin)
+        run(stages.frame_begin)
         delta = 0.0 if self._paused else real_delta * self._time_scale
-        now = time.now + delta
+        before = time.now
+        now = before + delta
         if self._paused:
             before = time.paused_for[0]
             time.paused_for[0] = before + real_delta
@@ -299,41 +301,52 @@ class Scene:
                 if self._paused:
                     self._fixed_step(0, now)
         else:
-            for step in time.steps_between(time.now, now):
+            for step in time.steps_between(before, now):
                 self._fixed_step(step, step / time.fixed_rate)
-        time.set(now, real_delta if self._paused else delta)
-        self._run(stages.update_begin)
+        time.set(now, seconds := real_delta if self._paused else delta)
+        if stages.update_begin:
+            run(stages.update_begin)
         self._delete_doomed()
         self._start_pending()
-        time.blend = min(1.0, max(0.0, now * time.fixed_rate - time.step))
-        self._run(stages.waits)
-        self._pass(self._update_set, time.delta)
-        self._run(stages.after_update)
-        self._pass(self._late_set, time.delta)
-        self._run(stages.after_late_update)
+        blend = now * time.fixed_rate - time.step
+        time.blend = 1.0 if blend > 1.0 else blend if blend > 0.0 else 0.0
+        if stages.waits:
+            run(stages.waits)
+        self._pass(self._update_set, seconds)
+        if stages.after_update:
+            run(stages.after_update)
+        self._pass(self._late_set, seconds)
+        if stages.after_late_update:
+            run(stages.after_late_update)
         if not self.headless and (self._pre_render_set._members or self._pre_render_set._bare):
             self._pre_render_set._run(self.driver)
         self._delete_doomed()
         time.set(now, delta)
-        self._run(stages.frame_end)
-        self.tables.recycle()
-        self._run(stages.after_frame)
+        if stages.frame_end:
+            run(stages.frame_end)
+        if self.tables.released:
+            self.tables.recycle()
+        if stages.after_frame:
+            run(stages.after_frame)
 
     def _fixed_step(self, step: int, now: float) -> None:
         time, stages = self.time, self.stages
-        time.set(now, 1 / time.fixed_rate)
+        time.set(now, seconds := 1 / time.fixed_rate)
         time.begin_fixed_step(step)
-        self._run(stages.fixed_begin)
+        if stages.fixed_begin:
+            self._run(stages.fixed_begin)
         self._start_pending()
-        self._run(stages.fixed_waits)
-        self._pass(self._fixed_set, time.delta)
-        if not self._paused:
+        if stages.fixed_waits:
+            self._run(stages.fixed_waits)
+        self._pass(self._fixed_set, seconds)
+        if stages.physics and not self._paused:
             self._run(stages.physics)
         self._delete_doomed()
         time.end_fixed_step()
 
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
-        self._run(self.stages.before_pass)
+        if self.stages.before_pass:
+            self._run(self.stages.before_pass)
         if not update_set._members and update_set._bare is None:
             return
         self.time.passes[0] += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import MethodType
@@ -11,7 +12,8 @@ from wireplay_engine.scene.cloning import initialized
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Action, Attachment, HookTable
-from wireplay_engine.world.copying import copy_value
+from wireplay_engine.scene.schema import schema_of
+from wireplay_engine.world.copying import Copier
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -48,6 +50,19 @@ class _Method:
     owner: _Reference
 
 
+class _Originals:
+    """The lists, maps and sets that a snapshot's are copies of, in the scene that it is from."""
+
+    def __init__(self, scene: Scene, originals: list[Any]) -> None:
+        self.scene, self.originals = weakref.ref(scene), originals
+
+    def __deepcopy__(self, memo: object) -> _Originals:
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Originals)
+
+
 def take(scene: Scene) -> dict[str, Any]:
     objects = scene.objects
     components = [component for each in objects for component in each.components]
@@ -64,10 +79,18 @@ def take(scene: Scene) -> dict[str, Any]:
             return _Method(_Shared(value.__func__), references[id(value.__self__)])
         return _Shared(value) if callable(value) or isinstance(value, Action) else value
 
-    return {"objects": [_describe_object(each, encode) for each in objects]}
+    copier = Copier(encode)
+    described = [_describe_object(each, copier) for each in objects]
+    pairs = copier.copies.values()
+    originals = _Originals(scene, [original for original, _ in pairs])
+    return {"objects": described, "collections": [it for _, it in pairs], "originals": originals}
 
 
-def _describe_object(game_object: GameObject, encode: Callable[[Any], Any]) -> dict[str, Any]:
+def _copies(copier: Copier, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: copier.copy(value) for name, value in values.items()}
+
+
+def _describe_object(game_object: GameObject, copier: Copier) -> dict[str, Any]:
     return {
         "id": game_object._id,
         "parent": game_object._parent._id if game_object._parent else None,
@@ -80,10 +103,10 @@ def _describe_object(game_object: GameObject, encode: Callable[[Any], Any]) -> d
                 "class": type(each),
                 "name": each.component_name,
                 "enabled": each._enabled,
-                "fields": copy_value({n: getattr(each, n) for n in each._info.defaults}, encode),
-                "hooks": {name: encode(bound) for name, bound in each._hooks.values.items()},
+                "fields": {n: copier.copy(getattr(each, n)) for n in schema_of(type(each)).fields},
+                "hooks": _copies(copier, dict(each._hooks.values)),
                 "attachments": [
-                    (_Shared(it._maker()), copy_value(it._save(with_state=True), encode))
+                    (_Shared(it._maker()), _copies(copier, it._save(with_state=True)))
                     for it in each._attachments
                 ],
             }
@@ -123,9 +146,13 @@ def apply(scene: Scene, snapshot: dict[str, Any]) -> None:
                 return by_id[value.id]
             return attachments[value.id][value.attachment]
 
+        copier, originals = Copier(decode), snapshot.get("originals")
+        if originals and originals.scene() is scene:  # so that whatever shared one still does
+            for pair in zip(snapshot["collections"], originals.originals, strict=True):
+                copier.copy_into(*pair)
         for saved in saved_components:
             component = by_id[saved["id"]]
-            _restore_component(component, saved, attachments[saved["id"]], decode)
+            _restore_component(component, saved, attachments[saved["id"]], copier)
             if saved["id"] in fresh:
                 component._join()
             else:
@@ -191,14 +218,14 @@ def _restore_component(
     component: Component,
     saved: dict[str, Any],
     attachments: list[Attachment],
-    decode: Callable[[Any], Any],
+    copier: Copier,
 ) -> None:
     component.component_name = saved["name"]
-    for name, value in copy_value(saved["fields"], decode).items():
+    for name, value in _copies(copier, saved["fields"]).items():
         setattr(component, name, value)
     for attachment, (_, values) in zip(attachments, saved["attachments"], strict=True):
-        attachment._restore(copy_value(values, decode))
-    hooks = {name: decode(bound) for name, bound in saved["hooks"].items()}
+        attachment._restore(_copies(copier, values))
+    hooks = _copies(copier, saved["hooks"])
     if hooks != component._hooks.values:
         for name, bound in component._hooks.values.items():
             if isinstance(bound, Action) and hooks.get(name) is not bound:

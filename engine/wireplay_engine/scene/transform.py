@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 TRANSFORM_COLUMNS = {"x": 0.0, "y": 0.0, "rotation": 0.0, "scale_x": 1.0, "scale_y": 1.0}
+SHORTEST_CHAIN = 8
+
+Place = tuple[float, float, float, float, float]  # in the order of those columns
 
 
 class ObjectCells:
@@ -21,9 +24,12 @@ class ObjectCells:
     A write in fixed step n first copies the transform to the `previous_` columns and sets
     `blend_step` to n. Any other write sets it to 0. So `blend_step` equals the latest step
     exactly where there is something to blend.
+
+    Reading along a long chain of parents would cost the square of its length, so `chains` keeps the
+    places of such parents. It is dropped whole once any of them is written, or anything is linked.
     """
 
-    def __init__(self, table: Table, write_step: Any) -> None:
+    def __init__(self, table: Table, write_step: Any, stale: Any) -> None:
         self.table = table
         self.write_step = write_step
         for name, default in TRANSFORM_COLUMNS.items():
@@ -34,6 +40,13 @@ class ObjectCells:
         table.column("unpausable", "bool")
         table.column("valid", "bool")  # false once it is marked for destruction
         table.column("stamp", "int")  # of its record in checkpoints, or 0 if it has changed since
+        table.column("is_on", "bool", True)  # its own `active`
+        # A list of its children for machine code, or 0 until Python has made that.
+        table.column("first_child", "int")
+        table.column("next_sibling", "int")
+        table.column("is_in_chain", "bool")  # `chains` may have its place in the world
+        self.chains: dict[int, Place] = {}
+        self.are_chains_stale = stale
         table.watch(self._fetch)
         self._fetch()
 
@@ -46,11 +59,15 @@ class ObjectCells:
         self.parent = columns["parent"].cells
         self.valid = columns["valid"].cells
         self.stamp = columns["stamp"].cells
+        self.is_on, self.first_child = columns["is_on"].cells, columns["first_child"].cells
+        self.is_in_chain = columns["is_in_chain"].cells
         self._pairs = [
             (columns[name].cells, columns[f"previous_{name}"].cells) for name in TRANSFORM_COLUMNS
         ]
 
     def before_write(self, row: int) -> None:
+        if self.is_in_chain[row]:
+            self.are_chains_stale[0] = True
         step = self.write_step[0]
         if self.blend_step[row] != step:
             self.blend_step[row] = step
@@ -60,10 +77,17 @@ class ObjectCells:
     def before_writes(self, rows: Any) -> None:
         """The same, for an array of rows."""
         columns, step = self.table.columns, self.write_step[0]
+        self.are_chains_stale[0] = True
         rows = rows[columns["blend_step"].array[rows] != step]
         columns["blend_step"].array[rows] = step
         for name in TRANSFORM_COLUMNS:
             columns[f"previous_{name}"].array[rows] = columns[name].array[rows]
+
+    def forget_chains(self) -> None:
+        for row in self.chains:
+            self.is_in_chain[row] = False
+        self.chains.clear()
+        self.are_chains_stale[0] = False
 
 
 class DestroyedCells(str):
@@ -127,18 +151,29 @@ class Transform:
     def _world(self) -> tuple[Vec2, float, Vec2]:
         """Its position, rotation and scale as they are drawn: scaled first, and then turned."""
         cells, rows, above = self._cells, [self._row], self._parent
-        while above is not None:
+        if cells.are_chains_stale[0]:
+            cells.forget_chains()
+        chains = cells.chains
+        while above is not None and above._row not in chains:
             rows.append(above._row)
             above = above._parent
-        row = rows.pop()
-        x, y, rotation = cells.x[row], cells.y[row], cells.rotation[row]
-        scale_x, scale_y = cells.scale_x[row], cells.scale_y[row]
+        if above is None:
+            top = rows.pop()
+            x, y, rotation = cells.x[top], cells.y[top], cells.rotation[top]
+            scale_x, scale_y = cells.scale_x[top], cells.scale_y[top]
+        else:
+            top = above._row
+            x, y, rotation, scale_x, scale_y = chains[top]
+        is_chain = above is not None or len(rows) >= SHORTEST_CHAIN
         for row in reversed(rows):
+            if is_chain:
+                chains[top], cells.is_in_chain[top] = (x, y, rotation, scale_x, scale_y), True
+                top = row
             dx, dy = cells.x[row] * scale_x, cells.y[row] * scale_y
             if rotation:
                 dx, dy = Vec2(dx, dy).rotated(rotation)
-            x, y = x + dx, y + dy
-            rotation += turn_under((scale_x, scale_y), cells.rotation[row])
+            x, y, turn = x + dx, y + dy, cells.rotation[row]
+            rotation += -turn if (scale_x < 0) != (scale_y < 0) else turn
             scale_x, scale_y = scale_x * cells.scale_x[row], scale_y * cells.scale_y[row]
         return tuple.__new__(Vec2, (x, y)), rotation, tuple.__new__(Vec2, (scale_x, scale_y))
 

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 RADIANS_PER_DEGREE = math.pi / 180
+_new = tuple.__new__  # twice as fast as calling the class
 
 
 class Vec2(NamedTuple):
@@ -19,24 +20,24 @@ class Vec2(NamedTuple):
         raise AttributeError("a Vec2 cannot be changed; assign a new one: position += Vec2(1, 0)")
 
     def __add__(self, other: tuple[float, float]) -> Vec2:  # type: ignore[override]
-        return Vec2(self.x + other[0], self.y + other[1])
+        return _new(Vec2, (self.x + other[0], self.y + other[1]))
 
     def __sub__(self, other: tuple[float, float]) -> Vec2:
-        return Vec2(self.x - other[0], self.y - other[1])
+        return _new(Vec2, (self.x - other[0], self.y - other[1]))
 
     def __mul__(self, factor: float | tuple[float, float]) -> Vec2:  # type: ignore[override]
         if isinstance(factor, tuple):
-            return Vec2(self.x * factor[0], self.y * factor[1])
-        return Vec2(self.x * factor, self.y * factor)
+            return _new(Vec2, (self.x * factor[0], self.y * factor[1]))
+        return _new(Vec2, (self.x * factor, self.y * factor))
 
     def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
-        return Vec2(self.x * factor, self.y * factor)
+        return _new(Vec2, (self.x * factor, self.y * factor))
 
     def __truediv__(self, divisor: float) -> Vec2:
-        return Vec2(self.x / divisor, self.y / divisor)
+        return _new(Vec2, (self.x / divisor, self.y / divisor))
 
     def __neg__(self) -> Vec2:
-        return Vec2(-self.x, -self.y)
+        return _new(Vec2, (-self.x, -self.y))
 
     @property
     def length(self) -> float:
@@ -60,7 +61,7 @@ class Vec2(NamedTuple):
             return self
         radians = degrees * RADIANS_PER_DEGREE
         cosine, sine = math.cos(radians), math.sin(radians)
-        return Vec2(self.x * cosine - self.y * sine, self.x * sine + self.y * cosine)
+        return _new(Vec2, (self.x * cosine - self.y * sine, self.x * sine + self.y * cosine))
 
 
 _HEX_COLOR = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")

@@ -46,9 +46,9 @@ def method(name: str) -> Member:
     return Member("call", name)
 
 
-def get_attribute(holder: Value, name: str, kind: Type) -> Value:
-    return ask_host(Member("get", name), kind, holder)
+def get_attribute(holder: Value, name: str, kind: Type, native: Any = None) -> Value:
+    return ask_host(Member("get", name), kind, holder, native=native)
 
 
-def set_attribute(holder: Value, name: str, value: Value) -> None:
-    call_host(Member("set", name), types.NOTHING, holder, value)
+def set_attribute(holder: Value, name: str, value: Value, native: Any = None) -> None:
+    call_host(Member("set", name), types.NOTHING, holder, value, native=native)

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from wireplay_engine.scene.component import Component
+from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import get_attribute, set_attribute
-from wireplay_graphs.ir.values import Value
+from wireplay_graphs.ir.values import Value, load
+from wireplay_graphs.machine.fast_paths import FastPath, native
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Parameter, Registry, RootKind
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding import declaring
@@ -30,7 +32,10 @@ def field_docs(python: type) -> dict[str, str]:
 
 @dataclass
 class _Attribute:
+    """With a `mirror`, machine code reads that, and tells Python only of a change."""
+
     name: str
+    mirror: Column | None = None
 
     def _holder(self, holder: Value) -> Value:
         assert isinstance(holder.type, GameReference)
@@ -38,11 +43,22 @@ class _Attribute:
         return holder
 
     def get(self, site: CallSite, arguments: Sequence[Value]) -> Value:
-        return get_attribute(self._holder(arguments[0]), self.name, site.result_type)
+        holder = self._holder(arguments[0])
+        return get_attribute(
+            holder, self.name, site.result_type, self.mirror and native(self._read)
+        )
+
+    def _read(self, fast: FastPath, holder: Value) -> Value:
+        assert self.mirror is not None
+        return load(fast.builder, self.mirror, holder.apply("bit_and", ROW_MASK))
+
+    def _write(self, fast: FastPath, holder: Value, value: Value) -> None:
+        fast.leave_if(self._read(fast, holder) != value)
 
     def set(self, site: CallSite, arguments: Sequence[Value], value: Value) -> None:
         holder = self._holder(arguments[0])
-        set_attribute(holder, self.name, declaring.checked_for(site.result_type, value))
+        value = declaring.checked_for(site.result_type, value)
+        set_attribute(holder, self.name, value, self.mirror and native(self._write))
 
 
 @dataclass
@@ -62,10 +78,16 @@ class _Columns:
 
 
 def attribute(
-    category: str, owner: GameReference, name: str, kind: Type, doc: str, settable: bool
+    category: str,
+    owner: GameReference,
+    name: str,
+    kind: Type,
+    doc: str,
+    settable: bool,
+    mirror: Column | None = None,
 ) -> Declaration:
     """A node that reads, and perhaps writes, a Python attribute."""
-    access: _Attribute | _Columns = _Attribute(name)
+    access: _Attribute | _Columns = _Attribute(name, mirror)
     if isinstance(owner, ColumnComponentType) and name in owner.python._column_fields:
         stored = owner.python._column_fields[name]
         access = _Columns(owner, [owner.column(lane, stored.kind) for lane in stored.lanes])

@@ -1,6 +1,7 @@
 """Objects, their components, and making more of them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -8,6 +9,7 @@ from wireplay_engine.files.assets import Assets
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.world.columns import ROW_MASK
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
@@ -20,7 +22,9 @@ from wireplay_graphs.ir.hosting import (
     provided,
     set_attribute,
 )
-from wireplay_graphs.ir.values import Value, load, store, when
+from wireplay_graphs.ir.values import Mutable, Value, break_if, load, store, when
+from wireplay_graphs.machine.fast_paths import FastPath, native
+from wireplay_graphs.machine.flat import FlatList
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing, Registry
 from wireplay_nodes.binding.components import attribute
 from wireplay_nodes.binding.declaring import built_in
@@ -33,6 +37,7 @@ from wireplay_nodes.running.references import (
     PREFAB,
     SCENE,
     SCENE_FILE,
+    VALID,
     ComponentType,
 )
 from wireplay_nodes.spawning import spawners
@@ -40,6 +45,11 @@ from wireplay_nodes.spawning import spawners
 T = TypeVar("T")
 
 _SEARCHES_VERSION = Column("searches", "version", "int")
+_FIRST_CHILD, _NEXT_SIBLING = (Column(OBJECTS, it, "int") for it in ("first_child", "next_sibling"))
+_MIRRORS: dict[tuple[type, str], Column] = {
+    (GameObject, "active"): Column(OBJECTS, "is_on", "bool"),
+    (Component, "enabled"): Column(COMPONENT.table, "enabled", "bool"),
+}
 Props = Annotated[dict[str, object] | None, Passing.NAMED]
 
 
@@ -54,9 +64,8 @@ def declarations(registry: Registry) -> Iterator[Declaration]:
         (COMPONENT, Component, "enabled", types.BOOL, True),
         (COMPONENT, Component, "active", types.BOOL, False),
     ):
-        yield attribute(
-            owner.name.lower(), owner, name, kind, getattr(python, name).__doc__, settable
-        )
+        doc, mirror = getattr(python, name).__doc__, _MIRRORS.get((python, name))
+        yield attribute(owner.name.lower(), owner, name, kind, doc, settable, mirror)
 
 
 @inline("object/self", is_property=True)
@@ -125,7 +134,39 @@ def parent(self: Object) -> Object:
     return OBJECT.at(load(self.builder, PARENT, OBJECT.row(self)))
 
 
-@built_in("object/children", is_property=True, is_member=True, changed_by="a child's `parent`")
+@native
+def _listed_children(fast: FastPath, parent: Value) -> Value:
+    builder, own = fast.builder, parent.apply("bit_and", ROW_MASK)
+    with when(load(builder, _FIRST_CHILD, own) == 0):
+        call_host(GameObject._list_children, types.NOTHING, parent, is_rare=True)
+
+    @contextmanager
+    def each_child() -> Iterator[Value]:
+        row = Mutable(load(builder, _FIRST_CHILD, own))
+        with builder.loop():
+            break_if((child := row.get()) < 0)
+            row.set(load(builder, _NEXT_SIBLING, child))
+            with when(load(builder, VALID, child) | ~load(builder, VALID, own)):
+                yield child
+
+    count = Mutable(fast.int(0))
+    with each_child():
+        count.set(count.get().plus(1))
+    found = FlatList.new(fast, types.ListOf(OBJECT), count.get())
+    count.set(fast.int(0))
+    with each_child() as child:
+        found.put(count.get(), OBJECT.at(child))
+        count.set(count.get().plus(1))
+    return found.value
+
+
+@built_in(
+    "object/children",
+    native=_listed_children,
+    is_property=True,
+    is_member=True,
+    changed_by="a child's `parent`",
+)
 def children(self: GameObject) -> list[GameObject]:
     """The objects directly under it."""
     return list(self.children)

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import SHORTEST_CHAIN, TRANSFORM_COLUMNS
+from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import (
     get_attribute,
     set_attribute,
 )
-from wireplay_graphs.ir.values import Mutable, Value, load, store, when
+from wireplay_graphs.ir.values import Mutable, Value, break_if, counting, load, store, when
+from wireplay_graphs.machine.fast_paths import FastPath, Native, native
 from wireplay_graphs.registry import Effect
 from wireplay_nodes.binding.inlining import Float, Object, Vector, each_part, inline, vector
 from wireplay_nodes.library import vectors
@@ -18,6 +20,8 @@ from wireplay_nodes.running.references import OBJECT, OBJECTS
 
 PARENT = Column(OBJECTS, "parent", "int")
 _BLEND_STEP = Column(OBJECTS, "blend_step", "int")
+_IS_IN_CHAIN = Column(OBJECTS, "is_in_chain", "bool")
+_ARE_CHAINS_STALE = Column("chains", "are_stale", "bool")
 _WRITE_STEP = Column("time", "write_step", "int", steady=True)
 
 
@@ -28,6 +32,8 @@ def _read(row: Value, name: str) -> Any:
 def _write(target: Value, **parts: Value) -> None:
     """Keeps to the rule for blending that `ObjectCells` describes."""
     builder, row = target.builder, OBJECT.row(target)
+    with when(load(builder, _IS_IN_CHAIN, row)):
+        store(_ARE_CHAINS_STALE, None, row.like(True))
     step = load(builder, _WRITE_STEP)
     with when(load(builder, _BLEND_STEP, row) != step):
         store(_BLEND_STEP, row, step)
@@ -103,6 +109,34 @@ def _facing_in_parent(degrees: Any, parent: Value) -> Any:
     return _turn_under(parent, drawn - _read(parent, "rotation"))
 
 
+@native
+def _position_in_world(fast: FastPath, target: Value) -> Value:
+    """As `Transform._world` has it. A longer chain is Python's, which remembers it."""
+    builder, own = fast.builder, target.apply("bit_and", ROW_MASK)
+
+    def ancestor(steps: Value) -> Value:
+        row = Mutable(own)
+        with counting(fast.int(0), steps):
+            row.set(load(builder, PARENT, row.get()))
+        return row.get()
+
+    top, depth = Mutable(own), Mutable(fast.int(0))
+    with builder.loop():
+        break_if((above := load(builder, PARENT, top.get())) == 0)
+        fast.leave_if(depth.get() == SHORTEST_CHAIN)
+        top.set(above)
+        depth.set(depth.get().plus(1))
+    place, size = Mutable(_position_at(top.get())), Mutable(_scale_at(top.get()))
+    turn = Mutable(_read(top.get(), "rotation"))
+    with counting(fast.int(1), depth.get().plus(1)) as level:
+        row, scale = ancestor(depth.get().minus(level)), size.get()
+        place.set(place.get() + _turned(_position_at(row) * scale, turn.get()))
+        degrees = _read(row, "rotation")
+        turn.set(turn.get() + ((scale.x < 0.0) != (scale.y < 0.0)).select(-degrees, degrees))
+        size.set(scale * _scale_at(row))
+    return place.get()
+
+
 @dataclass(frozen=True)
 class _InWorld:
     """One of the `world_` properties. The conversions take the row of the parent.
@@ -114,6 +148,7 @@ class _InWorld:
     set_local: Callable[[Value, Any], None]
     to_world: Callable[[Any, Value], Any]
     to_local: Callable[[Any, Value], Any]
+    far_from_the_top: Native | None = None
 
     def get(self, target: Value, local: Any) -> Any:
         builder, result = target.builder, Mutable(local)
@@ -122,7 +157,7 @@ class _InWorld:
             with when(load(builder, PARENT, parent) == 0):
                 result.set(self.to_world(local, parent))
             with builder.otherwise():
-                result.set(get_attribute(target, self.name, local.type))
+                result.set(get_attribute(target, self.name, local.type, self.far_from_the_top))
         return result.get()
 
     def set(self, target: Value, value: Value) -> None:
@@ -143,6 +178,7 @@ _POSITION = _InWorld(
     lambda it, row: _unscaled(
         _turned(it - _position_at(row), -_read(row, "rotation")), _scale_at(row)
     ),
+    _position_in_world,
 )
 _ROTATION = _InWorld("world_rotation", set_rotation, _facing_in_world, _facing_in_parent)
 _SCALE = _InWorld(

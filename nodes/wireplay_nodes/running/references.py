@@ -120,7 +120,7 @@ class HandleType(GameReference):
         return Value(row.builder, self, (row != 0).select(handle, 0).lanes)
 
     def wrap(self, host: Runtime, lane: int) -> Any:
-        return host.tables[self.table].owner_of(lane) if lane else None
+        return host.tables.by_name[self.table].owner_of(lane) if lane else None
 
     def _handle(self, host: Runtime, value: Any, owner: GameObject | Component) -> int:
         if owner._life == GONE:

@@ -61,7 +61,7 @@ class Runtime(Storage):
         self._now = self.machine.now
         self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
         self._now.patience[0] = -1
-        self._refuel()
+        self._set_limit()
         self._checkpoints = RuntimeCheckpoints(self)
         scene.stages.frame_begin.append(self._begin_frame)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_NEEDED))
@@ -122,14 +122,15 @@ class Runtime(Storage):
 
     def put_back(self, kept: Kept | None, copier: Copier) -> None:
         self._checkpoints.put_back(kept, copier)
+        self._set_limit()
 
     def _begin_frame(self) -> None:
         self.tiers.between_frames()
         self.heap.collector.between_frames()
 
-    def _refuel(self) -> None:
+    def _set_limit(self) -> None:
         now = self._now
-        now.fuel[0] = now.limit[0] = limit = self.scene.loop_limit
+        now.fuel[0] = now.limit[0] = self._limit = limit = self.scene.loop_limit
         if self._takes_over:
             now.patience[0] = limit - PATIENCE
 
@@ -137,7 +138,9 @@ class Runtime(Storage):
         """The one way from Python into graphs. It may be taken in the middle of another run."""
         now = self._now
         fuel, nesting, top, run = now.fuel[0], now.nesting[0], now.listeners_top[0], now.current[0]
-        self._refuel()
+        now.fuel[0] = self._limit
+        if self._limit != self.scene.loop_limit:
+            self._set_limit()
         try:
             return function(*arguments)
         except BaseException:  # a strict scene's error, or an interrupt

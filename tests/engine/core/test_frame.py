@@ -27,7 +27,8 @@ def test_the_phases_of_a_frame(rig):
     assert rig.take() == (
         "frame_begin fixed_begin x.start y.start a.start fixed_waits before_pass a.fixed physics "
         "x.disabled x.destroy update_begin waits before_pass a.update after_update before_pass "
-        "a.late after_late_update a.pre_render y.disabled y.destroy frame_end after_frame | a.render"
+        "a.late after_late_update a.pre_render y.disabled y.destroy frame_end "
+        "after_frame | a.render"
     )
 
 
