@@ -73,7 +73,7 @@ def cells(scene):
     found = {}
     for table_name, table in scene.tables.by_name.items():
         for name, column in table.columns.items():
-            if column.kind != "object" and is_gameplay(table_name):
+            if column.kind != "object" and table.is_state and is_gameplay(table_name):
                 values = column.array[: len(table)]
                 if column.kind == "float":
                     values = np.where(np.isnan(values), np.nan, values)

@@ -66,8 +66,7 @@ class Scene:
         self._fixed_set, self._update_set, self._late_set, *_ = self._sets
         self._pre_render_set, self._render_set = self._sets[3:]
         self._gates = Gates(mode, self._sets)
-        stale = self.tables["chains"].column("are_stale", "bool").cells
-        self._cells = ObjectCells(self.tables["objects"], self.time.write_step, stale)
+        self._cells = ObjectCells(self.tables, self.time.write_step)
         self._lookup = Lookup(self.tables)
         self._component_rows = ComponentRows(self.tables)
         self._callbacks = CallbackQueue(self)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from wireplay_engine.scene.errors import DestroyedError
-from wireplay_engine.world.columns import Table
+from wireplay_engine.world.columns import Tables
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ class ObjectCells:
     places of such parents. It is dropped whole once any of them is written, or anything is linked.
     """
 
-    def __init__(self, table: Table, write_step: Any, stale: Any) -> None:
-        self.table = table
+    def __init__(self, tables: Tables, write_step: Any) -> None:
+        self.table = table = tables["objects"]
         self.write_step = write_step
         for name, default in TRANSFORM_COLUMNS.items():
             table.column(name, "float", default)
@@ -46,7 +47,8 @@ class ObjectCells:
         table.column("next_sibling", "int")
         table.column("is_in_chain", "bool")  # `chains` may have its place in the world
         self.chains: dict[int, Place] = {}
-        self.are_chains_stale = stale
+        self.are_chains_stale = tables["chains"].column("are_stale", "bool").cells
+        tables["chains"].is_state = False
         table.watch(self._fetch)
         self._fetch()
 
@@ -171,7 +173,7 @@ class Transform:
                 top = row
             dx, dy = cells.x[row] * scale_x, cells.y[row] * scale_y
             if rotation:
-                dx, dy = Vec2(dx, dy).rotated(rotation)
+                dx, dy = Vec2(dx, dy).rotated(rotation if math.isfinite(rotation) else math.nan)
             x, y, turn = x + dx, y + dy, cells.rotation[row]
             rotation += -turn if (scale_x < 0) != (scale_y < 0) else turn
             scale_x, scale_y = scale_x * cells.scale_x[row], scale_y * cells.scale_y[row]
