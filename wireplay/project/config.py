@@ -13,6 +13,7 @@ from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import InputError
 from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_graphs.problems import Code, GraphError, Place, Problem, did_you_mean
+from wireplay_nodes.tables.decoding import SHEET_SUFFIXES
 
 CONFIG_FILE = "game.toml"
 FORMAT = 1
@@ -87,7 +88,7 @@ _TEXT: dict[str, Rule] = {
         'a list of font files, such as ["pixels.ttf", "NotoSansJP.otf"]',
     ),
     "translations": (
-        lambda it: isinstance(it, str) and (not it or it.lower().endswith((".csv", ".tsv"))),
+        lambda it: isinstance(it, str) and (not it or it.lower().endswith(SHEET_SUFFIXES)),
         'the path of a CSV or TSV file in quotes, such as "text.csv"',
     ),
 }
@@ -181,7 +182,7 @@ _CAUSES = {
 
 def _with_slashes(quoted: re.Match[str]) -> str:
     """A path's backslashes would otherwise be read as escapes: "levels\\new.scene"."""
-    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", ".csv", ".tsv", *FONT_SUFFIXES))
+    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", *SHEET_SUFFIXES, *FONT_SUFFIXES))
     return re.sub(r"\\+", "/", quoted[0]) if is_path else quoted[0]
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_graphs.text.files import MAX_BYTES, normalise, read_bytes
 
-DATA_SUFFIXES = (".csv", ".tsv", ".json")
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt")  # Excel saves cells between tabs as .txt
+DATA_SUFFIXES = (*SHEET_SUFFIXES, ".json")
 
 _WESTERN = "cp1252"
 _LIKELY = [_WESTERN, "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5"]

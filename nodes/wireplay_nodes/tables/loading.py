@@ -13,10 +13,12 @@ from wireplay_graphs.problems import Code, GraphError
 from wireplay_graphs.types import Type
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 from wireplay_nodes.tables.documents import DocumentReader
+from wireplay_nodes.tables.grids import read_grid
 from wireplay_nodes.tables.rows import read_rows
 from wireplay_nodes.tables.source import Source
 from wireplay_nodes.tables.values import Table, optional_fields
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _MOST_KEPT = 32
 # The editor checks every graph again after each edit. Nothing changes a table once it is read.
 _recent: dict[tuple[str, object], Table] = {}
@@ -29,10 +31,12 @@ def load_table(scope: Scope, node_id: int, applied: Applied) -> Table | None:
     path, place, files = path_of(given), given.pin.place, scope.workspace.files
     is_json = path.lower().endswith(".json")
     if not path.lower().endswith(DATA_SUFFIXES):
-        message = f'"{path}" is not a table: its name must end in .csv, .tsv or .json'
+        fix = "its name must end in .csv, .tsv, .txt or .json"
+        fix = "save the sheet as CSV" if path.lower().endswith(_WORKBOOKS) else fix
+        message = f'"{path}" is not a table: {fix}'
         scope.error(node_id, Code.WRONG_FILE, message, place)
-    elif not is_json and not isinstance(kind, types.ListOf | types.MapOf):
-        message = f"the rows of a table make a list or a map, not {a(kind)}"
+    elif not is_json and not isinstance(kind, types.ListOf | types.MapOf | types.GridOf):
+        message = f"the rows of a table make a list, a map or a grid, not {a(kind)}"
         scope.error(node_id, Code.WRONG_TYPE, message, place)
     elif not scope.is_loose:
         try:
@@ -57,6 +61,8 @@ def _table(key: str, text: str, kind: Type, is_json: bool) -> Table:
         try:
             if is_json:
                 table.content = DocumentReader(table).read(text, kind)
+            elif isinstance(kind, types.GridOf):
+                table.content = read_grid(table, kind)
             else:
                 assert isinstance(kind, types.ListOf | types.MapOf)
                 table.content = read_rows(table, kind)

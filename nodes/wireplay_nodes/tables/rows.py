@@ -109,6 +109,8 @@ class _RowReader:
                 f"this table has {len(self._filled)} columns, and {len(self._used) + 1} can be "
                 f"read into {a(item)}{' and its key' * len(self._used)}; use a record to name them"
             )
+            if isinstance(item, types.ListOf) and not self._used:
+                message += f", or for cells with no header a grid[{item.item}]"
             raise self._source.refusal(start, Code.AMBIGUOUS, message)
         return self._use(self._filled[-1], item)
 

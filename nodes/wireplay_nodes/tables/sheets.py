@@ -65,12 +65,26 @@ def read_sheet(source: Source, likeness: Callable[[list[str]], int]) -> Sheet:
     return Sheet(separator, header, rows)
 
 
+def read_block(source: Source) -> tuple[str, list[Row]]:
+    """The separator and the rows of a file with no header, empty ones too. Raises GraphError."""
+    start, separators = _start_and_separators(source)
+    first_line = source.text[start:].lstrip("\n").partition("\n")[0]
+    # A comma comes last, since it may be a decimal mark or a cell's own.
+    separator = next((it for it in "\t;,|" if it in separators and it in first_line), separators[0])
+    rows = _rows(source, separator, start, keeps_empty=True)
+    return separator, [row for row in rows if len(row) > 1 or row[0].text]
+
+
+def _start_and_separators(source: Source) -> tuple[int, str]:
+    """Where the cells begin, and what may be between them: the likeliest first."""
+    if stated := _SEPARATOR_LINE.match(source.text):
+        return stated.end(), stated[1] if stated[1] in _SEPARATORS else _SEPARATORS
+    is_csv = source.key.lower().endswith(".csv")
+    return 0, _SEPARATORS if is_csv else _SEPARATORS[2:] + _SEPARATORS[:2]
+
+
 def _find_header(source: Source, likeness: Callable[[list[str]], int]) -> tuple[str, Row]:
-    stated = _SEPARATOR_LINE.match(source.text)
-    start = stated.end() if stated else 0
-    separators = stated[1] if stated and stated[1] in _SEPARATORS else _SEPARATORS
-    if source.key.lower().endswith(".tsv") and not stated:
-        separators = separators[2:] + separators[:2]
+    start, separators = _start_and_separators(source)
     candidates: list[tuple[str, Row]] = []
     for separator in separators:
         rows = islice(_rows(source, separator, start, is_strict=False), _MOST_ROWS_ABOVE)
@@ -86,8 +100,10 @@ def _find_header(source: Source, likeness: Callable[[list[str]], int]) -> tuple[
     return max(candidates, key=rank)
 
 
-def _rows(source: Source, separator: str, start: int, is_strict: bool = True) -> Iterator[Row]:
-    """Those that are not empty. Where the quotes are wrong, a strict reading fails."""
+def _rows(
+    source: Source, separator: str, start: int, is_strict: bool = True, keeps_empty: bool = False
+) -> Iterator[Row]:
+    """Where the quotes are wrong, a strict reading fails."""
     row: Row = []
     for count, found in enumerate(_CELLS[separator].finditer(source.text, start)):
         inside, bare, goes_on = found.groups()
@@ -100,7 +116,7 @@ def _rows(source: Source, separator: str, start: int, is_strict: bool = True) ->
             raise _too_large(source, found.start())
         row.append(Cell(text, found.start()))
         if not goes_on:
-            if any(cell.text for cell in row):
+            if keeps_empty or any(cell.text for cell in row):
                 yield row
             row = []
 

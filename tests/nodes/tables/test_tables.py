@@ -64,6 +64,7 @@ def problems_in(project):
     [
         ("items.csv", CLEAN),
         ("items.csv", GERMAN),
+        ("items.txt", TABS.replace("\n", "\r\n").encode("utf-16")),
         ("items.csv", GERMAN.replace("\n", "\r\n").encode("utf-8-sig")),
         ("items.csv", f"sep=,\n{CLEAN}".replace("\n", "\r")),
         ("items.csv", CLEAN.encode("utf-16-le")),
@@ -71,7 +72,7 @@ def problems_in(project):
         ("items.TSV", TABS.encode("utf-16")),
         ("items.json", JSON),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_table_reads_the_same_however_it_was_saved(project, file, content):
     made = project("map[string, Item]", content, file)
@@ -219,7 +220,7 @@ def test_check_follows_the_files_that_cells_name(project):
         ('on start { log(length(data("items.csv"))) }', "say which type `data` gives"),
         ('on start { data("items.csv") }', "say which type `data` gives"),
         ('on start { for row in data("items.csv") {} }', "say which type `data` gives"),
-        ('const A: int = data("items.csv")', "a list or a map, not an int"),
+        ('const A: int = data("items.csv")', "a map or a grid, not an int"),
         ('const A: list[int] = data("none.csv")', "none.csv"),
         ('const A: list[int] = data("a.graph")', "must end in .csv"),
         ('const A: list[int] = data("{1}.csv")', "written out"),
@@ -261,3 +262,36 @@ def test_too_many_cells_are_refused(project, monkeypatch, file, content):
 
 def test_a_table_of_nothing_but_errors_reports_fifty(project):
     assert len(problems_in(project("list[int]", "n\n" + "x\n" * 5000))) == 51
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "columns", "values"),
+    [
+        ("int", "1,2\r\n,\r\n3,\r\n\r\n", 2, [1, 2, 0, 0, 3, 0]),
+        ("float", "sep=;\n0,5;1\n2;1,25", 2, [0.5, 1, 2, 1.25]),
+        ("float", "0,5;1", 2, [0.5, 1]),
+        ("string", "# \t#\n.\t,\n", 2, ["#", "#", ".", ","]),
+        ("Kind", "fire scroll\nweapon\n", 1, ["FireScroll", "Weapon"]),
+    ],
+)
+def test_cells_with_no_header_make_a_grid(project, kind, content, columns, values):
+    grid = value_in(project(f"grid[{kind}]", content))
+    assert (grid.columns, grid.rows, grid.values) == (columns, len(values) // columns, values)
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "place", "words"),
+    [
+        ("grid[int]", "1,2\n3\n", (2, 1), "and the first 2"),
+        ("grid[int]", "1,2\n3,x\n", (2, 3), '"x"'),
+        ("list[list[int]]", "1,2\n3,4\n", (1, 1), "a grid[int]"),
+    ],
+)
+def test_mistakes_in_a_grid(project, kind, content, place, words):
+    (problem,) = problems_in(project(kind, content))
+    assert (problem.place.line, problem.place.column) == place and words in problem.message
+
+
+def test_a_workbook_is_to_be_saved_as_csv(project):
+    (problem,) = problems_in(project("list[int]", b"PK", "items.xlsx"))
+    assert problem.message.endswith("save the sheet as CSV")
