@@ -64,6 +64,8 @@ def test_a_font_of_its_own_counts_and_strings_that_are_never_shown_do_not(tmp_pa
         (label('markup = true; text = "[image=gone.png]"'), (False, 'no file "gone.png"')),
         (label('markup = true; text = "[color=puce]a"'), (True, '"puce" is not a colour')),
         (label('markup = true; text = "a[/b]"'), (True, "`[/b]` closes nothing")),
+        (label('markup = true; text = "[colour=red]a[/colour]"'), (True, "`[colour=red]` is no")),
+        (label('markup = true; text = "[Enter] [[/x] [i]a[/i]"'), (True, "`[/i]` is no tag")),
     ],
 )
 def test_mistakes_are_located(tmp_path, files, expected):

@@ -43,6 +43,12 @@ def check_document(project: Project, key: str, document: Document, within: list[
     return _Checker(project, Template(key, document), within).check()
 
 
+# What other engines and the web call a widget.
+_OTHER_NAMES = dict.fromkeys(("Checkbox", "CheckBox", "CheckButton"), "Toggle")
+_OTHER_NAMES |= dict.fromkeys(("TextInput", "InputField", "LineEdit", "TextBox"), "TextField")
+_OTHER_NAMES |= dict.fromkeys(("OptionButton", "ComboBox", "Select"), "Dropdown")
+
+
 class _Checker:
     def __init__(self, project: Project, template: Template, within: list[str]) -> None:
         self._project = project
@@ -211,7 +217,7 @@ class _Checker:
             component_class: type[Component] = kind.python
             return component_class
         names = [name for name, each in known.items() if isinstance(each, ComponentType)]
-        hint = did_you_mean(entry.type, names)
+        hint = did_you_mean(_OTHER_NAMES.get(entry.type, entry.type), names)
         hint = hint or "; if it is a Python class of yours, list its file in game.toml's `modules`"
         raise Mistake(entry.place, Code.UNKNOWN_TYPE, f"there is no component `{entry.type}`{hint}")
 

@@ -109,7 +109,7 @@ class Texts:
 
     def in_markup(self, text: str) -> Iterator[tuple[Code, str]]:
         spans, mistakes = markup.parse(text, 1.0, False)
-        yield from ((Code.BAD_VALUE, mistake) for mistake in mistakes)
+        yield from ((Code.BAD_VALUE, mistake) for mistake in mistakes + markup.unknown_tags(text))
         for image in dict.fromkeys(style.picture.image for _, style in spans if style.picture):
             try:
                 key = self._project.files.key_of(image)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import calls
+from wireplay_graphs.checking import calls, habits
 from wireplay_graphs.checking.fitting import a, fit
 from wireplay_graphs.checking.scope import Scope
 from wireplay_graphs.checking.unit import (
@@ -27,14 +27,6 @@ from wireplay_graphs.registry import REQUIRED, Declaration, Effect
 from wireplay_graphs.types import UNKNOWN, Type, TypeOf
 
 CURRENT_STATE = "current_state"
-_OTHER_SPELLINGS = {"null": "none", "nil": "none", "this": "self", "dt": "time.delta"}
-_OTHER_SPELLINGS |= {"delta": "time.delta", "print": "log", "Vector2": "vec2", "Vec2": "vec2"}
-_OTHER_SPELLINGS |= {"len": "length", "str": "string", "sleep": "wait", "delay": "wait"}
-_OTHER_SPELLINGS |= {"instantiate": "spawn", "randint": "random_int", "game_object": "self"}
-# What Python's side and other engines call a member, and the members that may be meant.
-_OTHER_MEMBERS = {"get_component": "get", "add_component": "add", "destroy_immediate": "destroy"}
-_OTHER_MEMBERS |= {"push": "append", "add": "append", "magnitude": "length"}
-_OTHER_MEMBERS |= {"len": "length", "size": "length", "count": "length"}
 
 
 def infer_name(scope: Scope, node_id: int, may_act: bool) -> Type:
@@ -65,8 +57,8 @@ def _is_on_objects(declaration: Declaration) -> bool:
 
 
 def _hint(scope: Scope, name: str) -> str:
-    if name in _OTHER_SPELLINGS:
-        return f"; did you mean `{_OTHER_SPELLINGS[name]}`?"
+    if hint := habits.instead_of_node(name):
+        return hint
 
     def known() -> Iterator[str]:
         registry = scope.registry
@@ -203,9 +195,8 @@ def _static_member(scope: Scope, node_id: int, named: Type) -> Type:
         known = list(other.names)
     elif isinstance(named, types.Reference):
         return scope.error(node_id, Code.NEEDS_INSTANCE, _needs_instance(named, name))
-    return scope.error(
-        node_id, Code.UNKNOWN_MEMBER, f"`{named}` has no `{name}`{scope.hint(name, lambda: known)}"
-    )
+    hint = scope.hint(name, lambda: known) or habits.instead_of_static_member(named, name)
+    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"`{named}` has no `{name}`{hint}")
 
 
 def _needs_instance(named: Type, name: str) -> str:
@@ -240,15 +231,15 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
         if each.is_member and each.parameters
     ]
     is_on_components = bool(owners) and isinstance(owners[0], types.Reference)
-    if _methods(scope, receiver, _OTHER_MEMBERS.get(name, "")):
-        hint = f"; did you mean `{_OTHER_MEMBERS[name]}`?"
+    if _methods(scope, receiver, habits.OTHER_MEMBERS.get(name, "")):
+        hint = f"; did you mean `{habits.OTHER_MEMBERS[name]}`?"
     elif holder.name == "object" and is_on_components:
         hint = f"; did you mean `.get({owners[0]}).{name}`?"
     elif holder.name == "Component" and is_on_components:
         way = "" if owners[0].name == "object" else f".get({owners[0]})"
         hint = f"; did you mean `self{way}.{name}`?"
-    elif name in ("contains", "has") and isinstance(holder, types.ListOf | types.MapOf):
-        hint = "; write `item in items`"
+    else:
+        hint = habits.instead_of_member(holder, name) or hint
     return scope.error(node_id, Code.UNKNOWN_MEMBER, f"{a(holder)} has no `{name}`{hint}")
 
 

@@ -15,6 +15,7 @@ PICTURE = "\ufffc"  # the character that stands for an inline picture
 
 _TAG = re.compile(r"\[\[|\[(/?)(b|color|size|image)(?:=([^\[\]\n]*))?\]")
 OPENINGS = ("[[", "[/", "[b]", "[b=", "[color", "[size", "[image")  # each tag begins with one
+_LIKE_A_TAG = re.compile(r"\[\[|\[(?:/([A-Za-z_]+)|([A-Za-z_]+) ?=[^\[\]\n]*)\]")
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(%?)")
 _SHEET_OPTION = re.compile(r" +(frame|columns|rows)=(\d{1,6})$")
 _FORMS = {
@@ -97,6 +98,14 @@ def parse(text: str, size: float, bold: bool) -> Marked:
             add(tag[0])
     add(text[done:])
     return marked
+
+
+def unknown_tags(text: str) -> list[str]:
+    """A warning for each name that is written as only a tag is: closed, or with a value."""
+    found = (it for it in _LIKE_A_TAG.finditer(text) if it[0] != "[[" and not _TAG.match(it[0]))
+    by_name = {it[1] or it[2]: it[0][:40] for it in reversed(list(found))}
+    known = "the tags are [b], [color=...], [size=...] and [image=...]"
+    return [f"`{tag}` is no tag, and shows as it is written; {known}" for tag in by_name.values()]
 
 
 def _picture(value: str) -> InlinePicture:
