@@ -12,6 +12,7 @@ from wireplay.reloading.versions import freeze
 from wireplay.testing import Game
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.translation.languages import best_match
+from wireplay_engine.translation.messages import Phrase, Translations
 
 TABLE = """key,en,de,Russian,notes
 play,Play,Spielen,Играть,a verb
@@ -119,6 +120,58 @@ def test_a_saved_game_loads_in_the_present_language(project):
     assert game.scene.services[Locale].language == "ru"
     assert game.component("Words", "Label").text == "2 монеты"
     assert game.component("Pick", "Dropdown").options == ["Пьеса", "Play"]
+
+
+KEEPING = """
+func keep() { save_game() }
+func go_on() { load_game() }
+on language_changed { log(locale.language) }"""
+
+
+def saves_of(game):
+    game.step()
+    game.graph("A").keep()
+    game.step()
+    return {key: game.saves.get(key) for key in game.saves.slot_keys()}
+
+
+@pytest.mark.parametrize(("language", "heard"), [("en", []), ("de", ["de"])])
+def test_graphs_hear_that_a_saved_game_has_loaded_in_another_language(project, language, heard):
+    game = Game(project(KEEPING))
+    game.restart(saves=saves_of(game))
+    speak(game, language)
+    game.log.clear()
+    game.graph("A").go_on()
+    game.step(3)
+    assert game.log == heard
+
+
+def test_a_saved_game_shows_corrected_texts_and_keeps_those_whose_key_is_gone(project):
+    saves = saves_of(Game(project(KEEPING)))
+    table = TABLE.replace("play,Play", "play,Start").replace("drama,", "stage,")
+    game = Game(project(KEEPING, table, SCENE.replace("drama", "stage")), saves=saves)
+    game.graph("A").go_on()
+    game.step(2)
+    button = game.component("Play", "Button")
+    assert (button.text, button.tooltip) == ("Start", "Play")
+    assert game.component("Sign", "Text").text == "Start"
+
+
+@pytest.mark.parametrize(
+    ("template", "name", "expected"),
+    [
+        ("{name}: hello", "ليلى", "<ليلى>: hello"),
+        ("[b]{name}[/b] يهاجم", "Mira", "[b]<Mira>[/b] يهاجم"),
+        ("{name} يهاجم", "ليلى", "ليلى يهاجم"),
+        ("{name} يهاجم", "12", "12 يهاجم"),
+        ("[color={name}]يهاجم", "red", "[color=red]يهاجم"),
+        ("[b]{name}[/b]: 3", "ليلى", "[b]ليلى[/b]: 3"),
+        ("Привет {name}", "Zoë", "Привет Zoë"),
+    ],
+)
+def test_a_value_that_runs_the_other_way_does_not_turn_its_sentence(template, name, expected):
+    text = Translations(("en",), {"a": {"en": template}}).render(Phrase("a", {"name": name}), "en")
+    assert text == expected.replace("<", "\u2068").replace(">", "\u2069")
 
 
 def test_a_text_that_was_replaced_stays(project):

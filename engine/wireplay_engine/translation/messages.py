@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +15,8 @@ COUNT = "count"
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{ *([^\W\d]\w*) *(?::([^{}\d]{0,4}[\d.]{0,5}[a-z%]?))?\}")
 
 _LONG_NUMBER = re.compile(r"\d{4}")
+_ISOLATE, _END_OF_ISOLATE = "\u2068", "\u2069"
+_RIGHT_TO_LEFT = {"R", "AL"}
 
 
 class TranslationError(ValueError):
@@ -60,7 +63,8 @@ class Translations:
                 raise TranslationError(f'the text "{phrase.key}" needs a value for `{hole[1]}`')
             value = phrase.values[hole[1]]
             value = self.render(value, language) if isinstance(value, Phrase) else value
-            return _as_plain(_formatted(value, hole[2] or "", phrase.key), template, hole.start())
+            text = _formatted(value, hole[2] or "", phrase.key)
+            return _as_plain(_kept_apart(text, template, hole.start()), template, hole.start())
 
         return PLACEHOLDER.sub(filled, template)
 
@@ -103,6 +107,24 @@ def _formatted(value: str | int | float, form: str, key: str) -> str:
         return format(value, form)
     except ValueError:
         raise TranslationError(f'in the text "{key}", `:{form}` does not fit {value!r}') from None
+
+
+def _kept_apart(value: str, template: str, at: int) -> str:
+    """A name that runs the other way would turn the sentence round, or take its punctuation."""
+    if template.isascii() and value.isascii():
+        return value
+    is_in_tag = template.rfind("[", 0, at) > template.rfind("]", 0, at)
+    directions = set(map(unicodedata.bidirectional, value))
+    if _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, template)):
+        is_other_way = bool(directions & _RIGHT_TO_LEFT) and _has_words(template)
+    else:
+        is_other_way = "L" in directions
+    return f"{_ISOLATE}{value}{_END_OF_ISOLATE}" if is_other_way and not is_in_tag else value
+
+
+def _has_words(template: str) -> bool:
+    """One such as `{ware}: {price}` serves every language, and runs as its values do."""
+    return any(map(str.isalpha, re.sub(r"\[[^\[\]]*\]", "", PLACEHOLDER.sub("", template))))
 
 
 def _as_plain(value: str, template: str, at: int) -> str:

@@ -35,7 +35,7 @@ class ShownPhrase(NamedTuple):
 class LocaleState(NamedTuple):
     language: str = ""
     shown: list[ShownPhrase] = []
-    shown_in: str = ""  # a saved game may be loaded in another language
+    shown_in: str = ""  # as the scripts last heard; a saved game may load in another language
 
 
 class Locale:
@@ -47,10 +47,12 @@ class Locale:
         self._scene = scene
         self._translations = Translations()
         self._language = ""
+        self._announced = ""
         self._recent: dict[str, Phrase] = {}
         self._recent_frame = 0
         self._shown: dict[tuple[Component, str], dict[int, _Shown]] = {}
         self._prune_at = 64
+        scene.stages.update_begin.append(self._announce)
 
     @property
     def languages(self) -> list[str]:
@@ -68,7 +70,7 @@ class Locale:
         if code != self._language:
             self._language = code
             self._retranslate()
-            self._scene._tell_everyone("on_language_changed")
+            self._announce()
 
     def name_of(self, language: str) -> str:
         """A language's name as its speakers write it, such as "Deutsch" for "de"."""
@@ -87,6 +89,11 @@ class Locale:
         recent[text] = phrase
         return text
 
+    def _announce(self) -> None:
+        if self._announced != self._language:
+            self._announced = self._language
+            self._scene._tell_everyone("on_language_changed")
+
     def _offered(self, code: str) -> str:
         offered = self._translations.languages
         if found := code if code in offered else languages.best_match([code], offered):
@@ -99,7 +106,7 @@ class Locale:
         language = languages.best_match(wanted, translations.languages) if wanted else ""
         language = language or next(iter(translations.languages), "")
         if (translations, language) != (self._translations, self._language):
-            self._translations, self._language = translations, language
+            self._translations, self._language, self._announced = translations, language, language
             self._retranslate()
 
     def _of_this_frame(self) -> dict[str, Phrase]:
@@ -176,18 +183,35 @@ class Locale:
             for index, it in items.items()
             if component.is_valid
         ]
-        language = "" if self.languages[:1] == [self._language] else self._language
-        return LocaleState(language, shown, language)
+        first = next(iter(self.languages), "")
+        language, announced = (
+            "" if it == first else it for it in (self._language, self._announced)
+        )
+        return LocaleState(language, shown, announced)
 
     def _restore(self, state: LocaleState) -> None:
         self._shown, self._recent = {}, {}
         offered = self._translations.languages
-        self._language = state.language if state.language in offered else next(iter(offered), "")
+        first = next(iter(offered), "")
+        self._language = state.language if state.language in offered else first
+        self._announced = state.shown_in or first
         for component, field, index, phrase, text in state.shown:
             if component is not None and field in getattr(component, "_translated", ()):
                 items = self._shown.setdefault((component, field), {})
                 items[index] = _Shown(_read_phrase(phrase), text)
-        if state.shown_in != state.language:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """A saved game has the texts of its day. One that can no longer be made stays as it was."""
+        is_stale = False
+        for items in self._shown.values():
+            for index, (phrase, text) in list(items.items()):
+                try:
+                    is_stale |= self._translations.render(phrase, self._language) != text
+                except TranslationError:
+                    if text != phrase.key:
+                        del items[index]
+        if is_stale:
             self._retranslate()
 
 

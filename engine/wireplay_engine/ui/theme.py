@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.ui import style
@@ -54,12 +55,17 @@ class Styles:
         return fields
 
 
+class ThemeState(NamedTuple):
+    looks: str = "{}"  # as JSON, by the name of a class: a saved game may have another theme's
+
+
 class Theme:
     """A widget takes its values when it is made, so whatever sets a field afterwards wins."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._styles = scene, Styles()
         self._resolved: dict[type[Component], dict[str, Any]] = {}
+        self._state = ThemeState()
 
     @property
     def highlight(self) -> Color:
@@ -79,14 +85,41 @@ class Theme:
         return self._resolved[kind]
 
     def use(self, styles: Styles) -> None:
-        """The fields of living widgets that still have the former theme's value follow."""
-        if styles == self._styles:
+        if styles != self._styles:
+            former, self._styles, self._resolved = self._state, styles, {}
+            looks = {kind.__name__: dict(it) for kind, it in styles.by_class.items()}
+            self._state = ThemeState(json.dumps(looks, sort_keys=True))
+            self._restore(former)
+
+    def _capture(self) -> ThemeState:
+        return self._state
+
+    def _restore(self, state: ThemeState) -> None:
+        """The fields of living widgets that still have the former theme's value follow this one."""
+        if state == self._state:
             return
+        looks = json.loads(state.looks)
+        if not isinstance(looks, dict) or not all(isinstance(it, dict) for it in looks.values()):
+            raise ValueError("the theme is damaged")
         components = [it for each in self._scene.objects for it in each.components]
-        before = {type(it): self.fields_for(type(it)) for it in components}
-        self._styles, self._resolved = styles, {}
+        changes = {kind: self._changes(kind, looks) for kind in set(map(type, components))}
         for each in components:
-            former, current = before[type(each)], self.fields_for(type(each))
-            for name, default in each._info.defaults.items() if former != current else ():
-                if is_look(name) and getattr(each, name) == former.get(name, default):
-                    setattr(each, name, current.get(name, default))
+            for name, former, current in changes[type(each)]:
+                if _as_stored(getattr(each, name)) == former:
+                    setattr(each, name, current)
+
+    def _changes(self, kind: type[Component], looks: Fields) -> list[tuple[str, Any, Any]]:
+        """Each field that differs, with its stored value in those looks and its present one."""
+        bases = [it for it in kind.__mro__ if it.__name__ in looks]
+        former = Styles({it: looks[it.__name__] for it in bases}).fields_for(kind)
+        current, defaults = self.fields_for(kind), kind._info.defaults
+        changes = [
+            (name, _as_stored(former.get(name, default)), current.get(name, default))
+            for name, default in defaults.items()
+            if name in former or name in current
+        ]
+        return [it for it in changes if it[1] != _as_stored(it[2])]
+
+
+def _as_stored(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value

@@ -4,10 +4,12 @@ import pytest
 
 from support.projects import png, write_project
 from support.widgets import Screen, drawn
+from wireplay import SavedGames
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.swapping import swap_in
 from wireplay.reloading.versions import freeze, with_texts
+from wireplay.testing import Game
 from wireplay_engine.rendering.batch import QuadsDraw, TextDraw
 from wireplay_engine.ui.button import Button
 from wireplay_engine.world.values import Color
@@ -50,6 +52,23 @@ def test_an_edited_theme_restyles_the_running_game(tmp_path):
     swap_in(screen.scene, with_texts(freeze(screen._project), {"theme.scene": edited}))
     assert (screen.Play.color, screen.Quit.color) == (Color.parse("green"), BLUE)
     assert screen.Play.text_size == 22
+
+
+def test_a_saved_game_takes_the_look_of_a_newer_theme(tmp_path):
+    old = Game(write_project(tmp_path, FILES | {"main.scene": MENU, "a.png": png()}))
+    old.step()
+    old.scene.services[SavedGames].save("main")
+    saves = {key: old.saves.get(key) for key in old.saves.slot_keys()}
+    theme = THEME.replace('color = "red"; text_size = 10', 'color = "green"; image = "a.png"')
+    game = Game(write_project(tmp_path, {"theme.scene": theme}), saves=saves)
+    game.step()
+    play = game.component("Play", Button)
+    expected = play.color, play.text_size, play.image, play.screen_rect
+    game.scene.services[SavedGames].load("main")
+    game.step()
+    play = game.component("Play", Button)
+    assert (play.color, play.text_size, play.image, play.screen_rect) == expected
+    assert game.component("Quit", Button).color == BLUE
 
 
 @pytest.mark.parametrize(
