@@ -22,6 +22,7 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene, Tier
 from wireplay_engine.ui.button import Button
 from wireplay_engine.ui.control import Control
+from wireplay_engine.ui.dropdown import Dropdown
 from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.toggle import Toggle
 from wireplay_engine.ui.widget import Widget
@@ -354,6 +355,9 @@ class Game:
         """A widget that is scrolled out of sight is scrolled to."""
         __tracebackhide__ = True
         widgets = [it for each in self.scene.objects for it in each.get_components(kind)]
+        for each in widgets:
+            if isinstance(each, Dropdown) and each.is_open and target in each.options:
+                return each._reveal_option(each.options.index(str(target)))
         named = self.scene.find(target) if isinstance(target, str) else target
         matches = [
             each

@@ -139,6 +139,15 @@ class Dropdown(Control):
         first = self._first_row(open_list, sheet)
         open_list.first_row = max(index - sheet.rows + 1, min(index, first))
 
+    def _reveal_option(self, index: int) -> Vec2:
+        """Scrolls the open list to an option, and gives that option's middle on the screen."""
+        open_list, box = self._ui._state.open_list, self._ui._arrangement.box_of(self)
+        assert open_list is not None and box is not None
+        self._highlight(open_list, box, index)
+        sheet = self._sheet(box)
+        row = index - self._first_row(open_list, sheet) + 0.5
+        return Vec2(box.center.x, sheet.inner.top + row * sheet.row_height)
+
     def _first_row(self, open_list: OpenList, sheet: _Sheet) -> int:
         return max(0, min(len(self.options) - sheet.rows, round(open_list.first_row)))
 

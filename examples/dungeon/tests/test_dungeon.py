@@ -185,6 +185,19 @@ def test_the_keeper_gives_one_gift(run):
     assert (menu(run), run.globals.slots[FIRST_CARRIED]) == ("", "dagger")
 
 
+def test_a_talk_is_saved_in_its_middle_and_escape_ends_it(run):
+    talk_to_the_speaker(run)
+    run.click("Can you help?")
+    run.tap("save")
+    run.restart()
+    run.step()
+    run.click("Continue")
+    run.step()
+    assert (menu(run), replies(run)) == ("Talk", ["A blade.", "A potion.", "A spell."])
+    run.tap("escape")
+    assert menu(run) == ""
+
+
 def test_the_pedlar_sells_what_the_hero_can_pay_for(run):
     run.globals.gold = 20
     run.emit("descended")

@@ -119,6 +119,15 @@ def test_a_list_near_the_bottom_opens_upwards(tmp_path):
     assert [it.position.y < screen.A.screen_rect.top for it in words(screen)] == [False, True, True]
 
 
+def test_a_test_clicks_an_option_of_an_open_list_by_its_text(tmp_path):
+    screen = Screen(tmp_path, "object A { Dropdown {} }")
+    screen.A.options = [f"Option {it}" for it in range(30)]
+    for index in (25, 1):
+        screen.click("A")
+        screen.click(f"Option {index}")
+        assert (screen.A.selected, screen.A.is_open) == (index, False)
+
+
 def test_options_may_change_in_place_even_while_the_list_is_open(screen):
     width = screen.Level.screen_rect.right
     screen.Level.options.append("a much longer option than all of the others")

@@ -60,7 +60,8 @@ def test_a_saved_game_takes_the_look_of_a_newer_theme(tmp_path):
     old.scene.services[SavedGames].save("main")
     saves = {key: old.saves.get(key) for key in old.saves.slot_keys()}
     theme = THEME.replace('color = "red"; text_size = 10', 'color = "green"; image = "a.png"')
-    game = Game(write_project(tmp_path, {"theme.scene": theme}), saves=saves)
+    (tmp_path / "theme.scene").write_text(theme)
+    game = Game(tmp_path, saves=saves)
     game.step()
     play = game.component("Play", Button)
     expected = play.color, play.text_size, play.image, play.screen_rect
