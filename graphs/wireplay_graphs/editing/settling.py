@@ -9,6 +9,7 @@ from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.refusal import OutOfReach, Refusal
 from wireplay_graphs.editing.structure import title
 from wireplay_graphs.model import BODY, EACH, THEN, VALUE, Kind, Model, Source
+from wireplay_graphs.text.scopes import without_cycles
 
 
 def settle(draft: Draft) -> list[int]:
@@ -21,7 +22,7 @@ def settle(draft: Draft) -> list[int]:
         roots = _touched_roots(draft)
         strays = [stray for root in roots for stray in _strays(draft.model, root)]
         if not strays:
-            _refuse_captures(draft)
+            _refuse_captures(draft.model, roots)
             return roots
         movable = (it for source, reader in strays for it in (source.node, reader))
         shared = dict.fromkeys(it for it in movable if draft.model[it].kind is Kind.NODE)
@@ -55,22 +56,29 @@ def _out_of_reach(model: Model, source: Source, reader: int) -> OutOfReach:
     return OutOfReach(f"{what}: {rule}; carry it through a variable")
 
 
-def _refuse_captures(draft: Draft) -> None:
-    """In text, a loose name reads a loose local of that name, wherever in the root that is."""
-    model = draft.model
-    if not any(model[each].kind is Kind.LOOSE for each in model.dag):
-        return
-    locals_of: dict[int, dict[str, Source]] = {}
-    for node_id in draft.touched:
-        if node_id not in model.dag or model[node_id].kind is not Kind.NAME:
+def _refuse_captures(model: Model, roots: list[int]) -> None:
+    """In text, a loose name reads a loose local of that name, wherever in the root that is.
+
+    The name need not have been touched: the local may have come to it.
+    """
+    for root in roots:
+        chains = (it for it in structure.subtree(model, root) if model[it].kind is Kind.LOOSE)
+        statements = (each for it in chains for each in structure.block(model, it, BODY))
+        loose = dict.fromkeys(structure.subtree(model, *statements))
+        first = {name: it for it in reversed(loose) for name in structure.declared_by(model[it])}
+        names = (it for it in loose if model[it].kind is Kind.NAME and model[it].name in first)
+        wires = [(first[model[it].name], it) for it in names]
+        if not wires:
             continue
-        if around := structure.loose_around(model, node_id):
-            root, name = structure.root_of(model, around[0]), model[node_id].name
-            if root not in locals_of:
-                locals_of[root] = structure.locals_in(model, root)
-            local = locals_of[root].get(name)
-            if local and structure.loose_around(model, local.node)[-1:] not in ([], around[-1:]):
-                raise Refusal(f"a loose local is named `{name}` too; rename that first")
+        # A read that would close a cycle stays a name, but cuts the wires between chains on it.
+        crossing = [
+            (source.node, at[0])
+            for at, source in structure.local_reads(model, loose)
+            if structure.loose_around(model, source.node) != structure.loose_around(model, at[0])
+        ]
+        if without_cycles(model, loose, wires + crossing) != set(crossing):
+            name = model[wires[0][1]].name
+            raise Refusal(f"a loose local is named `{name}` too; rename that first")
 
 
 def _inline_unshared(draft: Draft) -> None:

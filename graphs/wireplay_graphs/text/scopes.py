@@ -78,12 +78,10 @@ class Scopes:
             else:
                 self._connect(read, self._live_locals.get(read.name))
         if among_loose:
-            trial = nx.DiGraph(list(self._model.dag.edges(self._loose_nodes)))
-            trial.add_edges_from((source, read.reader) for read, source in among_loose)
-            knots = enumerate(nx.strongly_connected_components(trial))
-            knot_of = {node_id: number for number, knot in knots for node_id in knot}
+            wires = [(source, read.reader) for read, source in among_loose]
+            allowed = without_cycles(self._model, self._loose_nodes, wires)
             for read, source in among_loose:
-                self._connect(read, None if knot_of[source] == knot_of[read.reader] else source)
+                self._connect(read, source if (source, read.reader) in allowed else None)
         self._loose_nodes, self._unresolved = [], []
         self._live_locals, self._loose_locals = {}, {}
 
@@ -97,3 +95,13 @@ class Scopes:
         else:
             name = self.add(Node(Kind.NAME, read.name, place=read.place))
             model.wire(Source(name), read.reader, read.key)
+
+
+def without_cycles(
+    model: Model, loose_nodes: Iterable[int], wires: list[tuple[int, int]]
+) -> set[tuple[int, int]]:
+    """Of some new wires among loose nodes, those that would be part of no cycle."""
+    trial = nx.DiGraph([*model.dag.edges(loose_nodes), *wires])
+    groups = enumerate(nx.strongly_connected_components(trial))
+    group_of = {node_id: number for number, group in groups for node_id in group}
+    return {(source, reader) for source, reader in wires if group_of[source] != group_of[reader]}

@@ -3,9 +3,9 @@
 import pytest
 
 from support.editing import body, entry, find, opened
-from wireplay_graphs.editing import loops, nodes, pins, renaming, wiring
-from wireplay_graphs.editing.refusal import OutOfReach
-from wireplay_graphs.model import Source
+from wireplay_graphs.editing import joining, loops, nodes, pins, renaming, wiring
+from wireplay_graphs.editing.refusal import OutOfReach, Refusal
+from wireplay_graphs.model import BODY, Source
 
 
 def test_a_second_output_comes_and_goes():
@@ -37,3 +37,18 @@ def test_a_list_is_filtered_and_mapped_with_wires():
     assert "log([item * 2 for item in all])" in body(graph)
     nodes.delete(graph, [made])
     assert "log(_)" in body(graph)
+
+
+def test_a_hover_refuses_the_wire_that_would_let_a_loose_local_capture_a_name():
+    graph = opened("""var n = 1
+on start { log(n); loose { log([n for n in [2]]) }; loose { wait(1) } }""")
+    wire = (find(graph, "start"), BODY), find(graph, "wait")
+    assert "a loose local is named `n`" in str(joining.why_not_connect_signal(graph, *wire))
+    with pytest.raises(Refusal, match="a loose local is named `n`"):
+        joining.connect_signal(graph, *wire)
+
+
+def test_a_name_is_not_captured_in_its_own_loose_chain_either():
+    graph = opened("var n = 1\non start { log(n); loose { log([n for n in [2]]); wait(1) } }")
+    wire = Source(find(graph, "n", 1)), (find(graph, "wait"), "0")
+    assert "a loose local is named `n`" in str(wiring.why_not_connect(graph, *wire))
