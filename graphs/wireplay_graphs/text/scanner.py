@@ -16,7 +16,7 @@ from wireplay_graphs.text.syntax import (
     Token,
 )
 from wireplay_graphs.text.tables import END
-from wireplay_graphs.text.templates import end_of_string
+from wireplay_graphs.text.templates import NestedTooDeep, end_of_string
 from wireplay_graphs.text.trivia import Trivia
 
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
@@ -91,7 +91,10 @@ class Scanner:
             if kind == "sign":
                 kind = text
             elif kind == "STRING" and "{" in text and "TEMPLATE" in acceptable():
-                position = end_of_string(source, found.start(kind)) or position
+                try:
+                    position = end_of_string(source, found.start(kind)) or position
+                except NestedTooDeep:
+                    raise _too_deep("strings", Place(line, column)) from None
                 text = source[found.start(kind) : position]
             elif kind == "word":
                 kind = self._meaning(text, position, previous, acceptable())
@@ -109,12 +112,7 @@ class Scanner:
             if kind in "([{":
                 brackets.append(token)
                 if self.depth > MAX_DEPTH:
-                    raise Mistake(
-                        token.place,
-                        f"blocks and brackets are nested more than {MAX_DEPTH} deep, which is "
-                        "the limit; move the inner part out and give it a name",
-                        Code.LIMIT,
-                    )
+                    raise _too_deep("blocks and brackets", token.place)
             elif kind in ")]}":
                 brackets.pop()
         column = len(source) - line_start + 1
@@ -151,6 +149,14 @@ class Scanner:
 
 def without_strings_and_comments(text: str) -> str:
     return re.sub(rf"{_STRING}?|#.*", "", text)
+
+
+def _too_deep(what: str, place: Place) -> Mistake:
+    message = (
+        f"{what} are nested more than {MAX_DEPTH} deep, which is the limit; "
+        "move the inner part out and give it a name"
+    )
+    return Mistake(place, message, Code.LIMIT)
 
 
 def _length_of_name(word: str) -> int:

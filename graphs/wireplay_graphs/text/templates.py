@@ -13,10 +13,16 @@ _IN_HOLE = re.compile(_ESCAPED_STRING + r'|\\.|[()\[\]{}:#;"\n]')
 _FORMAT = re.compile(r'(?:[^"\\\n}]++|\\.)*+\}')
 
 
+class NestedTooDeep(Exception):
+    """Strings stand inside each other more than `MAX_DEPTH` deep."""
+
+
 def end_of_string(text: str, start: int, depth: int = 0) -> int | None:
     """Just past the string whose opening quote is at `start`. None if something is left open."""
+    if depth >= MAX_DEPTH:
+        raise NestedTooDeep
     position = start + 1
-    while depth <= MAX_DEPTH and (piece := _PLAIN_PIECE.match(text, position)):
+    while piece := _PLAIN_PIECE.match(text, position):
         sign = text[piece.end() : piece.end() + 1]
         if sign != "{":
             return piece.end() + 1 if sign == '"' else None

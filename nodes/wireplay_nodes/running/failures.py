@@ -7,12 +7,16 @@ from types import TracebackType
 
 from wireplay_engine.scene.errors import GameError, game_frames
 from wireplay_graphs.backends.python.printer import SITES
-from wireplay_graphs.failures import RunFailure, cause_of
+from wireplay_graphs.failures import Cause, RunFailure, cause_of
 from wireplay_graphs.ir.code import Site
 from wireplay_graphs.problems import Problem
 
 _NOTED = "_wireplay_sites"
 _MOST_CALLS_SHOWN = 10
+# Calls have a limit of their own, so only walking a value can use up Python's stack.
+_TREE_TOO_DEEP = (
+    "this tree has too many levels; keep a long chain in a list or a map, and link it by keys"
+)
 
 
 class GraphRunError(GameError):
@@ -20,15 +24,17 @@ class GraphRunError(GameError):
 
     def __init__(self, error: BaseException, sites: list[Site]) -> None:
         *self.calls, site = sites
-        frames = game_frames(error)
+        frames, cause = game_frames(error), cause_of(error)
         says_it_all = isinstance(error, RunFailure | GameError) or (
             isinstance(error, TypeError | ValueError) and not frames
         )
         self.reason = str(error) if says_it_all else f"{type(error).__name__}: {error}"
+        if isinstance(error, RecursionError) and not frames:
+            self.reason, cause = _TREE_TOO_DEEP, Cause.TOO_DEEP
         message = f"{self.reason} (in the node `{site.label}`)"
         problem = Problem(message, site.file, site.place, site.source_line, site.node)
         super().__init__(f"{problem}\n{''.join(frames.format())}{_stack(self.calls)}".rstrip())
-        self.site, self.cause, self.__cause__ = site, cause_of(error), error
+        self.site, self.cause, self.__cause__ = site, cause, error
         self.file, self.line, self.node = site.file, site.place.line, site.label
         self.column = site.place.column
 

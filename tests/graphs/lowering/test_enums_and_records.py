@@ -90,6 +90,14 @@ def test_a_tree_may_have_forty_levels():
     assert run_on_both_tiers(text) == ["[41, 1, 851]"]
 
 
+def test_a_tree_of_thousands_of_levels_is_a_clear_error():
+    build = 'let line = TALK; for _ in range(5000) { line = Line("a", [Reply("b", line)]) }'
+    uses = ["log(line)", 'save("deep", line)', "log(grid(1, 1, line).rows)"]
+    roots = "".join(f"on start {{ {build}; {use} }}\n" for use in uses)
+    errors = run_on_both_tiers(DIALOGUE.partition("on start")[0] + roots)
+    assert [it.partition(";")[0] for it in errors] == ["this tree has too many levels"] * 3
+
+
 def test_records_of_two_files_hold_each_other():
     files = {
         "a.graph": 'use "b.graph"\nrecord A { bs: map[string, b.B] = {} }',

@@ -139,3 +139,12 @@ def test_operators_bind_as_in_python():
     symbols = ("|", "^", "&", "<<", ">>", "+")
     texts = [f"13 {a} 2 {b} ~-3 {c} 1" for a, b, c in itertools.product(symbols, repeat=3)]
     assert run(f"on start {{ log([{', '.join(texts)}]) }}") == [str(list(map(eval, texts)))]
+
+
+def test_strings_nest_up_to_the_limit():
+    def nested(depth):
+        return "on start { log(" + '"{' * depth + "1" + '}"' * depth + ") }"
+
+    assert run(nested(64)) == ["1"]
+    (problem,) = problems_of(nested(65))
+    assert problem.message.startswith("strings are nested more than 64 deep")
