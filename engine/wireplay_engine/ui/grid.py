@@ -45,7 +45,7 @@ class Grid(Widget):
             return self.columns, cell
         room, stride = box.room - 2 * self.padding + self.gap, cell.x + self.gap
         fitting = min(len(box.children), room / stride + _ROUNDING) if stride > 0 else 1
-        return max(1, int(fitting)), cell
+        return int(max(1, fitting)), cell
 
     def _measure(self, box: Box) -> tuple[float, float]:
         columns, cell = self._cells(box)

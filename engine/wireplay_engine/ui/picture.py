@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
+from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.image_sizes import ImageSizes
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.ui import style
@@ -44,8 +45,12 @@ class Picture(Widget):
 
     def _cell(self) -> Vec2 | None:
         """In the image's pixels."""
-        size = self.scene.services[ImageSizes].of(self.image, self)
+        size = self.scene.services[ImageSizes].of(self.image, self, self.frame)
         return size and Vec2(size[0] / max(1, self.columns), size[1] / max(1, self.rows))
+
+    def _note_change(self, field: str) -> None:
+        # The frames of a JSON sheet may differ in size.
+        super()._note_change("image" if field == "frame" and is_sheet(self.image) else field)
 
     def _shows_image(self, path: str) -> bool:
         return path == self.image

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -80,8 +81,9 @@ class Slider(Control):
 
     def _move_to(self, fraction: float) -> None:
         span, fraction = self.maximum - self.minimum, min(1.0, max(0.0, fraction))
-        distance = abs(span) * fraction
-        if self.step > 0 and fraction < 1:
+        if not math.isfinite(distance := abs(span) * fraction):
+            return
+        if self.step > 0 and fraction < 1 and math.isfinite(distance / self.step):
             distance = min(abs(span), round(distance / self.step) * self.step)
         value = round(float(self.minimum + (distance if span > 0 else -distance)), _DIGITS)
         if value != round(self.value, _DIGITS):

@@ -11,6 +11,7 @@ from wireplay_engine.rendering.image_sheets import read_sheet
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.ui.picture import Picture
 
 TAGS = [("run", 0, 2), ("back", 1, 3, "reverse"), ("sway", 0, 3, "pingpong")]
 
@@ -168,3 +169,14 @@ def test_a_sheet_as_other_versions_save_it(scene, tmp_path, encoding):
     page = {"image": "hero.png", "frames": document.pop("frames")}
     file.write_text(json.dumps(document | {"textures": [page]}))
     assert read_sheet(tmp_path, "hero.json") == clean
+
+
+def test_a_picture_has_the_size_of_its_own_frame(scene, tmp_path):
+    sheet = json.loads((tmp_path / "hero.json").read_text())
+    sheet["frames"]["hero 1.png"]["sourceSize"]["w"] = 40
+    (tmp_path / "hero.json").write_text(json.dumps(sheet))
+    picture, widths = scene.create_object().add_component(Picture, image="hero.json"), []
+    for frame in (0, 1):
+        picture.frame = frame
+        widths.append(picture.screen_rect.right - picture.screen_rect.left)
+    assert widths == [24, 40]

@@ -1,5 +1,7 @@
 """Sliders, toggles and dropdowns."""
 
+import math
+
 import pytest
 
 from support.widgets import Screen, drawn
@@ -146,3 +148,21 @@ def test_the_focus_is_announced(screen):
     screen.tap("down")
     assert screen.fired("focus") == [("Volume", "focus_exited"), ("Shake", "focus_entered")]
     assert screen.ui.focused is None and screen.Shake.is_focused
+
+
+@pytest.mark.parametrize(
+    ("field", "number"),
+    [("maximum", math.inf), ("minimum", math.nan), ("step", 1e-320)],
+)
+def test_a_slider_with_absurd_numbers_stays_where_it_is(tmp_path, field, number):
+    screen = Screen(tmp_path, "object A { Slider { step = 0.1 } }")
+    setattr(screen.A, field, number)
+    screen.taps("right", "left")
+    assert screen.A.value == 0.5
+
+
+def test_a_grid_with_absurd_padding_is_no_error(tmp_path):
+    screen = Screen(tmp_path, "object A { Grid {} object B { Button {} } }")
+    screen.A.padding = 1e308
+    screen.step()
+    assert screen.scene.errors == []
