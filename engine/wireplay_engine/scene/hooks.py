@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, overload
 
+from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
+
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
     from wireplay_engine.scene.schedule import Runner, Slot
@@ -148,9 +150,11 @@ class Hook:
         self.__doc__ = doc
         self.parameters = parameters
         self.name = ""
+        self._is_custom = False  # a game's own
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = self.name or name  # a second spelling names the same hook
+        self._is_custom = owner.__module__.partition(".")[0] not in WIREPLAY_PACKAGES
 
     @overload
     def __get__(self, component: None, owner: type) -> Self: ...

@@ -222,7 +222,7 @@ class UI:
             state.told_focused = state.focused
         hooks, self._hooks = self._hooks, []
         for widget, hook, arguments in hooks:
-            if hook in widget._info.hooks:
+            if widget._fires(hook):
                 widget.fire(hook, *arguments)
 
     def _refresh(self) -> None:

@@ -131,6 +131,14 @@ class Widget(Hideable):
             is_paint = field.endswith("color") or field in _PAINT
             ui._arrangement.note_change(self, may_move=not is_paint)
 
+    def _fires(self, hook: str) -> bool:
+        """A game's own hook for hover or focus, on the same object, hides the built-in one."""
+        if hook.startswith(("on_pointer_", "on_focus_")):
+            declared = (it._info.hooks.get(hook) for it in self.game_object._components)
+            if any(it and it._is_custom for it in declared):
+                return False
+        return hook in self._info.hooks
+
     def _poll(self) -> None:
         """If it `_is_polled`: looks for changes that setting a field has not announced."""
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.batch import BLACK, Align, TextDraw
+from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.ui.boxes import Box
+from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.widget import Widget
 from wireplay_engine.world.values import Color, Font, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
+    from wireplay_engine.scene.scene import Scene
 
 
 class Worded(Widget):
@@ -38,6 +42,16 @@ class Worded(Widget):
     def _lettering(self, bold: bool, wrap_width: float = 0.0) -> Lettering:
         font, markup = self._fields.font, self._fields.markup
         return Lettering(str(self.text), self.text_size, bold, wrap_width, font, markup)
+
+
+def shows_markup(scene: Scene) -> bool:
+    """Whether a text or a widget has the built-in `markup` on."""
+    ui, table = scene.services.get(UI), scene.tables.by_name.get(Text._table_name)
+    widgets = chain.from_iterable(ui._arrangement._widgets.values() if ui else ())
+    return any(
+        isinstance(each, Text | Worded) and each._fields.markup
+        for each in chain(widgets, table.owners if table else ())
+    )
 
 
 def measure(widget: Widget, lettering: Lettering) -> Vec2:

@@ -35,7 +35,8 @@ def turns_markup_on(unit: Unit, markup: Markup) -> bool:
     for node_id, meaning in unit.meanings.items():
         if isinstance(meaning, Applied) and (node := declaration_of(unit, node_id)):
             pairs = zip(meaning.parameters, meaning.arguments, strict=True)
-            if markup.switch in (node.name, *(pin.name for pin, given in pairs if given)):
+            is_switch = node.name == markup.switch and node.result is types.BOOL
+            if is_switch or any(given and pin.name == markup.switch for pin, given in pairs):
                 return True
     return False
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from wireplay_engine.rendering.typesetting import markup
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.ui.worded import shows_markup
 from wireplay_engine.world.plain_text import escape
 from wireplay_graphs.ir.hosting import ask_host, known, provided
 from wireplay_graphs.ir.values import Mutable, Value, when
@@ -37,14 +38,9 @@ def _keep_plain(
 
 def _joined(scene: Scene, parts: tuple[str, ...], values: list[str], is_markup: bool) -> str:
     """Escaping changes what a string equals, so it is left out wherever it makes no difference."""
-    if markup.values_make_tags(parts, values) and (is_markup or _shows_markup(scene)):
+    if markup.values_make_tags(parts, values) and (is_markup or shows_markup(scene)):
         values = list(map(escape, values))
     return parts[0] + "".join(map(str.__add__, values, parts[1:]))
-
-
-def _shows_markup(scene: Scene) -> bool:
-    components = (each for thing in scene.objects for each in thing.components)
-    return any(getattr(each, "markup", False) is True for each in components)
 
 
 MARKUP = Markup(("text", "tooltip"), "markup", _keep_plain)

@@ -167,3 +167,24 @@ def test_a_spawns_image_goes_to_the_picture_and_not_to_the_button_around_it(tmp_
     screen = Screen(tmp_path, "", files)
     both, alone = (screen.spawn(name, image="a.png") for name in files)
     assert [it.image for it in (*both.components, *alone.components)] == ["", "a.png", "a.png"]
+
+
+OWN_HOVER = """from wireplay import Component, Hook
+
+class Hover(Component):
+    on_pointer_entered = Hook(times=int)
+    on_focus_entered = Hook(times=int)
+
+    def on_start(self):
+        self.fire("on_pointer_entered", 1)
+"""
+
+
+def test_a_games_own_hook_hides_that_of_the_widget_beside_it(tmp_path):
+    graph = "on pointer_entered(times) { log(times) }\non focus_entered(times) { log(times) }"
+    files = {"game.toml": 'modules = ["own.py"]', "own.py": OWN_HOVER, "a.graph": graph}
+    screen = Screen(tmp_path, 'object A { Button {} Hover {} Script { graph = "a.graph" } }', files)
+    screen.click("A")
+    screen.hover((1, 1))
+    assert screen.log == ["1"]
+    assert screen.fired("pointer", "clicked") == [("A", "clicked"), ("A", "pointer_exited")]

@@ -5,7 +5,7 @@ import pytest
 from support.fonts import pixel_font
 from support.graphs import Stage
 from support.projects import write_project
-from wireplay import Label
+from wireplay import Component, Label, Text
 from wireplay.testing import Game
 from wireplay_engine.rendering.typesetting import markup
 
@@ -60,6 +60,27 @@ def test_other_strings_stay_as_they_read():
     assert label_after('show("[{name}] {[[1]]}")', "b", has_markup=False)[0] == "[b] [[1]]"
     assert label_after('show("[b]{name}"); log("{name}[b]")', "[E]") == ("[b][E]", ["[E][b]"])
     assert label_after('log("<{name}>")', "[b]")[1] == ["<[b]>"]
+
+
+class Shop(Component):
+    markup: bool = True
+
+
+class OwnLabel(Label):
+    markup: bool = True
+
+
+class Sign(Text):
+    markup = True
+
+
+@pytest.mark.parametrize(("kind", "same"), [(Shop, "true"), (OwnLabel, "true"), (Sign, "false")])
+def test_only_the_built_in_markup_field_escapes_values(kind, same):
+    stage = Stage()
+    stage.scene.create_object().add_component(kind)
+    steps = 'let line = "{name}!"; emit said(line); log(line == "[b]!")'
+    stage.add(f'event said(line: string)\nvar name = "[b]"\non start {{ {steps} }}')
+    assert stage.tick() == [same]
 
 
 def test_a_font_is_a_path(tmp_path):
