@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
@@ -134,8 +135,9 @@ class Drawable(ColumnComponent, abstract=True):
     def __init_subclass__(cls, **options: Any) -> None:
         fields = _lazy_fields(cls.__mro__[::-1])
         for name, field in fields.items():
-            if vars(cls).get(name, field) is not field:  # a subclass's own default
-                cls._new_defaults = cls._new_defaults | {name: vars(cls)[name]}
+            own = vars(cls).get(name, field)
+            if own is not field and not isinstance(own, FunctionType | property):  # a new default
+                cls._new_defaults = cls._new_defaults | {name: own}
                 setattr(cls, name, field)
         super().__init_subclass__(**options)
         for name in fields.keys() - cls._new_defaults.keys():

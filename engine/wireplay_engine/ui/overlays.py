@@ -75,7 +75,7 @@ def draw_tooltip(batch: SpriteBatch, ui: UI) -> None:
     scene, screen, widget = ui._scene, Vec2(*box.screen), box.widget
     panel, label = (SimpleNamespace(**it) for it in scene.services[Theme].tooltip_styles())
     room = min(_WIDEST_TOOLTIP * label.text_size, screen.x - 2 * panel.padding)
-    markup = label.markup or getattr(widget, "markup", False) is True
+    markup = label.markup or getattr(widget._fields, "markup", False) is True
     lettering = Lettering(ui.tooltip, label.text_size, label.bold, room, label.font, markup)
     text = scene.services[Fonts].lay_out(lettering, widget).extent(label.text_size)
     size, pointer = text + Vec2(2, 2) * panel.padding, ui._state.pointer

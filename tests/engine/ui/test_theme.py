@@ -11,6 +11,7 @@ from wireplay.reloading.swapping import swap_in
 from wireplay.reloading.versions import freeze, with_texts
 from wireplay.testing import Game
 from wireplay_engine.rendering.batch import QuadsDraw, TextDraw
+from wireplay_engine.rendering.text import Text
 from wireplay_engine.ui.button import Button
 from wireplay_engine.world.values import Color
 
@@ -167,6 +168,21 @@ def test_a_spawns_image_goes_to_the_picture_and_not_to_the_button_around_it(tmp_
     screen = Screen(tmp_path, "", files)
     both, alone = (screen.spawn(name, image="a.png") for name in files)
     assert [it.image for it in (*both.components, *alone.components)] == ["", "a.png", "a.png"]
+
+
+class Sign(Text):
+    def markup(self):
+        return "own"
+
+    @property
+    def font(self):
+        return 5
+
+
+def test_a_texts_subclass_keeps_its_own_methods_and_properties(tmp_path):
+    sign = Screen(tmp_path, "").scene.create_object().add_component(Sign, text="[b]")
+    twin = sign.game_object.clone().get_component(Sign)
+    assert (twin.markup(), twin.font, twin.character_count) == ("own", 5, 3)
 
 
 OWN_HOVER = """from wireplay import Component, Hook
