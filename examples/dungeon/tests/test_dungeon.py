@@ -98,8 +98,15 @@ def replies(game):
     return [game.component(it, "Button").text for it in game.find("Replies").children]
 
 
-def test_a_thorough_player_wins_the_ember(run):
+@pytest.mark.parametrize("has_head_start", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_a_thorough_player_wins_the_ember(run, has_head_start):
     assert text(run, "Who") == "Zoë, level 1"
+    if has_head_start:
+        run.globals.depth, run.globals.might = 4, 50
+        run.globals.life = run.globals.most_life = 500
+        run.emit("descended")
+        run.step(seconds=1)
+        run.globals.loot = {}
     while menu(run) == "" and run.globals.turns < 5000:
         play_a_turn(run)
     run.step(seconds=1)

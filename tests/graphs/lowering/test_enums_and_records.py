@@ -81,6 +81,7 @@ def test_a_tree_of_records_never_becomes_a_circle():
     assert run_on_both_tiers(DIALOGUE) == expected
 
 
+@pytest.mark.slow
 def test_a_tree_may_have_forty_levels():
     steps = """let line = Line("end")
     for _ in range(40) { line = Line("a", [Reply("b", line)]) }
@@ -90,6 +91,7 @@ def test_a_tree_may_have_forty_levels():
     assert run_on_both_tiers(text) == ["[41, 1, 851]"]
 
 
+@pytest.mark.slow
 def test_a_tree_of_thousands_of_levels_is_a_clear_error():
     build = 'let line = TALK; for _ in range(5000) { line = Line("a", [Reply("b", line)]) }'
     uses = ["log(line)", 'save("deep", line)', "log(grid(1, 1, line).rows)"]

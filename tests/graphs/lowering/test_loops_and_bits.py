@@ -48,6 +48,7 @@ def test_loops():
     ]
 
 
+@pytest.mark.slow
 def test_loops_need_no_python():
     stage = Stage(tier="native")
     stage.add(
@@ -58,6 +59,7 @@ def test_loops_need_no_python():
     assert stage.host_calls() == {}
 
 
+@pytest.mark.slow
 def test_a_list_counts_towards_the_loop_limit():
     stage = Stage(loop_limit=50)
     stage.add("on start { log([n for n in range(99)]) }")

@@ -74,6 +74,7 @@ def test_mistakes(text, words):
     assert words in problems_of(source)[0].message
 
 
+@pytest.mark.slow
 def test_a_destroyed_object_is_the_same_wall_as_none():
     text = """on start { let gone = create_object("A"); let g = grid([[self, gone, self]])
     gone.destroy(); log(g.distances(vec2(), [none])) }"""
