@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay_engine.physics.geometry import Pose
 from wireplay_engine.physics.grid import Index
 from wireplay_engine.physics.limits import checked, checked_choice, checked_vector
-from wireplay_engine.physics.outline import Outline
+from wireplay_engine.physics.outline import Outline, ShapeKey
 from wireplay_engine.physics.rig import AT_ORIGIN, Build, Fixture, Placement, Rig, mark_of
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
@@ -50,6 +50,10 @@ class Builder:
         build = self.build_of.get(part)
         return list(build.fixtures.values()) if build else []
 
+    def fixture(self, part: Any, key: ShapeKey) -> Fixture | None:
+        build = self.build_of.get(part)
+        return build.fixtures.get(key) if build else None
+
     def driver_of(self, game_object: GameObject) -> Rig | None:
         """The rig of the nearest Body or character, on an object or above it."""
         for each in game_object._lineage():
@@ -65,6 +69,8 @@ class Builder:
             return
         rig.pose = x, y, radians = pose
         self.stirred[rig] = self.displaced[rig] = None
+        if rig.reach and rig.kind == "static":
+            self.index.scenery_changes += 1
         left, top, right, bottom = rig.roam
         if radians != before[2] and not rig.turns and rig.is_placed:
             rig.turns = True
@@ -194,6 +200,7 @@ class Builder:
 
     def _drop(self, fixture: Fixture) -> None:
         assert fixture.grid is not None
+        self.index.scenery_changes += fixture.grid is self.index.scenery
         fixture.grid.drop(fixture)
         del fixture.rig.fixtures[fixture]
         self.added.pop(fixture, None)

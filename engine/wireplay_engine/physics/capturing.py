@@ -13,7 +13,6 @@ from wireplay_engine.physics.rig import Fixture, Placement
 from wireplay_engine.physics.state import FormerPlace, KnownContact, Overlap, PhysicsState, RigState
 
 if TYPE_CHECKING:
-    from wireplay_engine.physics.outline import ShapeKey
     from wireplay_engine.physics.part import PhysicsPart
     from wireplay_engine.physics.rigs import Rigs
     from wireplay_engine.physics.world import World
@@ -95,7 +94,7 @@ def restore(world: World, state: PhysicsState) -> None:
         part: Placement(frame, mark) for part, frame, mark in state.former_places if _is_part(part)
     }
     for first, first_key, second, second_key in state.overlaps:
-        a, b = _fixture(rigs, first, first_key), _fixture(rigs, second, second_key)
+        a, b = rigs.fixture(first, first_key), rigs.fixture(second, second_key)
         if a and b:
             world.triggers.overlaps[key_of(a, b)] = a, b
         elif left := a or b:  # the shape that it overlapped was rebuilt
@@ -136,11 +135,6 @@ def _restore_rig(rigs: Rigs, saved: RigState) -> None:
     rigs.generation += 1
     rig.serial = rigs.generation
     rigs.by_kind[rig.kind][rig] = rigs.by_kind[rig.kind].pop(rig)
-
-
-def _fixture(rigs: Rigs, part: Any, key: ShapeKey) -> Fixture | None:
-    build = rigs.build_of.get(part)
-    return build.fixtures.get(key) if build else None
 
 
 def _side(part: object, mover: object) -> tuple[PhysicsPart, PhysicsPart] | None:

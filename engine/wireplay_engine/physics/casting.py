@@ -35,9 +35,25 @@ class Caster:
             self._placed = (self.x, self.y), self.box.local.placed(self.x, self.y)
         return self._placed[1]
 
+    def within(self, dx: float, dy: float, margin: float) -> list[Fixture]:
+        """Those of `near` whose bounds it would come close to on a move."""
+        left, top, right, bottom = self.box.box
+        left, right = left + self.x - margin, right + self.x + margin
+        top, bottom = top + self.y - margin, bottom + self.y + margin
+        left, right = (left + dx, right) if dx < 0 else (left, right + dx)
+        top, bottom = (top + dy, bottom) if dy < 0 else (top, bottom + dy)
+        return [
+            it
+            for it in self.near
+            if (box := it.measure())[0] <= right
+            and left <= box[2]
+            and box[1] <= bottom
+            and top <= box[3]
+        ]
+
     def cast(self, dx: float, dy: float) -> Hit | None:
         first = None
-        for fixture in self.near:
+        for fixture in self.within(dx, dy, SKIN / 2):
             shape = self.shape()
             touch = sweep(shape, dx, dy, fixture.convex)
             if touch is None and not fixture.surface.one_way:

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 
 from wireplay_engine.physics.geometry import Point, Pose, Touch, contact_point, separation, sweep
 from wireplay_engine.physics.grid import Grid, met_by
+from wireplay_engine.physics.rig import FAST
 
 if TYPE_CHECKING:
     from wireplay_engine.physics.contacts import Contacts
     from wireplay_engine.physics.rig import Fixture, Rig
     from wireplay_engine.physics.rigs import Rigs
 
-# Parts of a body's thickness in one step. Two bodies that are slower than the second cannot get
-# past each other's middles, so the solver alone keeps them apart.
-FAST, _VERY_FAST = 0.2, 0.5
+# Two bodies that move by less of their thickness than this cannot get past each other's middles,
+# so the solver alone keeps them apart.
+_VERY_FAST = 0.5
 _SINK = 0.3  # how far a swept body goes into what it hits, so that the solver sees the contact
 _CLEARANCE = 1e-4
 _MOST_BOUNCES = 8
@@ -27,7 +28,7 @@ class Flight:
     def __init__(self, rigs: Rigs, contacts: Contacts) -> None:
         self._rigs = rigs
         self._contacts = contacts
-        self._firm = (rigs.index.firm,)
+        self._firm = rigs.index.firm
 
     def move_all(self, goals: Goals, dt: float, rest_speed: float, parts: dict[Rig, int]) -> None:
         """`parts` has those that pymunk has already taken through the step in so many parts."""
@@ -35,7 +36,7 @@ class Flight:
         stirred = rigs.stirred
         for rig, goal in goals:
             pose = rig.pose
-            rig.path = (pose[:2],)
+            rig.path = (pose,)
             if goal == pose:
                 continue
             x, y, _ = goal

@@ -84,7 +84,7 @@ class Mirror:
     def _add_scenery(self, rig: Rig) -> None:
         for own in sorted(rig.fixtures, key=BY_ORDER):
             if own.is_solid:
-                for other in touching((self._rigs.index.firm,), own.cover):
+                for other in touching(self._rigs.index.firm, own.cover):
                     self._add_shape(other)
 
     def _add_if_near(self, fixtures: Iterable[Fixture]) -> None:
@@ -142,14 +142,14 @@ class Mirror:
         is_loose = rig.kind == "dynamic"
         category, mask = (_LOOSE, _LOOSE | _FIRM) if is_loose else (_FIRM, _LOOSE)
         shape.filter = pymunk.ShapeFilter(0, category, mask)
-        fixture.shape, self.touches.fixture_of[shape] = shape, fixture
+        fixture.shape, self.touches.fixture_of[chipmunk.handle_of(shape)] = shape, fixture
         self.pymunk.add(shape)
 
     def _remove_shape(self, fixture: Fixture) -> None:
         shape = fixture.shape
         assert shape is not None
         self.pymunk.remove(shape)
-        del self.touches.fixture_of[shape]
+        del self.touches.fixture_of[chipmunk.handle_of(shape)]
         shape.body = fixture.shape = None
 
 

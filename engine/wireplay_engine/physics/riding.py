@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.physics.casting import SKIN, TOUCHING, Caster
 from wireplay_engine.physics.footing import Footing, Pin
@@ -55,11 +55,9 @@ class Rider(Caster):
 
     def ride(self, footing: Footing) -> tuple[Vec2, Fixture | None]:
         """How far the ground has taken the place that it stood on, and that ground."""
-        part: Any = footing.part
-        build = self.rigs.build_of.get(part)
-        ground = build and build.fixtures.get(footing.key)
+        ground = self.rigs.fixture(footing.part, footing.key)
         before = Placement(footing.frame, footing.mark)
-        if not build or not ground or build.placement(build.rig.pose) == before:
+        if ground is None or ground.build.placement(ground.rig.pose) == before:
             return ZERO, None
         if self.character.game_object._parent is not None:
             # A parent that it shares with the ground has taken it along already.
@@ -96,10 +94,11 @@ class Rider(Caster):
         (x, y), (from_x, from_y) = self.shape().points[0], start.points[0]
         carried, settled, squeezers = Vec2(x - from_x, y - from_y), set(), []
         self.pinned_by = []
+        moved = [it for it in self.near if it.rig.kind in _FIRM and self._former_place(it)]
         for _ in range(_MOST_SHOVES):
             shoves = [
                 shove
-                for it in self.near
+                for it in {*moved, *self.within(0.0, 0.0, SKIN / 2)}
                 if it not in settled and (shove := self._shove_by(it, start, carried, fall))
             ]
             if not shoves:
@@ -150,6 +149,8 @@ class Rider(Caster):
         gap, nx, ny = separation(self.shape(), fixture.convex)
         kind, normal = fixture.rig.kind, None
         before = self._former_place(fixture)
+        if gap >= SKIN / 2 and not before:
+            return None
         shift = self._shift_of(fixture, before) if before else ZERO
         if gap < SKIN / 2:
             for pin in self.character._pins:
@@ -179,9 +180,10 @@ class Rider(Caster):
     def _give_way(self, shove: _Shove) -> float:
         """As far as walls and floors let it. Gives the gap that it ends with."""
         everything, nx, ny = self.near, shove.nx, shove.ny
-        self.near = [it for it in everything if it is not shove.fixture and self._bars(it, shove)]
-        gap = SKIN
-        dx, dy = self.way_out(nx, ny, SKIN - shove.gap)
+        gap, (dx, dy) = SKIN, self.way_out(nx, ny, SKIN - shove.gap)
+        # A slide along a slope goes at most twice as far as the shove, and there are two.
+        around = self.within(0.0, 0.0, 5 * math.hypot(dx, dy) + self.step_height + 1)
+        self.near = [it for it in around if it is not shove.fixture and self._bars(it, shove)]
         for _ in range(3):
             hit = self.advance(dx, dy)
             if hit is None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 AT_ORIGIN: Pose = (0.0, 0.0, 0.0)
 ZERO = Vec2(0.0, 0.0)
+FAST = 0.2  # a body that moves by more of its thickness in a step is swept
 NOWHERE: Bounds = (math.inf, math.inf, -math.inf, -math.inf)
 
 
@@ -28,6 +29,7 @@ class Rig:
     __slots__ = (
         "body",
         "bounce",
+        "calm",
         "center",
         "fixtures",
         "given",
@@ -61,7 +63,7 @@ class Rig:
         self.fixtures: dict[Fixture, None] = {}
         self.pose = AT_ORIGIN
         self.step_pose = AT_ORIGIN  # at the end of the last step
-        self.path: tuple[Point, ...] = ()  # the corners of its way here, in this step
+        self.path: tuple[Point | Pose, ...] = ()  # the corners of its way here, in this step
         self.has_moved = False
         self.is_placed = False
         self.reach = 0.0  # no solid shape of it is farther from its origin
@@ -77,6 +79,7 @@ class Rig:
         self.center: Point = (0.0, 0.0)
         self.thickness = math.inf
         self.bounce = 0.0
+        self.calm = 0.0  # the square of the longest move that needs no sweep
         self.is_ball = False
         self.is_asleep = False
         # While pymunk has it:
@@ -90,6 +93,7 @@ class Rig:
         shapes = [it.local for it in solids]
         self.bounce = max((it.surface.bounce for it in solids), default=0.0)
         self.thickness = min(map(thickness_of, shapes), default=math.inf)
+        self.calm = 0.0 if self.bounce else (self.thickness * FAST) ** 2
         self.is_ball = len(shapes) == 1 and not shapes[0].normals
         _, self.center, spread = weight_of(shapes)
         turns = spread > 1e-9 and not self.part.fixed_rotation

@@ -65,6 +65,7 @@ class Rigs(Builder):
         """The short way, for rigs that only moved or turned. Gives the parts that need more."""
         left: dict[PhysicsPart, None] = {}
         cells, parts_under = self._scene._cells, self.watch.parts_under
+        last_parent, from_x, from_y, is_plain = None, 0.0, 0.0, True  # siblings come in a row
         for row, change in changes.items():
             parts = parts_under[row]
             if change == RESHAPED:
@@ -82,11 +83,16 @@ class Rigs(Builder):
                         left[part] = None
                     continue
                 game_object = part.game_object
-                if game_object._parent is None:
-                    own = game_object._row
-                    x, y, degrees = cells.x[own], cells.y[own], cells.rotation[own]
-                else:
-                    (x, y), degrees, _ = game_object._world()
+                own, parent = game_object._row, game_object._parent
+                x, y, degrees = cells.x[own], cells.y[own], cells.rotation[own]
+                if parent is not None:
+                    if parent is not last_parent:
+                        last_parent, ((from_x, from_y), turn, scale) = parent, parent._world()
+                        is_plain = not turn and scale == (1, 1)
+                    if is_plain:
+                        x, y = from_x + x, from_y + y
+                    else:
+                        (x, y), degrees, _ = game_object._world()
                 if not abs(x) + abs(y) + abs(degrees) <= LARGEST:
                     left |= parts
                     break

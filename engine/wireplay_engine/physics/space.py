@@ -14,10 +14,10 @@ import pymunk
 from pymunk.batch import BodyFields, Buffer, get_space_bodies
 
 from wireplay_engine.physics import chipmunk
-from wireplay_engine.physics.flight import FAST, Goals
+from wireplay_engine.physics.flight import Goals
 from wireplay_engine.physics.limits import IDLE_SPEED, LARGEST
 from wireplay_engine.physics.mirror import Mirror
-from wireplay_engine.physics.rig import ZERO, Rig
+from wireplay_engine.physics.rig import FAST, ZERO, Rig
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ class Space(Mirror):
         buffer.clear()
         get_space_bodies(self.pymunk, _FIELDS, buffer)
         ids, readings = memoryview(buffer.int_buf()).cast("P"), buffer.float_buf()
-        allows_sleep = self._allows_sleep
+        allows_sleep, most, stirred = self._allows_sleep, LARGEST**2, self._rigs.stirred
         for body_id, reading in zip(ids, _READING.iter_unpack(readings), strict=True):
             rig = by_id.get(body_id)
             if rig is None:
@@ -169,9 +169,14 @@ class Space(Mirror):
                 continue
             part.velocity = rig.velocity = rig.given = new(Vec2, (vx, vy))
             part.angular_velocity, rig.spin = degrees(spin), spin
-            if not abs(vx) + abs(vy) + abs(spin) < LARGEST:
+            if not vx * vx + vy * vy + spin * spin < most:
                 rig.given = None  # so that the next step checks it
-            if abs(x) + abs(y) + abs(radians) < LARGEST**2:
+            pose, (left, top, right, bottom) = rig.pose, rig.roam
+            dx, dy = x - pose[0], y - pose[1]
+            if dx * dx + dy * dy < rig.calm and left < x < right and top < y < bottom:
+                # It is slow and stays in its cells, as most of a pile does: `Flight` can skip it.
+                rig.pose, rig.path, stirred[rig] = (x, y, radians), (pose,), None
+            elif -most < x + y + radians < most:
                 goals.append((rig, (x, y, radians)))
             else:
                 rig.given = self._rigs.displaced[rig] = None

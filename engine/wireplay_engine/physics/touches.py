@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pymunk
 
+from wireplay_engine.physics import chipmunk
 from wireplay_engine.physics.contacts import Contacts, Key, key_of
 from wireplay_engine.physics.flight import closing
 
@@ -29,7 +30,7 @@ def collision_type(fixture: Fixture) -> int:
 class Touches:
     def __init__(self, space: pymunk.Space, contacts: Contacts) -> None:
         self._contacts = contacts
-        self.fixture_of: dict[pymunk.Shape, Fixture] = {}
+        self.fixture_of: dict[object, Fixture] = {}  # by their shapes' handles
         self.pairs: dict[tuple[Fixture, Fixture], Key | None] = {}  # None if they pass through
         # For the step that is being solved:
         self.dt = 0.0
@@ -41,7 +42,7 @@ class Touches:
             space.on_collision(one, other, pre_solve=self._reconsider)
 
     def _fixtures(self, arbiter: pymunk.Arbiter) -> tuple[Fixture, Fixture]:
-        shape_a, shape_b = arbiter.shapes
+        shape_a, shape_b = chipmunk.shapes_of(arbiter)
         return self.fixture_of[shape_a], self.fixture_of[shape_b]
 
     def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -69,9 +70,7 @@ class Touches:
                 return
             contacts.hold(key)
             if not contacts.keep(key):
-                (nx, ny), points = (touch := arbiter.contact_point_set).normal, touch.points
-                (x, y), (last_x, last_y) = points[0].point_b, points[-1].point_b
-                contacts.add(a, b, ((x + last_x) / 2, (y + last_y) / 2), (-nx, -ny))
+                contacts.add(a, b, *chipmunk.contact_of(arbiter))
         if bounce := max(a.surface.bounce, b.surface.bounce):
             is_hit = _closing_speed(arbiter, a, b) > self.rest_speed
             arbiter.restitution = bounce if is_hit else 0.0

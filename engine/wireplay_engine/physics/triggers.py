@@ -90,7 +90,7 @@ class Triggers:
 def _path_of(rig: Rig) -> list[Point]:
     end = rig.pose[:2]
     if rig.path:
-        return [*rig.path, end]
+        return [*(corner[:2] for corner in rig.path), end]
     start = rig.step_pose[:2]
     return [start if math.dist(start, end) <= LONGEST_MOVE else end, end]
 

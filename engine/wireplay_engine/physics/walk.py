@@ -10,16 +10,16 @@ from wireplay_engine.physics.casting import SKIN, TOUCHING, Hit
 from wireplay_engine.physics.contacts import key_of
 from wireplay_engine.physics.footing import NEVER_ON_GROUND, Footing
 from wireplay_engine.physics.geometry import (
-    UPRIGHT,
     Convex,
     contact_point,
     reported_normal,
     separation,
 )
 from wireplay_engine.physics.grid import met_by
+from wireplay_engine.physics.lane import Lane, find_lane
 from wireplay_engine.physics.limits import LONGEST_MOVE, checked, checked_vector
 from wireplay_engine.physics.riding import Rider, footing_on
-from wireplay_engine.physics.rig import AT_ORIGIN, ZERO
+from wireplay_engine.physics.rig import ZERO
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Walk(Rider):
     def __init__(self, rigs: Rigs, contacts: Contacts, box: Fixture) -> None:
         super().__init__(rigs, box)
         self._contacts, self._rig, self._solids = contacts, box.rig, rigs.index.solids
+        self._index = rigs.index
+        self._lane: Lane | None = None
         self._settings: object = None
         self._dt = self._vx = self._vy = 0.0
         self._floor: Hit | None = None
@@ -51,7 +53,7 @@ class Walk(Rider):
         if _settings_of(character) != self._settings:
             self._read_settings()
         self._vx, self._vy = checked_vector("velocity", character.velocity)
-        self._rig.path = (self._rig.pose[:2],)
+        self._rig.path = (self._rig.pose,)
         footing = character._footing
         if footing is None or not self._stroll(footing, dt, shift):
             self._dt, self._floor = dt, None
@@ -75,40 +77,37 @@ class Walk(Rider):
 
         It gives what `_move` would, to the last bit, or False and does nothing.
         """
-        character, rig, box = self.character, self._rig, self.box
+        character, rig, lane, vx = self.character, self._rig, self._lane, self._vx
         if self._vy < 0 or not self._gravity or character._dropping or character._pins:
             return False
         x, y, _ = rig.pose
-        dx, (left, top, right, bottom) = self._vx * dt, box.box
-        left, right, bottom = left + x, right + x, bottom + y
+        dx, box = vx * dt, self.box
+        left, top, right, bottom = box.box
+        stride = dx if dx > 0 else -dx
         room = 2 * TOUCHING + shift
-        wide = room + abs(dx)
-        near = met_by(box, self._solids, left - wide, top + y - room, right + wide, bottom + room)
-        if len(near) != 1:
+        left, right = left + x - stride - room, right + x + stride + room
+        top, bottom = top + y - room, bottom + y
+        index = self._index
+        if lane is None or not lane.is_known(footing, index, left, top, right):
+            self._lane = lane = find_lane(self.rigs, self.box, footing, room + stride)
+            if lane is None:
+                return False
+        gap = lane.floor - bottom
+        if not (lane.left < left and right < lane.right and SKIN / 2 <= gap < TOUCHING):
             return False
-        ground = near[0]
-        build, (ground_left, ground_top, ground_right, _) = ground.build, ground.bounds
-        gap = ground_top - bottom
-        if not (
-            SKIN / 2 <= gap < TOUCHING
-            and ground_left + 1 < right + dx
-            and left + dx < ground_right - 1
-            and ground.part is footing.part
-            and ground.order[1] == footing.key
-            and footing.frame == ground.rig.pose == ground.rig.step_pose
-            and footing.mark == build.mark
-            and footing.is_one_way == ground.surface.one_way
-            and build.origin == AT_ORIGIN
-            and ground.convex.normals is UPRIGHT
-            and self._contacts.keep(key_of(box, ground))
-        ):
+        if index.loose.members or not index.driven.is_alone(box, left, top, right, bottom + room):
+            for other in met_by(box, index.movers, left, top, right, bottom + room):
+                if other is not lane.ground:
+                    return False
+        if not self._contacts.keep(lane.key):
             return False
-        reach = abs(dx) * self._steepness + self.step_height + 2 * TOUCHING
+        reach = stride * self._steepness + self.step_height + 2 * TOUCHING
         new_x, new_y = x + dx, y + reach * (gap / reach) - SKIN
-        if math.hypot(new_x - x, new_y - y) > 1e-7:
+        if stride > 1e-6 or math.hypot(new_x - x, new_y - y) > 1e-7:
             self.rigs.move(rig, (new_x, new_y, 0.0))
-        character.velocity = tuple.__new__(Vec2, (self._vx, 0.0))
-        character._stood_at, character._ground_normal = rig.pose[:2], _UP
+            x, y = new_x, new_y
+        character.velocity = tuple.__new__(Vec2, (vx, 0.0))
+        character._stood_at, character._ground_normal = (x, y), _UP
         character._wall_normal, character._on_ceiling = ZERO, False
         return True
 
@@ -131,7 +130,8 @@ class Walk(Rider):
         margin = abs(dx) + reach + ride.length + 1 + shift
         self._look(fall, margin)
         character._wall_normal, character._on_ceiling = ZERO, False
-        if self.near or character._pins:
+        is_still = not shift and not character._pins and ground is None
+        if not is_still or self.within(0.0, 0.0, SKIN / 2):
             start = self.shape()
             if ground is not None and ride != ZERO:
                 self.be_carried(ride, ground)
@@ -162,10 +162,15 @@ class Walk(Rider):
         while True:
             squeezers = self.get_unstuck(start, self._vy * self._dt)
             shoved = math.dist(here, (self.x, self.y))
-            if shoved <= room:
+            if not shoved > room:
                 return squeezers
-            (self.x, self.y), self.character._pins, room = here, pins, 2 * shoved
+            there, near, room = (self.x, self.y), self.near, 2 * shoved
+            self.x, self.y = here
             self._look(fall, margin + room)
+            if len(self.near) == len(near) + len(self.pinned_by):  # there is nothing more to see
+                (self.x, self.y), self.near = there, near
+                return squeezers
+            self.character._pins = pins
 
     def _stay_pinned(self, dx: float, fall: float) -> tuple[float, float]:
         """It can walk out from under a press, but no farther into it."""
@@ -272,15 +277,16 @@ class Walk(Rider):
         if math.dist((self.x, self.y), self._rig.pose[:2]) > 1e-7:
             self.rigs.move(self._rig, (self.x, self.y, 0.0))
         character.velocity = Vec2(self._vx, self._vy)
-        character._footing = None
+        before, character._footing = character._footing, None
         character._ground_normal = reported_normal(floor.nx, floor.ny) if floor else ZERO
         character._time_since_ground = 0.0 if floor else character._time_since_ground + self._dt
         if floor:
             ground = floor.fixture
-            character._footing = footing_on(ground, ground.build.placement(ground.rig.pose))
+            footing = footing_on(ground, ground.build.placement(ground.rig.pose))
+            character._footing = before if footing == before else footing  # the lane knows it
             character._stood_at = self._rig.pose[:2]
             self._note(floor)
-        for fixture in self.near:
+        for fixture in self.within(0.0, 0.0, TOUCHING):
             if not fixture.surface.one_way and not (floor and floor.fixture is fixture):
                 gap, nx, ny = separation(self.shape(), fixture.convex)
                 if gap < TOUCHING:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from wireplay_engine.physics.flight import Flight
 from wireplay_engine.physics.joints import Joints
 from wireplay_engine.physics.limits import LONGEST_MOVE
 from wireplay_engine.physics.rig import ZERO
-from wireplay_engine.physics.rigs import Rigs
+from wireplay_engine.physics.rigs import MANY, Rigs
 from wireplay_engine.physics.solver import Solver
 from wireplay_engine.physics.triggers import Triggers
 from wireplay_engine.physics.walk import News, Walk
@@ -56,9 +57,25 @@ class World:
         self.rigs.sync()
 
     def step(self) -> None:
-        dt, rigs = self._scene.time.delta, self.rigs
-        by_kind = rigs.by_kind
-        rigs.sync()
+        dt, by_kind = self._scene.time.delta, self.rigs.by_kind
+        self.rigs.sync()
+        # A step makes many tuples and no cycles. Collecting meanwhile would take a third of it.
+        is_busy = len(by_kind["dynamic"]) + len(by_kind["character"]) >= MANY and gc.isenabled()
+        if is_busy:
+            gc.disable()
+        try:
+            news = self._simulate(dt)
+        finally:
+            if is_busy:
+                gc.enable()
+        self.contacts.announce()
+        for character, hook, argument in news:
+            character.fire(hook, argument)
+        if self.joints.members:
+            self.joints.settle(dt)
+
+    def _simulate(self, dt: float) -> News:
+        rigs, by_kind = self.rigs, self.rigs.by_kind
         if by_kind["dynamic"]:
             self._drag()
         goals = self.solver.solve(dt)
@@ -67,14 +84,10 @@ class World:
         if goals:
             space = self.solver.space
             self._flight.move_all(goals, dt, self.solver.rest_speed, space.parts if space else {})
-        news = self._move_characters(dt) if by_kind["character"] else ()
+        news = self._move_characters(dt) if by_kind["character"] else []
         self.triggers.find()
         rigs.end_step()
-        self.contacts.announce()
-        for character, hook, argument in news:
-            character.fire(hook, argument)
-        if self.joints.members:
-            self.joints.settle(dt)
+        return news
 
     def _drag(self) -> None:
         controls = self._scene.services.get(Input)

@@ -1,7 +1,9 @@
 """Many objects are watched and written in one way, and few in another."""
 
+import random
+
 from support.physics import Ear, ball, box, character, new_scene, step
-from wireplay_engine.physics import moves, rigs
+from wireplay_engine.physics import moves, rigs, walk
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
@@ -32,6 +34,31 @@ def test_both_ways_give_the_same_run(monkeypatch):
     monkeypatch.setattr(rigs, "MANY", 1000)
     monkeypatch.setattr(moves, "_SMALL", 0)
     assert as_arrays == history_of_a_pile()
+
+
+def history_of_walkers():
+    scene, dice = new_scene(), random.Random(4)
+    box(scene, 0, 8, 900, 16), box(scene, 500, 8, 100, 16, one_way=True)
+    walls = [box(scene, x, -20, 10, 40) for x in (-440, -100, 560)]
+    lift = box(scene, 200, -1, 60, 2).add_component(Body, kind="kinematic")
+    walkers = [character(scene, x, 0) for x in range(-400, 540, 90)]
+    ears, history = [it.game_object.add_component(Ear) for it in walkers], []
+    for frame in range(200):
+        walker = dice.choice(walkers)
+        walker.velocity = Vec2(dice.choice([0, -170, 230]), dice.choice([0, 0, 0, -200]))
+        lift.velocity = Vec2(40 * (frame // 40 % 2), 0)
+        if frame % 25 == 0:
+            walls[1].position += (30, 0)
+            box(scene, dice.uniform(-400, 400), -20, 6, dice.choice([6, 40]))
+        step(scene)
+        history.append([(it.game_object.position, it.velocity, it.is_on_wall) for it in walkers])
+    return history, [it.heard for it in ears]
+
+
+def test_the_short_way_to_walk_gives_the_same_run(monkeypatch):
+    short = history_of_walkers()
+    monkeypatch.setattr(walk.Walk, "_stroll", lambda *arguments: False)
+    assert short == history_of_walkers()
 
 
 def test_a_resting_contact_between_bodies_starts_and_ends_once():

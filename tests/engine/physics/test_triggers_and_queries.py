@@ -1,4 +1,6 @@
 import math
+import random
+from itertools import compress
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from support.physics import Ear, ball, box, character, new_scene, step
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.geometry import Convex, separation, signed_area, sweep
+from wireplay_engine.physics.joint import Joint
 from wireplay_engine.physics.polygons import convex_parts
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.batch import SpriteBatch
@@ -151,3 +154,31 @@ def test_convex_parts_cover_a_polygon(radii):
     for part in parts:
         for (x, y), (nx, ny) in zip(part.points, part.normals, strict=True):
             assert part.span(nx, ny)[1] == pytest.approx(x * nx + y * ny, abs=1e-6)
+
+
+def test_queries_find_shapes_of_any_size_anywhere():
+    scene, dice = new_scene(), random.Random(2)
+    spots = [
+        (dice.uniform(-1, 1) * 10 ** dice.randrange(2, 10), dice.uniform(-900, 900))
+        for _ in range(60)
+    ]
+    boxes = [box(scene, *spot, 10 ** dice.uniform(0, 5), dice.uniform(1, 300)) for spot in spots]
+    for _ in range(200):
+        dice.choice(boxes).position += (dice.uniform(-90, 90), dice.uniform(-90, 90))
+        center, size = dice.choice(boxes).position + Vec2(40, 9), Vec2(1, 1) * dice.uniform(0, 200)
+        gaps = [(it.position - center, it.get_component(Collider).size + size) for it in boxes]
+        touched = [abs(gap.x) <= room.x / 2 and abs(gap.y) <= room.y / 2 for gap, room in gaps]
+        assert scene.services[Physics].overlap_box(center, size) == list(compress(boxes, touched))
+
+
+def test_the_debug_view_draws_joints_and_changes_nothing():
+    scene = Scene(strict=True)
+    physics, batch = scene.services[Physics], SpriteBatch()
+    physics.show_colliders = True
+    ball(scene, 50, 50).game_object.add_component(Joint, kind="rope", other_anchor=Vec2(0, -30))
+    before = physics._capture()
+    for paint in scene.services[View].painters:
+        paint(batch)
+    lines = [it.draw[:2] for it in batch.commands if type(it.draw).__name__ == "LineDraw"]
+    assert ((50, 50), (50, 20)) in lines
+    assert physics._capture() == before
