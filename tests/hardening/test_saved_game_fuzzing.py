@@ -6,9 +6,11 @@ import random
 
 import pytest
 
+from support.projects import write_project
 from support.random_programs.files import Program
 from support.random_programs.player import Play
 from wireplay import SavedGames, Saves, Scene
+from wireplay.testing import Game
 from wireplay_engine.saves import slots
 from wireplay_engine.saves.service import SLOT_PREFIX
 from wireplay_nodes.saved_games import documents
@@ -89,3 +91,64 @@ def test_a_bad_slot_is_refused_by_name(change, cause):
     games.load("boss")
     assert scene.errors[0].message.startswith(f'cannot load the game "boss": {cause}')
     assert scene.find("Survivor") and [it.slot for it in games.slots()] == ["boss"]
+
+
+FORKING = """
+var cells = grid(2, 1, 0)
+on start {
+    fork {
+        branch { wait_frames(2) }
+        branch { wait_frames(3) }
+    }
+    while true { wait_frames(6) }
+}
+"""
+HERO = """object Hero {
+    Script { graph = "hero.graph" }
+    Row { gap = 3 }
+    Mine {}
+}"""
+MINE = "from wireplay import Component\nclass Mine(Component):\n    def on_start(self): ...\n"
+
+
+def loaded_after(folder, edit):
+    files = {"main.scene": HERO, "hero.graph": FORKING, "mine.py": MINE}
+    game = Game(write_project(folder, files | {"game.toml": 'modules = ["mine.py"]'}))
+    game.step()
+    edit(document := documents.write(game.scene))
+    slots.write(game.saves, "x", document, 0.0)
+    game.scene.services[SavedGames].load("x")
+    return game
+
+
+def give_the_fork_an_alarm(document):
+    fork, branch, _ = document["runs"]
+    fork["alarm"] = branch["alarm"] | {"due": 7.0}
+
+
+def add_a_branch(document):
+    document["runs"].append(document["runs"][-1])
+
+
+@pytest.mark.parametrize("edit", [give_the_fork_an_alarm, add_a_branch])
+def test_a_fork_that_no_graph_could_make_is_refused(tmp_path, edit):
+    """A run that is queued twice makes its queue a circle, and the frame would never end."""
+    game = loaded_after(tmp_path, edit)
+    assert "it is damaged: a fork" in game.scene.errors.pop().message
+    game.step(10)
+
+
+def test_a_built_in_field_is_none_only_where_its_type_allows(tmp_path, caplog):
+    game = loaded_after(tmp_path, lambda it: components_in(it)[1]["fields"].update(size=None))
+    game.step(2)
+    assert "Row.size gets its default" in caplog.text and game.component("Hero", "Row").gap == 3
+
+
+def test_an_attribute_cannot_hide_a_private_one_of_the_engine(tmp_path):
+    hiding = {"attributes": {"_start": 1, "_own": 2}, "has_started": False}
+    game = loaded_after(tmp_path, lambda it: components_in(it)[2].update(hiding))
+    assert vars(game.component("Hero", "Mine")) == {"_own": 2}
+
+
+def components_in(document):
+    return document["objects"][0]["components"]

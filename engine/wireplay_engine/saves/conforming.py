@@ -32,11 +32,11 @@ class Conformer:
         self.done: dict[int, Any] = {}
         self._checked: set[tuple[int, Any]] = set()
 
-    def field(self, annotation: Any, value: Any) -> Any:
+    def field(self, annotation: Any, value: Any, may_be_none: bool) -> Any:
         """Raises Mismatch. Nothing holds a field to its annotation in play, so some slack stays."""
         value = self.untyped(value)
         is_number = annotation in (int, float) and type(value) in (int, float, bool)
-        if value is None or is_number:
+        if is_number or (value is None and may_be_none):
             return value
         return self._typed(annotation, value)
 

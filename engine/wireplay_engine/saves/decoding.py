@@ -68,6 +68,9 @@ class Decoder:
             "enum": self._enum,
             "method": self._method,
             "named": names.find,
+            "scene": lambda: scene,
+            "time": lambda: scene.time,
+            "service": self._service,
         }
 
     def decode(self, encoded: Any) -> Any:
@@ -105,6 +108,13 @@ class Decoder:
             self.by_id[number] = gone_component(self._scene, kind)
         found = self.by_id.get(number)
         return found if isinstance(found, Component) else None
+
+    def _service(self, name: str) -> Any:
+        services = self._scene.services
+        for service in services._by_class.values():
+            if self._names.of_component(type(service)) == name:
+                return service
+        return services[kind] if (kind := self._names.service(name)) else None
 
     def _enum(self, name: str, value: Any) -> enum.Enum | None:
         kind = self._names.find(name)

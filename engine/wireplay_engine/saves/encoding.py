@@ -22,6 +22,7 @@ from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.errors import StateError
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.keeping import is_of_the_game
+from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import is_built_in, schema_of
 from wireplay_engine.world.values import Color, Vec2
 
@@ -43,8 +44,11 @@ class Encoder:
     One that `only_compares` writes what cannot be read back as its class, and raises no error.
     """
 
-    def __init__(self, names: GameNames, only_compares: bool = False) -> None:
+    def __init__(self, scene: Scene, names: GameNames, only_compares: bool = False) -> None:
         self.names, self.only_compares = names, only_compares
+        self._of_the_scene = {id(scene): ["scene"], id(scene.time): ["time"]}
+        for service in scene.services._by_class.values():
+            self._of_the_scene[id(service)] = ["service", names.of_component(type(service))]
         self.other: Callable[[Any], Any] = lambda value: None
         self.place = ""  # what is being written, for an error
         self._shared: list[tuple[Any, str]] = []
@@ -63,6 +67,8 @@ class Encoder:
             return ["vec2" if kind is Vec2 else "color", *self.each(value)]
         if isinstance(value, GameObject | Component):
             return self._reference(value)
+        if id(value) in self._of_the_scene:
+            return self._of_the_scene[id(value)]
         return self._encode_rarer(value) or self.other(value) or self._unsavable(value)
 
     def each(self, values: Iterable[Any]) -> list[Any]:
@@ -117,7 +123,8 @@ class Encoder:
         name = type(value).__name__
         if self.only_compares:
             return ["unsavable", name]
-        raise StateError(f"{self.place} holds a value of type {name}, which cannot be saved")
+        problem = f"{self.place} holds a value of type {name}, which cannot be saved"
+        raise StateError(f"{problem}; a Python class can leave an attribute out with `_unsaved`")
 
     def _refer_to(self, value: Any) -> list[Any]:
         if id(value) not in self._numbers:

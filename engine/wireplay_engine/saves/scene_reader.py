@@ -23,7 +23,7 @@ from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 from wireplay_engine.world.clock import Moment
 
 Entry = dict[str, Any]
-_MOST_IDS = 1 << 31
+_MOST_IDS = 1 << 40  # with room to go on, in the bits that an event's roster leaves for an id
 _MOST_LOST_ROWS = 1 << 16  # those of components whose classes are gone
 
 
@@ -158,10 +158,16 @@ class SceneReader:
         self._scene._pending_starts[:] = self._listed("owed_a_start", Component)
 
     def _fields(self, component: Component, stored: Entry) -> Iterator[tuple[str, Any]]:
-        for name, annotation in component._info.types.items():
-            if name in stored and name in component._info.defaults:
+        info, never_none = component._info, schema_of(type(component)).fields_never_none
+        for name in (it for it in stored if it not in info.defaults):
+            self.warn(f"{type(component).__name__}.{name} is gone")
+        for name, annotation in info.types.items():
+            if name in stored and name in info.defaults:
                 try:
-                    yield name, self.conformer.field(annotation, stored[name])
+                    yield (
+                        name,
+                        self.conformer.field(annotation, stored[name], name not in never_none),
+                    )
                 except Mismatch as error:
                     self.warn(f"{type(component).__name__}.{name} gets its default: {error}")
 

@@ -78,6 +78,12 @@ class Schema:
         unsaved = getattr(self._base, "_unsaved", ())
         return [name for name in self.state_type._fields if name not in unsaved]
 
+    @cached_property
+    def fields_never_none(self) -> set[str]:
+        """Those of the built-in base that have a default. The engine counts on their types."""
+        defaults = self._base._info.defaults if issubclass(self._base, Component) else {}
+        return {name for name, default in defaults.items() if default is not None}
+
     def fresh_state(self) -> Any:
         return self.state_type() if self.capture else None
 
@@ -85,10 +91,11 @@ class Schema:
         """Whether it is the game's, and no field. A built-in base may have private ones too."""
         if not self._has_attributes or attribute in self.fields or attribute.startswith("__"):
             return False
-        is_plain = self._base in (object, Component, Script)
-        if attribute in self._unsaved:
+        is_private = attribute.startswith("_")
+        if attribute in self._unsaved or (is_private and hasattr(self._base, attribute)):
             return False
-        return is_plain or attribute[:1] != "_" or attribute in self._declared
+        is_plain = self._base in (object, Component, Script)
+        return is_plain or not is_private or attribute in self._declared
 
     def attributes(self, owner: object) -> dict[str, Any]:
         if not self._has_attributes:

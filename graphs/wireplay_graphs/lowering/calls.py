@@ -42,8 +42,10 @@ class NodeSite:
         context = self._context
         number = context.memories.setdefault(self._node_id, len(context.memories))
         node_name = context.unit.model[self._node_id].name
-        owner = f"{name}@{context.lowering.label(context.root)}.{node_name}.{number}"
-        columns = storage.columns_for(context.root.unit.instance_type.table, owner, kind)
+        label = f"{context.lowering.label(context.root)}.{node_name}.{number}"
+        context.lowering.memories[label] = context.root, self._node_id
+        table = context.root.unit.instance_type.table
+        columns = storage.columns_for(table, f"{name}@{label}", kind)
         return Cells(self.builder, kind, columns, context.row.lane)
 
     def fire(self, output: str, *values: Value) -> None:

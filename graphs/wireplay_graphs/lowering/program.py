@@ -71,6 +71,7 @@ class Program:
     shared: list[tuple[Variable, Function]] = field(default_factory=list)
     roots: dict[Root, Function] = field(default_factory=dict)  # and the funcs that it reaches
     labels: dict[Root, str] = field(default_factory=dict)  # see `Lowering.label`
+    memories: dict[str, tuple[Root, int]] = field(default_factory=dict)  # the nodes that have one
     resumers: dict[Function, Function] = field(default_factory=dict)  # of those that begin runs
     transitions: dict[str, Function] = field(default_factory=dict)  # what `goto` calls, by state
     # The one function of a program that is not a whole graph.
@@ -95,6 +96,7 @@ class Lowering:
         self.pure: set[Function] = set()  # the funcs that change nothing
         self._program = Program(unit, self.functions)
         self._resumers, self._labels = self._program.resumers, self._program.labels
+        self.memories = self._program.memories
         self._built: dict[object, Function] = {}
         self._owed: list[Callable[[], None]] = []
         self._folded: dict[Variable, tuple[Constant, ...] | None] = {}

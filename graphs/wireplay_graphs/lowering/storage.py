@@ -68,7 +68,7 @@ def _plain(name: str) -> str:
 
 def is_memory(column_name: str) -> bool:
     """Of a node, among an instance's columns."""
-    return "@" in column_name and not column_name.startswith("state@:")
+    return "@" in column_name.partition(":")[0] and not column_name.startswith("state@:")
 
 
 def active(unit: Unit) -> Column:

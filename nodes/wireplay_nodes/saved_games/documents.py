@@ -36,11 +36,12 @@ def _names_in(scene: Scene) -> GameNames:
 def write(scene: Scene, only_compares: bool = False, with_unsaved: bool = False) -> dict[str, Any]:
     """Raises StateError for what cannot be saved, unless it `only_compares`."""
     scene.services[Random]  # its state counts before its first use too, as it stands for the seed
-    encoder = Encoder(_names_in(scene), only_compares)
+    encoder = Encoder(scene, _names_in(scene), only_compares)
     graphs = GraphWriter(scene.services[Runtime], encoder)
     runs = RunWriter(graphs)
     document = SceneWriter(scene, encoder, graphs.describe).write(with_unsaved)
-    return document | {"globals": graphs.globals(), **runs.write(), "shared": encoder.table()}
+    document |= {"globals": graphs.globals(), "fingerprints": graphs.fingerprints(), **runs.write()}
+    return document | {"shared": encoder.table()}
 
 
 def state_hash(scene: Scene, with_unsaved: bool = True) -> str:
@@ -52,7 +53,7 @@ def state_hash(scene: Scene, with_unsaved: bool = True) -> str:
 def read(scene: Scene, document: dict[str, Any]) -> tuple[list[str], dict[Instance, str]]:
     """Gives the warnings, and the states that are yet to be entered. Hold a checkpoint."""
     runtime, reader = scene.services[Runtime], SceneReader(scene, _names_in(scene), document)
-    graphs = GraphReader(runtime, _library_of(scene), reader)
+    graphs = GraphReader(runtime, _library_of(scene), reader, document)
     runs = RunReader(graphs, document)
     # Handles are given out before any column has them, so nothing may be collected meanwhile.
     floor, runtime.heap.floor = runtime.heap.floor, NO_FLOOR
@@ -61,7 +62,7 @@ def read(scene: Scene, document: dict[str, Any]) -> tuple[list[str], dict[Instan
             reader.make()
             graphs.make()
             runs.begin()
-            graphs.fill(document["globals"])
+            graphs.fill()
             runs.fill()
             reader.fill()
             runs.resume()

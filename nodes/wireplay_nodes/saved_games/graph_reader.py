@@ -19,6 +19,7 @@ from wireplay_nodes.running.context import Context
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.references import TASK
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_games.renumbering import Renumbering
 from wireplay_nodes.saved_games.values import GameValues
 from wireplay_nodes.saved_values.reading import ABSENT
 
@@ -27,15 +28,16 @@ class GraphReader:
     """`stateless` are the instances that are to enter a state once the game is loaded."""
 
     def __init__(
-        self, runtime: Runtime, library: Library | None, scene_reader: SceneReader
+        self, runtime: Runtime, library: Library | None, scene_reader: SceneReader, document: Entry
     ) -> None:
-        self.runtime, self._library = runtime, library
+        self.runtime, self._library, self._document = runtime, library, document
         self.decoder, self.warn = scene_reader.decoder, scene_reader.warn
         self.values = GameValues(runtime, scene_reader.conformer)
         self.instances: list[tuple[Instance, Entry]] = []
         self.stateless: dict[Instance, str] = {}
         self._components = scene_reader.components
         self._graphs: dict[str, Graph | None] = {}
+        self._renumberings: dict[Graph, Renumbering] = {}
         self.decoder.others |= {"graph": self._instance, "action": self._action}
         self.decoder.others["context"] = self._context
 
@@ -53,6 +55,11 @@ class GraphReader:
                 self._graphs[key] = self.runtime.load(self._library.load(found)).graph
         return self._graphs[key]
 
+    def root_today(self, key: str, label: str) -> str:
+        """The label that a root of that graph has after any patch, or "" if it is gone."""
+        graph = self._graphs.get(key)
+        return self._renumberings[graph].root(label) if graph in self._renumberings else label
+
     def make(self) -> None:
         for component, entry in self._components:
             for each in entry.get("graphs", ()):
@@ -60,19 +67,24 @@ class GraphReader:
                     continue
                 if graph.instance_on(component) is not None:
                     raise ValueError("a component has one graph twice")
+                if graph not in self._renumberings:
+                    saved = self._document.get("fingerprints", {}).get(each["file"], {})
+                    self._renumberings[graph] = Renumbering(saved, graph.program)
                 is_whole = expect(each["is_whole"], bool)
                 instance = graph.instance_maker(is_whole)(component)
                 if is_whole:
                     _add_hooks(component, graph)
                 self.instances.append((instance, each))
 
-    def fill(self, stored_globals: Entry) -> None:
+    def fill(self) -> None:
         """Before Python's values are read, so that those share the graphs' lists."""
         runtime = self.runtime
-        for name, stored in self.decoder.by_name(stored_globals).items():
+        for name, stored in self.decoder.by_name(self._document["globals"]).items():
             if variable := runtime.globals.find(self._library, name):
                 columns = [runtime.column(it) for it in storage.variable_columns(variable)]
-                self._put(f"the global `{name}`", variable.type, stored, columns, 0)
+                self._put(name, "the globals", variable.type, stored, columns, 0)
+            else:
+                self.warn(f"the global `{name}` is gone")
         for instance, entry in self.instances:
             self._fill_variables(instance, entry)
             self._fill_memory(instance, entry)
@@ -83,8 +95,10 @@ class GraphReader:
         for instance, _ in self.instances:
             instance._prepare()
 
-    def _put(self, name: str, kind: Type, stored: Any, columns: list[Column], row: int) -> bool:
-        value, problems = self.values.read(name, kind, stored)
+    def _put(
+        self, name: str, owner: str, kind: Type, stored: Any, columns: list[Column], row: int
+    ) -> bool:
+        value, problems = self.values.read(kind, stored, name, owner)
         if problems:
             self.warn(problems)
         if value is ABSENT:
@@ -95,25 +109,28 @@ class GraphReader:
         return True
 
     def _fill_variables(self, instance: Instance, entry: Entry) -> None:
-        loaded = instance._loaded
+        variables, key = instance._loaded.variables, instance._loaded.graph.unit.key
         for name, stored in self.decoder.by_name(entry.get("variables", {})).items():
-            if name in loaded.variables:
-                variable, columns = loaded.variables[name]
-                who = f"`{name}` of {loaded.graph.unit.key}"
-                is_read = self._put(who, variable.type, stored, columns, instance._row)
-                if is_read and instance._given is not None:
-                    instance._given.add(name)
+            if name not in variables:
+                self.warn(f"`{name}` of {key} is gone")
+                continue
+            variable, columns = variables[name]
+            is_read = self._put(name, key, variable.type, stored, columns, instance._row)
+            if is_read and instance._given is not None:
+                instance._given.add(name)
 
     def _fill_memory(self, instance: Instance, entry: Entry) -> None:
         loaded, row = instance._loaded, instance._row
-        for name, stored in self.decoder.by_name(entry.get("memory", {})).items():
-            if storage.is_memory(name) and (column := self.column_of(instance, name)):
-                self._put(name, self.runtime.column_types[column], stored, [column], row)
+        today, key = self._renumberings[loaded.graph], loaded.graph.unit.key
+        for saved, stored in self.decoder.by_name(entry.get("memory", {})).items():
+            name = today.memory(saved)
+            if storage.is_memory(name) and (column := self._column_of(instance, name)):
+                self._put(name, key, self.runtime.column_types[column], stored, [column], row)
         for name, task in self.decoder.by_name(entry.get("waiting", {})).items():
-            if column := loaded.table.columns.get(storage.WAITING + name):
+            if column := loaded.table.columns.get(storage.WAITING + today.root(name)):
                 column.cells[row] = TASK.unwrap(self.runtime, task)
 
-    def column_of(self, instance: Instance, name: str) -> Column | None:
+    def _column_of(self, instance: Instance, name: str) -> Column | None:
         """A func that only Python calls has no columns until it is first needed."""
         loaded = instance._loaded
         if name not in loaded.table.columns:

@@ -18,6 +18,7 @@ from wireplay_nodes.running.context import Context
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.references import Task
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_games.renumbering import fingerprints_of
 
 
 class GraphWriter:
@@ -28,6 +29,7 @@ class GraphWriter:
         self.runs: dict[int, int] = {}  # each waiting run's number in the file, by its row
         self._looked_at: dict[int, Any] = {}
         self._ended_tasks: dict[int, int] = {}
+        self._in_use: dict[Graph, None] = {}
         encoder.other = self._other
 
     def value_at(self, handle: int) -> Any:
@@ -84,6 +86,7 @@ class GraphWriter:
     def _instance(self, instance: Instance) -> dict[str, Any]:
         loaded, row, encoder = instance._loaded, instance._row, self.encoder
         who = f'{loaded.graph.unit.model.file} on "{instance._component.game_object._name}"'
+        self._in_use[loaded.graph] = None
         encoder.place, unit = who, loaded.graph.unit
         entry: dict[str, Any] = {"file": self.key_of(loaded.graph), "is_whole": instance._is_whole}
         if unit.states.choices and (number := instance._cells(storage.state(unit))[row]):
@@ -102,6 +105,11 @@ class GraphWriter:
                 if not task.is_done:
                     parts["waiting"][name.removeprefix(storage.WAITING)] = task
         return entry | {part: encoder.by_name(it, who) for part, it in parts.items() if it}
+
+    def fingerprints(self) -> dict[str, Any]:
+        """Of the graphs that have instances. They are no state, so they are not compared."""
+        graphs = {} if self.encoder.only_compares else self._in_use
+        return {self.key_of(graph): fingerprints_of(graph.program) for graph in graphs}
 
     def globals(self) -> dict[str, Any]:
         """Consts are left out, so that a patch changes them."""

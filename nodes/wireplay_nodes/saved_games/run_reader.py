@@ -6,6 +6,7 @@ No row, handle or step is taken from the file. It names things, and the scene gi
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -95,12 +96,19 @@ class RunReader:
 
     def fill(self) -> None:
         """Gives each run its frames, or ends it with a warning."""
-        for task, entry in zip(self._tasks, self._document["runs"], strict=True):
-            if runs.is_running(self._machine, task):
-                try:
-                    self._fill_frames(task & ROW_MASK, expect(entry["frames"], list))
-                except _Changed as reason:
-                    self._drop(runs.whole_of(self._machine, task & ROW_MASK), str(reason))
+        entries = self._document["runs"]
+        branches = Counter(entry["parent"] for entry in entries)
+        for number, (task, entry) in enumerate(zip(self._tasks, entries, strict=True)):
+            if not runs.is_running(self._machine, task):
+                continue
+            try:
+                innermost = self._fill_frames(task & ROW_MASK, expect(entry["frames"], list))
+            except _Changed as reason:
+                self._drop(runs.whole_of(self._machine, task & ROW_MASK), str(reason))
+                continue
+            # Its last branch resumes it. With an alarm too, it would be in one queue twice.
+            if branches[number] > (len(innermost.branches) if entry["alarm"] is None else 0):
+                raise ValueError("a fork has a branch too many")
         self._fill_claims()
 
     def resume(self) -> None:
@@ -122,7 +130,8 @@ class RunReader:
 
     # Frames
 
-    def _fill_frames(self, run: int, entries: list[Entry]) -> None:
+    def _fill_frames(self, run: int, entries: list[Entry]) -> Function:
+        """Gives the function of the innermost."""
         machine, number_of = self._machine, self._runtime.number_of
         _count(len(entries) - 1, _DEEPEST)
         program, outer = self._program(entries[0]), 0
@@ -146,6 +155,7 @@ class RunReader:
             outer, callee = frame, wait.callee
         if callee is not None:
             raise _Changed(f"{root} now waits in `{callee.title}`")
+        return wait.function
 
     def _program(self, entry: Entry) -> Program:
         """One that can go on with the run: where it began, or else the func's own."""
@@ -155,7 +165,7 @@ class RunReader:
                 if self._wait(program, entry)[1].function in program.resumers:
                     return program
             except _Changed as error:
-                reason = error if (entry["file"], entry["root"]) in self._roots[program] else reason
+                reason = error if self._key(entry) in self._roots[program] else reason
         raise reason
 
     def _candidates(self, entry: Entry) -> Iterator[Program]:
@@ -168,12 +178,15 @@ class RunReader:
             for name in home.funcs:  # which Python may have called
                 yield self._runtime.load(home).link_func(name).compiled.program
 
+    def _key(self, entry: Entry) -> tuple[str, str]:
+        return entry["file"], self._graphs.root_today(entry["file"], entry["root"])
+
     def _wait(self, program: Program, entry: Entry) -> tuple[WaitingRoot, Wait]:
         if program not in self._roots:
             self._roots[program] = {
                 (it.root.unit.key, it.label): it for it in waiting_roots(program)
             }
-        if (root := self._roots[program].get((entry["file"], entry["root"]))) is None:
+        if (root := self._roots[program].get(self._key(entry))) is None:
             raise _Changed(f"{entry['title']} is gone, or no longer waits")
         if root.digest != entry["digest"] or entry["wait"] not in root.waits:
             raise _Changed(f"{root} has changed")
@@ -203,7 +216,7 @@ class RunReader:
             if (key := (id(stored), inner := wait.types[kind.register])) not in self._boxes:
                 self._boxes[key] = [self._lane(root, wait, inner, expect(stored, list)[0])]
             return self._boxes[key]
-        value = ABSENT if kind is kept.UNCHECKED else self._graphs.values.read("", kind, stored)[0]
+        value = ABSENT if kind is kept.UNCHECKED else self._graphs.values.read(kind, stored)[0]
         if value is ABSENT:
             raise _Changed(f"a value that {root} holds is no longer of type {kind}")
         return conversion.to_lanes(kind, value, self._runtime)[0]
@@ -261,7 +274,7 @@ class RunReader:
         columns = self._runtime.tables[item_claims.CLAIMS].columns
         kind = self._runtime.column_types[columns[title]]
         assert isinstance(kind, types.MapOf) and isinstance(kind.key, types.Record)
-        index = values.read("", kind.key.fields["index"], index)[0]
+        index = values.read(kind.key.fields["index"], index)[0]
         if index is not ABSENT and id(holder) in values.conformer.done:
             if not columns[title].cells[0]:
                 heap.write(columns[title], 0, {})

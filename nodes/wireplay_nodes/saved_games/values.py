@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from wireplay_engine.saves.conforming import Conformer
@@ -19,18 +21,23 @@ class GameValues:
         self.defaults = runtime.scene.services[FieldDefaults]
         self.collections: dict[tuple[int, types.Type], Any] = {}
 
-    def read(self, name: str, kind: types.Type, stored: Any) -> tuple[Any, str]:
+    def read(
+        self, kind: types.Type, stored: Any, name: str = "", owner: str = ""
+    ) -> tuple[Any, str]:
         """Gives the value or `ABSENT`, and what could not be read."""
-        reader = _SharingReader(name, self)
+        reader = _SharingReader(name, owner, self)
         with deep_recursion():
             value = reader.read(kind, stored, ABSENT)
         return value, reader.problems if reader.problem_count else ""
 
 
 class _SharingReader(Reader):
-    def __init__(self, name: str, values: GameValues) -> None:
+    def __init__(self, name: str, owner: str, values: GameValues) -> None:
         super().__init__(name, values.defaults.of)
-        self._values = values
+        self._owner, self._values = owner, values
+
+    def _called(self, path: str) -> str:
+        return f"`{path}` of {self._owner}"
 
     def _value(self, kind: types.Type, stored: Any, default: Any) -> Any:
         if isinstance(kind, types.Reference):
@@ -44,7 +51,7 @@ class _SharingReader(Reader):
         if isinstance(kind, types.Path) and stored in (None, ""):
             return stored
         if isinstance(kind, types.ListOf | types.MapOf) and type(stored) in (list, dict):
-            return self._collection(kind, stored)
+            return self._shared(kind, stored, partial(super()._value, kind, stored, ABSENT))
         return super()._value(kind, stored, default)
 
     def _anything(self, stored: Any) -> Any:
@@ -54,11 +61,20 @@ class _SharingReader(Reader):
             return Context(stored.scene, stored.game_object, stored.component, memory)
         return conformer.untyped(stored)
 
-    def _collection(self, kind: types.Type, stored: Any) -> Any:
+    def _cells(self, kind: types.Type, stored: list[Any]) -> list[Any]:
+        """A waiting run holds a grid's cells as a plain list, so they are shared as one."""
+        as_list = types.ListOf(kind)
+        cells: list[Any] = self._shared(as_list, stored, partial(super()._cells, kind, stored))
+        if len(cells) != len(stored):
+            raise mismatch(as_list, stored)
+        return cells
+
+    def _shared(self, kind: types.Type, stored: Any, read: Callable[[], Any]) -> Any:
+        """Calls `read` only the first time that it meets a stored list or map."""
         known, key = self._values.collections, (id(stored), kind)
         if key not in known:
             known[key] = ABSENT  # meanwhile, as no list may hold itself
-            known[key] = super()._value(kind, stored, ABSENT)
+            known[key] = read()
             self._values.conformer.done.setdefault(id(stored), known[key])
         if known[key] is ABSENT:
             raise mismatch(kind, stored)

@@ -58,7 +58,11 @@ class Reader:
         self.problem_count += 1
         if len(self._problems) < _MOST_PROBLEMS_SHOWN:
             steps = (f".{it}" if how == "field" else f"[{_shown(it)}]" for how, it in self._steps)
-            self._problems.append(f"{self._name}{''.join(steps)} {problem}")
+            self._problems.append(f"{self._called(self._name + ''.join(steps))} {problem}")
+
+    def _called(self, path: str) -> str:
+        """What a problem calls that part of the value."""
+        return path
 
     def _part(self, step: tuple[str, Any], kind: types.Type, stored: Any, default: Any) -> Any:
         """A field or an item, or `ABSENT` if it cannot be read."""
@@ -127,17 +131,16 @@ class Reader:
         return None if isinstance(kind, types.Reference) else kind.lanes[0].zero
 
     def _grid(self, kind: types.GridOf, stored: Any) -> CellGrid[Any]:
-        """A cell cannot be left out, so one that cannot be read starts afresh."""
         parts = [stored.get(name) for name in kind.fields] if isinstance(stored, dict) else None
         if parts is None or not is_whole(parts):
             raise mismatch(kind, stored)
         grid: CellGrid[Any] = CellGrid._make(parts)
-        values = (
-            self._part(("cell", at), kind.item, it, ABSENT) for at, it in enumerate(grid.values)
-        )
-        return grid._replace(
-            values=[self._zero(kind.item) if it is ABSENT else it for it in values]
-        )
+        return grid._replace(values=self._cells(kind.item, grid.values))
+
+    def _cells(self, kind: types.Type, stored: list[Any]) -> list[Any]:
+        """A cell cannot be left out, so one that cannot be read starts afresh."""
+        values = (self._part(("cell", at), kind, it, ABSENT) for at, it in enumerate(stored))
+        return [self._zero(kind) if it is ABSENT else it for it in values]
 
     def _list(self, kind: types.ListOf, stored: list[Any]) -> list[Any]:
         before = self.problem_count

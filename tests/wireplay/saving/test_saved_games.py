@@ -92,6 +92,56 @@ def test_what_is_gone_or_retyped_gets_a_warning(tmp_path, caplog):
     assert game.find("Hero") and "the graph hero.graph is gone" in caplog.text
 
 
+def log_after_a_patch(folder, before, after):
+    game = Game(write_project(folder, {"main.scene": SCENE, "hero.graph": before}))
+    game.step(seconds=0.5)
+    game.scene.services[SavedGames].save("boss")
+    (folder / "title.scene").write_text("")
+    return loaded(folder, slots_of(game), hero=after).log
+
+
+WAITS = 'on update { wait(1); log("woke") }\n'
+GIFT, NEW_GIFT = (f'once() {{ first {{ log("{it}") }} }}\n' for it in ("gift", "new"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "log"),
+    [
+        (WAITS, 'on update { wait(0.1); log("new"); wait(9) }\n' + WAITS, ["new", "woke"]),
+        ("on update {}\n" + WAITS, WAITS, ["woke"]),
+        (f"on update {{ {GIFT} }}", f"on update {{ {NEW_GIFT} }}\non update {{ {GIFT} }}", ["new"]),
+        (f"on update {{ {GIFT} }}", f"on update {{ {NEW_GIFT} {GIFT} }}", ["new"]),
+        (f"on update {{ {GIFT} }}", f"on update {{ {GIFT} {NEW_GIFT} }}", ["new"]),
+        (f"on update {{ {GIFT} }}", f"on update {{ {NEW_GIFT} }}", []),
+    ],
+)
+def test_waits_and_memory_follow_their_nodes_when_a_patch_moves_them(tmp_path, before, after, log):
+    assert log_after_a_patch(tmp_path, before, after) == log
+
+
+def test_a_warning_names_the_value_that_is_lost(tmp_path, caplog):
+    before = "enum C { A, B }\nrecord P { c: C = C.A }\nvar ps = [P(C.B)]\nvar n = 1\nglobal g = 1"
+    log_after_a_patch(tmp_path, before, before.replace("B", "D").partition("var n")[0])
+    for warning in ("`ps[0].c` of hero.graph was", "`n` of hero.graph is gone", "`g` is gone"):
+        assert warning in caplog.text
+
+
+GRIDS = """
+var first = grid(2, 1, 0.0)
+var second = first
+on start {
+    let third = first
+    tween(first[vec2(1, 0)], 4, 1)
+    third[vec2(0, 0)] = 3
+    log(second.values())
+}
+"""
+
+
+def test_a_grid_is_still_shared(tmp_path):
+    assert log_after_a_patch(tmp_path, GRIDS, GRIDS) == ["[3.0, 4.0]"]
+
+
 MENU = """
 on quit {
     save_game("a")
@@ -150,6 +200,11 @@ class Purse:
     coins: list
 
 
+class Market:
+    def __init__(self, scene):
+        self.scene, self.time, self.price = scene, scene.time, 1
+
+
 class Keeper(Component):
     friend: GameObject | None = None
     loot: list[int]
@@ -158,6 +213,7 @@ class Keeper(Component):
     def on_awake(self):
         self._purse, self._steps = Purse(self.loot), {Step(Side.LEFT, 2.0): Counter("aab")}
         self._dice, self._helper = random.Random(3), lambda: 1
+        self._market = self.scene.services[Market]
         self.on_component_update = self._earn
 
     def _earn(self):
@@ -187,6 +243,8 @@ def test_a_python_component_is_saved_with_no_line_of_its_own(keeping):
     after = game.component("A", "Keeper")
     assert (after.loot, after._steps) == (before.loot, before._steps) and len(after.loot) == 5
     assert after.friend is game.find("A") and after._helper() == 2
+    assert after._market is game.scene.services[type(after._market)]
+    assert (after._market.scene, after._market.time) == (game.scene, game.scene.time)
 
 
 def test_what_cannot_be_saved_is_named_and_the_slot_stays(keeping):
