@@ -97,7 +97,8 @@ def find_target(scene: Scene, point: Vec2, reach: float) -> tuple[str, Bug] | st
     return ("found", min(bugs, key=Bug.distance_left)) if bugs else "nothing"
 
 
-# A generator is a node that waits. Each `yield` lasts a frame.
+# A generator is a node that waits. Each `yield` lasts a frame. A game cannot be saved in its
+# middle, so this one is used only once the game is won.
 @node("motion/lob")
 def lob(scene: Scene, thing: GameObject, to: Vec2, seconds: float, height: float) -> Iterator[None]:
     """Throws an object in an arc, and goes on when it lands."""

@@ -91,3 +91,58 @@ def test_the_pause_menu_holds_the_enemies_resumes_and_restarts(game):
     game.click("Restart")
     game.step(2)
     assert (state(game), game.find("Hero").position) == ("Playing", (0, 0))
+
+
+def pause_and_save(game):
+    game.tap("escape")
+    game.step()
+    game.click("Save")
+    game.step()
+
+
+def resume_and_play(game):
+    game.tap("enter")
+    game.hold("left", seconds=2)
+    enemies = [it.position for it in game.tagged("enemy")]
+    return game.graph("Game").kills, game.find("Hero").position, enemies
+
+
+def test_a_saved_night_continues_in_a_later_run_as_it_would_have(game):
+    game.step(2)
+    assert not game.find("Continue").active
+    game.click("New game")
+    game.hold("right", seconds=4)
+    pause_and_save(game)
+    assert game.component("Save", "Button").text == "Saved"
+    game.tap("up")
+    uninterrupted = resume_and_play(game)
+    game.restart(seed=8)
+    game.step(2)
+    game.tap("enter")
+    game.step(seconds=1)
+    assert (state(game), game.component("Save", "Button").text) == ("Paused", "Save")
+    assert resume_and_play(game) == uninterrupted and state(game) == "Playing"
+
+
+@playing
+def test_a_loss_offers_the_saved_game_and_only_its_own_dawn_deletes_it(game):
+    def end(who, name, value):
+        game.step(2)
+        setattr(game.graph(who), name, value)
+        game.step(seconds=1)
+        return game.find("Load").active
+
+    game.step(2)
+    pause_and_save(game)
+    game.click("Restart")
+    assert not end("Horde", "night", 1)
+    game.click("Play again")
+    assert end("Hero", "health", 0)
+    game.click("Load saved game")
+    game.step()
+    assert (state(game), game.graph("Hero").health) == ("Paused", 100)
+    game.click("Resume")
+    assert not end("Horde", "night", 1)
+    game.click(game.find("EndMenu/Leave"))
+    game.step(3)
+    assert not game.find("Continue").active

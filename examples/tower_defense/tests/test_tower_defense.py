@@ -19,7 +19,7 @@ PLAN = [
 @pytest.fixture(autouse=True)
 def past_the_title(game):
     game.step()
-    game.click("Play")
+    game.click("New game")
     game.step()
 
 
@@ -48,16 +48,39 @@ def play_waves(game, plan):
         while plan and buy(game, *plan[0]):
             plan.pop(0)
         game.click("Send the wave")
-        game.step_until(lambda: nest.current_state == "Resting" or referee.current_state == "Over")
+        game.step_until(
+            lambda: nest.current_state == "Resting" or referee.current_state != "Playing"
+        )
+    game.step_until(lambda: game.find("Menu").active)
     return game.component("Heading", "Label").text
 
 
-def test_a_good_plan_saves_the_picnic(game):
+def pause_and_save(game):
+    game.tap("escape")
+    game.step()
+    game.click(game.find("Save"))
+    game.step()
+
+
+def offered(game):
+    buttons = (game.find(name) for name in ("Continue", "Play", "Save", "Restart"))
+    return [game.component(it, "Button").text for it in buttons if it.active]
+
+
+def test_a_good_plan_saves_the_picnic_and_that_ends_its_saved_game(game):
+    pause_and_save(game)
+    game.click("Resume")
+    game.step()
     assert play_waves(game, PLAN) == "The picnic is saved!"
+    assert offered(game) == ["Start again"]
+    game.restart()
+    game.step()
+    assert offered(game) == ["New game"]
 
 
 def test_a_few_peas_lose_and_the_game_starts_again(game):
     assert play_waves(game, PLAN[:2]) == "Only crumbs are left"
+    assert offered(game) == ["Start again"]
     game.step()
     game.click("Start again")
     game.step(3)
@@ -117,3 +140,40 @@ def test_a_pause_holds_the_bugs(game):
     game.click("Resume")
     game.step(5)
     assert game.find("Ant").position != held
+
+
+def resume_and_play(game):
+    game.tap("enter")
+    game.step(seconds=3)
+    bugs = [(it.position, game.component(it, "Bug").health) for it in game.tagged("bug")]
+    return game.globals.money, bugs
+
+
+def test_a_game_saved_with_a_cherry_in_the_air_continues_as_it_would_have(game):
+    assert buy(game, CHERRY, (2, 4))
+    game.tap("space")
+    game.step_until(lambda: game.emitted("fired"))
+    game.step(5)
+    pause_and_save(game)
+    assert offered(game) == ["Resume", "Saved", "Start again"]
+    game.component("Play", "Button").focus()
+    uninterrupted = resume_and_play(game)
+    game.restart(seed=8)
+    game.step()
+    assert offered(game) == ["Continue", "New game"]
+    game.tap("enter")
+    game.step(seconds=1)
+    assert offered(game) == ["Resume", "Save", "Start again"]
+    assert resume_and_play(game) == uninterrupted and game.globals.money > 75
+
+
+def test_a_loss_offers_the_saved_game(game):
+    pause_and_save(game)
+    game.click("Resume")
+    game.step()
+    game.emit("cake_bitten", 12)
+    game.step(2)
+    assert offered(game) == ["Load saved game", "Start again"]
+    game.click("Load saved game")
+    game.step()
+    assert (game.graph("Game").current_state, game.graph("Game").slices) == ("Paused", 12)
