@@ -9,13 +9,14 @@ import pytest
 
 from support.pictures import titled, unit_of
 from support.projects import write_files
-from wireplay import Color, Physics, Saves, Scene, Vec2, View
+from wireplay import Color, Physics, SavedGames, Saves, Scene, Vec2, View
 from wireplay.drawing.shapes import measure
 from wireplay.editor.documents.journal import Journal
 from wireplay.editor.documents.store import Documents
 from wireplay.project.config import Config
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
+from wireplay.testing import Game
 from wireplay_graphs.picture.arrangement import load_arrangement
 from wireplay_graphs.picture.build import picture_of
 from wireplay_graphs.text.printer import print_model
@@ -113,6 +114,36 @@ def test_the_save(tmp_path):
     saves = Scene(headless=True, strict=True).services[Saves]
     saves.open(tmp_path)
     assert saves.export() == {"best": 1200, "name": "Zoë", "stars": {"cave": [1.5, True]}}
+
+
+@pytest.mark.parametrize("tier", ["python", "native"])
+def test_the_saved_game_plays_on(tmp_path, tier, caplog):
+    """It was saved 1.5 s into main.scene, with seed 3. The log is that of the unbroken play."""
+    folder = FIXTURES.with_name("saved-game-1")
+    shutil.copy(folder / "save.json", tmp_path)
+    game = Game(folder, tier=tier)
+    game.saves.open(tmp_path)
+    saved_games = game.scene.services[SavedGames]
+    assert [(it.slot, it.played) for it in saved_games.slots()] == [("boss", pytest.approx(1.5))]
+    saved_games.load("boss")
+    assert (game.scene_file, game.component("Sign", "Label").text) == ("main.scene", "open")
+    cave = game.component("Cave", "TileMap")
+    assert [cave.is_solid_at(Vec2(column, 1)) for column in range(4)] == [False, False, True, False]
+    lamp, ball = game.find("Lamp"), game.find("Ball")
+    assert (lamp.position.x, ball.position.x) == (pytest.approx(89), pytest.approx(90))
+    game.step(29)
+    assert game.log == ["loaded in Fighting"]
+    game.step(91)
+    assert game.log[1:] == [
+        "blow 2, 2 in the bag",
+        "lamp",
+        "Ball: {'rest': (1, 30), 'done': (2, 38)}",
+        'Wild {"rope": 117} 663',
+    ]
+    assert game.globals.bag == [("scar", 1), ("scar", 2)]
+    assert (lamp.position.x, ball.position.x) == (180, pytest.approx(210))
+    game.close()
+    assert caplog.text == ""
 
 
 def test_the_editors_journal_is_found_where_it_was_left(tmp_path, monkeypatch):
