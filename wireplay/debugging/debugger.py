@@ -16,10 +16,11 @@ from wireplay.debugging.editing import Edit
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.handoff import Handoff
 from wireplay.debugging.inspection import InstanceId
-from wireplay.debugging.last_write import Subject, Watch, Write, find_last_write
+from wireplay.debugging.last_write import Write, find_last_write
 from wireplay.debugging.probe import Here, Probe, Spot
 from wireplay.debugging.stack import Call, Run, Step, StepKind, Stop, calls_in
 from wireplay.debugging.twins import Twins
+from wireplay.debugging.watching import Subject, Watch
 from wireplay.recording.timeline import Timeline
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.unit import Unit

@@ -15,62 +15,43 @@ from time import process_time
 from types import FrameType
 from typing import Any, Literal
 
-from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, field_of, spelt
+from wireplay.debugging.inspection import InstanceId
 from wireplay.debugging.stack import calls_in, site_at
+from wireplay.debugging.watching import Subject, Watch
 from wireplay.recording.timeline import Timeline
-from wireplay_engine.scene.component import Component
+from wireplay_engine.rendering import animations
+from wireplay_engine.scene import checkpoints
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schedule import Schedule
-from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.ir.code import Site
 from wireplay_nodes.running import collector, heap
 from wireplay_nodes.running.globals import Globals
-from wireplay_nodes.running.references import VEC2
 from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.saved_games import documents
 
 _OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
-# While these run, the heap may be half changed.
-_UNWATCHED = (heap.__name__, collector.__name__)
+# While these run, the heap or the scene may be half changed.
+_UNWATCHED = tuple(it.__name__ for it in (heap, collector, documents, checkpoints))
 _SHORT_PASS = 200
 _PATIENCE_SECONDS = 6.0  # of tracing; the editor ends a game that takes 20 over a frame
 
-Writer = Literal["graph", "python", "physics", "edit", "engine", "unknown"]
+Writer = Literal["graph", "python", "physics", "animator", "load", "edit", "engine", "unknown"]
 Turn = tuple[int, int]
 
-
-@dataclass(frozen=True)
-class Subject:
-    """A variable of `instance`, the position of the object with an id, a field of the component
-    with an id, or else a global."""
-
-    name: str
-    instance: InstanceId | None = None
-    game_object: int = 0
-    component: int = 0
-
-    @property
-    def is_global(self) -> bool:
-        return self.instance is None and not self.game_object and not self.component
-
-    def component_in(self, scene: Scene) -> Component | None:
-        objects = scene.objects if scene._last_id >= self.component else ()
-        components = (it for each in objects for it in each._components)
-        return next((it for it in components if it._id == self.component), None)
-
-    def cells(self, scene: Scene) -> Cells | None:
-        if self.is_global:
-            return cells_of_global(scene.services[Runtime], self.name)
-        if self.instance is None:
-            table = scene.tables["objects"]
-            owners = table.owners if scene._last_id >= self.game_object else []
-            ids = (getattr(it, "_id", None) for it in owners)
-            row = next((row for row, it in enumerate(ids) if it == self.game_object), 0)
-            return (VEC2, [table.columns["x"], table.columns["y"]], row) if row else None
-        instance = self.instance.find(scene)
-        if instance is None or self.name not in instance._loaded.variables:
-            return None
-        variable, columns = instance._loaded.variables[self.name]
-        return (variable.type, columns, instance._row) if hasattr(instance, "_row") else None
+_WRITERS_BY_MODULE: dict[str, Writer] = {
+    "wireplay_engine.physics": "physics",
+    animations.__name__: "animator",
+    "wireplay_nodes.saved_games": "load",
+    "wireplay.debugging": "edit",
+    "wireplay.reloading": "edit",
+}
+_WRITERS_IN_WORDS: dict[Writer, str] = {
+    "physics": "physics",
+    "animator": "an Animator",
+    "load": "loading a saved game",
+    "edit": "an edit while playing",
+    "unknown": "something in this frame, which does too much to look through",
+}
 
 
 @dataclass(frozen=True)
@@ -93,64 +74,9 @@ class Write:
             return f"{self.site.file}:{self.site.place.line}"
         if self.place is not None:
             return f"Python code, {self.place[0]}:{self.place[1]}"
-        if self.writer == "unknown":
-            return "something in this frame, which does too much to look through"
         if self.writer == "engine":
             return "a built-in component" if self.before and self.frame else "its scene file"
-        return "physics" if self.writer == "physics" else "an edit while playing"
-
-
-class Watch:
-    """Notices when a subject's value changes in one scene."""
-
-    def __init__(self, subject: Subject, scene: Scene) -> None:
-        self.text = self.exact = ""
-        self._subject, self._scene = subject, scene
-        self._cells: Cells | None = None
-        self._component: Component | None = None
-        self._lanes: Any = None
-        self.has_changed()
-
-    @property
-    def object_row(self) -> int:
-        if self._component is not None:
-            return self._component.game_object._row
-        if self._cells is None or self._subject.instance is None:
-            return self._cells[2] if self._cells else 0
-        instance = self._subject.instance.find(self._scene)
-        return instance.game_object._row if instance else 0
-
-    def has_changed(self) -> bool:
-        if (lanes := self._read_field() if self._subject.component else self._read_cells()) is None:
-            return False
-        if (exact := repr(_comparable(lanes))) == self.exact:
-            return False
-        self._lanes, self.exact = copy_value(lanes), exact
-        if self._cells is not None:
-            self.text = spelt(self._cells[0], lanes, self._scene.services[Runtime])
-        elif self._component is not None:
-            self.text = field_of(self._component, self._subject.name).text
-        return True
-
-    def _read_cells(self) -> list[Any] | None:
-        """None if there are none, or if they are plainly as they were."""
-        self._cells = self._cells or self._subject.cells(self._scene)
-        if self._cells is None:
-            return None
-        _, columns, row = self._cells
-        look = self._scene.services[Runtime].heap.look
-        lanes = [look(column, row) for column in columns]
-        return None if lanes == self._lanes else lanes
-
-    def _read_field(self) -> list[Any] | None:
-        self._component = component = self._component or self._subject.component_in(self._scene)
-        if component is None or not component.is_valid:
-            return None
-        return [getattr(component, self._subject.name)]
-
-    def look_again(self) -> None:
-        """A reload may have given the variable other columns."""
-        self._cells = None
+        return _WRITERS_IN_WORDS[self.writer]
 
 
 def find_last_write(
@@ -308,10 +234,9 @@ class _Tracer:
             if module.partition(".")[0] not in _OUR_PACKAGES and path.startswith(str(root)):
                 key = path[len(str(root)) + 1 :].replace("\\", "/")
                 return replace(write, writer="python", place=(key, line))
-            if module.startswith("wireplay_engine.physics"):
-                write = replace(write, writer="physics")
-            elif module.startswith(("wireplay.debugging", "wireplay.reloading")):
-                write = replace(write, writer="edit")
+            for prefix, writer in _WRITERS_BY_MODULE.items():
+                if module.startswith(prefix):
+                    write = replace(write, writer=writer)
         return write
 
 
@@ -322,12 +247,3 @@ def _untraced(function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
     finally:
         sys.settrace(trace)
-
-
-def _comparable(value: Any) -> Any:
-    """The same in every replay."""
-    if isinstance(value, list | tuple | dict):
-        return [_comparable(it) for it in (value.items() if isinstance(value, dict) else value)]
-    if isinstance(value, int | float | str | None):
-        return value
-    return "#", getattr(getattr(value, "_component", value), "_id", 0)

@@ -94,7 +94,8 @@ class StateHasher:
         self._add_components(objects)
         if runtime := scene.services.get(Runtime):
             for _, loaded in sorted(runtime.by_table.items()):
-                self._add_variables(runtime, loaded.table, 1, loaded.graph.unit.model.file)
+                own = {it for _, columns in loaded.variables.values() for it in columns}
+                self._add_variables(runtime, loaded.table, 1, loaded.graph.unit.model.file, own)
             self._add_variables(runtime, scene.tables[GLOBALS], 0, "")
         floats = np.frombuffer(bytearray().join(self._floats))
         floats[np.isnan(floats)] = np.nan  # the tiers may make different NaNs
@@ -128,7 +129,9 @@ class StateHasher:
             column = columns[name]
             (self._floats if column.kind == "float" else self._parts).append(column.cells[1:end])
 
-    def _add_variables(self, runtime: Runtime, table: Table, first: int, file: str) -> None:
+    def _add_variables(
+        self, runtime: Runtime, table: Table, first: int, file: str, own: set[Column] | None = None
+    ) -> None:
         end = len(table)
         # A variable's column has its type after a colon; the rest is bookkeeping.
         names = {name: name for name in table.columns if ":" in name}
@@ -138,7 +141,8 @@ class StateHasher:
             column = table.columns[names[name]]
             cells = column.cells[first:end]
             # When a column is made may depend on the tier, so an empty one counts as absent.
-            if not any(cells):
+            # So does one that only another version of the graph has, which a restore fills.
+            if not any(cells) or (column.default and own is not None and column not in own):
                 continue
             if names[name] != name:
                 cells = bytes([is_running(runtime.machine, task) for task in cells])

@@ -20,9 +20,9 @@ from wireplay.debugging.inspection import (
     variables_of,
     waits_of,
 )
-from wireplay.debugging.last_write import Subject
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.probe import Probe
+from wireplay.debugging.watching import Subject
 from wireplay.editor.state.watchdog import Stuck, time_limit
 from wireplay.project.project import Project
 from wireplay.recording import file

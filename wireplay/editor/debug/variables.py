@@ -10,7 +10,7 @@ from wireplay.debugging import inspection
 from wireplay.debugging.debugger import Debugger
 from wireplay.debugging.editing import Edit
 from wireplay.debugging.inspection import InstanceId, Named
-from wireplay.debugging.last_write import Subject
+from wireplay.debugging.watching import Subject
 from wireplay.editor.debug import rows
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.ui import theme, widgets
