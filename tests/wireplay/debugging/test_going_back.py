@@ -16,7 +16,9 @@ from wireplay.recording.hashing import StateHasher
 from wireplay.recording.timeline import Timeline
 from wireplay.reloading.versions import frozen, with_texts
 
-both_tiers = pytest.mark.parametrize("tier", ["python", "native"])
+both_tiers = pytest.mark.parametrize(
+    "tier", ["python", pytest.param("native", marks=pytest.mark.slow)]
+)
 
 
 class Play:
@@ -194,6 +196,7 @@ def test_going_back_across_a_load(play, tier):
     assert game.scene is game.first_scene
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["field", "variable", "position"])
 def test_a_load_is_named_as_the_writer_and_what_follows_it_is_seen(play, kind, monkeypatch):
     monkeypatch.setattr(milestones, "_FIRST_GAP", 120)

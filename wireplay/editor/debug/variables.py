@@ -1,8 +1,10 @@
-"""The part of the Debugger panel that shows the picked instance and the globals."""
+"""The Debugger panel's view of the picked instance, an object's components and the globals."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
@@ -15,8 +17,13 @@ from wireplay.editor.debug import rows
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.scene import Scene
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.references import VEC2
+
+T = TypeVar("T")
 
 _FIELD_FLAGS = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
 
@@ -24,7 +31,8 @@ _FIELD_FLAGS = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.
 class Variables:
     def __init__(self, debugging: Debugging) -> None:
         self._debugging, self._editor = debugging, debugging.editor
-        self._search = ""
+        self._searches: dict[str, str] = {}
+        self._chosen_object: GameObject | None = None
 
     def draw(self, debugger: Debugger) -> None:
         instance = self._debugging.instance
@@ -33,36 +41,52 @@ class Variables:
         if instance is not None and instance.is_valid:
             self._instance(debugger, instance)
             self._waits(instance)
-            self._components(instance)
+            self._components(debugger.timeline.scene, instance)
             self._globals(debugger, InstanceId.of(instance))
         else:
             is_gone = self._debugging.picked is not None
             words = "It does not exist in this frame." if is_gone else "Pick one to watch it."
             widgets.text(words, theme.FAINT, wrap=True)
+            self._components(debugger.timeline.scene, None)
             self._globals(debugger, None)
 
     def _picker(self, debugger: Debugger) -> None:
-        debugging, instance = self._debugging, self._debugging.instance
-        imgui.set_next_item_width(-1)
+        def everyone() -> list[Instance]:
+            graphs = debugger.runtime.by_table.values()
+            ordered = sorted(graphs, key=lambda it: it.graph.unit.key != debugger.watched)
+            return [each for it in ordered for each in it.everyone]
+
+        instance = self._debugging.instance
         shown = "   ".join(_title(instance)) if instance else ""
-        if not imgui.begin_combo("##instance", shown, imgui.ComboFlags_.height_largest):
-            return
-        self._search = widgets.search_field("search instances", self._search)
-        graphs = sorted(
-            debugger.runtime.by_table.values(), key=lambda it: it.graph.unit.key != debugger.watched
-        )
-        found = [each for it in graphs for each in it.everyone]
-        if words := self._search.lower():
-            found = [it for it in found if words in " ".join(_title(it)).lower()]
+        if chosen := self._choose("instance", shown, everyone, _title, instance):
+            self._chosen_object = None
+            self._editor.later(partial(self._debugging.pick, InstanceId.of(chosen)))
+
+    def _choose(
+        self,
+        noun: str,
+        shown: str,
+        choices: Callable[[], Iterable[T]],
+        title: Callable[[T], tuple[str, str]],
+        current: T | None,
+    ) -> T | None:
+        """A list that drops down and can be searched. Gives what was clicked in it."""
+        imgui.set_next_item_width(-1)
+        if not imgui.begin_combo(f"##{noun}", shown, imgui.ComboFlags_.height_largest):
+            return None
+        search = widgets.search_field(f"search {noun}s", self._searches.get(noun, ""))
+        self._searches[noun], found, chosen = search, list(choices()), None
+        if words := search.lower():
+            found = [it for it in found if words in " ".join(title(it)).lower()]
         height = imgui.get_text_line_height_with_spacing() * min(14, len(found) + 0.3)
-        imgui.begin_child("instances", ImVec2(0, height))
+        imgui.begin_child(f"{noun}s", ImVec2(0, height))
         for number in widgets.visible_rows(len(found)):
-            each = found[number]
-            if rows.link(f"instance {number}", *_title(each), each is instance):
-                self._editor.later(partial(debugging.pick, InstanceId.of(each)))
+            if rows.link(f"{noun} {number}", *title(found[number]), found[number] is current):
+                chosen = found[number]
                 imgui.close_current_popup()
         imgui.end_child()
         imgui.end_combo()
+        return chosen
 
     def _instance(self, debugger: Debugger, instance: Instance) -> None:
         identity, owner = InstanceId.of(instance), instance.game_object
@@ -88,20 +112,35 @@ class Variables:
                 self._editor.later(partial(self._debugging.show_site, wait.site))
         rows.more(len(waits))
 
-    def _components(self, instance: Instance) -> None:
-        if components := [it for it in instance.game_object.components if it._info.defaults]:
-            rows.heading("Components")
-        for number, component in enumerate(components):
-            title = component.component_name or type(component).__name__
-            is_open = imgui.tree_node(f"{title}##component {number}")
-            widgets.mark(f"component {title}")
-            if not is_open:
-                continue
-            with rows.table("fields") as is_shown:
-                for name in component._info.defaults if is_shown else ():
-                    rows.value(inspection.field_of(component, name), f"{title}.{name}")
-                    self._who_button(Subject(name, component=component._id), f"{title}.{name}")
-            imgui.tree_pop()
+    def _components(self, scene: Scene, instance: Instance | None) -> None:
+        """Of the instance's object, or of another that was chosen, which may have no graph."""
+        owner = instance.game_object if instance else None
+        if (former := self._chosen_object) is not None:
+            owner = former
+            if not (former.is_valid and former.scene is scene):  # after a replay or a load
+                owner = next((it for it in scene.objects if it._id == former._id), None)
+                self._chosen_object = owner or former
+        rows.heading("Components")
+        shown = "   ".join(_object_title(owner)) if owner else "Pick an object"
+        if chosen := self._choose("object", shown, lambda: scene.objects, _object_title, owner):
+            self._chosen_object = chosen
+        for number, component in enumerate(owner.components if owner else ()):
+            if component._info.defaults:
+                self._component(number, component)
+
+    def _component(self, number: int, component: Component) -> None:
+        title = component.component_name or type(component).__name__
+        is_open = imgui.tree_node(f"{title}##component {number}")
+        widgets.mark(f"component {title}")
+        if not is_open:
+            return
+        imgui.unindent()  # the names need the room
+        with rows.table("fields") as is_shown:
+            for name in component._info.defaults if is_shown else ():
+                rows.value(inspection.field_of(component, name), f"{title}.{name}")
+                self._who_button(Subject(name, component=component._id), f"{title}.{name}")
+        imgui.indent()
+        imgui.tree_pop()
 
     def _globals(self, debugger: Debugger, picked: InstanceId | None) -> None:
         """A new value is worked out in the picked instance, so with none they are only read."""
@@ -142,3 +181,7 @@ class Variables:
 def _title(instance: Instance) -> tuple[str, str]:
     owner = instance.game_object
     return f"{owner._name} #{owner._id}", InstanceId.of(instance).file.rpartition("/")[2]
+
+
+def _object_title(owner: GameObject) -> tuple[str, str]:
+    return f"{owner._name} #{owner._id}", f"in {owner.parent._name}" if owner.parent else ""

@@ -7,6 +7,7 @@ from support.editor import headless_editor, real_editor
 from support.projects import write_project
 from wireplay.debugging.inspection import instances_of
 from wireplay.editor.debug.state import Debugging
+from wireplay.recording import milestones
 from wireplay_nodes.running.runtime import Runtime
 
 GRAPH = """\
@@ -208,3 +209,40 @@ def test_a_global_is_edited_and_asked_about(tmp_path):
         ui.click("global score")
         ui.type("score * 2\n")
         see(ui, "global score = 20")
+
+
+def test_dragging_the_timeline_shows_the_game_as_it_moves(tmp_path, monkeypatch):
+    monkeypatch.setattr(milestones, "_FIRST_GAP", 20)
+    graph = "on update { self.position.x = time.frame }\n"
+    with headless_editor(project(tmp_path, graph), (1600, 1000)) as ui:
+        ui.click("tab Timeline")
+        play_for(ui, 45)
+        session = ui.editor.session
+        scene, length, (left, top, right, _) = (
+            session.scene,
+            session.timeline.length,
+            ui.rect("track"),
+        )
+        ui.move((right - 10, top + 9))
+        ui.io.add_mouse_button_event(0, True)
+        for frame in (43, 25, 3, 30):
+            ui.move((left + 10 + (right - left - 20) * frame / length, top + 9))
+            see(ui, f"frame {frame} of {length}", "In the past")
+            assert scene.find("A").position.x == frame
+        ui.io.add_mouse_button_event(0, False)
+        see(ui, f"frame 30 of {length}", "In the past")
+        assert session.scene is scene
+
+
+def test_who_changed_a_field_of_an_object_that_has_no_graph(tmp_path):
+    graph = 'on update {\n    if time.frame == 4 { find("Sign").get(Label).text = "open" }\n}\n'
+    path = project(tmp_path, graph)
+    with path.with_name("main.scene").open("a") as scene:
+        scene.write('object Sign { Label { text = "shut" } }\n')
+    with headless_editor(path, (1600, 1600)) as ui:
+        play_for(ui, 8)
+        ui.menu("tab Debugger", "object", "object 2", "component Label")
+        see(ui, 'Label.text = "open"')
+        ui.click("Who changed Label.text?")
+        see(ui, "text was changed in frame 4", 'From "shut" to "open", by a.graph:2.')
+        assert ui.has('Label.text = "open"')
