@@ -176,8 +176,8 @@ class DocumentReader:
         entries = {}
         for name, value in members:
             key = hashable(self._value(name, kind.key))
-            if name.content is None:
-                self._error(name, Code.INCOMPLETE, "a key cannot be null")
+            if name.content is None or (name.content == "" and key is EMPTY):
+                self._error(name, Code.INCOMPLETE, "a key cannot be null or empty")
             elif key is not EMPTY and key in entries:
                 self._error(name, Code.DUPLICATE, f"the key {quoted(str(key))} is there twice")
             entries[key] = self._value(value, kind.value)

@@ -100,7 +100,7 @@ class _RowReader:
             self._report_absent()
             return layout
         if not is_in_one_cell(item) or (isinstance(item, types.Record) and not item.is_vector):
-            names = ", ".join(getattr(item, "fields", ()))
+            names = ", ".join(it for it in _names_in(item) if "." not in it)
             message = f"no row names the columns; begin with a header of {item}'s fields: {names}"
             message = message if names else f"a row cannot hold {a(item)}; use a JSON file"
             raise self._source.refusal(start, Code.INCOMPLETE, message)
@@ -213,6 +213,7 @@ class _RowReader:
 
 def _names_in(kind: Type, prefix: str = "") -> Iterator[str]:
     """What the columns of a record may be named: `size`, or `size.x` and `size.y`."""
-    for field, each in kind.fields.items() if isinstance(kind, types.Record) else ():
-        yield prefix + field
-        yield from _names_in(each, f"{prefix}{field}.")
+    if isinstance(kind, types.Record) and not isinstance(kind, types.GridOf):
+        for field, each in kind.fields.items():
+            yield prefix + field
+            yield from _names_in(each, f"{prefix}{field}.")

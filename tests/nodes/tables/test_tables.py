@@ -295,3 +295,17 @@ def test_mistakes_in_a_grid(project, kind, content, place, words):
 def test_a_workbook_is_to_be_saved_as_csv(project):
     (problem,) = problems_in(project("list[int]", b"PK", "items.xlsx"))
     assert problem.message.endswith("save the sheet as CSV")
+
+
+@pytest.mark.parametrize(
+    ("kind", "file", "content", "words"),
+    [
+        ("list[grid[int]]", "a.csv", "columns,rows,values\n-3,3,1|2", "cannot hold a grid[int]"),
+        ("list[Level]", "a.csv", "id,cells.rows\n1,3", "no column is named `cells`"),
+        ("map[int, int]", "a.json", '{"": 1, "0": 2}', "cannot be null or empty"),
+    ],
+)
+def test_a_table_makes_no_broken_grid_and_loses_no_entry(project, kind, file, content, words):
+    level = "record Level { id: int, cells: grid[int] }"
+    (problem,) = problems_in(project(kind, content, file, level))
+    assert words in problem.message
