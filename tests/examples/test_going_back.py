@@ -79,6 +79,7 @@ def test_a_saved_game_plays_on_in_a_new_process_on_the_other_tier(folder, tier, 
             game.scene.services[SavedGames].save("test")
             keys = game.saves.keys() + game.saves.slot_keys()
             plays.append(({key: game.saves.get(key) for key in keys}, seed))
+            game.scene._tell_everyone("on_game_loaded")  # as the other process will
             expected.append(play_on(game, seed))
     game.close()
     skip_if_always_joined(folder, plays)
