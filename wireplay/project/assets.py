@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.building import Built, _set_prop
@@ -170,11 +171,18 @@ class ProjectAssets(Assets, Storage):
         except GraphError as error:
             raise AssetError(f'"{path}" has errors:\n{error}') from None
 
+    def postpone_change(self) -> Callable[[], None] | None:
+        plan, self._next = self._next, None
+        return partial(self._change_to, plan) if plan else None
+
     def _change(self) -> None:
-        plan, scene = self._next, self._scene
-        if plan is None:
-            return
-        scene._run(scene.stages.before_scene_change)
+        if self._next is not None:
+            self._scene._run(self._scene.stages.before_scene_change)
+        if self._next is not None:  # unless that has postponed it
+            self._change_to(self._next)
+
+    def _change_to(self, plan: Plan) -> None:
+        scene = self._scene
         self._set_survivors_aside()
         scene._delete_in_waves(self._take_leavers, "a change of scene")
         self._next = None

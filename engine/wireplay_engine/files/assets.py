@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +66,10 @@ class Assets:
     def is_changing_scene(self) -> bool:
         """At the end of this frame."""
         return False
+
+    def postpone_change(self) -> Callable[[], None] | None:
+        """Calls off this frame's change of scene, and gives a function that makes it."""
+        return None
 
     def locate(self, path: str) -> Path:
         return locate(self.root, path)

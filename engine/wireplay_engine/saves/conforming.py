@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, Literal
 
-from wireplay_engine.saves.decoding import StoredInstance, StoredRecord
+from wireplay_engine.saves.decoding import StoredInstance, StoredMethod, StoredRecord
 from wireplay_engine.saves.encoding import AS_THEY_ARE
 from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.scene.component import Component
@@ -57,6 +57,8 @@ class Conformer:
             return kind([self.untyped(it) for it in value])
         if kind is StoredInstance:
             return self._instance(value)
+        if kind is StoredMethod:
+            return types.MethodType(value.function, self.untyped(value.owner))
         if not isinstance(value, list | dict | set | deque):
             return value
         result: Any = copy.copy(value)
@@ -191,4 +193,5 @@ def _plain_record(name: str, fields: tuple[str, ...]) -> type[tuple[Any, ...]]:
 
 def _mismatch(annotation: Any, value: Any) -> Mismatch:
     wanted = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    wanted = wanted.replace("typing.", "")
     return Mismatch(f"it was saved as {type(value).__name__}, but is read as {wanted}")

@@ -9,13 +9,15 @@ import base64
 import enum
 from collections import defaultdict, deque
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from random import Random
-from types import FunctionType, MethodType, SimpleNamespace
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wireplay_engine.saves.encoding import AS_THEY_ARE, COLLECTIONS, FACTORIES
+from wireplay_engine.saves.encoding import AS_THEY_ARE, COLLECTIONS, FACTORIES, may_be_bound
 from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.saves.values import FrozenMap
 from wireplay_engine.scene.component import Component
@@ -37,6 +39,11 @@ class StoredInstance:
         self.attributes: dict[str, Any] = {}
 
 
+class StoredMethod(NamedTuple):
+    owner: Any
+    function: Callable[..., Any]
+
+
 def expect(value: Any, *kinds: type) -> Any:
     if type(value) not in kinds:
         raise ValueError(f"it has a {type(value).__name__} where a {kinds[0].__name__} belongs")
@@ -46,10 +53,13 @@ def expect(value: Any, *kinds: type) -> Any:
 class Decoder:
     """`by_id` has the objects and components, and `others` reads the kinds of the layers above.
 
-    What the game no longer has is read as None.
+    What the game no longer has is read as None, with a warning.
     """
 
-    def __init__(self, scene: Scene, names: GameNames, table: list[Any]) -> None:
+    def __init__(
+        self, scene: Scene, names: GameNames, table: list[Any], warn: Callable[[str], None]
+    ) -> None:
+        self._warn = warn
         self.by_id: dict[int, GameObject | Component] = {}
         self.others: dict[str, Callable[..., Any]] = {}
         self._scene, self._names, self._table = scene, names, table
@@ -67,7 +77,7 @@ class Decoder:
             "component": self._component,
             "enum": self._enum,
             "method": self._method,
-            "named": names.find,
+            "named": self._named,
             "scene": lambda: scene,
             "time": lambda: scene.time,
             "service": self._service,
@@ -116,23 +126,34 @@ class Decoder:
                 return service
         return services[kind] if (kind := self._names.service(name)) else None
 
-    def _enum(self, name: str, value: Any) -> enum.Enum | None:
-        kind = self._names.find(name)
-        if not isinstance(kind, enum.EnumType):
-            return None
-        try:
-            return kind(self._part(value))
-        except ValueError:
-            return None
+    def _gone(self, name: str) -> None:
+        self._warn(f"`{name}` is gone from the game's Python, so None takes its place")
 
-    def _method(self, owner: Any, name: str) -> MethodType | None:
-        """Only of a component, and never a private one of the engine's."""
-        component = self._part(owner)
-        function = getattr(type(component), name, None)
-        if not isinstance(component, Component) or not isinstance(function, FunctionType):
-            return None
-        is_the_games = self._names.find(function.__qualname__.rpartition(".")[0]) is not None
-        return MethodType(function, component) if is_the_games or name[0] != "_" else None
+    def _named(self, name: str) -> Any:
+        if (found := self._names.find(name)) is None:
+            self._gone(name)
+        return found
+
+    def _enum(self, name: str, member: str | list[str]) -> enum.Enum | None:
+        """A list has the members of a set of flags."""
+        kind = self._names.find(name)
+        members: Any = kind.__members__ if isinstance(kind, enum.EnumType) else {}
+        if isinstance(member, str) and member in members:
+            return members[member]  # type: ignore[no-any-return]
+        if isinstance(member, list) and members and issubclass(kind, enum.Flag):
+            flags = [self._enum(name, expect(it, str)) for it in member]
+            return reduce(or_, [it for it in flags if it is not None], kind(0))  # type: ignore[no-any-return]
+        self._gone(f"{name}.{member}")
+        return None
+
+    def _method(self, encoded_owner: Any, name: str) -> StoredMethod | None:
+        owner = self._part(encoded_owner)
+        kind = owner.kind if isinstance(owner, StoredInstance) else type(owner)
+        if may_be_bound(kind, name):
+            return StoredMethod(owner, getattr(kind, name))
+        if owner is not None:
+            self._gone(f"{kind.__name__}.{name}")
+        return None
 
     def _shared_value(self, number: int) -> Any:
         if number not in self._shared:
@@ -158,7 +179,7 @@ class Decoder:
             return dice
         if kind == "instance":
             name = parts.pop(0)
-            found = self._names.find(name) if name else SimpleNamespace
+            found = self._named(name) if name else SimpleNamespace
             is_usable = isinstance(found, type) and not issubclass(found, Component)
             return StoredInstance(found) if found and is_usable else None
         return COLLECTIONS[kind]()

@@ -21,7 +21,7 @@ from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.errors import StateError
 from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.scene.keeping import is_of_the_game
+from wireplay_engine.scene.keeping import is_games_class, is_of_the_game
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import is_built_in, schema_of
 from wireplay_engine.world.values import Color, Vec2
@@ -100,10 +100,12 @@ class Encoder:
         if kind is tuple or kind is frozenset:
             return [kind.__name__, *(self.each(value) if kind is tuple else self._sorted(value))]
         if isinstance(value, enum.Enum):
-            return ["enum", self._name_of(kind), self.encode(value.value)]
+            is_a_member = value.name in kind.__members__  # or else it is a set of flags
+            parts = value.name if is_a_member else [it.name for it in value]  # type: ignore[attr-defined]
+            return ["enum", self._name_of(kind), parts]
         if kind is bytes:
             return ["bytes", base64.b64encode(value).decode()]
-        if kind is MethodType and getattr(value.__self__, value.__name__, None) == value:
+        if kind is MethodType and _is_found_again(value):
             return ["method", self.encode(value.__self__), value.__name__]
         if isinstance(value, FunctionType | type):
             return ["named", self._name_of(value)]
@@ -158,6 +160,22 @@ class Encoder:
         attributes = vars(value) if kind is SimpleNamespace else schema_of(kind).attributes(value)
         name = "" if kind is SimpleNamespace else self._name_of(kind)
         return ["instance", name, {key: self.encode(it) for key, it in sorted(attributes.items())}]
+
+
+def may_be_bound(kind: type, name: str) -> bool:
+    """Whether a saved game may hold that method: one of the game's, or a component's public one."""
+    function = getattr(kind, name, None)
+    if not isinstance(function, FunctionType):
+        return False
+    home = next(it for it in kind.__mro__ if name in vars(it))
+    if is_built_in(home):
+        return issubclass(kind, Component) and not name.startswith("_")
+    return is_games_class(home)
+
+
+def _is_found_again(method: MethodType) -> bool:
+    owner, name = method.__self__, method.__name__
+    return may_be_bound(type(owner), name) and getattr(owner, name) == method
 
 
 def _is_shared(value: Any) -> bool:

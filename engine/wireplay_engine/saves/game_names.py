@@ -50,8 +50,13 @@ class GameNames:
 
     def _class(self, name: str) -> type | None:
         is_own = name.startswith(_OWN)
-        found = self.find(name.removeprefix(_OWN)) if is_own else self._built_in.get(name)
+        found = self.find(plain_name(name)) if is_own else self._built_in.get(name)
         return found if isinstance(found, type) else None
+
+
+def plain_name(stored: str) -> str:
+    """Of a component's or a service's class, for a message."""
+    return stored.removeprefix(_OWN)
 
 
 def _is_kept_by_name(thing: Any) -> bool:

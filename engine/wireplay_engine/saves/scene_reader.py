@@ -10,7 +10,7 @@ from typing import Any
 
 from wireplay_engine.saves.conforming import Conformer, Mismatch
 from wireplay_engine.saves.decoding import Decoder, expect
-from wireplay_engine.saves.game_names import GameNames
+from wireplay_engine.saves.game_names import GameNames, plain_name
 from wireplay_engine.saves.scene_writer import OBJECTS, OWNER, PREVIOUS_COLUMNS
 from wireplay_engine.scene.cloning import initialized
 from wireplay_engine.scene.column_component import ColumnComponent
@@ -32,7 +32,7 @@ class SceneReader:
 
     def __init__(self, scene: Scene, names: GameNames, document: Entry) -> None:
         self._scene, self._names, self._document = scene, names, document
-        self.decoder = Decoder(scene, names, expect(document["shared"], list))
+        self.decoder = Decoder(scene, names, expect(document["shared"], list), self.warn)
         self.conformer = Conformer(names)
         self.components: list[tuple[Component, Entry]] = []
         self.warnings: dict[str, None] = {}
@@ -74,7 +74,7 @@ class SceneReader:
         present = {type(it) for it in services._by_class.values()}
         for name in self._document["services"]:
             if (saved := self._names.service(name)) is None:
-                self.warn(f"the service {name} is gone")
+                self.warn(f"the service {plain_name(name)} is gone")
             elif saved not in present:
                 services[saved]
 
@@ -127,7 +127,7 @@ class SceneReader:
 
     def _component(self, owner: GameObject, entry: Entry) -> None:
         if (kind := self._names.component(entry["class"])) is None:
-            self.warn(f"the component {entry['class']} is gone")
+            self.warn(f'the component {plain_name(entry["class"])} on "{owner}" is gone')
             return
         enabled = expect(entry["enabled"], bool)
         component = self._made_as(entry, lambda: kind._create(owner, enabled))
@@ -178,7 +178,8 @@ class SceneReader:
 
     def _bind(self, component: Component, stored: Entry) -> None:
         hooks = dict(component._hooks.values)
-        for name, value in stored.items():
+        for name, each in stored.items():
+            value = self.conformer.untyped(each)
             if name in component._info.hooks and (isinstance(value, Action) or callable(value)):
                 hooks[name] = value
             else:

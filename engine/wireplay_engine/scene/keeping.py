@@ -42,9 +42,12 @@ class Keeper(Copier):
 
 def is_of_the_game(value: object) -> bool:
     """Whether it is an instance that only its attributes tell from another of its class."""
-    kind = type(value)
-    if isinstance(value, Component | enum.Enum | type) or is_built_in(kind):
+    if isinstance(value, Component | enum.Enum | type):
         return False
+    return type(value) is SimpleNamespace or is_games_class(type(value))
+
+
+def is_games_class(kind: type) -> bool:
     package = kind.__module__.partition(".")[0]
-    is_foreign = package in sys.stdlib_module_names or package == "numpy"
-    return kind is SimpleNamespace or package == "__main__" or not is_foreign
+    is_foreign = is_built_in(kind) or package in sys.stdlib_module_names or package == "numpy"
+    return package == "__main__" or not is_foreign

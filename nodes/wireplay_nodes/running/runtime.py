@@ -58,6 +58,7 @@ class Runtime(Storage):
         self.on_log: Callable[[str], None] = print
         self.by_table: dict[str, Loaded] = {}
         self._by_graph: dict[Graph, Loaded] = {}
+        self.is_running = False  # a graph, which Python may call between frames too
         self._now = self.machine.now
         self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
         self._now.patience[0] = -1
@@ -115,9 +116,15 @@ class Runtime(Storage):
             del self._by_graph[graph]
 
     def keep(self, copier: Copier) -> Kept:
+        self._require_at_rest()
         return self._checkpoints.keep(copier)
 
+    def _require_at_rest(self) -> None:
+        if self.is_running:
+            raise RuntimeError("a checkpoint cannot be taken or restored while a graph is running")
+
     def let_go(self) -> None:
+        self._require_at_rest()
         self.scheduler.close_generators()
 
     def put_back(self, kept: Kept | None, copier: Copier) -> None:
@@ -141,6 +148,7 @@ class Runtime(Storage):
         now.fuel[0] = self._limit
         if self._limit != self.scene.loop_limit:
             self._set_limit()
+        was_running, self.is_running = self.is_running, True
         try:
             return function(*arguments)
         except BaseException:  # a strict scene's error, or an interrupt
@@ -150,7 +158,7 @@ class Runtime(Storage):
                 runs.abandon(self.machine, now.current[0], run)
             raise
         finally:
-            now.fuel[0] = fuel
+            now.fuel[0], self.is_running = fuel, was_running
 
     def call(self, instance: Instance, function: Callable[..., Any], *lanes: Any) -> None:
         try:

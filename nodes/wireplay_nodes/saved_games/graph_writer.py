@@ -11,7 +11,7 @@ from wireplay_engine.world.columns import ROW_MASK, Column
 from wireplay_graphs import conversion
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine.heap import TEXT
-from wireplay_graphs.types import Type
+from wireplay_graphs.types import ListOf, Type
 from wireplay_nodes.binding.actions import GraphAction
 from wireplay_nodes.binding.graph import Graph
 from wireplay_nodes.running.context import Context
@@ -28,16 +28,30 @@ class GraphWriter:
         self.runtime, self.encoder = runtime, encoder
         self.runs: dict[int, int] = {}  # each waiting run's number in the file, by its row
         self._looked_at: dict[int, Any] = {}
+        self._unfilled: list[int] = []
         self._ended_tasks: dict[int, int] = {}
         self._in_use: dict[Graph, None] = {}
         encoder.other = self._other
 
     def value_at(self, handle: int) -> Any:
-        heap = self.runtime.heap
-        if handle in heap.values or self.runtime.machine.heap.layout[handle] == TEXT:
+        """With no recursion, as a tree may be deep."""
+        value = self._yet_to_fill(handle)
+        while self._unfilled:
+            handle = self._unfilled.pop()
+            items = self.runtime.heap.flattener.take(handle, self._yet_to_fill)
+            holder = self._looked_at[handle]
+            (holder.extend if isinstance(holder, list) else holder.update)(items)
+        return value
+
+    def _yet_to_fill(self, handle: int) -> Any:
+        heap, layout = self.runtime.heap, self.runtime.machine.heap.layout[handle]
+        if handle in heap.values or layout == TEXT:
             return heap.values[handle]
         if handle not in self._looked_at:
-            self._looked_at[handle] = heap.flattener.take(handle, self.value_at)
+            self._looked_at[handle] = (
+                [] if isinstance(heap.flattener.layouts[layout], ListOf) else {}
+            )
+            self._unfilled.append(handle)
         return self._looked_at[handle]
 
     def lane(self, column: Column, row: int) -> Any:

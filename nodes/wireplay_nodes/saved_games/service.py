@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from wireplay_engine.files.assets import Assets
@@ -29,13 +30,15 @@ class Requests(NamedTuple):
 
 
 class SavedGames:
-    """What is asked for during a frame is done at its end, in that order. Otherwise, at once."""
+    """What a graph or a callback asks for is done in order at a frame's end; the rest at once."""
 
     _is_saved = False
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._saves = scene, scene.services[Saves]
         self._waiting: list[Request] = []
+        self._is_carrying_out = False
+        self._postponed_change: Callable[[], None] | None = None  # of scene, until after a load
         scene.stages.before_scene_change.append(self._save_before_leaving)
         scene.stages.after_frame.append(self._carry_out)
 
@@ -71,19 +74,35 @@ class SavedGames:
         request = Request(verb, slot, scene.services[Assets].is_changing_scene)
         if request not in self._waiting[-1:]:
             self._waiting.append(request)
-        if scene._is_at_rest and len(self._waiting) == 1:
+        is_busy = self._is_carrying_out or scene.services[Runtime].is_running
+        if scene._is_at_rest and not is_busy and len(self._waiting) == 1:
             self._carry_out()
 
     def _save_before_leaving(self) -> None:
         waiting = self._waiting
-        while waiting and waiting[0].verb == "save" and not waiting[0].follows_a_change:
+        while waiting and waiting[0].verb != "load" and not waiting[0].follows_a_change:
             self._do(waiting.pop(0))
+        if waiting and not waiting[0].follows_a_change:
+            self._postponed_change = self._scene.services[Assets].postpone_change()
 
     def _carry_out(self) -> None:
-        if self._waiting:
+        if not self._waiting:
+            return
+        self._is_carrying_out = True
+        try:
             for _ in range(len(self._waiting)):  # what `on game_loaded` asks for waits a frame
+                if self._waiting[0].follows_a_change:
+                    self._change_scene()
                 self._do(self._waiting.pop(0))
-            self._saves.flush()
+            self._change_scene()
+        finally:
+            self._is_carrying_out = False
+        self._saves.flush()
+
+    def _change_scene(self) -> None:
+        change, self._postponed_change = self._postponed_change, None
+        if change is not None:
+            change()
 
     def _do(self, request: Request) -> None:
         verb, slot, _ = request

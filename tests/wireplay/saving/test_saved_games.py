@@ -188,6 +188,10 @@ from wireplay import Component, GameObject
 
 class Side(enum.Enum):
     LEFT = 1
+    RIGHT = 2
+
+
+Keys = enum.Flag("Keys", "RED BLUE GOLD")
 
 
 class Step(NamedTuple):
@@ -198,6 +202,9 @@ class Step(NamedTuple):
 @dataclass
 class Purse:
     coins: list
+
+    def total(self):
+        return sum(self.coins)
 
 
 class Market:
@@ -213,7 +220,8 @@ class Keeper(Component):
     def on_awake(self):
         self._purse, self._steps = Purse(self.loot), {Step(Side.LEFT, 2.0): Counter("aab")}
         self._dice, self._helper = random.Random(3), lambda: 1
-        self._market = self.scene.services[Market]
+        self._market, self._total = self.scene.services[Market], self._purse.total
+        self._keys = Keys.RED | Keys.GOLD
         self.on_component_update = self._earn
 
     def _earn(self):
@@ -243,6 +251,7 @@ def test_a_python_component_is_saved_with_no_line_of_its_own(keeping):
     after = game.component("A", "Keeper")
     assert (after.loot, after._steps) == (before.loot, before._steps) and len(after.loot) == 5
     assert after.friend is game.find("A") and after._helper() == 2
+    assert after._total() == sum(after.loot) and after._keys == before._keys
     assert after._market is game.scene.services[type(after._market)]
     assert (after._market.scene, after._market.time) == (game.scene, game.scene.time)
 
@@ -256,3 +265,56 @@ def test_what_cannot_be_saved_is_named_and_the_slot_stays(keeping):
     with pytest.raises(AssertionError, match='`_purse` of Keeper on "A" holds a value of type tup'):
         keeping.step()
     assert slots_of(keeping) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "side", "warning"),
+    [
+        ("LEFT = 1\n    RIGHT = 2", "RIGHT = 1\n    LEFT = 2", "LEFT", ""),
+        ("LEFT", "UP", None, "`Side.LEFT` is gone"),
+        ("Purse", "Wallet", "LEFT", "`Purse` is gone"),
+    ],
+)
+def test_pythons_names_are_found_after_a_patch(keeping, tmp_path, caplog, old, new, side, warning):
+    keeping.scene.services[SavedGames].save("main")
+    files = {"game.toml": 'modules = ["code.py"]', "code.py": CODE.replace(old, new)}
+    game = Game(write_project(tmp_path / "patched", files), saves=slots_of(keeping))
+    game.scene.services[SavedGames].load("main")
+    (step,) = game.component("A", "Keeper")._steps
+    assert (step.side and step.side.name) == side and warning in caplog.text
+
+
+ASKING = """
+var n = 0
+on game_loaded { save_game(); wait_frames(2); log("woke") }
+func go_back() -> int { n += 1; load_game(); return n }
+func leave() { load_game(); load_scene("title.scene"); save_game("title") }
+"""
+
+
+@pytest.fixture
+def asking(tmp_path):
+    files = {"main.scene": SCENE, "hero.graph": ASKING, "title.scene": "object Title {}"}
+    game = Game(write_project(tmp_path, files))
+    game.scene.services[SavedGames].save("main")
+    return game
+
+
+def test_a_graph_that_runs_between_frames_is_not_saved_or_replaced_in_mid_run(asking):
+    assert asking.graph("Hero").go_back() == 1 == asking.graph("Hero").n
+    asking.step()
+    assert asking.graph("Hero").n == 0
+    asking.step()
+    for _ in range(2):
+        asking.scene.services[SavedGames].load("main")
+        asking.step(3)
+    assert "woke" in asking.log
+
+
+def test_a_change_of_scene_that_is_asked_for_after_a_load_follows_it(asking):
+    asking.graph("Hero").leave()
+    asking.step()
+    assert asking.scene_file == "title.scene"
+    asking.step()
+    asking.scene.services[SavedGames].load("title")
+    assert [it.name for it in asking.scene.objects] == ["Title"]
