@@ -94,7 +94,9 @@ def test_a_bad_slot_is_refused_by_name(change, cause):
 
 
 FORKING = """
-var cells = grid(2, 1, 0)
+record Tree { kids: list[Tree] = [], named: map[int, Tree] = {} }
+var tree = Tree()
+var count = 1
 on start {
     fork {
         branch { wait_frames(2) }
@@ -148,6 +150,42 @@ def test_an_attribute_cannot_hide_a_private_one_of_the_engine(tmp_path):
     hiding = {"attributes": {"_start": 1, "_own": 2}, "has_started": False}
     game = loaded_after(tmp_path, lambda it: components_in(it)[2].update(hiding))
     assert vars(game.component("Hero", "Mine")) == {"_own": 2}
+
+
+def doubling(kind, levels, item):
+    """Gives a variable a value in which each level holds the next one twice."""
+
+    def edit(document, name):
+        table, first = document["shared"], len(document["shared"])
+        for level in range(levels):
+            below = item(["@", first + level + 1])
+            table.append(
+                [*kind, below, below] if kind[0] != "counter" else [*kind, 1, below, 2, below]
+            )
+        table.append(list(kind))
+        components_in(document)[0]["graphs"][0]["variables"][name] = item(["@", first])
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("count", doubling(["list"], 99, lambda it: ["tuple", it])),
+        ("count", doubling(["deque", None], 99, lambda it: it)),
+        ("tree", doubling(["list"], 99, lambda it: ["record", "Tree", {"kids": ["tuple", it]}])),
+        ("tree", doubling(["counter"], 99, lambda it: ["record", "Tree", {"named": it}])),
+        pytest.param(
+            "tree",
+            doubling(["list"], 30_000, lambda it: ["record", "Tree", {"kids": it}]),
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_a_value_of_any_depth_is_read_in_step_with_its_size(tmp_path, name, edit):
+    game = loaded_after(tmp_path, lambda document: edit(document, name))
+    game.step()
+    assert game.graph("Hero").count == 1
 
 
 def components_in(document):

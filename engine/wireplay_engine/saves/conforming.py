@@ -30,6 +30,7 @@ class Conformer:
     def __init__(self, names: GameNames) -> None:
         self._names = names
         self.done: dict[int, Any] = {}
+        self._unfilled: list[tuple[Any, Any]] = []
         self._checked: set[tuple[int, Any]] = set()
 
     def field(self, annotation: Any, value: Any, may_be_none: bool) -> Any:
@@ -45,7 +46,28 @@ class Conformer:
         return self._typed(kind, StoredRecord(stored))
 
     def untyped(self, value: Any) -> Any:
-        """With real records and instances, at any depth."""
+        """With real records and instances. Not by recursion, as a chain may be of any length."""
+        result = self._part(value)
+        keyed: list[tuple[Any, Any]] = []  # filled last, as a key's hash may need its attributes
+        while self._unfilled:
+            stored, made = self._unfilled.pop()
+            if isinstance(stored, StoredInstance):
+                schema, pairs = schema_of(stored.kind), stored.attributes.items()
+                schema.put_attributes(
+                    made, {n: self._part(it) for n, it in pairs if schema.owns(n)}
+                )
+            elif isinstance(stored, dict):
+                keyed.append((made, [(self._part(k), self._part(it)) for k, it in stored.items()]))
+            elif isinstance(stored, set):
+                keyed.append((made, [self._part(it) for it in stored]))
+            else:
+                made.extend([self._part(it) for it in stored])
+        for made, items in keyed:
+            made.update(dict(items) if isinstance(made, dict) else items)
+        return result
+
+    def _part(self, value: Any) -> Any:
+        """What can be changed in place is empty at first."""
         kind = type(value)
         if kind in AS_THEY_ARE:
             return value
@@ -53,43 +75,30 @@ class Conformer:
             return self.done[id(value)]
         if kind is StoredRecord:
             return self._record_of_the_game(value)
-        if kind is tuple or kind is frozenset:
-            return kind([self.untyped(it) for it in value])
-        if kind is StoredInstance:
-            return self._instance(value)
+        if kind is tuple:
+            return tuple([self._part(it) for it in value])
+        if kind is frozenset:
+            return frozenset([self.untyped(it) for it in value])
         if kind is StoredMethod:
-            return types.MethodType(value.function, self.untyped(value.owner))
-        if not isinstance(value, list | dict | set | deque):
-            return value
-        result: Any = copy.copy(value)
-        self.done[id(value)] = result
-        result.clear()
-        if isinstance(value, dict):
-            for key, item in value.items():
-                result[self.untyped(key)] = self.untyped(item)
+            return types.MethodType(value.function, self._part(value.owner))
+        if kind is StoredInstance:
+            is_namespace = value.kind is types.SimpleNamespace
+            made = value.kind() if is_namespace else object.__new__(value.kind)
+        elif isinstance(value, list | dict | set | deque):
+            (made := copy.copy(value)).clear()
         else:
-            (result.update if kind is set else result.extend)([self.untyped(it) for it in value])
-        return result
-
-    def _instance(self, stored: StoredInstance) -> object:
-        is_namespace = stored.kind is types.SimpleNamespace
-        instance = self.done[id(stored)] = (
-            stored.kind() if is_namespace else object.__new__(stored.kind)
-        )
-        schema = schema_of(stored.kind)
-        attributes = stored.attributes.items()
-        schema.put_attributes(
-            instance, {n: self.untyped(it) for n, it in attributes if schema.owns(n)}
-        )
-        return instance
+            return value
+        self.done[id(value)] = self.done[id(made)] = made
+        self._unfilled.append((value, made))
+        return made
 
     def _record_of_the_game(self, stored: StoredRecord) -> tuple[Any, ...]:
         kind = self._names.find(stored.name)
         defaults = getattr(kind, "_field_defaults", {})
         if not (_is_record(kind) and all(it in stored or it in defaults for it in kind._fields)):
             kind = _plain_record(stored.name, tuple(stored))
-            return tuple.__new__(kind, [self.untyped(it) for it in stored.values()])
-        parts = [self.untyped(stored[it]) if it in stored else defaults[it] for it in kind._fields]
+            return tuple.__new__(kind, [self._part(it) for it in stored.values()])
+        parts = [self._part(stored[it]) if it in stored else defaults[it] for it in kind._fields]
         record: tuple[Any, ...] = tuple.__new__(kind, parts)
         return record
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from wireplay_engine.saves.conforming import Conformer
@@ -20,6 +19,7 @@ class GameValues:
         self.runtime, self.conformer = runtime, conformer
         self.defaults = runtime.scene.services[FieldDefaults]
         self.collections: dict[tuple[int, types.Type], Any] = {}
+        self.originals: list[Any] = []  # so that no other value gets the identity of one
 
     def read(
         self, kind: types.Type, stored: Any, name: str = "", owner: str = ""
@@ -32,6 +32,8 @@ class GameValues:
 
 
 class _SharingReader(Reader):
+    """It recurses through plain calls only, which take none of C's stack however deep they go."""
+
     def __init__(self, name: str, owner: str, values: GameValues) -> None:
         super().__init__(name, values.defaults.of)
         self._owner, self._values = owner, values
@@ -50,8 +52,16 @@ class _SharingReader(Reader):
             return self._anything(stored)
         if isinstance(kind, types.Path) and stored in (None, ""):
             return stored
-        if isinstance(kind, types.ListOf | types.MapOf) and type(stored) in (list, dict):
-            return self._shared(kind, stored, partial(super()._value, kind, stored, ABSENT))
+        if isinstance(kind, types.ListOf):
+            if isinstance(stored, tuple):  # Python code has put it there
+                return self._list(kind, list(stored))
+            if not isinstance(stored, list):
+                raise mismatch(kind, stored)
+            return self._shared(kind, stored, lambda: self._list(kind, stored))
+        if isinstance(kind, types.MapOf):
+            if not isinstance(stored, dict):
+                raise mismatch(kind, stored)
+            return self._shared(kind, stored, lambda: self._map(kind, stored, ABSENT))
         return super()._value(kind, stored, default)
 
     def _anything(self, stored: Any) -> Any:
@@ -63,8 +73,8 @@ class _SharingReader(Reader):
 
     def _cells(self, kind: types.Type, stored: list[Any]) -> list[Any]:
         """A waiting run holds a grid's cells as a plain list, so they are shared as one."""
-        as_list = types.ListOf(kind)
-        cells: list[Any] = self._shared(as_list, stored, partial(super()._cells, kind, stored))
+        as_list, read = types.ListOf(kind), super()._cells
+        cells: list[Any] = self._shared(as_list, stored, lambda: read(kind, stored))
         if len(cells) != len(stored):
             raise mismatch(as_list, stored)
         return cells
@@ -73,6 +83,7 @@ class _SharingReader(Reader):
         """Calls `read` only the first time that it meets a stored list or map."""
         known, key = self._values.collections, (id(stored), kind)
         if key not in known:
+            self._values.originals.append(stored)
             known[key] = ABSENT  # meanwhile, as no list may hold itself
             known[key] = read()
             self._values.conformer.done.setdefault(id(stored), known[key])

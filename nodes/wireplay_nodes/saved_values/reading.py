@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from wireplay_engine.saves.values import to_json
+from wireplay_engine.saves.values import FrozenMap, to_json
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, to_text
 from wireplay_graphs.grids import CellGrid, is_whole
 from wireplay_graphs.sequences import deep_copy
 
-_MOST_PROBLEMS_SHOWN, _MOST_ITEMS_SHOWN = 3, 20
+_MOST_PROBLEMS_SHOWN, _LONGEST_SHOWN = 3, 60
 ABSENT: Any = object()
 
 
@@ -139,7 +138,7 @@ class Reader:
 
     def _cells(self, kind: types.Type, stored: list[Any]) -> list[Any]:
         """A cell cannot be left out, so one that cannot be read starts afresh."""
-        values = (self._part(("cell", at), kind, it, ABSENT) for at, it in enumerate(stored))
+        values = [self._part(("cell", at), kind, it, ABSENT) for at, it in enumerate(stored)]
         return [self._zero(kind) if it is ABSENT else it for it in values]
 
     def _list(self, kind: types.ListOf, stored: list[Any]) -> list[Any]:
@@ -187,16 +186,20 @@ def mismatch(kind: types.Type, stored: Any) -> _Unreadable:
     return _Unreadable(f"was saved as the {name} {_shown(stored)}, but is read as {kind}")
 
 
-def _beginning(stored: Any, depth: int) -> Any:
-    """A saved game's value may be huge, or hold itself."""
+def _beginning(stored: Any, turns: Iterator[int]) -> Any:
+    """Each item takes a turn, since a saved game's value may be huge, or hold itself."""
     if isinstance(stored, dict):
-        entries = islice(stored.items(), _MOST_ITEMS_SHOWN if depth else 0)
-        return {key: _beginning(item, depth - 1) for key, item in entries}
-    if isinstance(stored, list):
-        return [_beginning(it, depth - 1) for it in stored[: _MOST_ITEMS_SHOWN if depth else 0]]
-    return stored
+        entries = zip(turns, stored.items(), strict=False)
+        return FrozenMap({_beginning(k, turns): _beginning(it, turns) for _, (k, it) in entries})
+    if isinstance(stored, list | tuple):
+        items = zip(turns, stored, strict=False)
+        return tuple([_beginning(it, turns) for _, it in items])
+    if isinstance(stored, str):
+        return stored[:_LONGEST_SHOWN]
+    return stored if isinstance(stored, int | float | None) else f"<{type(stored).__name__}>"
 
 
 def _shown(stored: Any) -> str:
-    text = json.dumps(to_json(_beginning(stored, 4)), ensure_ascii=False, default=str)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    beginning = _beginning(stored, iter(range(_LONGEST_SHOWN)))
+    text = json.dumps(to_json(beginning), ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 3]}..."

@@ -215,13 +215,14 @@ class Market:
 class Keeper(Component):
     friend: GameObject | None = None
     loot: list[int]
+    same_loot: list
     _unsaved = ("_helper",)
 
     def on_awake(self):
         self._purse, self._steps = Purse(self.loot), {Step(Side.LEFT, 2.0): Counter("aab")}
         self._dice, self._helper = random.Random(3), lambda: 1
         self._market, self._total = self.scene.services[Market], self._purse.total
-        self._keys = Keys.RED | Keys.GOLD
+        self._keys, self.same_loot = Keys.RED | Keys.GOLD, self.loot
         self.on_component_update = self._earn
 
     def _earn(self):
@@ -252,6 +253,7 @@ def test_a_python_component_is_saved_with_no_line_of_its_own(keeping):
     assert (after.loot, after._steps) == (before.loot, before._steps) and len(after.loot) == 5
     assert after.friend is game.find("A") and after._helper() == 2
     assert after._total() == sum(after.loot) and after._keys == before._keys
+    assert after.same_loot is after.loot
     assert after._market is game.scene.services[type(after._market)]
     assert (after._market.scene, after._market.time) == (game.scene, game.scene.time)
 
@@ -282,6 +284,18 @@ def test_pythons_names_are_found_after_a_patch(keeping, tmp_path, caplog, old, n
     game.scene.services[SavedGames].load("main")
     (step,) = game.component("A", "Keeper")._steps
     assert (step.side and step.side.name) == side and warning in caplog.text
+
+
+def test_a_long_chain_of_pythons_comes_back(keeping):
+    keeper = keeping.component("A", "Keeper")
+    for _ in range(3000):
+        keeper._purse = type(keeper._purse)([keeper._purse])
+    keeping.scene.services[SavedGames].save("main")
+    keeping.scene.services[SavedGames].load("main")
+    purse = (after := keeping.component("A", "Keeper"))._purse
+    for _ in range(3000):
+        (purse,) = purse.coins
+    assert after is not keeper and purse.coins is after.loot
 
 
 ASKING = """
