@@ -123,6 +123,16 @@ def seconds_of(step: Step, steps: int) -> float:
     return (process_time() - started) / steps
 
 
+def first_step_at_one_point(count: int) -> float:
+    """Seconds for each contact."""
+    scene = new_scene([])
+    for _ in range(count):
+        ball = scene.create_object("Ball")
+        ball.add_component(Body)
+        ball.add_component(Collider, shape="circle", radius=RADIUS)
+    return seconds_of(lambda: scene.tick(DELTA), 1) / (count * (count - 1) / 2)
+
+
 def main() -> None:
     workloads = {
         f"{COUNT} bodies apart": balls(is_piled=False),
@@ -137,6 +147,10 @@ def main() -> None:
         rounds = [[seconds_of(step, STEPS) for step in steps] for _ in range(ROUNDS)]
         ours, bare = map(statistics.median, zip(*rounds, strict=True))
         print(f"| {name} | {ours * 1e3:.2f} | {bare * 1e3:.2f} | {ours / bare:.1f} |")
+    print("\n| Bodies at one point | The first step, µs for each contact |\n|---|---|")
+    for count in (50, 100, 200, 400):
+        seconds = statistics.median(first_step_at_one_point(count) for _ in range(3))
+        print(f"| {count} | {seconds * 1e6:.1f} |")
 
 
 if __name__ == "__main__":

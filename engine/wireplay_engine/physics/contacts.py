@@ -89,6 +89,8 @@ class Contacts:
         if not found and not doubted:
             return
         self.found = {}
+        if list(found) == list(doubted) and found.keys() <= known.keys():
+            return
         ends = [key for key in doubted if key not in found and key not in self._holds]
         # Those that are to end stay in doubt until they have, in case a hook raises.
         self._in_doubt = {**found, **dict.fromkeys(ends)}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay_engine.physics.building import origin_in
 from wireplay_engine.physics.geometry import Point, Pose
 from wireplay_engine.physics.joint_reading import is_body, is_joint, layout_of, tuning_of
+from wireplay_engine.physics.links import GripLink, JointLink, Link
 from wireplay_engine.physics.rig import AT_ORIGIN, Rig
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.game_object import GameObject
@@ -16,7 +17,6 @@ from wireplay_engine.world.values import RADIANS_PER_DEGREE
 if TYPE_CHECKING:
     from wireplay_engine.physics.body import Body
     from wireplay_engine.physics.joint import Joint
-    from wireplay_engine.physics.links import Link
     from wireplay_engine.physics.rigs import Rigs
     from wireplay_engine.physics.space import Space
 
@@ -74,13 +74,10 @@ class Joints:
             joint.scene.report(problem, joint, "physics")
 
     def connect(self, open_space: Callable[[], Space], dt: float) -> None:
-        if self._wanted:
-            from wireplay_engine.physics.links import GripLink, JointLink
-
-            for member, own, other in self._wanted:
-                kind: Any = GripLink if is_body(member) else JointLink
-                self.links[member] = kind(open_space(), member, own, other)
-            self._wanted.clear()
+        for member, own, other in self._wanted:
+            kind: Any = GripLink if is_body(member) else JointLink
+            self.links[member] = kind(open_space(), member, own, other)
+        self._wanted.clear()
         for link in self.links.values():
             link.prepare(dt)
 

@@ -17,7 +17,7 @@ from wireplay_engine.physics.geometry import (
 )
 from wireplay_engine.physics.grid import met_by
 from wireplay_engine.physics.lane import Lane, find_lane
-from wireplay_engine.physics.limits import LONGEST_MOVE, checked, checked_vector
+from wireplay_engine.physics.limits import LARGEST, LONGEST_MOVE, checked, checked_vector
 from wireplay_engine.physics.riding import Rider, footing_on
 from wireplay_engine.physics.rig import ZERO
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.rigs import Rigs
 
 _MOST_SLIDES = 6
+_NUMBERS = (float, int)
 _UP = Vec2(0.0, -1.0)
 _settings_of = attrgetter("gravity", "max_fall_speed", "step_height", "push_force", "max_slope")
 
@@ -52,10 +53,10 @@ class Walk(Rider):
         character = self.character
         if _settings_of(character) != self._settings:
             self._read_settings()
-        self._vx, self._vy = checked_vector("velocity", character.velocity)
         self._rig.path = (self._rig.pose,)
         footing = character._footing
         if footing is None or not self._stroll(footing, dt, shift):
+            self._vx, self._vy = checked_vector("velocity", character.velocity)
             self._dt, self._floor = dt, None
             self.x, self.y, _ = self._rig.pose
             self._move(shift, news)
@@ -77,8 +78,17 @@ class Walk(Rider):
 
         It gives what `_move` would, to the last bit, or False and does nothing.
         """
-        character, rig, lane, vx = self.character, self._rig, self._lane, self._vx
-        if self._vy < 0 or not self._gravity or character._dropping or character._pins:
+        character, rig, lane = self.character, self._rig, self._lane
+        velocity = character.velocity
+        if (
+            type(velocity) is not Vec2
+            or not self._gravity
+            or character._dropping
+            or character._pins
+        ):
+            return False
+        vx, vy = velocity
+        if vy != 0 or not isinstance(vx, _NUMBERS) or not -LARGEST <= vx <= LARGEST:
             return False
         x, y, _ = rig.pose
         dx, box = vx * dt, self.box
@@ -106,7 +116,6 @@ class Walk(Rider):
         if stride > 1e-6 or math.hypot(new_x - x, new_y - y) > 1e-7:
             self.rigs.move(rig, (new_x, new_y, 0.0))
             x, y = new_x, new_y
-        character.velocity = tuple.__new__(Vec2, (vx, 0.0))
         character._stood_at, character._ground_normal = (x, y), _UP
         character._wall_normal, character._on_ceiling = ZERO, False
         return True
