@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wireplay_engine.physics.footing import NEVER_ON_GROUND, Footing, Pin
 from wireplay_engine.physics.geometry import Convex, Point
-from wireplay_engine.physics.limits import checked_vector, require_finite
+from wireplay_engine.physics.limits import LARGEST, checked_vector, require_finite
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.service import layer_names
@@ -45,7 +45,7 @@ class CharacterController(PhysicsPart):
     _role = "character"
     _footing: Footing | None = None
     _pins: tuple[Pin, ...] = ()
-    _stood_at: Point = (0.0, 0.0)
+    _stood_at: Point = (0.0, 0.0)  # at its start, or at the end of the last step
     _ground_normal = _wall_normal = Vec2(0.0, 0.0)
     _on_ceiling = _dropping = False
     _time_since_ground = NEVER_ON_GROUND
@@ -108,6 +108,12 @@ class CharacterController(PhysicsPart):
     def drop_through(self) -> None:
         """Falls through the one-way platform that it stands on."""
         self._dropping = self._footing is not None and self._footing.is_one_way
+
+    def _start(self) -> None:
+        x, y = self.game_object.world_position
+        if abs(x) + abs(y) <= LARGEST:
+            self._stood_at = x, y
+        super()._start()
 
     def _leave_ground(self) -> None:
         self._footing, self._time_since_ground = None, NEVER_ON_GROUND

@@ -61,10 +61,9 @@ class Rider(Caster):
             return ZERO, None
         if self.character.game_object._parent is not None:
             # A parent that it shares with the ground has taken it along already.
-            here, (self.x, self.y) = (self.x, self.y), self.character._stood_at
-            ride = self._shift_of(ground, before)
-            if math.dist(here, ride + Vec2(self.x, self.y)) >= ride.length / 2:
-                self.x, self.y = here
+            ride, (x, y) = self._shift_of(ground, before), self.character._stood_at
+            if math.dist((self.x - x, self.y - y), ride) < ride.length / 2:
+                self.x, self.y = x, y
         left, top, right, bottom = self.shape().bounds(margin=TOUCHING * 2)
         if separation(Convex.box(left, top, right, bottom), _as_it_was(ground, before)).amount > 0:
             return ZERO, None

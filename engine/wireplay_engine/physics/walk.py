@@ -286,6 +286,7 @@ class Walk(Rider):
         if math.dist((self.x, self.y), self._rig.pose[:2]) > 1e-7:
             self.rigs.move(self._rig, (self.x, self.y, 0.0))
         character.velocity = Vec2(self._vx, self._vy)
+        character._stood_at = self._rig.pose[:2]
         before, character._footing = character._footing, None
         character._ground_normal = reported_normal(floor.nx, floor.ny) if floor else ZERO
         character._time_since_ground = 0.0 if floor else character._time_since_ground + self._dt
@@ -293,7 +294,6 @@ class Walk(Rider):
             ground = floor.fixture
             footing = footing_on(ground, ground.build.placement(ground.rig.pose))
             character._footing = before if footing == before else footing  # the lane knows it
-            character._stood_at = self._rig.pose[:2]
             self._note(floor)
         for fixture in self.within(0.0, 0.0, TOUCHING):
             if not fixture.surface.one_way and not (floor and floor.fixture is fixture):

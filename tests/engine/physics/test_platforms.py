@@ -1,7 +1,7 @@
 """Characters ride what they stand on, and nothing presses them into solid ground."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from support.physics import box, character, new_scene, polygon, step
@@ -61,6 +61,7 @@ def drive(platform, way, velocity):
     frame_rates,
     fixed_rates,
 )
+@example("shared", Vec2(687, 0), False, 2, 0, 15, 30)
 def test_it_rides_any_platform_from_the_first_frame(way, velocity, one_way, thick, gap, fps, rate):
     scene = Scene(fixed_rate=rate, max_fixed_steps=10, headless=True, strict=True)
     platform = box(scene, 0, thick / 2, 60, thick, one_way=one_way)
