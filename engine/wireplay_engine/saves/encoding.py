@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from wireplay_engine.saves.game_names import GameNames
+from wireplay_engine.saves.game_names import FINDABLE, GameNames
 from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.errors import StateError
 from wireplay_engine.scene.game_object import GameObject
@@ -117,8 +117,7 @@ class Encoder:
     def _name_of(self, thing: Any) -> str:
         name: str = thing.__qualname__
         if not self.only_compares and self.names.find(name) is not thing:
-            where = "the top level of one of the game's modules"
-            raise StateError(f"{self.place} holds `{name}`, which is not defined at {where}")
+            raise StateError(f"{self.place} holds `{name}`, which is not defined at {FINDABLE}")
         return name
 
     def _unsavable(self, value: object) -> list[Any]:

@@ -12,6 +12,7 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.scene.schema import is_built_in
 
+FINDABLE = "the top level of a module that game.toml lists"
 _OWN = "game:"  # as a game's class may have the name of a built-in one
 
 

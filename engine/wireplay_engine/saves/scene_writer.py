@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from wireplay_engine.saves.encoding import Encoder
+from wireplay_engine.saves.game_names import FINDABLE
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import MARKED, Component
@@ -105,7 +106,7 @@ class SceneWriter:
     def _class_name(self, kind: type, find: Callable[[str], type | None], who: str) -> str:
         name = self._encoder.names.of_component(kind)
         if not self._encoder.only_compares and find(name) is not kind:
-            raise StateError(f"{who} is not defined at the top level of one of the game's modules")
+            raise StateError(f"{who} is not defined at {FINDABLE}")
         return name
 
     def _loose(self, owner: object, schema: Schema, names: list[str], who: str) -> dict[str, Any]:

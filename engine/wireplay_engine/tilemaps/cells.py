@@ -95,6 +95,18 @@ class Cells:
             np.copyto(cells._writable(key), numbers, where=numbers != _AS_LOADED)
         return cells
 
+    def undo_outside(self, area: Area) -> bool:
+        """Takes back the tiles that were put outside the area. Says whether there were any."""
+        has_any = False
+        for key in list(self._changes):
+            block, loaded = self._blocks[key], self._loaded.get(key, _EMPTY)
+            strays = (block != loaded) & (block != 0)
+            strays[_overlap(key, area)[0]] = False
+            if strays.any():
+                np.copyto(self._writable(key), loaded, where=strays)
+                has_any = True
+        return has_any
+
     def _writable(self, key: BlockKey) -> Block:
         if key not in self._changes:
             self._blocks[key] = self._blocks.get(key, _EMPTY).copy()

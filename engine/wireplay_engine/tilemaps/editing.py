@@ -103,8 +103,11 @@ def state_of(tiled: Map) -> MapState:
     return MapState(None if tiled.area == tiled.loaded_area else tiled.area, tuple(layers))
 
 
-def restore(tiled: Map, state: MapState) -> None:
-    """Raises ValueError, and then has changed nothing."""
+def restore(tiled: Map, state: MapState) -> list[str]:
+    """Gives the layers that lose changes, because the file has lost those cells since.
+
+    Raises ValueError, and then has changed nothing.
+    """
     area = tiled.loaded_area if state.area is None else Area(*state.area)
     added = [Layer(it.name, cells=Cells(), is_added=True) for it in state.layers if it.is_added]
     layers = [layer for layer in tiled.layers if not layer.is_added] + added
@@ -117,12 +120,14 @@ def restore(tiled: Map, state: MapState) -> None:
     is_large = sum(map(len, changes.values())) * SIDE * SIDE > 2 * MOST_CELLS
     if is_far or is_large or min(area[2:]) < 0 or len(added) > MOST_ADDED_LAYERS:
         raise ValueError("the map's size is impossible")
-    for name, _ in sorted(changes.keys() - known.keys()):
-        raise ValueError(f'the map has no tile layer "{name}"')
+    losers = [name for name, _ in sorted(changes.keys() - known.keys())]
     restored = [cells.with_changes(changes.get(key, {})) for key, (_, cells) in known.items()]
     for (layer, _), cells in zip(known.values(), restored, strict=True):
         layer.cells = cells
+        if cells.undo_outside(area):
+            losers.append(layer.name)
     tiled.area, tiled.layers, tiled.journal = area, layers, []
+    return losers
 
 
 def _tile_layers(layers: list[Layer]) -> dict[tuple[str, int], tuple[Layer, Cells]]:

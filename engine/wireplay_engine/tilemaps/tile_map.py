@@ -13,7 +13,7 @@ from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import ExecuteInEditor
-from wireplay_engine.scene.errors import GameError
+from wireplay_engine.scene.errors import GameError, logger
 from wireplay_engine.scene.fields import pure, watched
 from wireplay_engine.tilemaps import editing
 from wireplay_engine.tilemaps.collision import Key, Terrain, TileShapes
@@ -204,7 +204,9 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         if self._awake or state != MapState():
             self._loaded()
         if state != self._capture():
-            editing.restore(self._loaded(), state)
+            for layer in editing.restore(self._loaded(), state):
+                loss = f'changed tiles of the layer "{layer}" are dropped'
+                logger.warning("warning: %s, as %s no longer has their cells", loss, self._name)
         self._tell_painter()
 
     @property

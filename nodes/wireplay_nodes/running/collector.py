@@ -126,10 +126,13 @@ class Collector:
         if sum(self._granted[what] * size for what, size in _BYTES.items()) > _BYTES_WORTH_SPARING:
             self.collect_since(0)
         accounts = self._alive, self._granted, self._allowance, self._portion
-        return self._unused, self._births_then, [dict(each) for each in accounts]
+        return self._unused, self._handles_top, self._births_then, [dict(each) for each in accounts]
 
     def put_back(self, kept: Any) -> None:
-        self._unused, self._births_then, accounts = kept
+        unused, top_then, self._births_then, accounts = kept
+        # The rows that were added since are free again, or each restore would leave some behind.
+        added = np.setdiff1d(np.arange(top_then, self._handles_top), list(self.pinned), True)
+        self._unused = np.concatenate([unused, added])
         self._alive, self._granted, self._allowance, self._portion = map(dict, accounts)
 
     # Collecting

@@ -132,6 +132,8 @@ class SavedGames:
                 raise
             except GraphError as error:
                 raise SaveError(f"a graph has errors:\n{error}") from None
+            except (ImportError, MemoryError, OSError) as error:  # no fault of the file's
+                raise SaveError(f"{type(error).__name__}: {error}") from error
             except Exception as error:  # the reader leaves most checks to Python's own
                 raise SaveError(f"it is damaged: {_cause(error)}") from None
         for warning in warnings:
@@ -148,4 +150,8 @@ class SavedGames:
 
 
 def _cause(error: Exception) -> str:
-    return f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+    text = str(error)[:200]
+    if isinstance(error, KeyError):
+        return f"its part {text} is missing"
+    is_pythons = isinstance(error, TypeError | AttributeError | IndexError)
+    return f"a part has the wrong form ({text})" if is_pythons else text

@@ -206,7 +206,6 @@ def test_a_state_has_only_what_differs_from_the_file(tmp_path):
     [
         MapState(Area(0, 0, -1, 4)),
         MapState(Area(0, 0, 10**15, 4)),
-        MapState(None, (LayerState("Sky", blocks=(ChangedBlock(0, 0, b""),)),)),
         MapState(None, (LayerState("Ground", blocks=(ChangedBlock(0, 0, b"\xff" * 8),)),)),
         MapState(None, (LayerState("Ground", blocks=(ChangedBlock(0, 0, b"abc"),)),)),
         MapState(None, (LayerState("Ground", blocks=(ChangedBlock(2**62, 0, b""),)),)),

@@ -1,8 +1,10 @@
 """Saving a whole game, as a game's author and its player meet it."""
 
+import json
+
 import pytest
 
-from support.projects import write_project
+from support.projects import png, write_project
 from wireplay import SavedGames
 from wireplay.testing import Game
 
@@ -57,6 +59,14 @@ def test_it_loads_from_another_scene_in_the_middle_of_a_wait(tmp_path, tier):
     assert game.log == ["loaded", "7 2 Wild"]
     assert game.scene_file == "main.scene"
     assert game.scene.time.now == pytest.approx(2.25)
+
+
+def test_loading_again_and_again_takes_no_more_of_the_heap(tmp_path):
+    game = loaded(tmp_path, saved_in_the_second_wait(tmp_path))
+    capacity = game.scene.tables["heap"].capacity
+    for _ in range(20):
+        game.scene.services[SavedGames].load("boss")
+    assert game.scene.tables["heap"].capacity == capacity
 
 
 def test_a_patch_elsewhere_leaves_the_wait_alone(tmp_path, caplog):
@@ -140,6 +150,38 @@ on start {
 
 def test_a_grid_is_still_shared(tmp_path):
     assert log_after_a_patch(tmp_path, GRIDS, GRIDS) == ["[3.0, 4.0]"]
+
+
+def tiled_map(columns, layer):
+    size, tile = {"width": columns, "height": 1}, {"tilewidth": 2, "tileheight": 2}
+    tileset = {
+        "firstgid": 1,
+        "image": "t.png",
+        "imagewidth": 4,
+        "imageheight": 2,
+        "columns": 2,
+        "tilecount": 2,
+        "name": "t",
+    }
+    layers = [{"type": "tilelayer", "name": layer, "data": [1] * columns, **size}]
+    parts = {"orientation": "orthogonal", "layers": layers, "tilesets": [tileset | tile]}
+    return json.dumps(parts | size | tile)
+
+
+@pytest.mark.parametrize(
+    ("columns", "layer", "tiles"), [(4, "A", [2, 1, 2]), (2, "A", [2, 1, 0]), (3, "B", [1, 1, 1])]
+)
+def test_changed_tiles_outlast_a_patch_of_the_map(tmp_path, caplog, columns, layer, tiles):
+    files = {"main.scene": 'object A { TileMap { file = "m.tmj" } }', "t.png": png(4, 2)}
+    game = Game(write_project(tmp_path, files | {"m.tmj": tiled_map(3, "A")}))
+    for column in (0, 2):
+        game.component("A", "TileMap").set_tile((column, 0), 2)
+    game.scene.services[SavedGames].save("main")
+    (tmp_path / "m.tmj").write_text(tiled_map(columns, layer))
+    game = Game(tmp_path, saves=slots_of(game))
+    game.scene.services[SavedGames].load("main")
+    assert [game.component("A", "TileMap").tile_at((it, 0)) for it in range(3)] == tiles
+    assert ('tiles of the layer "A" are dropped' in caplog.text) == (columns < 4)
 
 
 MENU = """
