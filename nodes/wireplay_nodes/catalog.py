@@ -9,6 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from wireplay_engine.crowds.crowd import Crowd
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.pathfinding.nav_grid import NavGrid
 from wireplay_engine.physics.body import Body
@@ -109,7 +110,7 @@ def _built_in() -> Registry:
     for callback in hooks.CALLBACKS:
         registry.roots[callback.name] = RootKind(
             callback.name,
-            Component._info.hooks[callback.hook].__doc__ or "",
+            info_of(Component).hooks[callback.hook].__doc__ or "",
             is_lifecycle=True,
             per_frame=callback in hooks.PER_FRAME,
             can_wait=callback not in _CANNOT_WAIT,

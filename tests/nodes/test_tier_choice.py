@@ -206,5 +206,5 @@ def test_a_component_asleep_in_a_wait_is_in_the_set_but_not_in_the_pass():
     stage.tick(2)
     update_set = stage.scene.update_set
     assert sleeper in update_set
-    assert not update_set._schedule.table[:, 0].any()
+    assert not update_set.schedule.table[:, 0].any()
     assert stage.tick(7) == ["up"]

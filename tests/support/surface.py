@@ -23,7 +23,7 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "surface.txt"
 
 # The engine's layers share these, so they have no underscore. The docs leave them out.
 INTERNAL = {
-    "Assets": "locate root",
+    "Assets": "is_changing_scene locate recipe root",
     "Audio": "forget music_fade reject",
     "Color": "to_bytes",
     "Graph": "bind_all checked_props func_module funcs hooks instance_class "
@@ -32,10 +32,11 @@ INTERNAL = {
     "Hook": "name parameters",
     "Problem": "is_warning node source_line",
     "Input": "action_columns add_player remove_player send",
-    "Saves": "flush keep_unread on_loaded",
+    "Random": "state",
+    "Saves": "clock export_with_clock flush has_room_for keep_unread on_loaded slot_keys",
     "Scene": "driver report stages tables validate",
     "Time": "blend fixed_rate in_fixed_step max_fixed_steps passes step write_step "
-    "begin_frame set steps_between",
+    "begin_frame go_to moment seconds_ticked set steps_between ticks",
     "UI": "focused",
     "View": "painters quit_requested viewpoint",
 }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from wireplay.authoring.vocabulary import ALIASES
 from wireplay.project.components import root_name
 from wireplay.project.hosts import Host
+from wireplay_engine.inside.components import info_of
 from wireplay_graphs.editing.entry import Entry
 
 THIS_OBJECT = "This object"
@@ -45,7 +46,7 @@ def for_hosts(entries: Iterable[Entry], hosts: Collection[Host]) -> list[Entry]:
     kinds = {component.kind for host in hosts for component in host.object.components}
     categories = {f"{_COMPONENT}{base.__name__}" for kind in kinds for base in kind.__mro__}
     categories -= {f"{_COMPONENT}{name}" for name in ("Script", "Component")}
-    hooks = (hook.name for kind in kinds for hook in kind._info.hooks.values())
+    hooks = (hook.name for kind in kinds for hook in info_of(kind).hooks.values())
     roots = {f"On {root_name(name)}" for name in hooks if not name.startswith("on_component_")}
     found = []
     for each in entries:

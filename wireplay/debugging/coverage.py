@@ -10,6 +10,7 @@ from wireplay_graphs.checking.unit import Root
 from wireplay_graphs.ir import code
 from wireplay_graphs.model import Kind
 from wireplay_nodes.binding.graph import Graph
+from wireplay_nodes.running.instance import member_of
 from wireplay_nodes.running.loaded import Loaded
 
 
@@ -37,7 +38,7 @@ def would_miss_a_breakpoint(loaded: Loaded, breakpoints: Breakpoints, probe: Pro
     if not can_stop(waiting, breakpoints, probe):
         return False
     scheduler = loaded.runtime.scheduler
-    runs = (run for each in loaded.everyone for run in scheduler.runs_of(each._member))
+    runs = (run for each in loaded.everyone for run in scheduler.runs_of(member_of(each)))
     functions = {function for run in runs for function, _ in scheduler.calls_of(run)}
     return any(code.HERE not in code.registers_set(each.body) for each in functions)
 

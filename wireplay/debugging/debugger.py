@@ -100,7 +100,7 @@ class Debugger:
 
     def unit_of(self, site: Site) -> Unit | None:
         """The version of its file that a site is from."""
-        for graph in reversed(self.runtime._by_graph):
+        for graph in reversed(self.runtime.by_graph):
             unit = graph.library.workspace.units.get(site.file)
             if unit and site.node in unit.model.dag and unit.model[site.node].place == site.place:
                 return unit
@@ -209,7 +209,7 @@ class Debugger:
 
     def _workspace_of(self, spot: Spot) -> Workspace:
         """That of the version of the game that the statement is from."""
-        graphs = (graph.library.workspace for graph in self.runtime._by_graph)
+        graphs = (graph.library.workspace for graph in self.runtime.by_graph)
         return next(it for it in graphs if it.units.get(spot.unit.key) is spot.unit)
 
     # Which graphs are instrumented

@@ -8,11 +8,18 @@ from typing import Any, NamedTuple
 
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.inspection import InstanceId
+from wireplay_engine.inside.objects import row_of
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Variable
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import (
+    Instance,
+    component_under,
+    instance_row,
+    loaded_of,
+    set_variable,
+)
 
 
 class Edit(NamedTuple):
@@ -28,14 +35,16 @@ class Edit(NamedTuple):
         instance = self.instance.find(scene)
         variables: Mapping[str, tuple[Variable, object]] = {}
         if instance is not None:
-            loaded = instance._loaded
+            loaded = loaded_of(instance)
             variables = loaded.runtime.globals.declared if self.is_global else loaded.variables
         if instance is None or self.name not in variables:
             raise Refusal(f"`{self.name}` no longer exists")
         graph, runtime, kind = loaded.graph, loaded.runtime, variables[self.name][0].type
         expression = Expression(graph.library.workspace, graph.unit, self.text, kind)
         try:
-            value = expression.value(runtime, instance._row, instance._component.game_object._row)
+            value = expression.value(
+                runtime, instance_row(instance), row_of(component_under(instance).game_object)
+            )
             return instance, conversion.checked(kind, value, runtime)
         except Exception as error:
             raise Refusal(str(error)) from None
@@ -44,6 +53,6 @@ class Edit(NamedTuple):
         with suppress(Refusal):  # the rest of a stopped frame may have destroyed it
             instance, value = self.value_in(scene)
             if self.is_global:
-                instance._loaded.runtime.globals.set(None, self.name, value)
+                loaded_of(instance).runtime.globals.set(None, self.name, value)
             else:
-                instance._set(self.name, value)
+                set_variable(instance, self.name, value)

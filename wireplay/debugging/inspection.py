@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from wireplay.debugging.outline import Outline
 from wireplay.debugging.probe import Probe, Trace, Visit
 from wireplay.debugging.stack import Call
+from wireplay_engine.inside.objects import id_of
+from wireplay_engine.inside.scenes import last_id_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
@@ -22,7 +24,13 @@ from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import alarms
 from wireplay_graphs.model import Kind, Source
 from wireplay_graphs.types import Type
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import (
+    Instance,
+    component_under,
+    instance_row,
+    loaded_of,
+    member_of,
+)
 from wireplay_nodes.running.references import COLOR, VEC2
 from wireplay_nodes.running.runtime import Runtime
 
@@ -47,11 +55,11 @@ class InstanceId(NamedTuple):
 
     @classmethod
     def of(cls, instance: Instance) -> InstanceId:
-        return cls(instance._loaded.graph.unit.key, instance._component._id)
+        return cls(loaded_of(instance).graph.unit.key, id_of(component_under(instance)))
 
     def find(self, scene: Scene) -> Instance | None:
-        everyone = instances_of(scene, self.file) if scene._last_id >= self.component else ()
-        return next((it for it in everyone if it._component._id == self.component), None)
+        everyone = instances_of(scene, self.file) if last_id_of(scene) >= self.component else ()
+        return next((it for it in everyone if id_of(component_under(it)) == self.component), None)
 
 
 class Named(NamedTuple):
@@ -95,10 +103,10 @@ def in_words(value: Any, kind: Type = types.ANY, depth: int = 0) -> str:
     if isinstance(value, list | dict | tuple):
         return _items_in_words(value, kind, depth + 1) if depth < _DEEPEST else "..."
     if isinstance(value, GameObject) and value.is_valid:
-        return f"<{value._name}>"
-    component = value._component if isinstance(value, Instance) else value
+        return f"<{value!s}>"
+    component = component_under(value) if isinstance(value, Instance) else value
     if isinstance(component, Component) and component.is_valid:
-        return f"<{type(value).__name__} on {component.game_object._name}>"
+        return f"<{type(value).__name__} on {component.game_object!s}>"
     return conversion.to_text(value)
 
 
@@ -136,9 +144,9 @@ def state_of(instance: Instance) -> str:
 
 
 def variables_of(instance: Instance) -> list[Named]:
-    loaded = instance._loaded
+    loaded = loaded_of(instance)
     return [
-        _named(name, (it.type, columns, instance._row), loaded.runtime)
+        _named(name, (it.type, columns, instance_row(instance)), loaded.runtime)
         for name, (it, columns) in loaded.variables.items()
     ]
 
@@ -177,8 +185,8 @@ def locals_of(call: Call, runtime: Runtime) -> list[Named]:
 
 def waits_of(instance: Instance) -> list[Wait]:
     """With the node in which each run waits. One that waits for its branches is left out."""
-    runtime, waits = instance._loaded.runtime, []
-    for run in runtime.scheduler.runs_of(instance._member):
+    runtime, waits = loaded_of(instance).runtime, []
+    for run in runtime.scheduler.runs_of(member_of(instance)):
         sites = [site for _, site in runtime.scheduler.calls_of(run) if site]
         if sites and (left := _time_left(runtime, run)):
             waits.append(Wait(sites[-1], left))
@@ -216,7 +224,9 @@ class Pins:
         self.reached, self._values = {}, {}
         is_its_file = instance is not None and InstanceId.of(instance).file == self._file
         for (spot, row), visit in sorted(trace.items(), key=lambda it: it[1].order):
-            if spot.unit.key != self._file or (instance and is_its_file and row != instance._row):
+            if spot.unit.key != self._file or (
+                instance and is_its_file and row != instance_row(instance)
+            ):
                 continue
             if spot.is_statement and (node := self.node_for(spot.unit, spot.node)) is not None:
                 self.reached[node] = visit.frame

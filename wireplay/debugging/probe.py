@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.debugging.expressions import with_values
 from wireplay.debugging.outline import Outline
+from wireplay_engine.inside.objects import row_of
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.code import Effects
@@ -91,7 +92,7 @@ class Probe(Observer):
         return self._outlines[unit]
 
     def trace_of(self, game_object: GameObject) -> Trace:
-        owner, trace = self._traces.get(game_object._row, (None, {}))
+        owner, trace = self._traces.get(row_of(game_object), (None, {}))
         return trace if owner is game_object else {}
 
     # While a graph is lowered

@@ -27,7 +27,7 @@ class Twins:
         """Call it between frames."""
 
         def load(graph: Graph) -> Loaded:
-            is_known = graph in runtime._by_graph
+            is_known = graph in runtime.by_graph
             loaded = Runtime.load(runtime, graph)
             if not is_known:
                 self._fit(loaded)
@@ -64,7 +64,7 @@ class Twins:
         wanted = self._twin_of(plain) if self._wants(plain) else plain
         if wanted is not loaded.graph:
             # Or whatever still names this one would bring it back later.
-            loaded.runtime._by_graph[wanted] = loaded
+            loaded.runtime.by_graph[wanted] = loaded
             loaded.reload(wanted)
 
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from wireplay.debugging.inspection import Cells, InstanceId, cells_of_global, field_of, spelt
+from wireplay_engine.inside.objects import components_of, id_of, row_of
+from wireplay_engine.inside.scenes import last_id_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.copying import copy_value
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import Instance, loaded_of
 from wireplay_nodes.running.references import VEC2
 from wireplay_nodes.running.runtime import Runtime
 
@@ -30,14 +32,14 @@ class Subject:
         return self.instance is None and not self.game_object and not self.component
 
     def component_in(self, scene: Scene) -> Component | None:
-        objects = scene.objects if scene._last_id >= self.component else ()
-        components = (it for each in objects for it in each._components)
-        return next((it for it in components if it._id == self.component), None)
+        objects = scene.objects if last_id_of(scene) >= self.component else ()
+        components = (it for each in objects for it in components_of(each))
+        return next((it for it in components if id_of(it) == self.component), None)
 
     def owner_in(self, scene: Scene) -> Instance | GameObject | None:
         if self.instance is not None:
             return self.instance.find(scene)
-        owners = scene.tables["objects"].owners if scene._last_id >= self.game_object > 0 else []
+        owners = scene.tables["objects"].owners if last_id_of(scene) >= self.game_object > 0 else []
         return next((it for it in owners if getattr(it, "_id", None) == self.game_object), None)
 
     def cells(self, scene: Scene, owner: Instance | GameObject | None) -> Cells | None:
@@ -47,9 +49,9 @@ class Subject:
             return None
         if isinstance(owner, GameObject):
             return VEC2, [scene.tables["objects"].columns[it] for it in "xy"], row
-        if self.name not in owner._loaded.variables:
+        if self.name not in loaded_of(owner).variables:
             return None
-        variable, columns = owner._loaded.variables[self.name]
+        variable, columns = loaded_of(owner).variables[self.name]
         return variable.type, columns, row
 
 
@@ -68,11 +70,11 @@ class Watch:
     @property
     def object_row(self) -> int:
         if self._component is not None:
-            return self._component.game_object._row
+            return row_of(self._component.game_object)
         if self._cells is None or self._subject.instance is None:
             return self._cells[2] if self._cells else 0
         instance = self._subject.instance.find(self._scene)
-        return instance.game_object._row if instance else 0
+        return row_of(instance.game_object) if instance else 0
 
     def has_changed(self) -> bool:
         if (lanes := self._read_field() if self._subject.component else self._read_cells()) is None:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from wireplay.network.shared import Shared
 from wireplay.network.slots import synced_variables
 from wireplay.project.project import assets_of
+from wireplay_engine.inside.objects import lineage_of, tree_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.networking.service import NOBODY, Network
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
-from wireplay_nodes.running.instance import instances_on
+from wireplay_nodes.running.instance import instances_on, loaded_of
 
 
 def warnings(scene: Scene, shared: Shared) -> Iterator[tuple[str, str]]:
@@ -27,11 +28,11 @@ def warnings(scene: Scene, shared: Shared) -> Iterator[tuple[str, str]]:
             cause = f'a player owns "{each.name}", but it has no `Networked`'
             yield "owned", f"{cause}, so clients do not see what it does"
         for instance in instances_on(each):
-            graph = instance._loaded.graph
+            graph = loaded_of(instance).graph
             for name in synced_variables(graph):
                 variable = f"`sync var {name}` of {graph.unit.key}"
                 yield variable, f'{variable} is not sent, as "{each.name}" has no `Networked`'
 
 
 def _is_seen(thing: GameObject) -> bool:
-    return any(each.get_component(Networked) for each in (*thing._lineage(), *thing._tree()))
+    return any(each.get_component(Networked) for each in (*lineage_of(thing), *tree_of(thing)))

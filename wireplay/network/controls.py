@@ -5,6 +5,7 @@ from __future__ import annotations
 from wireplay.network.messages import MOST_CHANGES, BadMessage, Controls
 from wireplay_engine.input.controls import ACTION_PREFIX, POINTER, WHEEL, InputError, InputEvent
 from wireplay_engine.input.service import Input
+from wireplay_engine.inside.interface import player_at, visible_boxes
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.ui.service import UI
 from wireplay_engine.world.values import Vec2
@@ -27,8 +28,8 @@ class Sampler:
 
     def sample(self) -> None:
         """After each tick."""
-        player, ui = self._input._players[0], self._scene.services.get(UI)
-        is_in_menu = self._scene.paused or bool(ui and any(it.is_modal for it in ui._lay_out()))
+        player, ui = player_at(self._input, 0), self._scene.services.get(UI)
+        is_in_menu = self._scene.paused or bool(ui and any(it.is_modal for it in visible_boxes(ui)))
         is_blocked, self._was_in_menu = is_in_menu or self._was_in_menu, is_in_menu
         is_click_taken = bool(ui and "click" in player.seen.pressed and ui.pointer_over_ui)
         for action in player.values:
@@ -65,7 +66,7 @@ class Sampler:
 
 def feed(source: Input, row: int, controls: Controls) -> None:
     """Gives the server's `Input` one player's message. Raises BadMessage."""
-    player = source._players[row]
+    player = player_at(source, row)
     try:
         if controls.pointer:
             player.pointer_world = Vec2(*controls.pointer[2:])

@@ -17,7 +17,10 @@ from wireplay.project.building import Built
 from wireplay.project.files import suffix_of
 from wireplay.project.plan import Plan
 from wireplay_engine.files.assets import Assets
-from wireplay_engine.networking.networked import Networked
+from wireplay_engine.inside.components import callbacks_of, is_awake, set_hooks, switch_off
+from wireplay_engine.inside.objects import components_of, row_of, tree_of
+from wireplay_engine.inside.scenes import owe_refresh
+from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.networking.service import Network
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
@@ -64,11 +67,11 @@ class Replica:
         self._shared = shared
         self._limits = limits
         self._files = set(shared.keys)
-        self._assets = scene.services._by_class[Assets] = _FollowingAssets(scene, shared.project)
+        self._assets = scene.services.replace(_FollowingAssets(scene, shared.project), Assets)
         self._runtime = scene.services[Runtime]
         self._network = scene.services[Network]
-        self._network._take_side(player)
-        self._network._on_appear = self._take_over
+        self._network.take_side(player)
+        self._network.on_appear = self._take_over
         self._reader = Reader(self._runtime, self._built_of)
         self._objects = scene.tables["objects"]
         self._snap_distances = self._objects.column("snap_distance", "float")
@@ -128,7 +131,7 @@ class Replica:
                 if each not in listed or not copy.networked.is_valid:
                     self._remove(each)
         if snapshot.players is not None:
-            self._network._players = dict.fromkeys(snapshot.players, 0)
+            self._network.follow_players(snapshot.players)
         for made in snapshot.made:
             self._make(made)
         Blend(self._objects, snapshot.transforms, self._handles).show(1)
@@ -145,28 +148,27 @@ class Replica:
     def _take_over(self, networked: Networked) -> None:
         """For each that is built here, whether or not the server asked for it."""
         self._unclaimed[networked] = None
-        built = networked._built
+        built = origin_of(networked).built
         if built is None or built is self._taken_over:
             return
-        self._taken_over, is_remote = built, self._network._is_remote.cells
+        self._taken_over, is_remote = built, self._network.is_remote.cells
         for step in built.plan.networked:
             for each in (
                 built.components[step].game_object._tree() if built.components[step] else ()
             ):
                 is_remote[each._row] = True
         for each in built.components:
-            if isinstance(each, Body | CharacterController) and is_remote[each.game_object._row]:
-                each._set_enabled(False)
-                each._update_activity()
+            if isinstance(each, Body | CharacterController) and is_remote[row_of(each.game_object)]:
+                switch_off(each)
 
     def _drop_unclaimed(self) -> None:
         """What this side made by itself, or the server destroyed before this side joined."""
         unclaimed, self._unclaimed = self._unclaimed, {}
         for networked in unclaimed:
             if networked.is_valid:
-                for each in networked.game_object._tree():
-                    for component in each._components:
-                        component._set_hooks(hooks.NO_HOOKS)  # it goes without a sound
+                for each in tree_of(networked.game_object):
+                    for component in components_of(each):
+                        set_hooks(component, hooks.NO_HOOKS)  # it goes without a sound
                 networked.game_object.destroy()
 
     def _make(self, made: Made) -> None:
@@ -229,8 +231,8 @@ class Replica:
             if number == PARENT and slot.get() is not value:
                 slot.set(None)  # or two objects that swap places would make a cycle
             if slot.runs_roots:
-                is_awake = isinstance(slot.holder, Component) and slot.holder._awake
-                (states if is_awake else later).append((slot, value))
+                is_ready = isinstance(slot.holder, Component) and is_awake(slot.holder)
+                (states if is_ready else later).append((slot, value))
             else:
                 plain.append((slot, value))
         _set_all(plain + states)
@@ -239,15 +241,12 @@ class Replica:
         if not self._listening:
             return
         changed = moved_ids(snapshot.transforms) | {it[0] & ID_MASK for it in snapshot.values}
-        callbacks = self._scene._callbacks
-        owed = set(callbacks.validate)  # by those that were just built
+        listeners: list[Component] = []
         for each in sorted(self._listening):
             if each & ID_MASK in changed:
-                listeners = [
-                    *filter(_listens, self._copies[each].networked.game_object._components)
-                ]
-                callbacks.refresh += listeners
-                callbacks.validate += [it for it in listeners if it not in owed]
+                game_object = self._copies[each].networked.game_object
+                listeners += filter(_listens, components_of(game_object))
+        owe_refresh(self._scene, listeners)
 
     def _emit(self, name: str, arguments: list[Any], place: tuple[int, int] | None) -> None:
         event = self._shared.events.get(name)
@@ -260,7 +259,7 @@ class Replica:
 
 
 def _listens(component: Component) -> bool:
-    return bool((component._gate.methods | component._hooks.bits) & _TOLD)
+    return bool(callbacks_of(component) & _TOLD)
 
 
 def _set_all(changes: list[tuple[Slot, Any]]) -> None:

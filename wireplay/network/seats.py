@@ -43,7 +43,7 @@ class Seats:
         """The new player's number."""
         player = self.last_player = self.last_player + 1
         row = self._input_rows[player] = self._input.add_player()
-        self._network._add_player(player, row)
+        self._network.add_player(player, row)
         return player
 
     def hear(self, player: int, controls: Controls) -> None:
@@ -51,7 +51,7 @@ class Seats:
         feed(self._input, self._input_rows[player], controls)
 
     def free(self, player: int) -> None:
-        self._network._remove_player(player)
+        self._network.remove_player(player)
         self._input.remove_player(self._input_rows.pop(player))
 
 

@@ -43,7 +43,7 @@ class Server:
         listener = socket.create_server(address, family=family)
         self.port: int = listener.getsockname()[1]
         self.scene = scene = project.new_scene(mode="server", seed=seed)
-        scene.services[Network]._take_side(NOBODY)
+        scene.services[Network].take_side(NOBODY)
         self._seats = Seats(scene, self._shared, password, limits.players)
         self._tracker = Tracker(scene, self._shared)
         self._say = say

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from wireplay.project.building import instance_of
 from wireplay.project.networked import chosen_fields
-from wireplay_engine.networking.networked import Networked
+from wireplay_engine.inside.components import column_fields_of
+from wireplay_engine.inside.objects import row_of, tags_of
+from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.columns import Column
@@ -17,7 +19,15 @@ from wireplay_graphs.lowering import storage
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.graph import Graph
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import (
+    Instance,
+    component_under,
+    get_variable,
+    go_to_state,
+    instance_row,
+    loaded_of,
+    set_variable,
+)
 from wireplay_nodes.running.references import OBJECT
 
 PARENT = 0
@@ -38,23 +48,23 @@ class Slot(NamedTuple):
 
 def slots_of(networked: Networked, registry: Registry) -> list[Slot | None]:
     """They follow the file, not the object as it is now. None stands for what was destroyed."""
-    built, thing = networked._built, networked.game_object
-    columns, row = thing.scene.tables["objects"].columns, thing._row
+    built, thing = origin_of(networked).built, networked.game_object
+    columns, row = thing.scene.tables["objects"].columns, row_of(thing)
     owner = columns["owner"]
     slots: list[Slot | None] = [
         _attribute(thing, "parent", OBJECT, [columns["parent"]], row),
         _attribute(thing, "active", types.BOOL),
-        Slot(thing, _TAGS, lambda: thing._tags, partial(setattr, thing, "tags")),
+        Slot(thing, _TAGS, lambda: tags_of(thing), partial(setattr, thing, "tags")),
         Slot(thing, types.INT, lambda: owner.cells[row], partial(_set_owner, thing), [owner], row),
     ]
     plan = built.plan
-    step = plan.components[networked._step].owner
+    step = plan.components[origin_of(networked).step].owner
     templates = plan.objects[step].template.components
     for number, template in enumerate(templates, plan._first_component[step]):
         component = built.components[number]
         for graph in template.graphs:
             slots += _graph_slots(component and instance_of(component, graph), graph)
-    for number, name, kind in chosen_fields(plan, networked._step, registry):
+    for number, name, kind in chosen_fields(plan, origin_of(networked).step, registry):
         component = built.components[number]
         slots.append(_field(component, name, kind) if component and component.is_valid else None)
     return slots
@@ -76,12 +86,12 @@ def _set_owner(thing: GameObject, player: int) -> None:
     owners, stack = thing.scene.tables["objects"].columns["owner"].cells, [thing]
     while stack:
         each = stack.pop()
-        owners[each._row] = player
+        owners[row_of(each)] = player
         stack += [child for child in each.children if not child.get_component(Networked)]
 
 
 def _field(component: Any, name: str, kind: Type) -> Slot:
-    if stored := getattr(component, "_column_fields", {}).get(name):
+    if stored := column_fields_of(component).get(name):
         columns = [component._table.columns[lane] for lane in stored.lanes]
         return _attribute(component, name, kind, columns, component._row)
     return _attribute(component, name, kind)
@@ -101,23 +111,26 @@ def _graph_slots(instance: Instance | None, graph: Graph) -> Iterator[Slot | Non
 
 
 def _variable(instance: Instance, name: str) -> Slot:
-    variable, columns = instance._loaded.variables[name]
+    variable, columns = loaded_of(instance).variables[name]
     if any(column.kind == "object" for column in columns):
         columns = []
-    get, assign = partial(instance._get, name, only_looks=True), partial(instance._set, name)
-    return Slot(instance._component, variable.type, get, assign, columns, instance._row)
+    get = partial(get_variable, instance, name, only_looks=True)
+    assign = partial(set_variable, instance, name)
+    return Slot(
+        component_under(instance), variable.type, get, assign, columns, instance_row(instance)
+    )
 
 
 def _state(instance: Instance) -> Slot:
-    loaded, row = instance._loaded, instance._row
+    loaded, row = loaded_of(instance), instance_row(instance)
     states = loaded.graph.unit.states
     column = loaded.runtime.column(storage.state(loaded.graph.unit))
 
     def follow(name: str) -> None:
         if column.cells[row] != states.indexes[name] + 1:
-            instance._go_to(name)
+            go_to_state(instance, name)
 
     def get() -> str:
         return str(states.choices[max(0, column.cells[row] - 1)])
 
-    return Slot(instance._component, states, get, follow, [column], row, runs_roots=True)
+    return Slot(component_under(instance), states, get, follow, [column], row, runs_roots=True)

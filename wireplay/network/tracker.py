@@ -14,7 +14,8 @@ from wireplay.network.slots import Slot, slots_of
 from wireplay.network.transforms import PARTS, pack
 from wireplay.network.values import Writer
 from wireplay.project.project import assets_of
-from wireplay_engine.networking.networked import Networked
+from wireplay_engine.inside.objects import id_of, row_of
+from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.game_object import GameObject
@@ -71,7 +72,7 @@ class Tracker:
         self._players: list[int] = []
         self._built: Any = None
         self._has_new_scene = False
-        network._on_appear, network._on_vanish = self._appeared.append, self._forget
+        network.on_appear, network.on_vanish = self._appeared.append, self._forget
         self._runtime.events.watch(self._note_event, shared.events)
 
     def changes(self, time: float) -> Snapshot | None:
@@ -86,7 +87,7 @@ class Tracker:
         snapshot = Snapshot(
             time,
             made=self._made(fresh),
-            transforms=self._changed_transforms([each.game_object._row for each in fresh]),
+            transforms=self._changed_transforms([row_of(each.game_object) for each in fresh]),
             values=self._values(changed),
             globals=self._changed_globals(),
             gone=self._gone,
@@ -100,7 +101,7 @@ class Tracker:
 
     def everything(self, time: float) -> Snapshot:
         everyone = [networked for networked, _ in self._known.values() if networked.is_valid]
-        rows = np.array([each.game_object._row for each in everyone], np.int64)
+        rows = np.array([row_of(each.game_object) for each in everyone], np.int64)
         return Snapshot(
             time,
             scene=assets_of(self._scene).scene_key,
@@ -118,7 +119,7 @@ class Tracker:
             self._events.clear()  # they may point into the scene that has gone
 
     def _learn(self, networked: Networked) -> bool:
-        built, thing = networked._built, networked.game_object
+        built, thing = origin_of(networked).built, networked.game_object
         if built is None:
             problem = "clients can only build it from a file, so spawn a prefab instead"
         elif thing.get_component(Networked) is not networked:
@@ -127,11 +128,11 @@ class Tracker:
             problem = "its prefab's top object needs a `Networked` too"
         else:
             slots = slots_of(networked, self._shared.project.registry)
-            self._known[networked._id] = networked, slots
-            self._ids.cells[thing._row] = networked._id
+            self._known[id_of(networked)] = networked, slots
+            self._ids.cells[row_of(thing)] = id_of(networked)
             for number, slot in enumerate(slots):
                 if slot is not None:
-                    self._watch((networked._id, number), slot)
+                    self._watch((id_of(networked), number), slot)
             return True
         self._scene.report(GameError(f"this cannot be sent: {problem}"), networked, "networking")
         return False
@@ -145,19 +146,19 @@ class Tracker:
             self._polled[key] = [slot.get, _UNSENT]
 
     def _forget(self, networked: Networked) -> None:
-        if (known := self._known.pop(networked._id, None)) is None:
+        if (known := self._known.pop(id_of(networked), None)) is None:
             return
-        self._gone.append(networked._id)
-        self._ids.cells[networked.game_object._row] = 0
+        self._gone.append(id_of(networked))
+        self._ids.cells[row_of(networked.game_object)] = 0
         for number, slot in enumerate(known[1]):
-            key = networked._id, number
+            key = id_of(networked), number
             self._polled.pop(key, None)
             for column in slot.columns if slot else ():
                 if slot and self._shadows[column].keys.get(slot.row) == key:
                     del self._shadows[column].keys[slot.row]
 
     def _keys_of(self, everyone: list[Networked]) -> list[Key]:
-        return [(it._id, n) for it in everyone for n in range(len(self._known[it._id][1]))]
+        return [(id_of(it), n) for it in everyone for n in range(len(self._known[id_of(it)][1]))]
 
     def _poll(self) -> list[Key]:
         changed = []
@@ -186,9 +187,9 @@ class Tracker:
     def _made(self, fresh: list[Networked]) -> list[Made]:
         made: dict[object, Made] = {}
         for each in fresh:
-            if each._built not in made:
-                made[each._built] = Made(each._built.plan.template.key, [])
-            made[each._built].members.append((each._step, each._id))
+            if origin_of(each).built not in made:
+                made[origin_of(each).built] = Made(origin_of(each).built.plan.template.key, [])
+            made[origin_of(each).built].members.append((origin_of(each).step, id_of(each)))
         return list(made.values())
 
     def _transform(self, part: str) -> NDArray[np.float32]:

@@ -7,13 +7,15 @@ from typing import Any
 
 from wireplay.network.messages import BadMessage
 from wireplay.project.building import Built
-from wireplay_engine.networking.networked import Networked
+from wireplay_engine.inside.components import attachments_of
+from wireplay_engine.inside.objects import id_of, lineage_of
+from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked
 from wireplay_graphs.types import Type
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import Instance, loaded_of
 from wireplay_nodes.running.references import OBJECT, TASK, GraphType
 from wireplay_nodes.running.runtime import Runtime
 
@@ -29,7 +31,9 @@ class Writer:
 
     def use_scene(self, built: Built | None) -> None:
         lists = (built.objects, built.components) if built else ()
-        self._scene_steps = {it._id: step for each in lists for step, it in enumerate(each) if it}
+        self._scene_steps = {
+            id_of(it): step for each in lists for step, it in enumerate(each) if it
+        }
 
     def write(self, kind: Type, value: Any) -> Any:
         """Raises TypeError for a Python field that holds something else than it declares."""
@@ -47,14 +51,16 @@ class Writer:
     def place_of(self, thing: GameObject | Component | None) -> tuple[int, int] | None:
         if thing is None or not thing.is_valid:
             return None
-        if thing._id in self._scene_steps:
-            return SCENE, self._scene_steps[thing._id]
+        if id_of(thing) in self._scene_steps:
+            return SCENE, self._scene_steps[id_of(thing)]
         is_object = isinstance(thing, GameObject)
-        for above in (thing if isinstance(thing, GameObject) else thing.game_object)._lineage():
-            if (networked := above.get_component(Networked)) and (built := networked._built):
+        for above in lineage_of(thing if isinstance(thing, GameObject) else thing.game_object):
+            if (networked := above.get_component(Networked)) and (
+                built := origin_of(networked).built
+            ):
                 for step, each in enumerate(built.objects if is_object else built.components):
                     if each is thing:
-                        return networked._id, step
+                        return id_of(networked), step
         return None
 
 
@@ -96,8 +102,8 @@ class Reader:
             return None
         if not isinstance(kind, GraphType):
             return thing
-        instances = (it for it in thing._attachments if isinstance(it, Instance))
-        return next((it for it in instances if it._loaded.kind.table == kind.table), None)
+        instances = (it for it in attachments_of(thing) if isinstance(it, Instance))
+        return next((it for it in instances if loaded_of(it).kind.table == kind.table), None)
 
 
 def _items(data: Any) -> list[Any] | tuple[Any, ...]:

@@ -12,6 +12,13 @@ from wireplay.project.plan import Plan
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.files.assets import AssetError, Assets
+from wireplay_engine.inside.objects import lineage_of, place_as_drawn, row_of
+from wireplay_engine.inside.scenes import (
+    announce_change,
+    delete_all_but_persistent,
+    in_own_batch,
+    switched_objects,
+)
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.particles import Emitters
 from wireplay_engine.rendering.view import View
@@ -82,10 +89,10 @@ class ProjectAssets(Assets, Storage):
             )
             assignments = targets.assignments(props, scene)
         build = Built(plan).build
-        built = scene._own_batches.run(build, scene, position, rotation, parent, assignments, True)
+        built = in_own_batch(scene, build, scene, position, rotation, parent, assignments, True)
         root: GameObject = built.objects[0]
         numbers = self._prefab_numbers
-        self._spawned_from.cells[root._row] = numbers.setdefault(
+        self._spawned_from.cells[row_of(root)] = numbers.setdefault(
             plan.template.key, len(numbers) + 1
         )
         return root
@@ -111,7 +118,7 @@ class ProjectAssets(Assets, Storage):
         keys = list(self._prefab_numbers)
         found: dict[str, list[GameObject]] = {}
         for each in self._scene.objects:
-            if number := self._spawned_from.cells[each._row]:
+            if number := self._spawned_from.cells[row_of(each)]:
                 found.setdefault(keys[number - 1], []).append(each)
         return found
 
@@ -152,7 +159,7 @@ class ProjectAssets(Assets, Storage):
         for key, objects in state.spawned.items():
             number = self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)
             for each in objects:
-                self._spawned_from.cells[each._row] = number * each.is_valid
+                self._spawned_from.cells[row_of(each)] = number * each.is_valid
         with suppress(AssetError):
             plan = self._plan("", state.scene)
             if len(plan.objects) == len(state.made):  # or else a patch has changed the file
@@ -177,14 +184,14 @@ class ProjectAssets(Assets, Storage):
 
     def _change(self) -> None:
         if self._next is not None:
-            self._scene._run(self._scene.stages.before_scene_change)
+            announce_change(self._scene)
         if self._next is not None:  # unless that has postponed it
             self._change_to(self._next)
 
     def _change_to(self, plan: Plan) -> None:
         scene = self._scene
         self._set_survivors_aside()
-        scene._delete_in_waves(self._take_leavers, "a change of scene")
+        delete_all_but_persistent(scene)
         self._next = None
         scene.paused, scene.time_scale = False, 1.0
         if emitters := scene.services.get(Emitters):
@@ -192,7 +199,7 @@ class ProjectAssets(Assets, Storage):
         self.load(plan)
 
     def _set_survivors_aside(self) -> None:
-        persistent = self._scene._persistent
+        persistent = dict.fromkeys(switched_objects(self._scene)[1])
         made = enumerate(self.built.objects if self.built else ())
         origins = {each: (self.scene_key, number) for number, each in made if each in persistent}
         self._survivors = {
@@ -202,15 +209,11 @@ class ProjectAssets(Assets, Storage):
         }
         for each in self._survivors:
             parent = each.parent
-            if parent is not None and not any(above in persistent for above in parent._lineage()):
-                world, active = each._world(), each.active_in_hierarchy
+            if parent is not None and not any(above in persistent for above in lineage_of(parent)):
+                world, active = place_as_drawn(each), each.active_in_hierarchy
                 each.active = active
                 each.parent = None
                 each.position, each.rotation, each.scale = world
-
-    def _take_leavers(self) -> list[GameObject]:
-        everyone = self._scene._take_everyone()
-        return [it for it in everyone if not (it.is_valid and it in self._scene._persistent)]
 
     def _match_survivors(self, plan: Plan) -> dict[int, GameObject]:
         """One that this file made, or else one with the name of a persistent object in it."""

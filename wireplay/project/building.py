@@ -7,13 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, Link, Plan
+from wireplay_engine.inside.components import attachments_of, discard_unjoined, join_all
+from wireplay_engine.inside.objects import discard
+from wireplay_engine.inside.scenes import lookup_of
+from wireplay_engine.networking.networked import Origin, set_origin
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene.cloning import new_component
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.scene.hooks import WAKING_BITS
 from wireplay_engine.world.copying import copy_value
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import Instance, loaded_of, set_variable
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
@@ -95,31 +98,23 @@ class Built:
                     _set_prop(self.components[number], graph, name, value)
         except BaseException:  # half a prefab is of no use to anyone
             for component in fresh:
-                component._discard_unjoined()
+                discard_unjoined(component)
             for number, game_object in enumerate(self.objects):
                 if number not in self._kept:
-                    game_object._begin_destroy()
+                    discard(game_object)
             raise
         if self.plan.is_multiplayer:
             self._tell_network(scene)
-        # A spawn has its batch to itself, so if none of it listens, no one can tell.
-        is_quiet = has_own_batch and not scene._callbacks.prepare
-        for component in fresh:
-            if (component._gate.methods | component._hooks.bits) & WAKING_BITS:
-                is_quiet = False
-        if not is_quiet:
-            scene._callbacks.validate += fresh
-        for component in fresh:
-            component._join(is_quiet)
+        join_all(scene, fresh, has_own_batch)
         return self
 
     def _tell_network(self, scene: Scene) -> None:
         network = scene.services[Network]
         for number in self.plan.networked:
             if (networked := self.components[number]) is not None:
-                networked._built, networked._step = self, number
+                set_origin(networked, Origin(self, number))
         if not self.plan.template.key.lower().endswith(".prefab"):
-            network._scene_loaded()
+            network.scene_loaded()
 
     def _make_objects(
         self,
@@ -142,7 +137,7 @@ class Built:
             game_object = scene.create_object(name, parent, active, position, rotation, scale)
             objects.append(game_object)
             if tags:
-                scene._lookup.set_tags(game_object, tags)
+                lookup_of(scene).set_tags(game_object, tags)
             for switch in switches:
                 setattr(game_object, switch, True)
 
@@ -177,7 +172,7 @@ class Built:
             if template.graph is not None:
                 instance = template.graph.bind_all(component)
                 for name, value in step.props:
-                    instance._set(name, value)
+                    set_variable(instance, name, value)
             for hook, action in step.actions:
                 setattr(component, hook, action)
 
@@ -203,8 +198,11 @@ class Built:
 
 
 def instance_of(component: Component, graph: Graph) -> Instance | None:
-    for attachment in component._attachments:
-        if isinstance(attachment, Instance) and attachment._loaded.kind.table == graph.kind.table:
+    for attachment in attachments_of(component):
+        if (
+            isinstance(attachment, Instance)
+            and loaded_of(attachment).kind.table == graph.kind.table
+        ):
             return attachment
     return None
 
@@ -212,7 +210,7 @@ def instance_of(component: Component, graph: Graph) -> Instance | None:
 def _set_prop(component: Component, graph: Graph, name: str, value: Any) -> None:
     instance = instance_of(component, graph)
     assert instance is not None
-    instance._set(name, value)
+    set_variable(instance, name, value)
 
 
 def _counterpart(survivor: GameObject | None, template: ComponentTemplate) -> Component | None:

@@ -19,6 +19,7 @@ from wireplay.project.templates import (
     Template,
 )
 from wireplay.project.values import ValueReader
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component, Script
 from wireplay_graphs import types
 from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean
@@ -255,7 +256,7 @@ class _Checker:
         component.fields, component.props = dict(base.fields), dict(base.props)
         component.hooks = dict(base.hooks)
         owner.components[index : index + 1] = [component]
-        hooks = kind._info.hooks
+        hooks = info_of(kind).hooks
         entries = self._once_each(entry.entries, lambda it: hooks[it].name if it in hooks else it)
         graph = next((it for it in entries if it.name == "graph"), None)
         if graph and issubclass(kind, Script):

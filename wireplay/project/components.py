@@ -15,6 +15,7 @@ from wireplay.project.values import (
     raw_text_of,
     text_of,
 )
+from wireplay_engine.inside.components import info_of, yields_name
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.hooks import Hook
@@ -51,9 +52,9 @@ class BrokenGraph(Exception):
 def field_type(project: Project, kind: type[Component], name: str) -> Type:
     if name == "file" and issubclass(kind, TileMap):
         return MAP_PATH
-    if name == "tileset" and issubclass(kind, TileMap) and kind._yields(name):
+    if name == "tileset" and issubclass(kind, TileMap) and yields_name(kind, name):
         return TILESET_PATH
-    return type_of(project.registry, kind._info.types[name]) or types.ANY
+    return type_of(project.registry, info_of(kind).types[name]) or types.ANY
 
 
 def shows_words(kind: type[Component], field: str) -> bool:
@@ -89,7 +90,7 @@ class ComponentChecker:
 
     def apply(self, component: ComponentTemplate, entry: Property) -> None:
         """Any entry but `graph`. Raises Mistake or BrokenGraph."""
-        info, name, value = component.kind._info, entry.name, entry.value
+        info, name, value = info_of(component.kind), entry.name, entry.value
         if name == "enabled":
             component.enabled = self._values.read(value, types.BOOL)
         elif component.graph and name in component.graph.props:
@@ -108,7 +109,7 @@ class ComponentChecker:
             component.hooks[hook.name] = self._hook(hook, value)
 
     def _field(self, kind: type[Component], name: str, value: Value) -> Any:
-        annotation = kind._info.types[name]
+        annotation = info_of(kind).types[name]
         if isinstance(annotation, enum.EnumType):
             return self._values.python_enum(value, annotation)  # type: ignore[arg-type]
         wanted = field_type(self._project, kind, name)
@@ -208,7 +209,7 @@ class ComponentChecker:
 
 def _unknown(template: Template, component: ComponentTemplate, name: str) -> str:
     kind, graph = component.kind, component.graph
-    info = kind._info
+    info = info_of(kind)
     owner = f'"{graph.unit.key}" has no prop' if graph else f"{kind.__name__} has no field"
     if name.lower().startswith("on") and (name[2:3] == "_" or name[2:3].isupper()):
         owner = f"{kind.__name__} has no hook"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_graphs import types
 from wireplay_graphs.problems import Code, Problem, did_you_mean
@@ -54,7 +55,7 @@ def _find_field(
         hint = did_you_mean(holder, names) or '; write it like "Sprite.color"'
         raise LookupError(f'"{text}" in `fields`: this object has no component `{holder}`{hint}')
     index = names.index(holder)
-    annotations = {"enabled": bool, **components[index].kind._info.types}
+    annotations = {"enabled": bool, **info_of(components[index].kind).types}
     if name not in annotations:
         hint = "; declare a graph's own with `sync var`" if components[index].graph else ""
         hint = did_you_mean(name, annotations) or hint

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
+from wireplay_engine.inside.components import column_fields_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.scene.column_component import ColumnField
 from wireplay_engine.world.copying import copy_value
@@ -105,7 +106,7 @@ class Plan:
         def linked(value: Any) -> Any:
             return copy_value(value, lambda item: self._link(item, step.owner))
 
-        columns: dict[str, ColumnField] = getattr(template.kind, "_column_fields", {})
+        columns: dict[str, ColumnField] = column_fields_of(template.kind)
         for name, value in template.fields.items():
             if not is_constant(value):
                 step.late_fields.append((name, linked(value)))

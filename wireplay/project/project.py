@@ -22,6 +22,7 @@ from wireplay.project.theme import styles_in
 from wireplay_engine.files.assets import Assets
 from wireplay_engine.files.letter_case import Spellings
 from wireplay_engine.input.service import Input
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.file import data_folder
@@ -159,7 +160,7 @@ class Project:
     def translate(self, scene: Scene, wanted: list[str]) -> None:
         """Gives a scene the translations, in the first of the wanted languages that they have."""
         if file := self.translation_file():
-            scene.services[Locale]._use(file.translations, wanted)
+            scene.services[Locale].use(file.translations, wanted)
 
     def table_keys(self, sources: list[str]) -> list[str]:
         """Of the tables that these files read, and of the translations."""
@@ -172,9 +173,9 @@ class Project:
     def defaults_of(self, kind: type[Component]) -> dict[str, Any]:
         """What its fields are where nothing sets them. A theme with errors does not count."""
         try:
-            return kind._info.defaults | self.styles().fields_for(kind)
+            return info_of(kind).defaults | self.styles().fields_for(kind)
         except GraphError:
-            return kind._info.defaults
+            return info_of(kind).defaults
 
     def start_scene(self) -> str:
         """Its key."""
@@ -229,7 +230,7 @@ class Project:
         present = scene.services.get(Assets)
         is_from_text = isinstance(present, ProjectAssets) and not present.project._has_files
         if present is None or type(present) is Assets or (is_from_text and self._has_files):
-            scene.services._by_class[Assets] = ProjectAssets(scene, self)
+            scene.services.replace(ProjectAssets(scene, self), Assets)
             self._configure(scene)
 
     def _configure(self, scene: Scene) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.spawn_props import PropTarget, SpawnProps
+from wireplay_engine.inside.components import column_fields_of
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_graphs import types
 from wireplay_nodes.running.runtime import Runtime
@@ -63,7 +64,7 @@ def _part(scene: Scene, step: ComponentStep) -> Part | None:
 
 def _takes(parts: list[Part], name: str, target: PropTarget, given: types.Type) -> bool:
     """Whether it gets the value as it is. Python copies a list, and checks a choice."""
-    is_a_cell = name in getattr(parts[target.component].kind, "_column_fields", ())
+    is_a_cell = name in column_fields_of(parts[target.component].kind)
     if (target.graph is None and not is_a_cell) or isinstance(target.type, types.Choice):
         return False
     if isinstance(given, types.Record) and not given.is_vector:

@@ -9,7 +9,7 @@ from wireplay.project.components import field_type
 from wireplay.project.templates import Mistake
 from wireplay.project.values import ValueReader
 from wireplay_engine.files.assets import AssetError
-from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.inside.components import info_of, yields_name
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, is_plainly
@@ -51,9 +51,9 @@ class SpawnProps:
                 for name, kind in graph.props.items():
                     props.setdefault(name, []).append(PropTarget(number, graph, kind))
             is_built_in = component.kind.__module__.startswith("wireplay_")
-            for name in component.kind._info.defaults:
+            for name in info_of(component.kind).defaults:
                 target = PropTarget(number, None, field_type(project, component.kind, name))
-                yields = issubclass(component.kind, Hideable) and component.kind._yields(name)
+                yields = yields_name(component.kind, name)
                 group = last if yields else built_in if is_built_in else own
                 group.setdefault(name, []).append(target)
         self.targets = last | built_in | own | props

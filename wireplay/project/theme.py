@@ -6,6 +6,7 @@ from typing import Any
 
 from wireplay.project.plan import is_constant
 from wireplay.project.templates import Template
+from wireplay_engine.inside.interface import is_themed
 from wireplay_engine.scene.component import Component
 from wireplay_engine.ui import style
 from wireplay_engine.ui.button import Button
@@ -30,7 +31,7 @@ def styles_in(template: Template) -> Styles:
             fields = {name: it for name, it in component.fields.items() if is_constant(it)}
             if is_tooltip:
                 tooltip.setdefault(component.kind, fields)
-            elif issubclass(component.kind, Widget) and component.kind._is_themed:
+            elif issubclass(component.kind, Widget) and is_themed(component.kind):
                 looks = {name: value for name, value in fields.items() if is_look(name)}
                 by_class.setdefault(component.kind, looks)
     panel, label = (tooltip.get(kind, by_class.get(kind, {})) for kind in (Panel, Label))

@@ -4,6 +4,7 @@ A field that was added since counts in the state hash only where it differs from
 that older recordings still replay.
 """
 
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component
 from wireplay_nodes.catalog import COMPONENTS
 
@@ -44,7 +45,7 @@ _FIRST_FIELDS = {
 def split_fields(kind: type[Component]) -> tuple[list[str], list[str]]:
     """Those that always count, in their first order, and those that were added since."""
     built_in = next((each for each in kind.__mro__ if each in COMPONENTS), None)
-    fields = list(kind._info.defaults)
+    fields = list(info_of(kind).defaults)
     if built_in is None or built_in.__name__ not in _FIRST_FIELDS:
         return fields, []
     first = _FIRST_FIELDS[built_in.__name__].split()

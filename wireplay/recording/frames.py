@@ -36,7 +36,8 @@ class Start:
         """Of a scene that `key` is about to be loaded into."""
         scene.services[Input]  # now, so that its place among the stages is the same in a replay
         language = locale.language if (locale := scene.services.get(Locale)) else ""
-        return cls(key, scene.seed, scene.services[Saves].export(), scene.headless, language)
+        saves = scene.services[Saves].export_with_clock()
+        return cls(key, scene.seed, saves, scene.headless, language)
 
     def new_scene(self, project: Project, tier: Tier = "auto", is_shown: bool = False) -> Scene:
         """Empty, and with its saved data in memory."""

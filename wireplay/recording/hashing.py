@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wireplay.recording.first_fields import split_fields
+from wireplay_engine.inside.components import column_fields_of, info_of
+from wireplay_engine.inside.objects import id_of
+from wireplay_engine.inside.scenes import switched_objects
 from wireplay_engine.scene import component_rows
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
@@ -20,7 +23,7 @@ from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 from wireplay_engine.world.columns import Column, Table
 from wireplay_graphs.lowering.storage import GLOBALS, WAITING
 from wireplay_graphs.machine.runs import is_running
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import Instance, component_under
 from wireplay_nodes.running.references import TASK, Task
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.spawning.spawners import Spawners
@@ -73,7 +76,7 @@ class StateHasher:
 
     def take_if_due(self) -> int | None:
         """After every frame of an ordinary game, and less often the more objects there are."""
-        gap = min(_LONGEST_GAP, 1 + len(self._scene._cells.table) // _OBJECTS_FOR_EACH_FRAME)
+        gap = min(_LONGEST_GAP, 1 + len(self._scene.tables["objects"]) // _OBJECTS_FOR_EACH_FRAME)
         return self.take() if self._scene.time.ticks - self._hashed_in >= gap else None
 
     def go_back(self) -> None:
@@ -84,13 +87,13 @@ class StateHasher:
         """64 bits."""
         scene = self._scene
         self._hashed_in = scene.time.ticks
-        chance = scene.services[Random]._state[0]
+        chance = scene.services[Random].state
         clock = (scene.time.now, bool(scene.paused), float(scene.time_scale), chance)
         self._parts, self._floats = [repr(clock).encode()], []
-        objects = list(filter(None, scene._cells.table.owners))
+        objects = list(filter(None, scene.tables["objects"].owners))
         self._add_rows("objects", list(map(_OF_AN_OBJECT, objects)))
-        self._add_rows("switches", [(0, *scene._unpausable), (1, *scene._persistent)])
-        self._add_columns(scene._cells.table, (*TRANSFORM_COLUMNS, "parent"))
+        self._add_rows("switches", [(at, *it) for at, it in enumerate(switched_objects(scene))])
+        self._add_columns(scene.tables["objects"], (*TRANSFORM_COLUMNS, "parent"))
         self._add_components(objects)
         if runtime := scene.services.get(Runtime):
             for _, loaded in sorted(runtime.by_table.items()):
@@ -189,10 +192,10 @@ def _as_values(runtime: Runtime, column: Column, cells: Any) -> list[Any] | None
 
 
 def _fields_of(kind: type[Component]) -> _Fields:
-    in_columns, (first, added) = getattr(kind, "_column_fields", {}), split_fields(kind)
+    in_columns, (first, added) = column_fields_of(kind), split_fields(kind)
     others = [name for name in first if name not in in_columns]
     lanes = [lane for name in first if name in in_columns for lane in in_columns[name].lanes]
-    defaults = {name: kind._info.defaults[name] for name in added}
+    defaults = {name: info_of(kind).defaults[name] for name in added}
     return _Fields(attrgetter("_id", "_enabled", *others), lanes, defaults)
 
 
@@ -236,9 +239,9 @@ def _plain(value: Any, depth: int) -> Any:
         parts = [_plain(item, depth + 1) for item in items]
         return parts if isinstance(value, list | tuple) else sorted(parts, key=repr)
     if isinstance(value, GameObject | Component):
-        return "#", value._id
+        return "#", id_of(value)
     if isinstance(value, Instance):
-        return "#", value._component._id
+        return "#", id_of(component_under(value))
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, np.ndarray | np.generic):

@@ -32,13 +32,13 @@ class Milestones:
             point = self._scene.checkpoint()
         except (StateError, RuntimeError):  # going back then begins at an earlier one
             return
-        if point._is_exact:
+        if point.is_exact:
             self._add(frame, point)
         while self.size > BUDGET and len(self.frames) > 1:
             self._thin_out()
 
     def _add(self, frame: int, point: Checkpoint) -> None:
-        size = point._share_with(self._points[-1][0] if self._points else None)
+        size = point.share_with(self._points[-1][0] if self._points else None)
         self.frames.append(frame)
         self._points.append((point, size))
         self.size += size

@@ -12,6 +12,7 @@ from wireplay.project.project import Project, assets_of
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs import conversion
 from wireplay_graphs.problems import GraphError
+from wireplay_nodes.running.instance import get_variable, loaded_of, set_variable
 
 if TYPE_CHECKING:
     from wireplay.project.templates import ComponentTemplate, ObjectTemplate
@@ -133,7 +134,7 @@ def _apply(edits: list[Edit], owner: GameObject | None) -> None:
 
 
 def _update_prop(instance: Instance, name: str, *values: Any) -> None:
-    loaded = instance._loaded
+    loaded = loaded_of(instance)
     variable, columns = loaded.graph.program.variables[name]
     default = _DEFAULT
     if name in loaded.graph.program.constants:
@@ -141,6 +142,6 @@ def _update_prop(instance: Instance, name: str, *values: Any) -> None:
         default = conversion.from_lanes(variable.type, lanes, loaded.runtime)
     old, new = (default if value is _DEFAULT else value for value in values)
     # A prop that was retyped has just been given its default.
-    is_retyped = type(old) is not type(new) and instance._get(name) == default
-    if new is not _DEFAULT and (is_retyped or instance._get(name) == old):
-        instance._set(name, new)
+    is_retyped = type(old) is not type(new) and get_variable(instance, name) == default
+    if new is not _DEFAULT and (is_retyped or get_variable(instance, name) == old):
+        set_variable(instance, name, new)

@@ -15,6 +15,7 @@ from wireplay.recording.frames import Start
 from wireplay.recording.replayer import Replayer
 from wireplay_engine.input.controls import PLUGGED, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
+from wireplay_engine.inside.interface import reveal_option, scroll_into_view
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene.component import Component
@@ -28,7 +29,7 @@ from wireplay_engine.ui.toggle import Toggle
 from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
-from wireplay_nodes.running.instance import Instance, instances_on
+from wireplay_nodes.running.instance import Instance, instances_on, loaded_of
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.saved_games import documents
 
@@ -357,7 +358,7 @@ class Game:
         widgets = [it for each in self.scene.objects for it in each.get_components(kind)]
         for each in widgets:
             if isinstance(each, Dropdown) and each.is_open and target in each.options:
-                return each._reveal_option(each.options.index(str(target)))
+                return reveal_option(each, each.options.index(str(target)))
         named = self.scene.find(target) if isinstance(target, str) else target
         matches = [
             each
@@ -367,9 +368,7 @@ class Game:
             or (isinstance(each, Button | Toggle) and target == each.text)
         ]
         if shown := [each for each in matches if each.active]:
-            ui = self.scene.services[UI]
-            if box := ui._arrangement.box_of(shown[-1]):
-                ui._reveal(box)
+            scroll_into_view(self.scene.services[UI], shown[-1])
             return shown[-1].screen_center
         if matches:
             what = "button" if isinstance(matches[0], Button) else "widget"
@@ -387,4 +386,4 @@ def _frames_in(seconds: float) -> int:
 
 
 def _key_of(instance: Instance) -> str:
-    return instance._loaded.graph.unit.key
+    return loaded_of(instance).graph.unit.key

@@ -57,7 +57,7 @@ class LocalPlayers:
         kept = {each: [it for it in own if it not in names] for each, own in former.items()}
         self._use(kept | {player: names})
         if player not in former:
-            self._network._add_player(player, player)
+            self._network.add_player(player, player)
         return player
 
     def unassign(self, player: int) -> None:
@@ -65,7 +65,7 @@ class LocalPlayers:
         if player == 1:
             self.assign([], 1)
         elif player in self._devices and player in self._network.players:
-            self._network._remove_player(player)
+            self._network.remove_player(player)
             self._use({each: own for each, own in self._devices.items() if each != player})
         else:
             raise InputError(f"there is no player {player!r} at this screen")

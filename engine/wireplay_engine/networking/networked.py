@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from wireplay_engine.networking.service import Network
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import Hook
+
+
+class Origin(NamedTuple):
+    """What a file built along with a `Networked`, and its place in that. Clients build the same."""
+
+    built: Any
+    step: int
+
+
+_NO_ORIGIN = Origin(None, 0)
 
 
 class Networked(Component):
@@ -27,18 +37,24 @@ class Networked(Component):
         player=int,
     )
 
-    # What a file built along with it, and its own place in that. Clients build the same.
-    _built: Any = None
-    _step = 0
+    _origin = _NO_ORIGIN
 
     def _join(self, quietly: bool = False) -> None:
         super()._join(quietly)
-        if appear := self.scene.services[Network]._on_appear:
+        if appear := self.scene.services[Network].on_appear:
             appear(self)
 
     def _release(self) -> None:
         super()._release()
         network = self.scene.services.get(Network)
-        if network and network._on_vanish:
-            network._on_vanish(self)
-        self._built = None
+        if network and network.on_vanish:
+            network.on_vanish(self)
+        self._origin = _NO_ORIGIN
+
+
+def origin_of(networked: Networked) -> Origin:
+    return networked._origin
+
+
+def set_origin(networked: Networked, origin: Origin) -> None:
+    networked._origin = origin

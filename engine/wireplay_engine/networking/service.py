@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -36,13 +36,13 @@ class Network:
         objects = scene.tables["objects"]
         self._owners = objects.column("owner", "int")
         self._input_rows = objects.column("player", "int")
-        self._is_remote = objects.column("remote", "bool")
+        self.is_remote = objects.column("remote", "bool")
         self._is_server[0], self._local_player[0] = True, 1
         self._players = {1: 0}  # and the number by which `Input` knows each
         self._unannounced = [1]
         self._shares_screen = False  # so each player has the input of the same number
-        self._on_appear: Callable[[Networked], None] | None = None
-        self._on_vanish: Callable[[Networked], None] | None = None
+        self.on_appear: Callable[[Networked], None] | None = None
+        self.on_vanish: Callable[[Networked], None] | None = None
         scene.stages.waits.append(self._announce)
 
     @property
@@ -61,7 +61,7 @@ class Network:
         return list(self._players)
 
     @property
-    def _is_shared(self) -> bool:
+    def is_shared(self) -> bool:
         """Whether this is a server's or a client's scene, and not a game played alone."""
         return self._scene.mode == "server" or not self.is_server
 
@@ -114,16 +114,19 @@ class Network:
         self._seat(state.players)
         self._unannounced = [it for it in dict.fromkeys(state.unannounced) if it in self._players]
 
-    def _take_side(self, local_player: int) -> None:
+    def take_side(self, local_player: int) -> None:
         """With nobody at this screen, it is the server."""
         self._is_server[0], self._local_player[0] = local_player == NOBODY, local_player
         self._players, self._unannounced = {}, []
 
-    def _add_player(self, player: int, input_row: int) -> None:
+    def follow_players(self, players: Iterable[int]) -> None:
+        self._players = dict.fromkeys(players, 0)
+
+    def add_player(self, player: int, input_row: int) -> None:
         self._players[player] = input_row
         self._unannounced.append(player)
 
-    def _remove_player(self, player: int) -> None:
+    def remove_player(self, player: int) -> None:
         del self._players[player]
         if player in self._unannounced:
             self._unannounced.remove(player)
@@ -133,7 +136,7 @@ class Network:
         for row in np.flatnonzero(self._owners.array == player).tolist():
             owners[row].destroy()
 
-    def _scene_loaded(self) -> None:
+    def scene_loaded(self) -> None:
         if self.is_server:
             self._unannounced = list(self._players)
 

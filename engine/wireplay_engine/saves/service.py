@@ -72,9 +72,12 @@ class Saves:
             self._scene.report(SaveError(message), None, "reading the saved data")
 
     def export(self) -> dict[str, Any]:
-        """The data as it was first read, which is what a recording needs."""
-        data = {key: checked_copy(value) for key, value in self._first_read.items()}
-        return data | {CLOCK: list(self._clock)} if self._clock[0] else data
+        """The data as it was first read."""
+        return {key: checked_copy(value) for key, value in self._first_read.items()}
+
+    def export_with_clock(self) -> dict[str, Any]:
+        """What `inject` needs for a replay, whose saved games must get the same dates."""
+        return self.export() | ({CLOCK: list(self._clock)} if self._clock[0] else {})
 
     def inject(self, data: Mapping[str, object]) -> None:
         """Starts from this data instead, and never touches the disk again."""

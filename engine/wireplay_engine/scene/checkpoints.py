@@ -84,11 +84,11 @@ class Checkpoint:
         self._new_records = new_records
 
     @property
-    def _is_exact(self) -> bool:
+    def is_exact(self) -> bool:
         """False if something remembers more than it could tell, as the solver may."""
         return all(getattr(it.state, "is_exact", True) for _, it in self._services.values())
 
-    def _share_with(self, earlier: Checkpoint | None) -> int:
+    def share_with(self, earlier: Checkpoint | None) -> int:
         """Gives roughly how many bytes it takes beyond those of the earlier one."""
         images = earlier._tables if earlier else {}
         size = sum(
@@ -206,7 +206,7 @@ class Checkpoints:
             self._scene._roots = dict.fromkeys(structure.roots, 0)
             self._scene._links += 1
         for update_set in self._scene._sets:
-            update_set._schedule.drop_after(self._scene._last_id)
+            update_set.schedule.drop_after(self._scene._last_id)
 
     def _restore_scene(self, state: _SceneState) -> None:
         scene = self._scene

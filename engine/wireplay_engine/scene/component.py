@@ -232,7 +232,7 @@ class Component:
         self._active = active
         if active:
             for update_set in self._gate[self._hooks.bits]:
-                update_set._add(self)
+                update_set.add(self)
             if not self._told_enabled:
                 self.scene._callbacks.enabled.append(self)
         else:
@@ -252,7 +252,7 @@ class Component:
                 if update_set not in after:
                     update_set._discard(self)
             for update_set in after:
-                update_set._add(self)
+                update_set.add(self)
 
     def _cloned_from(self, original: Component) -> None:
         """Called once a clone has the fields of its original."""

@@ -264,15 +264,6 @@ class GameObject(Transform):
         cells.stamp[self._row] = cells.first_child[self._row] = 0
         cells.are_chains_stale[0] = True
 
-    def _list_children(self) -> None:
-        """In the columns. The list ends with -1."""
-        following, cells = self._cells.table.columns["next_sibling"].cells, self._cells.first_child
-        row = self._row
-        for child in self._children or ():
-            cells[row] = child._row
-            cells, row = following, child._row
-        cells[row] = -1
-
     def _require_open(self, scene: Scene) -> None:
         self._require_alive()
         if self.scene is not scene:

@@ -37,7 +37,7 @@ class Gate(dict[int, tuple["UpdateSet", ...]]):
     def __missing__(self, hook_bits: int) -> tuple[UpdateSet, ...]:
         methods, allowed_hooks = self._unsilenced
         wanted = methods | (hook_bits & allowed_hooks)
-        self[hook_bits] = tuple(each for each in self._sets if each._callback.bit & wanted)
+        self[hook_bits] = tuple(each for each in self._sets if each.callback.bit & wanted)
         return self[hook_bits]
 
 

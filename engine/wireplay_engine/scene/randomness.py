@@ -29,6 +29,11 @@ class Random:
         self._first_seed = scene.seed
         self.reseed(scene.seed)
 
+    @property
+    def state(self) -> int:
+        state: int = self._state[0]
+        return state
+
     def reseed(self, seed: int) -> None:
         """Starts the sequence that belongs to `seed`."""
         digest = hashlib.sha256(str(seed).encode()).digest()

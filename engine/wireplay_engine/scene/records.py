@@ -111,6 +111,6 @@ def _enter_component(record: ComponentRecord) -> None:
     it._hooks, it._attachments = record.hooks, record.attachments
     if record.active:
         for update_set in it._gate[record.hooks.bits]:
-            update_set._add(it)
+            update_set.add(it)
     for attachment, its_record in zip(record.attachments, record.of_attachments, strict=True):
         attachment._enter(its_record)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -255,15 +254,6 @@ class Scene:
             if component._active and component._gate.plays:
                 component._hear_of_the_scene(hook, arguments)
 
-    @contextmanager
-    def _undone_on_error(self) -> Iterator[None]:
-        point = self._checkpoints.take()
-        try:
-            yield
-        except BaseException:
-            self._checkpoints.restore(point)
-            raise
-
     @property
     def _is_at_rest(self) -> bool:
         return not self._ticking and not self._callbacks.is_open
@@ -317,7 +307,7 @@ class Scene:
         self._pass(self._late_set, seconds)
         if stages.after_late_update:
             run(stages.after_late_update)
-        if not self.headless and (self._pre_render_set._members or self._pre_render_set._bare):
+        if not self.headless and (self._pre_render_set._members or self._pre_render_set.bare):
             self._pre_render_set._run(self.driver)
         self._delete_doomed()
         time.set(now, delta)
@@ -346,7 +336,7 @@ class Scene:
     def _pass(self, update_set: UpdateSet, delta: float) -> None:
         if self.stages.before_pass:
             self._run(self.stages.before_pass)
-        if not update_set._members and update_set._bare is None:
+        if not update_set._members and update_set.bare is None:
             return
         self.time.passes[0] += 1
         if self._paused:

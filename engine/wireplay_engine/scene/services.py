@@ -98,6 +98,10 @@ class Services:
         self._by_class[kind] = service
         return service
 
+    def replace(self, service: T, kind: type) -> T:
+        self._by_class[kind] = service
+        return service
+
     def _close(self) -> None:
         while self._by_class:
             kind, service = self._by_class.popitem()

@@ -23,16 +23,16 @@ class UpdateSet:
     """Read-only for games: `in`, `len` and iteration."""
 
     def __init__(self, callback: Callback, tables: Tables) -> None:
-        self._callback = callback
-        self._starts_owed = callback in (hooks.UPDATE, hooks.FIXED_UPDATE)
+        self.callback = callback
+        self.starts_owed = callback in (hooks.UPDATE, hooks.FIXED_UPDATE)
         self._members: dict[Component, Slot | None] = {}
         self._arrivals: dict[Component, None] = {}
-        self._left_in_pass: dict[Component, Slot] | None = None
-        self._schedule = Schedule(tables, callback.name)
-        self._bare: BareObjects | None = None  # if some of those may belong here
-        self._one_by_one = Runner(COMPONENT_CODE, self._run_components)
+        self.left_in_pass: dict[Component, Slot] | None = None
+        self.schedule = Schedule(tables, callback.name)
+        self.bare: BareObjects | None = None  # if some of those may belong here
+        self.one_by_one = Runner(COMPONENT_CODE, self._run_components)
         self._method_arguments: tuple[Any, ...] = ()
-        self._hook_arguments: tuple[Any, ...] = ()
+        self.hook_arguments: tuple[Any, ...] = ()
 
     def __contains__(self, component: object) -> bool:
         return component in self._members
@@ -44,45 +44,45 @@ class UpdateSet:
         return iter(sorted(self._everyone(), key=_by_order))
 
     def _everyone(self) -> dict[Component, Slot | None]:
-        if self._bare is not None:
-            self._bare.wake_all()
+        if self.bare is not None:
+            self.bare.wake_all()
         return self._members
 
-    def _adopt(self, component: Component) -> None:
+    def adopt(self, component: Component) -> None:
         """Makes it a member, in the slot that it had while it existed only as rows."""
         slot = Slot()
         slot.order = component._order
         self._assign(slot, component)
-        if self._schedule.adopt(slot):
+        if self.schedule.adopt(slot):
             self._members[component] = slot
         else:
-            self._add(component)
+            self.add(component)
 
-    def _add(self, component: Component) -> None:
+    def add(self, component: Component) -> None:
         """Makes it a member, or looks again at how a member runs."""
         slot = self._members.get(component)
-        if slot is None and self._left_in_pass and component in self._left_in_pass:
-            slot = self._left_in_pass.pop(component)
-            self._schedule.vacancies[0] -= 1
+        if slot is None and self.left_in_pass and component in self.left_in_pass:
+            slot = self.left_in_pass.pop(component)
+            self.schedule.vacancies[0] -= 1
         self._members[component] = slot
         if slot is None:
             self._arrivals[component] = None
         else:
             self._assign(slot, component)
-            self._schedule.publish(slot, self._schedule.index_of(slot))
+            self.schedule.publish(slot, self.schedule.index_of(slot))
 
     def _discard(self, component: Component) -> None:
         slot = self._members.pop(component, None)
         if slot is None:
             self._arrivals.pop(component, None)
             return
-        self._schedule.vacate(slot)
-        if self._left_in_pass is not None:
-            self._left_in_pass[component] = slot
+        self.schedule.vacate(slot)
+        if self.left_in_pass is not None:
+            self.left_in_pass[component] = slot
 
-    def _sleep(self, component: Component) -> None:
+    def put_to_sleep(self, component: Component) -> None:
         """It stays a member, but costs nothing until it is added again."""
-        if component in self._members and not component._gate.methods & self._callback.bit:
+        if component in self._members and not component._gate.methods & self.callback.bit:
             self._discard(component)
             self._members[component] = None
 
@@ -91,15 +91,15 @@ class UpdateSet:
         slot.row = 0
         slot.object_row = component.game_object._row
         runner = None
-        callback = self._callback
+        callback = self.callback
         if component._started and not component._gate.methods & callback.bit:
             action = component._hooks.values[callback.hook]
             if isinstance(action, Action):
                 runner = action.runner_for(slot, callback.hook)
-        slot.runner = runner or self._one_by_one
+        slot.runner = runner or self.one_by_one
 
-    def _open(self) -> None:
-        schedule = self._schedule
+    def lay_arrivals(self) -> None:
+        schedule = self.schedule
         if schedule.vacancies[0] > max(_FEWEST_TO_COMPACT, len(schedule.slots) // 2):
             schedule.compact()
         if self._arrivals:
@@ -111,20 +111,20 @@ class UpdateSet:
                 arrivals.append(slot)
             self._arrivals.clear()
             schedule.lay(arrivals)
-        if self._bare is not None:
-            self._bare.lay(self)
+        if self.bare is not None:
+            self.bare.lay(self)
 
     def _run(self, driver: Callable[[Schedule], None], *arguments: Any) -> None:
         """One pass. `arguments` go to the methods; only the render hook gets them too."""
-        if self._left_in_pass is not None:
-            raise RuntimeError(f"a {self._callback.name} pass cannot start inside another")
-        self._open()
+        if self.left_in_pass is not None:
+            raise RuntimeError(f"a {self.callback.name} pass cannot start inside another")
+        self.lay_arrivals()
         self._set_arguments(arguments)
-        self._left_in_pass = {}
+        self.left_in_pass = {}
         try:
-            driver(self._schedule)
+            driver(self.schedule)
         finally:
-            self._left_in_pass = None
+            self.left_in_pass = None
 
     def _run_only(self, components: Iterable[Component], *arguments: Any) -> None:
         self._set_arguments(arguments)
@@ -134,10 +134,10 @@ class UpdateSet:
 
     def _set_arguments(self, arguments: tuple[Any, ...]) -> None:
         self._method_arguments = arguments
-        self._hook_arguments = arguments if self._callback is hooks.RENDER else ()
+        self.hook_arguments = arguments if self.callback is hooks.RENDER else ()
 
     def _run_components(self, slot: Slot, stop: Slot) -> Slot:
-        runner, callback = self._one_by_one, self._callback
+        runner, callback = self.one_by_one, self.callback
         while True:
             component = slot.component
             if not slot.row and not component._gate.methods & callback.bit:
@@ -153,11 +153,11 @@ class UpdateSet:
                 return slot
 
     def _assign_again(self, slot: Slot) -> None:
-        if isinstance(slot.component._hooks.values.get(self._callback.hook), Action):
-            self._add(slot.component)
+        if isinstance(slot.component._hooks.values.get(self.callback.hook), Action):
+            self.add(slot.component)
 
     def _start_if_owed(self, component: Component) -> None:
-        if not component._started and self._starts_owed and component._told_enabled:
+        if not component._started and self.starts_owed and component._told_enabled:
             component._start()
 
     def _run_component(self, component: Component) -> None:
@@ -165,11 +165,11 @@ class UpdateSet:
             self._start_if_owed(component)
             if not component._started or not component._active:
                 return
-        callback, gate = self._callback, component._gate
+        callback, gate = self.callback, component._gate
         if gate.methods & callback.bit:
             try:
                 getattr(component, callback.method)(*self._method_arguments)
             except Exception as error:
                 component.scene.report(error, component, callback.method)
         if component._hooks.bits & gate.hooks & callback.bit and component._active:
-            component._run_hook(callback.hook, self._hook_arguments)
+            component._run_hook(callback.hook, self.hook_arguments)

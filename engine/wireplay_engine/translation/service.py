@@ -101,7 +101,7 @@ class Locale:
         has = f"it has {', '.join(offered)}" if offered else "game.toml names no translations"
         raise TranslationError(f'the game has no language "{code}"; {has}')
 
-    def _use(self, translations: Translations, wanted: list[str]) -> None:
+    def use(self, translations: Translations, wanted: list[str]) -> None:
         """Goes on in the first wanted language that they have, or else in their first."""
         language = languages.best_match(wanted, translations.languages) if wanted else ""
         language = language or next(iter(translations.languages), "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.components import attachments_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import Action, Hook
@@ -37,7 +38,7 @@ class GraphAction(Action):
         return f"<{self.graph.unit.model.file}[{self.name!r}]>"
 
     def _instance(self, component: Component) -> Instance:
-        for attachment in component._attachments:
+        for attachment in attachments_of(component):
             if isinstance(attachment, Instance) and attachment._loaded.graph is self.graph:
                 return attachment
         return component.scene.services[Runtime].load(self.graph).instance_on(component)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 
+from wireplay_engine.inside.components import column_fields_of, info_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
@@ -88,8 +89,8 @@ def attribute(
 ) -> Declaration:
     """A node that reads, and perhaps writes, a Python attribute."""
     access: _Attribute | _Columns = _Attribute(name, mirror)
-    if isinstance(owner, ColumnComponentType) and name in owner.python._column_fields:
-        stored = owner.python._column_fields[name]
+    if isinstance(owner, ColumnComponentType) and name in column_fields_of(owner.python):
+        stored = column_fields_of(owner.python)[name]
         access = _Columns(owner, [owner.column(lane, stored.kind) for lane in stored.lanes])
     return Declaration(
         f"{category}/{name}",
@@ -107,14 +108,18 @@ def members(registry: Registry, owner: ComponentType) -> Iterator[Declaration]:
     """Whatever has a type that graphs lack is left out, and the registry is told why."""
     python, category = owner.python, f"components/{owner.name}"
     docs = field_docs(python)
-    for name, annotation in python._info.types.items():
+    for name, annotation in info_of(python).types.items():
         if _is_value(kind := type_of(registry, annotation)):
             assert kind is not None
             yield attribute(category, owner, name, kind, docs.get(name, ""), True)
         else:
             registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
     for name in dir(python):
-        if name.startswith(("_", "on_")) or hasattr(Component, name) or name in python._info.types:
+        if (
+            name.startswith(("_", "on_"))
+            or hasattr(Component, name)
+            or name in info_of(python).types
+        ):
             continue
         member = inspect.getattr_static(python, name)
         if isinstance(member, property) and member.fget is not None:
@@ -147,8 +152,8 @@ def _is_value(kind: Type | None) -> bool:
 
 def root_kinds(registry: Registry, python: type[Component]) -> Iterator[RootKind]:
     """One for each of its own hooks. It gives the arguments up to the first that graphs lack."""
-    for name, hook in python._info.hooks.items():
-        if name not in Component._info.hooks and name == hook.name:
+    for name, hook in info_of(python).hooks.items():
+        if name not in info_of(Component).hooks and name == hook.name:
             parameters = []
             for parameter, annotation in hook.parameters.items():
                 if (kind := type_of(registry, annotation)) is None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.components import attachments_of, hooks_of, require_alive, set_hooks
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.game_object import GameObject
@@ -146,7 +147,7 @@ class Graph:
         values = self.checked_props(props, target.scene)
         with target.scene.batch():
             component = target.add_component(Script) if isinstance(target, GameObject) else target
-            component._require_alive()
+            require_alive(component)
             instance = self.bind_all(component)
             for name, value in values.items():
                 instance._set(name, value)
@@ -155,7 +156,7 @@ class Graph:
     def instance_on(self, target: GameObject | Component) -> Instance | None:
         """Its instance on a component, or its first on an object, however that was made."""
         if isinstance(target, Component):
-            found = [it for it in target._attachments if isinstance(it, Instance)]
+            found = [it for it in attachments_of(target) if isinstance(it, Instance)]
         elif isinstance(target, GameObject):
             found = instances_on(target)
         else:
@@ -208,16 +209,13 @@ class Graph:
         """Call it inside a batch."""
         loaded = component.scene.services[Runtime].load(self)
         table = loaded.graph.hooks
-        if bound := component._hooks.values:
+        if bound := hooks_of(component).values:
             if taken := [hook for hook in table.values if hook in bound]:
                 raise ValueError(f"{taken[0]} of {component!r} is occupied; clear it first")
             table = hooks.HookTable({**bound, **table.values})
         instance = loaded.instance_on(component)
         instance._make_whole()
-        if component._active:
-            component._set_hooks(table)
-        else:
-            component._hooks = table
+        set_hooks(component, table)
         return instance
 
     def instance_maker(self, is_whole: bool) -> Callable[[Component], Instance]:

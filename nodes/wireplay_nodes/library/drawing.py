@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wireplay_engine.inside.scenes import update_set_for
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.camera import drawn_position
+from wireplay_engine.scene import hooks
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
@@ -26,11 +28,12 @@ _ROOT = "render"
 def _current_batch(host: Runtime) -> object:
     scene = host.scene
     # The checker cannot tell which roots a func is called from.
-    if scene._render_set._left_in_pass is None:
+    render_set = update_set_for(scene, hooks.RENDER)
+    if render_set.left_in_pass is None:
         raise RunFailure(
             Cause.MISPLACED, "drawing works only in `on render`, and in the funcs that it calls"
         )
-    return scene._render_set._hook_arguments[0]
+    return render_set.hook_arguments[0]
 
 
 _BATCH = types.Provided(_current_batch, is_lazy=True)

@@ -6,6 +6,8 @@ from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from wireplay_engine.files.assets import Assets
+from wireplay_engine.inside.objects import list_children
+from wireplay_engine.inside.scenes import lookup_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
@@ -138,7 +140,7 @@ def parent(self: Object) -> Object:
 def _listed_children(fast: FastPath, parent: Value) -> Value:
     builder, own = fast.builder, parent.apply("bit_and", ROW_MASK)
     with when(load(builder, _FIRST_CHILD, own) == 0):
-        call_host(GameObject._list_children, types.NOTHING, parent, is_rare=True)
+        call_host(list_children, types.NOTHING, parent, is_rare=True)
 
     @contextmanager
     def each_child() -> Iterator[Value]:
@@ -190,7 +192,7 @@ def _found(searcher: Value, path: Value, table: str, row: Value | None) -> Value
     if name is None:
         return ask_host(method("find"), OBJECT, searcher, path)
     answer = Column(
-        table, f"found {name}", "int", provide=lambda host: host.scene._lookup.seek(name)
+        table, f"found {name}", "int", provide=lambda host: lookup_of(host.scene).seek(name)
     )
     asked_at, version = Column(table, f"sought {name}", "int"), load(builder, _SEARCHES_VERSION)
     with when(load(builder, asked_at, row) != version):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any
 
+from wireplay_engine.inside.scenes import lookup_of
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.values import Vec2
@@ -34,7 +35,7 @@ def has_tag(self: Object, tag: Text) -> Bool:
     if name is None:
         return ask_host(_has_tag, types.BOOL, self, tag)
     column = Column(
-        OBJECTS, f"tag:{name}", "bool", provide=lambda host: host.scene._lookup.tag_column(name)
+        OBJECTS, f"tag:{name}", "bool", provide=lambda host: lookup_of(host.scene).tag_column(name)
     )
     return load(self.builder, column, row)
 
@@ -66,7 +67,10 @@ class _Roster:
     def read(self, name: str, row: Value | None = None) -> Any:
         tag = self._tag
         column = Column(
-            f"tagged {tag}", name, "int", provide=lambda host: host.scene._lookup.keep_roster(tag)
+            f"tagged {tag}",
+            name,
+            "int",
+            provide=lambda host: lookup_of(host.scene).keep_roster(tag),
         )
         return load(self.fast.builder, column, row)
 
@@ -105,7 +109,7 @@ def all_with_tag(site: CallSite, tag: Text) -> Annotated[Any, _OBJECTS]:
 
 
 def _first(scene: Scene, tag: str) -> GameObject | None:
-    return next(scene._lookup.tagged(tag), None)
+    return next(lookup_of(scene).tagged(tag), None)
 
 
 def _first_from(roster: _Roster) -> Value:
@@ -121,7 +125,7 @@ def first_with_tag(site: CallSite, tag: Text) -> Object:
 
 
 def _count(scene: Scene, tag: str) -> int:
-    return scene._lookup.count_tagged(tag)
+    return lookup_of(scene).count_tagged(tag)
 
 
 @inline("tag/count_with_tag")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component
 from wireplay_graphs import types
 from wireplay_graphs.conversion import to_text
@@ -119,7 +120,7 @@ def _root(name: str, parameters: tuple[Parameter, ...], doc: str) -> str:
 
 def _component(registry: Registry, python: type[Component], nodes: list[Declaration]) -> list[str]:
     summary = re.split(r"\n\s*\w+: ", inspect.cleandoc(python.__doc__ or ""))[0]
-    defaults = python._info.defaults
+    defaults = info_of(python).defaults
     roots = components.root_kinds(registry, python)
     return [
         *(f"### {python.__name__}", "", _one_line(summary), ""),

@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.components import (
+    attach,
+    attachments_of,
+    hooks_of,
+    is_active,
+    require_alive,
+    set_asleep,
+)
+from wireplay_engine.inside.objects import components_of, is_gone, note_change, row_of
 from wireplay_engine.scene import hooks
-from wireplay_engine.scene.component import ALIVE, GONE, Component
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Attachment
 from wireplay_graphs import conversion
@@ -35,20 +44,19 @@ class Instance(Attachment):
         self._is_whole = False  # whether it hears events and other components' hooks
         self._given: set[str] | None = None  # what was set before its first values were due
         self._row = row = loaded.table.allocate(self)
-        object_row = component.game_object._row
+        object_row = row_of(component.game_object)
         loaded.objects.cells[row] = object_row
-        if component._active:
+        if is_active(component):
             loaded.active.cells[row] = True
         first = loaded.first.cells
         if not first[object_row]:
             first[object_row] = loaded.table.handles.cells[row]
-        component._attachments += (self,)
-        component.scene._cells.stamp[object_row] = 0
+        attach(component, self)
         if loaded.has_members:
             loaded.runtime.members.add(self)
         if loaded.initialise is not None:
             self._given = set()
-            component.scene._callbacks.prepare.append(self)
+            component.scene.batch().prepare.append(self)
 
     @classmethod
     def _adopt(cls, loaded: Loaded, component: Component, row: int) -> Instance:
@@ -56,7 +64,7 @@ class Instance(Attachment):
         self = object.__new__(cls)
         self._loaded, self._component, self._row = loaded, component, row
         self._member, self._is_whole, self._given = loaded.members.cells[row], True, None
-        component._attachments += (self,)
+        attach(component, self)
         return self
 
     @property
@@ -74,27 +82,27 @@ class Instance(Attachment):
     @property
     def current_state(self) -> str | None:
         """The name of its state, or None if the graph has none."""
-        self._component._require_alive()
+        require_alive(self._component)
         unit = self._loaded.graph.unit
         if not unit.states.choices:
             return None
         return unit.states.choices[max(0, self._cells(storage.state(unit))[self._row] - 1)]
 
     def __repr__(self) -> str:
-        return f"<{self._loaded.kind.name} on {self._component.game_object._name!r}>"
+        return f"<{self._loaded.kind.name} on {str(self._component.game_object)!r}>"
 
     def _cells(self, column: Column) -> Any:
         return self._loaded.runtime.column(column).cells
 
     def _make_whole(self) -> None:
         self._is_whole = True
-        self._component.game_object._note_change()
-        if self._member and self._component._active:
+        note_change(self._component.game_object)
+        if self._member and is_active(self._component):
             self._loaded.runtime.members.set_hearing(self, True)
 
     def _get(self, name: str, only_looks: bool = False) -> Any:
         """One who only looks may get a copy of a list, which then stays where machine code is."""
-        self._component._require_alive()
+        require_alive(self._component)
         if self._given is not None and name not in self._given:
             self._prepare()
         variable, columns = self._loaded.variables[name]
@@ -119,7 +127,7 @@ class Instance(Attachment):
             self._given.add(name)
 
     def _assign(self, name: str, value: Any) -> None:
-        self._component._require_alive()
+        require_alive(self._component)
         kind = self._loaded.variables[name][0].type
         self._set(name, checked_argument(name, kind, value, self._loaded.runtime))
 
@@ -141,18 +149,13 @@ class Instance(Attachment):
 
     def _set_asleep(self, entry: str, is_asleep: bool) -> None:
         """While its only root of a per-frame kind waits for long, it costs that pass nothing."""
-        component = self._component
-        component.game_object._note_change()
-        for update_set in component.scene._sets:
-            if update_set._callback.name == entry and component in update_set:
-                if not is_asleep:
-                    update_set._add(component)
-                elif self._entry_on(update_set._callback.hook) == entry:
-                    update_set._sleep(component)
+        for callback in hooks.PER_FRAME:
+            if callback.name == entry and (not is_asleep or self._entry_on(callback.hook) == entry):
+                set_asleep(self._component, callback, is_asleep)
 
     def _entry_on(self, hook: str) -> str:
         """The name of the root or func of this graph that is bound to a hook, or ""."""
-        action: Any = self._component._hooks.values.get(hook)
+        action: Any = hooks_of(self._component).values.get(hook)
         graph = getattr(action, "graph", None)
         return action.name if graph and graph.kind.table == self._loaded.kind.table else ""
 
@@ -161,7 +164,7 @@ class Instance(Attachment):
     def _prepare(self) -> None:
         given, self._given = self._given, None
         loaded = self._loaded
-        if given is not None and loaded.initialise is not None and self._component._life != GONE:
+        if given is not None and loaded.initialise is not None and not is_gone(self._component):
             are_given = [name in given for name in loaded.graph.program.initialised]
             loaded.runtime.call(self, loaded.linked[loaded.initialise], *are_given)
 
@@ -184,10 +187,10 @@ class Instance(Attachment):
         if self._member:
             loaded.runtime.members.release(self)
         loaded.table.release(self._row)
-        if game_object._life == ALIVE:
+        if game_object.is_valid:
             heirs = (it for it in instances_on(game_object) if it._loaded is loaded)
             handles = (loaded.table.handles.cells[heir._row] for heir in heirs)
-            loaded.first.cells[game_object._row] = next(filter(None, handles), 0)
+            loaded.first.cells[row_of(game_object)] = next(filter(None, handles), 0)
 
     def _maker(self) -> Callable[[Component], Attachment]:
         return self._loaded.graph.instance_maker(self._is_whole)
@@ -235,9 +238,43 @@ def checked_argument(name: str, kind: Any, value: Any, host: Any) -> Any:
         raise TypeError(f"`{name}`: {error}") from None
 
 
+# For the layer above, since an instance's plain names are its graph's.
+
+
+def loaded_of(instance: Instance) -> Loaded:
+    return instance._loaded
+
+
+def component_under(instance: Instance) -> Component:
+    return instance._component
+
+
+def instance_row(instance: Instance) -> int:
+    return instance._row
+
+
+def member_of(instance: Instance) -> int:
+    return instance._member
+
+
+def get_variable(instance: Instance, name: str, only_looks: bool = False) -> Any:
+    return instance._get(name, only_looks)
+
+
+def set_variable(instance: Instance, name: str, value: Any) -> None:
+    """Takes a value that `conversion.checked` has passed."""
+    instance._set(name, value)
+
+
+def go_to_state(instance: Instance, state: str) -> None:
+    instance._go_to(state)
+
+
 def instances_on(game_object: GameObject) -> list[Instance]:
     """The graph instances on an object's components, in their order."""
-    attachments = (each for component in game_object._components for each in component._attachments)
+    attachments = (
+        each for component in components_of(game_object) for each in attachments_of(component)
+    )
     return [each for each in attachments if isinstance(each, Instance)]
 
 

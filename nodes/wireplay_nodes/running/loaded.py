@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.inside.components import attachments_of, require_alive
+from wireplay_engine.inside.objects import is_gone, row_of
+from wireplay_engine.inside.scenes import stop_bare_spawning, wake_all
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.schedule import VACANT, Runner, Slot
 from wireplay_engine.world.columns import Column
 from wireplay_graphs import conversion
@@ -89,11 +92,11 @@ class Loaded:
 
     @property
     def everyone(self) -> list[Instance]:
-        self.runtime.scene._every_root()
-        return [each for each in self.table.owners if each and each._component._life != GONE]
+        wake_all(self.runtime.scene)
+        return [each for each in self.table.owners if each and not is_gone(each._component)]
 
     def instance_on(self, component: Component) -> Instance:
-        for attachment in component._attachments:
+        for attachment in attachments_of(component):
             if isinstance(attachment, Instance) and attachment._loaded is self:
                 return attachment
         return self.graph.instance_class(self, component)
@@ -106,7 +109,7 @@ class Loaded:
 
     def _run_one_slot(self, runner: Runner, instance: Instance) -> None:
         functions, slot = self.runtime.functions, Slot()
-        slot.row, slot.object_row = instance._row, instance._component.game_object._row
+        slot.row, slot.object_row = instance._row, row_of(instance._component.game_object)
         if functions.core is not None and functions.is_native[runner.code]:
             table = np.array([runner.code, slot.row, slot.object_row], np.int32)
             functions.core.run(runner.code, table.__array_interface__["data"][0], 0, 1)
@@ -139,7 +142,7 @@ class Loaded:
         self, instance: Instance, name: str, arguments: tuple[Any, ...], named: Mapping[str, Any]
     ) -> Any:
         """Its result, or None if it is still waiting or has failed."""
-        instance._component._require_alive()
+        require_alive(instance._component)
         parameters = {each.name: each for each in self.graph.funcs[name].parameters}
         if len(arguments) > len(parameters):
             raise TypeError(f"`{name}` takes {len(parameters)} arguments, not {len(arguments)}")
@@ -160,7 +163,7 @@ class Loaded:
                 lanes += [code.zero(lane.kind).value for lane in parameter.type.lanes]
         linked, result = self.link_func(name), self.graph.funcs[name].result
         assert linked.compiled.program.main is not None
-        fixed = instance._row, instance._component.game_object._row, 0
+        fixed = instance._row, row_of(instance._component.game_object), 0
         outcome = runtime.enter(linked[linked.compiled.program.main], *fixed, *lanes)
         if result.lanes and outcome[0]:
             return conversion.from_lanes(result, iter(outcome[1:]), runtime)
@@ -168,5 +171,5 @@ class Loaded:
 
     def reload(self, graph: Graph) -> None:
         """Every instance runs the new graph from now. Runs that are waiting finish as they were."""
-        self.runtime.stop_bare_spawning()
+        stop_bare_spawning(self.runtime.scene)
         reload(self, graph)

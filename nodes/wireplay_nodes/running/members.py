@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wireplay_engine.inside.components import is_active, plays
+from wireplay_engine.inside.objects import id_of, row_of
 from wireplay_graphs.machine import state
+from wireplay_nodes.running.instance import component_under
 
 if TYPE_CHECKING:
     from wireplay_nodes.running.instance import Instance
@@ -24,8 +27,8 @@ class Members:
         instance._member = member = self._table.allocate(instance)
         loaded.members.cells[instance._row] = member
         cells.graph[member], cells.row[member] = loaded.row, instance._row
-        cells.object[member] = component.game_object._row
-        if component._active:
+        cells.object[member] = row_of(component.game_object)
+        if is_active(component):
             self.set_active(instance, True)
 
     def set_active(self, instance: Instance, is_active: bool) -> None:
@@ -36,15 +39,15 @@ class Members:
     def set_hearing(self, instance: Instance, may_hear: bool) -> None:
         """Only those that hear now are in an event's roster, and in their object's chain."""
         loaded, component, member = instance._loaded, instance._component, instance._member
-        hears = may_hear and instance._is_whole and component._gate.plays and bool(loaded.events)
+        hears = may_hear and instance._is_whole and plays(component) and bool(loaded.events)
         if hears == self._cells.hears[member]:
             return
         self._cells.hears[member] = hears
         self._enrol(instance, hears)
-        self._relink(member, component._order, hears)
+        self._relink(member, id_of(component), hears)
 
     def _enrol(self, instance: Instance, is_joining: bool) -> None:
-        order = instance._component._order << GRAPH_BITS | instance._loaded.row
+        order = id_of(instance._component) << GRAPH_BITS | instance._loaded.row
         for roster in instance._loaded.rosters:
             if is_joining:
                 roster.add(order, instance._member)
@@ -60,7 +63,7 @@ class Members:
         following = self._cells.next_on_object
         cells, row = self._machine.objects.first_member, self._cells.object[member]
         while (other := cells[row]) and other != member:
-            if is_joining and self.owners[other]._component._order > order:
+            if is_joining and id_of(component_under(self.owners[other])) > order:
                 break
             cells, row = following, other
         if is_joining:

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from wireplay_engine.inside.scenes import update_set_for, update_sets_of
+from wireplay_engine.scene import hooks
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schedule import Schedule
 from wireplay_graphs.backends.llvm.conventions import Functions, HostLink
@@ -68,13 +70,13 @@ class Profile:
         self.reset()
         stages = {id(stage): name for name, stage in vars(scene.stages).items()}
         self.watch(scene, "_run", lambda it: _PHASE_OF_STAGE.get(stages[id(it)], _SERVICES))
-        self.watch(scene, "_pass", lambda update_set, _: update_set._callback.name)
+        self.watch(scene, "_pass", lambda update_set, _: update_set.callback.name)
         self.watch(scene, "_start_pending", lambda: "start")
         self.watch(scene, "_delete_doomed", lambda: "destroy")
-        self.watch(scene._pre_render_set, "_run", lambda _: "pre_render")
+        self.watch(update_set_for(scene, hooks.PRE_RENDER), "_run", lambda _: "pre_render")
         self.watch(scene, "tick", lambda _: "tick")
         self._driver, scene.driver = scene.driver, self._run_pass
-        self._component_runs = {it._one_by_one: it._one_by_one.run for it in scene._sets}
+        self._component_runs = {it.one_by_one: it.one_by_one.run for it in update_sets_of(scene)}
         for runner, run in self._component_runs.items():
             runner.run = self._timed(run, lambda *_: _COMPONENTS)
         runtime.functions.stopwatch = lambda it: self._timed(it.python, lambda *_: it)

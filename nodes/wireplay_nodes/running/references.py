@@ -10,9 +10,12 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.components import has_own_table, table_in, table_name_of
+from wireplay_engine.inside.objects import is_gone, row_of
+from wireplay_engine.inside.scenes import component_rows_of
 from wireplay_engine.scene import component_rows, tombstones
 from wireplay_engine.scene.column_component import ColumnComponent
-from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Attachment
 from wireplay_engine.world.columns import ROW_MASK
@@ -123,11 +126,11 @@ class HandleType(GameReference):
         return host.tables.by_name[self.table].owner_of(lane) if lane else None
 
     def _handle(self, host: Runtime, value: Any, owner: GameObject | Component) -> int:
-        if owner._life == GONE:
+        if is_gone(owner):
             return 0
         if owner.scene is not host.scene:
             raise TypeError(f"{value!r} is in another scene")
-        handle: int = host.tables[self.table].handles.cells[value._row]
+        handle: int = host.tables[self.table].handles.cells[row_of(value)]
         return handle
 
 
@@ -154,8 +157,8 @@ class ObjectType(HandleType):
 
     def unwrap(self, host: Runtime, value: Any) -> int:
         if isinstance(value, GameObject):
-            if value._life != GONE and value.scene is host.scene:
-                return host.objects.handles.cells[value._row]  # type: ignore[no-any-return]
+            if not is_gone(value) and value.scene is host.scene:
+                return host.objects.handles.cells[row_of(value)]  # type: ignore[no-any-return]
             return self._handle(host, value, value)
         if value is not None:
             raise self._refuse(value)
@@ -187,11 +190,11 @@ class ComponentType(HandleType):
         return component
 
     def unwrap(self, host: Runtime, value: Any) -> int:
-        if (component := self._component(value)) is None or component._life == GONE:
+        if (component := self._component(value)) is None or is_gone(component):
             return 0
         if component.scene is not host.scene:
             raise TypeError(f"{value!r} is in another scene")
-        handle: int = host.scene._component_rows.handle_of(component)
+        handle: int = component_rows_of(host.scene).handle_of(component)
         return handle
 
     def exists(self, reference: Value) -> Value:
@@ -209,7 +212,7 @@ class ComponentType(HandleType):
 
 
 def _find_first(game_object: GameObject, kind: type[Component]) -> None:
-    game_object.scene._component_rows.find_first(game_object, kind)
+    component_rows_of(game_object.scene).find_first(game_object, kind)
 
 
 COMPONENT = ComponentType(Component)
@@ -221,10 +224,10 @@ class ColumnComponentType(ComponentType):
 
     def __init__(self, python: type[ColumnComponent]) -> None:
         super().__init__(python)
-        self.table = python._table_name
+        self.table = table_name_of(python)
 
     def provide(self, host: Runtime) -> None:
-        self.python._table_in(host.scene)
+        table_in(self.python, host.scene)
 
     def unwrap(self, host: Runtime, value: Any) -> int:
         component = self._component(value)
@@ -232,7 +235,7 @@ class ColumnComponentType(ComponentType):
 
 
 def component_type(python: type[Component]) -> ComponentType:
-    if issubclass(python, ColumnComponent) and getattr(python, "_table_class", None) is python:
+    if issubclass(python, ColumnComponent) and has_own_table(python):
         return ColumnComponentType(python)
     return COMPONENT if python is Component else ComponentType(python)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.components import has_started, hooks_of, is_active, set_hooks
 from wireplay_engine.scene import hooks
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import runs
@@ -28,7 +29,7 @@ def reload(loaded: Loaded, graph: Graph) -> None:
     loaded.declare_globals()
     for instance in everyone:
         if instance._member:
-            members.set_hearing(instance, instance._component._active)
+            members.set_hearing(instance, is_active(instance._component))
         elif loaded.has_members:
             members.add(instance)
     for name, column in loaded.table.columns.items():
@@ -62,7 +63,7 @@ def _carry_variables_over(
                 column.cells[row] = column.default or 0
     if loaded.initialise is not None and instance._given is None:
         instance._given = set(kept)
-        loaded.runtime.scene._callbacks.prepare.append(instance)
+        loaded.runtime.scene.batch().prepare.append(instance)
 
 
 def _carry_state_over(instance: Instance, old_graph: Graph) -> None:
@@ -75,18 +76,18 @@ def _carry_state_over(instance: Instance, old_graph: Graph) -> None:
     number = unit.states.indexes.get(name, -1) + 1
     if old_number and not number and instance._member:
         runs.leave_state(instance._loaded.runtime.machine, instance._member)
-    if not number and unit.states.choices and (old_number or instance._component._started):
+    if not number and unit.states.choices and (old_number or has_started(instance._component)):
         number = 1
     instance._cells(storage.state(unit))[row] = number
 
 
 def _rebind(instance: Instance, old_graph: Graph) -> None:
     component, graph = instance._component, instance._loaded.graph
-    values = dict(component._hooks.values)
+    values = dict(hooks_of(component).values)
     if instance._is_whole:
         for hook, action in old_graph.hooks.values.items():
             if instance._entry_on(hook) == getattr(action, "name", None):
                 del values[hook]
         values = {**graph.hooks.values, **values}
     is_same = values == graph.hooks.values
-    component._set_hooks(graph.hooks if is_same else hooks.HookTable(values))
+    set_hooks(component, graph.hooks if is_same else hooks.HookTable(values))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from wireplay_engine.inside.objects import row_of
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.services import Storage
 from wireplay_engine.world import columns
@@ -57,7 +58,7 @@ class Runtime(Storage):
         self.take_over = TakingOver(self).take_over
         self.on_log: Callable[[str], None] = print
         self.by_table: dict[str, Loaded] = {}
-        self._by_graph: dict[Graph, Loaded] = {}
+        self.by_graph: dict[Graph, Loaded] = {}
         self.is_running = False  # a graph, which Python may call between frames too
         self._now = self.machine.now
         self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
@@ -90,7 +91,7 @@ class Runtime(Storage):
 
     def load(self, graph: Graph) -> Loaded:
         """A changed version of a graph that is already here takes its place, for every instance."""
-        loaded = self._by_graph.get(graph)
+        loaded = self.by_graph.get(graph)
         if loaded is None:
             self.library = graph.library
             if graph.library.on_scene is not None:
@@ -98,22 +99,17 @@ class Runtime(Storage):
             loaded = self.by_table.get(graph.kind.table)
             if loaded is None:
                 loaded = self.by_table[graph.kind.table] = Loaded(self, graph)
-            self._by_graph[graph] = loaded
+            self.by_graph[graph] = loaded
             if not loaded.graph.is_same_as(graph):
                 loaded.reload(graph)
         if not loaded.has_its_globals:
             loaded.declare_globals()
         return loaded
 
-    def stop_bare_spawning(self) -> None:
-        """Before a graph's code or its tier changes."""
-        if self.scene._bare is not None:
-            self.scene._bare.stop()
-
     def forget_versions_of(self, loaded: Loaded) -> None:
         """Whichever is loaded next takes its place."""
-        for graph in [graph for graph, it in self._by_graph.items() if it is loaded]:
-            del self._by_graph[graph]
+        for graph in [graph for graph, it in self.by_graph.items() if it is loaded]:
+            del self.by_graph[graph]
 
     def keep(self, copier: Copier) -> Kept:
         self._require_at_rest()
@@ -162,7 +158,7 @@ class Runtime(Storage):
 
     def call(self, instance: Instance, function: Callable[..., Any], *lanes: Any) -> None:
         try:
-            self.enter(function, instance._row, instance._component.game_object._row, 0, *lanes)
+            self.enter(function, instance._row, row_of(instance._component.game_object), 0, *lanes)
         except Exception as error:
             self.fail(error, instance)
 
@@ -187,11 +183,11 @@ class Runtime(Storage):
     def library_row(self, table: str, row: int, unit: Unit) -> int:
         user: Instance = self.tables[table].owner_at(row)
         loaded = self.load(user._loaded.graph.library.load(unit.key))
-        instance, owed = loaded.instance_on(user._component), self.scene._callbacks.prepare
-        if owed and owed[-1] is instance and not self.scene._callbacks.is_open:
+        instance, owed = loaded.instance_on(user._component), self.scene.batch().prepare
+        if owed and owed[-1] is instance and not self.scene.batch().is_open:
             owed.pop()
         instance._prepare()
         return instance._row
 
     def close(self) -> None:
-        self._by_graph.clear()
+        self.by_graph.clear()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from wireplay_engine.inside.scenes import stop_bare_spawning
 from wireplay_engine.scene.schedule import VACANT, Schedule, run_in_python
 from wireplay_graphs.backends.llvm import compiler
 from wireplay_graphs.ir.code import Function
@@ -90,7 +91,7 @@ class Tiers:
         """Keeps those programs in Python, where a debugger can see them. Gives the former test."""
         former, self._is_held_back = self._is_held_back, test
         if test is not former:
-            self._runtime.stop_bare_spawning()
+            stop_bare_spawning(self._runtime.scene)
             self.is_all_in_python = True
             for linked in self.linked.values():
                 self._switch(linked)

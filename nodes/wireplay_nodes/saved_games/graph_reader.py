@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from wireplay_engine.inside.components import hooks_of, set_hooks
+from wireplay_engine.inside.objects import is_gone
 from wireplay_engine.saves.decoding import expect
 from wireplay_engine.saves.scene_reader import Entry, SceneReader
-from wireplay_engine.scene.component import GONE, Component
+from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import HookTable
 from wireplay_engine.world.columns import Column
 from wireplay_graphs import conversion
@@ -153,7 +155,7 @@ class GraphReader:
         owner, graph = self.decoder.decode(component), self.graph(key)
         if not isinstance(owner, Component) or graph is None:
             return None
-        if owner._life == GONE and graph.instance_on(owner) is None:
+        if is_gone(owner) and graph.instance_on(owner) is None:
             graph.instance_class._adopt(self.runtime.load(graph), owner, 0)
         return graph.instance_on(owner)
 
@@ -176,5 +178,5 @@ class GraphReader:
 
 def _add_hooks(component: Component, graph: Graph) -> None:
     """Those of the graph as it is today."""
-    bound = component._hooks.values
-    component._hooks = HookTable({**graph.hooks.values, **bound}) if bound else graph.hooks
+    bound = hooks_of(component).values
+    set_hooks(component, HookTable({**graph.hooks.values, **bound}) if bound else graph.hooks)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from wireplay_engine.inside.components import attachments_of, hooks_of
 from wireplay_engine.saves.encoding import Encoder
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import StateError
@@ -85,8 +86,8 @@ class GraphWriter:
 
     def describe(self, component: Component, entry: dict[str, Any]) -> dict[str, Any]:
         """Adds its instances. Gives its hooks, but for those that a whole graph brings along."""
-        hooks: dict[str, Any] = dict(component._hooks.values)
-        for instance in component._attachments:
+        hooks: dict[str, Any] = dict(hooks_of(component).values)
+        for instance in attachments_of(component):
             assert isinstance(instance, Instance)
             entry.setdefault("graphs", []).append(self._instance(instance))
             for hook, action in instance._loaded.graph.hooks.values.items():
@@ -99,7 +100,7 @@ class GraphWriter:
 
     def _instance(self, instance: Instance) -> dict[str, Any]:
         loaded, row, encoder = instance._loaded, instance._row, self.encoder
-        who = f'{loaded.graph.unit.model.file} on "{instance._component.game_object._name}"'
+        who = f'{loaded.graph.unit.model.file} on "{instance._component.game_object}"'
         self._in_use[loaded.graph] = None
         encoder.place, unit = who, loaded.graph.unit
         entry: dict[str, Any] = {"file": self.key_of(loaded.graph), "is_whole": instance._is_whole}

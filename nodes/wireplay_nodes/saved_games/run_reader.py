@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from wireplay_engine.inside.components import table_name_of
+from wireplay_engine.inside.objects import row_of
 from wireplay_engine.saves.decoding import expect
 from wireplay_engine.saves.scene_reader import Entry
 from wireplay_engine.scene import component_rows
@@ -266,8 +268,8 @@ class RunReader:
         if isinstance(owner, Instance):
             return owner._loaded.kind.table, owner._row
         if isinstance(owner, ColumnComponent) and owner.is_valid:
-            return owner._table_name, owner._row
-        return (OBJECT.table, owner._row) if isinstance(owner, GameObject) else (table, 0)
+            return table_name_of(owner), row_of(owner)
+        return (OBJECT.table, row_of(owner)) if isinstance(owner, GameObject) else (table, 0)
 
     def _claim_item(self, title: str, holder: Any, index: Any, lane: int, ticket: int) -> None:
         heap, values = self._runtime.heap, self._graphs.values

@@ -88,7 +88,7 @@ class RunWriter:
         function = runtime.functions.things[frames.function[frame]]
         program, root = self._roots[function]
         name = root.name_of_wait[function, frames.step[frame]]
-        wait, who = root.waits[name], f'{root} on "{owner._component.game_object._name}"'
+        wait, who = root.waits[name], f'{root} on "{owner._component.game_object!s}"'
         self._encoder.place = who
         values = {
             key: self._kept(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from wireplay_engine.files.assets import Assets
+from wireplay_engine.inside.scenes import is_at_rest, tell_everyone, undone_on_error
 from wireplay_engine.networking.service import Network
 from wireplay_engine.saves import slots
 from wireplay_engine.saves.service import SLOT_PREFIX, Saves
@@ -69,13 +70,13 @@ class SavedGames:
         scene = self._scene
         if not isinstance(slot, str) or len(slot) > _LONGEST_NAME:
             raise SaveError(f"a slot's name is a string of at most {_LONGEST_NAME} characters")
-        if (network := scene.services.get(Network)) and network._is_shared:
+        if (network := scene.services.get(Network)) and network.is_shared:
             raise SaveError("a game that is played over the network cannot be saved or loaded")
         request = Request(verb, slot, scene.services[Assets].is_changing_scene)
         if request not in self._waiting[-1:]:
             self._waiting.append(request)
         is_busy = self._is_carrying_out or scene.services[Runtime].is_running
-        if scene._is_at_rest and not is_busy and len(self._waiting) == 1:
+        if is_at_rest(scene) and not is_busy and len(self._waiting) == 1:
             self._carry_out()
 
     def _save_before_leaving(self) -> None:
@@ -125,7 +126,7 @@ class SavedGames:
         from wireplay_nodes.saved_games import documents
 
         scene = self._scene
-        with scene.services[Runtime].scheduler.generators_set_aside(), scene._undone_on_error():
+        with scene.services[Runtime].scheduler.generators_set_aside(), undone_on_error(scene):
             try:
                 warnings, stateless = documents.read(scene, slots.read(self._saves, slot))
             except GameError:
@@ -140,7 +141,7 @@ class SavedGames:
             logger.warning('warning: in the saved game "%s", %s', slot, warning)
         for instance, state in stateless.items():
             documents.enter_afresh(instance, state)
-        scene._tell_everyone("on_game_loaded")
+        tell_everyone(scene, "on_game_loaded")
 
     def _capture(self) -> Requests:
         return Requests(tuple(self._waiting))

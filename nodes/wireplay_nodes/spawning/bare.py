@@ -8,6 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from wireplay_engine.inside.components import has_started, start_if_owed
+from wireplay_engine.inside.scenes import (
+    doomed_of,
+    lookup_of,
+    owed_starts_of,
+    serve_bare,
+    update_sets_of,
+)
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.schedule import COMPONENT_CODE, Schedule
@@ -37,7 +45,9 @@ class Bare:
         self._words: set[str] = set()
         self._tables: dict[Table, None] = {}
         self._rosters: dict[Roster, None] = {}
-        self._laid = dict.fromkeys(self._scene._sets, 0)  # how many of the newcomers each has had
+        self._laid = dict.fromkeys(
+            update_sets_of(self._scene), 0
+        )  # how many of the newcomers each has had
         self._noted = 0  # the same for the scene's list of owed starts
         self._woken_newcomers: dict[int, list[Component]] = {}  # by the root's handle
         self._serial_when_all_woke = -1
@@ -45,7 +55,7 @@ class Bare:
         runtime.objects.watch(self._grow)
         self._grow()
         runtime.tiers.take_bare_turn = self._take_turn
-        self._scene._bare = self._scene._lookup.bare = self
+        serve_bare(self._scene, self)
 
     def _grow(self) -> None:
         """A row can be a newcomer's twice before the next starts."""
@@ -67,12 +77,12 @@ class Bare:
             self._tables[each] = None
         self._tables[runtime.objects] = None
         tags = (tag for thing in recipe.things for tag in thing.tags)
-        self._rosters |= dict.fromkeys(map(self._scene._lookup.keep_roster, tags))
+        self._rosters |= dict.fromkeys(map(lookup_of(self._scene).keep_roster, tags))
         for part in recipe.parts:
             self._rosters |= dict.fromkeys(part.loaded.rosters if part.loaded else ())
-            for update_set in self._scene._sets:
-                if part.bits & update_set._callback.bit:
-                    update_set._bare = self
+            for update_set in update_sets_of(self._scene):
+                if part.bits & update_set.callback.bit:
+                    update_set.bare = self
 
     # Waking
 
@@ -90,7 +100,7 @@ class Bare:
     def _wake_root(self, root: int) -> None:
         recipe = self._recipes[self._cells.recipe[root]]
         components = wake(self._runtime, self._cells, recipe, root)
-        if owed := [it for it in components if not it._started]:
+        if owed := [it for it in components if not has_started(it)]:
             self._woken_newcomers[self._cells.handle[root]] = owed
 
     def wake_doomed(self) -> None:
@@ -99,7 +109,7 @@ class Bare:
             doomed[0] = 0
             for root in [doomed[at] for at in range(1, count + 1)]:
                 self._wake_root(root)
-                self._scene._doomed.append(self._runtime.objects.owners[root])
+                doomed_of(self._scene).append(self._runtime.objects.owners[root])
             self._tidy_rosters()
 
     def wake_all(self) -> None:
@@ -119,15 +129,15 @@ class Bare:
         if name is None or name in self._words:
             self.wake_all()
             self._recipes, self._words, self._serial_when_all_woke = {}, set(), -1
-            for update_set in self._scene._sets:
-                update_set._bare = None
+            for update_set in update_sets_of(self._scene):
+                update_set.bare = None
             self._on_stop()
 
     # Starting
 
     def note_owed_start(self) -> None:
         if (count := self._queues.newcomers[0]) > self._noted:
-            self._scene._pending_starts.append(count)
+            owed_starts_of(self._scene).append(count)
             self._noted = count
 
     def start(self, upto: int) -> None:
@@ -136,8 +146,7 @@ class Bare:
         try:
             while handle := self._runtime.enter(self._linked[self._code.start_newcomers], upto):
                 for component in self._woken_newcomers.pop(handle, ()):
-                    if component._active and not component._started:
-                        component._start()
+                    start_if_owed(component)
         finally:
             write_step[0] = outer
 
@@ -149,12 +158,12 @@ class Bare:
 
     def end_starts(self) -> None:
         """Drops those that have had their turn from the queue, once every set has seen them."""
-        queues, pending = self._queues, self._scene._pending_starts
+        queues, pending = self._queues, owed_starts_of(self._scene)
         if not (done := queues.started[0]):
             return
-        for update_set in self._scene._sets:
-            if update_set._bare is not None:
-                update_set._open()
+        for update_set in update_sets_of(self._scene):
+            if update_set.bare is not None:
+                update_set.lay_arrivals()
         left = queues.newcomers[0] - done
         newcomers: Any = queues.newcomers
         newcomers[1 : left + 1] = newcomers[done + 1 : done + left + 1]
@@ -184,11 +193,11 @@ class Bare:
             merged = np.concatenate(found)
             found = [merged[np.argsort(merged[:, 0])]]
         for slots in found:
-            update_set._schedule.lay_bare(slots[:, 0], slots[:, 1:])
+            update_set.schedule.lay_bare(slots[:, 0], slots[:, 1:])
 
     def _slots(self, update_set: UpdateSet, recipe: Recipe, roots: Any) -> Iterator[Any]:
         """For each of its parts that belongs in the set: an order and a slot for each root."""
-        columns, callback, tree = self._runtime.objects.columns, update_set._callback, [roots]
+        columns, callback, tree = self._runtime.objects.columns, update_set.callback, [roots]
         for number, part in enumerate(recipe.parts):
             if part.loaded is None or not part.bits & callback.bit:
                 continue
@@ -204,13 +213,13 @@ class Bare:
 
     def _take_turn(self, schedule: Schedule, index: int) -> int:
         """For one whose slot was laid before it had started."""
-        update_set = next(it for it in self._scene._sets if it._schedule is schedule)
+        update_set = next(it for it in update_sets_of(self._scene) if it.schedule is schedule)
         _, row, object_row = schedule.table[index].tolist()
         loaded = self._graph_at(object_row, schedule.order_at(index))
         has_started = loaded.table.columns[HAS_STARTED].cells
-        if not has_started[row] and not update_set._starts_owed:
+        if not has_started[row] and not update_set.starts_owed:
             return index + 1
-        schedule.table[index, 0] = loaded.runners[update_set._callback.name].code
+        schedule.table[index, 0] = loaded.runners[update_set.callback.name].code
         if not has_started[row]:
             has_started[row] = True
             self._run_start(loaded, row, object_row)
@@ -238,7 +247,7 @@ class Bare:
     def delete_doomed(self) -> None:
         if not self._queues.doomed[0]:
             return
-        if self._scene._doomed:  # rows are given back in the order of destruction
+        if doomed_of(self._scene):  # rows are given back in the order of destruction
             self.wake_doomed()
             return
         self._runtime.enter(self._linked[self._code.release_doomed])

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wireplay_engine.inside.components import column_fields_of
+from wireplay_engine.inside.scenes import lookup_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import conversion, types
@@ -125,7 +127,11 @@ class _Writer:
         self._give(handle)
 
     def _add_object(self, at: int, tree: list[Value], its_id: Value) -> Value:
-        thing, objects, lookup = self._recipe.things[at], self._objects, self._runtime.scene._lookup
+        thing, objects, lookup = (
+            self._recipe.things[at],
+            self._objects,
+            lookup_of(self._runtime.scene),
+        )
         row, handle = self._allocate(objects)
         objects.set("valid", row, True)
         if thing.parent is not None:
@@ -175,7 +181,7 @@ class _Writer:
             kind = stored[name].kind
             cells.set(name, row, float(value) if kind == "float" else value)
         for name, whole in given.items():
-            lanes = part.kind._column_fields[name].lanes  # type: ignore[attr-defined]
+            lanes = column_fields_of(part.kind)[name].lanes
             for lane, value in zip(lanes, whole.split(), strict=True):
                 cells.set(lane, row, value.as_float() if stored[lane].kind == "float" else value)
 
@@ -276,7 +282,7 @@ class _Writer:
         for at, thing in enumerate(recipe.things):
             objects.set("valid", tree[at], False)
             for tag in thing.tags:
-                roster = self._runtime.scene._lookup.keep_roster(tag)
+                roster = lookup_of(self._runtime.scene).keep_roster(tag)
                 rows.strike_off(builder, roster, first_id.plus(at))
         for at, part, cells, row in list(self._parts(tree)):
             its_id = first_id.plus(recipe.id_offset(at))

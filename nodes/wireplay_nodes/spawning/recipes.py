@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wireplay_engine.inside.components import info_of, table_name_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component, Script
@@ -59,7 +60,7 @@ class Part:
     @property
     def table(self) -> str:
         """Empty for a Script with no graph."""
-        return self.loaded.kind.table if self.loaded else getattr(self.kind, "_table_name", "")
+        return self.loaded.kind.table if self.loaded else table_name_of(self.kind)
 
     @property
     def bits(self) -> int:
@@ -110,7 +111,7 @@ def _is_plain(kind: type[Component]) -> bool:
     """Whether making and deleting one does nothing but take and give back its row."""
     if not issubclass(kind, ColumnComponent) or not is_built_in(kind):
         return kind is Script
-    info = kind._info
+    info = info_of(kind)
     if info.overrides or info.has_init or info.own_defaults or schema_of(kind).restore:
         return False
     own = (it for it in kind.__mro__ if it not in ColumnComponent.__mro__)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.files.assets import Assets
+from wireplay_engine.inside.scenes import lookup_of, stop_bare_spawning
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
@@ -73,7 +74,7 @@ class Spawners:
 
     def start_afresh(self) -> None:
         """When the prefabs may have changed."""
-        self._runtime.stop_bare_spawning()
+        stop_bare_spawning(self._runtime.scene)
         self._forget()
 
     def _forget(self) -> None:
@@ -104,7 +105,7 @@ class Spawners:
     def _spawner(self, prefab: str, shape: Shape) -> _Spawner | None:
         runtime = self._runtime
         recipe: Recipe | None = self._scene.services[Assets].recipe(prefab, shape)
-        if recipe is None or not self._scene._lookup.sought.isdisjoint(recipe.words):
+        if recipe is None or not lookup_of(self._scene).sought.isdisjoint(recipe.words):
             return None
         self._attach()
         known = self._known.get((shape, prefab))
@@ -124,7 +125,7 @@ class Spawners:
             programs = [linked, *(part.loaded.linked for part in recipe.parts if part.loaded)]
             if self._bare is not None and all(it.is_native for it in programs):
                 del self._awaited[entry]
-                if self._scene._lookup.sought.isdisjoint(recipe.words):
+                if lookup_of(self._scene).sought.isdisjoint(recipe.words):
                     self._bare.admit(number, recipe, code, linked)
                     self._entries.function[entry] = self._runtime.number_of(code.spawn)
 

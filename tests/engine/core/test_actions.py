@@ -109,10 +109,10 @@ def test_a_sleeper_stays_a_member_but_does_not_run(rig):
     action, update_set = Counting(), rig.scene.update_set
     a, b, with_method = spawn(rig, action), spawn(rig, action), spawn(rig, action, Probe)
     rig.tick()
-    update_set._sleep(a), update_set._sleep(with_method), action.ran.clear()
+    update_set.put_to_sleep(a), update_set.put_to_sleep(with_method), action.ran.clear()
     rig.tick()
     assert a in update_set and action.ran == [b, with_method]
-    update_set._add(a), action.ran.clear()
+    update_set.add(a), action.ran.clear()
     rig.tick()
     assert action.ran == [a, b, with_method]
 
@@ -128,7 +128,7 @@ def test_the_table_follows_the_slots_through_churn(seed):
         share, turn_on = chance.choice([0.01, 0.1, 0.95]), chance.random() < 0.5
         for member in chance.sample(members, int(share * len(members))):
             if chance.random() < 0.1 and member.active:
-                rig.scene.update_set._sleep(member)
+                rig.scene.update_set.put_to_sleep(member)
                 asleep.add(member)
             elif chance.random() < 0.1:
                 member.game_object.destroy()

@@ -122,7 +122,7 @@ class DebuggerPanel(Panel):
         rows.heading("Call stack")
         for number, call in enumerate(stop.calls[: rows.MOST]):
             words = debugger.root_name(call.site)
-            words += f"  ({call.game_object._name})" if call.game_object else ""
+            words += f"  ({call.game_object!s})" if call.game_object else ""
             if rows.link(f"call {number}", words, rows.place(call.site), call is debugging.call):
                 self.editor.later(partial(debugging.show_call, call))
         rows.more(len(stop.calls))

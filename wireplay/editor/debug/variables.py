@@ -17,10 +17,12 @@ from wireplay.editor.debug import rows
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.inside.components import info_of
+from wireplay_engine.inside.objects import id_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
-from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.instance import Instance, loaded_of
 from wireplay_nodes.running.references import VEC2
 
 T = TypeVar("T")
@@ -94,11 +96,11 @@ class Variables:
             if not is_shown:
                 return
             if state := inspection.state_of(instance):
-                states = instance._loaded.graph.unit.states
+                states = loaded_of(instance).graph.unit.states
                 rows.value(Named("state", states, state), "state", theme.GOOD)
             position = Named("position", VEC2, inspection.in_words(owner.position, VEC2))
             rows.value(position, "position")
-            self._who_button(Subject("position", game_object=owner._id), "the position")
+            self._who_button(Subject("position", game_object=id_of(owner)), "the position")
             for each in inspection.variables_of(instance):
                 self._field(debugger, each, Edit(identity, each.name, each.text))
                 self._who_button(Subject(each.name, identity), each.name)
@@ -118,14 +120,14 @@ class Variables:
         if (former := self._chosen_object) is not None:
             owner = former
             if not (former.is_valid and former.scene is scene):  # after a replay or a load
-                owner = next((it for it in scene.objects if it._id == former._id), None)
+                owner = next((it for it in scene.objects if id_of(it) == id_of(former)), None)
                 self._chosen_object = owner or former
         rows.heading("Components")
         shown = "   ".join(_object_title(owner)) if owner else "Pick an object"
         if chosen := self._choose("object", shown, lambda: scene.objects, _object_title, owner):
             self._chosen_object = chosen
         for number, component in enumerate(owner.components if owner else ()):
-            if component._info.defaults:
+            if info_of(component).defaults:
                 self._component(number, component)
 
     def _component(self, number: int, component: Component) -> None:
@@ -136,9 +138,9 @@ class Variables:
             return
         imgui.unindent()  # the names need the room
         with rows.table("fields") as is_shown:
-            for name in component._info.defaults if is_shown else ():
+            for name in info_of(component).defaults if is_shown else ():
                 rows.value(inspection.field_of(component, name), f"{title}.{name}")
-                self._who_button(Subject(name, component=component._id), f"{title}.{name}")
+                self._who_button(Subject(name, component=id_of(component)), f"{title}.{name}")
         imgui.indent()
         imgui.tree_pop()
 
@@ -180,8 +182,8 @@ class Variables:
 
 def _title(instance: Instance) -> tuple[str, str]:
     owner = instance.game_object
-    return f"{owner._name} #{owner._id}", InstanceId.of(instance).file.rpartition("/")[2]
+    return f"{owner} #{id_of(owner)}", InstanceId.of(instance).file.rpartition("/")[2]
 
 
 def _object_title(owner: GameObject) -> tuple[str, str]:
-    return f"{owner._name} #{owner._id}", f"in {owner.parent._name}" if owner.parent else ""
+    return f"{owner} #{id_of(owner)}", f"in {owner.parent}" if owner.parent else ""

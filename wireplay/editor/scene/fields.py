@@ -17,6 +17,7 @@ from wireplay.project.components import OBJECT_PROPERTIES, field_type, root_name
 from wireplay.project.project import Project
 from wireplay.project.templates import Mistake, Template
 from wireplay.project.values import ValueReader
+from wireplay_engine.inside.components import info_of
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.fields import UsedWhen
@@ -173,7 +174,7 @@ class Describer:
             sheet.slots.append(self._slot(part, "graph", "Every root of this graph runs.", True))
             sheet.fields += self._props(part.graph)
         for name, default in self._project.defaults_of(kind).items():
-            annotation, wanted = kind._info.types[name], field_type(self._project, kind, name)
+            annotation, wanted = info_of(kind).types[name], field_type(self._project, kind, name)
             if isinstance(annotation, enum.EnumType):
                 wanted = types.Enum(annotation.__name__, annotation.__members__)
                 default = getattr(default, "name", wanted.choices[0])
@@ -182,10 +183,10 @@ class Describer:
             sheet.fields.append(
                 Field(name, wanted, docs.get(name, ""), default, may_be_none=may_be_none)
             )
-        hooks = {hook.name: hook for hook in kind._info.hooks.values()}
+        hooks = {hook.name: hook for hook in info_of(kind).hooks.values()}
         for name in sorted(hooks, key=lambda it: it.startswith("on_component_")):
             is_usual = name == "on_component_update" and not issubclass(kind, Script)
-            is_common = name in Control._info.hooks and issubclass(kind, Widget)
+            is_common = name in info_of(Control).hooks and issubclass(kind, Widget)
             is_prominent = is_usual or not (is_common or name.startswith("on_component_"))
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
         self._filled(part, sheet)

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wireplay.editor.scene.commands.outline import Path, Placement
+from wireplay_engine.inside.components import outlines_of
+from wireplay_engine.inside.interface import visible_boxes
+from wireplay_engine.inside.objects import place_as_drawn
 from wireplay_engine.physics.outline import Outline
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.bounds import local_bounds
@@ -54,7 +57,7 @@ def survey(
     """Of the active objects."""
     view, ui = scene.services[View], scene.services.get(UI)
     widgets: dict[GameObject, list[Frame]] = {}
-    for box in ui._lay_out() if ui else ():
+    for box in visible_boxes(ui) if ui else ():
         corners = [view.screen_to_world(corner) for corner in corners_of(box.rect)]
         widgets.setdefault(box.widget.game_object, []).append(_frame(corners, True, 0))
     spots = {}
@@ -63,7 +66,7 @@ def survey(
             continue
         if each in widgets and not with_interface:
             continue
-        world, frames = Placement(*each._world()), list(widgets.get(each, ()))
+        world, frames = Placement(*place_as_drawn(each)), list(widgets.get(each, ()))
         pivot = (frames[0].corners[0] + frames[0].corners[2]) / 2 if frames else world.position
         for component in each.components:
             if component.enabled and (bounds := local_bounds(component)):
@@ -122,7 +125,7 @@ def _colliders(game_object: GameObject, world: Placement) -> Iterator[ColliderOu
     for component in game_object.components:
         if isinstance(component, PhysicsPart) and component.enabled:
             try:
-                outlines = component._outlines()
+                outlines = outlines_of(component)
             except GameError:  # the scene reports it
                 continue
             for outline in outlines:

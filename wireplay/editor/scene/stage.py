@@ -14,6 +14,7 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.problems import GraphError, Problem
+from wireplay_nodes.running.instance import set_variable
 
 
 class Stage:
@@ -63,7 +64,7 @@ class Stage:
             if not (template.graph and name in template.graph.props):
                 setattr(component, name, value)
             elif instance := instance_of(component, template.graph):
-                instance._set(name, value)
+                set_variable(instance, name, value)
             self.scene.validate(component)
 
     def close(self) -> None:
@@ -151,7 +152,7 @@ def _set_component(
     instance = instance_of(component, template.graph) if template.graph and props else None
     for name, value in props.items():
         if instance is not None:
-            instance._set(name, copy_value(value, built._target))
+            set_variable(instance, name, copy_value(value, built._target))
     if before.template.enabled != template.enabled:
         component.enabled = template.enabled
     return bool(fields or props)

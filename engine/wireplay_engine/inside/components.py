@@ -1,0 +1,166 @@
+"""A component's workings, whatever names its own class has taken."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.column_component import ColumnComponent, ColumnField
+from wireplay_engine.scene.component import Component
+from wireplay_engine.scene.hooks import Attachment, HookTable
+
+if TYPE_CHECKING:
+    from wireplay_engine.physics.outline import Outline
+    from wireplay_engine.physics.part import PhysicsPart
+    from wireplay_engine.scene.fields import ComponentInfo
+    from wireplay_engine.scene.game_object import GameObject
+    from wireplay_engine.scene.scene import Scene
+    from wireplay_engine.world.columns import Table
+
+# Classes
+
+
+def info_of(kind: Component | type[Component]) -> ComponentInfo:
+    return kind._info
+
+
+def table_name_of(kind: Component | type[Component]) -> str:
+    """Empty for one that has no table."""
+    name: str = getattr(kind, "_table_name", "")
+    return name
+
+
+def has_own_table(kind: type[Component]) -> bool:
+    """And does not only share that of the class that it extends."""
+    return getattr(kind, "_table_class", None) is kind
+
+
+def table_in(kind: type[ColumnComponent], scene: Scene) -> Table:
+    return kind._table_in(scene)
+
+
+def column_fields_of(kind: type[Component]) -> dict[str, ColumnField]:
+    return kind._column_fields if issubclass(kind, ColumnComponent) else {}
+
+
+def yields_name(kind: type[Component], field: str) -> bool:
+    """Whether a game's own prop of that name hides the field."""
+    return issubclass(kind, Hideable) and kind._yields(field)
+
+
+# Where it stands in its lifecycle
+
+
+def is_active(component: Component) -> bool:
+    return component._active
+
+
+def is_awake(component: Component) -> bool:
+    return component._awake
+
+
+def has_started(component: Component) -> bool:
+    return component._started
+
+
+def plays(component: Component) -> bool:
+    """Whether it gets hooks and events in its scene's mode."""
+    return component._gate.plays
+
+
+def callbacks_of(component: Component) -> int:
+    """The bits of those for which it has a method or a hook."""
+    return component._gate.methods | component._hooks.bits
+
+
+def require_alive(component: Component) -> None:
+    component._require_alive()
+
+
+def start_if_owed(component: Component) -> None:
+    if component._active and not component._started:
+        component._start()
+
+
+def switch_off(component: Component) -> None:
+    """Its callback waits for the batch."""
+    component._set_enabled(False)
+    component._update_activity()
+
+
+def outlines_of(part: PhysicsPart) -> Sequence[Outline]:
+    return part._outlines()
+
+
+# Hooks and attachments
+
+
+def hooks_of(component: Component) -> HookTable:
+    return component._hooks
+
+
+def set_hooks(component: Component, table: HookTable) -> None:
+    """No action is told that it is bound or unbound."""
+    component._set_hooks(table)
+
+
+def attachments_of(component: Component) -> tuple[Attachment, ...]:
+    return component._attachments
+
+
+def attach(component: Component, attachment: Attachment) -> None:
+    component._attachments += (attachment,)
+    component.scene._cells.stamp[component.game_object._row] = 0
+
+
+def set_asleep(component: Component, callback: hooks.Callback, is_asleep: bool) -> None:
+    """A sleeper stays a member of that update set, but costs it nothing."""
+    component.game_object._note_change()
+    for update_set in component.scene._sets:
+        if update_set.callback is callback and component in update_set:
+            (update_set.put_to_sleep if is_asleep else update_set.add)(component)
+
+
+# Making them
+
+
+def join_all(scene: Scene, fresh: Sequence[Component], has_own_batch: bool) -> None:
+    """Joins those that `new_component` has made, once they are set up. Call it inside a batch."""
+    # A spawn has its batch to itself, so if none of it listens, no one can tell.
+    is_quiet = has_own_batch and not scene._callbacks.prepare
+    for component in fresh:
+        if (component._gate.methods | component._hooks.bits) & hooks.WAKING_BITS:
+            is_quiet = False
+    if not is_quiet:
+        scene._callbacks.validate += fresh
+    for component in fresh:
+        component._join(is_quiet)
+
+
+def discard_unjoined(component: Component) -> None:
+    component._discard_unjoined()
+
+
+def wake_component(kind: type[Component], owner: GameObject, number: int, row: int) -> Component:
+    """For a bare one. `row` is in its class's table, if it has one."""
+    it = kind._blank(owner, number, enabled=True)
+    it._active, it._awake, it._told_enabled, it._started = (
+        owner._active_in_hierarchy,
+        True,
+        True,
+        True,
+    )
+    owner._components.append(it)
+    if isinstance(it, ColumnComponent):
+        it._table, it._row = owner.scene.tables[it._table_name], row
+        it._table.owners[row] = it
+    return it
+
+
+def wake_hooks(component: Component, table: HookTable, has_started: bool) -> None:
+    """Those that ran for it while it was bare, in the slots that it had then."""
+    component._hooks, component._started = table, has_started
+    for update_set in component._gate[table.bits] if component._active else ():
+        update_set.adopt(component)
