@@ -67,7 +67,7 @@ class Fuzzed(Play):
 
 @pytest.mark.parametrize(
     ("seed", "tier"),
-    [(1, "python"), *(pytest.param(it, "native", marks=pytest.mark.slow) for it in (1, 2, 5))],
+    [(1, "python"), *(pytest.param(it, "native", marks=pytest.mark.slow) for it in (1, 3, 4))],
 )
 def test_damage_anywhere_is_refused_or_harmless(seed, tier):
     assert set(Fuzzed(Program(seed), seed, tier).outcomes) == {False, True}

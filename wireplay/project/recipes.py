@@ -63,7 +63,7 @@ def _part(scene: Scene, step: ComponentStep) -> Part | None:
 
 
 def _takes(parts: list[Part], name: str, target: PropTarget, given: types.Type) -> bool:
-    """Whether it gets the value as it is. Python copies a list, and checks a choice."""
+    """Whether the target can take the value as it is. Python copies a list, and checks a choice."""
     is_a_cell = name in column_fields_of(parts[target.component].kind)
     if (target.graph is None and not is_a_cell) or isinstance(target.type, types.Choice):
         return False

@@ -32,7 +32,7 @@ class StoredRecord(FrozenMap):
 
 
 class StoredInstance:
-    """Of a class of the game's."""
+    """An instance of one of the game's classes, until `Conformer` makes the real one."""
 
     def __init__(self, kind: type) -> None:
         self.kind = kind
@@ -158,7 +158,7 @@ class Decoder:
     def _shared_value(self, number: int) -> Any:
         if number not in self._shared:
             kind, *parts = expect(self._table[expect(number, int)], list)
-            self._shared[number] = None  # for one that is made of itself
+            self._shared[number] = None  # meanwhile, in case its entry refers to itself
             self._shared[number] = value = self._empty(kind, parts)
             self._unfilled.append((value, parts))
         return self._shared[number]

@@ -134,7 +134,7 @@ class Encoder:
         return ["@", self._numbers[id(value)]]
 
     def table(self) -> list[Any]:
-        """Call it last."""
+        """The values that `["@", number]` refers to. Call it once all else is encoded."""
         entries = []
         for value, place in self._shared:  # which grows as it goes
             self.place = place

@@ -33,12 +33,12 @@ class GameNames:
         return found | {Component.__name__: Component}
 
     def find(self, name: str) -> Any:
-        """One of the game's, or None."""
+        """The game's class or function of that name, or None."""
         return self._of_the_game.get(name)
 
     @staticmethod
     def of_component(kind: type) -> str:
-        """Or of a service."""
+        """The name under which a component's or a service's class is stored."""
         return kind.__name__ if is_built_in(kind) else _OWN + kind.__qualname__
 
     def component(self, name: str) -> type[Component] | None:

@@ -24,7 +24,7 @@ from wireplay_engine.world.clock import Moment
 
 Entry = dict[str, Any]
 _MOST_IDS = 1 << 40  # with room to go on, in the bits that an event's roster leaves for an id
-_MOST_LOST_ROWS = 1 << 16  # those of components whose classes are gone
+_MOST_LOST_ROWS = 1 << 16  # the rows of components whose classes are gone
 
 
 class SceneReader:

@@ -19,7 +19,7 @@ class BareObjects(Protocol):
     def wake_all(self) -> None: ...
 
     def wake_for(self, name_or_tag: str) -> None:
-        """Those that may have it."""
+        """Wakes the bare objects if any of them may have that name or tag."""
 
     def stop(self, name: str | None = None) -> None:
         """Wakes all, and decides afresh what may be bare. With a name, only if that concerns it."""
@@ -31,12 +31,13 @@ class BareObjects(Protocol):
         """A component is about to join those that are owed a start, after all that are bare."""
 
     def start(self, upto: int) -> None:
-        """Starts the newcomers up to a count that `note_owed_start` has left among those."""
+        """Starts the newcomers up to a count that `note_owed_start` left in the scene's list."""
 
-    def end_starts(self) -> None: ...
+    def end_starts(self) -> None:
+        """Forgets the newcomers that have had their start."""
 
     def owed_a_start(self, upto: int) -> list[Component]:
-        """Takes them off its hands, once all are awake."""
+        """Hands over the newcomers up to that count, for Python to start. All must be awake."""
 
     def wake_doomed(self) -> None:
         """An ordinary object is about to be doomed, and must come after them."""

@@ -50,7 +50,7 @@ class _SceneState(NamedTuple):
 
 
 class _Loose(NamedTuple):
-    """Of a component or a service."""
+    """The state of a component or a service that is not in columns."""
 
     fields: dict[str, Any]
     attributes: dict[str, Any]
@@ -127,7 +127,7 @@ class Checkpoints:
         return rows
 
     def _owner(self, row: int) -> GameObject | None:
-        """Unless that is gone."""
+        """None for a row that is free or released."""
         return self._objects.owners[row] if self._objects.handles.cells[row] else None
 
     def take(self) -> Checkpoint:
@@ -155,7 +155,7 @@ class Checkpoints:
         return _Structure(stamps.array[:length].copy(), by_row, tuple(self._scene._roots), stateful)
 
     def empty_the_scene(self) -> None:
-        """Of objects, and of all that is in the tables. The other services are not told."""
+        """Removes every object and clears the tables. Only a `Storage` service is told."""
         self._restore_tables(_NOTHING, {}, {}, Keeper())
         self._restore_structure(_NOTHING, [], has_changed=True)
         self._restore_scene(_SceneState(False, 1.0, 0.0, True, [], [], [], []))

@@ -108,7 +108,7 @@ class Time:
 
     @property
     def seconds_ticked(self) -> float:
-        """The same for `real_now`."""
+        """As `real_now`, but loading a saved game leaves it alone."""
         seconds: float = self._seconds_ticked[0]
         return seconds
 

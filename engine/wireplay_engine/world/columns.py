@@ -226,7 +226,7 @@ class Table:
         self._released_tables[self] = None
 
     def note_releases(self) -> None:
-        """Those that machine code may have made."""
+        """Has the rows that machine code has released recycled with the rest."""
         if self._has_ledger and self._released.cells[0]:
             self._released_tables[self] = None
 

@@ -43,7 +43,7 @@ class Boxed(Type):
 
 
 def meaning(value: Value, kind: Type) -> Value:
-    """Gives the value, which has one lane, once that is noted."""
+    """Notes what the value's one lane stands for, and gives the value."""
     if isinstance(value.lane, Register):
         value.lane.holds = kind
     return value
@@ -92,7 +92,7 @@ def _through_copies(statements: list[code.Statement]) -> dict[Register, Type]:
 def _trusted(
     statements: list[code.Statement], sources: dict[Register, list[Register]]
 ) -> set[Register]:
-    """Those that are used as a row, or given to a routine, and those that such are made of."""
+    """The int registers used as a row or given to a routine, and those they are made from."""
     owed: list[code.Operand] = []
     for it in statements:
         if isinstance(it, code.Load | code.Store):

@@ -74,7 +74,7 @@ def read(scene: Scene, document: dict[str, Any]) -> tuple[list[str], dict[Instan
 
 
 def enter_afresh(instance: Instance, state: str) -> None:
-    """With no `on exit` of the state that it is in."""
+    """Enters a state, with no `on exit` of the state that the instance is in."""
     if instance.is_valid:
         instance._cells(storage.state(instance._loaded.graph.unit))[instance._row] = 0
         instance._go_to(state)

@@ -93,7 +93,7 @@ class GraphReader:
             self._fill_state(instance, entry)
 
     def give_defaults(self) -> None:
-        """To the variables that are new, once their objects are whole."""
+        """Sets the variables that a patch has added. Their objects must be whole by now."""
         for instance, _ in self.instances:
             instance._prepare()
 
@@ -177,6 +177,6 @@ class GraphReader:
 
 
 def _add_hooks(component: Component, graph: Graph) -> None:
-    """Those of the graph as it is today."""
+    """Binds the hooks that the graph has today, which a patch may have changed."""
     bound = hooks_of(component).values
     set_hooks(component, HookTable({**graph.hooks.values, **bound}) if bound else graph.hooks)

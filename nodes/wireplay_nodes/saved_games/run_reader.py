@@ -65,7 +65,8 @@ class RunReader:
         return Task(self._runtime, handle) if handle else self._ended_task(0)
 
     def _ended_task(self, number: int) -> Task:
-        return Task(self._runtime, _count(number, 1 << 30) + 1 << 32)  # row 0 is no run's
+        serial = _count(number, 1 << 30) + 1
+        return Task(self._runtime, serial << 32)  # a handle of row 0, which no run has
 
     def begin(self) -> None:
         """Gives each run its row, so that tasks can refer to it."""
@@ -160,7 +161,7 @@ class RunReader:
         return wait.function
 
     def _program(self, entry: Entry) -> Program:
-        """One that can go on with the run: where it began, or else the func's own."""
+        """The program that can go on with the run: where it began, or else the func's own."""
         reason = _Changed(f"{entry['title']} is gone")
         for program in self._candidates(entry):
             try:

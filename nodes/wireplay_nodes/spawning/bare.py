@@ -34,7 +34,7 @@ from wireplay_nodes.spawning.waking import wake
 
 
 class Bare:
-    """What `BareObjects` asks for. `on_stop` is told when no recipe may be used any longer."""
+    """The scene's `BareObjects`. `on_stop` is told when no recipe may be used any longer."""
 
     def __init__(self, runtime: Runtime, on_stop: Callable[[], None]) -> None:
         self._runtime, self._scene, self._on_stop = runtime, runtime.scene, on_stop
@@ -45,10 +45,8 @@ class Bare:
         self._words: set[str] = set()
         self._tables: dict[Table, None] = {}
         self._rosters: dict[Roster, None] = {}
-        self._laid = dict.fromkeys(
-            update_sets_of(self._scene), 0
-        )  # how many of the newcomers each has had
-        self._noted = 0  # the same for the scene's list of owed starts
+        self._laid = dict.fromkeys(update_sets_of(self._scene), 0)  # the newcomers each has laid
+        self._noted = 0  # how many newcomers the scene's list of owed starts counts
         self._woken_newcomers: dict[int, list[Component]] = {}  # by the root's handle
         self._serial_when_all_woke = -1
         runtime.objects.wake = self._wake
@@ -58,7 +56,7 @@ class Bare:
         serve_bare(self._scene, self)
 
     def _grow(self) -> None:
-        """A row can be a newcomer's twice before the next starts."""
+        """Between two rounds of starts, one row can go to two newcomers in turn."""
         self._runtime.tables[Queues.table].reserve(2 * self._runtime.objects.capacity)
 
     def admit(self, number: int, recipe: Recipe, code: RecipeCode, linked: Linked) -> None:
@@ -207,12 +205,12 @@ class Bare:
             slots[:, 0] = columns["first_id"].array[roots] + recipe.id_offset(number)
             slots[:, 2] = rows = part.loaded.first.array[tree[part.owner]] & ROW_MASK
             slots[:, 3], slots[:, 1] = tree[part.owner], part.loaded.runners[callback.name].code
-            if part.bits & (hooks.START.bit | hooks.AFTER_UPDATE_BITS):  # or its start cannot show
+            if part.bits & (hooks.START.bit | hooks.AFTER_UPDATE_BITS):  # else no start shows
                 slots[~part.loaded.table.columns[HAS_STARTED].array[rows], 1] = COMPONENT_CODE
             yield slots
 
     def _take_turn(self, schedule: Schedule, index: int) -> int:
-        """For one whose slot was laid before it had started."""
+        """Runs a slot laid before its instance had started. Gives the index to go on at."""
         update_set = next(it for it in update_sets_of(self._scene) if it.schedule is schedule)
         _, row, object_row = schedule.table[index].tolist()
         loaded = self._graph_at(object_row, schedule.order_at(index))

@@ -54,7 +54,7 @@ def build(runtime: Runtime, recipe: Recipe, number: int, shape: Shape) -> Recipe
 
 
 class _Writer:
-    """Of one function."""
+    """Writes one of a recipe's functions."""
 
     def __init__(self, runtime: Runtime, recipe: Recipe, name: str) -> None:
         self._runtime, self._recipe = runtime, recipe
@@ -328,5 +328,5 @@ class _Writer:
 
 
 def _place(loaded: Loaded, its_id: Value) -> Value:
-    """In an event's roster."""
+    """An instance's place in an event's roster."""
     return its_id.apply("shift_left", GRAPH_BITS).apply("bit_or", loaded.row)

@@ -16,7 +16,7 @@ from wireplay_graphs.types import Type
 if TYPE_CHECKING:
     from wireplay_nodes.running.loaded import Loaded
 
-# Their roots run inside the batch of callbacks, or are drawn from Python's list of components.
+# These hooks run inside a batch of callbacks, or from Python's list of what is drawn.
 _NEEDS_PYTHON = hooks.WAKING_BITS | hooks.RENDER.bit
 _LIFECYCLE = (
     "_create",
@@ -64,7 +64,7 @@ class Part:
 
     @property
     def bits(self) -> int:
-        """Of the callbacks that it has."""
+        """One bit for each callback that its graph has."""
         return self.loaded.graph.hooks.bits if self.loaded else 0
 
     @property

@@ -17,7 +17,7 @@ from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, load, 
 
 
 class Cells:
-    """One table's, with Python's numbers allowed for rows and values."""
+    """One table's cells, with Python's numbers allowed for rows and values."""
 
     def __init__(self, builder: Builder, table: str) -> None:
         self.builder, self.table = builder, table
@@ -31,7 +31,7 @@ class Cells:
         store(Column(self.table, name, value.lane.kind), self._zero.like(row), value)
 
     def add(self, name: str, amount: int) -> Value:
-        """To row 0. Gives the sum."""
+        """Adds to the column's row 0, and gives the sum."""
         self.set(name, 0, total := self.get(name).plus(amount))
         return total
 
@@ -96,7 +96,7 @@ def strike_off(builder: Builder, roster: Roster, order: Value) -> None:
 
 
 def vacate(builder: Builder, callback: str, order: Value) -> None:
-    """Its slot, if that has been laid."""
+    """Empties a component's slot in an update set, if that has been laid."""
     slots, orders = schedule.table_names(callback)
     cells = Cells(builder, orders)
     index = _index_of(cells, order, 0, count := cells.get("count"))
