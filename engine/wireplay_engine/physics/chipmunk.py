@@ -1,4 +1,7 @@
-"""The calls that go round pymunk's classes to its C library, as they are made so often."""
+"""The calls that go round pymunk's classes to its C library, as they are made so often.
+
+Those names are private, so pymunk's version is pinned. No other file may use them.
+"""
 
 from __future__ import annotations
 
