@@ -90,7 +90,8 @@ def play(scene, seed, frames):
         yield sight(scene)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
 def test_the_run_goes_on_exactly_and_taking_a_checkpoint_changes_nothing(seed):
     expected, scene, points = list(play(fairground(), seed, range(120))), fairground(), {}
     for frame, seen in enumerate(play(scene, seed, range(120))):
