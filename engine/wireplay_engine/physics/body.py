@@ -9,6 +9,7 @@ from wireplay_engine.physics.limits import IDLE_SPEED, checked, checked_vector, 
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.rig import Rig
 from wireplay_engine.physics.service import Physics
+from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.scene.fields import UsedWhen, watched
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
@@ -26,7 +27,7 @@ class BodyState(NamedTuple):
     grip: Grip | None = None
 
 
-class Body(PhysicsPart):
+class Body(Hideable, PhysicsPart):
     """Moves its object, with the colliders on it and under it, in each fixed step.
 
     kind: dynamic is pushed by forces and hits; kinematic only follows its velocity; static stays.
@@ -54,6 +55,7 @@ class Body(PhysicsPart):
     fixed_rotation: bool = watched(False)
     draggable: bool = False
 
+    _hideable: ClassVar[set[str]] = {"draggable"}
     _used_when: ClassVar[UsedWhen] = {
         **dict.fromkeys(("velocity", "angular_velocity"), ("kind", "dynamic", "kinematic")),
         **dict.fromkeys(
@@ -63,13 +65,13 @@ class Body(PhysicsPart):
         "draggable": ("kind", "dynamic"),
     }
 
-    @property
+    @hideable_property
     def is_sleeping(self) -> bool:
         """Whether it has come to rest and is left alone. Only with `physics.allow_sleep`."""
         rig = self.scene.services[Physics]._world.rigs.rig_of.get(self)
         return bool(rig and rig.is_asleep and self._active and self.velocity.length < IDLE_SPEED)
 
-    @property
+    @hideable_property
     def is_held(self) -> bool:
         """Whether the pointer or `grab` has hold of it."""
         return self._grip is not None

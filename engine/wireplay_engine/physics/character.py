@@ -10,6 +10,7 @@ from wireplay_engine.physics.limits import LARGEST, checked_vector, require_fini
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.service import layer_names
+from wireplay_engine.rendering.hideable import hideable_property
 from wireplay_engine.scene.fields import watched
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Hook
@@ -79,7 +80,7 @@ class CharacterController(PhysicsPart):
         """Whether a ceiling stopped it in the last fixed step."""
         return self._on_ceiling
 
-    @property
+    @hideable_property
     def is_squeezed(self) -> bool:
         """Whether something still presses into it, since `on_squeezed`."""
         return any(pin.is_told for pin in self._pins)

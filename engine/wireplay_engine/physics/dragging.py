@@ -21,7 +21,7 @@ def follow_pointer(controls: Input, rigs: Rigs, joints: Joints) -> None:
         return
     for body in joints.members:
         if is_body(body) and body._grip and body._grip.by_pointer:
-            if controls.down("click") and body.draggable and not is_pressed:
+            if controls.down("click") and body._fields.draggable and not is_pressed:
                 body.drag_to(point)
             else:
                 body.let_go()
@@ -31,7 +31,7 @@ def follow_pointer(controls: Input, rigs: Rigs, joints: Joints) -> None:
     # The newest is on top, as it is drawn.
     for fixture in reversed(touching(rigs.index.everything, dot.bounds())):
         body = fixture.rig.part
-        is_draggable = fixture.rig.kind == "dynamic" and body.draggable
+        is_draggable = fixture.rig.kind == "dynamic" and body._fields.draggable
         if is_draggable and separation(dot, fixture.convex).amount <= 0:
             body.grab(point)
             body._grip = body._grip and body._grip._replace(by_pointer=True)

@@ -18,6 +18,7 @@ from wireplay_engine.physics.rigs import MANY, Rigs
 from wireplay_engine.physics.solver import Solver
 from wireplay_engine.physics.triggers import Triggers
 from wireplay_engine.physics.walk import News, Walk
+from wireplay_engine.rendering.hideable import is_hook_hidden
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.world.values import RADIANS_PER_DEGREE
 
@@ -70,7 +71,8 @@ class World:
                 gc.enable()
         self.contacts.announce()
         for character, hook, argument in news:
-            character.fire(hook, argument)
+            if hook != "on_squeezed" or not is_hook_hidden(character, hook):
+                character.fire(hook, argument)
         if self.joints.members:
             self.joints.settle(dt)
 

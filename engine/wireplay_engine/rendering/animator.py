@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from wireplay_engine.rendering.animations import ROUNDING, Animations, add_columns
 from wireplay_engine.rendering.clips import Clip
-from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.rendering.image_sheets import LONGEST_FRAME, SheetClip
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.scene.column_component import ColumnComponent
@@ -89,7 +89,7 @@ class Animator(Hideable, ColumnComponent):
         is_new = self._table.columns["clip.is_new"].cells[self._row]
         return bool(self._clip.frames) and not is_new and self.progress <= ROUNDING
 
-    @property
+    @hideable_property
     def clip_names(self) -> list[str]:
         """Its own clips, and then those of its sprite's sheet."""
         return list(dict.fromkeys([*self.clips, *self._tags()]))
@@ -127,7 +127,7 @@ class Animator(Hideable, ColumnComponent):
         return tag and tag.frames
 
     def _unknown(self, name: str) -> GameError:
-        names = ", ".join(self.clip_names) or "none"
+        names = ", ".join(self.clips | self._tags()) or "none"
         return GameError(f'there is no clip "{name}"; there are: {names}')
 
     def _look_up_clip(self) -> None:

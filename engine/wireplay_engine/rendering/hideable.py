@@ -1,9 +1,9 @@
-"""Lets a game's subclass of a text or a widget keep a name that a built-in field has too."""
+"""Lets a game keep a name of its own that a built-in component has too."""
 
 from __future__ import annotations
 
 import inspect
-from typing import Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
@@ -23,7 +23,7 @@ class Hideable(Component):
     def __init_subclass__(cls, **options: Any) -> None:
         base = cls._info.defaults
         super().__init_subclass__(**options)
-        if cls.__module__.partition(".")[0] in WIREPLAY_PACKAGES:
+        if _is_built_in(cls):
             return
         names = cls._hideable & base.keys()
         members = {
@@ -48,6 +48,35 @@ class Hideable(Component):
         return field in cls._hideable and field not in cls._hidden
 
 
+class _HideableProperty(property):
+    """It is read-only, but a game's subclass may assign an attribute of the same name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, component: Any, owner: type | None = None) -> Any:
+        if component is not None and self._name in vars(component):
+            return vars(component)[self._name]
+        return super().__get__(component, owner)
+
+    def __set__(self, component: Any, value: Any) -> None:
+        if _is_built_in(type(component)):
+            raise AttributeError(f"{type(component).__name__}.{self._name} can only be read")
+        vars(component)[self._name] = value
+
+
+if TYPE_CHECKING:  # mypy knows only `property` itself as a decorator
+    hideable_property = property
+else:
+    hideable_property = _HideableProperty
+
+
+def is_hook_hidden(component: Component, hook: str) -> bool:
+    """Whether the game has a hook of that name on the same object, or a method in its place."""
+    declared = (it._info.hooks.get(hook) for it in component.game_object._components)
+    return hook not in component._info.hooks or any(it and it._is_custom for it in declared)
+
+
 class _Unhidden:
     def __init__(self, component: Hideable) -> None:
         self._component = component
@@ -55,6 +84,10 @@ class _Unhidden:
     def __getattr__(self, name: str) -> Any:
         hidden = self._component._hidden
         return hidden[name] if name in hidden else getattr(self._component, name)
+
+
+def _is_built_in(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in WIREPLAY_PACKAGES
 
 
 def _is_member(value: object) -> bool:

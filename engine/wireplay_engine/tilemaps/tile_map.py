@@ -11,7 +11,7 @@ from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.physics.limits import checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
-from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.scene.component import ExecuteInEditor
 from wireplay_engine.scene.errors import GameError, logger
 from wireplay_engine.scene.fields import pure, watched
@@ -63,7 +63,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         """How many cells high it is."""
         return self._loaded().area.rows
 
-    @property
+    @hideable_property
     def first_cell(self) -> Vec2:
         """Its lowest column and row: 0, 0 unless the map is infinite."""
         return Vec2(*map(float, self._loaded().area[:2]))
@@ -73,7 +73,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         """A cell's width and height in the scene."""
         return self._loaded().lattice.size * self.game_object.world_scale
 
-    @property
+    @hideable_property
     def top_left(self) -> Vec2:
         """The corner of the box around its cells, in the scene."""
         tiled = self._loaded()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.hideable import Hideable, is_hook_hidden
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Hook
@@ -134,9 +134,7 @@ class Widget(Hideable):
     def _fires(self, hook: str) -> bool:
         """A game's own hook for hover or focus, on the same object, hides the built-in one."""
         if hook.startswith(("on_pointer_", "on_focus_")):
-            declared = (it._info.hooks.get(hook) for it in self.game_object._components)
-            if any(it and it._is_custom for it in declared):
-                return False
+            return not is_hook_hidden(self, hook)
         return hook in self._info.hooks
 
     def _poll(self) -> None:
