@@ -38,6 +38,11 @@ class MapState(NamedTuple):
     layers: tuple[LayerState, ...] = ()
 
 
+def blank_map() -> Map:
+    """What a map with no file starts as."""
+    return Map(layers=[Layer("Ground", cells=Cells())])
+
+
 def checked_area(left: int, top: int, columns: int, rows: int) -> Area:
     if min(columns, rows) < 0 or columns * rows > MOST_CELLS or max(columns, rows) > FARTHEST_CELL:
         raise GameError(f"a map has from 0 to {MOST_CELLS:,} cells, not {columns} by {rows}")

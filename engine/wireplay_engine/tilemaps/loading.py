@@ -20,7 +20,7 @@ from wireplay_engine.tilemaps.documents import (
     read_document,
     unsupported,
 )
-from wireplay_engine.tilemaps.editing import checked_area
+from wireplay_engine.tilemaps.editing import blank_map, checked_area
 from wireplay_engine.tilemaps.lattices import Isometric, Lattice, Staggered
 from wireplay_engine.tilemaps.layer_data import decode
 from wireplay_engine.tilemaps.model import MOST_CELLS, TILE_BITS, Layer, Map, Picture
@@ -69,7 +69,7 @@ class MapLoader:
             self._map.lattice = Lattice(_cell_size(node))
             self._map.tiles = self._tilesets.tiles_of(node, range(1, TILE_BITS), self._path)
             self._tilesets.measure_overhang()
-        self._map.layers = [Layer("Ground", cells=Cells())]
+        self._map.layers = blank_map().layers
         return self._map
 
     def _add_layer(self, node: Node, group: Layer) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from wireplay_engine.files.assets import AssetError, Assets
-from wireplay_engine.physics.limits import checked_vector
+from wireplay_engine.physics.limits import checked, checked_vector
 from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.hideable import Hideable, hideable_property
@@ -150,7 +150,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
     def resize(self, columns: int, rows: int) -> None:
         """Adds empty cells or drops cells, after the last column and row. The rest stay."""
         with self._naming_errors() as tiled:
-            editing.resize(tiled, int(columns), int(rows))
+            editing.resize(tiled, int(checked("columns", columns)), int(checked("rows", rows)))
         self._reshape()
 
     def add_layer(self, name: str) -> None:
@@ -242,7 +242,8 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         try:
             tiled = loader.load() if self.file else loader.load_tileset(*cut)
         except AssetError as error:
-            return Map(), [*loader.problems, str(error)]
+            # A map with no file keeps its cells, for when its tileset is mended.
+            return Map() if self.file else editing.blank_map(), [*loader.problems, str(error)]
         return tiled, list(loader.problems)
 
     @contextmanager

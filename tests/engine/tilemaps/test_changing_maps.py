@@ -25,8 +25,8 @@ from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.world.values import Vec2
 
 
-def add_map(root, **fields):
-    scene = Scene(strict=True)
+def add_map(root, strict=True, **fields):
+    scene = Scene(strict=strict)
     scene.services[Assets].root = root
     return scene.create_object("Level").add_component(TileMap, **fields)
 
@@ -84,6 +84,21 @@ def test_resizing_keeps_what_fits_and_another_tileset_keeps_everything(made, tmp
     assert (tiles(made), made.is_solid_at(Vec2(0, 0))) == ([[2, 0], [2, 0], [0, 0]], False)
 
 
+@pytest.mark.parametrize(("field", "bad"), [("tileset", "gone.png"), ("tile_size", Vec2(0, 0))])
+def test_the_cells_outlast_a_tileset_that_cannot_be_used(tmp_path, field, bad):
+    sheet(tmp_path)
+    made = add_map(tmp_path, strict=False, tileset="sheet.png", solid_tiles=[2])
+    good = getattr(made, field)
+    made.resize(2, 1)
+    made.set_tile(Vec2(1, 0), 2)
+    setattr(made, field, bad)
+    made.scene.tick(1 / 60)
+    assert (len(made.scene.errors), made.is_solid_at(Vec2(1, 0))) == (1, False)
+    assert not any(sources(made))
+    setattr(made, field, good)
+    assert (tiles(made), made.is_solid_at(Vec2(1, 0))) == ([[0, 2]], True)
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -91,6 +106,7 @@ def test_resizing_keeps_what_fits_and_another_tileset_keeps_everything(made, tmp
         (lambda it: it.fill(7), "no tileset has a tile 7"),
         (lambda it: it.fill(1, "Sky"), 'no tile layer "Sky"; it has "Ground"'),
         (lambda it: it.resize(-1, 3), "not -1 by 3"),
+        (lambda it: it.resize(float("nan"), 3), "sheet.png: columns must be a number"),
         (lambda it: it.resize(10**6, 10**6), "32,000,000 cells"),
         (lambda it: (it.resize(1, 10**7), it.fill(1)), "32,000,000 cells"),
         (lambda it: it.add_layer("Ground"), "a name of its own"),
