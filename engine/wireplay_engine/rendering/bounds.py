@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wireplay_engine.files.assets import AssetError, Assets, locate
 from wireplay_engine.rendering.image_files import picture_size
-from wireplay_engine.rendering.image_sheets import is_sheet, read_sheet
+from wireplay_engine.rendering.image_sheets import SheetFrame, is_sheet, read_sheet
 from wireplay_engine.rendering.image_sizes import cell_of
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
@@ -51,10 +53,18 @@ def _frame_size(sprite: Sprite) -> Vec2:
     root, path, own = sprite.scene.services[Assets].root, sprite.image, sprite._fields
     try:
         if is_sheet(path):
-            frames = read_sheet(root, path).frames
+            file = locate(root, path).stat()
+            frames = _frames_of(root, path, (file.st_mtime_ns, file.st_size))
             return Vec2(*frames[sprite.frame % len(frames)][-2:])
         size = picture_size(locate(root, path), path)
-    except AssetError:
+    except (AssetError, OSError):
         return Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
     cells = max(1, sprite.columns), max(1, sprite.rows)
-    return Vec2(*(cell_of(*it, own.margin, own.spacing) for it in zip(size, cells, strict=True)))
+    gaps = max(0, own.margin), max(0, own.spacing)
+    return Vec2(*(max(0.0, cell_of(*it, *gaps)) for it in zip(size, cells, strict=True)))
+
+
+@lru_cache(maxsize=32)
+def _frames_of(root: Path, path: str, version: tuple[int, int]) -> list[SheetFrame]:
+    """The editor asks for every sprite, and many share a sheet."""
+    return read_sheet(root, path).frames

@@ -125,6 +125,21 @@ def test_a_checkpoint_continues_each_clip_with_its_events(scene):
         pairs[0][1]._restore(AnimatorState(Clip((1, 2), 0.0, (0, 5))))
 
 
+@pytest.mark.parametrize(("margin", "bounds"), [(-5, (-12, -6, 12, 6)), (500, (0, 0, 0, 0))])
+def test_an_impossible_margin_gives_the_bounds_of_what_is_drawn(scene, margin, bounds):
+    sprite = scene.create_object().add_component(Sprite, image="hero.png", columns=2, margin=margin)
+    assert local_bounds(sprite) == bounds
+
+
+def test_bounds_read_a_sheet_once_until_it_changes(scene, tmp_path, monkeypatch):
+    sprite, reads, loads = animated(scene)[0], [], json.loads
+    monkeypatch.setattr(json, "loads", lambda text: reads.append(text) or loads(text))
+    assert ({local_bounds(sprite) for _ in range(3)}, len(reads)) == ({(-12, -8, 12, 8)}, 1)
+    file = tmp_path / "hero.json"
+    file.write_text(file.read_text().replace('"w": 24', '"w": 240'))
+    assert local_bounds(sprite) == (-120, -8, 120, 8)
+
+
 def test_a_subclass_keeps_its_own_fields_of_the_new_names(scene):
     class Card(Sprite):
         margin: str = "wide"
