@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from wireplay_engine.rendering.batch import BLACK, WHITE, Align
 from wireplay_engine.rendering.drawable import Drawable, choice_field, marked_field
-from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.rendering.typesetting.layout import TextLayout
 from wireplay_engine.world.values import Color, Font
@@ -47,7 +47,7 @@ class Text(Hideable, Drawable):
     _hideable: ClassVar[set[str]] = {"font", "markup", "visible_characters"}
     _translated: ClassVar[frozenset[str]] = frozenset({"text"})
 
-    @property
+    @hideable_property
     def character_count(self) -> int:
         """How many characters it has without its tags: the last value for `visible_characters`."""
         return len(self._layout().text)

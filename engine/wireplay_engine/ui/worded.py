@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.batch import BLACK, Align, TextDraw
+from wireplay_engine.rendering.hideable import hideable_property
 from wireplay_engine.rendering.text import Text
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
 from wireplay_engine.ui.boxes import Box
@@ -34,7 +35,7 @@ class Worded(Widget):
     markup: bool = False
     visible_characters: int = -1
 
-    @property
+    @hideable_property
     def character_count(self) -> int:
         """How many characters it has without its tags: the last value for `visible_characters`."""
         return len(self.scene.services[Fonts].lay_out(self._lettering(False), self).text)

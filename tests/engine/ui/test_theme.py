@@ -4,7 +4,7 @@ import pytest
 
 from support.projects import png, write_project
 from support.widgets import Screen, drawn
-from wireplay import SavedGames
+from wireplay import Label, SavedGames, Scene
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.swapping import swap_in
@@ -204,3 +204,17 @@ def test_a_games_own_hook_hides_that_of_the_widget_beside_it(tmp_path):
     screen.hover((1, 1))
     assert screen.log == ["1"]
     assert screen.fired("pointer", "clicked") == [("A", "clicked"), ("A", "pointer_exited")]
+
+
+@pytest.mark.parametrize("kind", [Text, Label])
+def test_a_subclass_keeps_its_own_character_count(kind):
+    class Counter(kind):
+        def on_awake(self):
+            self.character_count = 99
+
+    scene = Scene(headless=True)
+    assert scene.create_object().add_component(Counter, text="abc").character_count == 99
+    plain = scene.create_object().add_component(kind, text="abc")
+    with pytest.raises(AttributeError):
+        plain.character_count = 1
+    assert plain.character_count == 3
