@@ -180,9 +180,16 @@ class JointLink(Link):
             self._whirls = not self._whirls
             self._constraints["main"].error_bias = _GAP_LEFT_WHIRLING if self._whirls else _GAP_LEFT
         if piston := self._constraints.get("piston"):
-            # It closes in on a point ahead of itself, at no more than the motor's speed.
-            here = self._other.world_to_local(self._own.local_to_world(self._anchor))
-            piston.anchor_a = here + self._axis * joint.motor_speed * (dt + 0.05)
+            piston.anchor_a = self._piston_goal(joint, dt)
+
+    def _piston_goal(self, joint: Joint, dt: float) -> Vec2:
+        """It closes in on a point ahead of itself, at no more than the motor's speed."""
+        here = Vec2(*self._other.world_to_local(self._own.local_to_world(self._anchor)))
+        lead = joint.motor_speed * (dt + 0.05)
+        if joint.limited:  # a strong motor would overpower the end of the rail
+            along = (here - self._point).dot(self._axis)
+            lead = max(joint.min_limit - along, min(joint.max_limit - along, lead))
+        return here + self._axis * lead
 
     def slacken(self, dt: float, interval: float) -> None:
         """pymunk starts from the last solve's forces, and in a taut chain they only ever grow.

@@ -79,6 +79,16 @@ def test_a_slider_keeps_to_its_rail_and_its_motor_drives_it():
     assert slider.distance == pytest.approx(10, abs=0.5)
 
 
+@pytest.mark.parametrize(("speed", "end"), [(200, 45), (-2000, -45)])
+def test_a_sliders_motor_stops_at_the_end_of_its_rail(speed, end):
+    scene = new_scene(900)
+    slider = plank(scene, 0, 0).add_component(
+        Joint, kind="slider", limited=True, motor=True, motor_speed=speed, break_force=50_000
+    )
+    step(scene, 30)
+    assert slider.distance == pytest.approx(end, abs=0.1) and slider.enabled
+
+
 def test_a_spring_stretches_by_the_load_over_its_stiffness():
     scene = new_scene(900)
     weight, hook = plank(scene, 0, 50, mass=2), scene.create_object("hook")
