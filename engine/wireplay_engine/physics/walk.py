@@ -223,6 +223,9 @@ class Walk(Rider):
             hit = self.advance(dx, dy)
             if hit is None:
                 return
+            if self._glides_along(hit):
+                self._vx *= self._glide(hit, dx, 0.0)
+                return
             dx *= 1 - hit.fraction
             if hit.ny < self.floor_ny:
                 dy = -dx * hit.nx / hit.ny
@@ -250,6 +253,9 @@ class Walk(Rider):
             hit = self.advance(dx, dy)
             if hit is None:
                 return
+            if self._glides_along(hit):
+                self._vy *= self._glide(hit, 0.0, dy)
+                return
             self._note(hit)
             wedged = dy > 0 and hit.ny < 0 and attempt == _MOST_SLIDES - 1
             if wedged or (dy > 0 and hit.ny < self.floor_ny):
@@ -261,6 +267,26 @@ class Walk(Rider):
             # Too steep to stand on: slide along it.
             dy *= 1 - hit.fraction
             dx = -dy * hit.ny / hit.nx if abs(hit.nx) > 1e-6 else 0.0
+
+    def _glides_along(self, hit: Hit) -> bool:
+        """Seen from above, a slanted edge is a wall, and no slope or ceiling."""
+        is_slanted = abs(hit.nx * hit.ny) > 1e-6
+        return not self._gravity and is_slanted and hit.fixture.rig.kind != "dynamic"
+
+    def _glide(self, hit: Hit, dx: float, dy: float) -> bool:
+        """Makes the part of a move that lies along the wall. False if a corner stops it."""
+        for _ in range(_MOST_SLIDES):
+            self._note(hit)
+            self.character._wall_normal = reported_normal(hit.nx, hit.ny)
+            dx, dy = dx * (1 - hit.fraction), dy * (1 - hit.fraction)
+            along = dx * hit.ny - dy * hit.nx
+            if abs(along) < 1e-9:
+                break
+            next_hit = self.advance(along * hit.ny, -along * hit.nx)
+            if next_hit is None:
+                return True
+            hit = next_hit
+        return False
 
     def _keep_to_ground(self, reach: float) -> None:
         """Follows the ground downhill, rather than flying off it."""

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from support.physics import Ear, box, character, new_scene, polygon, step
@@ -148,3 +150,34 @@ def test_teleporting_off_a_moving_platform_is_exact():
     step(scene)
     assert hero.game_object.position.x == 500
     assert not hero.is_on_ground
+
+
+def seen_from_above(velocity, *walls):
+    """Pushes for a third of a second against walls, each a point and a normal."""
+    scene = new_scene()
+    for point, normal in walls:
+        wall = box(scene, *(point - normal * 10), 20, 2000)
+        wall.rotation = math.degrees(math.atan2(normal.y, normal.x))
+    hero = character(scene, 0, 10, gravity=0)
+    places = []
+    for _ in range(20):
+        hero.velocity = velocity
+        step(scene, 1)
+        places.append(hero.game_object.position)
+    return hero, (places[-1] - places[-2]) * 60
+
+
+@pytest.mark.parametrize("side", [Vec2(1, 2), Vec2(-1, 2), Vec2(1, -2), Vec2(-1, -2)])
+@pytest.mark.parametrize("push", [Vec2(300, 0), Vec2(0, 300), Vec2(-200, 300)])
+def test_with_no_gravity_it_slides_along_every_side_of_a_diamond(side, push):
+    normal, velocity = side.normalized(), push * Vec2(-side.x, -side.y / 2)
+    hero, moved = seen_from_above(velocity, (normal * -13, normal))
+    assert moved == pytest.approx(velocity - normal * velocity.dot(normal), abs=2)
+    assert hero.wall_normal == pytest.approx(normal)
+
+
+@pytest.mark.parametrize("velocity", [Vec2(300, 0), Vec2(300, 200)])
+def test_with_no_gravity_it_comes_to_rest_in_a_slanted_corner(velocity):
+    walls = [(Vec2(50, 0), Vec2(-1, y).normalized()) for y in (2, -2)]
+    hero, moved = seen_from_above(velocity, *walls)
+    assert moved.length < 1 and hero.game_object.position == pytest.approx((24, 10), abs=1.5)
