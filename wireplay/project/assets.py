@@ -97,6 +97,9 @@ class ProjectAssets(Assets, Storage):
         )
         return root
 
+    def has_prop(self, prefab: str, name: str) -> bool:
+        return name in self.project.spawn_props(self._plan("prefab", prefab).template.key).targets
+
     def set_props(self, prefab: str, spawned: GameObject, props: dict[str, object]) -> None:
         targets = self.project.spawn_props(self.project.files.key_of(prefab))
         for (number, graph, _), name, value in targets.assignments(props, self._scene):

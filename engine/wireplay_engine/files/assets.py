@@ -85,6 +85,10 @@ class Assets:
         """Makes a prefab's object, with `props` applied before any callback."""
         raise AssetError(f'cannot spawn "{prefab}": this scene does not belong to a project')
 
+    def has_prop(self, prefab: str, name: str) -> bool:
+        """Whether `spawn` takes a prop of that name for the prefab."""
+        return False
+
     def set_props(self, prefab: str, spawned: GameObject, props: dict[str, object]) -> None:
         """Gives more props to an object that `spawn` has just made."""
         raise AssetError(f'cannot set the props of "{prefab}": this scene belongs to no project')

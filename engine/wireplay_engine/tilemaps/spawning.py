@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.scene.errors import GameError
-from wireplay_engine.tilemaps.model import Map, ObjectId
+from wireplay_engine.tilemaps.model import TILE_BITS, Map, ObjectId
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
@@ -22,6 +22,7 @@ class Spawner:
 
     def __init__(self, owner: TileMap, tiled: Map) -> None:
         self._owner, self._assets = owner, owner.scene.services[Assets]
+        self._tiles = tiled.tiles
         self._entries = [(layer, each) for layer in tiled.layers for each in layer.objects]
         self._index_of = {found.id: it for it, (_, found) in enumerate(self._entries) if found.id}
         self._made: dict[int, GameObject | None] = {}  # by index; None for one that failed
@@ -97,6 +98,11 @@ class Spawner:
             {it: value for it, value in found.properties.items() if it not in late}
         )
         fits = props.pop("fit_collider", False)
+        if tile := self._tiles.get(found.tile & TILE_BITS):
+            # The same tile may be painted in cells too, where these are the map's own.
+            for name in tile.settings.keys() & props.keys():
+                if not self._assets.has_prop(found.prefab, name):
+                    del props[name]
         rotation = found.rotation or None
         spawned = self._assets.spawn(found.prefab, position, rotation, self._parent, props)
         self._made[index] = spawned
