@@ -91,7 +91,7 @@ def _set_owner(thing: GameObject, player: int) -> None:
 
 
 def _field(component: Any, name: str, kind: Type) -> Slot:
-    if stored := column_fields_of(component).get(name):
+    if stored := column_fields_of(type(component)).get(name):
         columns = [component._table.columns[lane] for lane in stored.lanes]
         return _attribute(component, name, kind, columns, component._row)
     return _attribute(component, name, kind)
