@@ -35,7 +35,7 @@ PEER_TARGETS = (
     ("movers", PYTHON_TIER, "GDScript", 2),
     ("loop", NATIVE, "GDScript", 25),
     ("mixed", NATIVE, "GDScript", 15),
-    ("churn", NATIVE, "GDScript", 10),
+    ("churn", NATIVE, "GDScript", 20),
     ("idle", NATIVE, "GDScript", 1),
     *(
         (workload, NATIVE, peer, target)
