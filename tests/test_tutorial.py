@@ -32,6 +32,7 @@ def test_the_texts_make_a_game_that_passes_its_tests(project):
     assert "3 passed" in wireplay("test", project)
 
 
+@pytest.mark.slow
 def test_the_clicks_write_the_texts(project):
     from support.editor import headless_editor
 

@@ -8,10 +8,15 @@ from wireplay.testing import Game
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "first-release"
 RECORDINGS = sorted(FIXTURES.glob("*.replay"))
+LONG = ("platformer", "survivors", "swarm", "tanks")
 
 
 @pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "recording",
+    [pytest.param(it, marks=[pytest.mark.slow] * (it.stem in LONG)) for it in RECORDINGS],
+    ids=lambda path: path.stem,
+)
 def test_its_recording_replays_exactly(recording, tier):
     game = Game(recording.with_suffix(""), tier=tier)
     game.replay(recording, exact=True)

@@ -40,6 +40,7 @@ def damaged(text, dice):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WIREPLAY_FUZZ", 1))))
+@pytest.mark.slow
 def test_a_damaged_project_plays_or_is_refused(seed):
     dice, cases = random.Random(seed), {}
     for number in range(150):

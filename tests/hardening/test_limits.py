@@ -37,6 +37,7 @@ def some(cases, count):
     return {name: cases[name] for name in names}
 
 
+@pytest.mark.slow
 def test_files_as_people_save_them_play():
     habits = {
         "UTF-8 mark": lambda text: codecs.BOM_UTF8 + text.encode(),
@@ -52,6 +53,7 @@ def test_files_as_people_save_them_play():
     assert faults_in(each_file(habits), shared=CLEAN | OTHERS, expect="plays") == {}
 
 
+@pytest.mark.slow
 def test_what_is_past_a_limit_or_garbled_is_refused_quickly():
     damages = {
         "over 8 MiB": lambda text: text + "#" * 8 * MIB,

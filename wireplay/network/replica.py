@@ -154,9 +154,9 @@ class Replica:
         self._taken_over, is_remote = built, self._network.is_remote.cells
         for step in built.plan.networked:
             for each in (
-                built.components[step].game_object._tree() if built.components[step] else ()
+                tree_of(built.components[step].game_object) if built.components[step] else ()
             ):
-                is_remote[each._row] = True
+                is_remote[row_of(each)] = True
         for each in built.components:
             if isinstance(each, Body | CharacterController) and is_remote[row_of(each.game_object)]:
                 switch_off(each)
@@ -191,9 +191,9 @@ class Replica:
             thing = networked.game_object
             slots = slots_of(networked, self._shared.project.registry)
             self._copies[each] = _Copy(networked, built, slots)
-            self._handles[each & ID_MASK] = self._objects.handles.cells[thing._row]
-            self._snap_distances.cells[thing._row] = networked.snap_distance
-            if any(map(_listens, thing._components)):
+            self._handles[each & ID_MASK] = self._objects.handles.cells[row_of(thing)]
+            self._snap_distances.cells[row_of(thing)] = networked.snap_distance
+            if any(map(_listens, components_of(thing))):
                 self._listening.add(each)
 
     def _remove(self, network_id: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wireplay.project.building import instance_of
 from wireplay.project.networked import chosen_fields
-from wireplay_engine.inside.components import column_fields_of
+from wireplay_engine.inside.components import column_fields_of, table_of
 from wireplay_engine.inside.objects import row_of, tags_of
 from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.scene.component import Component
@@ -92,8 +92,8 @@ def _set_owner(thing: GameObject, player: int) -> None:
 
 def _field(component: Any, name: str, kind: Type) -> Slot:
     if stored := column_fields_of(type(component)).get(name):
-        columns = [component._table.columns[lane] for lane in stored.lanes]
-        return _attribute(component, name, kind, columns, component._row)
+        columns = [table_of(component).columns[lane] for lane in stored.lanes]
+        return _attribute(component, name, kind, columns, row_of(component))
     return _attribute(component, name, kind)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, Link, Plan
-from wireplay_engine.inside.components import attachments_of, discard_unjoined, join_all
-from wireplay_engine.inside.objects import discard
+from wireplay_engine.inside.components import attachments_of, discard_unjoined, join_all, table_of
+from wireplay_engine.inside.objects import discard, row_of
 from wireplay_engine.inside.scenes import lookup_of
 from wireplay_engine.networking.networked import Origin, set_origin
 from wireplay_engine.networking.service import Network
@@ -164,7 +164,7 @@ class Built:
             components.append(component)
             component.component_name = template.name
             if step.lanes:
-                columns, row = component._table.columns, component._row
+                columns, row = table_of(component).columns, row_of(component)
                 for lane, value in step.lanes:
                     columns[lane].cells[row] = value
             for name, value in step.fields:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wireplay.recording.first_fields import split_fields
-from wireplay_engine.inside.components import column_fields_of, info_of
+from wireplay_engine.inside.components import column_fields_of, info_of, table_of
 from wireplay_engine.inside.objects import id_of
 from wireplay_engine.inside.scenes import switched_objects
 from wireplay_engine.scene import component_rows
@@ -119,7 +119,7 @@ class StateHasher:
             self._parts.append(kind.__name__.encode())
             self._add_rows(kind, list(map(read_others, members)))
             if lanes:
-                self._add_columns(members[0]._table, lanes)
+                self._add_columns(table_of(members[0]), lanes)
             for name, default in added.items():
                 values = map(attrgetter("_id", name), members)
                 if rows := [row for row in values if not _are_equal(row[1], default)]:

@@ -41,6 +41,10 @@ def table_in(kind: type[ColumnComponent], scene: Scene) -> Table:
     return kind._table_in(scene)
 
 
+def table_of(component: ColumnComponent) -> Table:
+    return component._table
+
+
 def column_fields_of(kind: type[Component]) -> dict[str, ColumnField]:
     return kind._column_fields if issubclass(kind, ColumnComponent) else {}
 

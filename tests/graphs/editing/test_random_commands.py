@@ -13,7 +13,9 @@ from wireplay_graphs.text.parser import parse_model
 LINES = ("", "# Said.", "}", "on start {", "var more = 1", "else { }", "log(1) # Beside.", ";")
 
 
-@pytest.mark.parametrize("seed", [*range(9), 29])
+@pytest.mark.parametrize(
+    "seed", [0, 29, *(pytest.param(it, marks=pytest.mark.slow) for it in range(1, 9))]
+)
 def test_every_state_reloads_and_undoing_all_gives_the_first_bytes(seed):
     rng, graph, history = random.Random(seed), opened(START), []
     for _ in range(60):

@@ -109,6 +109,7 @@ def test_search_copes_with_a_name_that_has_no_words():
     assert "__" in [each.title for each in found]
 
 
+@pytest.mark.slow
 def test_every_entry_can_be_added_and_names_real_things():
     text = "event e(n: int)\nenum E { A }\nrecord R { n: int }\nstate S { }\nfunc f(n: int) { }\n"
     for each in palette.entries(opened(text)):

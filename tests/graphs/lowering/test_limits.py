@@ -6,6 +6,7 @@ TIERS = ["python", "native"]
 N = 2000
 
 
+@pytest.mark.slow
 def test_a_chain_of_20000_statements():
     assert run("var n = 0\non update {\n" + "n += 1\n" * 20_000 + "log(n) }") == ["20000"]
 
@@ -72,6 +73,7 @@ def test_blocks_past_64_deep_are_refused():
     assert "64" in problem.message
 
 
+@pytest.mark.slow
 def test_nodes_that_multiply_past_all_reason_are_refused():
     nodes = "".join(f"node a{i + 1} = (a{i} if 1 // n > 0 else a{i})\n" for i in range(40))
     (problem,) = problems_of(f"var n = 1\non start {{ node a0 = n\n{nodes}log(a40) }}")

@@ -54,6 +54,7 @@ def test_examples_have_no_overlaps(path):
 
 @seeded
 @given(randoms)
+@pytest.mark.slow
 def test_any_text_has_a_picture_that_shows_all_of_its_roots(random):
     unit = unit_of(GraphSampler(random).text())
     for expanded in ((), set(unit.model.dag)):

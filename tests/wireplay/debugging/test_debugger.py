@@ -405,6 +405,7 @@ def test_debugging_changes_no_hash(name):
     assert len(set(plain.hashes)) > 100 and not debugged.timeline.scene.errors
 
 
+@pytest.mark.slow
 def test_every_graph_of_the_examples_can_be_instrumented():
     for settings in sorted(EXAMPLES.glob("*/game.toml")):
         project, probe = Project(settings.parent), Probe(print)

@@ -42,6 +42,7 @@ def assert_arrows_move_it(grab):
     hold("Up", lambda x, y: y < 0.47)
 
 
+@pytest.mark.slow
 def test_a_game_is_built_with_the_mouse(tmp_path):
     (folder := tmp_path / "mover").mkdir()
     with virtual_display(keys=True):

@@ -90,6 +90,7 @@ def tanks(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_two_players_a_late_joiner_and_a_killed_one(tanks):
     with ExitStack() as owned:
         server = owned.enter_context(serve(tanks, "--seed", 1))
@@ -120,6 +121,7 @@ def test_two_players_a_late_joiner_and_a_killed_one(tanks):
         assert late.finish() == 1
 
 
+@pytest.mark.slow
 def test_passwords_and_shutting_down(tmp_path):
     folder = write_project(tmp_path, WALKERS)
     with serve(folder, WIREPLAY_PASSWORD="open") as server:

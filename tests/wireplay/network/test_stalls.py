@@ -105,6 +105,7 @@ NOISY = WALKERS | {
 
 
 @pytest.mark.parametrize("is_closed", [True, False], ids=["closed", "full"])
+@pytest.mark.slow
 def test_a_server_goes_on_when_nobody_reads_its_output(tmp_path, is_closed):
     command = ["-m", "wireplay", "serve", write_project(tmp_path, NOISY), "--port", "0"]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

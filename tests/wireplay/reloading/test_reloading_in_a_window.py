@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from support.display import virtual_display, wait_until
 from support.projects import run_wireplay, write_files, write_project
 from support.recordings import WALKER_FILES
@@ -25,6 +27,7 @@ def test_a_saved_graph_takes_effect_under_run(tmp_path):
         assert game.stdout.read() == "new\n"
 
 
+@pytest.mark.slow
 def test_a_play_in_a_window_replays_with_one_and_without(tmp_path):
     def in_a_window(*arguments):
         command = [sys.executable, "-m", "wireplay", *arguments]

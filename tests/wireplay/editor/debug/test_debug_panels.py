@@ -169,6 +169,7 @@ def test_replay_with_a_change_and_a_saved_recording(ui):
     assert coins(ui) == [10, 10]
 
 
+@pytest.mark.slow
 def test_stop_read_step_rewind_and_find_a_last_write_with_real_input(tmp_path):
     with virtual_display(keys=True), real_editor(project(tmp_path), WIREPLAY_UI_SCALE="0.75") as ui:
 

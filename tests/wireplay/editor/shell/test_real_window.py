@@ -23,6 +23,7 @@ GAME = {
 }
 
 
+@pytest.mark.slow
 def test_an_empty_folder_and_recovery_after_a_kill(screen, tmp_path):
     (folder := tmp_path / "fresh").mkdir()
     data, line = tmp_path / "fresh-data", "# Hello, [world]; it's 5/8!"
@@ -49,6 +50,7 @@ def test_an_empty_folder_and_recovery_after_a_kill(screen, tmp_path):
     assert run_wireplay("run", folder, "--headless", "--frames", 1).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_game_gets_input_only_while_it_has_focus(screen, tmp_path):
     scale = "1.25"  # so that the pointer has to be converted
     with real_editor(write_project(tmp_path / "game", GAME), WIREPLAY_UI_SCALE=scale) as ui:
