@@ -36,6 +36,7 @@ NAMES_BY_PART = {
     "start": EXAMPLES,
     "play": EXAMPLES,
 }
+TWICE_AS_FAST = ("asteroids", "breakout", "platformer", "tower_defense")
 STARTS_IN_A_ROUND = 3  # they are quick, and vary much
 
 Report = dict[str, Any]
@@ -142,8 +143,9 @@ class Comparison:
             sys.exit(f"{name}: the game was paused in every timed frame; give more --frames")
         median = middle(pairs, lambda it: statistics.median(it["in_play"]))
         mean = middle(pairs, lambda it: statistics.mean(it["in_play"]))
-        yield compare(f"`{name}`: median tick", *median, 1)
-        yield compare(f"`{name}`: mean tick", *mean, 1)
+        target = 0.5 if name in TWICE_AS_FAST else 1
+        yield compare(f"`{name}`: median tick", *median, target)
+        yield compare(f"`{name}`: mean tick", *mean, target)
         yield with_no_target(f"`{name}`: longest tick", *middle(pairs, lambda it: it["longest"]))
         yield with_no_target(f"`{name}`: quitting after play", *middle(pairs, quitting))
 
