@@ -35,7 +35,9 @@ def test_20000_random_frames_cause_no_error_and_leak_nothing(folder, tmp_path):
     """How much is alive depends on the moment, so blocks are counted against live objects."""
     game = Game(affordable(folder, tmp_path), seed=5, tier="native")
     samples = []
-    for stretch in range(10):
+    # Random play may reach a new level late, which loads things once. A leak never ends.
+    while len(samples) < 10 or (len(samples) < 20 and has_grown(samples)):
+        stretch = len(samples)
         game.play_randomly(2000, seed=stretch)
         game.events.clear()
         game.log.clear()
@@ -43,7 +45,11 @@ def test_20000_random_frames_cause_no_error_and_leak_nothing(folder, tmp_path):
         samples.append((sys.getallocatedblocks(), len(game.scene.tables["objects"])))
     assert game.scene.errors == []
     game.close()
-    (early_blocks, early_rows), (late_blocks, late_rows) = samples[4], samples[-1]
-    # One block leaked in each of the last 10,000 frames would show.
-    assert late_blocks - early_blocks < 9000 + 40 * (late_rows - early_rows), samples
-    assert late_rows <= 2 * early_rows + 200, samples
+    assert not has_grown(samples), samples
+    assert samples[-1][1] <= 2 * samples[4][1] + 200, samples
+
+
+def has_grown(samples):
+    """One block leaked in each of the last 10,000 frames would show."""
+    (early_blocks, early_rows), (late_blocks, late_rows) = samples[-6], samples[-1]
+    return late_blocks - early_blocks >= 9000 + 40 * (late_rows - early_rows)

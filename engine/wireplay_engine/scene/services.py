@@ -34,7 +34,8 @@ class Stages:
 
     def order(self) -> dict[str, list[str]]:
         """Who works in each stage. It depends on which services a game has needed first."""
-        return {name: list(map(_worker, it)) for name, it in vars(self).items() if len(it) > 1}
+        workers = {name: [*filter(None, map(_worker, it))] for name, it in vars(self).items()}
+        return {name: it for name, it in workers.items() if len(it) > 1}
 
     def put_in_order(self, order: dict[str, list[str]]) -> None:
         """Those that `order` does not name keep their places. Call it in `after_frame`."""
@@ -49,8 +50,9 @@ class Stages:
 
 
 def _worker(function: Any) -> str:
+    """Empty for one whose place gameplay cannot see."""
     owner = getattr(getattr(function, "func", function), "__self__", None)
-    return type(owner).__name__
+    return "" if getattr(owner, "works_in_any_order", False) else type(owner).__name__
 
 
 class Storage(ABC):

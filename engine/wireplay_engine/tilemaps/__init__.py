@@ -1,1 +1,1 @@
-"""Maps made in Tiled. Start at `tile_map.py`; pytiled-parser loads with the first map."""
+"""Maps made in Tiled. Start at `tile_map.py`. The reader loads with the first map."""

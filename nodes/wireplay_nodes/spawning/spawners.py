@@ -57,6 +57,8 @@ class _Spawner(NamedTuple):
 class Spawners:
     """A scene service."""
 
+    works_in_any_order = True  # it joins a stage only on the native tier, which no save may show
+
     def __init__(self, scene: Scene) -> None:
         self._scene, self._runtime = scene, scene.services[Runtime]
         scene.tables[Entries.table].is_state = False
