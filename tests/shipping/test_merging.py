@@ -9,9 +9,9 @@ import pytest
 from support.editing import find
 from support.pictures import arranged, titled
 from wireplay.drawing.shapes import measure
-from wireplay.editor.scene.commands import objects, properties
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.properties import Holder
+from wireplay.editing.scenes import objects, properties
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.properties import Holder
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.templates.creating import create

@@ -12,7 +12,7 @@ from support.projects import png, write_files, write_project
 from support.tiled import write_map
 from support.tones import write_tone
 from wireplay import Assets, Audio, Scene, Sprite
-from wireplay.editor.scene.commands.renaming import rename_paths
+from wireplay.editing.scenes.renaming import rename_paths
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.live import LiveEditing

@@ -8,7 +8,7 @@ import pytest
 from support.graphs import Stage, problems_of, run, run_on_both_tiers
 from support.projects import write_project
 from wireplay import CellGrid, GraphError, node
-from wireplay.editor.scene.commands.spelling import spell
+from wireplay.editing.scenes.spelling import spell
 from wireplay.testing import Game
 
 BASICS = """

@@ -5,8 +5,8 @@ import pytest
 from support.graphs import Stage
 from support.physics import ball, new_scene, step
 from wireplay import Camera, Particles, Scene, Vec2, View
-from wireplay.editor.scene.commands.outline import Placement
-from wireplay.editor.scene.handles import Drag
+from wireplay.editing.scenes.handles import Drag
+from wireplay.editing.scenes.outline import Placement
 from wireplay_engine.rendering.particles import Emitters
 from wireplay_engine.rendering.placement import drawn_transforms
 

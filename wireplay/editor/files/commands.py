@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from wireplay.editor.scene.commands.renaming import rename_paths
+from wireplay.editing.scenes.renaming import rename_paths
 from wireplay.editor.state.editor import Editor
 from wireplay.project.config import CONFIG_FILE
 from wireplay_graphs.editing.refusal import Refusal

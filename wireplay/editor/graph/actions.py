@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from wireplay.editing.scenes.renaming import rename_declaration
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import address
-from wireplay.editor.scene.commands.renaming import rename_declaration
 from wireplay_graphs.checking.unit import Applied, Root, VariableUse
 from wireplay_graphs.editing import clipboard, collapsing, nodes, promoting, wiring
 from wireplay_graphs.editing.refusal import Refusal

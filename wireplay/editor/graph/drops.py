@@ -7,16 +7,16 @@ from functools import partial
 from imgui_bundle import imgui
 
 from wireplay.authoring.choices import SUFFIXES, Chooser
+from wireplay.editing.scenes import object_props
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Path, names_of
+from wireplay.editing.scenes.spelling import file_stem
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import Link, address
 from wireplay.editor.graph.menus import Menus
 from wireplay.editor.graph.palette import add
 from wireplay.editor.graph.popups import Popups
 from wireplay.editor.graph.space import Hit
-from wireplay.editor.scene.commands import object_props
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Path, names_of
-from wireplay.editor.scene.commands.spelling import file_stem
 from wireplay.editor.scene.panels.value_widgets import dropped_objects
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import widgets

@@ -1,1 +1,1 @@
-"""The scene editor. `commands` changes texts, `stage` shows them live, and `panels` draws."""
+"""The scene editor's `panels`, and the `session` that they share."""

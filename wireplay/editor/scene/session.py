@@ -7,19 +7,19 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from wireplay.editor.scene.commands import copying, objects, properties
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Outline, Path, Placement, outermost
-from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.source import document_of
-from wireplay.editor.scene.commands.spelling import file_stem, name_for_file
-from wireplay.editor.scene.fields import Describer, Sheet, label_of
+from wireplay.editing.scenes import copying, objects, properties
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.fields import Describer, Sheet, label_of
+from wireplay.editing.scenes.outline import Outline, Path, Placement, outermost
+from wireplay.editing.scenes.properties import Holder
+from wireplay.editing.scenes.spelling import file_stem, name_for_file
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.project.components import root_name
 from wireplay.project.files import suffix_of
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import document_of
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.text.syntax import collector_paused
 from wireplay_graphs.types import Type

@@ -7,11 +7,11 @@ from support.display import virtual_display
 from support.editor import headless_editor
 from support.projects import png, write_project
 from wireplay import Vec2
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.fields import Describer
-from wireplay.editor.scene.picking import survey
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.fields import Describer
+from wireplay.editing.scenes.picking import survey
+from wireplay.editing.scenes.stage import Stage
 from wireplay.editor.scene.session import SceneSession
-from wireplay.editor.scene.stage import Stage
 from wireplay.project.project import Project
 from wireplay_engine.rendering.view import Viewpoint
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.scene.commands import properties
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Item, Path
-from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.spelling import file_stem
-from wireplay.editor.scene.fields import summary_of
+from wireplay.editing.scenes import properties
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.fields import summary_of
+from wireplay.editing.scenes.outline import Item, Path
+from wireplay.editing.scenes.properties import Holder
+from wireplay.editing.scenes.spelling import file_stem
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.panels.value_widgets import matching
 from wireplay.editor.scene.session import SceneSession

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.scene.commands import properties
-from wireplay.editor.scene.commands.outline import Item, Outline, Path
-from wireplay.editor.scene.commands.properties import Holder
+from wireplay.editing.scenes import properties
+from wireplay.editing.scenes.outline import Item, Outline, Path
+from wireplay.editing.scenes.properties import Holder
 from wireplay.editor.scene.panels import looks, menus
 from wireplay.editor.scene.panels.value_widgets import OBJECTS, dropped_objects
 from wireplay.editor.scene.session import DROPPABLE, SceneSession

@@ -7,12 +7,12 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.scene.commands import objects, properties
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Item, Outline, Part, Path
-from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.spelling import Written
-from wireplay.editor.scene.fields import Field, Slot, label_of
+from wireplay.editing.scenes import objects, properties
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.fields import Field, Slot, label_of
+from wireplay.editing.scenes.outline import Item, Outline, Part, Path
+from wireplay.editing.scenes.properties import Holder
+from wireplay.editing.scenes.spelling import Written
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.panels.component_picker import ComponentPicker
 from wireplay.editor.scene.panels.menus import chosen

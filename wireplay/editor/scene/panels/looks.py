@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wireplay.editor.scene.commands.outline import Item
+from wireplay.editing.scenes.outline import Item
 from wireplay.editor.ui import theme
 from wireplay.editor.ui.widgets import icons
 

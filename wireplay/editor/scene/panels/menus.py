@@ -5,15 +5,15 @@ from __future__ import annotations
 from imgui_bundle import imgui
 
 from wireplay.authoring.symbols import Symbol
-from wireplay.editor.scene.commands import objects
-from wireplay.editor.scene.commands.outline import Item, Path
-from wireplay.editor.scene.commands.source import is_string, items_of, string_of
+from wireplay.editing.scenes import objects
+from wireplay.editing.scenes.outline import Item, Path
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.session import PRESETS, SceneSession
 from wireplay.editor.state.search import Search
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.names import Named
 from wireplay_engine.world.values import Vec2
+from wireplay_graphs.editing.scenes.source import is_string, items_of, string_of
 
 _Key = imgui.Key
 

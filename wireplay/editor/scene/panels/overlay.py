@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.scene.handles import ARM, Axis, Tool, axes
+from wireplay.editing.scenes.handles import ARM, Axis, Tool, axes
 from wireplay.editor.scene.panels.value_widgets import AXIS_COLORS
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Viewpoint

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 
 from imgui_bundle import imgui
 
-from wireplay.editor.scene import picking
-from wireplay.editor.scene.commands.outline import Path, Placement, outermost
-from wireplay.editor.scene.commands.spelling import spell
-from wireplay.editor.scene.handles import Axis, Drag, Tool, handle_at
+from wireplay.editing.scenes import picking
+from wireplay.editing.scenes.handles import Axis, Drag, Tool, handle_at
+from wireplay.editing.scenes.outline import Path, Placement, outermost
+from wireplay.editing.scenes.picking import Spot
+from wireplay.editing.scenes.spelling import spell
+from wireplay.editing.scenes.stage import Stage
 from wireplay.editor.scene.panels.overlay import MARKER_RADIUS, Overlay
-from wireplay.editor.scene.picking import Spot
 from wireplay.editor.scene.session import SceneSession
-from wireplay.editor.scene.stage import Stage
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Rect, View
 from wireplay_engine.world.values import Vec2

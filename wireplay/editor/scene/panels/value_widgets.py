@@ -8,10 +8,10 @@ from typing import Any
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.authoring.choices import SUFFIXES
-from wireplay.editor.scene.commands import references
-from wireplay.editor.scene.commands.outline import Item, Path
-from wireplay.editor.scene.commands.spelling import Written, free_name, rounded, spell
-from wireplay.editor.scene.fields import Field, label_of, zero_of
+from wireplay.editing.scenes import references
+from wireplay.editing.scenes.fields import Field, label_of, zero_of
+from wireplay.editing.scenes.outline import Item, Path
+from wireplay.editing.scenes.spelling import Written, free_name, rounded, spell
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons

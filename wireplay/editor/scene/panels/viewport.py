@@ -6,14 +6,14 @@ import time
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.scene import picking
-from wireplay.editor.scene.commands.outline import Path
-from wireplay.editor.scene.handles import Tool
+from wireplay.editing.scenes import picking
+from wireplay.editing.scenes.handles import Tool
+from wireplay.editing.scenes.outline import Path
+from wireplay.editing.scenes.stage import Stage
 from wireplay.editor.scene.panels import looks, menus
 from wireplay.editor.scene.panels.overlay import MARKER_RADIUS, SELECTION, Overlay
 from wireplay.editor.scene.panels.pointer import Pointer
 from wireplay.editor.scene.session import DROPPABLE, SceneSession
-from wireplay.editor.scene.stage import Stage
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets

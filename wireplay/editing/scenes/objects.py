@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from wireplay.editor.scene.commands import properties, references, splicing
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Item, Path, is_within, outermost
-from wireplay.editor.scene.commands.source import Entry, quoted, spelled_name
-from wireplay.editor.scene.commands.spelling import free_name, name_for_file, spell
+from wireplay.editing.scenes import properties, references
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Item, Path, is_within, outermost
+from wireplay.editing.scenes.spelling import free_name, name_for_file, spell
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes import splicing
+from wireplay_graphs.editing.scenes.source import Entry, quoted, spelled_name
 
 
 def create(

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wireplay.editor.scene.commands.source import Entry, Source, is_string, items_of
 from wireplay_engine.scene.transform import turn_under
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import Entry, Source, is_string, items_of
 from wireplay_graphs.text.strings import read_literal
 from wireplay_graphs.text.syntax import Syntax
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from wireplay.editor.scene.commands.outline import Path, steps_for
+from wireplay.editing.scenes.outline import Path, steps_for
 from wireplay.project.building import Built, instance_of
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.project import Project, assets_of

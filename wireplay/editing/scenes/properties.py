@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from wireplay.editor.scene.commands import references, splicing
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Outline, Owner, Part, Path, Placement
-from wireplay.editor.scene.commands.source import Entry, Source, quoted, spelled_name
-from wireplay.editor.scene.commands.spelling import free_name, name_for_file, spell
+from wireplay.editing.scenes import references
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Outline, Owner, Part, Path, Placement
+from wireplay.editing.scenes.spelling import free_name, name_for_file, spell
 from wireplay.project.components import root_name
 from wireplay.project.project import Project
 from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes import splicing
+from wireplay_graphs.editing.scenes.source import Entry, Source, quoted, spelled_name
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.syntax import is_plain_name

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import textwrap
 
-from wireplay.editor.scene.commands.source import (
+from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import (
     Entry,
     Source,
     Splice,
@@ -13,7 +14,6 @@ from wireplay.editor.scene.commands.source import (
     items_of,
     source_of,
 )
-from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.scenes.parser import parse_value
 from wireplay_graphs.text.strings import read_literal

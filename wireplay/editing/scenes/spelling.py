@@ -8,11 +8,11 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from wireplay.editor.scene.commands.source import quoted
 from wireplay.project.templates import Ref
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import quoted
 from wireplay_graphs.grids import CellGrid, rows_of
 from wireplay_graphs.types import Type
 

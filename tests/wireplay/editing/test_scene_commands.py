@@ -5,13 +5,13 @@ import re
 import pytest
 
 from support.projects import png, write_project
+from wireplay.editing.scenes import copying, objects, properties
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.properties import Holder
+from wireplay.editing.scenes.references import references
+from wireplay.editing.scenes.renaming import rename_declaration, rename_paths
+from wireplay.editing.scenes.spelling import Written
 from wireplay.editor.documents.store import Documents
-from wireplay.editor.scene.commands import copying, objects, properties
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.references import references
-from wireplay.editor.scene.commands.renaming import rename_declaration, rename_paths
-from wireplay.editor.scene.commands.spelling import Written
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay_engine.world.values import Color, Vec2

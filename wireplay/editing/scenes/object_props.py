@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wireplay.editor.scene.commands import references
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Outline, Part, Path, is_within
-from wireplay.editor.scene.commands.properties import Holder, write_value
-from wireplay.editor.scene.commands.renaming import hook_target
-from wireplay.editor.scene.commands.source import is_string, items_of, quoted, string_of
+from wireplay.editing.scenes import references
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Outline, Part, Path, is_within
+from wireplay.editing.scenes.properties import Holder, write_value
+from wireplay.editing.scenes.renaming import hook_target
+from wireplay_graphs.editing.scenes.source import is_string, items_of, quoted, string_of
 from wireplay_graphs.text.syntax import Syntax
 
 

@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from wireplay.editor.scene.commands.outline import Placement
-from wireplay.editor.scene.commands.spelling import rounded
+from wireplay.editing.scenes.outline import Placement
+from wireplay.editing.scenes.spelling import rounded
 from wireplay_engine.scene.transform import turn_under
 from wireplay_engine.world.values import Vec2
 

@@ -6,10 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from wireplay.editor.scene.commands.change import SCENE_SUFFIXES, Change
-from wireplay.editor.scene.commands.outline import Outline, Part
-from wireplay.editor.scene.commands.properties import props_of
-from wireplay.editor.scene.commands.source import Entry, Splice, Tokens, is_string, items_of, walk
+from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
+from wireplay.editing.scenes.outline import Outline, Part
+from wireplay.editing.scenes.properties import props_of
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.project import Project
 from wireplay_engine.files.letter_case import folded
@@ -19,6 +18,7 @@ from wireplay_graphs.checking.unit import UserRecord
 from wireplay_graphs.editing import renaming
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import Entry, Splice, Tokens, is_string, items_of, walk
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.strings import escape

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wireplay.editor.scene.commands import objects, properties, references, splicing
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Outline, Path, is_within, outermost
-from wireplay.editor.scene.commands.properties import Holder
-from wireplay.editor.scene.commands.source import Splice, quoted, source_of, spelled_name
-from wireplay.editor.scene.commands.spelling import free_name
+from wireplay.editing.scenes import objects, properties, references
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Outline, Path, is_within, outermost
+from wireplay.editing.scenes.properties import Holder
+from wireplay.editing.scenes.spelling import free_name
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes import splicing
+from wireplay_graphs.editing.scenes.source import Splice, quoted, source_of, spelled_name
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.files import normalise
 

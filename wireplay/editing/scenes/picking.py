@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from wireplay.editor.scene.commands.outline import Path, Placement
+from wireplay.editing.scenes.outline import Path, Placement
 from wireplay_engine.inside.components import outlines_of
 from wireplay_engine.inside.interface import visible_boxes
 from wireplay_engine.inside.objects import place_as_drawn

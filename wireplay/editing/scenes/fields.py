@@ -8,10 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from wireplay.editor.scene.commands.outline import Item, Owner, Part
-from wireplay.editor.scene.commands.renaming import hook_target
-from wireplay.editor.scene.commands.source import items_of, quoted
-from wireplay.editor.scene.commands.spelling import Written, spell
+from wireplay.editing.scenes.outline import Item, Owner, Part
+from wireplay.editing.scenes.renaming import hook_target
+from wireplay.editing.scenes.spelling import Written, spell
 from wireplay.project.checker import SCENE_SETTINGS
 from wireplay.project.components import OBJECT_PROPERTIES, field_type, root_name
 from wireplay.project.project import Project
@@ -29,6 +28,7 @@ from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import DefaultPin, Root, Unit
 from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.editing.scenes.source import items_of, quoted
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.registry import REQUIRED

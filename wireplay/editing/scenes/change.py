@@ -5,19 +5,19 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterator
 
-from wireplay.editor.scene.commands import splicing
-from wireplay.editor.scene.commands.outline import Item, Origin, Outline, Path
-from wireplay.editor.scene.commands.source import (
+from wireplay.editing.scenes.outline import Item, Origin, Outline, Path
+from wireplay.project.checker import DEEPEST, check_document
+from wireplay.project.project import Project
+from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes import splicing
+from wireplay_graphs.editing.scenes.source import (
     Entry,
     Source,
     document_of,
     source_of,
     spelled_name,
 )
-from wireplay.project.checker import DEEPEST, check_document
-from wireplay.project.project import Project
-from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
 SCENE_SUFFIXES = (".scene", ".prefab")

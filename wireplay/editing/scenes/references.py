@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from wireplay.editor.scene.commands.change import Change
-from wireplay.editor.scene.commands.outline import Item, Outline, Path, is_within, names_of
-from wireplay.editor.scene.commands.source import (
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Item, Outline, Path, is_within, names_of
+from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.scenes.source import (
     Entry,
     Splice,
     Tokens,
@@ -17,7 +18,6 @@ from wireplay.editor.scene.commands.source import (
     string_of,
     walk,
 )
-from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.text.strings import literal_of, unescape
 from wireplay_graphs.text.syntax import Syntax
 
