@@ -16,6 +16,9 @@ MOST_HINTS = 50
 _SHOWN_WIDTH = 100
 _MOST_LISTED = 40
 _LONG_WORD = re.compile(r"(?<!\S)(\S{300})\S+")
+_WORD_OR_SIGN = re.compile(
+    r'"(?:[^"\\]++|\\.)*+"?|-?\.?[0-9](?:[eE][-+]|[\w.])*+|\w++|(?:\*\*|//|<<|>>|[-+*/%<>=!&|^])=?|.'
+)
 
 
 class Place(NamedTuple):
@@ -90,7 +93,11 @@ class Code(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One error or warning. `node` is its node in the file's DAG, if it has one."""
+    """One error or warning, about the text from `place` up to `end`.
+
+    With no `end` given, that is the word, literal or sign at `place`. `node` is its node in the
+    file's DAG, if it has one.
+    """
 
     message: str
     file: str
@@ -99,6 +106,13 @@ class Problem:
     node: int | None = None
     is_warning: bool = False
     code: Code = field(default=Code.OTHER, kw_only=True)
+    end: Place = field(default=NOWHERE, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.end <= self.place:
+            line, column = self.place
+            found = _WORD_OR_SIGN.match(self.source_line, column - 1) if column else None
+            object.__setattr__(self, "end", Place(line, found.end() + 1 if found else column))
 
     def __str__(self) -> str:
         line, column = self.place

@@ -8,6 +8,7 @@ import pytest
 
 from support.graphs import Stage
 from wireplay_graphs.backends.llvm import cache, compiler
+from wireplay_graphs.disk_cache import FOLDER_VARIABLE
 from wireplay_nodes.running import taking_over, tiers
 
 pytest.importorskip("llvmlite")
@@ -145,7 +146,7 @@ def test_without_llvmlite_everything_runs_in_python(monkeypatch, tier):
 @pytest.mark.parametrize("damage", [None, b"", b"x" * 100, "cut", "flipped"])
 def test_machine_code_is_cached_and_a_damaged_entry_is_rebuilt(damage, tmp_path, monkeypatch):
     Stage(tier="native").add("on start { }")  # so that the core is not among the entries
-    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     compiled = []
 
     def compile_once():
@@ -154,7 +155,7 @@ def test_machine_code_is_cached_and_a_damaged_entry_is_rebuilt(damage, tmp_path,
         assert job.module is not None
 
     compile_once()
-    (entry,) = cache.folder().iterdir()
+    (entry,) = cache.OBJECT_FILES.folder.iterdir()
     good = entry.read_bytes()
     if damage is not None:
         flipped = good[:-9] + bytes([good[-9] ^ 1]) + good[-8:]
@@ -165,18 +166,18 @@ def test_machine_code_is_cached_and_a_damaged_entry_is_rebuilt(damage, tmp_path,
 
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
     (tmp_path / "file").write_text("")
-    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "file"))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "file"))
     assert Stage(tier="native").add("on update { self.rotation += 3 }")._loaded.linked.is_native
 
 
 def test_the_cache_keeps_what_was_used_last(tmp_path, monkeypatch):
-    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
-    monkeypatch.setattr(cache, "LARGEST", 300)
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     for name in "abc":
         cache.write(name, bytes(100))
         time.sleep(0.02)
     cache.read("a")
-    cache.trim()
+    monkeypatch.setattr(cache.OBJECT_FILES, "largest", 9000)
+    cache.OBJECT_FILES.trim()
     assert [cache.read(name) is not None for name in "abc"] == [True, False, True]
 
 
@@ -194,7 +195,7 @@ while compiling._BACKGROUND._worker is None:
 
 
 def test_quitting_does_not_wait_for_what_is_still_to_compile(tmp_path, monkeypatch):
-    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     done = subprocess.run([sys.executable, "-c", QUITTING], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
     assert len(list(tmp_path.rglob("*"))) < 20

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from wireplay_graphs import types
 from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
-from wireplay_graphs.problems import Code, Place, Problem
+from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
+from wireplay_graphs.text.extents import end_of_value
 from wireplay_graphs.types import Type
+
+_ABOUT_A_WHOLE_VALUE = (Code.WRONG_TYPE, Code.WRONG_ARGUMENTS, Code.BAD_VALUE, Code.READ_ONLY)
 
 
 @dataclass(slots=True, eq=False)
@@ -225,8 +228,11 @@ class Unit:
     ) -> None:
         place = place if place and place.line else self.model[node].place
         line = self.model.line_at(place)
+        end = NOWHERE
+        if code in _ABOUT_A_WHOLE_VALUE and len(self.problems) < MOST_HINTS:
+            end = end_of_value(self.model, node, place)
         self.problems.append(
-            Problem(message, self.model.file, place, line, node, warning, code=code)
+            Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
         )
 
 
