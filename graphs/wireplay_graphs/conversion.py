@@ -81,7 +81,7 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
         if isinstance(value, str):
             if value not in kind.choices:
                 hint = did_you_mean(value, kind.choices) or f": {', '.join(kind.choices)}"
-                raise TypeError(f'"{value}" is not one of the choices{hint}')
+                raise TypeError(f'"{value}" is not one of the choices' + hint)
             return value
     elif isinstance(kind, types.Path):
         if value is None or isinstance(value, str):

@@ -91,6 +91,34 @@ class Code(enum.Enum):
     OTHER = enum.auto()
 
 
+class Fix(NamedTuple):
+    """Write `new` instead of the `old` that is nearest to the problem's place, on its line."""
+
+    old: str
+    new: str
+
+
+class Hint(str):
+    """Words with the `Fix` that they suggest. A `Problem` takes the fix from such a message.
+
+    Put words before one with `+`: an f-string would keep only the text.
+    """
+
+    fix: Fix | None = None
+
+    def __radd__(self, before: str) -> str:
+        return with_fix(f"{before}{self}", self.fix)
+
+    def __str__(self) -> Hint:  # so that it also survives being the message of an exception
+        return self
+
+
+def with_fix(words: str, fix: Fix | None) -> str:
+    hint = Hint(words)
+    hint.fix = fix
+    return hint
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One error or warning, about the text from `place` up to `end`.
@@ -107,12 +135,16 @@ class Problem:
     is_warning: bool = False
     code: Code = field(default=Code.OTHER, kw_only=True)
     end: Place = field(default=NOWHERE, kw_only=True)
+    fix: Fix | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.end <= self.place:
             line, column = self.place
             found = _WORD_OR_SIGN.match(self.source_line, column - 1) if column else None
             object.__setattr__(self, "end", Place(line, found.end() + 1 if found else column))
+        if isinstance(self.message, Hint):
+            object.__setattr__(self, "fix", self.message.fix)
+            object.__setattr__(self, "message", "".join(self.message))
 
     def __str__(self) -> str:
         line, column = self.place
@@ -144,10 +176,16 @@ def it_has(names: Collection[str]) -> str:
     return f"; it has {', '.join(islice(names, _MOST_LISTED))}{more}" if names else ""
 
 
+def instead(old: str, new: str, shown: str = "") -> str:
+    """The end of a message that suggests `new`, as a `Hint`."""
+    return with_fix(f"; did you mean `{shown or new}`?", Fix(old, new))
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one, or nothing."""
+    """The end of a message about an unknown name: a `Hint` of the nearest known one, or nothing."""
     by_folded = {candidate.lower(): candidate for candidate in known}
     if name.lower() in by_folded and by_folded[name.lower()] != name:
-        return f"; names are case-sensitive: did you mean `{by_folded[name.lower()]}`?"
+        meant = by_folded[name.lower()]
+        return with_fix(f"; names are case-sensitive: did you mean `{meant}`?", Fix(name, meant))
     close = difflib.get_close_matches(name.lower()[:80], by_folded, n=1, cutoff=0.7)
-    return f"; did you mean `{by_folded[close[0]]}`?" if close else ""
+    return instead(name, by_folded[close[0]]) if close else ""

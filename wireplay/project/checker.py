@@ -22,7 +22,7 @@ from wireplay.project.values import ValueReader
 from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component, Script
 from wireplay_graphs import types
-from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean
+from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean, instead
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property
 from wireplay_nodes.running.references import ComponentType
 
@@ -126,7 +126,7 @@ class _Checker:
                     raise Mistake(
                         entry.place,
                         Code.UNKNOWN_MEMBER,
-                        f"{owner} has no property `{entry.name}`{hint}",
+                        f"{owner} has no property `{entry.name}`" + hint,
                     )
                 kind = self._project.registry.types.get(known[entry.name])
                 into[entry.name] = self._values.read(entry.value, kind or _TAGS)
@@ -218,9 +218,12 @@ class _Checker:
             component_class: type[Component] = kind.python
             return component_class
         names = [name for name, each in known.items() if isinstance(each, ComponentType)]
-        hint = did_you_mean(_OTHER_NAMES.get(entry.type, entry.type), names)
+        other = _OTHER_NAMES.get(entry.type)
+        hint = instead(entry.type, other) if other else did_you_mean(entry.type, names)
         hint = hint or "; if it is a Python class of yours, list its file in game.toml's `modules`"
-        raise Mistake(entry.place, Code.UNKNOWN_TYPE, f"there is no component `{entry.type}`{hint}")
+        raise Mistake(
+            entry.place, Code.UNKNOWN_TYPE, f"there is no component `{entry.type}`" + hint
+        )
 
     def _add_component(
         self,

@@ -23,7 +23,15 @@ from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.translation.messages import Translated
 from wireplay_graphs import types
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Place, did_you_mean, it_has
+from wireplay_graphs.problems import (
+    MOST_HINTS,
+    Code,
+    GraphError,
+    Place,
+    did_you_mean,
+    instead,
+    it_has,
+)
 from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, ListValue, Property, Value
 from wireplay_graphs.types import Type
@@ -169,7 +177,7 @@ class ComponentChecker:
             hint = self._template.hint(name, funcs)
             hint = hint or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
-            raise Mistake(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}{hint}')
+            raise Mistake(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}' + hint)
         kind = self._project.registry.roots.get(root_name(hook.name))
         if kind and not kind.can_wait and any("waits" in root.traits for root in roots):
             raise Mistake(
@@ -190,7 +198,7 @@ class ComponentChecker:
                 raise Mistake(
                     item.place,
                     Code.UNKNOWN_PIN,
-                    f'"{target}" has no prop or input `{item.label}`{hint}',
+                    f'"{target}" has no prop or input `{item.label}`' + hint,
                 )
             if item.label in arguments:
                 raise Mistake(item.place, Code.DUPLICATE, f"`{item.label}` is given twice")
@@ -214,7 +222,9 @@ def _unknown(template: Template, component: ComponentTemplate, name: str) -> str
     if name.lower().startswith("on") and (name[2:3] == "_" or name[2:3].isupper()):
         owner = f"{kind.__name__} has no hook"
         lifecycle = name.replace("on_", "on_component_", 1)
-        hint = did_you_mean(lifecycle if lifecycle in info.hooks else name, info.hooks)
+        hint = (
+            instead(name, lifecycle) if lifecycle in info.hooks else did_you_mean(name, info.hooks)
+        )
     elif len(template.problems) >= MOST_HINTS:
         hint = ""
     elif graph and any(each.name == name for each in graph.unit.variables):
@@ -228,4 +238,4 @@ def _unknown(template: Template, component: ComponentTemplate, name: str) -> str
     else:
         fields = [*(graph.props if graph else ()), *info.defaults]
         hint = did_you_mean(name, [*fields, "enabled"]) or it_has(fields)
-    return f"{owner} `{name}`{hint}"
+    return f"{owner} `{name}`" + hint

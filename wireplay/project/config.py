@@ -155,7 +155,7 @@ def _checked(
             elif home := next((name for name, keys in _TABLES.items() if key in keys), None):
                 hint = f"; move it under [{home}]"
             problems.append(
-                places.problem((*path, key), Code.UNKNOWN_MEMBER, f"unknown key `{key}`{hint}")
+                places.problem((*path, key), Code.UNKNOWN_MEMBER, f"unknown key `{key}`" + hint)
             )
         elif not rules[key][0](value):
             problems.append(

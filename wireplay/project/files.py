@@ -15,7 +15,7 @@ from wireplay_engine.files.assets import AssetError, locate
 from wireplay_engine.files.letter_case import Spellings
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.model import Model
-from wireplay_graphs.problems import MOST_HINTS, GraphError
+from wireplay_graphs.problems import MOST_HINTS, Fix, GraphError, with_fix
 from wireplay_graphs.text.files import normalise, read_text
 from wireplay_graphs.text.parser import parse_model
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
@@ -82,7 +82,8 @@ class ProjectFiles:
             return ""
         if unicodedata.normalize("NFC", written) == unicodedata.normalize("NFC", key):
             return ""
-        return f'the file is spelled "{key}"; on Linux, "{written}" will not be found'
+        message = f'the file is spelled "{key}"; on Linux, "{written}" will not be found'
+        return with_fix(message, Fix(path, key))
 
     def as_written(self, path: str, user: str = "") -> str:
         """As `key_of`, but in the path's own letter case."""
@@ -98,7 +99,8 @@ class ProjectFiles:
             except AssetError as error:
                 if with_hint:
                     self.hinted.add(key)
-                raise MissingFile(str(error)) from None
+                fix = Fix(path, error.meant) if error.meant else None
+                raise MissingFile(with_fix(str(error), fix)) from None
         return key
 
     def text(self, key: str) -> str:

@@ -65,7 +65,7 @@ def _warning(
     if need.clip and component_of(owner, need.kind):
         clips = clips_of(project, owner)
         hint = did_you_mean(need.clip, clips) or it_has(clips)
-        code, message = Code.UNKNOWN_CLIP, f'{who} has no clip "{need.clip}"{hint}'
+        code, message = Code.UNKNOWN_CLIP, f'{who} has no clip "{need.clip}"' + hint
     else:
         more = f", nor {'does 1 other' if others == 1 else f'do {others} others'}" * bool(others)
         code, message = Code.MISSING_COMPONENT, f"{who} has no {need.kind}{more}; add one to it"

@@ -20,12 +20,12 @@ from wireplay.project.values import wrong_suffix
 from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
-from wireplay_engine.input.controls import InputError
+from wireplay_engine.input.controls import CONTROLS, InputError, closest
 from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.image_sizes import usable_picture
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
-from wireplay_graphs.problems import Code, GraphError, Place, Problem
+from wireplay_graphs.problems import Code, Fix, GraphError, Place, Problem, with_fix
 from wireplay_nodes.library.inputs import ACTION_NAME
 from wireplay_nodes.tables.decoding import read_data
 from wireplay_nodes.tables.values import Table
@@ -165,9 +165,13 @@ class Inspection:
                     self._bindings.require(use.path)
                     continue
                 key = use.path and self._project.files.key_of(use.path)
-            except (MissingFile, InputError) as error:
-                code = Code.UNKNOWN_INPUT if isinstance(error, InputError) else Code.MISSING_FILE
-                yield use.node, use.place, code, str(error)
+            except InputError as error:
+                meant = closest(use.path, [*self._bindings.declared, *CONTROLS])
+                message = with_fix(str(error), Fix(use.path, meant) if meant else None)
+                yield use.node, use.place, Code.UNKNOWN_INPUT, message
+                continue
+            except MissingFile as error:
+                yield use.node, use.place, Code.MISSING_FILE, str(error)
                 continue
             for code, message in self._file(use.kind, key) if key else ():
                 yield use.node, use.place, code, message

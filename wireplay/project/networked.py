@@ -53,13 +53,13 @@ def _find_field(
     names = [each.name or each.kind.__name__ for each in components]
     if holder not in names:
         hint = did_you_mean(holder, names) or '; write it like "Sprite.color"'
-        raise LookupError(f'"{text}" in `fields`: this object has no component `{holder}`{hint}')
+        raise LookupError(f'"{text}" in `fields`: this object has no component `{holder}`' + hint)
     index = names.index(holder)
     annotations = {"enabled": bool, **info_of(components[index].kind).types}
     if name not in annotations:
         hint = "; declare a graph's own with `sync var`" if components[index].graph else ""
         hint = did_you_mean(name, annotations) or hint
-        raise LookupError(f'"{text}" in `fields`: `{holder}` has no field `{name}`{hint}')
+        raise LookupError(f'"{text}" in `fields`: `{holder}` has no field `{name}`' + hint)
     kind = type_of(registry, annotations[name])
     if kind is None or types.contains(kind, types.ANY):
         raise LookupError(f'"{text}" in `fields`: only a type that graphs have can be sent')

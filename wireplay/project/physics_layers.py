@@ -67,7 +67,7 @@ class PhysicsLayers:
         for number, (name, problem) in enumerate(unknown):
             if name not in in_python:
                 hint = did_you_mean(name, sorted(self._given)) if number < MOST_HINTS else ""
-                message = f"nothing in this project is on the physics layer `{name}`{hint}"
+                message = f"nothing in this project is on the physics layer `{name}`" + hint
                 yield replace(problem, message=message, is_warning=True)
 
     def _ask_in_scene(self, template: Template, layers: object) -> None:

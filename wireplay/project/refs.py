@@ -7,7 +7,7 @@ from typing import Any
 
 from wireplay.project.templates import ComponentTemplate, Mistake, ObjectTemplate, Ref, Template
 from wireplay_graphs import types
-from wireplay_graphs.problems import MOST_HINTS, Code, Place, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, Fix, Place, did_you_mean, with_fix
 from wireplay_nodes.running.references import ComponentType
 
 Route = tuple[int, ...]  # which child to take, each time, from the top of the file
@@ -78,7 +78,7 @@ class RefResolver:
         if name not in children:
             hint = self._hint(name, children) if with_hint else ""
             raise Mistake(
-                ref.place, Code.UNKNOWN_OBJECT, f"there is no object `{name}` {where}{hint}"
+                ref.place, Code.UNKNOWN_OBJECT, f"there is no object `{name}` {where}" + hint
             )
         if len(children[name]) > 1:
             raise Mistake(
@@ -95,7 +95,7 @@ class RefResolver:
         reached = [(child, child.name) for child in self._top.children]
         for each, path in reached:  # which grows as it goes
             if each.name == name:
-                return f'; did you mean ref("{path}")?'
+                return with_fix(f'; did you mean ref("{path}")?', Fix(f'"{name}', f'"{path}'))
             if len(reached) < 2000:
                 reached += [(child, f"{path}/{child.name}") for child in each.children]
         return ""

@@ -61,7 +61,7 @@ class SpawnProps:
 
     def unknown(self, name: str) -> str:
         hint = did_you_mean(name, self.targets) or it_has(self._declared)
-        return f'"{self._key}" has no prop `{name}`{hint}'
+        return f'"{self._key}" has no prop `{name}`' + hint
 
     def assignments(self, props: Mapping[str, object], scene: Scene) -> list[Assignment]:
         """Raises AssetError, before anything is built."""
@@ -97,7 +97,7 @@ class SpawnProps:
         for name in members:
             if name not in kind.fields:
                 hint = did_you_mean(str(name), kind.fields) or it_has(list(kind.fields))
-                raise TypeError(f"`{kind.name}` has no field `{name}`{hint}")
+                raise TypeError(f"`{kind.name}` has no field `{name}`" + hint)
         reader = ValueReader(self._project, self._project.template(self._key))
         try:
             return [

@@ -101,7 +101,7 @@ class TranslationChecks:
         if not translations.has(key):
             self._hints_left -= 1
             hint = did_you_mean(key, file.rows) if self._hints_left > 0 else ""
-            yield Code.UNKNOWN_TEXT, f'{file.source.key} has no key "{key}"{hint}', False
+            yield Code.UNKNOWN_TEXT, f'{file.source.key} has no key "{key}"' + hint, False
         elif given is not None:
             needed = _placeholders_of(file, key, file.languages[0])
             numbers = [name for name, kind in given.items() if kind in (types.INT, types.FLOAT)]

@@ -215,7 +215,7 @@ class ValueReader:
             if name not in kind.fields:
                 hint = self._template.hint(name, names) or it_has(names)
                 raise Mistake(
-                    item.place, Code.UNKNOWN_MEMBER, f"`{kind.name}` has no field `{name}`{hint}"
+                    item.place, Code.UNKNOWN_MEMBER, f"`{kind.name}` has no field `{name}`" + hint
                 )
             if given.setdefault(name, item) is not item:
                 raise Mistake(item.place, Code.DUPLICATE, f"`{name}` is given twice")
@@ -304,4 +304,4 @@ def _mismatch(value: Value, kind: Type) -> Mistake:
         example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
     shown = written if len(written) <= 40 else written[:37] + "..."
     hint = f"; write it like {example}" if example else ""
-    return Mistake(value.place, Code.WRONG_TYPE, f"expected {kind.name}, not `{shown}`{hint}")
+    return Mistake(value.place, Code.WRONG_TYPE, f"expected {kind.name}, not `{shown}`" + hint)

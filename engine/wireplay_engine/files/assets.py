@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 class AssetError(GameError):
     """A file is missing, unreadable or outside the project."""
 
+    meant = ""  # the path that its message suggests
+
 
 def locate(root: Path, path: str, *, with_hint: bool = True) -> Path:
     """The existing file that a game's path names, if it is inside `root`."""
@@ -28,8 +30,11 @@ def locate(root: Path, path: str, *, with_hint: bool = True) -> Path:
         if absolute or not file.is_relative_to(root.resolve()):
             raise AssetError(f'"{path}" is outside the project; paths start at its folder')
         if not file.is_file():
-            hint = _near_miss(root, file) if with_hint else ""
-            raise AssetError(f'there is no file "{path}"{hint}')
+            meant, remark = _near_miss(root, file) if with_hint else ("", "")
+            hint = f'; did you mean "{meant}"?{remark}' if meant else ""
+            missing = AssetError(f'there is no file "{path}"{hint}')
+            missing.meant = meant
+            raise missing
     except (OSError, ValueError, RuntimeError) as error:
         raise AssetError(f"{path[:200]!r} is not a usable path") from error
     return file
@@ -43,17 +48,15 @@ def beside(path: str, relative: object) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), text))
 
 
-def _near_miss(root: Path, file: Path) -> str:
+def _near_miss(root: Path, file: Path) -> tuple[str, str]:
     from difflib import get_close_matches
 
     written = file.relative_to(root.resolve()).as_posix()
     if (spelled := Spellings(root).of(written)) != written and (root / spelled).is_file():
-        return f'; did you mean "{spelled}"? Capitals matter on this system'
+        return spelled, " Capitals matter on this system"
     names = {each.name.lower(): each for each in file.parent.glob("*")}
     close = get_close_matches(file.name.lower(), names, n=1, cutoff=0.8)
-    if not close:
-        return ""
-    return f'; did you mean "{names[close[0]].relative_to(root.resolve()).as_posix()}"?'
+    return names[close[0]].relative_to(root.resolve()).as_posix() if close else "", ""
 
 
 class Assets:

@@ -83,13 +83,19 @@ _OTHER_NAMES = {"esc": "escape", "return": "enter", "shift": "left_shift", "ctrl
 _OTHER_NAMES |= {"control": "left_ctrl", "alt": "left_alt", " ": "space"}
 
 
-def suggestion(name: object, choices: Iterable[str]) -> str:
-    """The end of an error message that names the closest choice, or nothing."""
+def closest(name: object, choices: Iterable[str]) -> str:
+    """The choice that may be meant, or nothing."""
     from difflib import get_close_matches
 
     word = str(name)[:100].lower()
     close = get_close_matches(_OTHER_NAMES.get(word, word), sorted(choices), n=1)
-    return f'; did you mean "{close[0]}"?' if close else ""
+    return close[0] if close else ""
+
+
+def suggestion(name: object, choices: Iterable[str]) -> str:
+    """The end of an error message that names the closest choice, or nothing."""
+    meant = closest(name, choices)
+    return f'; did you mean "{meant}"?' if meant else ""
 
 
 def require_control(name: object, place: str = "") -> str:

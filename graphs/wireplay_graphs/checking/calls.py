@@ -122,7 +122,7 @@ def _match(
                 hint = scope.hint(label, positions.keys) or f"; it has {', '.join(positions)}"
                 raise _Mismatch(
                     Code.UNKNOWN_PIN,
-                    f"`{node.name}` has no pin `{label}`{hint * bool(positions)}",
+                    f"`{node.name}` has no pin `{label}`" + (hint if positions else ""),
                     place,
                 )
             index = positions[label]

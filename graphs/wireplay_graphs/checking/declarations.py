@@ -22,7 +22,7 @@ from wireplay_graphs.checking.unit import (
     Variable,
 )
 from wireplay_graphs.model import Field, Kind, Node, TypeName
-from wireplay_graphs.problems import MOST_HINTS, Code, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, did_you_mean, instead
 from wireplay_graphs.recursive_records import MOST_LANES
 from wireplay_graphs.registry import REQUIRED, Parameter
 from wireplay_graphs.types import UNKNOWN, Type
@@ -206,11 +206,11 @@ def resolve_type(workspace: Workspace, unit: Unit, node_id: int, written: TypeNa
         message = "say what it holds, as in `list[int]` or `map[string, int]`"
     elif name in _OTHER_SPELLINGS:
         code = Code.UNKNOWN_TYPE
-        message = f"no type `{name}`; did you mean `{_OTHER_SPELLINGS[name]}`?"
+        message = f"no type `{name}`" + instead(name, _OTHER_SPELLINGS[name])
     else:
         known = (*workspace.registry.types, *unit.names, "list", "map", "grid")
         hint = did_you_mean(name, known) if len(unit.problems) < MOST_HINTS else ""
-        code, message = Code.UNKNOWN_TYPE, f"no type `{name}`{hint}"
+        code, message = Code.UNKNOWN_TYPE, f"no type `{name}`" + hint
     unit.report(node_id, code, message, written.place)
     return UNKNOWN
 

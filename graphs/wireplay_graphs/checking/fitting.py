@@ -233,7 +233,10 @@ def _check_text(scope: Scope, given: Input, wanted: Type) -> None:
         choices = wanted.choices
         hint = scope.hint(literal.value, lambda: choices) or f": {', '.join(choices[:30])}"
         scope.error(
-            given.node, Code.BAD_VALUE, f"{literal.spelling} is not one of the choices{hint}", place
+            given.node,
+            Code.BAD_VALUE,
+            f"{literal.spelling} is not one of the choices" + hint,
+            place,
         )
 
 

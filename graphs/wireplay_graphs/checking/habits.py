@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from wireplay_graphs import types
+from wireplay_graphs.problems import instead
 from wireplay_graphs.types import Type
 
 OTHER_SPELLINGS = {"null": "none", "nil": "none", "this": "self", "dt": "time.delta"}
@@ -31,7 +32,7 @@ _FOR_CHOICES = {"name": "string", "value": "int", "index": "int"}
 def instead_of_node(name: str) -> str:
     """The end of a message, or nothing. So are the others."""
     if name in OTHER_SPELLINGS:
-        return f"; did you mean `{OTHER_SPELLINGS[name]}`?"
+        return instead(name, OTHER_SPELLINGS[name])
     return f"; {_FOR_LISTS[name]}" if name in _FOR_LISTS else ""
 
 
@@ -45,8 +46,8 @@ def instead_of_member(holder: Type, name: str) -> str:
         ways = _FOR_GRIDS
     elif isinstance(holder, types.Enum):
         ways = {word: f"write `{node}(choice)`" for word, node in _FOR_CHOICES.items()}
-    elif holder.name == "Rect" and "left" in getattr(holder, "fields", ()):
-        ways = {word: f"did you mean `{member}`?" for word, member in _FOR_RECTS.items()}
+    elif holder.name == "Rect" and "left" in getattr(holder, "fields", ()) and name in _FOR_RECTS:
+        return instead(name, _FOR_RECTS[name])
     return f"; {ways[name]}" if name in ways else ""
 
 

@@ -22,7 +22,7 @@ from wireplay_graphs.checking.unit import (
     VariableUse,
 )
 from wireplay_graphs.model import OF, Kind
-from wireplay_graphs.problems import Code
+from wireplay_graphs.problems import Code, instead
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect
 from wireplay_graphs.types import UNKNOWN, Type, TypeOf
 
@@ -47,9 +47,11 @@ def infer_name(scope: Scope, node_id: int, may_act: bool) -> Type:
         )
     if any(each.is_property and _is_on_objects(each) for each in registry.nodes.get(name, ())):
         return scope.error(
-            node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`; did you mean `self.{name}`?"
+            node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`" + instead(name, f"self.{name}")
         )
-    return scope.error(node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`{_hint(scope, name)}")
+    return scope.error(
+        node_id, Code.UNKNOWN_NAME, f"nothing is named `{name}`" + _hint(scope, name)
+    )
 
 
 def _is_on_objects(declaration: Declaration) -> bool:
@@ -196,7 +198,7 @@ def _static_member(scope: Scope, node_id: int, named: Type) -> Type:
     elif isinstance(named, types.Reference):
         return scope.error(node_id, Code.NEEDS_INSTANCE, _needs_instance(named, name))
     hint = scope.hint(name, lambda: known) or habits.instead_of_static_member(named, name)
-    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"`{named}` has no `{name}`{hint}")
+    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"`{named}` has no `{name}`" + hint)
 
 
 def _needs_instance(named: Type, name: str) -> str:
@@ -232,21 +234,21 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
     ]
     is_on_components = bool(owners) and isinstance(owners[0], types.Reference)
     if _methods(scope, receiver, habits.OTHER_MEMBERS.get(name, "")):
-        hint = f"; did you mean `{habits.OTHER_MEMBERS[name]}`?"
+        hint = instead(name, habits.OTHER_MEMBERS[name])
     elif holder.name == "object" and is_on_components:
-        hint = f"; did you mean `.get({owners[0]}).{name}`?"
+        hint = instead(f".{name}", f".get({owners[0]}).{name}")
     elif holder.name == "Component" and is_on_components:
         way = "" if owners[0].name == "object" else f".get({owners[0]})"
-        hint = f"; did you mean `self{way}.{name}`?"
+        hint = instead(f"component.{name}", f"self{way}.{name}")
     else:
         hint = habits.instead_of_member(holder, name) or hint
-    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"{a(holder)} has no `{name}`{hint}")
+    return scope.error(node_id, Code.UNKNOWN_MEMBER, f"{a(holder)} has no `{name}`" + hint)
 
 
 def _no_node(scope: Scope, node_id: int, name: str) -> Type:
     if name in scope.registry.unusable:
         return scope.error(node_id, Code.UNUSABLE, scope.registry.unusable[name])
-    return scope.error(node_id, Code.UNKNOWN_NODE, f"no node `{name}`{_hint(scope, name)}")
+    return scope.error(node_id, Code.UNKNOWN_NODE, f"no node `{name}`" + _hint(scope, name))
 
 
 def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:

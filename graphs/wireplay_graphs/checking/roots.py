@@ -47,7 +47,7 @@ def _trigger(scope: Scope, node_id: int) -> RootKind | Event | None:
         return None
     hint = scope.hint(name, lambda: (*kinds, *STATE_ROOTS, *workspace.event_names(scope.unit)))
     hint = hint or f"; declare it with `event {name}(...)`"
-    scope.error(node_id, Code.UNKNOWN_EVENT, f"no hook or event `{name}`{hint}")
+    scope.error(node_id, Code.UNKNOWN_EVENT, f"no hook or event `{name}`" + hint)
     return None
 
 

@@ -43,7 +43,7 @@ def declare_fields(
             scope.error(
                 node_id,
                 Code.WRONG_ARGUMENTS,
-                f"too many names; {of} gives {gives}{hint}",
+                f"too many names; {of} gives {gives}" + hint,
                 field.place,
             )
         if field.type is not None:
@@ -184,7 +184,7 @@ def _emit(scope: Scope, node_id: int) -> None:
     if event is None:
         hint = scope.hint(node.name, lambda: workspace.event_names(scope.unit))
         hint = hint or f"; declare it with `event {node.name}(...)`"
-        scope.error(node_id, Code.UNKNOWN_EVENT, f"no event `{node.name}`{hint}")
+        scope.error(node_id, Code.UNKNOWN_EVENT, f"no event `{node.name}`" + hint)
         calls.give_up(scope, arguments)
     else:
         calls.apply(scope, node_id, [event], arguments, True)
@@ -197,7 +197,7 @@ def _goto(scope: Scope, node_id: int) -> bool:
     name, states = scope.model[node_id].name, scope.unit.states
     if name not in states.indexes:
         hint = scope.hint(name, lambda: states.choices) or f"; add `state {name} {{ }}`"
-        scope.error(node_id, Code.UNKNOWN_STATE, f"no state `{name}`{hint}")
+        scope.error(node_id, Code.UNKNOWN_STATE, f"no state `{name}`" + hint)
     scope.note("acts", "gotos", "instance", "state")
     return True
 
@@ -234,7 +234,7 @@ def _outputs(scope: Scope, node_id: int, applied: Applied | None) -> None:
             scope.error(
                 node_id,
                 Code.UNKNOWN_PIN,
-                f"`{node.name}` has no output `{label}`{hint}",
+                f"`{node.name}` has no output `{label}`" + hint,
                 branch.place,
             )
         elif label in seen:

@@ -74,5 +74,5 @@ def _case(scope: Scope, node_id: int, branch: Branch, kind: Type) -> object:
         return float(name) if kind is types.FLOAT and isinstance(name, int) else name
     hint = scope.hint(str(name), lambda: choices) or "; write a value of that type, or `else`"
     shown = literal.spelling if literal else branch.label
-    scope.error(node_id, Code.WRONG_TYPE, f"`{shown}` is not {a(kind)}{hint}", branch.place)
+    scope.error(node_id, Code.WRONG_TYPE, f"`{shown}` is not {a(kind)}" + hint, branch.place)
     return None

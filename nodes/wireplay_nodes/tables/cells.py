@@ -137,4 +137,4 @@ def _choice(text: str, name: str, choices: Sequence[str]) -> str:
     if len(alike) == 1:
         return alike[0]
     hint = did_you_mean(text, choices) or it_has(choices)
-    raise BadValue(f"{quoted(text)} is not a choice of {name}{hint}")
+    raise BadValue(f"{quoted(text)} is not a choice of {name}" + hint)

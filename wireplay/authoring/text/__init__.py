@@ -1,0 +1,1 @@
+"""Help with graphs, scenes and prefabs as text, for the text pane and the language server."""
