@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from wireplay.project import untrusted
 from wireplay.project.files import suffix_of
 from wireplay.project.host_checks import host_warnings
 from wireplay.project.modules import module_name
@@ -82,6 +84,20 @@ class Inspection:
             self._note(self._layers.warnings(project.files))
             self._note(host_warnings(project, self._templates, self._units, self._spawned))
         return self
+
+    def by_file(self, keys: Iterable[str] | None = None) -> dict[str, list[Problem]]:
+        """The problems as they are now, for each file that has any."""
+        project = self._project
+        problems = list(Inspection(project).check(keys).problems)
+        with suppress(GraphError):
+            if not project.is_trusted and project.config.modules:
+                words = untrusted.words_in_python(project)
+                problems = [it for it in problems if not untrusted.may_be_defined(it, words)]
+                problems.append(untrusted.notice(project))
+        found: dict[str, list[Problem]] = {}
+        for problem in sorted(problems, key=lambda it: (it.file, it.place)):
+            found.setdefault(problem.file, []).append(problem)
+        return found
 
     def _note(self, problems: Iterable[Problem]) -> None:
         self.problems |= {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,7 @@ from wireplay_engine.translation.languages import system_languages
 from wireplay_engine.translation.service import Locale
 from wireplay_engine.ui.theme import Styles, Theme
 from wireplay_engine.world.values import Vec2
+from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.registry import Registry
@@ -56,10 +57,14 @@ T = TypeVar("T")
 class Project:
     """Whatever reads a file raises GraphError for its mistakes.
 
-    To show unsaved texts, put them in `files.overlay` and call `forget`.
+    One that is not `trusted` never runs its Python modules.
     """
 
-    def __init__(self, root: Path, lone_file: str = "", *, has_config: bool = True) -> None:
+    def __init__(
+        self, root: Path, lone_file: str = "", *, has_config: bool = True, trusted: bool = True
+    ) -> None:
+        self.is_trusted = trusted
+        self.revision = 0
         self.root = root
         self.files = ProjectFiles(root, has_config, lone_file)
         self.modules = Modules(self.files)
@@ -70,7 +75,7 @@ class Project:
         self.parse_scene: Callable[[str, str], Document] = parse_scene  # the editor's has a cache
 
     @classmethod
-    def find(cls, path: str | os.PathLike[str]) -> tuple[Project, str]:
+    def find(cls, path: str | os.PathLike[str], trusted: bool = True) -> tuple[Project, str]:
         """The project that a path is in, and the file's key. For a folder the key is empty."""
         given = Path(os.path.abspath(path))
         if not os.path.exists(given):
@@ -84,8 +89,8 @@ class Project:
         root = project_above(folder)
         key = "" if given.is_dir() else given.relative_to(root or folder).as_posix()
         if root is None:
-            return cls(folder.resolve(), key, has_config=False), key
-        return cls(root.resolve()), "" if key == CONFIG_FILE else key
+            return cls(folder.resolve(), key, has_config=False, trusted=trusted), key
+        return cls(root.resolve(), trusted=trusted), "" if key == CONFIG_FILE else key
 
     @cached_property
     def config(self) -> Config:
@@ -106,7 +111,7 @@ class Project:
         registry, problems = catalog.standard_registry(), []
         if not self.files.is_project:
             catalog.add_everything_defined(registry)
-        for listed in self.config.modules:
+        for listed in self.config.modules if self.is_trusted else ():
             try:
                 catalog.add_module(registry, self.modules.load(listed))
             except MissingFile as error:
@@ -124,6 +129,24 @@ class Project:
         library = Library(self.registry, self.files)
         library.on_scene = self._adopt
         return library
+
+    def edit(self, key: str, text: str | None) -> None:
+        """Lays an unsaved text over a file, or with None goes back to the disk's."""
+        if text is None:
+            self.files.overlay.pop(key, None)
+        else:
+            self.files.overlay[key] = text
+        self.revision += 1
+        self.forget(python=key == CONFIG_FILE)
+
+    def files_changed(self, keys: Iterable[str]) -> None:
+        """These files or folders have changed, come or gone on the disk."""
+        self.revision += 1
+        self.forget(python=any(key == CONFIG_FILE or key.endswith(".py") for key in keys))
+
+    def unit(self, key: str) -> Unit:
+        """A checked graph, errors and all. Ask again after a change."""
+        return self.library.workspace.check(key)
 
     def forget(self, python: bool = False) -> None:
         """Reads every file afresh from now on; the Python modules too, if asked."""
