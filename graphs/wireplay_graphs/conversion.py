@@ -5,12 +5,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 from wireplay_graphs import grids, types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.types import Type
+
+T = TypeVar("T")
 
 
 def as_int(value: Any) -> int:
@@ -60,6 +62,37 @@ def is_plainly(kind: Type, value: Any) -> bool:
 
 def checked(kind: Type, value: Any, host: Any) -> Any:
     """`value` in the form that graphs keep in lists. Raises TypeError if it is no `kind`."""
+    return along_type(kind, value, _checked_leaf, host)
+
+
+def along_type(kind: Type, value: Any, leaf: Callable[[Type, Any, T], Any], host: T) -> Any:
+    """A copy, with what `leaf` gives for each part that is no record, list or map.
+
+    Raises TypeError if the value has another shape than its type.
+    """
+    if isinstance(kind, types.Record):
+        if isinstance(value, tuple | list) and len(value) == len(kind.fields):
+            pairs = zip(kind.fields.values(), value, strict=True)
+            value = tuple.__new__(kind.python, [along_type(*it, leaf, host) for it in pairs])
+            if isinstance(kind, types.GridOf) and not grids.is_whole(value):
+                columns, rows, values = value
+                raise TypeError(f"a grid of {columns} by {rows} cannot have {len(values)} values")
+            return value
+    elif isinstance(kind, types.ListOf):
+        if isinstance(value, list | tuple):
+            return [along_type(kind.item, item, leaf, host) for item in value]
+    elif isinstance(kind, types.MapOf):
+        if isinstance(value, Mapping):
+            return {
+                along_type(kind.key, key, leaf, host): along_type(kind.value, item, leaf, host)
+                for key, item in value.items()
+            }
+    else:
+        return leaf(kind, value, host)
+    raise _unexpected(kind, value)
+
+
+def _checked_leaf(kind: Type, value: Any, host: Any) -> Any:
     if kind is types.FLOAT:
         if type(value) is float or (isinstance(value, Real) and not isinstance(value, bool)):
             return float(value)
@@ -67,14 +100,6 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
         is_whole = isinstance(value, Integral) and not isinstance(value, bool)
         if is_whole and -(1 << 63) <= int(value) < 1 << 63:
             return int(value)
-    elif isinstance(kind, types.Record):
-        if isinstance(value, tuple | list) and len(value) == len(kind.fields):
-            parts = zip(kind.fields.values(), value, strict=True)
-            value = tuple.__new__(kind.python, [checked(each, part, host) for each, part in parts])
-            if isinstance(kind, types.GridOf) and not grids.is_whole(value):
-                columns, rows, values = value
-                raise TypeError(f"a grid of {columns} by {rows} cannot have {len(values)} values")
-            return value
     elif isinstance(kind, types.Reference):
         return kind.wrap(host, kind.unwrap(host, value))
     elif isinstance(kind, types.Enum | types.Choice):
@@ -86,20 +111,15 @@ def checked(kind: Type, value: Any, host: Any) -> Any:
     elif isinstance(kind, types.Path):
         if value is None or isinstance(value, str):
             return value and kind.python(value.replace("\\", "/"))
-    elif isinstance(kind, types.ListOf):
-        if isinstance(value, list | tuple):
-            return [checked(kind.item, item, host) for item in value]
-    elif isinstance(kind, types.MapOf):
-        if isinstance(value, Mapping):
-            return {
-                checked(kind.key, key, host): checked(kind.value, item, host)
-                for key, item in value.items()
-            }
     elif kind is types.BOOL and type(value).__module__ == "numpy" and value.dtype.kind == "b":
         return bool(value)
     elif kind is types.ANY or isinstance(value, bool if kind is types.BOOL else str):
         return value
-    raise TypeError(f"expected {kind.name}, not {describe(value)}")
+    raise _unexpected(kind, value)
+
+
+def _unexpected(kind: Type, value: Any) -> TypeError:
+    return TypeError(f"expected {kind.name}, not {describe(value)}")
 
 
 def verified(kind: Type, result: Any, host: Any) -> Any:

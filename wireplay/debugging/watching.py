@@ -11,7 +11,7 @@ from wireplay_engine.inside.scenes import last_id_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
-from wireplay_engine.world.copying import copy_value
+from wireplay_engine.world.copying import copy_value, fold
 from wireplay_nodes.running.instance import Instance, loaded_of
 from wireplay_nodes.running.references import VEC2
 from wireplay_nodes.running.runtime import Runtime
@@ -79,7 +79,7 @@ class Watch:
     def has_changed(self) -> bool:
         if (lanes := self._read_field() if self._subject.component else self._read_cells()) is None:
             return False
-        if (exact := repr(_comparable(lanes))) == self.exact:
+        if (exact := repr(fold(lanes, lambda _, parts: parts, _comparable))) == self.exact:
             return False
         self._lanes, self.exact = copy_value(lanes), exact
         if self._cells is not None:
@@ -115,8 +115,6 @@ class Watch:
 
 def _comparable(value: Any) -> Any:
     """The same in every replay."""
-    if isinstance(value, list | tuple | dict):
-        return [_comparable(it) for it in (value.items() if isinstance(value, dict) else value)]
     if isinstance(value, int | float | str | None):
         return value
     return "#", getattr(getattr(value, "_component", value), "_id", 0)

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 T = TypeVar("T")
 
-PROTOCOL = 1
+PROTOCOL = 2
 DEFAULT_PORT = 7654
 SNAPSHOT_SECONDS = 1 / 30
 INPUT_SECONDS = 1 / 60

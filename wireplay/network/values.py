@@ -13,13 +13,14 @@ from wireplay_engine.networking.networked import Networked, origin_of
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_graphs import types
-from wireplay_graphs.conversion import checked
+from wireplay_graphs.conversion import along_type, checked
 from wireplay_graphs.types import Type
 from wireplay_nodes.running.instance import Instance, loaded_of
 from wireplay_nodes.running.references import OBJECT, TASK, GraphType
 from wireplay_nodes.running.runtime import Runtime
 
 SCENE = 0  # in place of an object's id
+_NUMBERS = types.ListOf(types.INT)
 
 
 class Writer:
@@ -37,15 +38,12 @@ class Writer:
 
     def write(self, kind: Type, value: Any) -> Any:
         """Raises TypeError for a Python field that holds something else than it declares."""
-        if isinstance(kind, types.Record):
-            return [self.write(*pair) for pair in zip(kind.fields.values(), value, strict=True)]
-        if isinstance(kind, types.ListOf):
-            return [self.write(kind.item, item) for item in value]
-        if isinstance(kind, types.MapOf):
-            return [[self.write(kind.key, k), self.write(kind.value, v)] for k, v in value.items()]
+        return along_type(kind, value, self._leaf, self._runtime)
+
+    def _leaf(self, kind: Type, value: Any, runtime: Runtime) -> Any:
         if isinstance(kind, types.Reference):
             return None if kind is TASK else self.place_of(getattr(value, "_component", value))
-        value = checked(kind, value, self._runtime)
+        value = checked(kind, value, runtime)
         return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
     def place_of(self, thing: GameObject | Component | None) -> tuple[int, int] | None:
@@ -74,22 +72,14 @@ class Reader:
     def read(self, kind: Type, data: Any) -> Any:
         """Raises BadMessage."""
         try:
-            return checked(kind, self._shaped(kind, data), self._runtime)
+            return along_type(kind, data, self._leaf, self._runtime)
         except (TypeError, ValueError, OverflowError) as error:
             raise BadMessage(f"a wrong value: {error}") from None
 
-    def _shaped(self, kind: Type, data: Any) -> Any:
-        if isinstance(kind, types.Record):
-            pairs = zip(kind.fields.values(), _items(data), strict=True)
-            return tuple([self._shaped(*pair) for pair in pairs])
-        if isinstance(kind, types.ListOf):
-            return [self._shaped(kind.item, item) for item in _items(data)]
-        if isinstance(kind, types.MapOf):
-            entries = map(_items, _items(data))
-            return {self._shaped(kind.key, k): self._shaped(kind.value, v) for k, v in entries}
+    def _leaf(self, kind: Type, data: Any, runtime: Runtime) -> Any:
         if isinstance(kind, types.Reference) and data is not None:
-            return self._thing(kind, *[checked(types.INT, it, None) for it in _items(data)])
-        return data
+            data = self._thing(kind, *checked(_NUMBERS, data, None))
+        return checked(kind, data, runtime)
 
     def _thing(self, kind: Type, owner: int, step: int) -> Any:
         if (built := self._built_of(owner)) is None:
@@ -104,9 +94,3 @@ class Reader:
             return thing
         instances = (it for it in attachments_of(thing) if isinstance(it, Instance))
         return next((it for it in instances if loaded_of(it).kind.table == kind.table), None)
-
-
-def _items(data: Any) -> list[Any] | tuple[Any, ...]:
-    if not isinstance(data, list | tuple):
-        raise TypeError(f"expected a list, not {type(data).__name__}")
-    return data

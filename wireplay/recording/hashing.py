@@ -21,6 +21,7 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.randomness import Random
 from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
 from wireplay_engine.world.columns import Column, Table
+from wireplay_engine.world.copying import copy_value, fold
 from wireplay_graphs.lowering.storage import GLOBALS, WAITING
 from wireplay_graphs.machine.runs import is_running
 from wireplay_nodes.running.instance import Instance, component_under
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 _OBJECTS_FOR_EACH_FRAME = 1000
 _LONGEST_GAP = 60
-_PLAIN = {bool, int, float, str, type(None)}
+_CHANGING = (np.ndarray, list, dict, set)  # of which only the plain classes are copied
 _DEEPEST = 32
 _OF_AN_OBJECT = attrgetter("_id", "_name", "_active", "_tags")
 
@@ -63,9 +64,8 @@ class StateHasher:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        scene.services[
-            Spawners
-        ].forbid()  # each hash would wake them, and needs the ids of the dead
+        # Each hash would wake bare objects, and needs the ids of the dead.
+        scene.services[Spawners].forbid()
         self._hashed_in = 0
         self._spelt: dict[object, _Spelt] = {}
         self._components: list[Component] = []
@@ -166,7 +166,7 @@ class StateHasher:
             for row in rows:
                 entry = known.get(row[0])
                 if entry is None or not _are_equal(row, entry[0]):
-                    entry = _copy(row, 0), ascii(_plain(row, 0))
+                    entry = _copy(row), ascii(_spelling(row))
                 by_id[row[0]] = entry
             text = "".join([entry[1] for entry in by_id.values()])
             copies = [entry[0] for entry in by_id.values()]
@@ -206,22 +206,23 @@ def _are_equal(first: object, second: object) -> bool:
         return False
 
 
-def _copy(value: Any, depth: int) -> Any:
-    """Equal to the value until that is changed, even in place."""
-    if type(value) in _PLAIN or isinstance(value, _Id):
-        return value
-    if depth >= _DEEPEST or isinstance(value, np.ndarray):
-        return object()
-    if isinstance(value, list | tuple):
-        items = [it if type(it) in _PLAIN else _copy(it, depth + 1) for it in value]
-        return items if isinstance(value, list) else tuple(items)
-    if isinstance(value, dict):
-        return {key: _copy(item, depth + 1) for key, item in value.items()}
-    return set(value) if isinstance(value, set) else value
+def _copy(row: Row) -> Any:
+    """Equal to the row until that is changed, even in place."""
+    return copy_value(row, lambda it: object() if isinstance(it, _CHANGING) else it)
 
 
-def _plain(value: Any, depth: int) -> Any:
+def _spelling(value: Any) -> Any:
     """Equal values must be spelt alike, or a hash would depend on when earlier ones were taken."""
+    return fold(value, _in_order, _spell_leaf, _DEEPEST)
+
+
+def _in_order(collection: Any, parts: list[Any]) -> Any:
+    if isinstance(collection, _Id):
+        return tuple(parts)
+    return parts if isinstance(collection, list | tuple) else sorted(parts, key=repr)
+
+
+def _spell_leaf(value: Any) -> Any:
     if isinstance(value, float):
         return int(value) if value.is_integer() else float(value)
     if isinstance(value, int):
@@ -230,14 +231,8 @@ def _plain(value: Any, depth: int) -> Any:
         return str.__str__(value)
     if value is None:
         return None
-    if isinstance(value, _Id):
-        return tuple(value)
     if isinstance(value, Task):
         return "Run"
-    if isinstance(value, list | tuple | dict | set | frozenset) and depth < _DEEPEST:
-        items = value.items() if isinstance(value, dict) else value
-        parts = [_plain(item, depth + 1) for item in items]
-        return parts if isinstance(value, list | tuple) else sorted(parts, key=repr)
     if isinstance(value, GameObject | Component):
         return "#", id_of(value)
     if isinstance(value, Instance):
@@ -245,5 +240,5 @@ def _plain(value: Any, depth: int) -> Any:
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist(), depth)
+        return _spelling(value.tolist())
     return type(value).__name__

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import copy
 import types
 import typing
 from collections import deque
+from copy import copy as shallow_copy
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, Literal
 
 from wireplay_engine.saves.decoding import StoredInstance, StoredMethod, StoredRecord
-from wireplay_engine.saves.encoding import AS_THEY_ARE
 from wireplay_engine.saves.game_names import GameNames
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.schema import is_built_in, schema_of
+from wireplay_engine.world.copying import Copier
 from wireplay_engine.world.values import AssetPath, Color, Vec2
 
 
@@ -24,18 +24,17 @@ class Mismatch(ValueError):
     pass
 
 
-class Conformer:
-    """`done` has what each shared value has become, so that it is still shared."""
+class Conformer(Copier):
+    """Its `copy` of a decoded value has real records and instances."""
 
     def __init__(self, names: GameNames) -> None:
+        super().__init__()
         self._names = names
-        self.done: dict[int, Any] = {}
-        self._unfilled: list[tuple[Any, Any]] = []
         self._checked: set[tuple[int, Any]] = set()
 
     def field(self, annotation: Any, value: Any, may_be_none: bool) -> Any:
         """Raises Mismatch. Nothing holds a field to its annotation in play, so some slack stays."""
-        value = self.untyped(value)
+        value = self.copy(value)
         is_number = annotation in (int, float) and type(value) in (int, float, bool)
         if is_number or (value is None and may_be_none):
             return value
@@ -45,52 +44,32 @@ class Conformer:
         """A NamedTuple of the engine's, whose missing fields get their defaults."""
         return self._typed(kind, StoredRecord(stored))
 
-    def untyped(self, value: Any) -> Any:
-        """With real records and instances. Not by recursion, as a chain may be of any length."""
-        result = self._part(value)
-        keyed: list[tuple[Any, Any]] = []  # filled last, as a key's hash may need its attributes
-        while self._unfilled:
-            stored, made = self._unfilled.pop()
-            if isinstance(stored, StoredInstance):
-                schema, pairs = schema_of(stored.kind), stored.attributes.items()
-                schema.put_attributes(
-                    made, {n: self._part(it) for n, it in pairs if schema.owns(n)}
-                )
-            elif isinstance(stored, dict):
-                keyed.append((made, [(self._part(k), self._part(it)) for k, it in stored.items()]))
-            elif isinstance(stored, set):
-                keyed.append((made, [self._part(it) for it in stored]))
-            else:
-                made.extend([self._part(it) for it in stored])
-        for made, items in keyed:
-            made.update(dict(items) if isinstance(made, dict) else items)
-        return result
-
-    def _part(self, value: Any) -> Any:
-        """What can be changed in place is empty at first."""
+    def _other(self, value: Any) -> Any:
         kind = type(value)
-        if kind in AS_THEY_ARE:
-            return value
-        if id(value) in self.done:
-            return self.done[id(value)]
         if kind is StoredRecord:
             return self._record_of_the_game(value)
-        if kind is tuple:
-            return tuple([self._part(it) for it in value])
         if kind is frozenset:
-            return frozenset([self.untyped(it) for it in value])
+            return frozenset([self.copy(it) for it in value])
         if kind is StoredMethod:
             return types.MethodType(value.function, self._part(value.owner))
         if kind is StoredInstance:
             is_namespace = value.kind is types.SimpleNamespace
             made = value.kind() if is_namespace else object.__new__(value.kind)
-        elif isinstance(value, list | dict | set | deque):
-            (made := copy.copy(value)).clear()
+            return self._fill_later(value, made)
+        if isinstance(value, list | dict | set | deque):
+            return self.copy_into(value, shallow_copy(value))
+        return value
+
+    def _fill_later(self, original: Any, copy: Any) -> Any:
+        self.copies[id(copy)] = copy, copy  # as a typed field reads its parts again
+        return super()._fill_later(original, copy)
+
+    def _fill(self, original: Any, copy: Any) -> None:
+        if isinstance(original, StoredInstance):
+            schema, pairs = schema_of(original.kind), original.attributes.items()
+            schema.put_attributes(copy, {n: self._part(it) for n, it in pairs if schema.owns(n)})
         else:
-            return value
-        self.done[id(value)] = self.done[id(made)] = made
-        self._unfilled.append((value, made))
-        return made
+            super()._fill(original, copy)
 
     def _record_of_the_game(self, stored: StoredRecord) -> tuple[Any, ...]:
         kind = self._names.find(stored.name)
@@ -119,7 +98,7 @@ class Conformer:
             if isinstance(value, list | tuple if origin in (list, tuple) else origin):
                 return self._collection(annotation, value)
         elif origin is not None or annotation is Any or not isinstance(annotation, type):
-            return self.untyped(value)
+            return self.copy(value)
         else:
             return self._of_class(annotation, value)
         raise _mismatch(annotation, value)
@@ -136,7 +115,7 @@ class Conformer:
                 return self._record(kind, stored)
         elif issubclass(kind, AssetPath) and isinstance(value, str):
             return kind(value)
-        elif isinstance(value := self.untyped(value), (float, int) if kind is float else kind):
+        elif isinstance(value := self.copy(value), (float, int) if kind is float else kind):
             return value
         elif issubclass(kind, GameObject | Component) and value is None:
             raise _Lost(kind)

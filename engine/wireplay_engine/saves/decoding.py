@@ -9,11 +9,12 @@ import base64
 import enum
 from collections import defaultdict, deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from random import Random
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,8 @@ class StoredInstance:
         self.attributes: dict[str, Any] = {}
 
 
-class StoredMethod(NamedTuple):
+@dataclass(frozen=True)
+class StoredMethod:
     owner: Any
     function: Callable[..., Any]
 

@@ -10,7 +10,7 @@ import base64
 import enum
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any
@@ -74,7 +74,7 @@ class Encoder:
     def each(self, values: Iterable[Any]) -> list[Any]:
         return [it if type(it) in AS_THEY_ARE else self.encode(it) for it in values]
 
-    def by_name(self, values: dict[str, Any], owner: str) -> dict[str, Any]:
+    def by_name(self, values: Mapping[str, Any], owner: str) -> dict[str, Any]:
         encoded = {}
         for name, value in values.items():
             self.place = f"`{name}` of {owner}"

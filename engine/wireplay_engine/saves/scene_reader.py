@@ -173,13 +173,13 @@ class SceneReader:
 
     def _put_attributes(self, owner: object, schema: Schema, entry: Entry) -> None:
         stored = self.decoder.by_name(entry.get("attributes", {})).items()
-        values = {name: self.conformer.untyped(it) for name, it in stored if schema.owns(name)}
+        values = {name: self.conformer.copy(it) for name, it in stored if schema.owns(name)}
         schema.put_attributes(owner, values)
 
     def _bind(self, component: Component, stored: Entry) -> None:
         hooks = dict(component._hooks.values)
         for name, each in stored.items():
-            value = self.conformer.untyped(each)
+            value = self.conformer.copy(each)
             if name in component._info.hooks and (isinstance(value, Action) or callable(value)):
                 hooks[name] = value
             else:

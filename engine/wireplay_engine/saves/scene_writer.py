@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from wireplay_engine.saves.encoding import Encoder
@@ -15,13 +15,14 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import Schema, schema_of
 from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
+from wireplay_engine.scene.walker import Entry, Walker
 
 PREVIOUS_COLUMNS = tuple(f"previous_{name}" for name in TRANSFORM_COLUMNS)
 OBJECTS, OWNER = "objects", "owner"
 _TELLING = hooks.START.bit | hooks.AFTER_UPDATE_BITS
 
 
-class SceneWriter:
+class SceneWriter(Walker):
     """`describe_attachments` adds to a component's entry, and gives the hooks left to write."""
 
     def __init__(
@@ -38,7 +39,7 @@ class SceneWriter:
 
     def write(self, with_unsaved: bool = False) -> dict[str, Any]:
         scene = self._scene
-        objects = [self._object(each) for root in scene._every_root() for each in root._tree()]
+        objects = self.walk(each for root in scene._every_root() for each in root._tree())
         return {
             "time": scene.time.moment()._asdict(),
             "paused": scene.paused,
@@ -56,41 +57,32 @@ class SceneWriter:
             "stages": {} if self._encoder.only_compares else scene.stages.order(),
         }
 
-    def _object(self, it: GameObject) -> dict[str, Any]:
+    def more_of_object(self, it: GameObject) -> Entry:
         columns, row = self._tables[OBJECTS].columns, it._row
-        entry = {
-            "id": it._id,
-            "row": row,
-            "name": str(it._name),
-            "parent": it._parent._id if it._parent else None,
-            "active": it._active,
-            "tags": [str(tag) for tag in it._tags],
-            "transform": [columns[name].cells[row] for name in TRANSFORM_COLUMNS],
-            "components": [self._component(each) for each in it._components],
-        }
+        entry = {"row": row, "transform": [columns[name].cells[row] for name in TRANSFORM_COLUMNS]}
         if 0 < columns["blend_step"].cells[row] == self._scene.time.step:
             entry["blends_from"] = [columns[name].cells[row] for name in PREVIOUS_COLUMNS]
         if OWNER in columns and columns[OWNER].cells[row]:
             entry[OWNER] = columns[OWNER].cells[row]
         return entry
 
-    def _component(self, it: Component) -> dict[str, Any]:
-        encoder, kind, schema = self._encoder, type(it), schema_of(type(it))
-        who = f'{kind.__name__} on "{it.game_object._name}"'
-        entry: dict[str, Any] = {
-            "id": it._id,
-            "class": self._class_name(kind, encoder.names.component, who),
-            "name": it.component_name,
-            "enabled": it._enabled,
+    def class_of(self, it: Component) -> str:
+        return self._class_name(type(it), self._encoder.names.component, _called(it))
+
+    def keep(self, values: Mapping[str, Any], owner: Component) -> Mapping[str, Any]:
+        return self._encoder.by_name(values, _called(owner))
+
+    def more_of_component(self, it: Component) -> Entry:
+        schema = schema_of(type(it))
+        entry: Entry = {
             "has_woken": it._awake,
             "has_started": it._started or not self._start_shows(it),
-            "fields": encoder.by_name({name: getattr(it, name) for name in schema.fields}, who),
-            **self._loose(it, schema, schema.saved_fields, who),
+            **self._loose(it, schema, schema.saved_fields, _called(it)),
         }
         if isinstance(it, ColumnComponent):
             entry["row"] = it._row
         if bound := self._describe_attachments(it, entry):
-            entry["hooks"] = encoder.by_name(dict(sorted(bound.items())), who)
+            entry["hooks"] = self.keep(dict(sorted(bound.items())), it)
         return entry
 
     def _start_shows(self, it: Component) -> bool:
@@ -134,3 +126,7 @@ class SceneWriter:
                 if entry or not encoder.only_compares:
                     entries[self._class_name(kind, encoder.names.service, who)] = entry
         return entries
+
+
+def _called(it: Component) -> str:
+    return f'{type(it).__name__} on "{it.game_object._name}"'

@@ -7,6 +7,7 @@ import math
 from typing import Any
 
 from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.copying import fold
 
 VERSION = 2
 # A JSON object's keys are strings, so any other map is `{"$pairs": [[key, value], ...]}`.
@@ -28,11 +29,7 @@ class FrozenMap(dict[Any, Any]):
 
 def as_key(value: Any) -> Any:
     """A plain value in a form that can be a map's key."""
-    if isinstance(value, list):
-        return tuple(map(as_key, value))
-    if isinstance(value, dict):
-        return FrozenMap({key: as_key(item) for key, item in value.items()})
-    return value
+    return fold(value, lambda it, parts: FrozenMap(parts) if isinstance(it, dict) else tuple(parts))
 
 
 def checked_copy(value: object) -> Any:
@@ -72,31 +69,30 @@ def checked_copy(value: object) -> Any:
 
 def to_json(value: Any) -> Any:
     """What `json.dumps` is given for a value that `checked_copy` has passed."""
-    if isinstance(value, list | tuple):
-        return [to_json(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if _PAIRS not in value and all(isinstance(key, str) for key in value):
-        return {key: to_json(item) for key, item in value.items()}
-    return {_PAIRS: [[to_json(key), to_json(item)] for key, item in value.items()]}
+    return fold(value, _join_as_json)
+
+
+def _join_as_json(collection: Any, parts: list[Any]) -> Any:
+    if not isinstance(collection, dict):
+        return parts
+    has_plain_keys = _PAIRS not in collection and all(isinstance(key, str) for key in collection)
+    return dict(parts) if has_plain_keys else {_PAIRS: parts}
 
 
 def from_json(value: Any, version: int = VERSION) -> Any:
     """The checked value for what `json.loads` gave. Format 1 has only maps with string keys."""
     try:
-        return checked_copy(_with_maps(value) if version > 1 else value)
+        return checked_copy(fold(value, _join_from_json) if version > 1 else value)
     except RecursionError:
         raise SaveError(f"it nests over {_DEEPEST} deep") from None
 
 
-def _with_maps(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_with_maps(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if _PAIRS not in value:
-        return {key: _with_maps(item) for key, item in value.items()}
-    pairs = value[_PAIRS]
+def _join_from_json(collection: Any, parts: list[Any]) -> Any:
+    if not isinstance(collection, dict):
+        return parts
+    if _PAIRS not in collection:
+        return dict(parts)
+    pairs = dict(parts)[_PAIRS]
     if not isinstance(pairs, list) or any(type(it) is not list or len(it) != 2 for it in pairs):
         raise SaveError(f'"{_PAIRS}" must be a list of [key, value]')
-    return {as_key(_with_maps(key)): _with_maps(item) for key, item in pairs}
+    return {as_key(key): item for key, item in pairs}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,15 +12,21 @@ from wireplay_engine.scene.cloning import initialized
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Action, Attachment, HookTable
-from wireplay_engine.scene.schema import schema_of
+from wireplay_engine.scene.walker import (
+    FLAGS,
+    TRANSFORM,
+    Entry,
+    Walker,
+    fill_attachment,
+    fill_component,
+    fill_object,
+)
 from wireplay_engine.world.copying import Copier
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 T = TypeVar("T")
-
-_OBJECT_PROPERTIES = ("name", "position", "rotation", "scale", "run_when_paused", "persistent")
 
 
 @dataclass(frozen=True)
@@ -80,39 +86,28 @@ def take(scene: Scene) -> dict[str, Any]:
         return _Shared(value) if callable(value) or isinstance(value, Action) else value
 
     copier = Copier(encode)
-    described = [_describe_object(each, copier) for each in objects]
+    described = _Taker(copier).walk(objects)
     pairs = copier.copies.values()
     originals = _Originals(scene, [original for original, _ in pairs])
     return {"objects": described, "collections": [it for _, it in pairs], "originals": originals}
 
 
-def _copies(copier: Copier, values: dict[str, Any]) -> dict[str, Any]:
-    return {name: copier.copy(value) for name, value in values.items()}
+class _Taker(Walker):
+    def __init__(self, copier: Copier) -> None:
+        self._copier = copier
 
+    def components_of(self, it: GameObject) -> list[Component]:
+        return it.components
 
-def _describe_object(game_object: GameObject, copier: Copier) -> dict[str, Any]:
-    return {
-        "id": game_object._id,
-        "parent": game_object._parent._id if game_object._parent else None,
-        "active": game_object._active,
-        "tags": game_object._tags,
-        **{name: getattr(game_object, name) for name in _OBJECT_PROPERTIES},
-        "components": [
-            {
-                "id": each._id,
-                "class": type(each),
-                "name": each.component_name,
-                "enabled": each._enabled,
-                "fields": {n: copier.copy(getattr(each, n)) for n in schema_of(type(each)).fields},
-                "hooks": _copies(copier, dict(each._hooks.values)),
-                "attachments": [
-                    (_Shared(it._maker()), _copies(copier, it._save(with_state=True)))
-                    for it in each._attachments
-                ],
-            }
-            for each in game_object.components
-        ],
-    }
+    def keep(self, values: Mapping[str, Any], owner: Component) -> Mapping[str, Any]:
+        return {name: self._copier.copy(value) for name, value in values.items()}
+
+    def more_of_component(self, it: Component) -> Entry:
+        attachments = [
+            (_Shared(each._maker()), self.keep(each._save(with_state=True), it))
+            for each in it._attachments
+        ]
+        return {"hooks": self.keep(it._hooks.values, it), "attachments": attachments}
 
 
 def apply(scene: Scene, snapshot: dict[str, Any]) -> None:
@@ -178,10 +173,7 @@ def _restore_object(
     game_object.parent = parent
     game_object._unlink()  # linking again, in the snapshot's order, restores sibling order
     game_object._link(parent)
-    game_object.active = saved["active"]
-    game_object.tags = saved["tags"]
-    for name in _OBJECT_PROPERTIES:
-        setattr(game_object, name, saved[name])
+    fill_object(game_object, saved, ("active", "tags", "name", *TRANSFORM, *FLAGS))
     return game_object
 
 
@@ -220,12 +212,10 @@ def _restore_component(
     attachments: list[Attachment],
     copier: Copier,
 ) -> None:
-    component.component_name = saved["name"]
-    for name, value in _copies(copier, saved["fields"]).items():
-        setattr(component, name, value)
+    fill_component(component, saved, copier.copy)
     for attachment, (_, values) in zip(attachments, saved["attachments"], strict=True):
-        attachment._restore(_copies(copier, values))
-    hooks = _copies(copier, saved["hooks"])
+        fill_attachment(attachment, values, copier.copy)
+    hooks = {name: copier.copy(value) for name, value in saved["hooks"].items()}
     if hooks != component._hooks.values:
         for name, bound in component._hooks.values.items():
             if isinstance(bound, Action) and hooks.get(name) is not bound:

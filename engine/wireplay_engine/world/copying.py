@@ -1,4 +1,4 @@
-"""Deep copies of values, in which what was shared is still shared."""
+"""Going through a value's parts: to copy it with its sharing, or to spell it out as a tree."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 from wireplay_engine.world.values import Color, Vec2
 
 IMMUTABLE = frozenset({bool, int, float, str, bytes, type(None), Vec2, Color})
+_COLLECTIONS = (list, tuple, dict, set, frozenset)
 
 
 class Copier:
@@ -18,26 +19,35 @@ class Copier:
         # By identity. An original is held too, so that no other value gets its address.
         self.copies: dict[int, tuple[Any, Any]] = {}
         self._unfilled: list[tuple[Any, Any]] = []
+        self._keyed: list[tuple[Any, Iterable[Any]]] = []
 
     def copy(self, value: Any) -> Any:
         result = self._part(value)
         while self._unfilled:  # not by recursion, as a chain of lists may be of any length
-            original, copy = self._unfilled.pop()
-            if isinstance(copy, dict):
-                keys, items = self._parts(original), self._parts(original.values())
-                copy.update(dict(zip(keys, items, strict=True)))
-            elif isinstance(copy, set):
-                copy.update(self._parts(original))
-            else:
-                copy.extend(self._parts(original))
+            self._fill(*self._unfilled.pop())
+        while self._keyed:  # last, as a key's hash may need its own parts
+            copy, parts = self._keyed.pop()
+            copy.update(dict(parts) if isinstance(copy, dict) else parts)
         return result
+
+    def _fill(self, original: Any, copy: Any) -> None:
+        if isinstance(copy, dict):
+            keys, items = self._parts(original), self._parts(original.values())
+            self._keyed.append((copy, zip(keys, items, strict=True)))
+        elif isinstance(copy, set):
+            self._keyed.append((copy, self._parts(original)))
+        else:
+            copy.extend(self._parts(original))
 
     def copy_into(self, original: Any, collection: Any) -> Any:
         """Has `collection` be the copy of `original`, from the end of the next `copy` on."""
         collection.clear()
-        self.copies[id(original)] = pair = original, collection
+        return self._fill_later(original, collection)
+
+    def _fill_later(self, original: Any, copy: Any) -> Any:
+        self.copies[id(original)] = pair = original, copy
         self._unfilled.append(pair)
-        return collection
+        return copy
 
     def _parts(self, items: Iterable[Any]) -> Iterable[Any]:
         if IMMUTABLE.issuperset(map(type, items)):
@@ -51,7 +61,7 @@ class Copier:
         if id(value) in self.copies:
             return self.copies[id(value)][1]
         if kind is list or kind is dict or kind is set:
-            return self.copy_into(value, kind())
+            return self._fill_later(value, kind())
         if kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_make")):
             parts = self._parts(value)
             return value if parts is value else tuple.__new__(kind, parts)
@@ -63,3 +73,21 @@ class Copier:
 
 def copy_value(value: Any, replace: Callable[[Any], Any] | None = None) -> Any:
     return value if type(value) in IMMUTABLE else Copier(replace).copy(value)
+
+
+def fold(
+    value: Any,
+    join: Callable[[Any, list[Any]], Any],
+    leaf: Callable[[Any], Any] = lambda value: value,
+    levels: int = 512,
+) -> Any:
+    """`join` is given each collection with its folded parts, which for a dict are its pairs.
+
+    `leaf` is given everything else, and any collection that lies deeper than `levels`.
+    """
+    if not levels or not isinstance(value, _COLLECTIONS):
+        return leaf(value)
+    parts = []
+    for part in value.items() if isinstance(value, dict) else value:
+        parts.append(fold(part, join, leaf, levels - 1))  # no comprehension, which takes a frame
+    return join(value, parts)

@@ -160,7 +160,7 @@ class GraphReader:
         return graph.instance_on(owner)
 
     def _action(self, key: str, name: str, settings: Any) -> GraphAction | None:
-        graph, given = self.graph(key), self.values.conformer.untyped(self.decoder.decode(settings))
+        graph, given = self.graph(key), self.values.conformer.copy(self.decoder.decode(settings))
         if graph is None:
             return None
         try:

@@ -278,9 +278,9 @@ class RunReader:
         kind = self._runtime.column_types[columns[title]]
         assert isinstance(kind, types.MapOf) and isinstance(kind.key, types.Record)
         index = values.read(kind.key.fields["index"], index)[0]
-        if index is not ABSENT and id(holder) in values.conformer.done:
+        if index is not ABSENT and id(holder) in values.conformer.copies:
             if not columns[title].cells[0]:
                 heap.write(columns[title], 0, {})
                 columns[item_claims.HAS + title].cells[0] = True
-            place = heap.hold(values.conformer.done[id(holder)]), index, lane
+            place = heap.hold(values.conformer.copies[id(holder)][1]), index, lane
             heap.read(columns[title], 0)[tuple.__new__(kind.key.python, place)] = ticket

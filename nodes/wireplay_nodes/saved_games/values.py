@@ -67,9 +67,9 @@ class _SharingReader(Reader):
     def _anything(self, stored: Any) -> Any:
         conformer = self._values.conformer
         if isinstance(stored, Context):
-            memory = conformer.untyped(stored.memory)
+            memory = conformer.copy(stored.memory)
             return Context(stored.scene, stored.game_object, stored.component, memory)
-        return conformer.untyped(stored)
+        return conformer.copy(stored)
 
     def _cells(self, kind: types.Type, stored: list[Any]) -> list[Any]:
         """A waiting run holds a grid's cells as a plain list, so they are shared as one."""
@@ -86,7 +86,7 @@ class _SharingReader(Reader):
             self._values.originals.append(stored)
             known[key] = ABSENT  # meanwhile, as no list may hold itself
             known[key] = read()
-            self._values.conformer.done.setdefault(id(stored), known[key])
+            self._values.conformer.copies.setdefault(id(stored), (stored, known[key]))
         if known[key] is ABSENT:
             raise mismatch(kind, stored)
         return known[key]

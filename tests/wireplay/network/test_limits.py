@@ -74,7 +74,7 @@ def test_a_bad_message_ends_that_connection_alone(tmp_path, fault):
     [
         ({"password": "guess"}, "wrong password"),
         ({"password": ""}, "it needs a password"),
-        ({"protocol": 2}, "another version: the server runs"),
+        ({"protocol": 99}, "another version: the server runs"),
         ({"version": "0.0.1"}, "another version: the server runs"),
         ({"fingerprint": "", "game": "Chess"}, 'another game: the server plays "Walk"'),
         ({"origin": "http://localhost"}, "HTTP 403"),
