@@ -60,6 +60,7 @@ if TYPE_CHECKING:
     from wireplay_engine.ui.slider import Slider as Slider
     from wireplay_engine.ui.text_field import TextField as TextField
     from wireplay_engine.ui.toggle import Toggle as Toggle
+    from wireplay_engine.world.curves import Curve as Curve
     from wireplay_engine.world.values import Color as Color
     from wireplay_engine.world.values import Font as Font
     from wireplay_engine.world.values import Image as Image
@@ -122,6 +123,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.ui.slider": "Slider",
     "wireplay_engine.ui.text_field": "TextField",
     "wireplay_engine.ui.toggle": "Toggle",
+    "wireplay_engine.world.curves": "Curve",
     "wireplay_engine.world.values": "Color Font Image Prefab Sound Vec2",
     "wireplay_graphs.grids": "CellGrid",
     "wireplay_graphs.problems": "GraphError",

@@ -42,6 +42,7 @@ from wireplay_nodes.binding import components, declaring, inlining
 from wireplay_nodes.library import (
     colors,
     crowds,
+    curves,
     data,
     drawing,
     enums,
@@ -77,7 +78,7 @@ _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
     *(transforms, objects, tags, physics, crowds, sound, saving, screen, rects, drawing, words),
     *(data, translating, network, local_players),
-    *(enums, grids, sight),
+    *(enums, grids, sight, curves),
 )
 COMPONENTS: tuple[type[Component], ...] = (
     *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
@@ -104,7 +105,7 @@ def _built_in() -> Registry:
     for kind in (
         *(references.VEC2, references.COLOR, references.OBJECT, references.COMPONENT),
         *(references.IMAGE, references.SOUND, references.PREFAB, references.SCENE_FILE),
-        *(references.FONT, references.TASK, rects.RECT),
+        *(references.FONT, references.TASK, rects.RECT, references.CURVE),
     ):
         registry.types[kind.name] = kind
     for callback in hooks.CALLBACKS:

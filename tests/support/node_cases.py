@@ -99,6 +99,7 @@ NATIVE = [
     ("angle_difference(350, 10)", 20.0),
     ("turn_toward(10, 350, 5)", 5.0),
     ('vec2(ease(0.25), ease(0.25, "linear"))', Vec2(0.15625, 0.25)),
+    ('vec2(ease(0.25, curve("0 0, 0.5 2 sharp, 1 0")), ease(7, curve("")))', Vec2(1, 1)),
     ('vec2(ease(0.5, "in"), ease(0.5, "out"))', Vec2(0.125, 0.875)),
     ('vec2(ease(0.25, "in_out"), ease(2, "out_bounce"))', Vec2(0.0625, 1)),
     ('ease(0.2, "in_back") < 0 and ease(0.8, "out_back") > 1', True),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.files import suffix_of
 from wireplay.project.templates import FileUse, Mistake, Ref, Template
+from wireplay_engine.world.curves import Curve, pieces_of
 from wireplay_engine.world.values import Color
 from wireplay_graphs import grids, types
 from wireplay_graphs.checking.unit import DefaultPin, UserRecord
@@ -48,6 +49,7 @@ _EXAMPLES = {
     "string": '"words"',
     "vec2": "vec2(10, 20)",
     "color": 'color("#ff8800")',
+    "curve": 'curve("0 0, 0.3 1.2, 1 1")',
     "image": '"ball.png"',
     "sound": '"hit.wav"',
     "font": '"pixels.ttf"',
@@ -231,6 +233,11 @@ class ValueReader:
                 Code.BAD_VALUE,
                 'a colour\'s parts go from 0 to 1; or write color("#ff8800")',
             )
+        if kind.python is Curve:
+            try:
+                pieces_of(*parts)
+            except ValueError as error:
+                raise Mistake(call.place, Code.BAD_VALUE, str(error)) from None
         return tuple.__new__(kind.python, parts)
 
     def default_of(self, kind: types.Record, name: str, place: Place) -> Any:

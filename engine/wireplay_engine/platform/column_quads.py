@@ -239,13 +239,18 @@ class ParticleQuads(Quads):
 
         left, top, width, height, pages, _ = _regions(self._scene, self._images, codes, emitter_of)
         age, is_dot = at["age"] / at["lifetime"], codes == 0
-        size = at["start_size"] + (at["end_size"] - at["start_size"]) * age
+        grown = faded = age
+        if (curves := self._scene.services.get(CurveCodes)) and len(curves.curves) > 1:
+            grown = curves.bend(at["size_curve_code"], age)
+            faded = curves.bend(at["color_curve_code"], age).clip(0, 1)
+        size = at["start_size"] + (at["end_size"] - at["start_size"]) * grown
+        size = size if grown is age else np.maximum(size, 0)
         tall = size * np.where(is_dot, 1.0, height / width)
         fades = zip(_color(at, "start_color"), _color(at, "end_color"), strict=True)
         kind = np.where(is_dot, quads.DOT, quads.PICTURE)
         self.write(PLACE, at["x"], at["y"], at["rotation"])
         self.write(BOX, -size / 2, -tall / 2, size, tall)
-        self.write(COLOR, *(start + (end - start) * age for start, end in fades))
+        self.write(COLOR, *(start + (end - start) * faded for start, end in fades))
         self.write(SOURCE, np.where(is_dot, at["softness"], left), top, width, height)
         self.write(STYLE, kind + at["additive"] * quads.ADDITIVE, 1, 1, 1)
         self.show(np.arange(self.count), quads.sort_keys(at["layer"]), orders, pages)

@@ -14,6 +14,7 @@ from wireplay_engine.scene.fields import StoredField
 from wireplay_engine.translation.service import Locale
 from wireplay_engine.world.columns import Table
 from wireplay_engine.world.copying import copy_value
+from wireplay_engine.world.curves import Curve, pieces_of, value_in
 from wireplay_engine.world.values import Image
 
 if TYPE_CHECKING:
@@ -35,6 +36,31 @@ class ImageCodes:
             self._codes[path] = len(self.paths)
             self.paths.append(Image(path))
         return self._codes[path]
+
+
+class CurveCodes:
+    """A scene service that numbers curves, so that columns can hold them. 0 is a straight one."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.curves = [Curve()]
+        self._codes = {Curve(): 0}
+
+    def code(self, curve: Curve) -> int:
+        """Raises ValueError if its points make no sense."""
+        if curve not in self._codes:
+            pieces_of(curve.points)
+            self._codes[curve] = len(self.curves)
+            self.curves.append(curve)
+        return self._codes[curve]
+
+    def bend(self, codes: Array, amounts: Array) -> Array:
+        """Each amount from 0 to 1 along the curve with its code."""
+        bent = amounts.copy()
+        for code in np.unique(codes[codes > 0]):
+            pieces, chosen = np.array(pieces_of(self.curves[int(code)].points)), codes == code
+            times = np.maximum(amounts[chosen], pieces[0, 0])
+            bent[chosen] = value_in(pieces[pieces[1:, 0].searchsorted(times, "right")].T, times)
+        return bent
 
 
 class _LazyField(StoredField):
@@ -110,6 +136,20 @@ class _ChoiceField(_CodedField):
         if value not in self.choices:
             raise ValueError(f"{self.name} is one of {', '.join(self.choices)}, not {value!r}")
         return self.choices.index(value)
+
+
+class _CurveField(_CodedField):
+    def _values(self, scene: Scene) -> list[Any]:
+        return scene.services[CurveCodes].curves
+
+    def _code(self, scene: Scene, value: Any) -> int:
+        if not isinstance(value, Curve) or not isinstance(value.points, str):
+            raise TypeError(f'{self.name} is a Curve, such as Curve("0 0, 1 1"), not {value!r}')
+        return scene.services[CurveCodes].code(value)
+
+
+def curve_field() -> Curve:
+    return cast(Curve, _CurveField(Curve()))
 
 
 def image_field() -> Image:

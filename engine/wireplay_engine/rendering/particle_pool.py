@@ -11,7 +11,7 @@ MOST_PARTICLES = 50_000
 _INHERITED = (
     *(f"{end}_color.{part}" for end in ("start", "end") for part in "rgba"),
     *("gravity.x", "gravity.y", "drag", "softness", "image_code", "additive"),
-    *("layer", "order", "unpausable"),
+    *("layer", "order", "unpausable", "size_curve_code", "color_curve_code"),
 )
 _OWN = ("x", "y", "vx", "vy", "rotation", "spin", "age", "lifetime", "start_size", "end_size")
 _LANES = (*_INHERITED, *_OWN)

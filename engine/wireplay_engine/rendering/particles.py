@@ -10,11 +10,13 @@ from wireplay_engine.rendering.batch import WHITE
 from wireplay_engine.rendering.drawable import (
     Array,
     Drawable,
+    curve_field,
     frame_seconds,
     image_field,
 )
 from wireplay_engine.rendering.particle_pool import MOST_PARTICLES, ParticlePool
 from wireplay_engine.rendering.placement import drawn_transforms
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Image, Vec2
 
 if TYPE_CHECKING:
@@ -44,8 +46,10 @@ class Particles(Drawable):
     spin: the most degrees a second that they turn, either way.
     start_color: their colour at birth.
     end_color: their colour at death.
+    color_curve: how the colour goes from the start's (0) to the end's (1) during a life.
     start_size: their width at birth.
     end_size: their width at death.
+    size_curve: how the width goes from the start's (0) to the end's (1) during a life.
     softness: how blurred a dot is, from 0 to 1.
     image: a picture to draw instead of a dot.
     additive: adds their light to what is behind them.
@@ -69,8 +73,10 @@ class Particles(Drawable):
     spin: float = 0.0
     start_color: Color = WHITE
     end_color: Color = Color(1.0, 1.0, 1.0, 0.0)
+    color_curve: Curve = curve_field()
     start_size: float = 8.0
     end_size: float = 2.0
+    size_curve: Curve = curve_field()
     softness: float = 0.3
     image: Image = image_field()
     additive: bool = False

@@ -83,6 +83,13 @@ def type_text(unit: Unit, kind: Type) -> str:
     return kind.name
 
 
+_FIRST_RECORDS = {
+    "vec2": "vec2(0, 0)",
+    "color": 'color("#ffffff")',
+    "curve(points:string)": 'curve("0 0, 1 1")',
+}
+
+
 def first_value(unit: Unit, kind: Type) -> str:
     """The text for a new pin of a type: something harmless, or `_`."""
     if isinstance(kind, types.Scalar | types.Choice):
@@ -91,8 +98,8 @@ def first_value(unit: Unit, kind: Type) -> str:
         return '""'
     if isinstance(kind, types.Enum) and kind.choices:
         return f"{'' if kind.reads_as_string else f'{type_text(unit, kind)}.'}{kind.choices[0]}"
-    if isinstance(kind, types.Record) and kind.name in ("vec2", "color"):
-        return "vec2(0, 0)" if kind.name == "vec2" else 'color("#ffffff")'
+    if isinstance(kind, types.Record) and kind.signature in _FIRST_RECORDS:
+        return _FIRST_RECORDS[kind.signature]
     return "self" if kind.name == "object" else "_"
 
 

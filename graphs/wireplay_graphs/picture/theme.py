@@ -31,6 +31,7 @@ TEXT = "#eef1f6"
 LABEL = "#c0c6d3"
 FAINT = "#868ea0"
 SIGNAL = "#e4e8f0"
+CURVE = "#6fd3e8"
 TONES = {"comment": "#9db894", "error": "#ff7b72", "warning": "#e8b84a", "folded": FAINT}
 COMMENT_COLORS = {
     "grey": "#8b94a8",

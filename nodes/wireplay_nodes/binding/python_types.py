@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Font, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.grids import CellGrid
@@ -26,6 +27,7 @@ _PLAIN: dict[Any, Type] = {
     str: types.STRING,
     Vec2: references.VEC2,
     Color: references.COLOR,
+    Curve: references.CURVE,
     Image: references.IMAGE,
     Sound: references.SOUND,
     Font: references.FONT,

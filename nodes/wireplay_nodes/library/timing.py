@@ -1,6 +1,7 @@
 """Time, and the nodes that wait for it."""
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 from typing import Annotated, Any
 
@@ -28,7 +29,7 @@ from wireplay_nodes.binding.inlining import (
     fixed,
     inline,
 )
-from wireplay_nodes.library import easing, maths
+from wireplay_nodes.library import curves, easing, maths
 from wireplay_nodes.running.references import SCENE
 
 NOW = Column("time", "now", "float", steady=True)
@@ -124,6 +125,12 @@ def ease(amount: Float, curve: Easing = "smooth") -> Float:
     return easing.CURVES[curve.known](maths.saturate(amount))
 
 
+@inline("math/ease")
+def ease_along(amount: Float, curve: curves.Drawn) -> Float:
+    """Bends an amount from 0 to 1 along a `curve` that you draw."""
+    return curves.value_at(curve, amount)
+
+
 @inline("flow/tween", Effect.WAITS)
 def tween(
     site: CallSite,
@@ -138,6 +145,35 @@ def tween(
     A newer tween of the same value takes it over, and this run still goes on at its time. The run
     ends if the object that it changes is destroyed.
     """
+    _blend(site, target, to, seconds, real, lambda amount: ease(amount, curve))
+
+
+@inline("flow/tween", Effect.WAITS)
+def tween_along(
+    site: CallSite,
+    target: Annotated[Blendable, Place],
+    to: Blendable,
+    seconds: Float,
+    curve: curves.Drawn,
+    real: Bool = False,
+) -> None:
+    """The same along a `curve` that you draw, on which 0 is the first value and 1 is `to`.
+
+    It ends where the curve does, so one that comes back to 0 leaves the value as it was.
+    """
+    end = curves.value_at(curve, fixed(site, 1.0))
+    _blend(site, target, to, seconds, real, lambda amount: curves.value_at(curve, amount), end)
+
+
+def _blend(
+    site: CallSite,
+    target: Target,
+    to: Any,
+    seconds: Any,
+    real: Any,
+    bend: Callable[[Any], Any],
+    end: Any = None,
+) -> None:
     builder, first, claimed = site.builder, target.get(), _Claimed(site, target)
     elapsed, has_waited = Mutable(fixed(site, 0.0), "elapsed"), Mutable(fixed(site, False))
     with when(seconds > 0), builder.loop():
@@ -145,8 +181,8 @@ def tween(
         (~target.exists()).is_an_error("", Cause.ENDED)
         elapsed.set(elapsed.get() + real.select(real_delta(site), delta(site)))
         break_if(elapsed.get() >= seconds - TOLERANCE)
-        claimed.put(maths.lerp(first, to, ease(elapsed.get() / seconds, curve)))
-    claimed.put(to)
+        claimed.put(maths.lerp(first, to, bend(elapsed.get() / seconds)))
+    claimed.put(to if end is None else (end == 1.0).select(to, maths.lerp(first, to, end)))
     claimed.release()
 
 

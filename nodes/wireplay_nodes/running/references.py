@@ -19,6 +19,7 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Attachment
 from wireplay_engine.world.columns import ROW_MASK
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Font, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
 from wireplay_graphs.conversion import describe
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 VEC2 = types.Record("vec2", {"x": FLOAT, "y": FLOAT}, Vec2, is_vector=True)
 COLOR = types.Record("color", dict.fromkeys("rgba", FLOAT), Color, is_vector=True)
+CURVE = types.Record("curve", {"points": types.STRING}, Curve)
 IMAGE = types.Path("image", Image)
 SOUND = types.Path("sound", Sound)
 FONT = types.Path("font", Font)

@@ -11,8 +11,9 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from wireplay.editor.graph import actions
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.popups import Popups
-from wireplay.editor.graph.values import ValueEditor, as_typed, as_written, color_in
+from wireplay.editor.graph.values import ValueEditor, as_typed, as_written, color_in, curve_in
 from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.curves import curve_button
 from wireplay.editor.ui.widgets import icons
 from wireplay_graphs import types
 from wireplay_graphs.checking.declarations import declared_name
@@ -23,6 +24,7 @@ from wireplay_graphs.editing.signatures import FieldText
 from wireplay_graphs.model import Kind
 from wireplay_graphs.picture.formulas import Reading
 from wireplay_graphs.text.printer import print_type
+from wireplay_nodes.running.references import CURVE
 
 _LISTS = {Kind.FUNC: "Inputs", Kind.EVENT: "Values", Kind.RECORD: "Fields", Kind.ENUM: "Choices"}
 _LABEL_WIDTH = 78
@@ -93,7 +95,7 @@ class Details:
         if imgui.begin_combo(f"##pick {name}", "", flags):
             graph, own = document.graph, (Kind.ENUM, Kind.RECORD, Kind.USE)
             names = [it for it, node in graph.unit.names.items() if graph.model[node].kind in own]
-            plain = ["bool", "int", "float", "string", "vec2", "color", "object"]
+            plain = ["bool", "int", "float", "string", "vec2", "color", "object", "curve"]
             many = [it.format(text or "int") for it in ("list[{}]", "map[string, {}]", "grid[{}]")]
             for each in dict.fromkeys([*plain, *names, *many, *graph.registry.types]):
                 if imgui.selectable(each, each == text)[0]:
@@ -118,18 +120,9 @@ class Details:
             _label("Value")
             if imgui.checkbox("##Value", text == "true")[0]:
                 commit("false" if text == "true" else "true")
-        elif has_editor:
+        elif has_editor or kind == CURVE:
             _label("Value")
-            clicked = False
-            if kind.name == "color":
-                clicked = imgui.color_button("##Sample", ImVec4(*color_in(text)))
-                imgui.same_line(0, 4)
-            shown = widgets.shortened_within(
-                text.strip('"'), imgui.get_content_region_avail().x - 16
-            )
-            clicked |= imgui.button(
-                f"{shown.replace('##', '# #') or 'Choose...'}###Value", ImVec2(-1, 0)
-            )
+            clicked = _value_button(text, kind)
             if clicked and (popup := ValueEditor(document, at, text, kind, "").click()):
                 self._popups.open(popup, (imgui.get_item_rect_min().x, imgui.get_item_rect_max().y))
         else:
@@ -228,6 +221,18 @@ class Details:
                 else:
                     others = _graph_texts(document)
                     edit.texts = signatures.set_fields(document.graph, node_id, new, others)
+
+
+def _value_button(text: str, kind: types.Type) -> bool:
+    if kind == CURVE:
+        return curve_button("Value", curve_in(text))
+    clicked = False
+    if kind.name == "color":
+        clicked = imgui.color_button("##Sample", ImVec4(*color_in(text)))
+        imgui.same_line(0, 4)
+    shown = widgets.shortened_within(text.strip('"'), imgui.get_content_region_avail().x - 16)
+    label = f"{shown.replace('##', '# #') or 'Choose...'}###Value"
+    return imgui.button(label, ImVec2(-1, 0)) or clicked
 
 
 def _graph_texts(document: GraphDocument) -> dict[str, str]:

@@ -24,7 +24,9 @@ class Picker:
         now: Collection[str],
         commit: Callable[[list[str]], object],
         several: bool = False,
+        stays_open_for: str = "",
     ) -> None:
+        self._stays_open_for = stays_open_for
         self._title, self._choices, self._commit, self._several = title, choices, commit, several
         self._now = list(now)
         known = {each.text for each in choices.listed}
@@ -65,7 +67,8 @@ class Picker:
             self._words = ""
             self._commit(self._now)
         elif chosen:
-            imgui.close_current_popup()
+            if chosen.text != self._stays_open_for:
+                imgui.close_current_popup()
             self._commit([chosen.text])
 
     def _rows(self, shown: list[Choice], follows: bool) -> Choice | None:

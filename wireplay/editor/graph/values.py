@@ -8,17 +8,20 @@ from contextlib import suppress
 
 from imgui_bundle import imgui
 
-from wireplay.authoring.choices import Choices, Chooser
+from wireplay.authoring.choices import Choice, Choices, Chooser
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.picker import Picker
 from wireplay.editor.graph.popups import Prompt
 from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.curves import PRESETS, CurveEditor
 from wireplay.project.names import name_pin
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
-from wireplay_graphs.editing import nodes, pins
+from wireplay_graphs.editing import accepting, nodes, pins
 from wireplay_graphs.editing.entry import Entry
 from wireplay_graphs.editing.structure import Input
+from wireplay_nodes.running.references import CURVE
 
 NUMBER = re.compile(r"-?\d{1,15}(?:\.(\d+))?")
 _NUMBERS = re.compile(r"(?:(\w+) = )?(?<![\w.])(-?\d+\.?\d*(?:e[-+]?\d+)?)")
@@ -51,6 +54,11 @@ def color_in(text: str) -> list[float]:
     return _parts("" if named else text, "rgba", [1.0] * 4)
 
 
+def curve_in(text: str) -> Curve:
+    points = _STRING.search(text)
+    return Curve(points[0][1:-1] if points else "")
+
+
 def scrubbed(text: str, kind: types.Type | None, pixels: float) -> str:
     """A number after a drag. It moves in steps of its last digit, and keeps its decimals."""
     decimals = len(text.partition(".")[2])
@@ -69,6 +77,8 @@ class ValueEditor:
         self._title = label if label == str(kind) else f"{label or 'value'}: {kind}"
         self._color: list[float] = []
         self._vector: list[float] = []
+        self._curve, self._curve_editor = curve_in(text), CurveEditor()
+        self._named_curves: Picker | None = None  # while they are shown
 
     def set(self, text: str) -> None:
         with self._document.edit("Change a value", ("value", self._document.key, self._at)):
@@ -83,6 +93,9 @@ class ValueEditor:
         if text in ("true", "false") or kind is types.BOOL:
             self.set("false" if text == "true" else "true")
             return None
+        if kind == CURVE or self._named_curves_at():
+            self._named_curves = None if kind == CURVE else self._curve_picker()
+            return self._edit_curve
         if picker := self._picker():
             return picker
         if kind and kind.name == "color":
@@ -121,6 +134,37 @@ class ValueEditor:
             nodes.add(
                 self._document.graph, Entry(text, "", "", text, result=kind), to_input=self._at
             )
+
+    def _named_curves_at(self) -> tuple[str, ...]:
+        """The names that the pin takes, if it also takes a drawn curve, as a tween's does."""
+        graph = self._document.graph
+        index = accepting.parameter_at(graph.unit, self._at)
+        forms = accepting.overloads_for(graph, self._at) if index is not None else []
+        kinds = [each.parameters[index or 0].type for each in forms]
+        named = (each.choices for each in kinds if isinstance(each, types.Choice))
+        return next(named, ()) if CURVE in kinds else ()
+
+    def _curve_picker(self) -> Picker:
+        def choose(texts: list[str]) -> None:
+            self.set(texts[0])
+            if texts[0] == drawn.text:
+                self._curve, self._named_curves = curve_in(drawn.text), None
+
+        points = self._curve.points if self._kind == CURVE else PRESETS["Overshoot"]
+        drawn = Choice("Draw a curve...", f'curve("{points}")')
+        names = [Choice(each, f'"{each}"') for each in self._named_curves_at()]
+        choices = Choices("curve", [*names, drawn])
+        return Picker(self._label, choices, [self._text], choose, stays_open_for=drawn.text)
+
+    def _edit_curve(self) -> None:
+        if self._named_curves:
+            self._named_curves()
+            return
+        if new := self._curve_editor.draw(self._curve):
+            self._curve = new
+            self.set(f'curve("{new.points}")')
+        if self._named_curves_at() and imgui.button("Use a named curve", (-1, 0)):
+            self._named_curves = self._curve_picker()
 
     def _pick_color(self) -> None:
         flags = imgui.ColorEditFlags_

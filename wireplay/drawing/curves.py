@@ -1,0 +1,19 @@
+"""A curve value as a line to draw."""
+
+from __future__ import annotations
+
+from wireplay_engine.world.curves import Curve, points_of
+from wireplay_graphs.picture.parts import Point, Rect
+
+
+def outline_of(
+    curve: Curve, area: Rect, low: float | None = None, high: float | None = None
+) -> list[Point]:
+    """The area spans the values `low` to `high`, by default all of them. Raises ValueError."""
+    points = points_of(curve.points)
+    low = min(0, *(it.value for it in points)) if low is None else low
+    high = max(1, *(it.value for it in points)) if high is None else high
+    steps = max(8, min(80, int(area.width / 3)))
+    times = sorted({*(step / steps for step in range(steps + 1)), *(it.time for it in points)})
+    scale = area.height / (high - low)
+    return [(area.x + it * area.width, area.bottom - (curve.at(it) - low) * scale) for it in times]
