@@ -20,6 +20,7 @@ _EXTREME = {
     "float": _FLOATS,
     "int": _INTS,
     "vec2": _VECTORS,
+    "curve": ('curve("0 1e12, 1e-6 -1e12, 1 0")', 'curve("{nan}")'),
     "color": ("color(nan, nan, nan, nan)", "color(inf, -inf, 1e300, 1e9)"),
     "string": _STRINGS,
     "list[float]": ("[]", "[nan]", "[inf, 1.0]"),
@@ -31,6 +32,7 @@ _EXTREME = {
 }
 _ORDINARY = {
     "float": "2.0", "int": "1", "bool": "true", "vec2": "vec2(20, 30)", "string": '"a"',
+    "curve": 'curve("0 0, 1 1")',
     "color": 'color("red")', "object": "self", "sound": '"a.wav"', "image": '"a.png"',
     "prefab": '"a.prefab"', "list[T]": "[1, 2]", "T": "1", "any": "1", "list[float]": "[1.0, 2.0]",
     "list[string]": '["a"]', "list[vec2]": "[vec2(0, 0), vec2(9, 0), vec2(0, 9)]",

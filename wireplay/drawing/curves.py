@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from wireplay_engine.world.curves import Curve, points_of
 from wireplay_graphs.picture.parts import Point, Rect
+from wireplay_graphs.picture.theme import CURVE_WIDTH
 
 
 def outline_of(
@@ -17,3 +20,12 @@ def outline_of(
     times = sorted({*(step / steps for step in range(steps + 1)), *(it.time for it in points)})
     scale = area.height / (high - low)
     return [(area.x + it * area.width, area.bottom - (curve.at(it) - low) * scale) for it in times]
+
+
+@lru_cache(maxsize=128)
+def sample_of(points: str) -> list[Point]:
+    """For a pin's field, from the middle of its left edge. Points that make no sense lie flat."""
+    try:
+        return outline_of(Curve(points), Rect(0, -6, CURVE_WIDTH, 12))
+    except ValueError:
+        return [(0, 0), (CURVE_WIDTH, 0)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from wireplay.drawing.painter import (
+from wireplay.drawing.layers import (
     diagram_layer,
     heading_layer,
     key_layer,

@@ -1,227 +1,242 @@
-"""The shapes of a picture, its legend and its state diagram."""
+"""How a graph looks, on the editor's canvas and in a drawing. Every length is the picture's."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
 
-from wireplay.drawing.shapes import Layer, Panel, Polygon, Shape, Stroke, Text, measure
+from wireplay.drawing.curves import sample_of
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.parts import (
     Box,
     CommentBox,
-    Entry,
+    Curve,
     Frame,
-    Picture,
     Point,
     Port,
     Rect,
     Role,
+    Wire,
+    grown,
 )
-from wireplay_graphs.picture.sizing import is_compact, shortened, swatch
+from wireplay_graphs.picture.sizing import curve_points, is_compact, swatch
 from wireplay_graphs.picture.states import StateDiagram
-from wireplay_graphs.picture.theme import LINE, NOTE_SIZE, PADDING, TEXT_SIZE, TITLE_SIZE
+from wireplay_graphs.picture.theme import LINE, NOTE_SIZE, PADDING, SELECTION, TEXT_SIZE, TITLE_SIZE
 
-_LEGEND_ROW = 20.0
-_SHADOW = "#0e1014"
+FADED = 0.42
 
+_ARROW = ((-4.5, -5.5), (0.5, -5.5), (6, 0), (0.5, 5.5), (-4.5, 5.5))
+_TICK = ((4, 0), (7, 3.5), (12.5, -4))
 
-def picture_layer(picture: Picture, marks: Mapping[Box, str] | None = None) -> Layer:
-    """With `marks`, which are keys of `theme.CHANGES`, all that has none is faded."""
-    layer = Layer(picture.bounds())
-    for frame in picture.frames:
-        layer.shapes += _frame(frame)
-    for comment in picture.comments:
-        layer.shapes += _comment(comment)
-    for wire in sorted(picture.wires, key=lambda wire: wire.output.type is None):
-        stroke = Stroke(
-            wire.curves(), theme.type_color(wire.output.type), 1.7 if wire.output.type else 2.4
-        )
-        is_faded = marks is not None and wire.target not in marks
-        layer.shapes.append(_faded(stroke) if is_faded or wire.target.is_loose else stroke)
-        layer.shapes += (Panel(Rect(x - 4, y - 4, 8, 8), 4, stroke.color) for x, y in wire.points)
-    for box in picture.boxes:
-        mark = marks.get(box) if marks else None
-        shapes = _box(box, theme.CHANGES[mark] if mark else None, is_grey=marks is not None)
-        is_faded = box.is_loose if marks is None else mark is None
-        layer.shapes += map(_faded, shapes) if is_faded else shapes
-    return layer
+mix = lru_cache(maxsize=512)(theme.mix)
 
 
-def _faded(shape: Shape) -> Shape:
-    def fade(color: str) -> str:
-        return theme.mix(color, theme.BACKGROUND, 0.42)
-
-    if isinstance(shape, Text | Stroke):
-        return shape._replace(color=fade(shape.color))
-    if isinstance(shape, Polygon):
-        return Polygon(shape.points, fade(shape.fill), fade(shape.outline))
-    fill, outline = shape.fill, shape.outline
-    return shape._replace(fill=fill and fade(fill), outline=outline and fade(outline))
+def field_of(box: Box, port: Port) -> Rect:
+    top = box.y + port.y - theme.FIELD_HEIGHT / 2
+    return Rect(box.x + port.value_x, top, port.value_width, theme.FIELD_HEIGHT)
 
 
-def _frame(frame: Frame) -> list[Shape]:
-    x, y = frame.rect.x + 20, frame.rect.y + 19
-    outline = theme.TONES["error"] if frame.problems else theme.FRAME_OUTLINE
-    after = x + measure(frame.title, TITLE_SIZE, True) + 10
-    return [
-        Panel(frame.rect, 12, theme.FRAME, outline),
-        Text(frame.title, x, y, TITLE_SIZE, theme.LABEL, True),
-        Text(frame.subtitle, after, y, NOTE_SIZE, theme.FAINT),
-    ]
+class Painter(ABC):
+    """A subclass supplies the plain shapes, and this paints a picture's parts with them.
+
+    `fade` is how much of the background shows in what is painted next. Boxes have no text unless
+    it `is_detailed`.
+    """
+
+    fade = 0.0
+    is_detailed = True
+
+    @abstractmethod
+    def fill(
+        self, rect: Rect, color: str, radius: float = 0, opacity: float = 1, is_top: bool = False
+    ) -> None:
+        """With `is_top`, only the upper corners are round."""
+
+    @abstractmethod
+    def outline(self, rect: Rect, color: str, radius: float = 0, thickness: float = 1) -> None: ...
+
+    @abstractmethod
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: float = TEXT_SIZE,
+        color: str = theme.TEXT,
+        bold: bool = False,
+        align: float = 0.0,
+    ) -> None:
+        """Centred on `y`. `align` is the share of it that lies left of `x`."""
+
+    @abstractmethod
+    def stroke(
+        self, curves: list[Curve], color: str, thickness: float, opacity: float = 1
+    ) -> None: ...
+
+    @abstractmethod
+    def line(self, points: list[Point], color: str, thickness: float) -> None: ...
+
+    @abstractmethod
+    def polygon(self, points: list[Point], fill: str, outline: str) -> None: ...
+
+    @abstractmethod
+    def dot(self, x: float, y: float, radius: float, color: str, opacity: float = 1) -> None: ...
+
+    def _faded(self, color: str) -> str:
+        return mix(color, theme.BACKGROUND, self.fade) if self.fade else color
+
+    def frame(self, frame: Frame, is_chosen: bool = False) -> None:
+        outline = theme.TONES["error"] if frame.problems else theme.FRAME_OUTLINE
+        self.fill(frame.rect, theme.FRAME, 12, 0.85)
+        self.outline(frame.rect, SELECTION if is_chosen else outline, 12)
+        if self.is_detailed:
+            x, y = frame.rect.x + 20, frame.rect.y + 19
+            self.text(frame.title, x, y, TITLE_SIZE, theme.LABEL, True)
+            self.text(frame.subtitle, frame.rect.right - 20, y, NOTE_SIZE, theme.FAINT, align=1)
+
+    def comment(self, comment: CommentBox, is_chosen: bool = False) -> None:
+        color = theme.COMMENT_COLORS[comment.color]
+        self.fill(comment.rect, color, theme.CORNER, 0.1)
+        outline = SELECTION if is_chosen else mix(color, theme.BACKGROUND, 0.6)
+        self.outline(comment.rect, outline, theme.CORNER, 2 if is_chosen else 1)
+
+    def comment_title(self, comment: CommentBox) -> None:
+        """Over the wires, so that it can be read."""
+        color = mix(theme.COMMENT_COLORS[comment.color], theme.BACKGROUND, 0.66)
+        bar = grown(comment.rect._replace(height=comment.header), -1)
+        self.fill(bar, color, theme.CORNER - 1, 0.94, is_top=True)
+        for number, line in enumerate(comment.lines if self.is_detailed else ()):
+            middle = comment.rect.y + 5 + (number + 0.5) * LINE
+            self.text(line, comment.rect.x + theme.COMMENT_PADDING, middle, TITLE_SIZE, bold=True)
+
+    def wire(self, wire: Wire, curves: list[Curve], is_lit: bool = False) -> None:
+        color, thickness = theme.type_color(wire.output.type), 1.7 if wire.output.type else 2.4
+        if is_lit:
+            self.stroke(curves, color, thickness + 5, 0.22)
+        self.stroke(curves, color, thickness, 0.5 if wire.target.is_loose else 1)
+        for x, y in wire.points:
+            self.dot(x, y, 5, color)
+
+    def box(
+        self,
+        box: Box,
+        is_chosen: bool = False,
+        is_dim: Callable[[Box, Port], bool] | None = None,
+        change: str | None = None,
+    ) -> None:
+        """In a difference, `change` is a key of `theme.CHANGES`, or "" for none."""
+        x, y, width, height = rect = box.rect
+        compact, is_bar = is_compact(box), height <= box.header
+        radius = theme.PILL / 2 if compact and is_bar else theme.CORNER
+        color, outline = _colors_of(box, change)
+        is_marked = bool(change or box.problems)
+        is_faded = box.is_loose if change is None else not change
+        if is_chosen:
+            self.outline(grown(rect, 3), SELECTION, radius + 3, 2)
+        if self.is_detailed and not is_faded:
+            self.fill(Rect(x, y + 3, width, height), "#000000", radius, 0.35)
+        self.fade = FADED if is_faded else 0
+        if not is_bar:
+            self.fill(rect, theme.BODY, radius)
+        self.fill(Rect(x, y, width, box.header), color, radius, is_top=not is_bar)
+        if self.is_detailed or is_marked:
+            self.outline(rect, outline, radius, 2 if is_marked else 1)
+        if self.is_detailed:
+            self._words(box, compact, color)
+            self._ports(box, is_dim)
+        self.fade = 0
+
+    def _words(self, box: Box, compact: bool, header_color: str) -> None:
+        middle = box.y + (theme.PILL if compact else theme.HEADER) / 2
+        size = TEXT_SIZE if compact else TITLE_SIZE
+        for number, line in enumerate(box.title_lines):
+            self.text(line, box.x + box.title_x, middle + number * LINE, size, bold=not compact)
+        tint = mix(theme.TEXT, header_color, 0.3)
+        self.text(box.subtitle, box.x + box.width - PADDING, middle, NOTE_SIZE, tint, align=1)
+        for number, note in enumerate(box.notes):
+            at = box.y + box.notes_y + (number + 0.5) * LINE
+            self.text(note.text, box.x + PADDING, at, NOTE_SIZE, theme.TONES[note.tone])
+
+    def _ports(self, box: Box, is_dim: Callable[[Box, Port], bool] | None) -> None:
+        fade = self.fade
+        for ports, side in ((box.inputs, 0), (box.outputs, 1)):
+            for port in ports:
+                if is_dim:
+                    self.fade = 0.7 if is_dim(box, port) else 0
+                x, y = box.x + side * box.width, box.y + port.y
+                self.port(port, x, y)
+                left = x - PADDING if side else x + PADDING
+                self.text(port.label, left, y, color=theme.LABEL, align=side)
+                if port.value:
+                    self._field(box, port)
+        self.fade = fade
+
+    def _field(self, box: Box, port: Port) -> None:
+        field, y = field_of(box, port), box.y + port.y
+        color = theme.FAINT if port.is_default else theme.TEXT
+        if port.value in ("true", "false"):
+            square = Rect(field.x, y - 8, 16, 16)
+            self.fill(square, theme.TICKED if port.value == "true" else theme.FIELD, 4)
+            self.outline(square, theme.ROLES[Role.FLOW], 4)
+            if port.value == "true":
+                self.line([(field.x + across, y + down) for across, down in _TICK], color, 1.8)
+            return
+        self.fill(field, theme.FIELD, 4)
+        x = field.x + theme.FIELD_PADDING
+        if sample := swatch(port.value):
+            self.fill(Rect(x - 1, y - 5.5, 11, 11), sample, 2)
+            x += theme.SWATCH
+        elif (points := curve_points(port.value)) is not None:
+            self.line([(x + it[0], y + it[1]) for it in sample_of(points)], theme.CURVE, 1.4)
+        self.text(port.shown, x, y, color=color)
+
+    def port(self, port: Port, x: float, y: float) -> None:
+        color = theme.type_color(port.type)
+        fill = color if port.is_wired else theme.FIELD
+        if port.type is None:
+            self.polygon([(x + across, y + down) for across, down in _ARROW], fill, color)
+        elif theme.is_many(port.type):
+            square = grown(Rect(x, y, 0, 0), theme.PORT_RADIUS)
+            self.fill(square, color, 1)
+            self.fill(grown(square, -1.4), fill)
+        else:
+            self.dot(x, y, theme.PORT_RADIUS + 0.2, color)
+            if not port.is_wired:
+                self.dot(x, y, theme.PORT_RADIUS - 1.3, fill)
+
+    def diagram(self, diagram: StateDiagram, chosen: int | None = None) -> None:
+        for transition in diagram.transitions:
+            *curves, (start, _, _, (x, y)) = transition.curves
+            back = y - (8 if y > start[1] else -8)
+            self.stroke([*curves, (start, start, (x, back), (x, back))], theme.FAINT, 1.6)
+            self.polygon([(x - 4, back), (x + 4, back), (x, y)], theme.LABEL, theme.LABEL)
+        for state in diagram.states:
+            x, y, width, height = state.rect
+            outline = theme.TEXT if state.is_first else theme.FRAME_OUTLINE
+            is_chosen = chosen is not None and state.node == chosen
+            self.fill(state.rect, theme.BODY if state.node is None else theme.STATE, 9)
+            self.outline(state.rect, SELECTION if is_chosen else outline, 9, 1.5)
+            self.text(state.name, x + width / 2, y + height / 2, TITLE_SIZE, bold=True, align=0.5)
+        for each in diagram.transitions:
+            self.text(each.label, *each.label_at, NOTE_SIZE, theme.LABEL, align=0.5)
 
 
-def _comment(comment: CommentBox) -> list[Shape]:
-    (x, y, width, _), color = comment.rect, theme.COMMENT_COLORS[comment.color]
-    body, header = (theme.mix(color, theme.BACKGROUND, share) for share in (0.9, 0.68))
-    shapes: list[Shape] = [
-        Panel(comment.rect, theme.CORNER, body, header),
-        Panel(Rect(x, y, width, comment.header), theme.CORNER, header, square_below=True),
-    ]
-    for number, line in enumerate(comment.lines):
-        left, middle = x + theme.COMMENT_PADDING, y + 5 + (number + 0.5) * LINE
-        shapes.append(Text(line, left, middle, TITLE_SIZE, theme.TEXT, True))
-    return shapes
-
-
-def _box(box: Box, mark: str | None, is_grey: bool) -> list[Shape]:
-    """In a difference the boxes are grey, so that red and green mean only one thing."""
-    x, y, width, height = rect = box.rect
-    compact, color = is_compact(box), theme.ROLES[box.role]
-    is_bar = height <= box.header
-    radius = theme.PILL / 2 if compact and is_bar else theme.CORNER
-    outline = theme.OUTLINE
+def _colors_of(box: Box, change: str | None) -> tuple[str, str]:
+    """Of its title bar and outline. In a difference boxes are grey, so red means only one thing."""
+    compact, color, outline = is_compact(box), theme.ROLES[box.role], theme.OUTLINE
     if compact and box.outputs:
         accent = theme.type_color(box.outputs[0].type)
-        is_plain = box.role is Role.GETTER and not is_bar  # a bool's red would look like an error
-        outline = outline if is_plain else theme.mix(accent, theme.BODY, 0.55)
-        color = theme.mix(accent, theme.BODY, 0.86) if box.role is Role.GETTER else color
-    if mark:
-        color = theme.mix(mark, theme.BACKGROUND, 0.68 if compact else 0.5)
-    elif is_grey:
+        if box.role is Role.GETTER:
+            color = mix(accent, theme.BODY, 0.86)
+        # On a getter with pins, a bool's red would look like an error.
+        if box.role is not Role.GETTER or box.height <= box.header:
+            outline = mix(accent, theme.BODY, 0.55)
+    if box.problems:
+        outline = theme.TONES["warning" if all(it.is_warning for it in box.problems) else "error"]
+    if change:
+        outline = theme.CHANGES[change]
+        color = mix(outline, theme.BACKGROUND, 0.68 if compact else 0.5)
+    elif change is not None:
         color = theme.BODY if compact else theme.ROLES[Role.FLOW]
-    if box.problems and not mark:
-        mark = theme.TONES["warning" if all(it.is_warning for it in box.problems) else "error"]
-    shapes: list[Shape] = [
-        Panel(Rect(x, y + 3, width, height), radius, _SHADOW),
-        Panel(rect, radius, theme.BODY),
-        Panel(Rect(x, y, width, box.header), radius, color, square_below=not is_bar),
-        Panel(rect, radius, None, mark or outline, 2.0 if mark else 1.0),
-    ]
-    middle = y + (theme.PILL if compact else theme.HEADER) / 2
-    size = TEXT_SIZE if compact else TITLE_SIZE
-    for number, line in enumerate(box.title_lines):
-        at = middle + number * LINE
-        shapes.append(Text(line, x + box.title_x, at, size, theme.TEXT, not compact))
-    if box.subtitle:
-        left = x + width - PADDING - measure(box.subtitle, NOTE_SIZE, False)
-        shapes.append(
-            Text(box.subtitle, left, middle, NOTE_SIZE, theme.mix(theme.TEXT, color, 0.3))
-        )
-    for port in box.inputs:
-        shapes += _input(box, port)
-    for port in box.outputs:
-        left = x + width - PADDING - measure(port.label, TEXT_SIZE, False)
-        shapes.append(_port(port, box.output_at(port)))
-        shapes.append(Text(port.label, left, y + port.y, TEXT_SIZE, theme.LABEL))
-    for number, note in enumerate(box.notes):
-        at = y + box.notes_y + (number + 0.5) * LINE
-        shapes.append(Text(note.text, x + PADDING, at, NOTE_SIZE, theme.TONES[note.tone]))
-    return shapes
-
-
-def _input(box: Box, port: Port) -> list[Shape]:
-    x, y = box.input_at(port)
-    shapes = [_port(port, (x, y)), Text(port.label, x + PADDING, y, TEXT_SIZE, theme.LABEL)]
-    if port.value:
-        x += port.value_x
-        field = Rect(x, y - theme.FIELD_HEIGHT / 2, port.value_width, theme.FIELD_HEIGHT)
-        shapes.append(Panel(field, 4, theme.FIELD))
-        x += theme.FIELD_PADDING
-        if sample := swatch(port.value):
-            shapes.append(Panel(Rect(x - 1, y - 5.5, 11, 11), 2, sample))
-            x += theme.SWATCH
-        color = theme.FAINT if port.is_default else theme.TEXT
-        shapes.append(Text(port.shown, x, y, TEXT_SIZE, color))
-    return shapes
-
-
-def _port(port: Port, at: Point) -> Shape:
-    (x, y), color = at, theme.type_color(port.type)
-    fill = color if port.is_wired else theme.FIELD
-    if port.type is None:
-        corners = [(-4.5, -5.5), (0.5, -5.5), (6, 0), (0.5, 5.5), (-4.5, 5.5)]
-        return Polygon([(x + across, y + down) for across, down in corners], fill, color)
-    radius = theme.PORT_RADIUS - 0.5
-    is_many = theme.is_many(port.type)
-    rect = Rect(x - radius, y - radius, 2 * radius, 2 * radius)
-    return Panel(rect, 1 if is_many else radius, fill, color, 1.4)
-
-
-def legend_layer(
-    entries: list[Entry], room: float, marks: Mapping[int, str] | None = None
-) -> Layer:
-    """The declarations, in as many columns as fit the room."""
-    texts = [(shortened(each.name, 40), shortened(each.detail, 56)) for each in entries]
-    keyword = max(measure(each.keyword, NOTE_SIZE, False) for each in entries) + 22
-    widths = [measure(name, TEXT_SIZE, True) + measure(it, TEXT_SIZE, False) for name, it in texts]
-    rows = max(min(3, len(entries)), -(-len(entries) // max(1, int(room // (max(widths) + 90)))))
-    shapes: list[Shape] = []
-    x = 16.0
-    for first in range(0, len(entries), rows):
-        for row, entry in enumerate(entries[first : first + rows]):
-            y, (name, detail) = 9 + (row + 0.5) * _LEGEND_ROW, texts[first + row]
-            color = theme.TONES["error"] if entry.problems else None
-            if marks and entry.node in marks:
-                color = theme.CHANGES[marks[entry.node]]
-            dot = theme.type_color(entry.type) if entry.type else theme.FAINT
-            after = x + keyword + measure(name, TEXT_SIZE, True)
-            shapes += [
-                Panel(Rect(x, y - 3.5, 7, 7), 3.5, dot),
-                Text(entry.keyword, x + 14, y, NOTE_SIZE, color or theme.FAINT),
-                Text(name, x + keyword, y, TEXT_SIZE, color or theme.TEXT, True),
-                Text(detail, after, y, TEXT_SIZE, color or theme.LABEL),
-            ]
-        x += keyword + max(widths[first : first + rows]) + 28
-    bounds = Rect(0, 0, round(x - 12), rows * _LEGEND_ROW + 18)
-    return Layer(bounds, [Panel(bounds, 9, theme.GRID, theme.BODY), *shapes])
-
-
-def diagram_layer(diagram: StateDiagram) -> Layer:
-    layer = Layer(diagram.bounds())
-    for transition in diagram.transitions:
-        *curves, (start, _, _, (x, y)) = transition.curves
-        back = y - (8 if y > start[1] else -8)
-        layer.shapes += [
-            Stroke([*curves, (start, start, (x, back), (x, back))], theme.FAINT, 1.6),
-            Polygon([(x - 4, back), (x + 4, back), (x, y)], theme.LABEL, theme.LABEL),
-        ]
-    for state in diagram.states:
-        x, y, width, height = state.rect
-        fill = theme.BODY if state.node is None else theme.mix(theme.FRAME_OUTLINE, theme.BODY, 0.3)
-        outline = theme.TEXT if state.is_first else theme.FRAME_OUTLINE
-        left = x + (width - measure(state.name, TITLE_SIZE, True)) / 2
-        layer.shapes += [
-            Panel(state.rect, 9, fill, outline, 1.5),
-            Text(state.name, left, y + height / 2, TITLE_SIZE, theme.TEXT, True),
-        ]
-    for transition in diagram.transitions:
-        (x, y), width = transition.label_at, measure(transition.label, NOTE_SIZE, False)
-        layer.shapes.append(Text(transition.label, x - width / 2, y, NOTE_SIZE, theme.LABEL))
-    return layer
-
-
-def heading_layer(text: str, detail: str = "", size: float = 16) -> Layer:
-    after = measure(text, size, True) + 12
-    bounds = Rect(0, 0, after + measure(detail, TEXT_SIZE, False), size)
-    title = Text(text, 0, size / 2, size, theme.TEXT, True)
-    return Layer(bounds, [title, Text(detail, after, size / 2 + 1, TEXT_SIZE, theme.FAINT)])
-
-
-def key_layer() -> Layer:
-    """What the colours of a difference mean."""
-    shapes: list[Shape] = []
-    x = 0.0
-    for name, color in theme.CHANGES.items():
-        shapes += [Panel(Rect(x, 0, 12, 12), 3, color), Text(name, x + 18, 6, TEXT_SIZE, color)]
-        x += measure(name, TEXT_SIZE, False) + 38
-    return Layer(Rect(0, 0, x - 20, 12), shapes)
+    return color, outline

@@ -13,7 +13,7 @@ from wireplay_engine.platform.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, ST
 from wireplay_engine.platform.sheet_rows import SheetRows
 from wireplay_engine.rendering import shape
 from wireplay_engine.rendering.batch import MOST_POLYGON_POINTS
-from wireplay_engine.rendering.drawable import Array, Drawable, ImageCodes
+from wireplay_engine.rendering.drawable import Array, CurveCodes, Drawable, ImageCodes
 from wireplay_engine.rendering.image_sizes import cell_of
 from wireplay_engine.rendering.particles import Emitters, Particles
 from wireplay_engine.rendering.sprite import Sprite

@@ -19,6 +19,7 @@ _FEWEST_COLUMNS = 22
 _NOTE_LETTER = 5.6  # about how wide one is
 _MOST_LINES = 5
 _COLOR = re.compile(r'color\("#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"\)')
+_CURVE = re.compile(r'curve\((?:points = )?"([^"]*)"\)')
 
 
 def shortened(text: str, length: int) -> str:
@@ -31,6 +32,12 @@ def swatch(value: str) -> str | None:
         return None
     digits = found[1]
     return "#" + (digits if len(digits) > 4 else "".join(each * 2 for each in digits))[:6]
+
+
+def curve_points(value: str) -> str | None:
+    """The points of the curve that a pin's text spells. Its field shows their line, and no text."""
+    found = _CURVE.fullmatch(value)
+    return found[1] if found else None
 
 
 def is_compact(box: Box) -> bool:
@@ -95,6 +102,8 @@ class Sizer:
                 port.shown = shortened(port.value, _LONGEST_VALUE)
                 text = self._width(port.shown, theme.TEXT_SIZE, False)
                 text += theme.SWATCH if swatch(port.value) else 0
+                if curve_points(port.value) is not None:
+                    port.shown, text = "", theme.CURVE_WIDTH
                 port.value_x = PADDING + ceil(labels)
                 port.value_width = ceil(max(text, 10) + 2 * theme.FIELD_PADDING)
                 widths[row] = labels + port.value_width

@@ -224,6 +224,7 @@ SAMPLES = {
     "image": ('"a.png"', "a.png"),
     "font": ('"a.ttf"', "a.ttf"),
     "sound": ('"a.wav"', "a.wav"),
+    "curve": ('curve("0 1, 1 0")', ("0 1, 1 0",)),
     "Rect": ("Rect(1, 2, 3, 4)", (1, 2, 3, 4)),
     "list[int]": ("[2]", [2]),
     "list[string]": ('["x"]', ["x"]),

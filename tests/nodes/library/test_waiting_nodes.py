@@ -20,6 +20,9 @@ WAITS = [
     "tween(self.rotation, 9, 0.5)",
     "tween(self.position, vec2(9, 9), 0.5, real = true)",
     'tween(screen.background, color("red"), 0.5)',
+    'tween(self.rotation, 9, 0.5, curve("0 0, 0.3 2, 1 1"))',
+    'let drawn = curve("0 0, 1 {time.frame}"); tween(self.position, vec2(9, 9), 0.5, drawn)',
+    'tween(screen.background, color("red"), 0.5, curve(""))',
 ]
 every_wait = pytest.mark.parametrize("wait", WAITS)
 

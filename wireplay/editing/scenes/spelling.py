@@ -9,6 +9,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from wireplay.project.templates import Ref
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
@@ -42,6 +43,8 @@ def spell(value: Any, kind: Type | None = None) -> str:
         return str(int(value)) if value == int(value) and abs(value) < 1e15 else repr(value)
     if isinstance(value, Color):
         return f'color("{value.to_hex()}")'
+    if isinstance(value, Curve):
+        return f"curve({quoted(value.points)})"
     if isinstance(value, dict):
         key, item = (kind.key, kind.value) if isinstance(kind, types.MapOf) else (None, None)
         pairs = (f"{spell(name, key)}: {spell(each, item)}" for name, each in value.items())

@@ -11,9 +11,13 @@ from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.editing.refusal import Refusal
 
 _NAME = "question"
-_WIDTH, _BUTTON_WIDTH = 460, 100
+_BUTTON_WIDTH = 100
 _MOST_ITEMS = 10
 _Flags = imgui.WindowFlags_
+
+
+def _width_of(label: str) -> float:
+    return max(_BUTTON_WIDTH, imgui.calc_text_size(label).x + 28)
 
 
 class Dialogs:
@@ -27,8 +31,8 @@ class Dialogs:
         if question and not imgui.is_popup_open(_NAME) and not self._editor.wanted_in_front:
             imgui.open_popup(_NAME)
         middle = imgui.get_main_viewport().get_center()
-        imgui.set_next_window_pos(middle, imgui.Cond_.always, ImVec2(0.5, 0.6))
-        imgui.set_next_window_size(ImVec2(_WIDTH, 0))
+        imgui.set_next_window_pos(middle, imgui.Cond_.always, ImVec2(0.5, 0.55))
+        imgui.set_next_window_size(ImVec2(question.width if question else 0, 0))
         imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(22, 18))
         imgui.push_style_var(imgui.StyleVar_.window_border_size, 1)
         flags = _Flags.no_title_bar | _Flags.no_resize | _Flags.no_move | _Flags.no_scrollbar
@@ -38,17 +42,19 @@ class Dialogs:
         if is_open:
             if question:
                 self._wants_keyboard |= is_new
-                self._body(question)
-                self._buttons(question, takes_keys=not is_new)
+                is_accepted = self._body(question)
+                self._buttons(question, not is_new, is_accepted)
             else:
                 imgui.close_current_popup()
             imgui.end_popup()
 
-    def _body(self, question: Question) -> None:
+    def _body(self, question: Question) -> bool:
+        """Says whether the default answer was chosen."""
         with theme.font("bold", 18):
             widgets.text(question.title, wrap=True)
         imgui.spacing()
-        widgets.text(question.text, "#b4bbca", wrap=True)
+        if question.text:
+            widgets.text(question.text, "#b4bbca", wrap=True)
         for item in question.items[:_MOST_ITEMS]:
             widgets.text(*widgets.file_look(item))
             imgui.same_line()
@@ -60,12 +66,19 @@ class Dialogs:
                 imgui.set_keyboard_focus_here()
             imgui.set_next_item_width(-1)
             flags = imgui.InputTextFlags_.callback_always
-            question.entry = imgui.input_text("##entry", question.entry, flags, self._select_name)[
-                1
-            ]
+            _, question.entry = imgui.input_text(
+                "##entry", question.entry, flags, self._select_name
+            )
+        enters = (imgui.Key.enter, imgui.Key.keypad_enter)
+        is_accepted = any(imgui.is_key_pressed(key, False) for key in enters)
+        if question.body:
+            imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(10, 8))
+            is_accepted = question.body()
+            imgui.pop_style_var()
         if question.refusal:
             widgets.text(question.refusal, theme.ERROR, wrap=True)
         imgui.dummy(ImVec2(0, 6))
+        return is_accepted
 
     def _select_name(self, field: imgui.InputTextCallbackData) -> int:
         """Typing replaces the name, and keeps its folder and its ending."""
@@ -77,24 +90,17 @@ class Dialogs:
             field.selection_end = field.cursor_pos = dot if dot > start else len(text)
         return 0
 
-    def _buttons(self, question: Question, takes_keys: bool) -> None:
+    def _buttons(self, question: Question, takes_keys: bool, is_accepted: bool) -> None:
         labels = list(question.answers)
-        pressed = imgui.is_key_pressed
         chosen = None
-        if takes_keys and (
-            pressed(imgui.Key.enter, False) or pressed(imgui.Key.keypad_enter, False)
-        ):
+        if takes_keys and is_accepted:
             chosen = labels[0]
-        elif takes_keys and pressed(imgui.Key.escape, False):
+        elif takes_keys and imgui.is_key_pressed(imgui.Key.escape, False):
             chosen = next((label for label in labels if question.answers[label] is None), None)
-        imgui.set_cursor_pos_x(_WIDTH - 14 - len(labels) * (_BUTTON_WIDTH + 8))
+        imgui.set_cursor_pos_x(question.width - 14 - sum(_width_of(it) + 8 for it in labels))
         for label in labels:
-            colors = ("#2f6fe0", theme.ACCENT) if label == labels[0] else (theme.HOVER, "#4a5266")
-            imgui.push_style_color(imgui.Col_.button, theme.rgba(colors[0]))
-            imgui.push_style_color(imgui.Col_.button_hovered, theme.rgba(colors[1]))
-            if imgui.button(label, ImVec2(_BUTTON_WIDTH, 30)):
+            if widgets.large_button(label, _width_of(label), is_main=label == labels[0]):
                 chosen = label
-            imgui.pop_style_color(2)
             imgui.same_line(0, 8)
         if chosen:
             self._editor.later(partial(self._answer, question, chosen))

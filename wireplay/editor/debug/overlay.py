@@ -16,8 +16,8 @@ from wireplay.editor.debug.conditions import ask_for_condition
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.overlay import Overlay
-from wireplay.editor.graph.painter import Painter
 from wireplay.editor.graph.space import Hit, point_on
+from wireplay.editor.graph.surface import Surface
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.model import Source
 from wireplay_graphs.picture import theme as colors
@@ -34,7 +34,7 @@ class DebugOverlay(Overlay):
         self._debugging = debugging
 
     def paint(
-        self, document: GraphDocument, painter: Painter, boxes: list[Box], wires: list[Wire]
+        self, document: GraphDocument, painter: Surface, boxes: list[Box], wires: list[Wire]
     ) -> None:
         debugging, debugger = self._debugging, self._debugging.debugger
         is_shown = debugger and (debugging.is_open or debugger.finding)
@@ -84,7 +84,7 @@ class DebugOverlay(Overlay):
         outline = self._debugging.outline(document) if has_any else None
         return breakpoints.on(document.key, outline) if outline else {}
 
-    def _current_state(self, document: GraphDocument, painter: Painter) -> None:
+    def _current_state(self, document: GraphDocument, painter: Surface) -> None:
         instance, model = self._debugging.instance, document.graph.model
         if instance and instance.is_valid and InstanceId.of(instance).file == document.key:
             for frame in document.picture.frames:
@@ -92,7 +92,7 @@ class DebugOverlay(Overlay):
                     painter.outline(frame.rect, theme.GOOD, 12, 1.5)
 
     def _finding(
-        self, document: GraphDocument, painter: Painter, debugger: Debugger, boxes: list[Box]
+        self, document: GraphDocument, painter: Surface, debugger: Debugger, boxes: list[Box]
     ) -> list[Rect]:
         """Gives the room that its label takes."""
         finding, call = debugger.finding, self._debugging.call
@@ -138,7 +138,7 @@ def _seen(pins: Pins, debugger: Debugger, port: Port) -> Seen | None:
     return pins.on(source, debugger.runtime) if source and port.type else None
 
 
-def _pulse(painter: Painter, curves: list[Curve], strength: float, is_moving: bool) -> None:
+def _pulse(painter: Surface, curves: list[Curve], strength: float, is_moving: bool) -> None:
     strength = round(strength * 16) / 16  # few colours, as they are cached
     painter.stroke(curves, PULSE, 8, 0.2 * strength)
     painter.stroke(curves, PULSE, 2.6, strength)
@@ -159,7 +159,7 @@ def _evenly(line: Curve) -> Curve:
 
 
 def _values(
-    painter: Painter, pins: Pins, debugger: Debugger, boxes: list[Box], taken: list[Rect]
+    painter: Surface, pins: Pins, debugger: Debugger, boxes: list[Box], taken: list[Rect]
 ) -> None:
     for box in boxes:
         for port in box.outputs:
@@ -182,7 +182,7 @@ def _values(
             widgets.mark(name, painter.camera.corners(rect))
 
 
-def _mark_breakpoint(painter: Painter, box: Box, breakpoint: Breakpoint) -> None:
+def _mark_breakpoint(painter: Surface, box: Box, breakpoint: Breakpoint) -> None:
     painter.dot(box.x, box.y, 9, colors.BACKGROUND)
     painter.dot(box.x, box.y, 7, BREAKPOINT if breakpoint.is_enabled else theme.FAINT)
     if breakpoint.condition:

@@ -7,6 +7,7 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.drawing.painter import field_of
 from wireplay.editor.graph import actions, arranging, tips
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.drops import take_drops
@@ -17,10 +18,10 @@ from wireplay.editor.graph.menus import Menus
 from wireplay.editor.graph.minimap import Minimap
 from wireplay.editor.graph.overlay import Overlays
 from wireplay.editor.graph.overview import paint_overview
-from wireplay.editor.graph.painter import Painter
 from wireplay.editor.graph.palette import Palette
 from wireplay.editor.graph.popups import Popups
-from wireplay.editor.graph.space import Camera, Hit, field_of
+from wireplay.editor.graph.space import Camera, Hit
+from wireplay.editor.graph.surface import Surface
 from wireplay.editor.graph.values import NUMBER
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.picture import theme as colors
@@ -117,7 +118,7 @@ class Canvas:
             self._wanted, self._is_untouched = None, False
 
     def _paint(self, hit: Hit, link: Link | None) -> None:
-        document, painter, press = self.document, Painter(self.camera), self._gestures.press
+        document, painter, press = self.document, Surface(self.camera), self._gestures.press
         seen, chosen, picture = self.camera.seen, set(document.selection), document.picture
         boxes, wires = document.grid.within(seen)
         comments = [each for each in picture.comments if overlaps(each.rect, seen)]
@@ -165,7 +166,7 @@ class Canvas:
         if widgets.mark_listeners:
             self._mark(boxes)
 
-    def _paint_hover(self, painter: Painter, hit: Hit, link: Link | None) -> None:
+    def _paint_hover(self, painter: Surface, hit: Hit, link: Link | None) -> None:
         if hit.box and hit.port and hit.part == "field":
             if hit.port.value not in ("true", "false"):
                 painter.outline(field_of(hit.box, hit.port), theme.ACCENT, 4)
@@ -191,7 +192,7 @@ class Canvas:
                     if port.value:
                         widgets.mark(f"field {name}", corners(field_of(box, port)))
 
-    def _paint_link(self, painter: Painter, link: Link, hit: Hit) -> None:
+    def _paint_link(self, painter: Surface, link: Link, hit: Hit) -> None:
         target = link.target(hit)
         refusal = link.refusal(*target) if target else None
         ends = _end(link.box, link.port), _end(*target) if target else self._gestures.pointer

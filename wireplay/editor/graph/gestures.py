@@ -8,6 +8,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from wireplay.drawing.painter import field_of
 from wireplay.drawing.shapes import measure
 from wireplay.editor.graph import actions, arranging, linking
 from wireplay.editor.graph.document import GraphDocument
@@ -15,7 +16,7 @@ from wireplay.editor.graph.linking import Link, Splice, address
 from wireplay.editor.graph.menus import Menus
 from wireplay.editor.graph.palette import Palette
 from wireplay.editor.graph.popups import Popups
-from wireplay.editor.graph.space import Camera, Grid, Hit, field_of
+from wireplay.editor.graph.space import Camera, Grid, Hit
 from wireplay.editor.graph.values import NUMBER, ValueEditor, scrubbed
 from wireplay.editor.ui import theme, widgets
 from wireplay_graphs.editing.refusal import OutOfReach

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wireplay.editor.graph.document import GraphDocument
-    from wireplay.editor.graph.painter import Painter
     from wireplay.editor.graph.space import Hit
+    from wireplay.editor.graph.surface import Surface
     from wireplay.editor.state.editor import Editor
     from wireplay_graphs.picture.parts import Box, Wire
 
@@ -16,7 +16,7 @@ class Overlay:
     """Node ids belong to `document.graph.model`; other parses agree only on `Node.place`."""
 
     def paint(
-        self, document: GraphDocument, painter: Painter, boxes: list[Box], wires: list[Wire]
+        self, document: GraphDocument, painter: Surface, boxes: list[Box], wires: list[Wire]
     ) -> None:
         """Over the boxes and wires that are in view."""
 

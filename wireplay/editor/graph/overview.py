@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from wireplay.drawing.shapes import measure
-from wireplay.editor.graph.painter import DETAIL_ZOOM, Painter
+from wireplay.editor.graph.surface import Surface
 from wireplay.editor.ui import widgets
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.parts import Picture, Rect, overlaps
@@ -13,9 +13,9 @@ _SIZE, _HEIGHT, _PADDING = 11.5, 16.0, 5.0  # on the screen
 _LONGEST = 28
 
 
-def paint_overview(painter: Painter, picture: Picture) -> None:
+def paint_overview(painter: Surface, picture: Picture) -> None:
     """A label that would cover another moves right of it, or if that is far, is left out."""
-    if painter.zoom >= DETAIL_ZOOM:
+    if painter.is_detailed:
         return
     firsts = (box for each in picture.sections for box in each.boxes[:1] if not box.is_loose)
     labels = [(box.title, theme.ROLES[box.role], box.rect) for box in firsts]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from wireplay.drawing.painter import field_of
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.parts import (
     Box,
@@ -87,11 +88,6 @@ class Hit(NamedTuple):
     point: int = 0
     comment: CommentBox | None = None
     frame: Frame | None = None
-
-
-def field_of(box: Box, port: Port) -> Rect:
-    top = box.y + port.y - theme.FIELD_HEIGHT / 2
-    return Rect(box.x + port.value_x, top, port.value_width, theme.FIELD_HEIGHT)
 
 
 def _cells(rect: Rect) -> Iterator[tuple[int, int]]:

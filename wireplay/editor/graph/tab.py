@@ -7,9 +7,9 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.editor.graph import arranging
 from wireplay.editor.graph.canvas import Canvas
 from wireplay.editor.graph.document import GraphDocument
-from wireplay.editor.graph.painter import Painter
 from wireplay.editor.graph.palette import Palette
 from wireplay.editor.graph.space import Camera
+from wireplay.editor.graph.surface import Surface
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel
 from wireplay.editor.ui import theme, widgets
@@ -147,7 +147,7 @@ class GraphTab(FilePanel):
         corner, mouse = imgui.get_cursor_screen_pos(), imgui.get_mouse_pos()
         camera = Camera(screen=Rect(corner.x, corner.y, width, height))
         camera.frame(grown(bounds, -16))
-        painter = Painter(camera)
+        painter = Surface(camera)
         painter.fill(grown(camera.seen, 8), theme.FIELD)
         painter.diagram(diagram, document.focus)
         pointer = Rect(*camera.to_picture(mouse.x, mouse.y), 0, 0)

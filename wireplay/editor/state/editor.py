@@ -50,6 +50,7 @@ class Question:
     """A dialog. The first answer is the default, and Escape picks one that is None.
 
     With `entry` it has a text field, which an answer reads. One that refuses leaves it open.
+    A `body` draws more contents, and in place of Enter says when the default is chosen.
     """
 
     title: str
@@ -58,6 +59,8 @@ class Question:
     entry: str | None = None
     items: list[str] = field(default_factory=list)
     refusal: str = ""
+    body: Callable[[], bool] | None = None
+    width: int = 460
 
 
 class Hardware(NamedTuple):

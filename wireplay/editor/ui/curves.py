@@ -135,7 +135,11 @@ class CurveEditor:
         points[at] = point._replace(time=round(min(max(time, earliest), latest), 6), value=value)
 
     def _paint(self, points: list[CurvePoint], corner: ImVec2, hovered: int | None) -> None:
-        paint, area, end = imgui.get_window_draw_list(), self._area, corner + ImVec2(_WIDTH, _HEIGHT)
+        paint, area, end = (
+            imgui.get_window_draw_list(),
+            self._area,
+            corner + ImVec2(_WIDTH, _HEIGHT),
+        )
         paint.add_rect_filled(corner, end, theme.packed(theme.FIELD), 4)
         paint.push_clip_rect(corner, end, True)
         for quarter in range(5):

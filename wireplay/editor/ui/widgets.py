@@ -139,6 +139,15 @@ def icon_button(
     return pressed
 
 
+def large_button(label: str, width: float, is_main: bool = False) -> bool:
+    colors = ("#2f6fe0", theme.ACCENT) if is_main else (theme.HOVER, "#4a5266")
+    imgui.push_style_color(imgui.Col_.button, theme.rgba(colors[0]))
+    imgui.push_style_color(imgui.Col_.button_hovered, theme.rgba(colors[1]))
+    pressed = imgui.button(label, ImVec2(width, 30))
+    imgui.pop_style_color(2)
+    return pressed
+
+
 def search_field(name: str, words: str, width: float = -1) -> str:
     imgui.set_next_item_width(width)
     hint = f"{icons.ICON_FA_MAGNIFYING_GLASS}  Search"

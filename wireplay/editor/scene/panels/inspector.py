@@ -22,10 +22,12 @@ from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.problems import GraphError
 
 _LABEL_SHARE = 0.44
+_DRAGGED = (int, float, Vec2, Color, Curve)
 _IN_HEADING = ("active", "enabled")
 
 
@@ -210,7 +212,7 @@ class Inspector(Panel):
     def _set(self, holders: list[Holder], field: Field, value: object) -> None:
         """A drag does not touch the text on each frame, which would crawl in a large scene."""
         session = self._session
-        is_dragged = imgui.is_mouse_dragging(0) and type(value) in (int, float, Vec2, Color)
+        is_dragged = imgui.is_mouse_dragging(0) and type(value) in _DRAGGED
         if is_dragged and holders[0].path and not session.faulty:
             field.value = value
             session.adjustment = Adjustment(holders, field.name, value, field.type)

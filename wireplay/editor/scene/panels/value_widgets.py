@@ -14,8 +14,10 @@ from wireplay.editing.scenes.outline import Item, Path
 from wireplay.editing.scenes.spelling import Written, free_name, rounded, spell
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.curves import CurveEditor, curve_field
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.templates import Ref
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color
 from wireplay_graphs import types
 from wireplay_graphs.editing.refusal import Refusal
@@ -46,6 +48,7 @@ class ValueWidgets:
         self._choices: dict[str, Any] = {}
         self._typing: tuple[int, str] | None = None
         self._speed = 1.0
+        self._curves = CurveEditor()
 
     def field(self, field: Field, name: str) -> Any:
         """It fills the rest of the line, and for a list or a record further lines."""
@@ -146,6 +149,8 @@ class ValueWidgets:
         return rounded(new, self._speed) if imgui.is_mouse_down(0) else float(f"{new:.7g}")
 
     def _record(self, name: str, value: Any, kind: types.Record) -> Any:
+        if kind.python is Curve:
+            return curve_field(name, value, self._curves) or SAME
         if kind.python is Color:
             flags = imgui.ColorEditFlags_
             options = flags.display_hex | flags.alpha_bar | flags.alpha_preview_half
