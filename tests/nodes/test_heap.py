@@ -104,8 +104,8 @@ def test_a_list_moves_back_once_python_lets_go_of_it():
     assert stage.host_calls(3)
     assert held == ([[4]], {"k": 3.5})
     del held
-    stage.tick(2)
-    assert (stage.host_calls(3), instance.a, instance.m) == ({}, [[9]], {"k": 8.5})
+    stage.tick(70)  # machine code does not ask for a list at every use
+    assert (stage.host_calls(3), instance.a, instance.m) == ({}, [[77]], {"k": 76.5})
 
 
 @both_tiers

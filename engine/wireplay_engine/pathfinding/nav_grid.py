@@ -101,17 +101,19 @@ class NavGrid(Component):
         """The column and row of the cell at a position."""
         if self.tile_map is not None:
             return self.tile_map.world_to_cell(position)
-        size = checked_vector("cell_size", self.cell_size, 1e-6)
-        x, y = checked_vector("position", position) - self.game_object.world_position
-        return Vec2(x // size.x, y // size.y)
+        width, height = checked_vector("cell_size", self.cell_size, 1e-6)
+        x, y = checked_vector("position", position)
+        left, top = self.game_object.world_position
+        return tuple.__new__(Vec2, ((x - left) // width, (y - top) // height))
 
     @pure
     def cell_to_world(self, cell: Vec2) -> Vec2:
         """The middle of a cell."""
         if self.tile_map is not None:
             return self.tile_map.cell_to_world(cell)
-        size = checked_vector("cell_size", self.cell_size, 1e-6)
-        return self.game_object.world_position + size * (cell[0] + 0.5, cell[1] + 0.5)
+        width, height = checked_vector("cell_size", self.cell_size, 1e-6)
+        left, top = self.game_object.world_position
+        return tuple.__new__(Vec2, (left + width * (cell[0] + 0.5), top + height * (cell[1] + 0.5)))
 
     @pure
     def cost_at(self, position: Vec2) -> float:
@@ -154,6 +156,8 @@ class NavGrid(Component):
 
     def _cells(self) -> list[float]:
         """What each cell costs, with infinity for a blocked one."""
+        if self._costs is not None and self._map_costs is None:
+            return self._costs
         changed: list[int] | None = []
         if self.tile_map is not None and self._map_costs and self._costs is not None:
             changed = self._map_costs.catch_up(self.tile_map._loaded())
@@ -199,8 +203,9 @@ class NavGrid(Component):
         return math.inf if is_blocked else self._open_cost(cell)
 
     def _index(self, column: int, row: int) -> int | None:
-        left, top, columns, _ = self._area
-        return (row - top) * columns + column - left if self._area.has(column, row) else None
+        left, top, columns, rows = self._area
+        column, row = column - left, row - top
+        return row * columns + column if 0 <= column < columns and 0 <= row < rows else None
 
     def _place(self, cell: int) -> tuple[int, int]:
         row, column = divmod(cell, self._area.columns)

@@ -17,6 +17,7 @@ TRANSFORM_COLUMNS = {"x": 0.0, "y": 0.0, "rotation": 0.0, "scale_x": 1.0, "scale
 SHORTEST_CHAIN = 8
 
 Place = tuple[float, float, float, float, float]  # in the order of those columns
+_new = tuple.__new__  # twice as fast as calling the class
 
 
 class ObjectCells:
@@ -120,7 +121,7 @@ class Transform:
     def position(self) -> Vec2:
         """Where it is, relative to its parent."""
         cells, row = self._cells, self._row
-        return tuple.__new__(Vec2, (cells.x[row], cells.y[row]))
+        return _new(Vec2, (cells.x[row], cells.y[row]))
 
     @position.setter
     def position(self, position: tuple[float, float]) -> None:

@@ -50,6 +50,8 @@ class Arrangement:
         self._rows = np.zeros(0, np.int64)
         self._on_rows: list[tuple[Tree, Box]] = []
         self._transforms: list[bytes] = []
+        self._span: slice | None = None
+        self._spanned: list[bytes] = []
         self._nested_for: object = None
         self._laid_out_for: object = None
         self._links = -1
@@ -138,6 +140,7 @@ class Arrangement:
             if each._children and not widgets.keys().isdisjoint(each._lineage())
         ]
         self._rows = np.array([it.game_object._row for it in self._places], np.int64)
+        self._span = _span_of(self._rows)
         self._on_rows, self._transforms = list(self._places.values()), []
         self._polled = [box for _, box in self._places.values() if box.widget._is_polled]
         self._nested_for, self._laid_out_for = self._hierarchy(), None
@@ -145,6 +148,13 @@ class Arrangement:
 
     def _compare_transforms(self) -> None:
         columns, before = self._scene._cells.table.columns, self._transforms
+        if (span := self._span) is not None:
+            was, self._spanned = (
+                self._spanned,
+                [columns[it].cells[span].tobytes() for it in _PLACING],
+            )
+            if before and was == self._spanned:
+                return
         self._transforms = [columns[name].array.take(self._rows).tobytes() for name in _PLACING]
         if before and before != self._transforms:
             old, new = (np.frombuffer(b"".join(it), np.int64) for it in (before, self._transforms))
@@ -198,3 +208,9 @@ class Arrangement:
             shown = shown + [members[at] for at in np.flatnonzero(is_near.all(axis=1)).tolist()]
         self._visible = sorted(shown, key=attrgetter("rank")) if len(self._scrolled) > 1 else shown
         self.revision += 1
+
+
+def _span_of(rows: Array) -> slice | None:
+    """Rows that lie close together are quicker to compare whole than to pick out."""
+    span = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0, 0)
+    return span if span.stop - span.start <= 4 * len(rows) else None

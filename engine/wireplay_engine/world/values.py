@@ -41,7 +41,8 @@ class Vec2(NamedTuple):
 
     @property
     def length(self) -> float:
-        return math.sqrt(self.x * self.x + self.y * self.y)
+        x, y = self.x, self.y
+        return math.sqrt(x * x + y * y)
 
     @property
     def angle(self) -> float:
@@ -51,7 +52,7 @@ class Vec2(NamedTuple):
     def normalized(self) -> Vec2:
         """The same direction with length one. Zero stays zero."""
         length = self.length
-        return self / length if length else Vec2(0.0, 0.0)
+        return _new(Vec2, (self.x / length, self.y / length)) if length else Vec2(0.0, 0.0)
 
     def dot(self, other: Vec2) -> float:
         return self.x * other.x + self.y * other.y

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from wireplay_graphs import sequences
 from wireplay_graphs.ir.hosting import ask_host, known
@@ -48,8 +49,16 @@ def piece(value: Value, form: str) -> Piece:
     if value.type not in (INT, FLOAT):
         value = as_text(value)
     if form or value.type is FLOAT:
-        value = ask_host(format, STRING, value, known(value.builder, form))
+        value = ask_host(
+            _format_int if value.type is INT else format, STRING, value, known(value.builder, form)
+        )
     return value, ""
+
+
+@lru_cache(256)
+def _format_int(number: int, form: str) -> str:
+    """A score is shown in every frame. The heap knows a string that it was given before."""
+    return format(number, form)
 
 
 def joined(pieces: Sequence[Piece]) -> Value:

@@ -79,6 +79,10 @@ class _Flat:
             return
         layout = layout_of(fast, value.type)
         with when(header(value, "layout") != layout):
+            if not is_read_whole:
+                start = header(value, "start")
+                store(Heap.column("start"), value, (start < 0).select(start.plus(1), start))
+                fast.leave_if(start < 0)
             arguments = scalar(self.builder, value.lane), layout, value.like(is_read_whole)
             host = hosting.provided(self.builder, state.HOST)
             fast.leave_if(~hosting.call_host(hosting.method("flatten"), BOOL, host, *arguments))

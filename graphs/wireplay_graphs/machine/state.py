@@ -160,7 +160,9 @@ class Heap(View, table="heap"):
     """A row for each string, list, map and Python value. Its number is the value's handle."""
 
     layout: Ints
-    start: Ints  # among the chars or the words
+    # Among the chars or the words. Below zero, it counts the uses of a list that Python holds
+    # until machine code asks for it again.
+    start: Ints
     length: Ints
     capacity: Ints
     extra: Ints  # a string's hash, or 0; a map's count of entries, with the removed ones

@@ -68,12 +68,16 @@ class GraphAction(Action):
         if self._func is None:
             loaded.run_root(instance, self.name, arguments)
             return
-        is_waiting = instance._has_run_of(self.name)
-        if self.name in loaded.graph.funcs and not (hook in _PER_FRAME and is_waiting):
+        if self.name not in loaded.graph.funcs:
+            return
+        given = self._arguments
+        if hook not in _PER_FRAME:
             parameters = loaded.graph.funcs[self.name].parameters
-            unset = [each.name for each in parameters if each.name not in self._arguments]
-            given = dict(zip(unset, () if hook in _PER_FRAME else arguments, strict=False))
-            loaded.call_func(instance, self.name, (), given | self._arguments)
+            unset = [each.name for each in parameters if each.name not in given]
+            given = dict(zip(unset, arguments, strict=False)) | given
+        elif instance._has_run_of(self.name):
+            return
+        loaded.call_func(instance, self.name, (), given)
 
     def runner_for(self, slot: Slot, hook: str) -> Runner | None:
         instance = self._instance(slot.component)

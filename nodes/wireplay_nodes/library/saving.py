@@ -7,6 +7,7 @@ from wireplay_engine.saves.slots import SavedGame
 from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
+from wireplay_graphs.conversion import is_plainly
 from wireplay_graphs.ir.hosting import (
     ask_host,
     call_host,
@@ -39,8 +40,10 @@ def _read(host: Runtime, kind: types.Type, key: str, default: object) -> object:
     saves = scene.services[Saves]
     if not saves.has(key):
         return default
+    if is_plainly(kind, stored := saves.get(key)):
+        return stored
     reader = Reader(f'"{key}"', lambda record: scene.services[FieldDefaults].of(record))
-    value = reader.read(kind, saves.get(key), default)
+    value = reader.read(kind, stored, default)
     # A game may try a type on what it has saved in this run: no player's data is at stake.
     if reader.problem_count and (saves.keep_unread(key) or not reader.is_of_another_type):
         message = f"{reader.problems}. What was saved stays in the save file"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from wireplay_nodes.running.heap import Heap
     from wireplay_nodes.running.runtime import Runtime
 
-_ENCODING = "utf-32-le", "surrogatepass"
+_encode, _decode, _ERRORS = codecs.utf_32_le_encode, codecs.utf_32_le_decode, "surrogatepass"
 _EXACTLY: dict[Type, type] = {types.INT: int, types.FLOAT: float, types.BOOL: bool}
 
 Words = list[int]  # one lane of each item
@@ -57,7 +58,7 @@ class Flattener:
     def put_text(self, handle: int, text: str) -> None:
         rows, start = self._machine.heap, flat.take_chars(self._machine, len(text))
         if text:
-            self._bytes(start, len(text))[:] = text.encode(*_ENCODING)
+            self._bytes(start, len(text))[:] = _encode(text, _ERRORS)[0]
         rows.layout[handle], rows.start[handle], rows.length[handle] = flat.TEXT, start, len(text)
 
     # Out of the heap
@@ -67,7 +68,7 @@ class Flattener:
         rows, words = self._machine.heap, self._machine.words.word
         start, length = rows.start[handle], rows.length[handle]
         if rows.layout[handle] == flat.TEXT:
-            return str(self._bytes(start, length), *_ENCODING) if length else ""
+            return _decode(self._bytes(start, length), _ERRORS, True)[0] if length else ""
         kind = self.layouts[rows.layout[handle]]
         stride = len(lanes_of_layout(kind))
         if isinstance(kind, types.MapOf):

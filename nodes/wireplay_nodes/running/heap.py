@@ -26,6 +26,7 @@ NO_FLOOR = 1 << 63
 # Moving an item in and out again costs about this share of one access through Python.
 _ITEMS_FOR_A_MISS = 16
 _ITEMS_FOR_A_MOVE = 24  # its fixed cost, which a list that is used once does not repay
+_USES_BETWEEN_ASKING = 32
 _HOLDERS, _DEEPEST_WEIGHED = (list, dict, tuple, str), 8
 
 
@@ -153,6 +154,7 @@ class Heap:
             return False
         identity, length = id(self.values[handle]), len(self.values[handle])
         if _holders(self.values, handle) > _ONLY_THE_HEAP + self._lendable[identity]:
+            self._rows.start[handle] = -_USES_BETWEEN_ASKING
             return False
         self._misses[handle] += length if is_read_whole else _ITEMS_FOR_A_MISS
         if self._misses[handle] < length + _ITEMS_FOR_A_MOVE * (not is_read_whole):

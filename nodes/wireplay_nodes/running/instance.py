@@ -141,8 +141,7 @@ class Instance(Attachment):
             self._cells(storage.state(unit))[self._row] = unit.states.indexes[state] + 1
 
     def _has_run_of(self, origin: str) -> bool:
-        scheduler = self._loaded.runtime.scheduler
-        return any(scheduler.origin_of(run) == origin for run in scheduler.runs_of(self._member))
+        return self._loaded.runtime.scheduler.has_run_of(self._member, origin)
 
     def _end_runs_of(self, origin: str) -> None:
         self._loaded.runtime.scheduler.end_runs_of(self._member, origin)

@@ -19,10 +19,10 @@ from wireplay_graphs.ir import code
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.lowering.entries import Entry
 from wireplay_graphs.lowering.events import GRAPHS
-from wireplay_graphs.problems import did_you_mean
-from wireplay_graphs.registry import REQUIRED, RootKind
+from wireplay_graphs.registry import RootKind
 from wireplay_nodes.running import failures
-from wireplay_nodes.running.instance import Instance, checked_argument
+from wireplay_nodes.running.arguments import lanes_of_call
+from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.reloading import reload
 from wireplay_nodes.running.tiers import Linked
 
@@ -143,25 +143,9 @@ class Loaded:
     ) -> Any:
         """Its result, or None if it is still waiting or has failed."""
         require_alive(instance._component)
-        parameters = {each.name: each for each in self.graph.funcs[name].parameters}
-        if len(arguments) > len(parameters):
-            raise TypeError(f"`{name}` takes {len(parameters)} arguments, not {len(arguments)}")
-        values = {}
-        for key, value in (dict(zip(parameters, arguments, strict=False)) | dict(named)).items():
-            if key not in parameters:
-                raise TypeError(f"`{name}` has no parameter `{key}`{did_you_mean(key, parameters)}")
-            values[key] = checked_argument(key, parameters[key].type, value, self.runtime)
-        for key, parameter in parameters.items():
-            if key not in values and parameter.default is REQUIRED:
-                raise TypeError(f"`{name}` also needs `{key}`")
-        runtime, lanes = self.runtime, []
-        for key, parameter in parameters.items():
-            lanes.append(key in values)
-            if key in values:
-                lanes += conversion.to_lanes(parameter.type, values[key], runtime)
-            else:
-                lanes += [code.zero(lane.kind).value for lane in parameter.type.lanes]
-        linked, result = self.link_func(name), self.graph.funcs[name].result
+        runtime, func = self.runtime, self.graph.funcs[name]
+        lanes = lanes_of_call(func, arguments, named, runtime)
+        linked, result = self.link_func(name), func.result
         assert linked.compiled.program.main is not None
         fixed = instance._row, row_of(instance._component.game_object), 0
         outcome = runtime.enter(linked[linked.compiled.program.main], *fixed, *lanes)

@@ -157,6 +157,11 @@ class Scheduler:
             run = self._runs.next_of_owner[run]
         return (run for task, run in reversed(tasks) if runs.is_running(self._machine, task))
 
+    def has_run_of(self, member: int, origin: str) -> bool:
+        if not member or not self._machine.members.first_run[member]:
+            return False
+        return any(self.origin_of(run) == origin for run in self.runs_of(member))
+
     def calls_of(self, run: int) -> Iterator[tuple[Function, Site | None]]:
         """The functions that a run waits in, the outermost first, each with where it waits."""
         frames, frame = self._machine.frames, self._runs.frame[run]
