@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import enum
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -164,6 +166,46 @@ class Markup:
     keep_plain: Callable[[Value, tuple[str, ...], Callable[[], list[Value]], bool], Value]
 
 
+Maker = Callable[[], Iterable[Declaration]]
+
+
+class Overloads(Mapping[str, list[Declaration]]):
+    """Declarations by name. A game uses few, so each is made when its name is first asked for."""
+
+    def __init__(self, base: Overloads | None = None) -> None:
+        self._base = base
+        self._made: dict[str, list[Declaration]] = {}
+        self._makers: dict[str, list[Maker]] = {}
+
+    def add_later(self, name: str, make: Maker) -> None:
+        self._makers.setdefault(name, []).append(make)
+
+    def named(self, name: str) -> list[Declaration]:
+        """The list itself, which may be empty."""
+        if name not in self._made:
+            inherited = self._base.named(name) if self._base is not None else []
+            if not inherited and name not in self._makers:
+                return []
+            self._made[name] = inherited[:]
+        if makers := self._makers.get(name):
+            self._made[name] += [each for make in makers for each in make()]
+            makers.clear()
+        return self._made[name]
+
+    def __getitem__(self, name: str) -> list[Declaration]:
+        if overloads := self.named(name):
+            return overloads
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(
+            self.named, dict.fromkeys([*(() if self._base is None else self._base), *self._makers])
+        )
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Registry:
     """One for each project.
 
@@ -177,23 +219,39 @@ class Registry:
         self.types: dict[str, Type] = {
             kind.name: kind for kind in (types.BOOL, types.INT, types.FLOAT, types.STRING)
         }
-        self.nodes: dict[str, list[Declaration]] = {}
+        self.nodes = Overloads()
         self.namespaces: set[str] = set()
-        self.unusable: dict[str, str] = {}  # why there is no node `name`, or `Class.name`
+        # Why there is no node `name`, or `Class.name`, once `nodes` has been asked for it.
+        self.unusable = ChainMap[str, str]()
         self.roots: dict[str, RootKind] = {}
         self.markup: Markup | None = None
         self.own_things: list[object] = []  # the game's Python functions and classes
 
     def add(self, declaration: Declaration, hiding: bool = False) -> None:
         """Adds an overload. With `hiding`, a plain call of that name finds only this one."""
-        name = declaration.name
-        overloads = self.nodes.setdefault(name, [])
+        self.add_later(declaration.name, lambda: [declaration])
         if hiding:
-            overloads[:] = [replace(each, is_member=True) for each in overloads]
-        overloads.insert(0 if hiding else len(overloads), declaration)
+            overloads = self.nodes.named(declaration.name)
+            overloads[:] = [declaration, *[replace(it, is_member=True) for it in overloads[:-1]]]
+
+    def add_later(self, name: str, make: Maker) -> None:
+        """Adds the overloads that `make` will give."""
+        self.nodes.add_later(name, make)
         while "." in name:
             name = name.rpartition(".")[0]
             self.namespaces.add(name)
+
+    def extended(self) -> Registry:
+        """A new one that has all of this, and to which more can be added."""
+        heir = copy.copy(self)
+        heir.types, heir.roots, heir.nodes = (
+            dict(self.types),
+            dict(self.roots),
+            Overloads(self.nodes),
+        )
+        heir.namespaces, heir.own_things = set(self.namespaces), []
+        heir.unusable = self.unusable.new_child()
+        return heir
 
     def __iter__(self) -> Iterator[Declaration]:
         return (each for overloads in self.nodes.values() for each in overloads)

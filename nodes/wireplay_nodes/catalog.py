@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -37,7 +36,7 @@ from wireplay_engine.ui.scroll import Scroll
 from wireplay_engine.ui.slider import Slider
 from wireplay_engine.ui.text_field import TextField
 from wireplay_engine.ui.toggle import Toggle
-from wireplay_graphs.registry import Registry, RootKind
+from wireplay_graphs.registry import Declaration, Registry, RootKind
 from wireplay_nodes.binding import components, declaring, inlining
 from wireplay_nodes.library import (
     colors,
@@ -73,6 +72,7 @@ from wireplay_nodes.library import (
     words,
 )
 from wireplay_nodes.running import references
+from wireplay_nodes.running.references import ComponentType
 
 _LIBRARY = (
     *(maths, vectors, colors, lists, maps, strings, randomness, timing, flow, inputs, rebinding),
@@ -91,12 +91,7 @@ _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
 
 def standard_registry() -> Registry:
     """A new registry with everything that is built in."""
-    built_in = _built_in()
-    registry = copy.copy(built_in)
-    registry.types, registry.roots = dict(built_in.types), dict(built_in.roots)
-    registry.nodes = {name: list(overloads) for name, overloads in built_in.nodes.items()}
-    registry.namespaces, registry.own_things = set(built_in.namespaces), []
-    return registry
+    return _built_in().extended()
 
 
 @cache
@@ -125,7 +120,9 @@ def _built_in() -> Registry:
     )
     _add_components(registry, COMPONENTS)
     for module in _LIBRARY:
-        _add_nodes(registry, _nodes_in(module), hiding=False)
+        for function in _nodes_in(module):
+            name = declaring.SPECS[function].path.rpartition("/")[2]
+            registry.add_later(name, partial(_declare, registry, function))
         # A module may make further declarations from a table.
         for declaration in module.declarations(registry) if "declarations" in vars(module) else ():
             registry.add(declaration)
@@ -153,7 +150,7 @@ def add_everything_defined(registry: Registry) -> None:
     registry.own_things += [*classes.values(), *functions]
     for function in functions:
         try:
-            _add_nodes(registry, [function], hiding=True)
+            _add_own_nodes(registry, [function])
         except declaring.NodeError as error:  # only a graph that uses it should hear of that
             registry.unusable[declaring.SPECS[function].path.rpartition("/")[2]] = str(error)
 
@@ -163,7 +160,7 @@ def add(registry: Registry, *things: Any) -> None:
     classes = [it for it in things if isinstance(it, type) and issubclass(it, Component)]
     _add_components(registry, classes)
     registry.own_things += things
-    _add_nodes(registry, [it for it in things if it in declaring.SPECS], hiding=True)
+    _add_own_nodes(registry, [it for it in things if it in declaring.SPECS])
 
 
 def _subclasses(kind: type[Component]) -> Iterator[type[Component]]:
@@ -176,18 +173,29 @@ def _add_components(registry: Registry, classes: Iterable[type[Component]]) -> N
     kinds = [references.component_type(python) for python in classes]
     registry.types |= {kind.name: kind for kind in kinds}
     for kind in kinds:
-        for declaration in components.members(registry, kind):
-            registry.add(native_methods.in_native_form(kind.python, declaration))
+        for name in components.member_names(kind.python):
+            registry.add_later(name, partial(_declare_member, registry, kind, name))
+            if not declaring.is_built_in(kind.python):
+                registry.nodes.named(name)  # now, as later modules may hide the types that it uses
         for root in components.root_kinds(registry, kind.python):
             if root.name not in registry.roots or not registry.roots[root.name].is_lifecycle:
                 registry.roots[root.name] = root
 
 
-def _add_nodes(registry: Registry, functions: Iterable[Any], hiding: bool) -> None:
+def _declare_member(registry: Registry, kind: ComponentType, name: str) -> list[Declaration]:
+    declaration = components.member(registry, kind, name)
+    return [native_methods.in_native_form(kind.python, declaration)] if declaration else []
+
+
+def _add_own_nodes(registry: Registry, functions: Iterable[Any]) -> None:
     for function in functions:
-        spec = declaring.SPECS[function]
-        if isinstance(spec, inlining.InlineSpec):
-            for declaration in inlining.declare(registry, function, spec):
-                registry.add(declaration)
-        else:
-            registry.add(declaring.declare(registry, function, spec), hiding)
+        is_inline = isinstance(declaring.SPECS[function], inlining.InlineSpec)
+        for declaration in _declare(registry, function):
+            registry.add(declaration, hiding=not is_inline)
+
+
+def _declare(registry: Registry, function: Any) -> Iterable[Declaration]:
+    spec = declaring.SPECS[function]
+    if isinstance(spec, inlining.InlineSpec):
+        return inlining.declare(registry, function, spec)
+    return [declaring.declare(registry, function, spec)]

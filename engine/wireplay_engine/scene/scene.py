@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from wireplay_engine.scene import hooks, snapshots
+from wireplay_engine.scene import hooks
 from wireplay_engine.scene.batching import Allowance, CallbackQueue, OwnBatches
 from wireplay_engine.scene.component import ALIVE, DYING, MARKED, Component
 from wireplay_engine.scene.component_rows import ComponentRows
@@ -178,10 +178,14 @@ class Scene:
 
     def snapshot(self) -> dict[str, Any]:
         """The objects, their components and their graphs' variables, as they are now."""
+        from wireplay_engine.scene import snapshots
+
         return snapshots.take(self)
 
     def apply_snapshot(self, data: dict[str, Any]) -> None:
         """Makes the scene match a snapshot. What exists in both keeps its identity."""
+        from wireplay_engine.scene import snapshots
+
         snapshots.apply(self, data)
 
     def checkpoint(self) -> Checkpoint:

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from types import FunctionType
 
 from wireplay_engine.inside.components import column_fields_of, info_of
@@ -25,6 +26,7 @@ from wireplay_nodes.running.references import ColumnComponentType, ComponentType
 _FIELD_DOC = re.compile(r"^\s*(\w+): (.+)$", re.MULTILINE)
 
 
+@lru_cache(64)
 def field_docs(python: type) -> dict[str, str]:
     """The `name: what it is.` lines of a class's docstring and of those that it extends."""
     found = (_FIELD_DOC.findall(vars(each).get("__doc__") or "") for each in python.__mro__[::-1])
@@ -104,41 +106,37 @@ def attribute(
     )
 
 
-def members(registry: Registry, owner: ComponentType) -> Iterator[Declaration]:
-    """Whatever has a type that graphs lack is left out, and the registry is told why."""
+def member_names(python: type[Component]) -> list[str]:
+    fields = info_of(python).types
+    others = (it for it in dir(python) if not it.startswith(("_", "on_")) and it not in fields)
+    return [*fields, *(name for name in others if not hasattr(Component, name))]
+
+
+def member(registry: Registry, owner: ComponentType, name: str) -> Declaration | None:
+    """None if it has a type that graphs lack, and then the registry is told why."""
     python, category = owner.python, f"components/{owner.name}"
-    docs = field_docs(python)
-    for name, annotation in info_of(python).types.items():
-        if _is_value(kind := type_of(registry, annotation)):
-            assert kind is not None
-            yield attribute(category, owner, name, kind, docs.get(name, ""), True)
-        else:
-            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
-    for name in dir(python):
-        if (
-            name.startswith(("_", "on_"))
-            or hasattr(Component, name)
-            or name in info_of(python).types
-        ):
-            continue
-        member = inspect.getattr_static(python, name)
-        if isinstance(member, property) and member.fget is not None:
-            kind = type_of(registry, declaring.annotation_of(member.fget, "return"))
-            if kind is not None and _is_value(kind):
-                doc = inspect.cleandoc(member.__doc__ or "")
-                yield attribute(category, owner, name, kind, doc, member.fset is not None)
-            else:
-                registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
-        elif isinstance(member, FunctionType) and member.__name__ == name:
-            effect = Effect.PURE if getattr(member, "is_pure", False) else Effect.ACTION
-            effect = Effect.WAITS if inspect.isgeneratorfunction(member) else effect
-            spec = declaring.NodeSpec(f"{category}/{name}", effect, options={"is_member": True})
-            try:
-                yield declaring.declare(registry, member, spec, owner)
-            except declaring.NodeError as error:
-                registry.unusable[f"{owner.name}.{name}"] = str(error)
-        elif not callable(member):
-            registry.unusable[f"{owner.name}.{name}"] = _untyped(owner, name)
+    why_not = _untyped(owner, name)
+    if name in info_of(python).types:
+        kind = type_of(registry, info_of(python).types[name])
+        if kind is not None and _is_value(kind):
+            return attribute(category, owner, name, kind, field_docs(python).get(name, ""), True)
+    elif isinstance(found := inspect.getattr_static(python, name), property) and found.fget:
+        kind = type_of(registry, declaring.annotation_of(found.fget, "return"))
+        if kind is not None and _is_value(kind):
+            doc = inspect.cleandoc(found.__doc__ or "")
+            return attribute(category, owner, name, kind, doc, found.fset is not None)
+    elif isinstance(found, FunctionType) and found.__name__ == name:
+        effect = Effect.PURE if getattr(found, "is_pure", False) else Effect.ACTION
+        effect = Effect.WAITS if inspect.isgeneratorfunction(found) else effect
+        spec = declaring.NodeSpec(f"{category}/{name}", effect, options={"is_member": True})
+        try:
+            return declaring.declare(registry, found, spec, owner)
+        except declaring.NodeError as error:
+            why_not = str(error)
+    elif callable(found):
+        return None
+    registry.unusable[f"{owner.name}.{name}"] = why_not
+    return None
 
 
 def _untyped(owner: ComponentType, name: str) -> str:
