@@ -7,6 +7,7 @@ from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
+from wireplay_engine.audio.voices import Voice
 from wireplay_engine.crowds.crowd import Crowd
 from wireplay_engine.inside.components import info_of
 from wireplay_engine.networking.networked import Networked
@@ -15,12 +16,14 @@ from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.joint import Joint
+from wireplay_engine.physics.service import RayHit
 from wireplay_engine.rendering.animator import Animator
 from wireplay_engine.rendering.camera import Camera
 from wireplay_engine.rendering.particles import Particles
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
+from wireplay_engine.saves.slots import SavedGame
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.tilemaps.tile_map import TileMap
@@ -38,6 +41,7 @@ from wireplay_engine.ui.text_field import TextField
 from wireplay_engine.ui.toggle import Toggle
 from wireplay_graphs.registry import Declaration, Registry, RootKind
 from wireplay_nodes.binding import components, declaring, inlining
+from wireplay_nodes.binding.python_types import type_of
 from wireplay_nodes.library import (
     colors,
     crowds,
@@ -86,6 +90,7 @@ COMPONENTS: tuple[type[Component], ...] = (
     *(Label, Button, Bar, Panel, Picture, Row, Column),
     *(Slider, Toggle, Dropdown, TextField, Scroll, Grid),
 )
+_RECORDS = (RayHit, Voice, SavedGame)  # which a graph may name before it uses their nodes
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
 
 
@@ -119,6 +124,8 @@ def _built_in() -> Registry:
         "language_changed", "On every active object, as soon as `locale.language` is another."
     )
     _add_components(registry, COMPONENTS)
+    for record in _RECORDS:
+        type_of(registry, record)
     for module in _LIBRARY:
         for function in _nodes_in(module):
             name = declaring.SPECS[function].path.rpartition("/")[2]

@@ -6,7 +6,6 @@ import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from types import FunctionType
 
 from wireplay_engine.inside.components import column_fields_of, info_of
@@ -26,7 +25,6 @@ from wireplay_nodes.running.references import ColumnComponentType, ComponentType
 _FIELD_DOC = re.compile(r"^\s*(\w+): (.+)$", re.MULTILINE)
 
 
-@lru_cache(64)
 def field_docs(python: type) -> dict[str, str]:
     """The `name: what it is.` lines of a class's docstring and of those that it extends."""
     found = (_FIELD_DOC.findall(vars(each).get("__doc__") or "") for each in python.__mro__[::-1])

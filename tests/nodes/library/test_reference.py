@@ -14,6 +14,13 @@ def test_the_page_is_current():
     assert saved == page.write_up(REGISTRY), "run `python -m wireplay_nodes.manual.page`"
 
 
+def test_every_type_is_known_before_a_node_is_declared():
+    registry = catalog._built_in.__wrapped__()
+    known = list(registry.types)
+    assert list(registry)
+    assert list(registry.types) == known
+
+
 def test_every_node_and_root_has_a_docstring():
     assert [node.path for node in REGISTRY if not node.doc] == []
     assert [root.name for root in REGISTRY.roots.values() if not root.doc] == []
