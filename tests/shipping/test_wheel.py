@@ -43,6 +43,7 @@ def test_it_holds_every_file_of_the_packages_and_the_examples(unpacked):
         assert files_under(ROOT / package) <= files_under(unpacked / package.name)
         assert (unpacked / package.name / "py.typed").exists()
     assert files_under(unpacked / "wireplay/templates/examples") == files_under(ROOT / "examples")
+    assert files_under(unpacked / "wireplay/manual/docs") == files_under(ROOT / "docs")
 
 
 @pytest.mark.slow
@@ -67,6 +68,8 @@ def test_it_works_far_from_the_checkout(unpacked, tmp_path):
     wireplay = partial(python, "-m", "wireplay")
     assert all(name in wireplay("new", "a", "--template", "?").stderr for name in templates())
     assert 'clone of Wireplay, run: pip install ".[editor]"' in python("-c", ASK_ADVICE).stdout
+    ask_manual = "from wireplay.editor.help import pages; print(pages.FOLDER, pages.contents())"
+    assert re.search(r"site.wireplay.manual .*docs/nodes.md", python("-c", ask_manual).stdout)
     for arguments in (
         ["new", "first"],
         ["test", "first"],

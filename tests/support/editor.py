@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -15,6 +15,7 @@ from support.display import focus_window, grab_screen, wait_until, xdotool
 imgui = pytest.importorskip("imgui_bundle").imgui
 
 from wireplay.editor.app.shell import Shell, create_context  # noqa: E402
+from wireplay.editor.app.start import StartScreen  # noqa: E402
 from wireplay.editor.state.editor import Editor  # noqa: E402
 from wireplay.editor.ui import widgets  # noqa: E402
 from wireplay.project.project import Project  # noqa: E402
@@ -102,8 +103,8 @@ class Driver(_Finder):
                 break
             self.frames(4)
 
-    def until(self, condition):
-        return wait_until(lambda: self.frames() or condition(), 10)
+    def until(self, condition, seconds=10):
+        return wait_until(lambda: self.frames() or condition(), seconds)
 
     def move(self, target):
         self.io.add_mouse_pos_event(*self.point(target))
@@ -173,16 +174,26 @@ class Driver(_Finder):
         self.settle()
 
 
+class StartDriver(Driver):
+    """The same for the start screen, which has no editor."""
+
+    def __init__(self, start, marks):
+        self.shell, self.marks, self.io = start, marks, imgui.get_io()
+        self.is_strict = False
+
+    def settle(self):
+        self.frames(6)
+
+
 def _data_folder(path):
     root = Project.find(path)[0].root
     return str(root.with_name(f"{root.name}-data"))
 
 
 @contextmanager
-def headless_editor(path, size=(1280, 720)):
-    """A `Driver`. Its `editor.renderer` is None."""
+def _headless(data_folder, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WIREPLAY_DATA_DIR", _data_folder(path))
+        patch.setenv("WIREPLAY_DATA_DIR", str(data_folder))
         _watch_widgets(patch, marks := {})
         context = create_context()
         imgui.get_io().display_size = size
@@ -190,15 +201,31 @@ def headless_editor(path, size=(1280, 720)):
         clipboard, platform = [""], imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: clipboard[-1]
         platform.platform_set_clipboard_text_fn = lambda _, text: clipboard.append(text)
-        project, key = Project.find(path)
-        shell = Shell(Editor(project), key)
         try:
-            driver = Driver(shell, marks)
-            driver.settle()
-            yield driver
+            yield marks
         finally:
-            shell.close()
             imgui.destroy_context(context)
+
+
+@contextmanager
+def headless_editor(path, size=(1280, 720)):
+    """A `Driver`. Its `editor.renderer` is None."""
+    project, key = Project.find(path)
+    with (
+        _headless(_data_folder(path), size) as marks,
+        closing(Shell(Editor(project), key)) as shell,
+    ):
+        driver = Driver(shell, marks)
+        driver.settle()
+        yield driver
+
+
+@contextmanager
+def headless_start(data_folder):
+    with _headless(data_folder, (1280, 720)) as marks, closing(StartScreen(False)) as start:
+        driver = StartDriver(start, marks)
+        driver.settle()
+        yield driver
 
 
 class RealEditor(_Finder):
@@ -322,19 +349,20 @@ def real_editor(path, **variables):
 def _edit_and_tell(marks_file, path):
     from wireplay.cli import main
 
-    patch, frame = pytest.MonkeyPatch(), Shell.frame
+    patch, frames = pytest.MonkeyPatch(), {it: it.frame for it in (Shell, StartScreen)}
     _watch_widgets(patch, marks := {})
 
     def told_frame(shell, seconds):
         marks.clear()
-        frame(shell, seconds)
+        frames[type(shell)](shell, seconds)
         state = {"marks": marks, "frame": imgui.get_frame_count(), "scale": widgets.pixel_density()}
         state["has_input"] = bool(imgui.get_current_context().input_events_queue)
         with open(f"{marks_file}.tmp", "w") as file:
             file.write(json.dumps(state))
         os.replace(file.name, marks_file)
 
-    patch.setattr(Shell, "frame", told_frame)
+    for kind in frames:
+        patch.setattr(kind, "frame", told_frame)
     main(["edit", path])
 
 

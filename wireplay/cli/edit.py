@@ -19,19 +19,20 @@ _NO_DISPLAY = (
 
 def command(
     path: Annotated[
-        Path, typer.Argument(help="A project, one of its files, or an empty folder.")
-    ] = Path(),
+        Path | None, typer.Argument(help="A project, one of its files, or an empty folder.")
+    ] = None,
 ) -> None:
-    """Open the editor."""
+    """Open the editor, or outside any project its start screen."""
     if find_spec("imgui_bundle") is None:
         raise Failure(f"the editor is not installed; {how_to_install('editor')}")
     from wireplay.project.project import Project
     from wireplay.templates.creating import create_empty, is_empty
     from wireplay_engine.platform.window import DisplayError, NoDisplayError, require_display
 
-    project, key = Project.find(path)
+    project, key = Project.find(path or Path())
     is_bare_folder = not key and not project.files.is_project
-    if is_bare_folder and not is_empty(project.root):
+    has_no_project = is_bare_folder and not is_empty(project.root)
+    if has_no_project and path:
         raise Failure(
             f"{path} has no game.toml and is not empty; name a project, a file or an empty "
             "folder, or make a project with `wireplay new NAME`"
@@ -40,15 +41,15 @@ def command(
         require_display()
     except DisplayError as error:
         raise Failure(_NO_DISPLAY if isinstance(error, NoDisplayError) else error) from None
-    if is_bare_folder:
+    if is_bare_folder and not has_no_project:
         create_empty(project.root)
-        project, key = Project.find(path)
+        project, key = Project.find(project.root)
     from wireplay.editor.app.main import edit
 
     # Each edit of a large scene makes a new parse tree, which the collector need not walk often.
     gc.freeze()
     gc.set_threshold(20_000, 10, 3)
     try:
-        edit(project, key)
+        edit(None if has_no_project else project, key)
     except DisplayError as error:
         raise Failure(error) from None

@@ -47,7 +47,7 @@ def command(
         if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
             say(f"warning: the game imports `{name}`, which is not installed and so is left out")
     folder = output or project.root / "dist" / program_name(project.title)
-    with _progress(STEPS) as report:
+    with _progress(len(STEPS)) as report:
         program = export(project, key, contents, folder, report)
         failure = trial_failure(program, report)
     if failure:

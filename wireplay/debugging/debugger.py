@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from wireplay.debugging import coverage
 from wireplay.debugging.breakpoints import Breakpoints
-from wireplay.debugging.editing import Edit
+from wireplay.debugging.editing import Edit, FieldEdit
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.handoff import Handoff
 from wireplay.debugging.inspection import InstanceId
@@ -359,6 +359,15 @@ class Debugger:
             yield self.timeline.progress
 
     # Edits
+
+    @property
+    def is_between_frames(self) -> bool:
+        return not (self.is_mid_frame or self.is_busy)
+
+    def edit_field(self, edit: FieldEdit) -> None:
+        if self.is_between_frames:
+            self.forget_future()
+            self.timeline.apply(edit.make)
 
     def edit(self, edit: Edit) -> None:
         """In mid-frame it waits for the frame's end, where a replay can repeat it. May refuse."""

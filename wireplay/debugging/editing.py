@@ -1,4 +1,4 @@
-"""Giving a variable of a running game a new value."""
+"""Giving a variable or a field of a running game a new value."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.inspection import InstanceId
-from wireplay_engine.inside.objects import row_of
+from wireplay_engine.inside.objects import id_of, row_of
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import conversion
 from wireplay_graphs.checking.unit import Variable
@@ -17,6 +17,7 @@ from wireplay_nodes.running.instance import (
     Instance,
     component_under,
     instance_row,
+    instances_on,
     loaded_of,
     set_variable,
 )
@@ -56,3 +57,29 @@ class Edit(NamedTuple):
                 loaded_of(instance).runtime.globals.set(None, self.name, value)
             else:
                 set_variable(instance, self.name, value)
+
+
+class FieldEdit(NamedTuple):
+    """Of an object, of one of its components, or of the instance of `graph` on that one.
+
+    The `value` is immutable and refers to nothing in a scene, so each replay can use it.
+    """
+
+    game_object: int
+    component: int = 0
+    graph: str = ""
+    name: str = ""
+    value: Any = None
+
+    def make(self, scene: Scene) -> None:
+        for owner in [it for it in scene.objects if id_of(it) == self.game_object]:
+            if self.graph:
+                for instance in instances_on(owner):
+                    is_meant = InstanceId.of(instance) == (self.graph, self.component)
+                    if is_meant and self.name in loaded_of(instance).variables:
+                        set_variable(instance, self.name, self.value)
+                continue
+            components = [it for it in owner.components if id_of(it) == self.component]
+            for target in components if self.component else [owner]:
+                with suppress(ValueError):  # a field may refuse a value that a drag passes
+                    setattr(target, self.name, self.value)

@@ -14,6 +14,7 @@ from wireplay_graphs.problems import GraphError, Problem
 
 RECEIPT = ".wireplay-export"
 FORMAT = 1
+WORK_PREFIX = ".export-"  # of the folder beside it in which it is built
 # In the runtime's folder, where the program looks for them.
 GAME_FOLDER = "game"
 START_FILE = "start.json"

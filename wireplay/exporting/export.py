@@ -15,7 +15,8 @@ from wireplay.exporting.licences import write_licences
 from wireplay.project.project import Project
 from wireplay_graphs.problems import GraphError, Problem
 
-STEPS = len(freezing.STAGES) + 3
+_COPYING, _LICENCES, _TRYING = "Copying the game", "Gathering the licences", "Trying it"
+STEPS = (*freezing.STAGES.values(), _COPYING, _LICENCES, _TRYING)
 
 _TRIAL_SECONDS = 120
 
@@ -29,12 +30,14 @@ def export(
         former = [folder.resolve() / each for each in destination.replaceable(folder)]
         keys = [it for it in contents.keys if not _is_under(project.root / it, former)]
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.resolve().parent) as work:
+        with tempfile.TemporaryDirectory(
+            "", destination.WORK_PREFIX, folder.resolve().parent
+        ) as work:
             built, sources = freezing.freeze(name, contents, Path(work), report)
             (program,) = (each.name for each in built.iterdir() if each.is_file())
-            report("Copying the game")
+            report(_COPYING)
             _copy_game(project, key, keys, built / freezing.RUNTIME)
-            report("Gathering the licences")
+            report(_LICENCES)
             write_licences(built / "licenses", sources)
             destination.deliver(built, folder)
     except OSError as error:
@@ -45,7 +48,7 @@ def export(
 
 def trial_failure(program: Path, report: Callable[[str], None]) -> str:
     """What went wrong in one frame with no window, such as an import that was not foreseen."""
-    report("Trying it")
+    report(_TRYING)
     command = [str(program.absolute()), "--headless", "--frames", "1"]
     try:
         trial = subprocess.run(

@@ -130,17 +130,38 @@ def edit_config(text: str, changes: Mapping[str, object]) -> str:
     import tomlkit
 
     _read_toml(text.split("\n"))
-    document = tomlkit.parse(text)
+    try:
+        document = tomlkit.parse(text)
+    except ValueError:  # such as a backslash in a path, which reading forgives
+        document = tomlkit.parse(_QUOTED.sub(_with_slashes, text))
     for key, value in changes.items():
         table_name, _, name = key.partition(".") if "." in key else ("", "", key)
+        if value is None and table_name not in (*document, ""):
+            continue
         table = document.setdefault(table_name, tomlkit.table()) if table_name else document
         if value is None:
             table.pop(name, None)
+        elif isinstance(value, list) and isinstance(table.get(name), list):
+            _edit_list(table[name], value)
         else:
             table[name] = value
     edited = tomlkit.dumps(document)
     parse_config(edited)
     return edited
+
+
+def _edit_list(written: list[Any], wanted: list[Any]) -> None:
+    """In place, which keeps its line breaks and the comments on the items that stay."""
+    for index in reversed(range(len(written))):
+        if len(written) > len(wanted) and written[index] not in wanted:
+            del written[index]
+    while len(written) > len(wanted):
+        del written[-1]
+    for index, item in enumerate(wanted):
+        if index == len(written):
+            written.append(item)
+        elif written[index] != item:
+            written[index] = item
 
 
 def _checked(

@@ -9,7 +9,7 @@ from wireplay.project.config import CONFIG_FILE, FORMAT, edit_config
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
 from wireplay_graphs.text.files import text_from_bytes, write_atomically
 
-STARTER = "starter"
+STARTER, EMPTY = "starter", "empty"
 
 _HERE = Path(__file__).parent
 # A wheel holds the examples beside the starter, and a checkout holds them at its top.
@@ -31,6 +31,16 @@ def templates() -> dict[str, Path]:
     return {STARTER: _HERE / STARTER} | {config.parent.name: config.parent for config in configs}
 
 
+def summaries() -> dict[str, str]:
+    """What each template is, from its README. The empty one comes first."""
+    found = {EMPTY: "An empty scene, and nothing else."}
+    for name, folder in templates().items():
+        paragraphs = (folder / "README.md").read_text(encoding="utf-8").split("\n\n")
+        prose = next((it for it in paragraphs if it.strip() and it[0] not in "# "), "")
+        found[name] = " ".join(prose.split())
+    return found
+
+
 def is_empty(folder: Path) -> bool:
     """A fresh `git init` counts as empty."""
     try:
@@ -44,6 +54,9 @@ def create_empty(folder: Path) -> None:
 
 
 def create(folder: Path, template: str = STARTER) -> None:
+    if template == EMPTY:
+        create_empty(folder)
+        return
     known = templates()
     if template not in known:
         hint = did_you_mean(template, known) or f"; there are {', '.join(known)}"

@@ -116,6 +116,19 @@ class Devices:
         for (control, pad), value in pads.items():
             self._send(target, control, value, pad)
 
+    def first_pressed(self, with_mouse: bool) -> str:
+        """A control that has gone down since the last `discard`, or "". For binding one."""
+        for event in self._waiting:
+            if isinstance(event, _KeyDown):
+                if not event.is_repeat:
+                    return event.control
+            elif with_mouse and event.control == WHEEL:
+                return "wheel_up" if event.value > 0 else "wheel_down"
+            elif with_mouse and event.control in controls.MOUSE_BUTTONS and event.value:
+                return event.control
+        pushed = (name for (name, _), value in self._read_pads().items() if value > 0.6)
+        return next((name for name in pushed if name != PLUGGED), "")
+
     def discard(self) -> None:
         """Forgets what has happened since the last `feed`. For frames in which no game runs."""
         self._waiting.clear()

@@ -103,7 +103,7 @@ def _entry(overloads: list[Declaration], default: Any = REQUIRED) -> str:
     return f"- {head}: {_one_line(node.doc)}{also}"
 
 
-def _entries(nodes: Iterable[Declaration]) -> Iterator[str]:
+def entries(nodes: Iterable[Declaration]) -> Iterator[str]:
     """Overloads that differ only in their types share an entry."""
     groups: dict[object, list[Declaration]] = {}
     for node in nodes:
@@ -153,7 +153,7 @@ def write_up(registry: Registry) -> str:
     lines += ["## Roots", "", "Components add [more](#components), and so does each `event`.", ""]
     lines += [_root(it.name, (), it.doc) for it in registry.roots.values() if it.is_lifecycle]
     for category in categories:
-        lines += ["", f"## {category.capitalize()}", "", *_entries(by_category[category])]
+        lines += ["", f"## {category.capitalize()}", "", *entries(by_category[category])]
         lines += [_SWITCH] * (category == "flow")
     lines += ["", "## Records", "", *_records(registry), "", "## Components", ""]
     lines += ["Reach one with `self.get(Sprite)`. Scene files set the fields with a default.", ""]

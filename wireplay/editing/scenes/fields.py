@@ -190,7 +190,7 @@ class Describer:
             is_prominent = is_usual or not (is_common or name.startswith("on_component_"))
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
         self._filled(part, sheet)
-        sheet.fields = _in_use(sheet.fields, getattr(kind, "_used_when", {}))
+        sheet.fields = in_use(sheet.fields, kind)
         if issubclass(kind, Widget):
             sheet.fields = _for_a_widget(sheet.fields, kind)
         return sheet
@@ -282,8 +282,9 @@ class Describer:
         return ""
 
 
-def _in_use(fields: list[Field], rules: UsedWhen) -> list[Field]:
+def in_use(fields: list[Field], kind: type[Component]) -> list[Field]:
     """One with an error stays, so that it can be mended."""
+    rules: UsedWhen = getattr(kind, "_used_when", {})
     values = {each.name: each.value for each in fields}
 
     def is_used(name: str) -> bool:

@@ -8,7 +8,6 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.app.commands import Command, Commands
 from wireplay.editor.state.editor import Editor
-from wireplay.editor.state.panel import FilePanel
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
@@ -42,6 +41,8 @@ class Bars:
     def _menus(self) -> None:
         editor = self._editor
         for title, commands in self._commands.menus.items():
+            if title == "Help":
+                self._view_menu()
             if imgui.begin_menu(title):
                 for command in commands:
                     label = f"{self._label(command)}###{command.label}"
@@ -51,9 +52,12 @@ class Bars:
                     if command.ends_group:
                         imgui.separator()
                 imgui.end_menu()
+
+    def _view_menu(self) -> None:
+        editor = self._editor
         if imgui.begin_menu("View"):
             for panel in editor.panels:
-                if not isinstance(panel, FilePanel) and imgui.menu_item_simple(panel.name):
+                if not panel.is_closable and imgui.menu_item_simple(panel.name):
                     editor.show(panel)
             imgui.separator()
             if imgui.menu_item_simple("Reset layout"):

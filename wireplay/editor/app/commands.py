@@ -9,8 +9,11 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from wireplay.editor.app.exporting import Exporting
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.files.panel import KINDS, FilesPanel
+from wireplay.editor.graph.tab import GraphTab
+from wireplay.editor.help.panel import ManualPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel
@@ -38,6 +41,7 @@ class Command:
 class Commands:
     def __init__(self, editor: Editor, safety: Safety, files: FilesPanel, game: GamePanel) -> None:
         self._editor, self._safety = editor, safety
+        manual = editor.service(ManualPanel)
         documents = editor.documents
 
         def is_playing() -> bool:
@@ -56,7 +60,6 @@ class Commands:
             "Project settings",
             partial(editor.open, CONFIG_FILE),
             is_enabled=lambda: editor.project.files.is_project,
-            ends_group=True,
         )
         debugging = editor.service(Debugging)
         new = [Command(f"New {kind}...", partial(files.ask_new, kind)) for kind in KINDS]
@@ -68,6 +71,8 @@ class Commands:
                 self.save,
                 Command("Close tab", self._close_tab, "Ctrl+W", self._has_tab, ends_group=True),
                 self.settings,
+                Command("Export...", editor.service(Exporting).ask, "Ctrl+E", ends_group=True),
+                Command("Open or new project...", partial(safety.ask_to_quit, True), "Ctrl+O"),
                 Command("Quit", safety.ask_to_quit, "Ctrl+Q"),
             ],
             "Edit": [
@@ -84,6 +89,13 @@ class Commands:
                 Command("Replay with my change", debugging.replay_with_change, "", is_playing),
                 Command("Save the recording...", debugging.ask_to_save, "", is_playing),
                 Command("Open a recording...", partial(debugging.ask_to_open, game)),
+            ],
+            "Help": [
+                Command("Tutorial", partial(manual.show, "docs/tutorial.md")),
+                Command("Using the editor", partial(manual.show, "docs/editor.md")),
+                Command("The manual", partial(manual.show, "README.md#manual"), ends_group=True),
+                Command("Node reference", partial(manual.show, "docs/nodes.md")),
+                Command("Help on the selection", self._help, "F1"),
             ],
         }
 
@@ -106,12 +118,24 @@ class Commands:
     def _redo(self) -> None:
         self._editor.say(f"Redone: {self._editor.documents.redo().label}")
 
+    def _help(self) -> None:
+        """On the selected node, or else on what is being edited."""
+        editor, manual = self._editor, self._editor.service(ManualPanel)
+        if not isinstance(tab := editor.active, GraphTab):
+            manual.show("docs/editor.md#scenes" if tab is editor.scene_panel else "docs/editor.md")
+        elif tab.document.selection:
+            tab.canvas.menus.explain(tab.document.selection[0])
+        else:
+            manual.show("docs/editor.md#graphs")
+
     def _has_tab(self) -> bool:
-        return isinstance(self._editor.active, FilePanel)
+        return bool(self._editor.active and self._editor.active.is_closable)
 
     def _close_tab(self) -> None:
         if isinstance(self._editor.active, FilePanel):
             self._safety.close_tab(self._editor.active)
+        elif self._editor.active:
+            self._editor.remove(self._editor.active)
 
 
 def _chord(text: str) -> int:

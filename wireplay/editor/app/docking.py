@@ -14,7 +14,7 @@ from wireplay_graphs.editing.refusal import Refusal
 _Flags = imgui.WindowFlags_
 
 
-def draw_safely(editor: Editor, draw: Callable[[], None]) -> BaseException | None:
+def draw_safely(editor: Editor, draw: Callable[[], object]) -> BaseException | None:
     """After an exception, closes whatever `draw` had begun, so that the frame can go on."""
     state = imgui.internal.ErrorRecoveryState()
     imgui.internal.error_recovery_store_state(state)
@@ -109,7 +109,7 @@ class Docking:
         icon = panel.icon or widgets.file_look(key)[0]
         label = f"{icon}  {panel.title.replace('##', '# #')}###{panel.name}"
         is_tab = isinstance(panel, FilePanel)
-        panel.is_visible, stays = imgui.begin(label, True if is_tab else None, flags)
+        panel.is_visible, stays = imgui.begin(label, panel.is_closable or None, flags)
         widgets.mark(f"tab {panel.key if is_tab else panel.name}")
         if not panel.padded:
             imgui.pop_style_var()
@@ -118,6 +118,8 @@ class Docking:
         imgui.end()
         if isinstance(panel, FilePanel) and not stays:
             self._close_tab(panel)
+        elif panel.is_closable and not stays:
+            editor.remove(panel)
 
     def _contents(self, panel: Panel) -> None:
         panel.is_focused = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
@@ -126,5 +128,5 @@ class Docking:
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         area = (corner.x, corner.y, corner.x + room.x, corner.y + room.y)
         widgets.mark(f"panel {panel.key if isinstance(panel, FilePanel) else panel.name}", area)
-        if error := draw_safely(self._editor, panel.draw):
+        if error := draw_safely(self._editor, lambda: panel.stand_in() or panel.draw()):
             widgets.text(f"This panel failed (see the log): {error}", theme.ERROR, wrap=True)

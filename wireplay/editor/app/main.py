@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from imgui_bundle import imgui
 
 from wireplay.editor.app.shell import Shell, create_context
+from wireplay.editor.app.start import StartScreen
 from wireplay.editor.backend.screen import Screen
 from wireplay.editor.state.editor import Editor, Hardware
 from wireplay.project.project import Project
@@ -22,21 +23,32 @@ _FRAMES_AWAKE = 4  # however slow they are: ImGui takes a few to lay new things 
 _NAP_SECONDS = 0.1
 
 
-def edit(project: Project, key: str = "") -> None:
-    """Until the user quits. Raises DisplayError."""
+def edit(project: Project | None, key: str = "") -> None:
+    """Until the user quits. With no project it begins at the start screen. Raises DisplayError."""
     with ExitStack() as owned:
         owned.callback(imgui.destroy_context, create_context())
         window = owned.enter_context(Window("Wireplay", _OPENING_SIZE))
         window.takes_f11 = False  # it steps into a call
         screen = Screen(window)
-        renderer = owned.enter_context(Renderer())
-        audio = owned.enter_context(closing(AudioOutput()))
-        editor = Editor(project, Hardware(renderer, audio, Devices(window), screen.to_screen))
-        _loop(owned.enter_context(closing(Shell(editor, key))), screen)
+        devices = Devices(window)
+        while project := project or _choose_project(screen):
+            with Renderer() as renderer, closing(AudioOutput()) as audio:
+                editor = Editor(project, Hardware(renderer, audio, devices, screen.to_screen))
+                with closing(Shell(editor, key)) as shell:
+                    _loop(shell, screen)
+            if not shell.goes_to_start:
+                return
+            project, key = None, ""
 
 
-def _loop(shell: Shell, screen: Screen) -> None:
-    editor = shell.editor
+def _choose_project(screen: Screen) -> Project | None:
+    with closing(StartScreen(has_window=True)) as start:
+        _loop(start, screen)
+    return Project.find(start.chosen)[0] if start.chosen else None
+
+
+def _loop(shell: Shell | StartScreen, screen: Screen) -> None:
+    screen.events.happened = True
     last_frame = awake_until = time.perf_counter()
     frames_owed = 0
     while not shell.has_quit:
@@ -45,8 +57,8 @@ def _loop(shell: Shell, screen: Screen) -> None:
         shell.look_around()
         now = time.perf_counter()
         has_input = imgui.is_any_mouse_down() or imgui.get_current_context().input_events_queue
-        if screen.events.happened or editor.is_awake or has_input:
-            screen.events.happened = editor.is_awake = False
+        if shell.take_wish_for_frame() or screen.events.happened or has_input:
+            screen.events.happened = False
             awake_until, frames_owed = now + _SECONDS_AWAKE, _FRAMES_AWAKE
         if now > awake_until and not frames_owed:
             screen.wait(_NAP_SECONDS)

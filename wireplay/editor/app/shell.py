@@ -11,15 +11,18 @@ from wireplay.editor.app.bars import Bars
 from wireplay.editor.app.commands import Commands
 from wireplay.editor.app.dialogs import Dialogs
 from wireplay.editor.app.docking import Docking, draw_safely
-from wireplay.editor.app.recent import last_tabs, remember_tabs
+from wireplay.editor.app.exporting import Exporting
+from wireplay.editor.app.recent import last_tabs, remember_project, remember_tabs
 from wireplay.editor.debug.panels import install as install_debugger
 from wireplay.editor.files.panel import FilesPanel
 from wireplay.editor.graph.panels import install as install_graph_panels
+from wireplay.editor.live.panels import install as install_live_game
 from wireplay.editor.panels.find import FindPanel
 from wireplay.editor.panels.game import GamePanel
 from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
 from wireplay.editor.scene.panels import install as install_scene_panels
+from wireplay.editor.settings.panel import SettingsPanel
 from wireplay.editor.state.editor import SCENE_SUFFIXES, TEXT, Editor
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.state.safety import Safety
@@ -52,6 +55,7 @@ class Shell:
     def __init__(self, editor: Editor, key: str = "") -> None:
         self.editor = editor
         editor.tab_makers[TEXT] = TextPanel
+        editor.tab_makers[CONFIG_FILE] = SettingsPanel
         install_scene_panels(editor)
         install_graph_panels(editor)
         files, self._game = FilesPanel(editor), GamePanel(editor)
@@ -64,6 +68,7 @@ class Shell:
         ):
             editor.add(panel)
         install_debugger(editor, self._game)
+        install_live_game(editor)
         self._safety = Safety(editor)
         self._docking = Docking(editor, self._safety.close_tab)
         self._commands = Commands(editor, self._safety, files, self._game)
@@ -71,19 +76,30 @@ class Shell:
         self._dialogs = Dialogs(editor)
         self._has_backlog = False
         self._open_first(key)
+        self._remember()
 
     @property
     def has_quit(self) -> bool:
         return self._safety.may_quit
 
     @property
+    def goes_to_start(self) -> bool:
+        return self._safety.goes_to_start
+
+    @property
     def title(self) -> str:
-        project = self.editor.project
+        return f"{'*' * bool(self.editor.documents.unsaved)}{self._game_title} - Wireplay"
+
+    @property
+    def _game_title(self) -> str:
         try:
-            name = project.title
+            return self.editor.project.title
         except GraphError:
-            name = project.root.name
-        return f"{'*' * bool(self.editor.documents.unsaved)}{name} - Wireplay"
+            return self.editor.project.root.name
+
+    def take_wish_for_frame(self) -> bool:
+        was_awake, self.editor.is_awake = self.editor.is_awake, False
+        return was_awake
 
     def ask_to_quit(self) -> None:
         self._safety.ask_to_quit()
@@ -122,12 +138,18 @@ class Shell:
 
     def close(self) -> None:
         self._safety.close()
+        self.editor.service(Exporting).close()
+        self._remember()
         if self.editor.project.files.is_project:
             remember_tabs(self.editor.project.root, [tab.key for tab in self.editor.tabs])
         for panel in self.editor.panels:
             with self.editor.attempt():
                 panel.close()
         self.editor.project.modules.close()
+
+    def _remember(self) -> None:
+        if self.editor.project.files.is_project:
+            remember_project(self.editor.project.root, self._game_title)
 
     def _open_first(self, key: str) -> None:
         editor, keys = self.editor, [key] if key else []

@@ -119,7 +119,7 @@ class DebuggerPanel(Panel):
         debugging = self._debugging
         color = theme.ERROR if stop.reason == "error" else overlay.STOPPED
         rows.card(_HEADINGS[stop.reason], stop.frame, [stop.message], color)
-        rows.heading("Call stack")
+        widgets.heading("Call stack")
         for number, call in enumerate(stop.calls[: rows.MOST]):
             words = debugger.root_name(call.site)
             words += f"  ({call.game_object!s})" if call.game_object else ""
@@ -127,7 +127,7 @@ class DebuggerPanel(Panel):
                 self.editor.later(partial(debugging.show_call, call))
         rows.more(len(stop.calls))
         if debugging.call and (named := inspection.locals_of(debugging.call, debugger.runtime)):
-            rows.heading("Locals")
+            widgets.heading("Locals")
             with rows.table("locals") as is_shown:
                 for each in named if is_shown else ():
                     rows.value(each, f"local {each.name}")
@@ -142,7 +142,7 @@ class DebuggerPanel(Panel):
 
     def _errors(self, debugger: Debugger) -> None:
         if debugger.errors:
-            rows.heading("Errors")
+            widgets.heading("Errors")
         for number, (site, error) in enumerate(list(debugger.errors.items())[: rows.MOST]):
             if rows.link(
                 f"error {number}", error.reason, f"frame {error.frame:,}", color=theme.ERROR
@@ -152,7 +152,7 @@ class DebuggerPanel(Panel):
     def _breakpoints(self) -> None:
         editor, debugging, breakpoints = self.editor, self._debugging, self.editor.breakpoints
         if breakpoints.all:
-            rows.heading("Breakpoints")
+            widgets.heading("Breakpoints")
         for number, each in enumerate(list(breakpoints.all)):
             imgui.push_id(number)
             is_changed, each.is_enabled = imgui.checkbox("##enabled", each.is_enabled)

@@ -16,13 +16,6 @@ from wireplay_graphs.picture import theme as colors
 MOST = 30  # of one list
 
 
-def heading(words: str) -> None:
-    imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.FAINT))
-    with theme.font("bold", 14):
-        imgui.separator_text(words)
-    imgui.pop_style_color()
-
-
 def place(site: Site) -> str:
     return f"{site.file.rpartition('/')[2]}:{site.place.line}"
 

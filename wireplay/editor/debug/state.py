@@ -100,6 +100,11 @@ class Debugging:
         self.picked = instance
         self.editor.open(instance.file)
 
+    def watch(self, instance: InstanceId) -> None:
+        """The same, with the Debugger panel in front."""
+        self.pick(instance)
+        self.on_finding()
+
     def show_call(self, call: Call) -> None:
         self.call = call
         if call.instance is not None:

@@ -38,7 +38,7 @@ class Variables:
 
     def draw(self, debugger: Debugger) -> None:
         instance = self._debugging.instance
-        rows.heading("Instance")
+        widgets.heading("Instance")
         self._picker(debugger)
         if instance is not None and instance.is_valid:
             self._instance(debugger, instance)
@@ -107,7 +107,7 @@ class Variables:
 
     def _waits(self, instance: Instance) -> None:
         if waits := inspection.waits_of(instance):
-            rows.heading("Waiting")
+            widgets.heading("Waiting")
         for number, wait in enumerate(waits[: rows.MOST]):
             words = f"{wait.site.label}: {wait.left}"
             if rows.link(f"wait {number}", words, rows.place(wait.site)):
@@ -122,7 +122,7 @@ class Variables:
             if not (former.is_valid and former.scene is scene):  # after a replay or a load
                 owner = next((it for it in scene.objects if id_of(it) == id_of(former)), None)
                 self._chosen_object = owner or former
-        rows.heading("Components")
+        widgets.heading("Components")
         shown = "   ".join(_object_title(owner)) if owner else "Pick an object"
         if chosen := self._choose("object", shown, lambda: scene.objects, _object_title, owner):
             self._chosen_object = chosen
@@ -148,7 +148,7 @@ class Variables:
         """A new value is worked out in the picked instance, so with none they are only read."""
         if not (found := inspection.globals_of(debugger.runtime)):
             return
-        rows.heading("Globals")
+        widgets.heading("Globals")
         with rows.table("globals") as is_shown:
             for each in found if is_shown else ():
                 if picked is None:

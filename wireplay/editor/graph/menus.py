@@ -15,6 +15,8 @@ from wireplay.editor.graph.overlay import Overlays
 from wireplay.editor.graph.popups import Popups, Prompt
 from wireplay.editor.graph.space import Hit
 from wireplay.editor.graph.values import ValueEditor
+from wireplay.editor.help.pages import page_about
+from wireplay.editor.help.panel import ManualPanel
 from wireplay.editor.state.search import Search
 from wireplay_graphs.checking.unit import Switch
 from wireplay_graphs.editing import declarations, loops, pins, promoting, snippets, structure
@@ -132,6 +134,11 @@ class Menus:
             return [local_symbol(graph.unit, node_id, of.title)]
         nodes = [each for each in of.nodes if each in graph.model.dag]
         return symbols_of(graph.workspace, graph.unit, nodes)
+
+    def explain(self, box: Box) -> None:
+        editor, graph = self._document.editor, self._document.graph
+        page = page_about(box, graph.unit, graph.registry)
+        editor.later(partial(editor.service(ManualPanel).show, page))
 
     def collapse(self) -> None:
         name = snippets.fresh_name(self._document.graph, "new_func")
@@ -270,6 +277,7 @@ class Menus:
             self.item("Rename", partial(self.rename, node_id), "F2")
         if _is_statement(box):
             self.item("Comment", partial(self.comment, node_id), "C")
+        self.item("Help", partial(self.explain, box), "F1")
         imgui.separator()
 
     def _selection(self) -> None:

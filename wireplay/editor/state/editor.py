@@ -83,7 +83,7 @@ class Editor:
         self.status = Status()
         self.questions: list[Question] = []
         self.panels: list[Panel] = []
-        self.tab_makers: dict[str, TabMaker] = {}  # by suffix
+        self.tab_makers: dict[str, TabMaker] = {}  # by key or suffix
         self.scene_panel: Panel | None = None  # it shows `scene_key`, and reveals its problems
         self.scene_key = ""  # the scene or prefab that is being edited
         self.active: Panel | None = None  # the middle tab that was last focused
@@ -180,7 +180,8 @@ class Editor:
                 parse_scene(text, key)
                 panel = self.scene_panel
         if panel is None:
-            make = self.tab_makers[TEXT if as_text or suffix not in self.tab_makers else suffix]
+            kind = next((it for it in (key, suffix) if it in self.tab_makers and not as_text), TEXT)
+            make = self.tab_makers[kind]
             panel = next((it for it in self.tabs if it.key == key and type(it) is make), None)
             if panel is None:
                 self.add(panel := make(self, key))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Panel:
     icon = ""
     area: Area = "center"
     padded = True  # false for a picture that fills the panel, which then does not scroll either
+    is_closable = False
     key = ""
 
     def __init__(self, editor: Editor) -> None:
@@ -28,6 +30,7 @@ class Panel:
         self.is_open = True
         self.is_visible = False  # in the last frame
         self.is_focused = False
+        self.stand_in: Callable[[], bool] = lambda: False  # draws first; true if that is all
 
     @property
     def name(self) -> str:
@@ -49,6 +52,8 @@ class Panel:
 
 class FilePanel(Panel):
     """A tab for one file."""
+
+    is_closable = True
 
     def __init__(self, editor: Editor, key: str) -> None:
         super().__init__(editor)

@@ -17,6 +17,7 @@ class Safety:
 
     def __init__(self, editor: Editor) -> None:
         self.may_quit = False
+        self.goes_to_start = False  # to the start screen, once it may quit
         self._editor, self._documents = editor, editor.documents
         self._journal = Journal(editor.documents)
         self._watcher = Watcher(editor.project.root) if editor.project.files.is_project else None
@@ -56,12 +57,13 @@ class Safety:
         else:
             self._editor.say(f"Saved {', '.join(keys)}" if keys else "Everything is saved")
 
-    def ask_to_quit(self) -> None:
+    def ask_to_quit(self, to_start: bool = False) -> None:
         def leave() -> None:
-            self.may_quit = True
+            self.may_quit, self.goes_to_start = True, to_start
 
         if not any(question is self._quitting for question in self._editor.questions):
-            self._quitting = self._settle("quitting", self._documents.unsaved, leave, False)
+            doing = "closing the project" if to_start else "quitting"
+            self._quitting = self._settle(doing, self._documents.unsaved, leave, False)
 
     def close_tab(self, tab: FilePanel) -> None:
         editor = self._editor

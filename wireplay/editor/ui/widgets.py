@@ -127,12 +127,15 @@ def icon_button(
     enabled: bool = True,
     is_on: bool = False,
     color: str = theme.TEXT,
+    width: float = 32,
 ) -> bool:
     """A flat button with `name` as its tooltip."""
     imgui.begin_disabled(not enabled)
     imgui.push_style_color(imgui.Col_.button, theme.rgba(theme.SELECTED if is_on else theme.CLEAR))
     imgui.push_style_color(imgui.Col_.text, theme.rgba(color if enabled else theme.FAINT))
-    pressed = imgui.button(f"{icon}###{name}", ImVec2(32, 0))
+    imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)
+    pressed = imgui.button(f"{icon}###{name}", ImVec2(width, 0))
+    imgui.pop_style_var()
     imgui.pop_style_color(2)
     imgui.end_disabled()
     tooltip(f"{name}  ({shortcut})" if shortcut else name)
@@ -146,6 +149,50 @@ def large_button(label: str, width: float, is_main: bool = False) -> bool:
     pressed = imgui.button(label, ImVec2(width, 30))
     imgui.pop_style_color(2)
     return pressed
+
+
+def switch_button(label: str, is_on: bool, width: float = 0, color: str = theme.SELECTED) -> bool:
+    """One of a row, of which one is on."""
+    imgui.push_style_color(imgui.Col_.button, theme.rgba(color if is_on else theme.CLEAR))
+    imgui.push_style_color(imgui.Col_.button_hovered, theme.rgba(color if is_on else theme.RAISED))
+    imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.TEXT if is_on else theme.LABEL))
+    pressed = imgui.button(label, ImVec2(width, 0))
+    imgui.pop_style_color(3)
+    return pressed
+
+
+def chip(words: str, name: str, right: float) -> bool:
+    """An item of a row that wraps at `right`. Says whether its cross, `name`, was clicked."""
+    width, paint = imgui.calc_text_size(words).x + 10, imgui.get_window_draw_list()
+    _wrap(width + 24, right)
+    low = imgui.get_cursor_screen_pos()
+    high = low + ImVec2(width + 24, imgui.get_frame_height())
+    paint.add_rect_filled(low, high, theme.packed(theme.RAISED), 4)
+    paint.add_text(low + imgui.get_style().frame_padding, theme.packed(theme.TEXT), words)
+    imgui.dummy(ImVec2(width, 0))
+    imgui.same_line(0, 0)
+    pressed = icon_button(icons.ICON_FA_XMARK, name, color=theme.FAINT, width=24)
+    imgui.same_line(0, 4)
+    return pressed
+
+
+def add_chip(words: str, name: str, right: float) -> bool:
+    """Ends a row of chips."""
+    label = f"{icons.ICON_FA_PLUS}  {words}"
+    _wrap(imgui.calc_text_size(label).x + 16, right)
+    return switch_button(f"{label}###{name}", False)
+
+
+def _wrap(width: float, right: float) -> None:
+    if imgui.get_cursor_screen_pos().x + width > right:
+        imgui.new_line()
+
+
+def heading(words: str) -> None:
+    imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.FAINT))
+    with theme.font("bold", 14):
+        imgui.separator_text(words)
+    imgui.pop_style_color()
 
 
 def search_field(name: str, words: str, width: float = -1) -> str:

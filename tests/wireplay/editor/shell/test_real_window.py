@@ -29,7 +29,7 @@ def test_an_empty_folder_and_recovery_after_a_kill(screen, tmp_path):
     data, line = tmp_path / "fresh-data", "# Hello, [world]; it's 5/8!"
     with real_editor(folder) as ui:
         saved = (folder / "game.toml").read_text()
-        ui.click("Project settings")
+        ui.menu("Project settings", "As text page")
         ui.click("text")
         ui.type(line)
         ui.press("shift+Home", "ctrl+c", "End", "Return", "ctrl+v")

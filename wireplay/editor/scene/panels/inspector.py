@@ -13,6 +13,7 @@ from wireplay.editing.scenes.fields import Field, Slot, label_of
 from wireplay.editing.scenes.outline import Item, Outline, Part, Path
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import Written
+from wireplay.editor.help.panel import ManualPanel
 from wireplay.editor.scene.panels import looks
 from wireplay.editor.scene.panels.component_picker import ComponentPicker
 from wireplay.editor.scene.panels.menus import chosen
@@ -125,21 +126,11 @@ class Inspector(Panel):
             widgets.text(session.faulty[item.path], theme.ERROR, wrap=True)
 
     def _component(self, outline: Outline, holder: Holder, part: Part) -> None:
-        sheet, (icon, color) = self._session.sheet(holder), looks.of_component(part.type)
-        low, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
-        imgui.push_style_color(imgui.Col_.header, theme.rgba(theme.RAISED))
-        imgui.push_style_color(imgui.Col_.header_hovered, theme.rgba(theme.HOVER))
-        flags = imgui.TreeNodeFlags_.default_open | imgui.TreeNodeFlags_.allow_overlap
-        is_open = imgui.collapsing_header(f"###{part.type} heading", flags)
-        imgui.pop_style_color(2)
+        sheet, width = self._session.sheet(holder), imgui.get_content_region_avail().x
+        tint = theme.ERROR if sheet.error else looks.PREFAB if part.has_base else theme.TEXT
+        is_open = looks.component_heading(part.type, part.name, tint)
         widgets.tooltip(sheet.doc)
-        wants_menu, canvas = imgui.is_item_clicked(1), imgui.get_window_draw_list()
-        canvas.add_text(low + ImVec2(22, 3), theme.packed(color), icon)
-        with theme.font("bold"):
-            tint = theme.ERROR if sheet.error else looks.PREFAB if part.has_base else theme.TEXT
-            canvas.add_text(low + ImVec2(44, 3), theme.packed(tint), part.type)
-            after = 52 + imgui.calc_text_size(part.type).x
-        canvas.add_text(low + ImVec2(after, 3), theme.packed(theme.FAINT), part.name)
+        wants_menu = imgui.is_item_clicked(1)
         if not sheet.error:
             imgui.same_line(width - 36)
             self._switch(outline, holder, "enabled", part.type)
@@ -187,6 +178,8 @@ class Inspector(Panel):
             words = "A name lets references and overrides tell it from others of its type."
             question = Question(f"Name this {part.type}", words, answers, entry=part.name)
             self.editor.ask(question)
+        if chosen("Help"):
+            self.editor.service(ManualPanel).show(f"docs/nodes.md#{part.type.lower()}")
         if chosen("Remove", enabled=is_own):
             session.run(f"Remove {part.type}", properties.remove_component, path, index)
 
@@ -228,7 +221,7 @@ class Inspector(Panel):
         size = ImVec2(max(width * _LABEL_SHARE - 20, 20), imgui.get_frame_height())
         imgui.invisible_button(f"##label {name}", size)
         canvas, words = imgui.get_window_draw_list(), label_of(field.name)
-        color = theme.ERROR if field.error else theme.TEXT if field.is_own else "#a0a8b9"
+        color = theme.ERROR if field.error else theme.TEXT if field.is_own else theme.LABEL
         words = widgets.shortened(words, size.x - indent + (0 if field.is_own else 18))
         canvas.add_text(low + ImVec2(indent, 3), theme.packed(color), words)
         kind = f": {field.type}" if isinstance(field, Field) and field.type else ""

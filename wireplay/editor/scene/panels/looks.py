@@ -1,6 +1,8 @@
-"""The icons of objects and components."""
+"""The icons of objects and components, and a component's heading."""
 
 from __future__ import annotations
+
+from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes.outline import Item
 from wireplay.editor.ui import theme
@@ -47,7 +49,27 @@ def of_component(name: str) -> tuple[str, str]:
 
 
 def of_object(item: Item) -> tuple[str, str]:
-    kinds = [part.type for part in item.parts]
-    if not kinds and item.children:
+    return of_components([part.type for part in item.parts], bool(item.children))
+
+
+def of_components(kinds: list[str], has_children: bool) -> tuple[str, str]:
+    if not kinds and has_children:
         return icons.ICON_FA_LAYER_GROUP, theme.FAINT
     return of_component(next((it for it in _LOOKS if it in kinds), kinds[0] if kinds else "Empty"))
+
+
+def component_heading(kind: str, name: str, tint: str = theme.TEXT) -> bool:
+    """Says whether it is open. Buttons may be put on its line."""
+    low, (icon, color) = imgui.get_cursor_screen_pos(), of_component(kind)
+    imgui.push_style_color(imgui.Col_.header, theme.rgba(theme.RAISED))
+    imgui.push_style_color(imgui.Col_.header_hovered, theme.rgba(theme.HOVER))
+    flags = imgui.TreeNodeFlags_.default_open | imgui.TreeNodeFlags_.allow_overlap
+    is_open = imgui.collapsing_header(f"###{kind} heading", flags)
+    imgui.pop_style_color(2)
+    canvas = imgui.get_window_draw_list()
+    canvas.add_text(low + ImVec2(22, 3), theme.packed(color), icon)
+    with theme.font("bold"):
+        canvas.add_text(low + ImVec2(44, 3), theme.packed(tint), kind)
+        after = 52 + imgui.calc_text_size(kind).x
+    canvas.add_text(low + ImVec2(after, 3), theme.packed(theme.FAINT), name)
+    return is_open

@@ -1,0 +1,1 @@
+"""The running game, in the Hierarchy and the Inspector."""
