@@ -195,7 +195,7 @@ def test_exporting_again_replaces_only_what_the_last_export_made(tmp_path):
     with pytest.raises(GraphError, match="in the way"):
         destination.deliver(write_files(tmp_path / "3", {"manual.txt": ""}), out)
     names = {each.name for each in out.rglob("*")}
-    assert names == {destination.RECEIPT, "manual.txt", "New", "runtime", "new"}
+    assert names == {".wireplay-export", "manual.txt", "New", "runtime", "new"}
 
 
 def test_the_programs_name():

@@ -9,10 +9,10 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+from wireplay.project.files import EXPORT_RECEIPT
 from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
-RECEIPT = ".wireplay-export"
 FORMAT = 1
 WORK_PREFIX = ".export-"  # of the folder beside it in which it is built
 # In the runtime's folder, where the program looks for them.
@@ -34,7 +34,7 @@ def replaceable(folder: Path) -> list[str]:
         return []
     present = os.listdir(folder)
     try:
-        receipt = json.loads((folder / RECEIPT).read_bytes())
+        receipt = json.loads((folder / EXPORT_RECEIPT).read_bytes())
         made = list(receipt["made"]) if receipt["format"] == FORMAT else None
     except (OSError, ValueError, LookupError, TypeError):
         made = None
@@ -64,7 +64,7 @@ def deliver(built: Path, folder: Path) -> None:
 
 
 def _write_receipt(folder: Path, names: list[str]) -> None:
-    (folder / RECEIPT).write_text(json.dumps({"format": FORMAT, "made": sorted(set(names))}))
+    (folder / EXPORT_RECEIPT).write_text(json.dumps({"format": FORMAT, "made": sorted(set(names))}))
 
 
 def _refusal(path: Path, cause: str) -> GraphError:

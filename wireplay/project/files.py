@@ -31,11 +31,19 @@ def project_above(path: Path) -> Path | None:
     return next((it for it in (path, *path.parents) if os.path.exists(it / CONFIG_FILE)), None)
 
 
+EXPORT_RECEIPT = ".wireplay-export"
+
+
+def is_foreign(names: list[str]) -> bool:
+    """Whether a folder with these files is a Python environment or an exported game."""
+    return "pyvenv.cfg" in names or EXPORT_RECEIPT in names
+
+
 def walk(folder: Path, suffixes: tuple[str, ...], into_projects: bool = False) -> Iterator[Path]:
-    """The files under a folder, in order, without hidden folders and Python environments."""
+    """The files under a folder, in order, without hidden and foreign folders."""
     for directory, folders, names in os.walk(folder):
         is_other_project = CONFIG_FILE in names and not into_projects
-        if directory != str(folder) and (is_other_project or "pyvenv.cfg" in names):
+        if directory != str(folder) and (is_other_project or is_foreign(names)):
             folders.clear()
             continue
         folders[:] = sorted(it for it in folders if it[0] != "." and it != "__pycache__")

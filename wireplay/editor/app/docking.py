@@ -14,7 +14,7 @@ from wireplay_graphs.editing.refusal import Refusal
 _Flags = imgui.WindowFlags_
 
 
-def draw_safely(editor: Editor, draw: Callable[[], object]) -> BaseException | None:
+def draw_safely(editor: Editor, draw: Callable[[], None]) -> BaseException | None:
     """After an exception, closes whatever `draw` had begun, so that the frame can go on."""
     state = imgui.internal.ErrorRecoveryState()
     imgui.internal.error_recovery_store_state(state)
@@ -128,5 +128,5 @@ class Docking:
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         area = (corner.x, corner.y, corner.x + room.x, corner.y + room.y)
         widgets.mark(f"panel {panel.key if isinstance(panel, FilePanel) else panel.name}", area)
-        if error := draw_safely(self._editor, lambda: panel.stand_in() or panel.draw()):
+        if error := draw_safely(self._editor, lambda: None if panel.stand_in() else panel.draw()):
             widgets.text(f"This panel failed (see the log): {error}", theme.ERROR, wrap=True)

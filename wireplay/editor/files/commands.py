@@ -11,6 +11,7 @@ from pathlib import Path
 from wireplay.editing.scenes.renaming import rename_paths
 from wireplay.editor.state.editor import Editor
 from wireplay.project.config import CONFIG_FILE
+from wireplay.project.files import is_foreign
 from wireplay_graphs.editing.refusal import Refusal
 
 _BAD_LETTER = re.compile(r'[\x00-\x1f<>:"|?*{}]')
@@ -21,7 +22,7 @@ def listing(editor: Editor) -> list[str]:
     """Every file's key, saved or not, and every folder's with a slash at its end."""
     root, found = editor.project.root, set(editor.documents.unsaved)
     for directory, folders, names in os.walk(root):
-        if directory != str(root) and "pyvenv.cfg" in names:
+        if directory != str(root) and is_foreign(names):
             folders.clear()
             continue
         base = Path(directory).relative_to(root)
