@@ -9,7 +9,7 @@ from support.graphs import Stage
 from support.projects import write_project
 
 CALLS = ("sin(a)", "cos(a)", "tan(a)", "asin(b)", "acos(b)", "atan2(a, b)", "ln(a)", "exp(b)")
-CALLS += ("pow(a, b)", "a % b", "sqrt(a)")
+CALLS += ("pow(a, b)", "a % b", "a % (b * 300)", "floor(a) % 100.0", "sqrt(a)")
 
 DRIFT = """
 var total = 1.0

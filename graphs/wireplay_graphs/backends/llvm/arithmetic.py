@@ -58,17 +58,24 @@ define internal i1 @float_signs_differ(double %rest, double %b) alwaysinline {
   %result = and i1 %some, %mixed
   ret i1 %result
 }
+define internal double @wrap_once(double %a, double %period) alwaysinline {
+  ; Exact for a value that is less than two periods.
+  %inside = fcmp olt double %a, %period
+  %taken = select i1 %inside, double 0.0, double %period
+  %result = fsub double %a, %taken
+  ret double %result
+}
 define internal double @modulo(double %a, double %b) alwaysinline {
-  ; fmod is slow, and a value that wraps round is seldom more than one period out.
+  ; fmod is slow, and a value that wraps round is seldom more than three periods out.
   %twice = fadd double %b, %b
+  %four_times = fadd double %twice, %twice
   %above_zero = fcmp ogt double %a, 0.0
-  %below_twice = fcmp olt double %a, %twice
-  %is_near = and i1 %above_zero, %below_twice
+  %is_close = fcmp olt double %a, %four_times
+  %is_near = and i1 %above_zero, %is_close
   br i1 %is_near, label %near, label %far
 near:
-  %inside = fcmp olt double %a, %b
-  %less_one = fsub double %a, %b
-  %near_result = select i1 %inside, double %a, double %less_one
+  %within_two = call double @wrap_once(double %a, double %twice)
+  %near_result = call double @wrap_once(double %within_two, double %b)
   ret double %near_result
 far:
   %rest = call double @fmod(double %a, double %b) nobuiltin
