@@ -54,7 +54,7 @@ class Reader:
 
     def nothing(self):
         _, _, right, bottom = self.ui.rect("canvas")
-        return right - 15, bottom - 15
+        return right - 5, bottom - 5  # just outside the minimap
 
     def tidy(self):
         self.ui.click(self.nothing())

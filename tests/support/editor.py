@@ -236,7 +236,8 @@ class RealEditor(_Finder):
         wait_until(lambda: process.poll() is not None or os.path.exists(marks_file), 60)
         assert process.poll() is None, "the editor did not start"
         self.window = focus_window("Wireplay")
-        wait_until(lambda: self._state()["frame"] > 10)  # the panels come to the front one by one
+        # The panels come to the front one by one. The start screen has none.
+        wait_until(lambda: self._state()["frame"] > (2 if self.has("template empty") else 10))
 
     @property
     def marks(self):
@@ -330,15 +331,15 @@ class RealEditor(_Finder):
 
 
 @contextmanager
-def real_editor(path, **variables):
+def real_editor(path, data=None, **variables):
     """A `RealEditor`. Use it inside `virtual_display(keys=True)`."""
-    data = _data_folder(path)
+    data = str(data or _data_folder(path))
     os.makedirs(data, exist_ok=True)
     marks_file = os.path.join(data, f"marks-{time.time_ns()}.json")
     tests = os.path.dirname(os.path.dirname(__file__))
     paths = os.pathsep.join(filter(None, [tests, os.environ.get("PYTHONPATH")]))
     variables = os.environ | {"WIREPLAY_DATA_DIR": data, "PYTHONPATH": paths} | variables
-    command = [sys.executable, "-m", "support.editor", marks_file, str(path)]
+    command = [sys.executable, "-m", "support.editor", marks_file, *[str(path)] * bool(path)]
     with subprocess.Popen(command, env=variables, cwd=data) as process:
         try:
             yield RealEditor(process, marks_file)
@@ -346,7 +347,7 @@ def real_editor(path, **variables):
             process.kill()
 
 
-def _edit_and_tell(marks_file, path):
+def _edit_and_tell(marks_file, *path):
     from wireplay.cli import main
 
     patch, frames = pytest.MonkeyPatch(), {it: it.frame for it in (Shell, StartScreen)}
@@ -363,7 +364,7 @@ def _edit_and_tell(marks_file, path):
 
     for kind in frames:
         patch.setattr(kind, "frame", told_frame)
-    main(["edit", path])
+    main(["edit", *path])
 
 
 if __name__ == "__main__":

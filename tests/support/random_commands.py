@@ -54,7 +54,7 @@ state Idle {
 # The end.
 """
 TEXTS = ("1", "hits * 2", "step", "sum + i", '"a {side}"', "[a, 2]", "_", "1 +", "{k: 1}", "-(2)")
-TEXTS += ("n + at", "[a for a in [1] if a > sum]")
+TEXTS += ("n + at", "[a for a in [1] if a > sum]", 'curve("0 0, 0.5 2 sharp, 1 1")')
 NAMES = ("hits", "step", "sum", "a", "fresh", "other", "time", "log", "Idle", "if")
 
 

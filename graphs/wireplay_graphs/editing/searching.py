@@ -14,12 +14,16 @@ _AT_HAND_BONUS = 14
 
 
 def search(among: Sequence[Entry], query: str) -> list[Entry]:
-    """The entries that match every word, best first. Slips and left-out letters are forgiven."""
+    """The entries that match every word, best first. Slips and left-out letters are forgiven.
+
+    If nothing matches, one word is left out, the last first: "nearest enemy" finds "nearest".
+    """
     words = _words(query[:80])
     if not words:
         return list(among)
-    for forgiving in (False, True):
-        scored = [(score, each) for each in among if (score := _score(each, words, forgiving))]
+    fewer = [words[:at] + words[at + 1 :] for at in range(len(words)) if 1 < len(words) <= 4]
+    for tried, forgiving in [(words, False), (words, True), *((it, False) for it in fewer[::-1])]:
+        scored = [(score, each) for each in among if (score := _score(each, tried, forgiving))]
         if scored:
             break
     return [each for _, each in sorted(scored, key=lambda pair: -pair[0])]

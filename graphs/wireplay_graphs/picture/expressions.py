@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, VariableUse
 from wireplay_graphs.model import EACH, OF, VALUE, Comments, Kind, Node, Pin, Source
 from wireplay_graphs.picture.formulas import OPERATORS, TARGET, Formula, Reading
@@ -264,12 +265,12 @@ class Expressions(Reading):
             address = node_id, blank.key if blank else parameter.name
             port = Port(address, parameter.name, parameter.type, default_text(parameter), not blank)
             box.inputs.append(port)
-            absent += [] if blank else [port]
+            absent += [] if blank or isinstance(parameter.type, types.Choice) else [port]
         for pin in left.values():
             self.add_input(box, node_id, pin, pin.label or pin.key)
         if len(absent) > 1 and node_id not in self._opened.unfolded:
             box.folded = tuple(absent)
-            box.inputs = [port for port in box.inputs if not port.is_default]
+            box.inputs = [port for port in box.inputs if port not in absent]
 
 
 def _role(node: Node, applied: Applied | None) -> Role:

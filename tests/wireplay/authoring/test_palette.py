@@ -35,6 +35,10 @@ increment score: Add to score | custom event: New event | send died: Emit died |
 go to idle: Go to Idle | compare tag: self.has_tag | screen shake: shake | save game: save
 flip: Set Sprite.flip_x | distnace: distance | dealy: wait | get sprite: Get Sprite
 wait seconds: wait | button click: On clicked | set color: Set Sprite.color
+animation curve: curve | absolute: abs | sine: sin | coin flip: chance | change text: Set Label.text
+find by tag: first_with_tag | nearest zombie: nearest_with_tag | left click: input.pressed
+jump: Set CharacterController.velocity.y | walk: Set CharacterController.velocity.x
+face left: Set Sprite.flip_x | fade out: tween | distance between: distance | spawn a bullet: spawn
 """
 ROWS = [it.strip().split(": ") for line in SEARCHES.strip().split("\n") for it in line.split(" | ")]
 

@@ -59,7 +59,9 @@ class Minimap:
         self._scale = min(_WIDTH / max(bounds.width, 1), _HEIGHT / max(bounds.height, 1), 0.16)
         width, height = bounds.width * self._scale, bounds.height * self._scale
         inset = _MARGIN + _PADDING
-        area = self._area = Rect(screen.right - inset - width, screen.y + inset, width, height)
+        area = self._area = Rect(
+            screen.right - inset - width, screen.bottom - inset - height, width, height
+        )
         self._marks = self._marks or self._marks_of(picture)
         mouse = imgui.get_mouse_pos()
         is_over = is_hovered and overlaps(grown(area, _PADDING), Rect(mouse.x, mouse.y, 0, 0))

@@ -209,7 +209,7 @@ def _describe(item: Branch | Entry | None) -> None:
     if isinstance(item, Entry):
         takes = ", ".join(dict.fromkeys(kind.name for _, kind in item.inputs))
         gives = "" if item.result is types.NOTHING else f"gives {item.result}"
-        widgets.text(item.doc, wrap=True)
+        widgets.text(" ".join(item.doc.partition("\n\n")[0].split()), wrap=True)
         widgets.text("; ".join(filter(None, [takes and f"takes {takes}", gives])), theme.FAINT)
     elif item:
         widgets.text("Type to search, in your own words or another engine's.", theme.FAINT)

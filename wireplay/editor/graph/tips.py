@@ -70,7 +70,7 @@ def describe(document: GraphDocument, hit: Hit) -> None:
         lines.append((port.value if port.value != port.shown else "", theme.TEXT))
         lines.append(("This is its default." if port.is_default else "", theme.FAINT))
     elif box := hit.box:
-        lines.append((box.doc, theme.TEXT))
+        lines += [(" ".join(each.split()), theme.TEXT) for each in box.doc.split("\n\n")]
         lines.append((" ".join(box.comments), colors.TONES["comment"]))
         lines += [
             (it.message, theme.WARNING if it.is_warning else theme.ERROR) for it in box.problems

@@ -10,7 +10,7 @@ from support.pictures import overlaps
 from support.projects import write_project
 from support.random_commands import START, commands
 from wireplay.drawing.shapes import measure
-from wireplay.editor.graph import arranging
+from wireplay.editor.graph import arranging, drops
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.state.editor import Editor
 from wireplay.project.project import Project
@@ -54,7 +54,7 @@ def rearrange(document, rng):
     if not wires:
         return
     document.select(rng.sample(boxes, 2))
-    match rng.randrange(5):
+    match rng.randrange(7):
         case 0:
             placing.move(picture, document.selection, spot, measure)
             arranging.put_down(document, document.selection)
@@ -64,9 +64,26 @@ def rearrange(document, rng):
             arranging.add_comment(document, 'Said "so"\n\\ twice ☃')
         case 3:
             arranging.align(document, "Top")
+        case 4:
+            for wire in [each for each in wires if each.points][:1]:
+                arranging.remove_point(document, wire, 0)
+        case 5:
+            for comment in picture.comments[:1]:
+                arranging.change_comment(document, comment, "red", rng.choice(["", "Again"]))
         case _:
             document.select(rng.choice([[], document.selection]))
             arranging.tidy(document)
+
+
+def drop_something(document, rng):
+    """On a pin, on a node or on nothing."""
+    box = rng.choice(list(document.picture.boxes))
+    spot = rng.choice([*map(box.input_at, box.inputs), (box.x + 20, box.y + 9), (-300, -300)])
+    with suppress(Refusal):
+        if rng.random() < 0.5:
+            drops.drop_object(document, "main.scene", (rng.choice("AB"),), spot)
+        else:
+            drops.drop_file(document, rng.choice(["other.graph", "a.prefab"]), spot)
 
 
 def arranged_parts(picture):
@@ -110,15 +127,17 @@ def test_no_edit_puts_a_box_on_another_and_undo_puts_all_back(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_every_state_saves_and_reloads_and_undoing_all_gives_the_first_bytes(tmp_path, seed):
     first = START.replace("\n", "\r\n" if seed % 2 else "\n").encode()
-    write_project(tmp_path, {KEY: first, "other.graph": "on start {log( 1 )}"})
+    scene = f'object A {{ Script {{ graph = "{KEY}" }} }}  # Said.\nobject B {{}}'
+    others = {"other.graph": "on start {log( 1 )}", "a.prefab": "object C {}", "main.scene": scene}
+    write_project(tmp_path, {KEY: first, **others})
     rng, document = random.Random(seed), opened(tmp_path)
     documents = document.editor.documents
     for _ in range(25):
         with suppress(Refusal), document.edit("A command"):
             rng.choice(commands(document.graph, rng))()
         assert_as_if_drawn_afresh(document)
-        if rng.random() < 0.3:
-            rearrange(document, rng)
+        if rng.random() < 0.6:
+            rng.choice([rearrange, rearrange, drop_something])(document, rng)
         document.editor.documents.save()
         again = opened(tmp_path)
         assert same_graph(again.graph.model, document.graph.model, layout=True)
@@ -132,7 +151,7 @@ def test_every_state_saves_and_reloads_and_undoing_all_gives_the_first_bytes(tmp
     document.editor.documents.save()
     assert (tmp_path / KEY).read_bytes() == first
     assert not documents.content(f"{KEY}.layout")
-    assert documents.text("other.graph") == "on start {log( 1 )}"
+    assert {key: (tmp_path / key).read_text() for key in others} == others
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import sys
+import tomllib
 
 import pytest
 
@@ -111,3 +112,28 @@ def test_chords_survive_any_timing_of_frames(screen):
                 imgui.render()
         imgui.destroy_context(context)
     assert seen == 4
+
+
+@pytest.mark.slow
+def test_from_the_start_screen_to_a_bound_key_and_on_to_another_project(screen, tmp_path):
+    home = tmp_path / "home"
+    with real_editor(None, data=write_files(home, {"letter.txt": "Dear"})) as ui:
+        ui.menu("template empty", "Create", "Project settings", "Input page")
+        for key in ("Escape", "F5", "Return"):
+            ui.click("Bind left")
+            ui.point("press a key")
+            ui.press(key)
+        ui.click("Bind left")
+        ui.right_click("press a key")
+        ui.menu("Bind left", "Cancel", "Help", "Tutorial")
+        ui.press("ctrl+o")
+        ui.menu("Save", "template pong", "Create", "Play", "Help", "Tutorial")
+        ui.point("Show the game")
+        assert ui.title == "My Game 2 - Wireplay"
+        ui.press("ctrl+o")
+        ui.click("recent My Game")
+        wait_until(lambda: ui.title == "My Game - Wireplay")
+        ui.press("ctrl+q")
+        assert ui.process.wait(30) == 0
+    bound = tomllib.loads((home / "My Game/game.toml").read_text())["input"]["left"]
+    assert bound[4:] == ["escape", "f5", "enter", "mouse_right"]
