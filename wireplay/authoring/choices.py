@@ -186,7 +186,8 @@ class Chooser:
                     values = (each.fields.get(name) for name in ("layer", "physics_layer"))
                     yield from (value for value in values if isinstance(value, str))
                 for key in self._project.files.keys(SUFFIXES["map"]):
-                    yield from inspect_map(self._project.root, key).physics_layers
+                    texts = self._project.files.overlay
+                    yield from inspect_map(self._project.root, key, texts=texts).physics_layers
             case Named.MAP_LAYER:
                 layers = (layer for tiled in self._maps(pin) for layer in tiled.layers)
                 yield from (layer.name for layer in layers if not layer.objects)
@@ -234,7 +235,7 @@ class Chooser:
     def _maps(self, pin: NamePin) -> Iterator[Map]:
         for key in dict.fromkeys(self._fields(pin, "file")):
             with suppress(AssetError):
-                yield MapLoader(self._project.root, key).load()
+                yield MapLoader(self._project.root, key, self._project.files.overlay).load()
 
     @staticmethod
     def _components(owners: Iterable[Lineage]) -> Iterator[ComponentTemplate]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -65,6 +65,10 @@ class ProjectAssets(Assets, Storage):
     @property
     def library(self) -> Library:
         return self.project.library
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return self.project.files.overlay
 
     @property
     def is_changing_scene(self) -> bool:

@@ -233,7 +233,7 @@ class Inspection:
         elif kind in ("map", "tileset"):
             from wireplay_engine.tilemaps.inspection import inspect_map
 
-            report = inspect_map(root, key, is_tileset=kind == "tileset")
+            report = inspect_map(root, key, kind == "tileset", self._project.files.overlay)
             self._layers.add_names(report.physics_layers)
             files = self._project.files
             warnings = map(files.case_warning, (*report.documents, *report.prefabs, *report.images))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +64,11 @@ class Assets:
 
     def __init__(self, scene: Scene) -> None:
         self.root = Path.cwd()
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """Files that are read from memory, such as an editor's unsaved ones, by path."""
+        return {}
 
     @property
     def is_changing_scene(self) -> bool:

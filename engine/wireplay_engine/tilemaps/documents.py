@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from wireplay_engine.files.assets import AssetError, locate
@@ -17,6 +18,9 @@ from wireplay_engine.scene.errors import GameError
 
 MOST_BYTES = 32 << 20
 Node = dict[str, Any]
+Texts = Mapping[str, str]  # an editor's unsaved files, by path
+NO_TEXTS: Texts = MappingProxyType({})
+TILED_SUFFIXES = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
 
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError)
 _UNREADABLE = (*_DAMAGE, EOFError, OSError, SyntaxError, zlib.error)
@@ -50,14 +54,11 @@ def is_on(value: object) -> bool:
     return value in (True, "1", "true")
 
 
-def read_document(root: Path, path: str, kind: str) -> Node:
+def read_document(root: Path, path: str, kind: str, texts: Texts = NO_TEXTS) -> Node:
     """A "map", "tileset", "template" or "project". A missing file is the asker's error."""
-    file = locate(root, path)
+    file = None if path in texts else locate(root, path)
     with blaming(path):
-        if file.stat().st_size > MOST_BYTES:
-            raise GameError(f"it is larger than {MOST_BYTES >> 20} MiB; save its layers compressed")
-        data = file.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = texts[path] if file is None else _text_of(file)
         if "\n<<<<<<< " in text:
             raise GameError("it has the markers of an unfinished merge")
         if "<!ENTITY" in text:
@@ -73,6 +74,13 @@ def read_document(root: Path, path: str, kind: str) -> Node:
         if found != kind:
             raise GameError(f"it is a {found}, not a {kind}")
     return document
+
+
+def _text_of(file: Path) -> str:
+    if file.stat().st_size > MOST_BYTES:
+        raise GameError(f"it is larger than {MOST_BYTES >> 20} MiB; save its layers compressed")
+    data = file.read_bytes()
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
 
 
 def property_list(node: Node) -> list[Node]:

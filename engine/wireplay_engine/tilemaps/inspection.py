@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wireplay_engine.files.assets import AssetError, locate
+from wireplay_engine.tilemaps.documents import NO_TEXTS, Texts
 from wireplay_engine.tilemaps.loading import MapLoader
 from wireplay_engine.tilemaps.model import Map
 from wireplay_engine.tilemaps.shapes import label
@@ -25,17 +26,21 @@ class MapReport(NamedTuple):
     physics_layers: list[str]  # also of tiles that are not placed yet, and of spawned objects
 
 
-def inspect_map(root: Path, path: str, is_tileset: bool = False) -> MapReport:
-    loader = MapLoader(root, path)
+def inspect_map(
+    root: Path, path: str, is_tileset: bool = False, texts: Texts = NO_TEXTS
+) -> MapReport:
+    loader = MapLoader(root, path, texts)
     try:
         tiled = loader.load_tileset(_LARGE_TILE) if is_tileset else loader.load()
     except AssetError as error:
         return MapReport([*loader.problems, str(error)], [], [], [], [], [])
-    problems, prefabs = list(loader.problems), {}
+    problems = list(loader.problems)
+    prefabs: dict[str, None] = {}
     for found in (each for layer in tiled.layers for each in layer.objects if each.prefab):
         try:
-            if found.prefab not in prefabs:
-                prefabs[found.prefab] = locate(root, found.prefab)
+            if found.prefab not in prefabs and found.prefab not in texts:
+                locate(root, found.prefab)
+            prefabs[found.prefab] = None
         except AssetError as error:
             problems.append(f"{path}: {label({'id': found.id, 'name': found.name})}: {error}")
     images, documents = list(dict.fromkeys(tiled.images)), list(dict.fromkeys(tiled.documents))

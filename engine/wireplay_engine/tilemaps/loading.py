@@ -14,10 +14,11 @@ from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, picture_size
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.tilemaps.cells import Cells, room_for
 from wireplay_engine.tilemaps.documents import (
+    NO_TEXTS,
     Node,
+    Texts,
     blaming,
     is_on,
-    read_document,
     unsupported,
 )
 from wireplay_engine.tilemaps.editing import blank_map, checked_area
@@ -33,17 +34,17 @@ from wireplay_engine.world.values import Color, Vec2
 class MapLoader:
     """Loading raises `AssetError`. What spoils only a part of the map goes to `problems`."""
 
-    def __init__(self, root: Path, path: str) -> None:
+    def __init__(self, root: Path, path: str, texts: Texts = NO_TEXTS) -> None:
         self._root = root
         self._path = path.replace("\\", "/")
         self._map = Map()
-        self._tilesets = Tilesets(root, self._path, self._map)
+        self._tilesets = Tilesets(root, self._path, self._map, texts)
         self._objects = ObjectReader(self._path, self._map, self._tilesets)
         self._cells_read = self._cells_kept = 0
         self.problems, self.warnings = self._tilesets.problems, self._tilesets.warnings
 
     def load(self) -> Map:
-        document, tiled = read_document(self._root, self._path, "map"), self._map
+        document, tiled = self._tilesets.read(self._path, "map"), self._map
         with blaming(self._path):
             tiled.lattice, tiled.is_infinite = _lattice(document), is_on(document.get("infinite"))
             tiled.parallax_origin = _pair(document, "parallaxorigin", 0)
@@ -64,7 +65,7 @@ class MapLoader:
             node |= {"tilewidth": tile_size[0], "tileheight": tile_size[1]}
             node |= {"margin": margin, "spacing": spacing}
         else:
-            node = read_document(self._root, self._path, "tileset")
+            node = self._tilesets.read(self._path, "tileset")
         with blaming(self._path):
             self._map.lattice = Lattice(_cell_size(node))
             self._map.tiles = self._tilesets.tiles_of(node, range(1, TILE_BITS), self._path)

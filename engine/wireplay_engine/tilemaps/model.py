@@ -82,6 +82,7 @@ class MapObject:
     visible: bool
     prefab: str
     properties: Properties
+    is_open: bool = False  # its points are a line, and enclose nothing
     depth: float = 0.0  # what its layer draws it in the order of
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from wireplay_engine.files.assets import AssetError, beside
 from wireplay_engine.physics.limits import checked
 from wireplay_engine.rendering.batch import BLACK, Align, TextDraw, VerticalAlign
-from wireplay_engine.tilemaps.documents import Node, blaming, is_on, read_document, unsupported
+from wireplay_engine.tilemaps.documents import Node, blaming, is_on, unsupported
 from wireplay_engine.tilemaps.model import (
     TILE_BITS,
     Layer,
@@ -63,7 +63,7 @@ class ObjectReader:
             self._templates[path] = {}, {}
             try:
                 with blaming(self._path):
-                    document = read_document(self._tilesets.root, path, "template")
+                    document = self._tilesets.read(path, "template")
                 self._map.documents.append(path)
                 with blaming(path):
                     self._templates[path] = self._object_of_template(document, path)
@@ -119,6 +119,7 @@ class ObjectReader:
             visible=is_visible,
             prefab=prefab,
             properties=properties,
+            is_open=bool(node.get("polyline")),
         )
 
     def _text(self, node: Node) -> TextDraw:

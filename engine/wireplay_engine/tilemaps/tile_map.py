@@ -237,7 +237,8 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
             return Map(), []
         from wireplay_engine.tilemaps.loading import MapLoader
 
-        loader = MapLoader(self.scene.services[Assets].root, self._name)
+        assets = self.scene.services[Assets]
+        loader = MapLoader(assets.root, self._name, assets.texts)
         cut = own.tile_size, own.margin, own.spacing
         try:
             tiled = loader.load() if self.file else loader.load_tileset(*cut)

@@ -12,6 +12,7 @@ from wireplay_engine.scene.errors import GameError
 from wireplay_engine.tilemaps.documents import (
     MapError,
     Node,
+    Texts,
     blaming,
     read_document,
     tile_list,
@@ -29,8 +30,8 @@ MOST_TILES = 300_000
 class Tilesets:
     """Reads into a map. `problems` are errors that do not stop it; `warnings` harm nothing yet."""
 
-    def __init__(self, root: Path, path: str, tiled: Map) -> None:
-        self.root, self._path, self._map = root, path, tiled
+    def __init__(self, root: Path, path: str, tiled: Map, texts: Texts) -> None:
+        self._root, self._path, self._map, self._texts = root, path, tiled, texts
         self.properties = PropertyReader(root, path, tiled.documents)
         self.problems: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
@@ -40,6 +41,9 @@ class Tilesets:
         self._misshapen: dict[int, str] = {}  # why, by tile
         self._sizes: dict[str, tuple[int, int] | None] = {}
         self._unseen: dict[str, str] = {}  # why, by image
+
+    def read(self, path: str, kind: str) -> Node:
+        return read_document(self._root, path, kind, self._texts)
 
     def add_all(self, entries: list[Node]) -> None:
         entries = sorted(entries, key=lambda entry: int(entry["firstgid"]))
@@ -84,7 +88,7 @@ class Tilesets:
             try:
                 if str(node["image"]).startswith("data:"):
                     raise unsupported("images inside the file are", "save them beside it")
-                self._sizes[image] = picture_size(locate(self.root, path), path)
+                self._sizes[image] = picture_size(locate(self._root, path), path)
                 self._map.images.append(path)
             except GameError as error:
                 self._unseen[image] = f"{owner}: {error}"
@@ -116,7 +120,7 @@ class Tilesets:
                 path = beside(path, entry["source"])
                 self._first_of.setdefault(path, numbers.start)
                 with blaming(self._path):
-                    node = read_document(self.root, path, "tileset")
+                    node = self.read(path, "tileset")
                 self._map.documents.append(path)
             with blaming(path):
                 self._map.tiles |= self.tiles_of(node, numbers, path)

@@ -1,4 +1,4 @@
-"""Scene editing: its commands, the `stage` that shows a file live, and picking objects there.
+"""The commands on scenes and prefabs, their fields, and what the pointer finds in a live one.
 
 A command takes a `Change` and the key of a scene or a prefab. It leaves the new texts in the
 change, or raises `Refusal`, after which the change is thrown away. Texts are edited in place, never

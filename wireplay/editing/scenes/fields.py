@@ -129,6 +129,11 @@ class Describer:
             fields.append(Field(name, kind, doc, default))
         return self._filled(owner, Sheet(fields))
 
+    def values(self, part: Part) -> dict[str, Any]:
+        """Of a component's fields, but for those whose text is no such value."""
+        fields = self.sheet(part).fields
+        return {it.name: it.value for it in fields if not isinstance(it.value, Written | None)}
+
     def components(self) -> dict[str, type[Component]]:
         known = self._project.registry.types.items()
         found = {name: it.python for name, it in known if isinstance(it, ComponentType)}

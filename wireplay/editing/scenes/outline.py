@@ -13,7 +13,7 @@ from typing import NamedTuple
 from wireplay_engine.scene.transform import turn_under
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.scenes.source import Entry, Source, is_string, items_of
+from wireplay_graphs.editing.scenes.source import Entry, Source, is_string, items_of, string_of
 from wireplay_graphs.text.strings import read_literal
 from wireplay_graphs.text.syntax import Syntax
 
@@ -29,6 +29,11 @@ class Origin(NamedTuple):
     def written(self) -> str:
         """A property's value, as it was typed."""
         return self.source.written(self.entry.value)
+
+    @property
+    def string(self) -> str:
+        """A property's value if that is a string, or else nothing."""
+        return string_of(self.entry.value) if is_string(self.entry.value) else ""
 
 
 @dataclass(eq=False, kw_only=True)

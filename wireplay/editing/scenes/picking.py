@@ -79,6 +79,19 @@ def survey(
     return spots
 
 
+def drawn_bounds(top: GameObject) -> Rect | None:
+    """Around what an object and all that is in it draw, in the world."""
+    points, stack = [], [top]
+    while stack:
+        each = stack.pop()
+        stack += each.children
+        world = Placement(*place_as_drawn(each))
+        for component in each.components if each.active else ():
+            if component.enabled and (bounds := local_bounds(component)):
+                points += [_placed(corner, world) for corner in corners_of(bounds)]
+    return Rect.around(points) if points else None
+
+
 def under(spots: Mapping[Path, Spot], point: Vec2, reach: float) -> list[Path]:
     """What is at a point, the likeliest first. `reach` is a marker's radius."""
     ranks: dict[Path, tuple[float, ...]] = {}

@@ -10,6 +10,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from wireplay.editor.app.exporting import Exporting
+from wireplay.editor.art.importer import Importer
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.files.panel import KINDS, FilesPanel
 from wireplay.editor.graph.tab import GraphTab
@@ -63,10 +64,12 @@ class Commands:
         )
         debugging = editor.service(Debugging)
         new = [Command(f"New {kind}...", partial(files.ask_new, kind)) for kind in KINDS]
-        new[0].keys, new[-1].ends_group = "Ctrl+N", True
+        new[0].keys = "Ctrl+N"
+        new.insert(-1, Command("New tile map...", files.ask_for_map))
         self.menus = {
             "File": [
                 *new,
+                Command("Import...", editor.service(Importer).ask, "Ctrl+I", ends_group=True),
                 Command("Go to file...", files.search, "Ctrl+P"),
                 self.save,
                 Command("Close tab", self._close_tab, "Ctrl+W", self._has_tab, ends_group=True),

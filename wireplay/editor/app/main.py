@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from wireplay.editor.app.shell import Shell, create_context
 from wireplay.editor.app.start import StartScreen
+from wireplay.editor.art.importer import Importer
 from wireplay.editor.backend.screen import Screen
 from wireplay.editor.state.editor import Editor, Hardware
 from wireplay.project.project import Project
@@ -35,7 +36,9 @@ def edit(project: Project | None, key: str = "") -> None:
             with Renderer() as renderer, closing(AudioOutput()) as audio:
                 editor = Editor(project, Hardware(renderer, audio, devices, screen.to_screen))
                 with closing(Shell(editor, key)) as shell:
+                    screen.events.on_drop = editor.service(Importer).drop
                     _loop(shell, screen)
+                screen.events.on_drop = None
             if not shell.goes_to_start:
                 return
             project, key = None, ""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import string
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from imgui_bundle import imgui
@@ -54,6 +56,7 @@ class Events:
 
     def __init__(self, to_screen: Callable[[float, float], tuple[float, float]]) -> None:
         self.happened = True
+        self.on_drop: Callable[[list[Path]], None] | None = None  # of files, from outside
         self._io = imgui.get_io()
         self._to_screen = to_screen
         self._down: set[int] = set()
@@ -69,6 +72,7 @@ class Events:
         chain_callback(self._window, rl.glfwSetScrollCallback, "double, double", self._on_scroll)
         chain_callback(self._window, rl.glfwSetWindowFocusCallback, "int", self._on_focus)
         chain_callback(self._window, rl.glfwSetWindowSizeCallback, "int, int", self._note)
+        chain_callback(self._window, rl.glfwSetDropCallback, "int, char **", self._on_drop)
         self._on_refresh: Any = ffi.callback("void(GLFWwindow *)", self._note)
         rl.glfwSetWindowRefreshCallback(self._window, self._on_refresh)
         self._on_enter(1)
@@ -125,6 +129,11 @@ class Events:
     def _on_scroll(self, sideways: float, notches: float) -> None:
         self._note()
         self._io.add_mouse_wheel_event(sideways, notches)
+
+    def _on_drop(self, count: int, paths: Any) -> None:
+        self._note()
+        if self.on_drop:
+            self.on_drop([Path(os.fsdecode(ffi.string(paths[index]))) for index in range(count)])
 
     def _on_focus(self, focused: int) -> None:
         self._note()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import raylib as rl
 from imgui_bundle import imgui
+from numpy.typing import NDArray
 from raylib import defines, ffi
 
 _VERTEX_SHADER = b"""#version 330
@@ -96,6 +98,19 @@ class Painter:
                 rl.rlEnableTexture(command.get_tex_id())
                 kind, start = _INDEX_TYPES[imgui.INDEX_SIZE], command.idx_offset * imgui.INDEX_SIZE
                 self._draw_elements(_TRIANGLES, command.elem_count, kind, start)
+
+
+def load_texture(pixels: NDArray[np.uint8]) -> int:
+    """Of rows of red, green, blue and alpha. Magnified, its pixels stay sharp."""
+    height, width, _ = pixels.shape
+    texture: int = rl.rlLoadTexture(ffi.from_buffer(pixels), width, height, _RGBA, 1)
+    rl.rlTextureParameters(texture, defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_FILTER_LINEAR)
+    return texture
+
+
+def unload_textures(textures: list[int]) -> None:
+    for texture in textures:
+        rl.rlUnloadTexture(texture)
 
 
 def _refresh(texture: imgui.ImTextureData) -> None:

@@ -8,14 +8,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from wireplay.editing.file_names import checked_key
+from wireplay.editing.maps.files import relink_all
 from wireplay.editing.scenes.renaming import rename_paths
 from wireplay.editor.state.editor import Editor
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import is_foreign
 from wireplay_graphs.editing.refusal import Refusal
-
-_BAD_LETTER = re.compile(r'[\x00-\x1f<>:"|?*{}]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def listing(editor: Editor) -> list[str]:
@@ -38,7 +37,7 @@ def listing(editor: Editor) -> list[str]:
 
 def create(editor: Editor, path: str, suffix: str) -> str:
     """A graph, a scene or a prefab. Gives its key."""
-    key = _free_key(editor, path, suffix)
+    key = free_key(editor, path, suffix)
     stem = re.sub(r"[^A-Za-z0-9]+", " ", Path(key).stem).title().replace(" ", "")
     name = stem if stem[:1].isalpha() else f"Object{stem}"
     texts = {".graph": "on update {\n}\n", ".scene": "", ".prefab": f"object {name} {{\n}}\n"}
@@ -47,7 +46,7 @@ def create(editor: Editor, path: str, suffix: str) -> str:
 
 
 def create_folder(editor: Editor, path: str) -> None:
-    key = _free_key(editor, path)
+    key = free_key(editor, path)
     try:
         (editor.project.root / key).mkdir(parents=True)
     except OSError as error:
@@ -59,16 +58,17 @@ def move(editor: Editor, key: str, path: str) -> None:
     """Renames a file or a folder, and mends the files that name it."""
     documents, old = editor.documents, key.rstrip("/")
     suffix = "" if key.endswith("/") else posixpath.splitext(old)[1]
-    if _checked_key(path, suffix) == old:
+    if checked_key(path, suffix) == old:
         return
-    new = _free_key(editor, path, suffix)
+    new = free_key(editor, path, suffix)
     if new.startswith(f"{old}/"):
         raise Refusal("a folder cannot go inside itself")
     moves = {each: new + each[len(old) :] for each in _files_of(editor, key)}
     changes: dict[str, str | bytes | None] = {}
     for source, destination in moves.items():
         changes |= {destination: documents.content(source), source: None}
-    for user, text in rename_paths(editor.project, old, new).items():
+    texts = rename_paths(editor.project, old, new) | relink_all(editor.project, old, new)
+    for user, text in texts.items():
         changes[moves.get(user, user)] = documents.encoded(user, text)
     documents.change(f"Rename {old}", changes)
     if key.endswith("/"):
@@ -106,23 +106,8 @@ def _remove_empty(editor: Editor, key: str) -> None:
     editor.files_changed([key])
 
 
-def _checked_key(path: str, suffix: str) -> str:
-    parts = [part.strip() for part in path.replace("\\", "/").split("/")]
-    for part in parts:
-        if not part:
-            raise Refusal("type a name")
-        if letter := _BAD_LETTER.search(part):
-            raise Refusal(f"a name cannot hold {letter[0]!r}")
-        if part[0] == "." or part[-1] == ".":
-            raise Refusal("a name cannot begin or end with a dot")
-        if _DEVICE.fullmatch(part) or len(part.encode()) > 200:
-            raise Refusal(f"not every system allows the name {part[:40]}")
-    key = "/".join(parts)
-    return key if key.lower().endswith(suffix.lower()) else key + suffix
-
-
-def _free_key(editor: Editor, path: str, suffix: str = "") -> str:
-    key = _checked_key(path, suffix)
+def free_key(editor: Editor, path: str, suffix: str = "") -> str:
+    key = checked_key(path, suffix)
     taken = {each.lower(): each for each in listing(editor)}
     if clash := taken.get(key.lower()) or taken.get(f"{key.lower()}/"):
         raise Refusal(f"{clash} already exists")

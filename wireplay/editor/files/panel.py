@@ -9,7 +9,13 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.authoring.symbols import FILE, Symbol
+from wireplay.editor.art.importer import Importer
+from wireplay.editor.art.pictures import Pictures, box_at
+from wireplay.editor.art.thumbnails import Thumbnails
 from wireplay.editor.files import commands
+from wireplay.editor.scene.maps import dialogs
+from wireplay.editor.scene.maps.session import MapSession
+from wireplay.editor.state.desktop import show_in_folder
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.state.problems import ProjectProblems
@@ -21,7 +27,9 @@ from wireplay.project.files import SOURCE_SUFFIXES
 KINDS = ("graph", "scene", "prefab", "folder")
 
 _INDENT = 16
-_MEDIA = widgets.IMAGE_SUFFIXES + widgets.SOUND_SUFFIXES
+_PICTURED = (*widgets.IMAGE_SUFFIXES, ".prefab")
+_MAPS = (".tmx", ".tmj")
+_HAVE_TEXT = (*SOURCE_SUFFIXES, *_MAPS, ".tsx", ".tsj")
 _FEW_FILES = 12  # a project with no more starts with its folders open
 
 
@@ -40,6 +48,9 @@ class FilesPanel(Panel):
         self._selected = ""
         self._words = ""
         self._wants_search = False
+        self._shows_cards = False
+        self._thumbnails, self._importer = editor.service(Thumbnails), editor.service(Importer)
+        self._importer.listeners.append(self._select)
 
     def search(self) -> None:
         self._wants_search = True
@@ -56,7 +67,14 @@ class FilesPanel(Panel):
         folder = posixpath.dirname(self._selected if beside is None else beside)
         self._ask_path(f"New {kind}", "Create", folder and f"{folder}/", create)
 
+    def ask_for_map(self, picture: str = "") -> None:
+        dialogs.ask_for_map(self.editor.service(MapSession), picture)
+
+    def close(self) -> None:
+        self.editor.service(Pictures).close()
+
     def update(self) -> None:
+        self._importer.update()
         if self._listed != self.editor.revision:
             self._keys = sorted(commands.listing(self.editor), key=_folders_first)
             if self._listed < 0:
@@ -69,14 +87,17 @@ class FilesPanel(Panel):
         if self._wants_search and self.is_focused:
             self._wants_search = False
             imgui.set_keyboard_focus_here()
-        self._words = widgets.search_field("search files", self._words, -36)
+        self._words = widgets.search_field("search files", self._words, -64)
         rows = self._rows()
         if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter) and self._words:
             self._words = ""
             for key in rows[:1]:
                 self._select(key)
                 self._open(key)
-        imgui.same_line(0, 4)
+        imgui.same_line(0, 2)
+        if widgets.icon_button(icons.ICON_FA_IMAGES, "Show thumbnails", is_on=self._shows_cards):
+            self._shows_cards = not self._shows_cards
+        imgui.same_line(0, 0)
         if widgets.icon_button(icons.ICON_FA_PLUS, "New file"):
             imgui.open_popup("new")
         if imgui.begin_popup("new"):
@@ -84,7 +105,9 @@ class FilesPanel(Panel):
             imgui.end_popup()
         imgui.begin_child("rows")
         broken = {it.file for it in self.editor.service(ProjectProblems).all if not it.is_warning}
-        for number in widgets.visible_rows(len(rows)):
+        if self._shows_cards:
+            self._cards()
+        for number in () if self._shows_cards else widgets.visible_rows(len(rows)):
             self._row(rows[number], rows[number] in broken)
         room = imgui.get_content_region_avail()
         imgui.invisible_button("##top folder", ImVec2(max(1, room.x), max(8, room.y)))
@@ -118,34 +141,53 @@ class FilesPanel(Panel):
         if imgui.selectable(f"##file {key}", key == self._selected)[0]:
             self._selected = key
             self._expanded ^= {key} if is_folder else set()
-        if not is_folder and imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
-            self._open(key)
-        widgets.tooltip(key)
-        widgets.drag_file(editor, key)
-        if is_folder:
-            self._take_drop(key)
-        if imgui.begin_popup_context_item():
-            self._selected = key
-            self._menu(key)
-            imgui.end_popup()
+        self._as_file(key)
         icon, color = widgets.file_look(key)
         if is_folder and key in self._expanded:
             icon = icons.ICON_FA_FOLDER_OPEN
         *above, name = key.rstrip("/").split("/")
         indent = 2 if self._words else 2 + _INDENT * len(above)
         canvas = imgui.get_window_draw_list()
-        canvas.add_text(corner + ImVec2(indent, 0), theme.packed(color), icon)
+        room = box_at(corner + ImVec2(indent - 2, -2), 19, 19)
+        if not self._thumbnails.draw(key, room):
+            canvas.add_text(corner + ImVec2(indent, 0), theme.packed(color), icon)
         name = widgets.shortened(key if self._words else name, width - indent - 36)
         color = theme.ERROR if is_broken else theme.TEXT
         canvas.add_text(corner + ImVec2(indent + 22, 0), theme.packed(color), name)
         if editor.documents.is_unsaved(key) or editor.documents.is_unsaved(f"{key}.layout"):
             canvas.add_circle_filled(corner + ImVec2(width - 7, 8), 3, theme.packed(theme.WARNING))
 
+    def _cards(self) -> None:
+        """The pictures and prefabs of every folder."""
+        words = self._words.lower().split()
+        keys = [it for it in self._keys if it.lower().endswith(_PICTURED)]
+        keys = [key for key in keys if all(word in key.lower() for word in words)]
+        if not keys:
+            widgets.text("No pictures or prefabs. Drop some here.", theme.FAINT, wrap=True)
+        for key, is_clicked in self._thumbnails.cards(keys, self._selected):
+            if is_clicked:
+                self._select(key)
+            self._as_file(key)
+
+    def _as_file(self, key: str) -> None:
+        """Makes the last item behave as a file or a folder."""
+        if key[-1] != "/" and imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
+            self._open(key)
+        self._thumbnails.tooltip(key)
+        widgets.drag_file(self.editor, key)
+        if key.endswith("/"):
+            self._take_drop(key)
+            self._importer.offer(key.rstrip("/"))
+        if imgui.begin_popup_context_item():
+            self._selected = key
+            self._menu(key)
+            imgui.end_popup()
+
     def _menu(self, key: str) -> None:
-        if not key.endswith(("/", *_MEDIA)):
+        if not key.lower().endswith(("/", *widgets.SOUND_SUFFIXES)):
             if imgui.menu_item_simple("Open"):
                 self._open(key)
-            if key.endswith(SOURCE_SUFFIXES) and imgui.menu_item_simple("Open as text"):
+            if key.endswith(_HAVE_TEXT) and imgui.menu_item_simple("Open as text"):
                 self.editor.later(partial(self.editor.open, key, as_text=True))
         if not key.endswith("/"):
             if imgui.menu_item_simple("Find references"):
@@ -153,6 +195,8 @@ class FilesPanel(Panel):
             imgui.separator()
         self._new_items(key)
         imgui.separator()
+        if imgui.menu_item_simple("Show in folder"):
+            self.editor.later(partial(self._show_in_folder, key))
         if imgui.menu_item_simple("Copy path"):
             imgui.set_clipboard_text(key)
         if imgui.menu_item_simple("Rename...", "F2"):
@@ -164,6 +208,15 @@ class FilesPanel(Panel):
         for kind in KINDS:
             if imgui.menu_item_simple(f"New {kind}..."):
                 self.ask_new(kind, beside)
+        if imgui.menu_item_simple("New tile map..."):
+            self.editor.later(partial(self.ask_for_map, beside or ""))
+        if imgui.menu_item_simple("Import..."):
+            self._importer.ask(posixpath.dirname(beside or "") or None)
+
+    def _show_in_folder(self, key: str) -> None:
+        """A file that was never saved is not on the disk yet, and its folder may not be."""
+        path = self.editor.project.root / key
+        show_in_folder(next(each for each in (path, *path.parents) if each.exists()))
 
     def _take_drop(self, folder: str) -> None:
         if key := widgets.dropped_file(self.editor):
@@ -172,8 +225,10 @@ class FilesPanel(Panel):
             self._expanded.add(folder)
 
     def _open(self, key: str) -> None:
-        if key.lower().endswith(_MEDIA):
-            self.editor.say(f"Drag {key} into the scene, or onto a field, to use it")
+        if key.lower().endswith(widgets.SOUND_SUFFIXES):
+            self.editor.say(f"Drag {key} into a graph, or onto a field, to use it")
+        elif key.lower().endswith(_MAPS):
+            self.editor.later(partial(dialogs.open_map, self.editor.service(MapSession), key))
         else:
             self.editor.later(partial(self.editor.open, key))
 

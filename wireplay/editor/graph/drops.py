@@ -17,8 +17,8 @@ from wireplay.editor.graph.menus import Menus
 from wireplay.editor.graph.palette import add
 from wireplay.editor.graph.popups import Popups
 from wireplay.editor.graph.space import Hit
-from wireplay.editor.scene.panels.value_widgets import dropped_objects
 from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.scene.value_widgets import dropped_objects
 from wireplay.editor.ui import widgets
 from wireplay.project.names import FILES, name_pin
 from wireplay_graphs import types

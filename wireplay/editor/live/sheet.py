@@ -15,9 +15,9 @@ from wireplay.debugging.inspection import InstanceId
 from wireplay.editing.scenes.fields import Field, in_use, label_of
 from wireplay.editor.debug.state import Debugging
 from wireplay.editor.live.state import Live
-from wireplay.editor.scene.panels import looks
-from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, small_icon
+from wireplay.editor.scene import looks
 from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.scene.value_widgets import SAME, ValueWidgets, small_icon
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.play import PlaySession
 from wireplay.editor.ui import theme, widgets

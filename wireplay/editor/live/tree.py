@@ -8,7 +8,7 @@ from time import perf_counter
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.live.state import Live
-from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene import looks
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from wireplay.editing.file_names import usual_folder
 from wireplay.editing.scenes import copying, objects, properties
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import Describer, Sheet, label_of
@@ -141,6 +142,14 @@ class SceneSession:
             self.editor.say("; ".join(dict.fromkeys(change.notes)), True)
         return result
 
+    def attempt(
+        self, label: str, command: Callable[[Change], T], gesture: Hashable = None
+    ) -> T | None:
+        """As `commit`, but a refusal goes to the status bar and gives None."""
+        with self.editor.attempt():
+            return self.commit(label, command, gesture)
+        return None
+
     def run(
         self,
         label: str,
@@ -149,11 +158,7 @@ class SceneSession:
         **options: P.kwargs,
     ) -> T | None:
         """A command on the edited file. A refusal goes to the status bar and gives None."""
-        with self.editor.attempt():
-            return self.commit(
-                label, lambda change: command(change, self.key, *arguments, **options)
-            )
-        return None
+        return self.attempt(label, lambda it: command(it, self.key, *arguments, **options))
 
     def set_value(self, holders: list[Holder], name: str, value: Any, kind: Type | None) -> None:
         """Edits of one field in a row are one undo step."""
@@ -162,8 +167,7 @@ class SceneSession:
             for holder in holders:
                 properties.set_value(change, self.key, holder, name, value, kind)
 
-        with self.editor.attempt():
-            self.commit(f"Set {label_of(name).lower()}", command, (self.key, *holders, name))
+        self.attempt(f"Set {label_of(name).lower()}", command, (self.key, *holders, name))
 
     def place(
         self, label: str, placements: dict[Path, Placement], gesture: Hashable = None
@@ -172,8 +176,7 @@ class SceneSession:
             for path, placement in placements.items():
                 properties.place(change, self.key, path, placement)
 
-        with self.editor.attempt():
-            self.commit(label, command, gesture)
+        self.attempt(label, command, gesture)
 
     def create(self, preset: str, parent: Path = (), at: Vec2 | None = None) -> None:
         """`at` is in the world. Without it, a child starts at its parent, and others in view."""
@@ -249,8 +252,7 @@ class SceneSession:
 
     def new_key(self, name: str, suffix: str) -> str:
         """In the folder that has most files of the kind."""
-        folders = [posixpath.dirname(it) for it in self.editor.project.files.keys((suffix,))]
-        folder = max(dict.fromkeys(folders), key=folders.count, default="")
+        folder = usual_folder(self.editor.project, (suffix,))
         return Change(self.editor.project).free_key(posixpath.join(folder, file_stem(name)), suffix)
 
     def _local(self, parent: Path, at: Vec2 | None) -> Vec2 | None:

@@ -20,6 +20,8 @@ from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay.project.project import Project
 from wireplay.reloading.measurements import moves_text
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
+from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.registry import Registry
@@ -172,7 +174,9 @@ class Editor:
 
     def open(self, key: str, problem: Problem | None = None, as_text: bool = False) -> None:
         """Brings a file to the front, at a problem if one is given. Raises Refusal."""
-        text, suffix = self.documents.text(key), suffix_of(key)
+        suffix = suffix_of(key)
+        is_picture = suffix in PICTURE_SUFFIXES and self.documents.exists(key)
+        text = "" if is_picture else self.documents.text(key)
         panel: Panel | None = None
         if suffix in SCENE_SUFFIXES and not as_text:
             self.scene_key = key
@@ -223,7 +227,7 @@ class Editor:
             # Checking runs Python modules, so it waits until they are saved.
             has_code = any(it.endswith(".py") and not documents.is_unsaved(it) for it in keys)
             self.project.forget(python=has_code or CONFIG_FILE in keys)
-            if library and suffixes <= set(SCENE_SUFFIXES):  # dragging must not recompile graphs
+            if library and suffixes <= {*SCENE_SUFFIXES, *TILED_SUFFIXES}:  # graphs stay compiled
                 self.project.library = library
             self.revision += 1
 

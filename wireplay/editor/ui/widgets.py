@@ -35,6 +35,7 @@ _FILE_LOOKS = {
     ".toml": (icons.ICON_FA_GEAR, theme.FAINT),
     ".py": (icons.ICON_FA_CODE, "#d9c96a"),
     **dict.fromkeys((".tmx", ".tmj"), (icons.ICON_FA_MAP, "#7fcf8a")),
+    **dict.fromkeys((".tsx", ".tsj"), (icons.ICON_FA_TABLE_CELLS, "#7fcf8a")),
     **dict.fromkeys(IMAGE_SUFFIXES, (icons.ICON_FA_IMAGE, "#7fcf8a")),
     **dict.fromkeys(SOUND_SUFFIXES, (icons.ICON_FA_MUSIC, "#d58be0")),
 }

@@ -10,7 +10,7 @@ from wireplay import Vec2
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import Describer
 from wireplay.editing.scenes.picking import survey
-from wireplay.editing.scenes.stage import Stage
+from wireplay.editing.stage import Stage
 from wireplay.editor.scene.session import SceneSession
 from wireplay.project.project import Project
 from wireplay_engine.rendering.view import Viewpoint

@@ -7,12 +7,13 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.editing.scenes import properties
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import summary_of
+from wireplay.editing.scenes.fitting import fitted_values
 from wireplay.editing.scenes.outline import Item, Path
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import file_stem
-from wireplay.editor.scene.panels import looks
-from wireplay.editor.scene.panels.value_widgets import matching
+from wireplay.editor.scene import looks
 from wireplay.editor.scene.session import SceneSession
+from wireplay.editor.scene.value_widgets import matching
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
@@ -72,7 +73,9 @@ class ComponentPicker:
 
         def command(change: Change, key: str) -> bool:
             for path in [item.path] if name == _NEW_SCRIPT else selection or [item.path]:
-                values = {"graph": graph} if graph == name else {}
+                values = (
+                    {"graph": graph} if graph == name else fitted_values(change, key, path, name)
+                )
                 index = properties.add_component(
                     change, key, path, "Script" if graph else name, values
                 )

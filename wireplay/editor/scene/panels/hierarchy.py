@@ -9,9 +9,10 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.editing.scenes import properties
 from wireplay.editing.scenes.outline import Item, Outline, Path
 from wireplay.editing.scenes.properties import Holder
-from wireplay.editor.scene.panels import looks, menus
-from wireplay.editor.scene.panels.value_widgets import OBJECTS, dropped_objects
+from wireplay.editor.scene import looks
+from wireplay.editor.scene.panels import menus
 from wireplay.editor.scene.session import DROPPABLE, SceneSession
+from wireplay.editor.scene.value_widgets import OBJECTS, dropped_objects
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets

@@ -14,11 +14,14 @@ from wireplay.editing.scenes.outline import Item, Outline, Part, Path
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import Written
 from wireplay.editor.help.panel import ManualPanel
-from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene import looks
+from wireplay.editor.scene.maps.session import MapSession
+from wireplay.editor.scene.maps.tiles_form import TilesForm
 from wireplay.editor.scene.panels.component_picker import ComponentPicker
 from wireplay.editor.scene.panels.menus import chosen
-from wireplay.editor.scene.panels.value_widgets import SAME, ValueWidgets, small_icon
+from wireplay.editor.scene.panels.shortcuts import draw_shortcuts
 from wireplay.editor.scene.session import Adjustment, SceneSession
+from wireplay.editor.scene.value_widgets import SAME, ValueWidgets, small_icon
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
@@ -46,16 +49,26 @@ class Inspector(Panel):
         self._shown: list[Path] = []
         self._frames_held = 0
         self._picker = ComponentPicker(editor)
+        self._maps, self._tiles = editor.service(MapSession), TilesForm(editor)
+        self._maps.panel = self
+
+    @property
+    def name(self) -> str:
+        return Inspector.title
 
     def update(self) -> None:
-        session = self._session
+        session, tiles = self._session, ("Tiles", icons.ICON_FA_PAINTBRUSH)
+        self.title, self.icon = tiles if self._maps.is_in_hand else (self.name, Inspector.icon)
         if (adjustment := session.adjustment) and not imgui.is_mouse_down(0):
             session.adjustment = None
             session.set_value(*adjustment)
 
     def draw(self) -> None:
         session = self._session
-        session.follow()
+        self._maps.follow()
+        if self._maps.is_in_hand:
+            self._tiles.draw(self.is_focused)
+            return
         if (outline := session.outline) is None:
             widgets.placeholder(self.icon, "Nothing to inspect")
             return
@@ -146,6 +159,7 @@ class Inspector(Panel):
             widgets.text(sheet.error, theme.ERROR, wrap=True)
         for slot in (it for it in sheet.slots if it.name == "graph"):
             self._slot(holder, part, slot)
+        draw_shortcuts(self._session, holder, outline[holder.path], part)
         self._fields(outline, holder, part.type)
         for slot in (it for it in sheet.slots if it.is_prominent and it.name != "graph"):
             self._slot(holder, part, slot)

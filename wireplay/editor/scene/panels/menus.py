@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from imgui_bundle import imgui
 
 from wireplay.authoring.symbols import Symbol
 from wireplay.editing.scenes import objects
 from wireplay.editing.scenes.outline import Item, Path
-from wireplay.editor.scene.panels import looks
+from wireplay.editor.scene import looks
+from wireplay.editor.scene.maps.dialogs import ask_for_map
+from wireplay.editor.scene.maps.session import MapSession
 from wireplay.editor.scene.session import PRESETS, SceneSession
 from wireplay.editor.state.search import Search
 from wireplay.editor.ui.widgets import icons
@@ -27,6 +31,8 @@ def create_items(session: SceneSession, parent: Path = (), at: Vec2 | None = Non
         if chosen(f"{looks.of_component(preset)[0]}  {preset}###Create {preset}"):
             session.create(preset, parent, at)
     imgui.separator()
+    if chosen(f"{icons.ICON_FA_MAP}  Tile map…###Create Tile map"):
+        session.editor.later(partial(ask_for_map, session.editor.service(MapSession)))
     if imgui.begin_menu(f"{icons.ICON_FA_CUBE}  Prefab"):
         prefabs = session.editor.project.files.keys((".prefab",))
         for key in prefabs:

@@ -11,8 +11,8 @@ from wireplay.editing.scenes.handles import Axis, Drag, Tool, handle_at
 from wireplay.editing.scenes.outline import Path, Placement, outermost
 from wireplay.editing.scenes.picking import Spot
 from wireplay.editing.scenes.spelling import spell
-from wireplay.editing.scenes.stage import Stage
-from wireplay.editor.scene.panels.overlay import MARKER_RADIUS, Overlay
+from wireplay.editing.stage import Stage
+from wireplay.editor.scene.overlay import MARKER_RADIUS, Overlay
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Rect, View
@@ -28,6 +28,7 @@ class Pointer:
         self.tool: Tool = "move"
         self.snaps = False
         self.grid = 16
+        self.is_on_handle = False  # in the last frame
         self._session = session
         self._drag: Drag | None = None
         self._box_start: Vec2 | None = None
@@ -39,6 +40,11 @@ class Pointer:
     @property
     def is_busy(self) -> bool:
         return bool(self._drag or self._box_start)
+
+    @property
+    def step(self) -> int:
+        """What a drag snaps to now, or 0."""
+        return self.grid if self.snaps != imgui.get_io().key_ctrl else 0
 
     def snapped(self, point: Vec2) -> Vec2:
         return Vec2(*(round(it / self.grid) * self.grid for it in point)) if self.snaps else point
@@ -74,11 +80,12 @@ class Pointer:
         mouse = Vec2(io.mouse_pos.x, io.mouse_pos.y)
         at, axis = overlay.to_world(mouse), self._drag.axis if self._drag else None
         path = session.selection[-1] if session.selection else ()
-        if spot := spots.get(path):
+        if self.tool != "shape" and (spot := spots.get(path)):
             rotation = stage.objects[path].world_rotation
             if hot and not self.is_busy:
                 axis = handle_at(self.tool, mouse - overlay.to_screen(spot.pivot), rotation)
             overlay.handles(self.tool, spot.pivot, rotation, axis)
+        self.is_on_handle = axis is not None
         if self.is_busy and imgui.is_key_pressed(imgui.Key.escape):
             self.cancel()
         elif self.is_busy and not imgui.is_mouse_down(0):
@@ -145,8 +152,7 @@ class Pointer:
         return [it for it in found if it == top or top not in spots or size(it) <= 1.5 * size(top)]
 
     def _continue(self, overlay: Overlay, drag: Drag, at: Vec2) -> None:
-        grid = self.grid if self.snaps != imgui.get_io().key_ctrl else 0
-        self._now = {path: drag.applied(*it, at, grid) for path, it in self._before.items()}
+        self._now = {path: drag.applied(*it, at, self.step) for path, it in self._before.items()}
         self._to_show = dict(self._now)
         last = list(self._now.values())[-1]
         value = {"move": last.position, "rotate": last.rotation, "scale": last.scale}[drag.tool]

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import time
+from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import picking
 from wireplay.editing.scenes.handles import Tool
 from wireplay.editing.scenes.outline import Path
-from wireplay.editing.scenes.stage import Stage
-from wireplay.editor.scene.panels import looks, menus
-from wireplay.editor.scene.panels.overlay import MARKER_RADIUS, SELECTION, Overlay
+from wireplay.editing.stage import Stage
+from wireplay.editor.art.importer import Importer
+from wireplay.editor.scene import looks
+from wireplay.editor.scene.maps.pointer import MapPointer
+from wireplay.editor.scene.overlay import MARKER_RADIUS, SELECTION, Overlay
+from wireplay.editor.scene.panels import menus
+from wireplay.editor.scene.panels.grip_pointer import GripPointer
 from wireplay.editor.scene.panels.pointer import Pointer
 from wireplay.editor.scene.session import DROPPABLE, SceneSession
 from wireplay.editor.state.editor import Editor
@@ -27,7 +32,9 @@ _TOOLS: dict[Tool, tuple[str, str]] = {
     "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "W"),
     "rotate": (icons.ICON_FA_ROTATE, "E"),
     "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "R"),
+    "shape": (icons.ICON_FA_DRAW_POLYGON, "T"),
 }
+_TOOL_NAMES = {"shape": "Edit colliders, joints and widgets"}
 _ARROWS = {
     imgui.Key.left_arrow: Vec2(-1, 0),
     imgui.Key.right_arrow: Vec2(1, 0),
@@ -48,6 +55,7 @@ class Viewport(Panel):
         self.eye = Viewpoint(Vec2(0.0, 0.0))
         self._session = editor.service(SceneSession)
         self._pointer = Pointer(self._session)
+        self._grips, self._maps = GripPointer(self._session), MapPointer(editor)
         self._eyes: dict[str, Viewpoint] = {}  # of the files that were open before
         self._spots: dict[Path, picking.Spot] = {}
         self._revision = -1
@@ -76,7 +84,9 @@ class Viewport(Panel):
         if is_stale:
             self._revision = self.editor.revision
             stage.refresh()
-        moved = self._pointer.preview(stage)
+        self._maps.update(stage)
+        with_interface = self._shows_interface and not self._maps.is_painting
+        moved = self._pointer.preview(stage) | self._grips.preview(stage)
         if (adjustment := self._session.adjustment) and adjustment is not self._previewed:
             for holder in adjustment.holders:
                 stage.preview(*holder, adjustment.name, adjustment.value)
@@ -88,13 +98,13 @@ class Viewport(Panel):
         self._last_tick = now
         # What moves the camera moves the interface too.
         camera = scene.services[View].viewpoint
-        if is_stale or stage.is_animated or self._surveyed != (camera, self._shows_interface):
-            self._spots = picking.survey(scene, stage.objects, self._shows_interface)
-            self._surveyed = (camera, self._shows_interface)
+        if is_stale or stage.is_animated or self._surveyed != (camera, with_interface):
+            self._spots = picking.survey(scene, stage.objects, with_interface)
+            self._surveyed = (camera, with_interface)
             self.editor.wake()
         elif moved:
             objects = {path: it for path, it in stage.objects.items() if _is_in(path, moved)}
-            self._spots |= picking.survey(scene, objects, self._shows_interface)
+            self._spots |= picking.survey(scene, objects, with_interface)
         if self._follows_size and min(self._size) > 0:
             self._frame(self._everything())
         if (renderer := self.editor.renderer) and min(self._size) > 0:
@@ -103,7 +113,7 @@ class Viewport(Panel):
             self._target = self._target or RenderTarget(width, height)
             self._target.resize(width, height)
             eye = self.eye._replace(zoom=self.eye.zoom * density)
-            renderer.draw(scene, self._target, eye, with_interface=self._shows_interface)
+            renderer.draw(scene, self._target, eye, with_interface=with_interface)
 
     def draw(self) -> None:
         session, stage = self._session, self.stage
@@ -129,7 +139,7 @@ class Viewport(Panel):
         imgui.push_clip_rect(corner, corner + ImVec2(*size), True)
         session.view_center = self.eye.center
         if stage.scene and session.outline:
-            self._paint(overlay, stage.scene.services[View])
+            self._paint(overlay, stage, stage.scene.services[View])
             self._interact(overlay, stage)
         imgui.pop_clip_rect()
         self._banner(stage)
@@ -162,6 +172,7 @@ class Viewport(Panel):
         self._follows_size = key not in self._eyes
         self.eye = self._eyes.pop(key, self.eye)
         self._pointer.cancel()
+        self._grips.cancel()
         if old:
             old.close()
 
@@ -188,10 +199,20 @@ class Viewport(Panel):
         pointer = self._pointer
         imgui.set_cursor_screen_pos(top + ImVec2(6, 4))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(2, 0))
+        is_painting = self._maps.is_painting
         for tool, (icon, key) in _TOOLS.items():
-            if widgets.icon_button(icon, tool.title(), key, is_on=pointer.tool == tool):
+            if widgets.icon_button(
+                icon,
+                _TOOL_NAMES.get(tool, tool.title()),
+                key,
+                is_on=pointer.tool == tool and not is_painting,
+            ):
                 pointer.tool = tool
+                if is_painting:
+                    self._maps.toggle()
             imgui.same_line()
+        if widgets.icon_button(icons.ICON_FA_PAINTBRUSH, "Paint a map", "B", is_on=is_painting):
+            self._maps.toggle()
         imgui.same_line(0, 16)
         if widgets.icon_button(icons.ICON_FA_MAGNET, "Snap", "hold Ctrl", is_on=pointer.snaps):
             pointer.snaps = not pointer.snaps
@@ -219,16 +240,16 @@ class Viewport(Panel):
         imgui.same_line(0, 6)
         imgui.align_text_to_frame_padding()
         widgets.text(f"{self.eye.zoom:.0%}", theme.FAINT)
-        imgui.same_line(max(imgui.get_window_width() - 38, 410))
+        imgui.same_line(max(imgui.get_window_width() - 38, 478))
         if widgets.icon_button(icons.ICON_FA_CODE, "Open as text"):
             key = self._session.key
             self.editor.later(lambda: self.editor.open(key, as_text=True))
         imgui.pop_style_var()
 
-    def _paint(self, overlay: Overlay, view: View) -> None:
+    def _paint(self, overlay: Overlay, stage: Stage, view: View) -> None:
         outline, selection = self._session.outline, set(self._session.selection)
         assert outline is not None
-        if self._shows_grid:
+        if self._shows_grid and not self._maps.is_painting:
             overlay.grid(self._pointer.grid, sum(view.background[:3]) > 1.8)
         if screen := self._screen():
             overlay.outline(screen, "#c8d0e0a0")
@@ -237,6 +258,7 @@ class Viewport(Panel):
             )
         mouse = Vec2(imgui.get_mouse_pos().x, imgui.get_mouse_pos().y)
         seen = Rect(*overlay.to_world(self._corner), *overlay.to_world(self._corner + self._size))
+        self._maps.paint(overlay, stage, seen, self._shows_grid)
         for path, spot in self._spots.items():
             for each in spot.colliders if self._shows_colliders else ():
                 if picking.overlaps(each.bounds, seen):
@@ -259,7 +281,8 @@ class Viewport(Panel):
         mouse, is_hovered = Vec2(io.mouse_pos.x, io.mouse_pos.y), imgui.is_item_hovered()
         at = overlay.to_world(mouse)
         if file := widgets.dropped_file(self.editor, DROPPABLE):
-            session.drop(file, at=self._pointer.snapped(at))
+            self._drop(at, [file])
+        self.editor.service(Importer).offer(then=partial(self._drop, at))
         is_held = imgui.is_item_active()
         with_space = imgui.is_key_down(imgui.Key.space)
         pans = imgui.is_mouse_down(2) or imgui.is_mouse_dragging(1)
@@ -270,13 +293,11 @@ class Viewport(Panel):
             zoom = _within_zooms(self.eye.zoom * 1.2**io.mouse_wheel)
             center = at + (self.eye.center - at) * (self.eye.zoom / zoom)
             self.eye, self._follows_size = Viewpoint(center, zoom), False
-        self._pointer.follow(
-            overlay, stage, self._spots, self.eye.zoom, is_hovered and not with_space
-        )
-        if self._pointer.is_busy:
+        is_taken = self._follow_left_button(overlay, stage, at, is_hovered and not with_space)
+        if self._pointer.is_busy or self._grips.is_busy or self._maps.is_busy:
             self._follows_size = False
         was_dragged = imgui.get_mouse_drag_delta(1) != ImVec2(0, 0)
-        if is_hovered and imgui.is_mouse_released(1) and not was_dragged:
+        if is_hovered and imgui.is_mouse_released(1) and not (was_dragged or is_taken):
             path = self._pointer.pick(self._spots, at, self.eye.zoom)
             session.select(session.selection if path in session.selection else [path])
             self._menu = (path, self._pointer.snapped(at))
@@ -289,14 +310,42 @@ class Viewport(Panel):
             self._follow_keys()
         imgui.pop_style_var()
 
+    def _follow_left_button(self, overlay: Overlay, stage: Stage, at: Vec2, hot: bool) -> bool:
+        """Says whether a map or a handle has the pointer, and not the scene's objects."""
+        pointer, zoom, selection = self._pointer, self.eye.zoom, self._session.selection
+        if self._maps.is_painting:
+            self._maps.follow(overlay, at, zoom, hot)
+            return True
+        spot = self._spots.get(selection[-1]) if selection else None
+        is_taken = False
+        if spot and pointer.tool in ("move", "shape") and not pointer.is_busy:
+            pivot = spot.pivot if pointer.tool == "move" else None
+            is_taken = self._grips.follow(overlay, stage, pivot, pointer.step, hot)
+        is_plain_click = imgui.is_mouse_clicked(0) and not imgui.get_io().key_mods
+        if hot and is_plain_click and not (is_taken or pointer.is_on_handle):
+            is_taken = self._maps.takes_click(stage, self._spots, at, zoom)
+        pointer.follow(overlay, stage, self._spots, zoom, hot and not is_taken)
+        return is_taken
+
+    def _drop(self, at: Vec2, files: list[str]) -> None:
+        """Several files at once are only imported."""
+        fits = len(files) == 1 and files[0].lower().endswith(DROPPABLE)
+        if fits and not self._maps.takes_drop(files[0], at):
+            self._session.drop(files[0], at=self._pointer.snapped(at))
+
     def _follow_keys(self) -> None:
         pointer = self._pointer
+        if imgui.shortcut(imgui.Key.f):
+            self.frame_selection()
+        if self._maps.is_painting:
+            self._maps.follow_keys()
+            return
         menus.follow_keys(self._session)
         for tool, (_, key) in _TOOLS.items():
             if imgui.shortcut(getattr(imgui.Key, key.lower())):
                 pointer.tool = tool
-        if imgui.shortcut(imgui.Key.f):
-            self.frame_selection()
+        if imgui.shortcut(imgui.Key.b):
+            self._maps.toggle()
         for arrow, direction in _ARROWS.items():
             if imgui.is_key_pressed(arrow) and not pointer.is_busy:
                 is_long = pointer.snaps or imgui.get_io().key_shift

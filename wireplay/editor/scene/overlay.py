@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.editing.scenes.grips import Grip
 from wireplay.editing.scenes.handles import ARM, Axis, Tool, axes
-from wireplay.editor.scene.panels.value_widgets import AXIS_COLORS
+from wireplay.editor.scene.value_widgets import AXIS_COLORS
 from wireplay.editor.ui import theme
 from wireplay_engine.rendering.view import Viewpoint
 from wireplay_engine.world.values import Vec2
@@ -50,11 +51,29 @@ class Overlay:
                 start[axis], end[axis] = at, at + 1
                 self._canvas.add_rect_filled(ImVec2(*start), ImVec2(*end), color)
 
-    def outline(self, points: Iterable[Vec2], color: str, width: float = 1.0) -> None:
+    def outline(
+        self, points: Iterable[Vec2], color: str, width: float = 1.0, is_closed: bool = True
+    ) -> None:
         (left, top), zoom, line_to = self._origin, self._eye.zoom, self._canvas.path_line_to
         for x, y in points:
             line_to(ImVec2(left + x * zoom, top + y * zoom))
-        self._canvas.path_stroke(theme.packed(color), thickness=width, flags=_CLOSED)
+        self._canvas.path_stroke(theme.packed(color), thickness=width, flags=_CLOSED * is_closed)
+
+    def line(self, start: Vec2, end: Vec2, color: str, width: float = 1.0) -> None:
+        ends = (ImVec2(*map(round, self.to_screen(point))) for point in (start, end))
+        self._canvas.add_line(next(ends), next(ends), theme.packed(color), width)
+
+    def grip(self, grip: Grip, color: str, is_hot: bool) -> None:
+        if grip.tied_to is not None:
+            self.line(grip.tied_to, grip.at, color, 1.5)
+        center, canvas = ImVec2(*map(round, self.to_screen(grip.at))), self._canvas
+        size = {"corner": 3, "point": 4, "new point": 2.5}[grip.look] + is_hot
+        for half, ink in ((size + 1.5, theme.DEEP), (size, _HOT if is_hot else color)):
+            if grip.look == "corner":
+                reach = ImVec2(int(half), int(half))
+                canvas.add_rect_filled(center - reach, center + reach, theme.packed(ink))
+            else:
+                canvas.add_circle_filled(center, half, theme.packed(ink))
 
     def label(self, point: Vec2, words: str, color: str, shift: Vec2) -> None:
         corner, margin = ImVec2(*(self.to_screen(point) + shift)), ImVec2(4, 1)

@@ -6,12 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from wireplay.editing.scenes.outline import Path, steps_for
+from wireplay.editing.staged_maps import StagedMap
 from wireplay.project.building import Built, instance_of
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.project import Project, assets_of
 from wireplay_engine.scene.component import Component, ExecuteInEditor
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
+from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.world.copying import copy_value
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_nodes.running.instance import set_variable
@@ -25,6 +27,7 @@ class Stage:
         self.key = key
         self.scene: Scene | None = None
         self.objects: dict[Path, GameObject] = {}
+        self.maps: dict[Path, StagedMap] = {}
         self.problems: list[Problem] = []
         self.is_animated = False  # whether something runs on each frame
         self._built: Built | None = None
@@ -43,9 +46,13 @@ class Stage:
         styles = None
         with suppress(GraphError):
             styles = self.project.styles()
-        if not ((made_with, styles) == self._made_with and self._update(plan)):
+        # A scene keeps its errors, and these may be of a map that has been mended.
+        had_errors = bool(self.scene and self.scene.errors)
+        is_outdated = had_errors and any(it.is_stale for it in self.maps.values())
+        if is_outdated or not ((made_with, styles) == self._made_with and self._update(plan)):
             self._made_with = made_with, styles
             self._build(plan)
+        self._follow_maps()
 
     def preview(self, path: Path, part: int | None, name: str, value: Any) -> None:
         """Shows a number or a vector that is still being dragged, ahead of the text."""
@@ -67,10 +74,25 @@ class Stage:
                 set_variable(instance, name, value)
             self.scene.validate(component)
 
+    def components_of(self, path: Path) -> list[Component]:
+        game_object = self.objects.get(path)
+        return list(game_object.components) if game_object and game_object.is_valid else []
+
     def close(self) -> None:
         scene, self.scene, self._built, self.objects = self.scene, None, None, {}
+        self.maps = {}
         if scene is not None:
             scene.unload()
+
+    def _follow_maps(self) -> None:
+        known, self.maps = {it.component: it for it in self.maps.values()}, {}
+        kinds = (step.template.kind for step in self._built.plan.components) if self._built else ()
+        has_any = any(issubclass(kind, TileMap) for kind in kinds)
+        for path, each in self.objects.items() if has_any else ():
+            component = each.get_component(TileMap) if each.is_valid else None
+            if component and (component.file or component in known):
+                self.maps[path] = known.get(component) or StagedMap(self.project, component)
+                self.maps[path].refresh()
 
     def _build(self, plan: Plan) -> None:
         self.close()

@@ -1,0 +1,121 @@
+"""Commands that make a tileset's terrains, and mark which parts of its tiles show them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wireplay.editing.maps.files import checked_name
+from wireplay.editing.maps.parts import Part
+from wireplay.editing.maps.terrain import SPOTS, SPOTS_OF, UNMARKED, Marks, marks_in, sharers
+from wireplay.editing.maps.tile_data import Cell
+from wireplay.editing.maps.tilesets import Home, editing_tileset
+from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.spelling import free_name
+from wireplay_graphs.editing.refusal import Refusal
+
+_COLORS = ("#ff5fd2", "#4cc9ff", "#ffd84d", "#9d7bff", "#ff7b4d", "#5fe38a")
+_MOST_COLORS = 254  # in a set, for Tiled
+
+
+class Terrain(NamedTuple):
+    """The place of a Wang set in its tileset, and one of its colours."""
+
+    wang_set: int
+    color: int
+
+
+def add_terrain(change: Change, home: Home, name: str = "", joins: int | None = None) -> Terrain:
+    """In a set of its own, or in the set that it `joins`, whose tiles may then have both."""
+    with editing_tileset(change, home) as tileset:
+        sets = tileset.children("wangset")
+        names = [color.get("name") for it in sets for color in it.children("wangcolor")]
+        name = free_name(name or "Terrain", names)
+        if joins is None:
+            sets.append(tileset.add("wangset", name=name, type="mixed", tile=-1))
+        index = len(sets) - 1 if joins is None else joins
+        if len(sets[index].children("wangcolor")) >= _MOST_COLORS:
+            raise Refusal(f"a set has at most {_MOST_COLORS} terrains")
+        color = _COLORS[len(names) % len(_COLORS)]
+        sets[index].add("wangcolor", name=name, color=color, tile=-1, probability=1)
+        return Terrain(index, len(sets[index].children("wangcolor")))
+
+
+def rename_terrain(change: Change, home: Home, terrain: Terrain, name: str) -> None:
+    with editing_tileset(change, home) as tileset:
+        wang_set, color = _parts(tileset, terrain)
+        if wang_set.get("name") == color.get("name"):
+            wang_set.set("name", checked_name(name, "terrain"))
+        color.set("name", checked_name(name, "terrain"))
+
+
+def remove_terrain(change: Change, home: Home, terrain: Terrain) -> None:
+    """What was painted with it stays."""
+    with editing_tileset(change, home) as tileset:
+        wang_set, color = _parts(tileset, terrain)
+        if len(wang_set.children("wangcolor")) == 1:
+            tileset.remove(wang_set)
+            return
+        wang_set.remove(color)
+        gone = terrain.color
+        marks = {
+            tile: tuple(0 if it == gone else it - (it > gone) for it in old)
+            for tile, old in _marks(wang_set).items()
+        }
+        _write(wang_set, marks)
+
+
+def set_kind(change: Change, home: Home, terrain: Terrain, kind: str) -> None:
+    """Which spots count: "mixed", "edge" or "corner". As in Tiled, the others keep their marks."""
+    with editing_tileset(change, home) as tileset:
+        _parts(tileset, terrain)[0].set("type", kind)
+
+
+def mark(
+    change: Change, home: Home, terrain: Terrain, spots: Mapping[tuple[int, int], bool]
+) -> None:
+    """Says for each tile and spot whether it shows the terrain."""
+    with editing_tileset(change, home) as tileset:
+        wang_set, _ = _parts(tileset, terrain)
+        old = _marks(wang_set)
+        marks = {tile: list(old.get(tile, UNMARKED)) for tile, _ in spots}
+        for (tile, spot), is_shown in spots.items():
+            if is_shown or marks[tile][spot] == terrain.color:
+                marks[tile][spot] = terrain.color * is_shown
+        _write(wang_set, {tile: tuple(it) for tile, it in marks.items()})
+
+
+def mark_island(change: Change, home: Home, terrain: Terrain, tiles: Mapping[Cell, int]) -> None:
+    """For tiles that lie as one patch of the terrain would. A tile alone is its inside."""
+    spots = {
+        (tile, spot): len(tiles) == 1 or sharers(cell, spot) <= tiles.keys()
+        for cell, tile in tiles.items()
+        for spot in range(len(SPOTS))
+    }
+    with editing_tileset(change, home) as tileset:
+        used = SPOTS_OF.get(_parts(tileset, terrain)[0].get("type"), SPOTS_OF["mixed"])
+    mark(change, home, terrain, {at: is_shown for at, is_shown in spots.items() if at[1] in used})
+
+
+def _parts(tileset: Part, terrain: Terrain) -> tuple[Part, Part]:
+    sets = tileset.children("wangset")[terrain.wang_set :][:1]
+    colors = [color for it in sets for color in it.children("wangcolor")]
+    if not 1 <= terrain.color <= len(colors):
+        raise Refusal("that terrain is no longer there")
+    return sets[0], colors[terrain.color - 1]
+
+
+def _marks(wang_set: Part) -> dict[int, Marks]:
+    return {int(it.get("tileid")): marks_in(it) for it in wang_set.children("wangtile")}
+
+
+def _write(wang_set: Part, marks: Mapping[int, Marks]) -> None:
+    known = {int(it.get("tileid")): it for it in wang_set.children("wangtile")}
+    for tile, new in sorted(marks.items()):
+        if tile not in known and any(new):
+            later = min((it for it in known if it > tile), default=-1)
+            known[tile] = wang_set.add("wangtile", known.get(later), tileid=tile, wangid=list(new))
+        elif tile in known and not any(new):
+            wang_set.remove(known.pop(tile))
+        elif tile in known and marks_in(known[tile]) != new:
+            known[tile].set("wangid", list(new))

@@ -1,0 +1,155 @@
+"""Commands on a map's objects. Points are in the map's pixels, as they are drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from wireplay.editing.maps import layers
+from wireplay.editing.maps.files import editing, path_from, refusing_damage, texts_of
+from wireplay.editing.maps.parts import Part, Value
+from wireplay.editing.scenes.change import Change
+from wireplay_engine.tilemaps.lattices import Lattice
+from wireplay_engine.tilemaps.loading import MapLoader
+from wireplay_engine.tilemaps.model import Map, ObjectId
+from wireplay_engine.world.values import Color, Vec2
+from wireplay_graphs.editing.refusal import Refusal
+
+
+class Address(NamedTuple):
+    """Places in `Map.layers` and in that layer's objects. Old files have no ids."""
+
+    layer: int
+    number: int
+
+
+def loaded(change: Change, key: str) -> Map:
+    with refusing_damage(key):
+        return MapLoader(change.project.root, key, texts_of(change)).load()
+
+
+def place(
+    change: Change,
+    key: str,
+    index: int | None,
+    centers: Sequence[Vec2],
+    prefab: str = "",
+    size: Vec2 | None = None,
+    name: str = "",
+) -> list[Address]:
+    """Prefabs, points, or with a `size` areas. With no layer, they go in a new one.
+
+    A prefab that some tile stands for becomes an object of that tile, which Tiled can show.
+    """
+    index = layers.add_layer(change, key, "objectgroup") if index is None else index
+    tiled = loaded(change, key)
+    tiles = (it for it in tiled.tiles.items() if prefab and it[1].settings.get("prefab") == prefab)
+    number, tile = next(tiles, (None, None))
+    size = tile.size if tile else size
+    with editing(change, key) as top:
+        layer = layers.open_layer(top, index, "objectgroup")
+        first, offset = len(layer.children("object")), tiled.layers[index].offset
+        for center, free in zip(centers, layers.new_ids(top, "object", len(centers)), strict=True):
+            if tile:
+                center -= tile.size * (Vec2(0.5, 0.5) - tile.anchor)
+            x, y = _unprojected(tiled.lattice, center - offset) - (
+                size / 2 if size and not tile else (0, 0)
+            )
+            part = layer.add("object", id=free, name=name or None, gid=number, x=x, y=y)
+            if prefab and not tile:
+                part.set_property("prefab", path_from(key, prefab), "file")
+            if size:
+                part.set("width", float(size.x))
+                part.set("height", float(size.y))
+            else:
+                part.set_shape("point")
+    return [Address(index, first + it) for it in range(len(centers))]
+
+
+def move(change: Change, key: str, addresses: Collection[Address], shift: Vec2) -> None:
+    lattice = loaded(change, key).lattice
+    shift = _unprojected(lattice, shift) - _unprojected(lattice, Vec2())
+    with editing(change, key) as top:
+        for _, part in _parts(top, addresses):
+            for axis, amount in zip("xy", shift, strict=True):
+                if amount:
+                    part.set(axis, part.number(axis) + amount)
+
+
+def duplicate(
+    change: Change, key: str, addresses: Collection[Address], shift: Vec2
+) -> list[Address]:
+    made = []
+    with editing(change, key) as top:
+        ids = layers.new_ids(top, "object", len(addresses))
+        for address, (layer, part), free in zip(
+            addresses, _parts(top, addresses), ids, strict=True
+        ):
+            layer.duplicate(part).set("id", free)
+            made.append(Address(address.layer, len(layer.children("object")) - 1))
+    move(change, key, made, shift)
+    return made
+
+
+def delete(change: Change, key: str, addresses: Collection[Address]) -> None:
+    with editing(change, key) as top:
+        for layer, part in _parts(top, addresses):
+            layer.remove(part)
+
+
+def rename(change: Change, key: str, address: Address, name: str) -> None:
+    if not name.isprintable():
+        raise Refusal("a name is one line of text")
+    with editing(change, key) as top:
+        _parts(top, [address])[0][1].set("name", name.strip())
+
+
+def resize(change: Change, key: str, address: Address, size: Vec2) -> None:
+    with editing(change, key) as top:
+        _, part = _parts(top, [address])[0]
+        if part.shape()[0] not in ("", "ellipse") or min(size) <= 0:
+            raise Refusal("only a rectangle, an ellipse or a tile has a size, which is above zero")
+        part.set("width", float(size.x))
+        part.set("height", float(size.y))
+
+
+def set_property(
+    change: Change,
+    key: str,
+    addresses: Collection[Address],
+    name: str,
+    value: Value | Color | ObjectId,
+) -> None:
+    """A prop of the objects' prefab, or with the name "prefab" that itself. None takes it out."""
+    kind = ""
+    if isinstance(value, Color):
+        digits = bytes(value.to_bytes()).hex()
+        value, kind = f"#{digits[6:]}{digits[:6]}", "color"
+    elif isinstance(value, ObjectId):
+        value, kind = value.id, "object"
+    elif name == "prefab" and isinstance(value, str) and value:
+        value, kind = path_from(key, value), "file"
+    if isinstance(value, str) and not value.replace("\n", "").isprintable():
+        raise Refusal("a map cannot hold control characters")
+    with editing(change, key) as top:
+        for _, part in _parts(top, addresses):
+            part.set_property(name, value, kind)
+
+
+def _parts(top: Part, addresses: Collection[Address]) -> list[tuple[Part, Part]]:
+    """Each one's layer, and the object."""
+    groups = {
+        it: layers.open_layer(top, it, "objectgroup") for it in {at.layer for at in addresses}
+    }
+    members = {index: layer.children("object") for index, layer in groups.items()}
+    if any(not 0 <= it.number < len(members[it.layer]) for it in addresses):
+        raise Refusal("that object is no longer there")
+    return [(groups[it.layer], members[it.layer][it.number]) for it in addresses]
+
+
+def _unprojected(lattice: Lattice, point: Vec2) -> Vec2:
+    """The coordinates of an object layer that are drawn at a point."""
+    origin = lattice.project(Vec2())
+    across, down = (lattice.project(it) - origin for it in (Vec2(1.0, 0.0), Vec2(0.0, 1.0)))
+    (x, y), area = point - origin, across.x * down.y - across.y * down.x
+    return Vec2(x * down.y - y * down.x, y * across.x - x * across.y) / area

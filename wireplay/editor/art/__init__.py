@@ -1,0 +1,1 @@
+"""Importing files, and the pictures and thumbnails that panels show of them."""

@@ -1,0 +1,1 @@
+"""Painting maps in the viewport, the Tiles panel, and the tab of a tileset. Start at `session`."""
