@@ -14,7 +14,7 @@ from wireplay.editing.staged_maps import StagedMap
 from wireplay.editor.art.pictures import Pictures
 from wireplay.editor.scene.maps.session import MapSession
 from wireplay.editor.scene.overlay import SELECTION, Overlay
-from wireplay.editor.ui import theme
+from wireplay.editor.ui import theme, widgets
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.tilemaps.lattices import Area, Isometric, Lattice
 from wireplay_engine.tilemaps.model import TILE_BITS, Layer
@@ -190,6 +190,11 @@ def draw_cells(overlay: Overlay, staged: StagedMap, seen: Rect, with_lines: bool
         for line in ends:
             start, end = (staged.to_world(lattice.size * it) for it in line)
             overlay.line(start, end, "#80889848")
+    left, top, right, bottom = lattice.bounds_of(tiled.area)
+    low, high = (
+        overlay.to_screen(staged.to_world(Vec2(*it))) for it in ((left, top), (right, bottom))
+    )
+    widgets.mark("map", (*low, *high))
     if not tiled.is_infinite:
         overlay.outline(map(staged.to_world, _around(lattice, tiled.area)), "#7fcf8ac0", 1.5)
 
