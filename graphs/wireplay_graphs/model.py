@@ -10,14 +10,14 @@ only that pin. The model is built without a registry, so it holds unknown nodes 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Place, Problem
 
 SIGNAL = "<signal>"
 THEN = "<then>"
@@ -73,6 +73,8 @@ class Kind(StrEnum):
     FORMAT = "format"  # pins "0".."n"; parts: the n + 2 plain pieces; formats: one for each pin
     COLLECT = "collect"  # `[value for x in items if condition]`: pins EACH, "condition"?, "value"
     EACH = "each"  # as FOR, with no branch; it stands only on a COLLECT, whose other pins read it
+    # A declaration, a statement or an `if`'s condition with a syntax error.
+    BROKEN = "broken"  # unread; fields: the locals that it seems to declare; branch BODY?
 
 
 @dataclass(slots=True)
@@ -142,6 +144,13 @@ class Branch:
     on_new_line: bool = False  # an `else` that starts a line, after a block on one line
 
 
+class Damage(NamedTuple):
+    """The syntax errors in a declaration."""
+
+    problems: tuple[Problem, ...]
+    has_lost_shape: bool = False  # its braces do not match, so what is in which block is a guess
+
+
 @dataclass(slots=True)
 class Node:
     """Everything about a node but its wires. `Kind` says which fields it uses."""
@@ -164,6 +173,8 @@ class Node:
     on_one_line: bool = False  # the braces around its branches or members
     bracketed: bool = False  # optional brackets were written: `emit died()`, `return (a, b)`
     spellings: tuple[str, ...] = ()  # a FORMAT's parts as typed, if that is not canonical
+    unread: str = ""  # the text that a syntax error hid: a BROKEN's, or a declaration's heading
+    damage: Damage | None = None  # only among `Model.declarations`
 
     def pin(self, key: str) -> Pin | None:
         return next((pin for pin in self.pins if pin.key == key), None)
@@ -193,9 +204,8 @@ class Model:
 
     def __init__(self, file: str = "<graph>") -> None:
         self.dag: nx.MultiDiGraph[int] = nx.MultiDiGraph(declarations=[], comments=Comments())
-        # The graph's own tables. Reading through its views costs five times as much.
-        inner: Any = self.dag
-        self._nodes, self._into, self._out_of = inner._node, inner._pred, inner._succ
+        # An index of the "node" attributes, so nodes come and go only by `add`, `put` and `remove`.
+        self._nodes: dict[int, Node] = {}
         self.file = file
         self.lines: list[str] = []
         self._next_id = 0
@@ -212,14 +222,40 @@ class Model:
         comments: Comments = self.dag.graph["comments"]
         return comments
 
+    @property
+    def problems(self) -> list[Problem]:
+        """The syntax errors of its text, each with its declaration as its `node`."""
+        problems = [
+            replace(problem, file=self.file, node=node_id)
+            for node_id in self.declarations
+            if (damage := self._nodes[node_id].damage)
+            for problem in damage.problems
+        ]
+        return sorted(problems, key=lambda problem: problem.place)
+
+    @property
+    def next_id(self) -> int:
+        """What `add` will give."""
+        return self._next_id + 1
+
     def __getitem__(self, node_id: int) -> Node:
-        node: Node = self._nodes[node_id]["node"]
-        return node
+        return self._nodes[node_id]
 
     def add(self, node: Node) -> int:
         self._next_id += 1
-        self.dag.add_node(self._next_id, node=node)
+        self.put(self._next_id, node)
         return self._next_id
+
+    def put(self, node_id: int, node: Node) -> None:
+        """Under an id that `add` once gave. A node that is replaced leaves its wires to the new."""
+        self._nodes[node_id] = node
+        self.dag.add_node(node_id, node=node)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        """With their wires."""
+        for node_id in list(ids):
+            del self._nodes[node_id]
+            self.dag.remove_node(node_id)
 
     def wire(self, source: Source, target: int, pin: str) -> None:
         self.dag.add_edge(source.node, target, key=pin, output=source.output)
@@ -229,26 +265,26 @@ class Model:
 
     def sources(self, node_id: int) -> dict[str, Source]:
         """The value wires into a node, by pin key."""
-        return {
-            str(key): Source(other, data["output"])
-            for other, edges in self._into[node_id].items()
-            for key, data in edges.items()
-            if key != SIGNAL
-        }
+        dag, sources = self.dag, {}
+        for other in dag.predecessors(node_id):
+            for key, data in dag.get_edge_data(other, node_id).items():
+                if key != SIGNAL:
+                    sources[str(key)] = Source(other, data["output"])
+        return sources
 
     def signals(self, node_id: int) -> dict[str, int]:
         """The signal wires out of a node, by output."""
-        return {
-            edges[SIGNAL]["output"]: other
-            for other, edges in self._out_of[node_id].items()
-            if SIGNAL in edges
-        }
+        dag, signals = self.dag, {}
+        for other in dag.successors(node_id):
+            if data := dag.get_edge_data(node_id, other).get(SIGNAL):
+                signals[data["output"]] = other
+        return signals
 
     def signal_into(self, node_id: int) -> tuple[int, str] | None:
         """The node and the output that a statement's signal comes from."""
-        for other, edges in self._into[node_id].items():
-            if SIGNAL in edges:
-                return other, edges[SIGNAL]["output"]
+        for other in self.dag.predecessors(node_id):
+            if data := self.dag.get_edge_data(other, node_id).get(SIGNAL):
+                return other, data["output"]
         return None
 
     def chain(self, first: int | None) -> Iterator[int]:

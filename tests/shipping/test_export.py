@@ -127,7 +127,7 @@ def test_it_has_licences_and_no_tools(exported):
     from PyInstaller.archive.readers import pkg_archive_contents
 
     names = [*pkg_archive_contents(exported), *(it.name for it in exported.parent.rglob("*"))]
-    unwanted = ("wireplay.editor", "imgui", "pytest", "PIL", "lark", "rich.", "test_", "tools")
+    unwanted = ("wireplay.editor", "imgui", "pytest", "PIL", "rich.", "test_", "tools")
     assert not [name for name in names if name.startswith((*unwanted, "libreadline", "libstdc"))]
     for name in (
         "Wireplay",

@@ -6,7 +6,7 @@ from functools import cache
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.problems import GraphError
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
 from wireplay_nodes import catalog
 from wireplay_nodes.binding.graph import Library
 from wireplay_nodes.running.profiling import Profile
@@ -26,7 +26,7 @@ class TextFiles:
         return path
 
     def model(self, key):
-        return parse_model(self.texts[key], key)
+        return read_model(self.texts[key], key)
 
     def sharing(self):
         return [key for key, text in self.texts.items() if MENTIONS_SHARED.search(text)]

@@ -38,10 +38,10 @@ _OUR_TOOLS = (
     *("wireplay.reloading", "wireplay.templates", "wireplay.testing"),
     *("wireplay_graphs.editing", "wireplay_graphs.picture"),
 )
-_LIBRARIES = ("llvmlite", "networkx", "numpy", "pymunk", "raylib")
+_LIBRARIES = ("lark", "llvmlite", "networkx", "numpy", "pymunk", "raylib")
 # Wireplay and its libraries import these only for work that a game never asks of them.
 _OPTIONAL = (
-    *("IPython", "PIL", "_pytest", "geopandas", "hypothesis", "imgui_bundle", "lark"),
+    *("IPython", "PIL", "_pytest", "geopandas", "hypothesis", "imgui_bundle"),
     *("libpysal", "lxml", "markdown_it", "matplotlib", "mypy", "pandas", "psutil", "pydot"),
     *("pygame", "pyglet", "pygments", "pygraphviz", "pytest", "rich", "scipy"),
     *("setuptools", "sympy", "tkinter", "tomlkit", "watchfiles", "yaml"),

@@ -75,6 +75,13 @@ class _Checker:
         for ref, holder in self._refs:
             with self._noting():
                 resolver.resolve(ref, holder)
+        if document.problems:
+            real = (
+                it
+                for it in template.problems
+                if it.file != template.key or not document.explains(it)
+            )
+            template.problems = [*document.problems, *real]
         problems = dict.fromkeys(template.problems)
         template.problems = sorted(problems, key=lambda it: (it.file, it.place))
         return template

@@ -17,7 +17,8 @@ from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
 from wireplay_graphs.model import Model
 from wireplay_graphs.problems import MOST_HINTS, Fix, GraphError, with_fix
 from wireplay_graphs.text.files import normalise, read_text
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.model_cache import cached_model
+from wireplay_graphs.text.parser import read_model
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
 
 SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
@@ -120,7 +121,7 @@ class ProjectFiles:
         return read_text(self.root / key, key)
 
     def model(self, key: str) -> Model:
-        return parse_model(self.text(key), key)
+        return (read_model if key in self.overlay else cached_model)(self.text(key), key)
 
     def keys(self, suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
         """Every file with one of these endings, saved or not."""

@@ -44,7 +44,7 @@ from wireplay_graphs.scenes.document import (
     Property,
     value_of,
 )
-from wireplay_graphs.scenes.parser import parse_scene
+from wireplay_graphs.scenes.parser import read_scene
 from wireplay_nodes import catalog
 from wireplay_nodes.binding.graph import Graph, Library
 
@@ -72,7 +72,7 @@ class Project:
         self.media_revision = 0  # the editor raises it when a font or an image changes
         self._cache: dict[tuple[str, str], Any] = {}
         self._being_checked: list[str] = []
-        self.parse_scene: Callable[[str, str], Document] = parse_scene  # the editor's has a cache
+        self.parse_scene: Callable[[str, str], Document] = read_scene  # the editor's has a cache
 
     @classmethod
     def find(cls, path: str | os.PathLike[str], trusted: bool = True) -> tuple[Project, str]:

@@ -69,6 +69,9 @@ def apply(
 ) -> Type:
     """Gives the node the meaning of the candidate that fits best, and returns its type."""
     node = scope.model[node_id]
+    first = candidates[0]
+    if isinstance(first, Root | Event) and first.unit.model[first.node].unread:
+        return give_up(scope, arguments)
     ranked: list[tuple[tuple[int, int], Applied]] = []
     mismatch = None
     for unsettled in arguments if len(candidates) > 1 else ():

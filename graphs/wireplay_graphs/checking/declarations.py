@@ -44,7 +44,7 @@ def collect_names(unit: Unit) -> None:
     states = []
     for node_id in unit.model.declarations:
         node = unit.model[node_id]
-        if node.kind in (Kind.ON, Kind.LOOSE):
+        if node.kind in (Kind.ON, Kind.LOOSE, Kind.BROKEN):
             continue
         name = declared_name(node)
         names = unit.event_names if node.kind is Kind.EVENT else unit.names
@@ -64,6 +64,8 @@ def collect_names(unit: Unit) -> None:
 
 def resolve(workspace: Workspace, unit: Unit, node_id: int) -> Member:
     node = unit.model[node_id]
+    if node.kind is Kind.BROKEN:
+        return None
     if node.kind is Kind.USE:
         return workspace.used_by(unit, node_id)
     if node.kind is Kind.STATE:
@@ -84,7 +86,7 @@ def resolve(workspace: Workspace, unit: Unit, node_id: int) -> Member:
         record = _record(workspace, unit, node_id, node.name, parameters)
         return UserRecord(record, parameters) if isinstance(record, types.Record) else None
     results = parameters_of(workspace, unit, node_id, node.results)
-    result = results[0].type if len(results) == 1 else types.NOTHING
+    result = results[0].type if len(results) == 1 else UNKNOWN if node.unread else types.NOTHING
     if len(results) > 1:
         result = _record(workspace, unit, node_id, f"result of {node.name}", results)
     return Root(unit, node_id, node.name, Kind.FUNC, parameters, result)

@@ -252,4 +252,5 @@ _RULES: dict[Kind, Callable[[Scope, int, bool], Type]] = {
     Kind.FORMAT: _format,
     Kind.COLLECT: loops.infer_collect,
     Kind.EACH: loops.declare_loop_names,
+    Kind.BROKEN: lambda scope, node_id, may_act: UNKNOWN,
 }

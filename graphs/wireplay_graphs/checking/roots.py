@@ -28,6 +28,8 @@ def check_on(workspace: Workspace, unit: Unit, node_id: int, state: str = "") ->
     scope = Scope(workspace, root, infer)
     root.trigger = _trigger(scope, node_id)
     offered = root.trigger.parameters if root.trigger else None
+    if isinstance(event := root.trigger, Event) and event.unit.model[event.node].unread:
+        offered = None
     root.parameters = offered or ()
     declare_fields(scope, node_id, node.fields, offered, f"`{node.name}`")
     check_block(scope, node_id, BODY)

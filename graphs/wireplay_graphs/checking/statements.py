@@ -121,6 +121,12 @@ def _for(scope: Scope, node_id: int) -> None:
     _loop_block(scope, node_id, BODY)
 
 
+def _broken(scope: Scope, node_id: int) -> None:
+    for field in scope.model[node_id].fields:
+        scope.declare(node_id, field.name, UNKNOWN)
+    _loop_block(scope, node_id, BODY)  # only a loop keeps its block
+
+
 def _jump(scope: Scope, node_id: int) -> None:
     keyword = scope.model[node_id].kind.value
     if not scope.loops:
@@ -265,4 +271,5 @@ _RULES: dict[Kind, Callable[[Scope, int], bool | None]] = {
     Kind.EMIT: _emit,
     Kind.GOTO: _goto,
     Kind.LOOSE: check_loose,
+    Kind.BROKEN: _broken,
 }

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wireplay_graphs import types
+from wireplay_graphs.checking.doubts import Doubts
 from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
 from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
@@ -180,7 +181,8 @@ class Unit:
         self.key = key
         self.model = model
         self.instance_type = instance_type
-        self.problems: list[Problem] = []
+        self.problems = model.problems
+        self._doubts = Doubts(model) if self.problems else None
         self.names: dict[str, int] = {}  # what it declares, events apart
         self.event_names: dict[str, int] = {}
         self.members: dict[int, Member] = {}  # by declaring node, resolved on first use
@@ -231,9 +233,9 @@ class Unit:
         end = NOWHERE
         if code in _ABOUT_A_WHOLE_VALUE and len(self.problems) < MOST_HINTS:
             end = end_of_value(self.model, node, place)
-        self.problems.append(
-            Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
-        )
+        problem = Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
+        if self._doubts is None or not self._doubts.explain(problem):
+            self.problems.append(problem)
 
 
 Member = Variable | Root | Event | UserRecord | types.Enum | EnumChoice | Unit | None

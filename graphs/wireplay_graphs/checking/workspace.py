@@ -147,7 +147,12 @@ class Workspace:
                 f"`{node.name}` is a lifecycle hook; give the event another name",
             )
         other, other_id = self._shared_names().get((node.kind, node.name), (unit, node_id))
-        if other is not unit and self._shape(other, other_id) != self._shape(unit, node_id):
+        is_whole = not node.damage and not other.model[other_id].damage
+        if (
+            other is not unit
+            and is_whole
+            and self._shape(other, other_id) != self._shape(unit, node_id)
+        ):
             where = f"{other.model.file}:{other.model[other_id].place.line}"
             unit.report(
                 node_id,

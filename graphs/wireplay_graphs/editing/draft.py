@@ -44,15 +44,14 @@ class Draft:
 
     def add(self, node: Node) -> int:
         node_id = self.model.add(node)
-        self.journal.append(partial(self.model.dag.remove_node, node_id))
+        self.journal.append(partial(self.model.remove, [node_id]))
         self._own.add(node_id)
         self.touched[node_id] = None
         return node_id
 
     def put(self, node_id: int, node: Node) -> None:
-        data = self.model.dag.nodes[node_id]
-        self.journal.append(partial(data.__setitem__, "node", data["node"]))
-        data["node"] = node
+        self.journal.append(partial(self.model.put, node_id, self.model[node_id]))
+        self.model.put(node_id, node)
         self._own.add(node_id)
         self.touched[node_id] = None
 
@@ -71,8 +70,8 @@ class Draft:
                 *dag.out_edges(node_id, keys=True),
             ]:
                 self.cut(source, target, str(key))
-            self.journal.append(partial(dag.add_node, node_id, node=self.model[node_id]))
-            dag.remove_node(node_id)
+            self.journal.append(partial(self.model.put, node_id, self.model[node_id]))
+            self.model.remove([node_id])
 
     def join(self, source: int, output: str, target: int, key: str) -> None:
         self.model.dag.add_edge(source, target, key=key, output=output)

@@ -10,7 +10,8 @@ from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.graph import EditableGraph, OpenFiles
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.model import OF, Kind
+from wireplay_graphs.editing.rewriting import outline
+from wireplay_graphs.model import OF, Kind, Model
 from wireplay_graphs.types import TypeOf
 
 Step = Callable[[Draft], object]
@@ -47,6 +48,12 @@ def referent(workspace: Workspace, unit: Unit, node_id: int) -> Address | None:
     return Address(owner.key, found)
 
 
+def _damaged_text(model: Model) -> str:
+    spans = outline(model, model.lines).spans
+    damaged = (span for ids, span in spans.items() if any(model[it].damage for it in ids))
+    return "\n".join(model.lines[number] for span in damaged for number in span)
+
+
 class FileSet:
     """An open graph, and working copies of the others' texts.
 
@@ -58,11 +65,10 @@ class FileSet:
         self.graphs = {graph.key: graph}
         for key, text in others.items():
             if key != graph.key:
-                other = EditableGraph(text, graph.registry, key)
-                if not other.is_text_only:
-                    self.graphs[key] = other
-                elif name in text:
-                    raise Refusal(f"{key} may use `{name}`, but has a syntax error; mend it first")
+                self.graphs[key] = EditableGraph(text, graph.registry, key)
+        for key, each in self.graphs.items():
+            if each.syntax_error and name in _damaged_text(each.model):
+                raise Refusal(f"{key} may use `{name}`, but has a syntax error; mend it first")
         self._texts = {key: each.text for key, each in self.graphs.items()}
         self._steps: dict[str, list[Step]] = {}
         self.check()

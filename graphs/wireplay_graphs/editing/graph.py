@@ -11,12 +11,13 @@ from wireplay_graphs.editing.draft import Draft, Journal
 from wireplay_graphs.editing.matching import Renumbered
 from wireplay_graphs.editing.patching import patch
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.rewriting import outline, rewrite
+from wireplay_graphs.editing.rewriting import outline, refuse_if_damaged, rewrite
 from wireplay_graphs.editing.settling import settle
-from wireplay_graphs.model import Model
-from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.editing.structure import declaration_of
+from wireplay_graphs.model import Damage, Kind, Model, Node
+from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.registry import Registry
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
 from wireplay_graphs.text.syntax import collector_paused
 
 
@@ -64,22 +65,15 @@ class EditableGraph:
         self.files = files
         self.text = text
         self.revision = 0
-        self.syntax_error: Problem | None = None
-        self._model = Model(key)  # the last that parsed
+        self.model = Model(key)
         self._checked: tuple[Workspace, Unit] | None = None
         self._journal: Journal | None = None
         self._load()
 
     @property
-    def is_text_only(self) -> bool:
-        return self.syntax_error is not None
-
-    @property
-    def model(self) -> Model:
-        """Raises Refusal while the file is text only."""
-        if error := self.syntax_error:
-            raise Refusal(f"mend line {error.place.line} of the text first: {error.message}")
-        return self._model
+    def syntax_error(self) -> Problem | None:
+        """The first. Commands refuse a declaration that has one, and work on the others."""
+        return next(iter(self.model.problems), None)
 
     @property
     def unit(self) -> Unit:
@@ -91,7 +85,7 @@ class EditableGraph:
 
     @property
     def problems(self) -> list[Problem]:
-        return [self.syntax_error] if self.syntax_error else self.unit.problems
+        return self.unit.problems
 
     def replace_text(self, text: str) -> None:
         """As undo and the text pane do. Nodes that are still there keep their ids."""
@@ -107,6 +101,8 @@ class EditableGraph:
     def require(self, *ids: int) -> None:
         if not all(each in self.model.dag for each in ids):
             raise Refusal("that node is no longer in the graph")
+        for each in ids if self.syntax_error else ():
+            refuse_if_damaged(self.model, declaration_of(self.model, each))
 
     @contextmanager
     def atomic(self, *, keep: bool = True) -> Iterator[Journal]:
@@ -133,11 +129,11 @@ class EditableGraph:
             if needs_unit:
                 self._check()
             lines = self.text.split("\n")
-            before, mark = outline(self._model, lines), len(journal)
-            yield (draft := Draft(self._model, journal))
+            before, mark = outline(self.model, lines), len(journal)
+            yield (draft := Draft(self.model, journal))
             if len(journal) > mark:
-                self._model.lines = rewrite(draft, before, lines, settle(draft))
-                self.text = "\n".join(self._model.lines)
+                self.model.lines = rewrite(draft, before, lines, settle(draft))
+                self.text = "\n".join(self.model.lines)
                 self.recheck()
 
     @contextmanager
@@ -146,23 +142,15 @@ class EditableGraph:
         self.require(*ids)
         self._check()
         with self.atomic(keep=False) as journal:
-            yield (draft := Draft(self._model, journal))
+            yield (draft := Draft(self.model, journal))
             settle(draft)
 
     def _load(self) -> None:
         self.recheck()
         with collector_paused():
-            if patch(self._model, self.text):
-                self.syntax_error = None
-                return
-        try:
-            model = parse_model(self.text, self.key)
-        except GraphError as error:
-            self.syntax_error = error.problems[0]
-            return
-        self.syntax_error = None
-        with collector_paused():
-            self._model = Renumbered(model, self._model) if self.revision > 1 else model
+            if not patch(self.model, self.text):
+                model = _model_of(self.text, self.key)
+                self.model = Renumbered(model, self.model) if self.revision > 1 else model
 
     def _check(self) -> tuple[Workspace, Unit]:
         if self._checked is None:
@@ -170,3 +158,13 @@ class EditableGraph:
             with collector_paused():
                 self._checked = workspace, workspace.check(self.key)
         return self._checked
+
+
+def _model_of(text: str, key: str) -> Model:
+    try:
+        return read_model(text, key)
+    except GraphError as error:  # it is not text at all
+        model, damage = Model(key), Damage(error.problems, has_lost_shape=True)
+        model.lines = text.split("\n")
+        model.declarations.append(model.add(Node(Kind.BROKEN, place=Place(1, 1), damage=damage)))
+        return model

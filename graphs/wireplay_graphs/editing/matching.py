@@ -18,7 +18,7 @@ class Renumbered(Model):
         ids = counterparts(old, new)
         for node_id in new.dag:
             if node_id in ids:
-                self.dag.add_node(ids[node_id], node=new[node_id])
+                self.put(ids[node_id], new[node_id])
             else:
                 ids[node_id] = self.add(new[node_id])
         for node in map(new.__getitem__, new.dag):
@@ -103,3 +103,7 @@ def _pairs(
                 was = alike.pop()
                 del left[was], right[now]
                 yield was, now
+    # What is being typed is unreadable for a while, and then is itself again.
+    for was, now in zip(left, right, strict=False):
+        if Kind.BROKEN in (old[was].kind, new[now].kind):
+            yield was, now

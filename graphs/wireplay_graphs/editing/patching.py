@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.matching import counterparts
 from wireplay_graphs.editing.rewriting import STAND_IN, Part, move_places, outline
 from wireplay_graphs.model import Comments, Model
 from wireplay_graphs.problems import GraphError
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
+
+Ids = tuple[int, ...]  # declarations that share a line
 
 
 def patch(model: Model, text: str) -> bool:
@@ -22,26 +26,20 @@ def patch(model: Model, text: str) -> bool:
     # Lines above a declaration are its comments, so what is read has to end in unchanged code.
     after = [ids for ids, span in spans.items() if span.start > len(old) - tail]
     after = [ids for ids in after if ids != next(iter(spans)) and ids not in before]
-    start = spans[before[-1]].stop if before else 0
-    end = spans[after[0]].start if after else len(old)
-    added = len(new) - len(old)
-    try:
-        part = parse_model("\n".join([STAND_IN] * bool(before) + new[start : end + added]))
-    except GraphError:
+    if (part := _read_between(model, spans, before, after, new)) is None:
         return False
+    added = len(new) - len(old)
     first, last = sum(map(len, before)), len(model.declarations) - sum(map(len, after))
     fresh = part.declarations[bool(before) :]
     nodes = list(structure.subtree(part, *fresh))
-    if before:
-        move_places(part, nodes, start - 1)
     if added:
         move_places(model, list(structure.subtree(model, *model.declarations[last:])), added)
     stale = model.declarations[first:last]
     ids = counterparts(Part(model, stale, Comments()), Part(part, fresh, Comments()))
-    model.dag.remove_nodes_from(list(structure.subtree(model, *stale)))
+    model.remove(structure.subtree(model, *stale))
     for node_id in nodes:
         if node_id in ids:
-            model.dag.add_node(ids[node_id], node=part[node_id])
+            model.put(ids[node_id], part[node_id])
         else:
             ids[node_id] = model.add(part[node_id])
     for node in map(part.__getitem__, nodes):
@@ -53,6 +51,40 @@ def patch(model: Model, text: str) -> bool:
     model.dag.graph["comments"] = Comments(above.above, below=below.below)
     model.lines = new
     return True
+
+
+def _read_between(
+    model: Model, spans: Mapping[Ids, range], before: list[Ids], after: list[Ids], lines: list[str]
+) -> Model | None:
+    """Reads what is between, and shortens `before` and `after` where an error may reach them."""
+
+    def is_damaged(owner: Model, ids: Iterable[int]) -> bool:
+        return any(owner[each].damage for each in ids)
+
+    taken = {*before, *after}
+    if after and any(is_damaged(model, ids) for ids in spans if ids not in taken):
+        after.pop(0)  # unread lines above it have passed for blank ones
+    for _ in range(3):
+        while before and is_damaged(model, before[-1]):
+            before.pop()
+        while after and is_damaged(model, after[0]):
+            after.pop(0)
+        start = spans[before[-1]].stop if before else 0
+        end = spans[after[0]].start + len(lines) - len(model.lines) if after else len(lines)
+        above = [*[""] * (start - 1), STAND_IN] if before else []
+        try:
+            part = read_model("\n".join(above + lines[start:end]), model.file)
+        except GraphError:
+            return None
+        reaches_back = before and is_damaged(part, part.declarations[:1])
+        reaches_on = after and is_damaged(part, part.declarations[-1:])
+        if not reaches_back and not reaches_on:
+            return part
+        if reaches_back:
+            before.pop()
+        if reaches_on:
+            after.pop(0)
+    return None
 
 
 def _shared(one: list[str], other: list[str]) -> int:

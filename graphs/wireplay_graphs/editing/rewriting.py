@@ -15,11 +15,11 @@ from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import SIGNAL, THEN, VALUE, Comments, Model, Source, TypeName
-from wireplay_graphs.problems import GraphError, Place
+from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.text.printer import print_model
 
-_OPENS_LINE = re.compile(r"[\s;]*(?:[a-z]+\s+){0,2}")
+_OPENS_LINE = re.compile(r"[\s;]*(?:\w+\s+){0,2}")
 # Stands before a declaration that is parsed alone, so that its comments are not a file's header.
 STAND_IN = "const before = 0"
 
@@ -88,6 +88,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
     for number, node_id in enumerate(model.declarations):
         span = spans.get(node_id)
         if span is None:
+            refuse_if_damaged(model, node_id)
             comments = model[node_id].comments
             text = [""] * bool(number and comments and comments.above[:1] == [""])
             text += _printed(model, [node_id], Comments())
@@ -102,6 +103,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
             if not number and span.start == old.header_end and not is_reprinted:
                 written += text
                 continue
+        refuse_if_damaged(model, node_id)
         # Blank lines put a long declaration on its own lines more cheaply than moving it does.
         blanks = max(0, len(written) - 1) if len(written) < 20 * len(text) else 0
         part = _parsed(model, [*[""] * blanks, STAND_IN, *text] if number else [*written, *text])
@@ -118,6 +120,14 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
     if not model.declarations:
         draft.set_file_comments(_parsed(model, written).comments)
     return written
+
+
+def refuse_if_damaged(model: Model, declaration: int) -> None:
+    """The model lacks some of the text of a declaration with a syntax error."""
+    if damage := model[declaration].damage:
+        later = (it for it in model.problems if it.place > model[declaration].place)
+        error = next(iter(damage.problems), None) or next(later, model.problems[0])
+        raise Refusal(f"mend line {error.place.line} of the text first: {error.message}")
 
 
 def _kept_spans(
@@ -216,6 +226,11 @@ def _shift(draft: Draft, declaration: int, lines: int) -> None:
         draft.journal.append(partial(move_places, model, ids, -lines))
 
 
+def _moved_problem(problem: Problem, lines: int) -> Problem:
+    start, end = (Place(it.line + lines, it.column) for it in (problem.place, problem.end))
+    return replace(problem, place=start, end=end)
+
+
 def move_places(model: Model, ids: list[int], lines: int) -> None:
     def moved(written: TypeName) -> TypeName:
         place = Place(written.place.line + lines, written.place.column)
@@ -224,6 +239,9 @@ def move_places(model: Model, ids: list[int], lines: int) -> None:
     for node in map(model.__getitem__, ids):
         node.place = Place(node.place.line + lines, node.place.column)
         node.type = node.type and moved(node.type)
+        if node.damage:
+            problems = tuple(_moved_problem(each, lines) for each in node.damage.problems)
+            node.damage = node.damage._replace(problems=problems)
         for pin in node.pins:
             pin.place = Place(pin.place.line + lines, pin.place.column)
         fields = node.fields + node.results

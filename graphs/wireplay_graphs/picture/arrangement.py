@@ -128,6 +128,21 @@ class Arrangement:
                     found.points[_key_of(wire)] = shifted(wire.points, -left, -top)
         return found
 
+    def keep_hidden(self, earlier: Arrangement, picture: Picture) -> None:
+        """Takes over what `earlier` has for boxes and roots that a syntax error may be hiding."""
+        shown = {each.key for each in picture.boxes} | {each.key for each in picture.sections}
+        self.roots |= {key: it for key, it in earlier.roots.items() if key not in shown}
+        self.places |= {key: it for key, it in earlier.places.items() if key not in shown}
+        self.points |= {
+            key: it for key, it in earlier.points.items() if key.rpartition(":")[0] not in shown
+        }
+        self.expanded |= earlier.expanded - shown
+        self.automatic |= earlier.automatic - shown
+        self.unarranged |= earlier.unarranged
+        hidden = [each for each in earlier.comments if not shown.issuperset(each.keys)]
+        texts = {each.text for each in hidden}
+        self.comments = [each for each in self.comments if each.text not in texts] + hidden
+
     def apply(self, picture: Picture, measure: Measure, *, is_whole: bool = True) -> None:
         """Places a picture. One that has only some of the roots has them in one column."""
         # Version 1 knew only one column, so its offsets count from that.

@@ -10,6 +10,7 @@ from wireplay_graphs.checking.unit import Applied, DefaultPin, Root, Unit, Varia
 from wireplay_graphs.model import EACH, OF, VALUE, Comments, Kind, Node, Pin, Source
 from wireplay_graphs.picture.formulas import OPERATORS, TARGET, Formula, Reading
 from wireplay_graphs.picture.parts import Box, Port, Role
+from wireplay_graphs.picture.sizing import shortened
 from wireplay_graphs.problems import Problem
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter
 from wireplay_graphs.text.printer import print_expression
@@ -130,11 +131,19 @@ class Expressions(Reading):
             box = self._text(self.key(node.name or "item"), node_id)
         elif node.kind is Kind.CALL or node.kind is Kind.START:
             box = self.call(self.key(node.name), node_id)
+        elif node.kind is Kind.BROKEN:
+            box = self.unread(self.key(node.kind), node_id)
         elif node.kind is Kind.COLLECT:
             box = self._collect(self.key(node.kind), node_id, node)
         else:
             box = self._collection(self.key(node.kind), node_id, node)
         box.outputs.insert(0, Port(Source(node_id), "", self.type_of(node_id)))
+        return box
+
+    def unread(self, key: str, node_id: int) -> Box:
+        first_line = self.nodes[node_id].unread.strip().partition("\n")[0]
+        box = self.box(key, node_id, Role.UNKNOWN, shortened(first_line, 40) or "?")
+        box.doc = "This has a syntax error. Mend it in the text."
         return box
 
     def _text(self, key: str, node_id: int) -> Box:

@@ -132,6 +132,9 @@ class Chains:
             box = self._assign(key, node_id, node, action)
         elif kind in _FLOW:
             box = self._flow(key, node_id, node, action)
+        elif kind is Kind.BROKEN:
+            box = parts.unread(key, node_id)
+            box.outputs += [parts.local_output(node_id, each.name) for each in node.fields]
         elif kind is Kind.GOTO:
             box = parts.box(key, node_id, Role.SEND, f"Go to {node.name}")
             box.doc = "Leaves the current state for this one, and ends this run."

@@ -10,8 +10,15 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from wireplay_graphs.model import Comments, Literal
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Code, Place, Problem
 from wireplay_graphs.text.strings import literal_of
+
+_ABOUT_WHAT_IS_THERE = (
+    Code.UNKNOWN_OBJECT,
+    Code.MISSING_COMPONENT,
+    Code.INCOMPLETE,
+    Code.MISPLACED,
+)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -129,12 +136,15 @@ class ObjectEntry(Block):
 
 @dataclass(slots=True)
 class Document:
-    """One file. `comments.above` heads it and `comments.below` ends it."""
+    """One file, without what has syntax errors. `comments.above` heads it and `below` ends it."""
 
     entries: list[Settings | ObjectEntry] = field(default_factory=list)
     comments: Comments = field(default_factory=Comments)
     file: str = field(default="<scene>", compare=False)
     lines: list[str] = field(default_factory=list, compare=False, repr=False)
+    problems: list[Problem] = field(default_factory=list, compare=False)  # its syntax errors
+    doubted: list[range] = field(default_factory=list, compare=False)  # lines perhaps misread
+    lacks_blocks: bool = field(default=False, compare=False)  # an object or a component is unread
 
     @property
     def settings(self) -> Settings | None:
@@ -143,6 +153,12 @@ class Document:
     @property
     def objects(self) -> list[ObjectEntry]:
         return [entry for entry in self.entries if isinstance(entry, ObjectEntry)]
+
+    def explains(self, problem: Problem) -> bool:
+        """Whether a problem of this file may only follow from one of its syntax errors."""
+        if self.lacks_blocks and problem.code in _ABOUT_WHAT_IS_THERE:
+            return True
+        return any(problem.place.line in lines for lines in self.doubted)
 
     def line_at(self, place: Place) -> str:
         return self.lines[place.line - 1] if 0 < place.line <= len(self.lines) else ""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from wireplay_graphs.model import Comments
-from wireplay_graphs.problems import Code
+from wireplay_graphs.problems import Code, GraphError
 from wireplay_graphs.scenes.document import (
     Block,
     CallValue,
@@ -21,13 +23,26 @@ from wireplay_graphs.scenes.document import (
 )
 from wireplay_graphs.text.reader import Reader, read
 from wireplay_graphs.text.strings import read_literal, unescape
-from wireplay_graphs.text.syntax import Mistake, Syntax, Tree, child, is_plain_name
+from wireplay_graphs.text.syntax import Mistake, Syntax, child, collector_paused, is_plain_name
+from wireplay_graphs.text.trees import Tree
 from wireplay_graphs.text.trivia import Trivia, with_below
+
+_HAS_OTHER_NAME = re.compile(r"(?!graph\b)\w+[ \t]*=(?!.*\bgraph\b)")
 
 
 def parse_scene(text: str, file: str = "<scene>") -> Document:
-    """The document of a scene's or a prefab's text. Raises GraphError with the first error."""
-    document = read(text, file, "document", build_document)
+    """The document of a scene's or a prefab's text. Raises GraphError with every syntax error."""
+    document = read_scene(text, file)
+    if document.problems:
+        raise GraphError(document.problems)
+    return document
+
+
+def read_scene(text: str, file: str = "<scene>") -> Document:
+    """As much as can be read; see its `problems`. Raises GraphError if it is not text."""
+    with collector_paused():
+        reader = Reader(text, file)
+        document = build_document(reader.parse("document"), reader)
     document.file = file
     return document
 
@@ -46,20 +61,39 @@ def build_document(tree: Tree, reader: Reader) -> Document:
     for part in tree.children:
         is_first = not document.entries
         if part.kind == "object":
-            document.entries.append(_object(part, trivia, is_first))
-        elif document.settings:
-            raise Mistake(
-                part.place, "a file has one `scene { }` block; merge the two", Code.DUPLICATE
-            )
-        else:
-            settings = Settings(_properties(part, trivia), place=part.place)
+            document.entries.append(_object(part, reader, is_first))
+        elif part.kind == "settings" and document.settings:
+            message = "a file has one `scene { }` block; merge the two"
+            reader.note(Mistake(part.place, message, Code.DUPLICATE))
+        elif part.kind == "settings":
+            settings = Settings(_properties(part, reader), place=part.place)
             _finish(settings, part, trivia, is_first)
             document.entries.append(settings)
     document.comments.below = trivia.below(tree.last, is_first=not tree.children)
+    for number, damage in reader.damage(tree.children).items():
+        document.problems += damage.problems
+        _note_doubts(document, tree.children[number], damage.has_lost_shape)
     return document
 
 
-def _object(tree: Syntax, trivia: Trivia, is_first: bool) -> ObjectEntry:
+def _note_doubts(document: Document, tree: Syntax, has_lost_shape: bool) -> None:
+    lines = range(tree.first.line, tree.last.line + 1)
+    inner = tree.children[-1].children if tree.kind in ("object", "component") else []
+    if has_lost_shape:
+        document.doubted.append(lines)
+        document.lacks_blocks = True
+    elif tree.kind == "component":
+        # Its other properties may be the props of a graph that is no longer named.
+        if any(part.kind == "BROKEN" and not _HAS_OTHER_NAME.match(part.text) for part in inner):
+            document.doubted.append(lines)
+    elif tree.kind == "BROKEN":
+        document.lacks_blocks |= not _HAS_OTHER_NAME.match(tree.text)
+    else:
+        for part in inner:
+            _note_doubts(document, part, False)
+
+
+def _object(tree: Syntax, reader: Reader, is_first: bool) -> ObjectEntry:
     name = tree.children[1]
     entry = ObjectEntry("", place=name.place)
     entry.name, entry.is_quoted = _name(name)
@@ -68,20 +102,20 @@ def _object(tree: Syntax, trivia: Trivia, is_first: bool) -> ObjectEntry:
     contents = child(tree, "contents")
     for part in contents.children[1:-1] if contents else ():
         if part.kind == "property":
-            entry.entries.append(_property(part, trivia, not entry.entries))
+            entry.entries += _property(part, reader, not entry.entries)
         elif part.kind == "component":
-            entry.entries.append(_component(part, trivia, not entry.entries))
-        else:
-            entry.entries.append(_object(part, trivia, not entry.entries))
-    _finish(entry, tree, trivia, is_first)
+            entry.entries.append(_component(part, reader, not entry.entries))
+        elif part.kind == "object":
+            entry.entries.append(_object(part, reader, not entry.entries))
+    _finish(entry, tree, reader.trivia, is_first)
     return entry
 
 
-def _component(tree: Syntax, trivia: Trivia, is_first: bool) -> ComponentEntry:
-    entry = ComponentEntry(tree.children[0].text, "", _properties(tree, trivia), place=tree.place)
+def _component(tree: Syntax, reader: Reader, is_first: bool) -> ComponentEntry:
+    entry = ComponentEntry(tree.children[0].text, "", _properties(tree, reader), place=tree.place)
     if len(tree.children) > 2:
         entry.name, entry.is_quoted = _name(tree.children[1])
-    _finish(entry, tree, trivia, is_first)
+    _finish(entry, tree, reader.trivia, is_first)
     return entry
 
 
@@ -105,14 +139,23 @@ def _comments(tree: Syntax, trivia: Trivia, is_first: bool) -> Comments | None:
     return trivia.sweep(tree, trivia.around(tree, is_first=is_first))
 
 
-def _properties(owner: Syntax, trivia: Trivia) -> list[Property]:
-    parts = owner.children[-1].children[1:-1]
-    return [_property(part, trivia, part is parts[0]) for part in parts]
+def _properties(owner: Syntax, reader: Reader) -> list[Property]:
+    properties: list[Property] = []
+    for part in owner.children[-1].children:
+        if part.kind == "property":
+            properties += _property(part, reader, not properties)
+    return properties
 
 
-def _property(tree: Syntax, trivia: Trivia, is_first: bool) -> Property:
-    value = _value(tree.children[2], trivia)
-    return Property(tree.first.text, value, _comments(tree, trivia, is_first), place=tree.place)
+def _property(tree: Syntax, reader: Reader, is_first: bool) -> list[Property]:
+    """None of it, if its value has a mistake."""
+    try:
+        value = _value(tree.children[2], reader.trivia)
+    except Mistake as mistake:
+        reader.note(mistake)
+        return []
+    comments = _comments(tree, reader.trivia, is_first)
+    return [Property(tree.first.text, value, comments, place=tree.place)]
 
 
 def _value(tree: Syntax, trivia: Trivia) -> Value:

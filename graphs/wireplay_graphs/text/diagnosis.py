@@ -8,17 +8,22 @@ from dataclasses import dataclass
 
 from wireplay_graphs.problems import Place, did_you_mean
 from wireplay_graphs.text.scanner import TOKEN, without_strings_and_comments
-from wireplay_graphs.text.syntax import CONSTANTS, RESERVED, STATEMENT_WORDS, Mistake, Token
-from wireplay_graphs.text.tables import END
+from wireplay_graphs.text.syntax import (
+    CONSTANTS,
+    DECLARATION_WORDS,
+    END,
+    MODIFIERS,
+    RESERVED,
+    STATEMENT_WORDS,
+    Mistake,
+)
+from wireplay_graphs.text.trees import Token
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_DECLARATIONS = {
-    *("use", "prop", "var", "sync", "global", "const", "enum", "record", "event"),
-    *("on", "func", "state", "server", "client"),
-}
+_DECLARATIONS = DECLARATION_WORDS | MODIFIERS
 _GRAPH_WORDS = RESERVED | _DECLARATIONS | {"start", "to", "as"}
 _SCENE_WORDS = {"scene", "object", "from", *CONSTANTS}
-_MERGE_MARKER = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
+MERGE_MARKER = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _CURLY_QUOTES = "\u201c\u201d\u201e\u201f\u2018\u2019\u201a\u00ab\u00bb"
 # The longest that matches counts.
 _FOREIGN_SIGNS = {
@@ -34,7 +39,7 @@ _FOREIGN_SIGNS = {
     "\\": "a line cannot be continued with `\\`; put the expression in `( )` to break it",
     ";": "`;` cannot stand inside brackets; separate values with `,`",
 }
-_FOREIGN_WORDS = {
+FOREIGN_WORDS = {
     **dict.fromkeys(("elif", "elsif", "elseif"), "else if"),
     **dict.fromkeys(("def", "function", "fn", "void"), "func"),
     "foreach": "for",
@@ -88,7 +93,7 @@ def keyword_advice(word: str) -> str | None:
     if lower in ("if", "while", "for") and word != lower:
         return _case_advice(word)
     if lower in ("elif", "elsif", "elseif", "foreach"):
-        return f"write `{_FOREIGN_WORDS[lower]}` instead of `{word}`"
+        return f"write `{FOREIGN_WORDS[lower]}` instead of `{word}`"
     return None
 
 
@@ -112,7 +117,7 @@ def _not_a_branch(failure: Failure) -> Mistake | None:
 
 
 def _merge_marker(failure: Failure) -> Mistake | None:
-    if not _MERGE_MARKER.match(failure.line):
+    if not MERGE_MARKER.match(failure.line):
         return None
     return Mistake(
         Place(failure.token.line, 1),
@@ -178,8 +183,8 @@ def _wrong_word(failure: Failure) -> Mistake | None:
             return Mistake(token.place, _case_advice(word))
         if failure.is_scene or not starts:
             continue
-        if lower in _FOREIGN_WORDS and (is_here or following != "(" or lower.startswith("el")):
-            return Mistake(token.place, f"write `{_FOREIGN_WORDS[lower]}` instead of `{word}`")
+        if lower in FOREIGN_WORDS and (is_here or following != "(" or lower.startswith("el")):
+            return Mistake(token.place, f"write `{FOREIGN_WORDS[lower]}` instead of `{word}`")
         if word in _DECLARATIONS and at == len(tokens) - 2 and failure.token.kind == "NAME":
             opener = failure.brackets[-1] if failure.brackets else None
             if opener and opener.kind == "{" and "=" in failure.expected:
@@ -313,9 +318,11 @@ def _never_closed(failure: Failure) -> Mistake | None:
         still_open = sum(bracket.kind == opener.kind for bracket in failure.brackets)
         if code.count(closer) - code.count(opener.kind) >= still_open:
             return None
-    return Mistake(
-        opener.place, f"this `{opener.text}` is never closed; add the missing `{closer}`"
-    )
+    return never_closed(opener.kind, opener.place)
+
+
+def never_closed(opener: str, place: Place) -> Mistake:
+    return Mistake(place, f"this `{opener}` is never closed; add the missing `{_CLOSERS[opener]}`")
 
 
 def _expectation(failure: Failure) -> str:
@@ -369,7 +376,7 @@ def _tokens_up_to(failure: Failure) -> list[Token]:
         kind = found.lastgroup or ""
         if kind != "end":
             tokens.append(
-                Token(kind, found[kind], failure.token.line, found.start(kind) + 1, 0, False)
+                Token(kind, kind, found[kind], failure.token.line, found.start(kind) + 1, 0, False)
             )
     return tokens
 

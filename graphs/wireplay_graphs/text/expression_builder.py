@@ -7,7 +7,8 @@ from wireplay_graphs.problems import Code
 from wireplay_graphs.text.precedence import needs_brackets
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import escape, read_literal, unescape
-from wireplay_graphs.text.syntax import CONSTANTS, Mistake, Steps, Syntax, Template, run
+from wireplay_graphs.text.syntax import CONSTANTS, Mistake, Steps, Syntax, run
+from wireplay_graphs.text.trees import Template
 from wireplay_graphs.text.trivia import Trivia, with_below
 
 _LITERALS = frozenset({"NUMBER", "STRING", *CONSTANTS})
@@ -105,7 +106,7 @@ class ExpressionBuilder:
                 yield self._entries(node_id, syntax)
             case "collect":
                 yield self._collect(node_id, syntax)
-            case _:
+            case "TEMPLATE":
                 assert isinstance(syntax, Template)
                 # A hole's tokens are numbered afresh, so they must not claim the file's comments.
                 inner = ExpressionBuilder(self._model, Trivia(), self._scopes)
@@ -218,6 +219,8 @@ def _node_for(syntax: Syntax) -> Node:
             return Node(Kind.START, name.text, place=name.place)
         case "list" | "map" | "collect":
             return Node(Kind(syntax.kind), place=syntax.place)
+        case "BROKEN":
+            return Node(Kind.BROKEN, place=syntax.place, unread=syntax.text)
     assert isinstance(syntax, Template)
     node = Node(Kind.FORMAT, formats=tuple(syntax.formats), place=syntax.place)
     node.parts = tuple(map(unescape, syntax.pieces))

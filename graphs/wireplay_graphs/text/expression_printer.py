@@ -109,6 +109,8 @@ class ExpressionPrinter:
             case Kind.EACH:
                 write(self._naming.loop_heading(node_id))
                 yield self.pin(node_id, "items", wrap)
+            case Kind.BROKEN:
+                write(" ".join(node.unread.split()))
             case _:
                 raise ValueError(f"a {node.kind} node is not an expression")
 

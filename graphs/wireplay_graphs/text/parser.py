@@ -16,37 +16,46 @@ from wireplay_graphs.model import (
     Node,
     TypeName,
 )
-from wireplay_graphs.problems import Code
+from wireplay_graphs.problems import Code, GraphError, Place
 from wireplay_graphs.text.diagnosis import keyword_advice
 from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple, loop_node
-from wireplay_graphs.text.reader import Reader, read
+from wireplay_graphs.text.reader import Reader
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import read_literal
-from wireplay_graphs.text.syntax import Mistake, Syntax, Tree, child
-from wireplay_graphs.text.trivia import ListLayout, Trivia, with_below, with_closing
+from wireplay_graphs.text.syntax import MODIFIERS, Mistake, Syntax, child, collector_paused
+from wireplay_graphs.text.trees import Tree
+from wireplay_graphs.text.trivia import ListLayout, with_below, with_closing
 
-_MODIFIERS = ("sync", "server", "client")
 _TAKE_DEFAULTS = (Kind.FUNC, Kind.EVENT, Kind.RECORD)
 
 
 def parse_model(text: str, file: str = "<graph>") -> Model:
-    """The model of a graph's text. Raises GraphError with the first syntax error."""
+    """The model of a graph's text. Raises GraphError with every syntax error."""
+    model = read_model(text, file)
+    if problems := model.problems:
+        raise GraphError(problems)
+    return model
 
-    def build(tree: Tree, reader: Reader) -> Model:
-        model = Model(file)
+
+def read_model(text: str, file: str = "<graph>") -> Model:
+    """The model of as much as can be read; see its `problems`. Raises GraphError if not text."""
+    with collector_paused():
+        reader, model = Reader(text, file), Model(file)
         model.lines = reader.lines
-        _Builder(model, reader.trivia).graph(tree)
+        tree = reader.parse("graph")
+        _Builder(model, reader).graph(tree)
+        for number, damage in reader.damage(tree.children).items():
+            model[model.declarations[number]].damage = damage
         return model
-
-    return read(text, file, "graph", build)
 
 
 class _Builder:
-    def __init__(self, model: Model, trivia: Trivia) -> None:
+    def __init__(self, model: Model, reader: Reader) -> None:
         self._model = model
-        self._trivia = trivia
+        self._reader = reader
+        self._trivia = reader.trivia
         self._scopes = Scopes(model)
-        self._expressions = ExpressionBuilder(model, trivia, self._scopes)
+        self._expressions = ExpressionBuilder(model, reader.trivia, self._scopes)
 
     def graph(self, tree: Tree) -> None:
         comments = self._model.comments
@@ -55,23 +64,50 @@ class _Builder:
         self._model.declarations.extend(self._roots(tree.children))
         comments.below = self._trivia.below(tree.last, is_first=not tree.children)
 
-    def _roots(self, trees: list[Syntax]) -> list[int]:
+    def _roots(self, trees: list[Syntax], only: Kind | None = None) -> list[int]:
         roots: list[int] = []
         for tree in trees:
-            roots.append(self._item(tree, is_first=not roots))
+            root = self._item(tree, is_first=not roots, is_root=True)
+            if only and self._model[root].kind is not only:
+                self._scopes.take_back(root)
+            else:
+                roots.append(root)
             self._scopes.end_root()
         return roots
 
-    def _item(self, tree: Syntax, *, is_first: bool) -> int:
+    def _item(self, tree: Syntax, *, is_first: bool, is_root: bool = False) -> int:
         """A declaration or a statement, with its comments."""
-        if tree.kind == "evaluate":
-            node_id = self._evaluation(tree)
-        else:
-            node_id = self._scopes.add(_heading(tree))
-            self._fill(node_id, tree)
+        node_id = self._model.next_id
+        try:
+            if tree.kind == "evaluate":
+                self._evaluation(tree)
+            elif tree.kind == "broken":
+                self._unread(tree.first.text, tree.place, child(tree, "block"), is_root)
+            else:
+                self._fill(self._scopes.add(_heading(tree)), tree)
+        except Mistake as mistake:
+            self._reader.note(mistake)
+            self._scopes.take_back(node_id)
+            first_line = self._model.line_at(tree.place)[tree.place.column - 1 :]
+            node_id = self._unread(first_line, tree.place, child(tree, "block"), is_root)
         node = self._model[node_id]
         comments = self._trivia.around(tree, is_first=is_first, comments=node.comments)
         node.comments = self._trivia.sweep(tree, comments)
+        return node_id
+
+    def _unread(self, text: str, place: Place, body: Syntax | None, is_root: bool) -> int:
+        from wireplay_graphs.text import salvage
+
+        node = (salvage.declaration_in if is_root else salvage.statement_in)(text, place)
+        node_id = self._scopes.add(node)
+        names = salvage.parameters_in(text) if is_root else [field.name for field in node.fields]
+        if body:
+            self._block(node_id, Branch(BODY, place=body.place), body, names)
+        elif node.kind in (Kind.ON, Kind.FUNC):
+            node.branches.append(Branch(BODY, place=place))
+        elif not is_root:
+            for name in names:
+                self._scopes.declare(name, node_id)
         return node_id
 
     def _fill(self, node_id: int, tree: Syntax) -> None:
@@ -93,7 +129,7 @@ class _Builder:
                     self._block(node_id, Branch(BODY, place=body.place), body, names)
             case "state":
                 self._trivia.lower(parts[2].first)
-                node.members = self._roots(parts[2].children[1:-1])
+                node.members = self._roots(parts[2].children[1:-1], only=Kind.ON)
                 node.on_one_line = _is_one_line(parts[2])
                 below = self._trivia.below(tree.last, is_first=not node.members)
                 node.comments = with_below(node.comments, below)
@@ -124,7 +160,7 @@ class _Builder:
                 if target := child(tree, "target"):
                     feed(node_id, "to", target.children[1])
 
-    def _evaluation(self, tree: Syntax) -> int:
+    def _evaluation(self, tree: Syntax) -> None:
         expression, *branches = tree.children
         if branches and expression.kind != "call":
             raise Mistake(
@@ -138,7 +174,6 @@ class _Builder:
             if is_empty and (message := keyword_advice(expression.first.text)):
                 raise Mistake(expression.place, message)
             self._branches(node_id, branches[0])
-        return node_id
 
     def _signature(self, node_id: int, tree: Syntax) -> None:
         node = self._model[node_id]
@@ -227,7 +262,9 @@ class _Builder:
             if above := trivia.above(tree.first, is_first=not number):
                 branch.comments = Comments(above)
             self._block(node_id, branch, body, [field.name for field in branch.fields])
-            branch.comments = trivia.sweep(Tree("", [], tree.first, body.first), branch.comments)
+            branch.comments = trivia.sweep(
+                Tree("heading", [tree.first, body.first]), branch.comments
+            )
             if branch.on_one_line:
                 branch.comments = trivia.beside(body.last, branch.comments)
             else:
@@ -262,7 +299,7 @@ def _heading(tree: Syntax) -> Node:
         return loop_node(Kind.FOR, parts[1])
     if tree.kind in ("if", "while", "return", "use", "jump", "fork", "loose"):
         return Node(Kind(tree.first.kind), place=tree.place)
-    modifier = parts[0].kind if parts[0].kind in _MODIFIERS else ""
+    modifier = parts[0].kind if parts[0].kind in MODIFIERS else ""
     keyword, name = parts[1:3] if modifier else parts[:2]
     return Node(Kind(keyword.kind), name.text, modifier=modifier, place=name.place)
 

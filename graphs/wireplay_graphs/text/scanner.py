@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 
 from wireplay_graphs.problems import Code, Place
 from wireplay_graphs.text.syntax import (
     CONSTANTS,
+    END,
     MAX_DEPTH,
     OPERATOR_WORDS,
     RESERVED,
     Mistake,
-    Token,
 )
-from wireplay_graphs.text.tables import END
 from wireplay_graphs.text.templates import NestedTooDeep, end_of_string
+from wireplay_graphs.text.trees import Token
 from wireplay_graphs.text.trivia import Trivia
 
+GAP = "\0"  # marks where recovery has blanked some text; no file may hold this character
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 _EXPONENT = rf"[eE][-+]?{_DIGITS}"
 _LETTER = r"(?:[A-Za-z_]|[^\x00-\x7f])"
@@ -33,30 +34,46 @@ TOKEN = re.compile(
     r"|(?P<sign>(?:\*\*|//|<<|>>|[+*/%<>=!&|^])=|-[=>]|\*\*|//|<<|>>|&(?!&)|\|(?!\|)|~(?!=)"
     r"|[-+*/%<>=:,;^()\[\]{}]|\.(?![0-9]))"
     rf"|(?P<newline>\n)|(?P<STRING>{_STRING})|(?P<comment>#.*)"
-    r"|(?P<BAD>\.?[0-9][\w.]*|.)|(?P<end>\Z))"
+    rf"|(?P<BROKEN>{GAP})|(?P<BAD>\.?[0-9][\w.]*|.)|(?P<end>\Z))"
 )
 _BEFORE_EQUALS = re.compile(r"[ \t]*=(?!=)")
 _BEFORE_CALL = re.compile(rf'[ \t]+(?:({_WORD})|[(\["0-9])')
 _JOINS_LINES_AFTER = frozenset({"{", ",", END})
 _JOINS_LINES_BEFORE = frozenset({"}", ",", "else"})
+_UNFINISHED = frozenset({"TEMPLATE", "BROKEN"})
 _BLANK_LINES = re.compile(r"(?:[ \t]*+\n)++")
 
 
 class Scanner:
-    """Scans `text`, which starts at `origin` inside `depth` brackets."""
+    """Scans `text`, which starts at `origin` inside `depth` brackets.
+
+    `finish` is given each TEMPLATE and BROKEN token with its depth, to fill in what it holds.
+    """
 
     def __init__(
-        self, text: str, trivia: Trivia, *, is_scene: bool, origin: Place, depth: int
+        self,
+        text: str,
+        trivia: Trivia,
+        finish: Callable[[Token, int], Token],
+        *,
+        is_scene: bool,
+        origin: Place,
+        depth: int = 0,
     ) -> None:
+        self._finish = finish
         self._text = text
         self._trivia = trivia
         self._reserved: Container[str] = CONSTANTS if is_scene else RESERVED
         self._origin = origin
         self._depth = depth
         self.brackets: list[Token] = []
+        self.end = Token(END, END, "", *origin, 0, True)  # in its place once `tokens` has ended
 
-    def tokens(self, acceptable: Callable[[], Container[str]]) -> Iterator[Token]:
-        source, brackets = self._text, self.brackets
+    def tokens(
+        self, terminals: Mapping[str, str], choices: Callable[[], Container[str]]
+    ) -> Iterator[Token]:
+        """`terminals` has lark's name for each kind, and `choices` the names that may come next."""
+        source, brackets, reserved = self._text, self.brackets, self._reserved
         line, line_start = self._origin.line, 1 - self._origin.column
         index, position, last_line, previous = 0, 0, 0, END
         separator: Token | None = None
@@ -72,9 +89,9 @@ class Scanner:
                 continue
             if kind == "newline" or text == ";":
                 if not brackets or brackets[-1].kind == "{":
-                    separator = separator or Token("SEP", text, line, column, index, False)
+                    separator = separator or Token("SEP", "SEP", text, line, column, index, False)
                 elif text == ";":
-                    yield Token("BAD", text, line, column, index, False)
+                    yield Token("BAD", "BAD", text, line, column, index, False)
                 if kind == "newline":
                     line += 1
                     if blank := _BLANK_LINES.match(source, position):
@@ -90,22 +107,31 @@ class Scanner:
                 separator = None
             if kind == "sign":
                 kind = text
-            elif kind == "STRING" and "{" in text and "TEMPLATE" in acceptable():
+            elif kind == "STRING" and "{" in text and "TEMPLATE" in choices():
                 try:
                     position = end_of_string(source, found.start(kind)) or position
                 except NestedTooDeep:
                     raise _too_deep("strings", Place(line, column)) from None
-                text = source[found.start(kind) : position]
+                kind, text = "TEMPLATE", source[found.start(kind) : position]
             elif kind == "word":
-                kind = self._meaning(text, position, previous, acceptable())
+                if previous == ".":
+                    kind = "NAME"
+                elif _BEFORE_EQUALS.match(source, position) and "LABEL" in choices():
+                    kind = "LABEL"
+                elif text in reserved:
+                    kind = text
+                elif text in terminals and terminals[text] in choices():
+                    kind = text if self._is_keyword(text, position) else "NAME"
+                else:
+                    kind = "NAME"
                 if not text.isascii():
                     if text.isidentifier():
                         text = unicodedata.normalize("NFC", text)
                     else:
                         good = _length_of_name(text)
                         kind, text, column = "BAD", text[good], column + good
-            token = Token(kind, text, line, column, index, line != last_line)
-            yield token
+            token = Token(terminals[kind], kind, text, line, column, index, line != last_line)
+            yield self._finish(token, self.depth) if kind in _UNFINISHED else token
             previous = kind
             if kind != ",":
                 index, last_line = index + 1, line
@@ -117,26 +143,18 @@ class Scanner:
                 brackets.pop()
         column = len(source) - line_start + 1
         place = separator.place if separator else Place(line, column)
-        yield Token(END, "", place.line, place.column, index, True)
+        self.end = Token(END, END, "", *place, index, True)
 
     @property
     def depth(self) -> int:
         return self._depth + len(self.brackets)
 
-    def _meaning(self, word: str, end: int, previous: str, acceptable: Container[str]) -> str:
-        if previous == ".":
-            return "NAME"
-        if "LABEL" in acceptable and _BEFORE_EQUALS.match(self._text, end):
-            return "LABEL"
-        if word in self._reserved:
-            return word
-        if word not in acceptable or not word.islower():
-            return "NAME"
+    def _is_keyword(self, word: str, end: int) -> bool:
+        """Of a word that the parser would take as one."""
         if word == "start":
             following = _BEFORE_CALL.match(self._text, end)
-            if not following or following[1] in OPERATOR_WORDS:
-                return "NAME"
-        return word
+            return following is not None and following[1] not in OPERATOR_WORDS
+        return word.islower()
 
     def _comment(self, text: str, code: str, index: int, *, is_beside: bool) -> None:
         if not is_beside:
@@ -148,7 +166,8 @@ class Scanner:
 
 
 def without_strings_and_comments(text: str) -> str:
-    return re.sub(rf"{_STRING}?|#.*", "", text)
+    """Each character keeps its place. A string becomes a run of quotes, and a comment spaces."""
+    return re.sub(rf"{_STRING}?|#.*", lambda it: it[0][0].replace("#", " ") * len(it[0]), text)
 
 
 def _too_deep(what: str, place: Place) -> Mistake:

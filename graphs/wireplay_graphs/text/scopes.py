@@ -42,10 +42,12 @@ class Scopes:
     def block(self, *, is_loose: bool) -> Iterator[None]:
         count, was_loose = len(self._declared), self._in_loose
         self._in_loose |= is_loose
-        yield
-        self._in_loose = was_loose
-        while len(self._declared) > count:
-            self._visible[self._declared.pop()].pop()
+        try:
+            yield
+        finally:
+            self._in_loose = was_loose
+            while len(self._declared) > count:
+                self._visible[self._declared.pop()].pop()
 
     @contextmanager
     def inside(self, node_id: int, names: Iterable[str]) -> Iterator[None]:
@@ -68,6 +70,14 @@ class Scopes:
             self._unresolved.append(read)
         else:
             self._connect(read, None)
+
+    def take_back(self, first: int) -> None:
+        """Removes the nodes from this id on, which a syntax error has left half made."""
+        self._model.remove(it for it in range(first, self._model.next_id) if it in self._model.dag)
+        self._loose_nodes = [it for it in self._loose_nodes if it < first]
+        self._unresolved = [it for it in self._unresolved if it.reader < first]
+        self._live_locals = {name: it for name, it in self._live_locals.items() if it < first}
+        self._loose_locals = {name: it for name, it in self._loose_locals.items() if it < first}
 
     def end_root(self) -> None:
         """Give loose statements the locals that are out of their sight: the first of each name."""

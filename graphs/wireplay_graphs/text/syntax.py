@@ -1,15 +1,19 @@
-"""Tokens and parse trees, and the small tools that walk them."""
+"""The words of the language, and the small tools that walk parse trees."""
 
 from __future__ import annotations
 
 import gc
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from wireplay_graphs.problems import Code, Place
+from wireplay_graphs.problems import Code, Place, Problem
 
+if TYPE_CHECKING:
+    from wireplay_graphs.text.trees import Token, Tree
+
+END = "$END"  # the kind of the token after the last, by lark's name for it
 MAX_DEPTH = 64
 CONSTANTS = {"true": True, "false": False, "none": None}
 OPERATOR_WORDS = frozenset({"and", "or", "not", "in", "if", "else"})
@@ -17,9 +21,14 @@ STATEMENT_WORDS = frozenset(
     {"let", "node", "while", "for", "break", "continue", "return", "fork", "emit", "goto", "loose"}
 )
 RESERVED = frozenset({"func", *CONSTANTS, *OPERATOR_WORDS, *STATEMENT_WORDS})
+DECLARATION_WORDS = frozenset(
+    {"use", "prop", "var", "global", "const", "enum", "record", "event", "on", "func", "state"}
+)
+MODIFIERS = frozenset({"sync", "server", "client"})
 
 # A piece of work that yields the work which must be done before it goes on.
 Steps: TypeAlias = Iterator["Steps"]
+Syntax: TypeAlias = "Token | Tree"
 
 
 class Mistake(Exception):
@@ -31,68 +40,8 @@ class Mistake(Exception):
         self.message = message
         self.code = code
 
-
-class Token:
-    """A word, a literal or a sign. Commas and separators have no `index` of their own."""
-
-    __slots__ = ("column", "index", "kind", "line", "starts_line", "text")
-
-    def __init__(
-        self, kind: str, text: str, line: int, column: int, index: int, starts_line: bool
-    ) -> None:
-        self.kind = kind
-        self.text = text
-        self.line = line
-        self.column = column
-        self.index = index
-        self.starts_line = starts_line
-
-    @property
-    def first(self) -> Token:
-        return self
-
-    last = first
-
-    @property
-    def children(self) -> list[Syntax]:
-        return []
-
-    @property
-    def place(self) -> Place:
-        return Place(self.line, self.column)
-
-
-class Template(Token):
-    """A string with interpolation: its plain pieces as typed, around the holes."""
-
-    __slots__ = ("formats", "holes", "pieces")
-    pieces: list[str]
-    holes: list[Syntax]
-    formats: list[str]
-
-
-class Tree:
-    """What one rule of the grammar matched."""
-
-    __slots__ = ("children", "first", "kind", "last")
-
-    def __init__(self, kind: str, children: list[Syntax], first: Token, last: Token) -> None:
-        self.kind = kind
-        self.children = children
-        self.first = first
-        self.last = last
-
-    @property
-    def place(self) -> Place:
-        return self.first.place
-
-    @property
-    def text(self) -> str:
-        """The tokens run together, for short trees such as a dotted name."""
-        return "".join(part.text for part in self.children)
-
-
-Syntax: TypeAlias = Token | Tree
+    def problem(self, file: str, lines: Sequence[str]) -> Problem:
+        return Problem(self.message, file, self.place, lines[self.place.line - 1], code=self.code)
 
 
 def child(tree: Syntax, kind: str) -> Syntax | None:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_graphs.model import Comments
-from wireplay_graphs.text.syntax import Syntax, Token
+from wireplay_graphs.text.syntax import Syntax
+
+if TYPE_CHECKING:
+    from wireplay_graphs.text.trees import Token
 
 
 class EntryLayout(NamedTuple):

@@ -19,7 +19,7 @@ from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Registry
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
 from wireplay_graphs.text.printer import print_model
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.actions import GraphAction
@@ -72,7 +72,7 @@ class Library:
     def parse(self, text: str, file: str = "<graph>") -> Graph:
         key = f"{file}#{next(_unsaved_graphs)}"
         with deep_recursion():
-            return Graph(self, self.workspace.check(key, parse_model(text, file)))
+            return Graph(self, self.workspace.check(key, read_model(text, file)))
 
     def global_code(self, name: str) -> Compiled | None:
         """The code that gives one of the project's globals its first value."""

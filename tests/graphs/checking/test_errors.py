@@ -132,10 +132,16 @@ def test_a_root_that_waits_first_gets_no_warning():
     assert problems_of("on update { wait(1); self.rotation += 1 }") == []
 
 
-def test_one_check_reports_every_error_once_or_else_the_first_syntax_error():
+def test_one_check_reports_every_error_once():
     text = "on start {\n    let a = nope()\n    log(a + 1)\n    if 1 { }\n}\non x { }\n"
     assert [problem.place.line for problem in problems_of(text)] == [2, 4, 6]
-    assert [problem.place.line for problem in problems_of(text + "var = \nvar = ")] == [7]
+    assert [problem.place.line for problem in problems_of(text + "var = \nvar = ")] == [
+        2,
+        4,
+        6,
+        7,
+        8,
+    ]
 
 
 def test_an_error_in_a_used_file_is_reported_there():

@@ -4,7 +4,9 @@ import pytest
 
 from support.editing import assert_reloads, body, find, opened
 from wireplay_graphs.editing import declarations, nodes, pins
+from wireplay_graphs.editing.declarations import add_declaration
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.renaming import rename
 
 UNTIDY = "var  a=1 ;var b=2\n\n\non start{log( a )}\n\n"
 UNTIDY += "on update {\n    a = 5  # five\n    b = 6\n}\n#end"
@@ -19,15 +21,41 @@ def test_one_value_changed_is_one_line_changed():
     assert set(graph.model.dag) == ids
 
 
-def test_a_syntax_error_leaves_text_only_and_ids_come_back():
-    graph = opened(UNTIDY)
-    second = find(graph, "=", 1)
-    graph.replace_text("on update {")
-    assert graph.is_text_only and graph.problems[0].place.line == 1
-    with pytest.raises(Refusal, match="mend line 1"):
-        nodes.delete(graph, [second])
-    graph.replace_text(UNTIDY.replace("    a = 5", "    log(1)\n    a = 0\n    a = 5"))
-    assert find(graph, "=", 2) == second
+HALF_TYPED = """\
+var a = 1
+
+on start {
+    log(a +)  # unfinished
+    if a > 0 {
+        wait(1)
+}
+
+# About the update.
+on update {
+    a = 5
+}
+"""
+
+
+def test_a_root_with_a_syntax_error_is_kept_as_typed_while_the_others_are_edited():
+    graph = opened(HALF_TYPED)
+    assert [each.place.line for each in graph.problems] == [4, 5]
+    with pytest.raises(Refusal, match="mend line 4"):
+        nodes.delete(graph, [find(graph, "wait")])
+    with pytest.raises(Refusal, match="may use `a`"):
+        rename(graph, find(graph, "a"), "b")
+    pins.set_literal(graph, (find(graph, "="), "value"), 7)
+    add_declaration(graph, "var b = 2")
+    assert graph.text == HALF_TYPED.replace("a = 5", "a = 7").replace("1\n\n", "1\nvar b = 2\n\n")
+    assert [each.place.line for each in graph.problems] == [5, 6]
+
+
+def test_a_statement_keeps_its_id_through_a_syntax_error():
+    graph = opened("on start {\n    log(1)\n    wait(2)\n}\n")
+    wait = find(graph, "wait")
+    for typed in ("wait(2", "wait(2 +", "wait(2 + 3)"):
+        graph.replace_text(f"on start {{\n    log(1)\n    {typed}\n}}\n")
+    assert find(graph, "wait") == wait
 
 
 def test_an_unknown_node_has_one_located_error_and_survives_edits():

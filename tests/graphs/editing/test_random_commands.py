@@ -7,8 +7,7 @@ import pytest
 from support.editing import assert_reloads, opened
 from support.random_commands import START, commands
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.problems import GraphError
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
 
 LINES = ("", "# Said.", "}", "on start {", "var more = 1", "else { }", "log(1) # Beside.", ";")
 
@@ -41,10 +40,8 @@ def test_typed_text_reads_as_if_the_whole_file_were_read(seed):
         at = rng.randrange(len(lines) + 1)
         lines[at : at + rng.randint(0, 2)] = rng.sample(LINES, rng.randint(0, 2))
         graph.replace_text(text := "\n".join(lines))
-        try:
-            parse_model(text, graph.key)
-        except GraphError as error:
-            assert graph.syntax_error == error.problems[0]
+        if problems := read_model(text, graph.key).problems:
+            assert list(map(str, graph.model.problems)) == list(map(str, problems))
         else:
             assert_reloads(graph)
             good = rng.choice([text, text, START])

@@ -113,8 +113,6 @@ def test_statement(line, column, words):
         ("enum A { B = 1 }", (1, 12), "cannot be given a value"),
         ("func f(a = 1, a = 2) { }", (1, 15), "twice"),
         ("use lib", (1, 5), "a string in quotes"),
-        ("var a = 1e999\nvar b = +", (1, 9), "too large"),
-        ("on start { start x }\nvar b = +", (1, 18), "needs a call"),
     ],
 )
 def test_file(text, place, words):

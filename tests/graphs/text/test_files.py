@@ -2,14 +2,16 @@
 
 import codecs
 import os
-import subprocess
-import sys
 
 import pytest
 
+from wireplay_graphs.disk_cache import FOLDER_VARIABLE
 from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text import model_cache
 from wireplay_graphs.text.files import MAX_BYTES, normalise, read_text, write_atomically
-from wireplay_graphs.text.tables import load_tables
+from wireplay_graphs.text.model_cache import MODELS, cached_model
+from wireplay_graphs.text.printer import print_model
+from wireplay_graphs.text.tables import load_grammar, ship_tables
 
 TEXT = "var größe = 1\nvar b\n"
 
@@ -75,27 +77,29 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_a_damaged_cache_is_made_again(tmp_path):
-    rules = load_tables(tmp_path).rules
-    (cache,) = tmp_path.iterdir()
+def test_damaged_tables_are_made_again(tmp_path):
+    cache = ship_tables(tmp_path)
     damaged = cache.read_bytes().replace(b"binary", b"binery")
     cache.write_bytes(damaged)
-    assert load_tables(tmp_path).rules == rules
+    assert "binary" in {rule.alias for rule in load_grammar(tmp_path).parser.rules}
     assert cache.read_bytes() != damaged
 
 
 def test_the_cache_may_be_unwritable(tmp_path):
     (tmp_path / "file").touch()
-    assert "graph" in load_tables(tmp_path / "file" / "cache").goals
+    assert "+=" in load_grammar(tmp_path / "file" / "cache").terminals
 
 
-def test_a_warm_cache_spares_the_import_of_lark(tmp_path):
-    load_tables(tmp_path)
-    code = (
-        "import pathlib, sys, wireplay_graphs.text.parser, wireplay_graphs.text.tables as tables;"
-        "tables.load_tables(pathlib.Path(sys.argv[1])); print('lark' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b"False"
+def test_a_model_is_cached_by_its_text_and_a_damaged_entry_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    text = "on start {\n" + "    log(1 + a)  # why\n" * 40 + "}\n"
+    cached_model(text, "a.graph")
+    (entry,) = MODELS.folder.iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b"why", b"how"))
+    assert print_model(cached_model(text, "a.graph")) == text
+    monkeypatch.setattr(model_cache, "read_model", None)
+    model = cached_model(text, "b.graph")
+    assert (print_model(model), model.file, model.lines) == (text, "b.graph", text.split("\n"))
 
 
 def test_a_write_clears_the_temporary_files_that_a_kill_left(tmp_path):

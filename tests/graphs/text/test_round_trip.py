@@ -44,7 +44,7 @@ def test_damaged_text_is_refused_with_a_place_or_round_trips(random):
     try:
         parse_model(text)
     except GraphError as error:
-        (problem,) = error.problems
+        problem = error.problems[0]
         assert problem.place.line and problem.place.column
         assert not any(name in problem.message for name in ("$END", "SEP", "LABEL", "TEMPLATE"))
     else:

@@ -136,7 +136,7 @@ class Debugging:
     # From the running version of a file to the one on the canvas
 
     def outline(self, document: GraphDocument) -> Outline | None:
-        if document.graph.is_text_only:
+        if document.graph.syntax_error:
             return None
         known = self._outlines.get((document.key, True))
         if known is None or known[0] is not document.picture:

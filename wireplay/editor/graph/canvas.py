@@ -81,25 +81,22 @@ class Canvas:
         imgui.invisible_button("##canvas", ImVec2(*camera.screen[2:]), buttons)
         is_hovered = imgui.is_item_hovered()
         has_rested = imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip)
-        is_editable = not document.graph.is_text_only
         is_free = is_hovered and not gestures.press
         is_hovered &= not self.minimap.follow(document.picture, document.grid, camera, is_free)
         with document.editor.attempt():
-            gestures.follow(is_hovered, is_editable)
-            if is_editable:
-                take_drops(document, self.popups, gestures.pointer)
+            gestures.follow(is_hovered)
+            take_drops(document, self.popups, gestures.pointer)
             is_busy = self.popups.is_open or gestures.press or imgui.get_io().want_text_input
-            if is_editable and not is_busy and imgui.is_window_focused():
+            if not is_busy and imgui.is_window_focused():
                 self._take_keys(is_hovered)
         press = gestures.press
         link = press.link if press and press.is_drag else None
         is_pointing = is_hovered or link or imgui.get_drag_drop_payload_py_id() is not None
         hit = document.grid.hit(*gestures.pointer) if is_pointing else Hit()
         self._paint(hit, link)
-        if not document.graph.is_text_only:
-            if has_rested and not press and not self.popups.is_open:
-                tips.describe(document, hit)
-            self.popups.draw()
+        if has_rested and not press and not self.popups.is_open:
+            tips.describe(document, hit)
+        self.popups.draw()
 
     def _aim(self) -> None:
         document, camera = self.document, self.camera
@@ -144,6 +141,10 @@ class Canvas:
             painter.halo(box, theme.WARNING)
         for box in boxes:
             painter.box(box, box in chosen, link.is_misfit if link else None)
+        for section in picture.sections if document.locked else ():
+            if section.node in document.locked and overlaps(section.extent, seen):
+                painter.fill(grown(section.extent, 10), colors.BACKGROUND, 8, 0.35)
+                painter.outline(grown(section.extent, 10), theme.ERROR, 8)
         paint_overview(painter, picture)
         self._paint_hover(painter, hit, link)
         for overlay in document.editor.service(Overlays):
@@ -155,9 +156,7 @@ class Canvas:
             painter.fill(area, theme.ACCENT, 0, 0.12)
             painter.outline(area, theme.ACCENT)
         self.minimap.paint(self.camera)
-        if document.graph.is_text_only:
-            painter.fill(grown(seen, 8), colors.BACKGROUND, 0, 0.55)
-        elif not picture.sections:
+        if not picture.sections and not document.locked:
             words = "Right-click or press Space to add a node. Try On update."
             middle = seen.x + seen.width / 2, seen.y + seen.height / 2
             painter.text(words, *middle, 14 / painter.zoom, colors.FAINT, align=0.5)

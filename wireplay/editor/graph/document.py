@@ -41,7 +41,7 @@ class Edit:
 
 
 class GraphDocument:
-    """While the text has a syntax error, `picture` is the last good one."""
+    """A declaration with a syntax error is drawn as far as it was read, and cannot be edited."""
 
     def __init__(self, editor: Editor, key: str) -> None:
         self.editor, self.key = editor, key
@@ -56,6 +56,7 @@ class GraphDocument:
         self.just_added: Box | None = None  # until the canvas has scrolled to it
         self.notice = ""
         self.cut_off: list[Box] = []  # the boxes that the last edit left loose
+        self.locked: set[int] = set()  # the declarations and roots that have syntax errors
         self.unfolded: set[int] = set()
         self._layout_key, self._layout_text = f"{key}.layout", ""
         self._stored = Arrangement()
@@ -70,12 +71,13 @@ class GraphDocument:
     @property
     def problems(self) -> list[Problem]:
         """The checker's, and those that need the project, such as an unknown action."""
-        return self.graph.problems + ([] if self.graph.is_text_only else self._project_problems)
+        return self.graph.problems + self._project_problems
 
     def follow_files(self) -> None:
         """After undo, typing, or a change to a file that this one uses."""
         editor, layout = self.editor, self._stored_layout()
         is_stale = self._revision != editor.revision
+        was_broken = is_stale and self.graph.syntax_error is not None
         if is_stale:
             self.graph.registry = editor.registry
             self.graph.replace_text(editor.documents.text(self.key))
@@ -84,13 +86,15 @@ class GraphDocument:
         if layout != self._layout_text:
             self._layout_text, self._stored = layout, Arrangement.from_text(layout)
         self._revision = editor.revision
-        if not is_stale or self.graph.is_text_only:
+        if not is_stale:
             return
         now = self.graph.text, layout
         if now == self._shown:
             self._follow()
         elif now in self._remembered or not self._shown or layout != self._shown[1]:
             self.arrange(self._remembered.get(now, self._stored))
+        elif was_broken:  # so boxes may be coming back
+            self.arrange(self._remembered[self._shown], follows_ids=True)
         else:
             self._follow(keeps_automatic=True)
         self._remember()
@@ -108,7 +112,7 @@ class GraphDocument:
         self._found_by_project, before, found = service.all, self._project_problems, []
         own = {(each.place, each.code) for each in self.graph.problems}
         others = [each for each in service.of(self.key) if (each.place, each.code) not in own]
-        if others and not self.graph.is_text_only:
+        if others:
             model = self.graph.model
             nodes = {pin.place: each for each in model.dag for pin in model[each].pins}
             nodes |= {model[each].place: each for each in model.dag}
@@ -121,14 +125,18 @@ class GraphDocument:
         self._looks = None
         self._follow(expand, fold=fold)
 
-    def arrange(self, arrangement: Arrangement) -> None:
-        """Puts everything where an arrangement has it."""
+    def arrange(self, arrangement: Arrangement, follows_ids: bool = False) -> None:
+        """Puts everything where an arrangement has it, by the key that a box has or else had."""
         if arrangement.expanded != {box.key for box in self.picture.boxes if box.is_expanded}:
             self._looks = None
         with collector_paused():
             picture = self._build(Opened((), arrangement.expanded, self.unfolded))
+            pairs, places = steady.counterparts(self.picture, picture), arrangement.places
+            if follows_ids:
+                renamed = {box.key: places[it.key] for box, it in pairs.items() if it.key in places}
+                arrangement = replace(arrangement, places=renamed | places)
             arrangement.apply(picture, measure)
-            self._take(picture, steady.counterparts(self.picture, picture))
+            self._take(picture, pairs)
 
     def _follow(
         self,
@@ -164,12 +172,18 @@ class GraphDocument:
         self.cut_off = [box for box, was in pairs.items() if was in cut_off and box.is_loose]
         self.picture, self.grid, self.chosen_comment = picture, Grid(picture), None
         self.diagram = state_diagram(unit, measure)
+        damaged = (each for each in unit.model.declarations if unit.model[each].damage)
+        self.locked = {each for it in damaged for each in (it, *unit.model[it].members)}
         self.focus = self.focus if self.focus in unit.model.dag else None
 
     def _remember(self) -> None:
+        arrangement = self._stored.after(self.picture, whole=True)
+        if self.graph.syntax_error:
+            latest = next(reversed(self._remembered.values()), self._stored)
+            arrangement.keep_hidden(latest, self.picture)
         self._shown = self.graph.text, self._layout_text
         self._remembered.pop(self._shown, None)
-        self._remembered[self._shown] = self._stored.after(self.picture, whole=True)
+        self._remembered[self._shown] = arrangement
         if len(self._remembered) > _MOST_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]
 
@@ -197,6 +211,8 @@ class GraphDocument:
 
     def _store(self, label: str, texts: dict[str, str], gesture: Hashable) -> None:
         arrangement, changes = self._stored.after(self.picture), dict[str, str | None](texts)
+        if self.graph.syntax_error:
+            arrangement.keep_hidden(self._stored, self.picture)
         if (layout := arrangement.to_text()) != self._stored.to_text():
             is_saved = self.editor.documents.saved_content(self._layout_key) is not None
             changes[self._layout_key] = layout if layout or is_saved else None  # no empty new file
@@ -235,8 +251,6 @@ class GraphDocument:
 
     def box_at(self, place: Place) -> Box | None:
         """The box of the last node that starts on a line, at or before the column."""
-        if self.graph.is_text_only:
-            return None
         model = self.graph.model
         found = [
             (at.column <= place.column, -abs(place.column - at.column), box)

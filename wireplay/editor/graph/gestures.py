@@ -70,7 +70,7 @@ class Gestures:
         self.press: Press | None = None
         self.pointer: Point = (0, 0)
 
-    def follow(self, is_hovered: bool, is_editable: bool) -> None:
+    def follow(self, is_hovered: bool) -> None:
         document, camera, io = self._document, self._camera, imgui.get_io()
         mouse = io.mouse_pos.x, io.mouse_pos.y
         if is_hovered and io.mouse_wheel:
@@ -80,7 +80,7 @@ class Gestures:
         self.pointer = camera.to_picture(*mouse)
         if (press := self.press) is None:
             for button in (_LEFT, _RIGHT, _MIDDLE) if is_hovered else ():
-                if imgui.is_mouse_clicked(button) and (is_editable or button != _LEFT):
+                if imgui.is_mouse_clicked(button):
                     hit, chosen = document.grid.hit(*self.pointer), document.selection
                     self.press = Press(button, hit, self.pointer, mouse, document.picture, chosen)
                     self._pressed(self.press)
@@ -95,8 +95,7 @@ class Gestures:
             self._dragged(press, mouse)
         if not imgui.is_mouse_down(press.button):
             self.press = None
-            if is_editable:
-                self._dropped(press) if press.is_drag else self._clicked(press)
+            self._dropped(press) if press.is_drag else self._clicked(press)
 
     def _pressed(self, press: Press) -> None:
         document, hit, io = self._document, press.hit, imgui.get_io()

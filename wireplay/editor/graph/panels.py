@@ -74,9 +74,6 @@ class DeclarationsPanel(Panel):
             return
         document = tab.document
         document.follow_files()
-        if document.graph.is_text_only:
-            widgets.placeholder(icons.ICON_FA_CODE, "Mend the text first.")
-            return
         menus, focus = Menus(document, self._popups), document.focus
         model, chosen = document.graph.model, document.selected_nodes
         if len(chosen) == 1 and model[chosen[0]].kind is Kind.EMIT:
@@ -98,7 +95,9 @@ class DeclarationsPanel(Panel):
         ):
             imgui.separator_text(structure.title(model, focus).strip("`"))
             imgui.begin_child("details")
-            if model[focus].kind is not Kind.EMIT:
+            if focus in document.locked:
+                widgets.placeholder(icons.ICON_FA_CODE, "Mend its text first.")
+            elif model[focus].kind is not Kind.EMIT:
                 self._details.draw(document, focus)
             if event:
                 draw_traffic(document, event)

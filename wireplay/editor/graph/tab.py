@@ -31,12 +31,12 @@ class GraphTab(FilePanel):
         self.canvas = Canvas(self.document)
         self.text = CodeEditor(editor, key)
         self.shows_text, self.shows_states = False, True
-        self._text_share = 0.42
+        self._text_share, self._was_broken = 0.42, False
         self._cursor, self._selection = Place(1, 1), list[Box]()
 
     def reveal(self, problem: Problem) -> None:
         self.document.follow_files()
-        if not self.reveal_place(problem.place):
+        if not self.reveal_place(problem.place) or self.document.locked:
             self.shows_text = True
             self.text.go_to(problem.place)
 
@@ -46,13 +46,12 @@ class GraphTab(FilePanel):
         if box := document.box_at(place):
             document.select([box])
             self.canvas.show(box.rect)
-        elif not document.graph.is_text_only:
-            model = document.graph.model
-            found = [each for each in model.declarations if model[each].place.line == place.line]
-            if found:
-                self.reveal_declaration(found[0])
-            return bool(found)
-        return box is not None
+            return True
+        model = document.graph.model
+        found = [each for each in model.declarations if model[each].place.line == place.line]
+        if found:
+            self.reveal_declaration(found[0])
+        return bool(found)
 
     def reveal_declaration(self, node_id: int) -> None:
         picture = self.document.picture
@@ -66,7 +65,8 @@ class GraphTab(FilePanel):
     def draw(self) -> None:
         document = self.document
         document.follow_files()
-        self.shows_text |= document.graph.is_text_only
+        self.shows_text |= bool(document.locked) and not self._was_broken
+        self._was_broken = bool(document.locked)
         corner = imgui.get_cursor_screen_pos()
         imgui.set_cursor_screen_pos(corner + ImVec2(6, 4))
         takes_keys = imgui.is_window_focused() and not imgui.is_any_mouse_down()
@@ -89,14 +89,13 @@ class GraphTab(FilePanel):
 
     def _tool_bar(self) -> None:
         document, canvas = self.document, self.canvas
-        error = document.graph.syntax_error
-        if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space", enabled=not error):
+        if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space"):
             canvas.popups.open(Palette(document, canvas.default_point))
         imgui.same_line(0, 2)
         if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame", "F"):
             canvas.frame()
         imgui.same_line(0, 2)
-        if widgets.icon_button(icons.ICON_FA_BROOM, "Tidy up", "L", enabled=not error):
+        if widgets.icon_button(icons.ICON_FA_BROOM, "Tidy up", "L"):
             arranging.tidy(document)
         imgui.same_line(0, 14)
         if widgets.icon_button(icons.ICON_FA_CODE, "Show the text", is_on=self.shows_text):
@@ -152,7 +151,6 @@ class GraphTab(FilePanel):
         painter.diagram(diagram, document.focus)
         pointer = Rect(*camera.to_picture(mouse.x, mouse.y), 0, 0)
         is_click = imgui.invisible_button("##states", ImVec2(max(width, 1), max(height, 1)))
-        is_click &= not document.graph.is_text_only
         for state in diagram.states:
             widgets.mark(f"state {state.name}", camera.corners(state.rect))
             if is_click and state.node and overlaps(state.rect, pointer):
@@ -175,8 +173,7 @@ class GraphTab(FilePanel):
         imgui.same_line(0, 0)
         imgui.begin_child("text pane", ImVec2(0, 0), 0, _FIXED)
         is_typing = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
-        is_whole = not document.graph.is_text_only
-        if is_whole and not is_typing and document.selection != self._selection:
+        if not is_typing and document.selection != self._selection:
             model = document.graph.model
             lines = [model[it].place.line for box in document.selection for it in box.nodes]
             if any(lines):

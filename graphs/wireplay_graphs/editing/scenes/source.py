@@ -11,10 +11,10 @@ from itertools import accumulate
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Place
 from wireplay_graphs.scenes.document import Document
-from wireplay_graphs.scenes.parser import build_document, parse_scene
+from wireplay_graphs.scenes.parser import build_document, read_scene
 from wireplay_graphs.text.reader import read
 from wireplay_graphs.text.strings import literal_of, unescape
-from wireplay_graphs.text.syntax import Mistake, Syntax, child, is_plain_name
+from wireplay_graphs.text.syntax import Syntax, child, is_plain_name
 
 Splice = tuple[int, int, str]  # from, to, and what stands there instead
 
@@ -103,10 +103,9 @@ class Source(Tokens):
     @cached_property
     def document(self) -> Document:
         """Shared by all who read this text, so not to be changed. Raises GraphError."""
-        try:
-            document = build_document(self.tree, self._reader)
-        except Mistake:
-            return parse_scene(self.text, self.file)  # which words the error
+        document = build_document(self.tree, self._reader)
+        if document.problems:
+            raise GraphError(document.problems)
         document.file = self.file
         return document
 
@@ -141,11 +140,11 @@ def source_of(text: str, file: str) -> Source:
 
 
 def document_of(text: str, file: str) -> Document:
-    """Like `parse_scene`, without parsing again what a command has parsed."""
+    """Like `read_scene`, without parsing again what a command has parsed."""
     try:
         return source_of(text, file).document
-    except Refusal:
-        return parse_scene(text, file)
+    except (Refusal, GraphError):
+        return read_scene(text, file)
 
 
 @lru_cache(maxsize=64)
