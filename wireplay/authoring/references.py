@@ -76,16 +76,23 @@ def references(project: Project, symbol: Symbol) -> list[Reference]:
     for key, text in texts_of(project, (".graph", ".scene", ".prefab", ".py", ".toml", *_MAPS)):
         if needle not in text and symbol.kind != Kind.USE:
             continue
+        is_whole, before = True, len(found)
         try:
             if key.endswith(".graph"):
                 workspace = project.library.workspace
-                found += _in_graph(workspace, workspace.check(key), symbol)
+                found += _in_graph(workspace, unit := workspace.check(key), symbol)
+                is_whole = not unit.model.problems
             elif key.endswith((".scene", ".prefab")):
-                found += _in_scene(project, project.template(key), symbol)
+                found += _in_scene(project, template := project.template(key), symbol)
+                is_whole = not template.document.problems
             elif has_mentions:
                 found += _in_other_file(key, text, symbol)
         except GraphError:
-            found += _matches(key, text, re.compile(rf"(?<!\w){re.escape(needle)}(?!\w)"))
+            is_whole = False
+        if not is_whole:  # a syntax error may hide a use
+            lines = {each.place.line for each in found[before:]}
+            words = _matches(key, text, re.compile(rf"(?<!\w){re.escape(needle)}(?!\w)"))
+            found += [each for each in words if each.place.line not in lines]
     return sorted(set(found), key=lambda each: (each.role != DECLARES, each.file, each.place))
 
 

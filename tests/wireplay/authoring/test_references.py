@@ -98,7 +98,7 @@ def test_a_node_names_its_symbols(project):
 
 
 def test_a_file_with_a_syntax_error_is_searched_as_text(tmp_path):
-    files = FILES | {"hero.graph": "on update { emit hit(1) \n on_hit = "}
+    files = FILES | {"hero.graph": "on update { emit hit(1 +) \n on_hit = "}
     found = references(Project.find(write_project(tmp_path, files))[0], Symbol("event", "hit"))
     assert "mentions hero.graph:1" in listed(found) and "hero.graph:2" not in listed(found)
 
