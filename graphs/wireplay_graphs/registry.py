@@ -151,6 +151,8 @@ class RootKind:
     is_lifecycle: bool = False
     per_frame: bool = False
     can_wait: bool = True
+    # If it runs for each pixel, as a shader: the nodes that it may use, by path or by category.
+    pixel_nodes: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,11 +79,15 @@ class Name(Type):
 
 
 class Path(Type):
-    """A file of the project, such as an image. A literal is read raw."""
+    """A file of the project, such as an image. A literal is read raw.
 
-    def __init__(self, name: str, python: type[str]) -> None:
+    One that starts with any of `made_prefixes` is no file, but something that the game makes.
+    """
+
+    def __init__(self, name: str, python: type[str], made_prefixes: tuple[str, ...] = ()) -> None:
         super().__init__(name)
         self.python = python
+        self.made_prefixes = made_prefixes
 
 
 class Enum(Type):

@@ -18,7 +18,7 @@ from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.joint import Joint
 from wireplay_engine.physics.service import RayHit
 from wireplay_engine.rendering.animator import Animator
-from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.camera import Camera, Effect, Light, Unlit
 from wireplay_engine.rendering.particles import Particles
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
@@ -85,7 +85,7 @@ _LIBRARY = (
     *(enums, grids, sight, curves),
 )
 COMPONENTS: tuple[type[Component], ...] = (
-    *(Script, Sprite, Shape, Text, Animator, Particles, Camera),
+    *(Script, Sprite, Shape, Text, Animator, Particles, Camera, Effect, Light, Unlit),
     *(Body, Collider, CharacterController, Joint, Crowd, TileMap, NavGrid, Networked),
     *(Label, Button, Bar, Panel, Picture, Row, Column),
     *(Slider, Toggle, Dropdown, TextField, Scroll, Grid),
@@ -117,6 +117,7 @@ def _built_in() -> Registry:
             can_wait=callback not in _CANNOT_WAIT,
         )
     registry.markup = words.MARKUP
+    registry.roots[drawing.PIXEL_ROOT.name] = drawing.PIXEL_ROOT
     registry.roots["game_loaded"] = RootKind(
         "game_loaded", "On every active object, once `load_game` has brought a saved game back."
     )

@@ -205,6 +205,7 @@ LOGGED = [
     ('tween(self.rotation, 8, 0.01, curve("0 0, 1 0.5")); log(self.rotation)', "4.0"),
     ('tween(self.scale, vec2(2, 3), 0.01, curve("0 0, 1 2")); log(self.scale)', "(3.0, 5.0)"),
     ('tween(screen.background, color("red"), 0, curve("")); log(screen.background.r)', "1.0"),
+    ('screen.ambient = color("red"); log(screen.ambient.g)', "0.0"),
     ('tween(screen.background, color("black"), 0.01); log(screen.background.b)', "0.0"),
     ("let t = start nap(); log(t.is_running()); t.cancel(); log(t.is_running())", "true|false"),
     ("total = 5; reset_globals(); log(total)", "1"),

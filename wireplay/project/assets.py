@@ -25,7 +25,7 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.services import Storage
 from wireplay_engine.world.copying import Copier
-from wireplay_engine.world.values import Vec2
+from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError
 
@@ -243,6 +243,7 @@ class ProjectAssets(Assets, Storage):
     def _apply_settings(self, settings: dict[str, Any]) -> None:
         services = self._scene.services
         services[View].background = settings.get("background", self._default_background)
+        services[View].ambient = settings.get("ambient", Color())
         if Physics in services or "gravity" in settings or "show_colliders" in settings:
             services[Physics].gravity = settings.get("gravity", Vec2())
             services[Physics].show_colliders = settings.get("show_colliders", False)

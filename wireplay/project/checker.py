@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 SCENE_SETTINGS = {
     "background": "color",
+    "ambient": "color",
     "gravity": "vec2",
     "music": "sound",
     "show_colliders": "bool",

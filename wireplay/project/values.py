@@ -114,6 +114,8 @@ class ValueReader:
             if is_none(value):
                 return None
         elif isinstance(kind, types.Path) and (path := raw_text_of(value)) is not None:
+            if path.startswith(kind.made_prefixes):
+                return kind.python(path)
             key = path and self.key(kind.name, path, value.place)
             if key:
                 self._template.uses.append(FileUse(kind.name, key, value.place))

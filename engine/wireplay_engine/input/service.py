@@ -311,10 +311,12 @@ class Input:
             self.applied = []
         view, cameras = self._view, self._view._cameras
         # A camera that moves takes the pointer with it.
-        if (sight := (cameras[-1]._sight() if cameras else None, view.size)) != self._sight:
-            self._sight, viewpoint = sight, view.viewpoint
+        if (
+            sight := ([it._sight() for it in cameras] if cameras else (), view.size)
+        ) != self._sight:
+            self._sight = sight
             for player in self._players.values():
-                place = player.pointer_world or viewpoint.to_world(player.pointer, view.size)
+                place = player.pointer_world or view.screen_to_world(player.pointer)
                 player.pointer_in_scene = place
                 self._mirror.write_pointer(player)
 

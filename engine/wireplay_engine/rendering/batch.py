@@ -124,6 +124,7 @@ class Command(NamedTuple):
     screen_space: bool
     order: int
     clip: Rect | None = None
+    owner: int = 0  # the row of the object that draws it
 
 
 # Commands that are given again, as the same object, for as long as they do not change.
@@ -258,10 +259,10 @@ class SpriteBatch:
         """
         self._add(QuadsDraw(image, np.asarray(targets), np.asarray(sources), flips, color), layer)
 
-    def _begin(self, order: int = AFTER_ALL_COMPONENTS) -> None:
+    def _begin(self, order: int = AFTER_ALL_COMPONENTS, owner: int = 0) -> None:
         """Starts one component's drawings. Its `_order` places them among others in a layer."""
         self.screen_space = False
-        self._order = order
+        self._order, self._owner = order, owner
         self._clip: Rect | None = None
 
     def _keep(self, groups: list[Kept]) -> None:
@@ -271,4 +272,5 @@ class SpriteBatch:
             self._kept += groups
 
     def _add(self, draw: Draw, layer: int) -> None:
-        self.commands.append(Command(draw, layer, self.screen_space, self._order, self._clip))
+        command = Command(draw, layer, self.screen_space, self._order, self._clip, self._owner)
+        self.commands.append(command)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wireplay_engine.files.assets import AssetError, Assets, locate
-from wireplay_engine.rendering.image_files import picture_size
+from wireplay_engine.rendering.image_files import CAMERA_PREFIX, picture_size
 from wireplay_engine.rendering.image_sheets import SheetFrame, is_sheet, read_sheet
-from wireplay_engine.rendering.image_sizes import cell_of
+from wireplay_engine.rendering.image_sizes import ImageSizes, cell_of
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.text import Text
@@ -56,7 +56,10 @@ def _frame_size(sprite: Sprite) -> Vec2:
             file = locate(root, path).stat()
             frames = _frames_of(root, path, (file.st_mtime_ns, file.st_size))
             return Vec2(*frames[sprite.frame % len(frames)][-2:])
-        size = picture_size(locate(root, path), path)
+        if path.startswith(CAMERA_PREFIX):
+            size = sprite.scene.services[ImageSizes].of_camera(path) or (PLACEHOLDER_SIZE,) * 2
+        else:
+            size = picture_size(locate(root, path), path)
     except (AssetError, OSError):
         return Vec2(PLACEHOLDER_SIZE, PLACEHOLDER_SIZE)
     cells = max(1, sprite.columns), max(1, sprite.rows)

@@ -1,28 +1,35 @@
-"""The object that decides which part of the world is on the screen."""
+"""The components that decide how the world is seen: cameras, lights and effects."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, get_args
 
-from wireplay_engine.rendering.view import View, Viewpoint
-from wireplay_engine.scene.component import Component
+from wireplay_engine.rendering.drawable import Drawable, choice_field, list_field
+from wireplay_engine.rendering.hideable import Hideable
+from wireplay_engine.rendering.view import WHOLE, Rect, View, Viewpoint
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import Script
+from wireplay_engine.scene.fields import UsedWhen
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.transform import turn_under
-from wireplay_engine.world.values import Vec2
+from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _SMALLEST_ZOOM = 1e-6
+LARGEST_IMAGE = 4096
+
+LightKind = Literal["point", "cone"]
 
 
 class CameraState(NamedTuple):
     has_followed: bool = False
 
 
-class Camera(Component):
-    """Puts its object in the middle of the screen. The one enabled last is used.
+class Camera(Hideable):
+    """Puts its object in the middle of the screen. Of those that fill it, the last enabled is used.
 
     target: the object that it follows, after every late update.
     offset: where it looks, relative to the target.
@@ -30,6 +37,12 @@ class Camera(Component):
     zoom: how much it magnifies.
     bounds_min: the top left of the part of the world that it may show.
     bounds_max: the bottom right of that part; along an axis where it is not greater, any.
+    viewport: the part of the screen that it draws into, from 0,0 (top left) to 1,1.
+    image_name: if it is "map", it draws into the image "camera:map" instead of the screen.
+    image_size: that image's width and height, in pixels.
+    layers: the layers that it shows; all of them if empty.
+    hidden_layers: the layers that it leaves out.
+    transparent: leaves out the background colour.
     """
 
     target: GameObject | None = None
@@ -38,7 +51,16 @@ class Camera(Component):
     zoom: float = 1.0
     bounds_min: Vec2 = Vec2(0.0, 0.0)
     bounds_max: Vec2 = Vec2(0.0, 0.0)
+    viewport: Rect = WHOLE
+    image_name: str = ""
+    image_size: Vec2 = Vec2(256.0, 256.0)
+    layers: list[int] = []
+    hidden_layers: list[int] = []
+    transparent: bool = False
 
+    _hideable: ClassVar[set[str]] = {
+        *("viewport", "image_name", "image_size", "layers", "hidden_layers", "transparent")
+    }
     _has_followed = False
 
     def snap(self) -> None:
@@ -80,21 +102,91 @@ class Camera(Component):
         rotation = owner.rotation if owner._parent is None else owner._world()[1]
         return Viewpoint(Vec2(*center), max(_SMALLEST_ZOOM, self.zoom), rotation)
 
+    def _is_plain(self) -> bool:
+        own = self._fields
+        is_choosy = own.image_name or own.layers or own.hidden_layers or own.transparent
+        return own.viewport == WHOLE and not is_choosy
+
+    def _has_part_of_the_screen(self) -> bool:
+        return self._fields.viewport != WHOLE and not self._fields.image_name
+
+    def _screen_rect(self) -> Rect:
+        width, height = self.scene.services[View].size
+        left, top, right, bottom = (min(1.0, max(0.0, it)) for it in self._fields.viewport)
+        return Rect(left * width, top * height, right * width, bottom * height)
+
+    def _screen_size(self) -> Vec2:
+        """Of its image, or of its part of the logical screen."""
+        own = self._fields
+        if own.image_name:
+            return Vec2(*(float(round(min(LARGEST_IMAGE, max(1, it)))) for it in own.image_size))
+        if own.viewport == WHOLE:
+            return self.scene.services[View].size
+        left, top, right, bottom = self._screen_rect()
+        return Vec2(max(0.0, right - left), max(0.0, bottom - top))
+
+    def _from_the_screen(self) -> Viewpoint:
+        """Its viewpoint, about the middle of the whole screen."""
+        eye = self._viewpoint()
+        if self._fields.viewport == WHOLE:
+            return eye
+        size, (left, top, _, _) = self.scene.services[View].size, self._screen_rect()
+        middle = size[0] / 2 - left, size[1] / 2 - top
+        return eye._replace(center=eye.to_world(middle, self._screen_size()))
+
     def _sight(self) -> object:
         """Equal only while its viewpoint is, and quicker to find."""
         owner = self.game_object
-        cells, row = owner._cells, owner._row
+        cells, row, own = owner._cells, owner._row, self._fields
         if owner._parent is not None or cells.blend_step[row]:
-            return self._viewpoint()
+            return self._viewpoint(), own.viewport, own.image_name
         place = cells.x[row], cells.y[row], cells.rotation[row]
-        return place, self.zoom, self.bounds_min, self.bounds_max
+        return place, self.zoom, self.bounds_min, self.bounds_max, own.viewport, own.image_name
 
     def _within_bounds(self, x: float, y: float) -> tuple[float, float]:
         (left, top), (right, bottom) = self.bounds_min, self.bounds_max
         if right <= left and bottom <= top:
             return x, y
-        (width, height), zoom = self.scene.services[View].size, max(_SMALLEST_ZOOM, self.zoom)
+        (width, height), zoom = self._screen_size(), max(_SMALLEST_ZOOM, self.zoom)
         return _fit(x, left, right, width / zoom / 2), _fit(y, top, bottom, height / zoom / 2)
+
+
+class Light(Drawable):
+    """Adds its light to the scene's ambient colour, around its object.
+
+    kind: a point shines all round, and a cone the way that its object is turned.
+    color: its colour.
+    intensity: multiplies the colour.
+    radius: how far it reaches.
+    falloff: how it fades on the way; 1 is evenly, more is sooner, and 0 not at all.
+    angle: how wide a cone is, in degrees.
+    blocked_by: the physics layers whose colliders and solid tiles cast its shadows.
+    softness: the radius of the lamp itself; the larger, the softer its shadows.
+    """
+
+    kind: LightKind = choice_field(get_args(LightKind))
+    color: Color = Color()
+    intensity: float = 1.0
+    radius: float = 200.0
+    falloff: float = 1.5
+    angle: float = 60.0
+    blocked_by: list[str] = list_field()
+    softness: float = 8.0
+
+    _used_when: ClassVar[UsedWhen] = {"angle": ("kind", "cone")}
+
+
+class Unlit(ColumnComponent):
+    """What its object draws keeps its own colours, whatever the lights and the ambient colour."""
+
+
+class Effect(ColumnComponent, Script):
+    """Runs its graph's `on pixel` over what its object draws, or over the view of its Camera.
+
+    whole_screen: runs it over the finished screen instead, widgets and all.
+    """
+
+    whole_screen: bool = False
 
 
 class CamerasState(NamedTuple):

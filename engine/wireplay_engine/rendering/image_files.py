@@ -36,6 +36,7 @@ _FORMATS = {
     "ICO": (".ico",),
     "TGA": (".tga",),
 }
+CAMERA_PREFIX = "camera:"  # of an image that is no file, as a camera draws it
 PICTURE_SUFFIXES = tuple(suffix for suffixes in _FORMATS.values() for suffix in suffixes)
 
 _ORIENTATION = 0x0112

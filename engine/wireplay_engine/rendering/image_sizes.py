@@ -8,8 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.files.assets import AssetError, Assets, locate
-from wireplay_engine.rendering.image_files import picture_size, require_usable_picture
+from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.image_files import (
+    CAMERA_PREFIX,
+    picture_size,
+    require_usable_picture,
+)
 from wireplay_engine.rendering.image_sheets import Sheet, is_sheet, read_sheet
+from wireplay_engine.rendering.view import View
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.component import Component
@@ -28,6 +34,8 @@ class ImageSizes:
         """Of a picture, or of one frame of a JSON sheet."""
         if path in self._sizes:
             return self._sizes[path]
+        if path.startswith(CAMERA_PREFIX):
+            return self.of_camera(path) or (1, 1)
         if not path or is_sheet(path):
             sheet = self.sheet(path, user)
             return sheet and sheet.frames[frame % len(sheet.frames)][-2:]
@@ -35,6 +43,20 @@ class ImageSizes:
             self._sizes[path] = None
             self._sizes[path] = picture_size(self._scene.services[Assets].locate(path), path)
         return self._sizes[path]
+
+    def of_camera(self, path: str) -> tuple[int, int] | None:
+        """It looks at inactive cameras too, whose images stay as they were."""
+        name, scene = path.removeprefix(CAMERA_PREFIX), self._scene
+
+        def cameras() -> Iterator[Camera]:
+            yield from reversed(scene.services[View]._cameras)
+            yield from (it for each in scene.objects for it in each.get_components(Camera))
+
+        for camera in cameras():
+            if camera._fields.image_name == name:
+                width, height = camera._screen_size()
+                return int(width), int(height)
+        return None
 
     def sheet(self, path: str, user: Component | None) -> Sheet | None:
         if path and path not in self._sheets and is_sheet(path):

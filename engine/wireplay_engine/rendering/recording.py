@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from wireplay_engine.rendering.batch import ZERO, SpriteBatch
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN
 from wireplay_engine.rendering.typesetting.fonts import Fonts, Lettering
-from wireplay_engine.rendering.view import View
+from wireplay_engine.rendering.view import View, Viewpoint
 from wireplay_engine.world.values import Color, Font, Vec2
 
 if TYPE_CHECKING:
@@ -19,24 +19,43 @@ _MESSAGE_LINES = 14
 _LONGEST_MESSAGE = 4000
 
 
-def record_frame(scene: Scene, batch: SpriteBatch) -> dict[int, Component]:
-    """Fills the batch. Returns the components that drew, by the `order` of their commands."""
+def record_frame(
+    scene: Scene, batch: SpriteBatch, override: tuple[Viewpoint, Vec2] | None = None
+) -> dict[int, Component]:
+    """Fills the batch. Returns the components that drew, by the `order` of their commands.
+
+    `override` is a viewpoint and a screen's size to draw for, in the place of the game's.
+    """
+    view = scene.services[View]
+    view._override = override
+    try:
+        authors = record_callbacks(scene, batch)
+        record_painters(scene, batch)
+    finally:
+        view._override = None
+    return authors
+
+
+def record_callbacks(scene: Scene, batch: SpriteBatch) -> dict[int, Component]:
     authors = {} if scene.headless else {each._order: each for each in scene._render_set}
 
     def record_each(_schedule: object) -> None:
         for order, component in authors.items():
-            batch._begin(order)
+            batch._begin(order, component.game_object._row)
             scene._render_set._run_only((component,), batch)
 
     if authors:
         scene._render_set._run(record_each, batch)  # graphs may draw only inside a render pass
+    return authors
+
+
+def record_painters(scene: Scene, batch: SpriteBatch) -> None:
     for painter in tuple(scene.services[View].painters):
         batch._begin()
         try:
             painter(batch)
         except Exception as error:
             scene.report(error, None, getattr(painter, "__qualname__", "a painter"))
-    return authors
 
 
 def draw_message(batch: SpriteBatch, message: str, screen: Vec2, fonts: Fonts) -> None:

@@ -23,6 +23,7 @@ from wireplay_engine.tilemaps.model import (
 from wireplay_engine.world.values import Color, Vec2
 
 if TYPE_CHECKING:
+    from wireplay_engine.rendering.camera import Camera
     from wireplay_engine.scene.scene import Scene
     from wireplay_engine.tilemaps.tile_map import TileMap
 
@@ -73,20 +74,23 @@ class MapPainter:
         self._view = scene.services[View]
         self._view.painters.append(self._paint)
         self.maps: dict[TileMap, None] = {}
-        self._kept: dict[Layer, tuple[object, object, _Tiles]] = {}
+        self._views: dict[Camera | None, dict[Layer, tuple[object, object, _Tiles]]] = {}
 
     def _restore(self, state: None) -> None:
         self.maps = {each: None for each in self.maps if each.is_valid and each.active}
 
     def _paint(self, batch: SpriteBatch) -> None:
-        self._before, self._kept = self._kept, {}
+        # Several cameras take turns, and each sees other cells.
+        views = {it: self._views.get(it, {}) for it in (None, *self._view._cameras)}
+        self._before, self._views = views.get(self._view._painted_for, {}), views
+        self._kept = views[self._view._painted_for] = {}
         for component in list(self.maps):
             tiled, (origin, _, scale) = component._loaded(), component.game_object._world()
             if not (0 < scale.x < math.inf and 0 < scale.y < math.inf and origin.length < math.inf):
                 continue
             if component.game_object._parent is None:
                 origin = component.game_object.render_position
-            batch._begin(component._order)
+            batch._begin(component._order, component.game_object._row)
             seen = self._view.visible_rect
             center = Vec2(seen.left + seen.right, seen.top + seen.bottom) / 2
             away = center - origin - tiled.parallax_origin * scale

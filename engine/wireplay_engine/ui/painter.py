@@ -90,6 +90,7 @@ def _drawing_of(box: Box) -> Kept:
     if box.drawn is None or box.drawn[0] != view:
         batch = SpriteBatch()
         batch.screen_space, batch._clip = True, box.clip
+        batch._owner = box.widget.game_object._row
         if box.opacity > 0 and box.zoom > 0:
             box.widget._guard("drawing", box.widget._draw, batch, box)
         box.drawn = view, tuple(batch.commands)

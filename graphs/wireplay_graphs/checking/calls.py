@@ -273,7 +273,9 @@ def _note_declaration(
             scope.note("acts")
     if target.effect is Effect.WAITS:
         scope.note("waits")
-    if target.only_in and scope.root.kind is Kind.ON and scope.root.name != target.only_in:
+    if target.only_in == "pixel":
+        scope.note("shades")
+    if target.only_in and _is_outside(scope.root, target.only_in):
         scope.error(node_id, Code.MISPLACED, f"`{target.name}` works only in `on {target.only_in}`")
     if target.verify is not None:
         literals = {
@@ -283,6 +285,12 @@ def _note_declaration(
         }
         if message := target.verify(literals):
             scope.error(node_id, Code.BAD_VALUE, message)
+
+
+def _is_outside(root: Root, only_in: str) -> bool:
+    if only_in == "pixel":  # a game's own event may have that name
+        return root.kind in (Kind.ON, Kind.PROP, Kind.VAR) and not root.is_per_pixel
+    return root.kind is Kind.ON and root.name != only_in
 
 
 def action_in_expression(name: str, has_outputs: bool = False) -> str:

@@ -223,7 +223,7 @@ def _check_text(scope: Scope, given: Input, wanted: Type) -> None:
     literal, place = given.pin.literal, given.pin.place
     assert literal is not None and isinstance(literal.value, str)
     if isinstance(wanted, types.Path):
-        if not scope.is_loose:
+        if not scope.is_loose and not path_of(given).startswith(wanted.made_prefixes):
             scope.unit.paths.append(PathUse(wanted.name, path_of(given), given.node, place))
     elif escape := bad_escape(literal):
         scope.error(given.node, Code.BAD_VALUE, bad_escape_message(escape), place)

@@ -20,6 +20,7 @@ _PASSED_ON: dict[str, Callable[[Link], bool]] = {
     "gotos": lambda link: not link.started,
     "instance": lambda link: not link.on_instance,
     "state": lambda link: not link.on_instance,
+    "shades": lambda link: True,
 }
 _EVERYWHERE = "source"
 
@@ -42,6 +43,10 @@ def check_traits(unit: Unit) -> None:
             _check_link(unit, link)
         if "waits" in root.traits and isinstance(root.trigger, RootKind):
             _check_waits(root, root.trigger)
+    if any(it.is_per_pixel or "shades" in it.traits for it in (*unit.roots, *unit.initialisers)):
+        from wireplay_graphs.checking.pixels import check_pixels
+
+        check_pixels(unit)
 
 
 def _check_link(unit: Unit, link: Link) -> None:

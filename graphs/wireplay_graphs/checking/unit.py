@@ -100,8 +100,8 @@ class Link(NamedTuple):
 class Root:
     """An `on`, a `func`, or the expression of a declaration.
 
-    `traits` has "acts", "waits", "starts", "gotos", "instance" (it needs one) and "state" (it
-    uses vars), for itself and for what it calls.
+    `traits` has "acts", "waits", "starts", "gotos", "instance" (it needs one), "state" (it
+    uses vars) and "shades" (it uses the pixel), for itself and for what it calls.
     """
 
     unit: Unit
@@ -114,6 +114,10 @@ class Root:
     trigger: RootKind | Event | None = None
     traits: set[str] = field(default_factory=set)
     links: list[Link] = field(default_factory=list)
+
+    @property
+    def is_per_pixel(self) -> bool:
+        return isinstance(self.trigger, RootKind) and bool(self.trigger.pixel_nodes)
 
 
 @dataclass(slots=True, eq=False)
@@ -200,6 +204,7 @@ class Unit:
         self.paths: list[PathUse] = []
         self.settled: dict[int, object] = {}  # what each `Declaration.settle` gave
         self.data_texts: dict[str, str] = {}  # of the tables that it reads, by key
+        self.shaded: list[Variable] = []  # what its `on pixel` reads
         self.is_checked = False
         self._signals: dict[int, dict[str, int]] = {}
 

@@ -116,8 +116,11 @@ class Lowering:
                     program.variables[variable.name] = variable, self.columns(variable)
                 elif variable.kind is Kind.GLOBAL:
                     self.columns(variable)
+            for variable in unit.shaded:  # drawing only reads, so they must be there by then
+                if variable.kind is not Kind.CONST or not self.fold(variable):
+                    self.columns(variable)
             for trigger, roots in by_trigger.items():
-                if trigger not in STATE_ROOTS.values():
+                if trigger not in STATE_ROOTS.values() and not (roots and roots[0].is_per_pixel):
                     program.entries[trigger.name] = entries.build_entry(self, unit, trigger, roots)
             program.initialise = self._initialiser()
             return self._finish()

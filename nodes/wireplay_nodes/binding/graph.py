@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.inside.components import attachments_of, hooks_of, require_alive, set_hooks
+from wireplay_engine.rendering.camera import Effect
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.game_object import GameObject
@@ -97,6 +98,7 @@ class Graph:
         self._stays_in_python = self._observer is not None and self._observer.needs_python
         self.program = self.lowering().whole_graph()
         self.funcs = {root.name: root for root in unit.roots if root.kind is Kind.FUNC}
+        self.pixel_root = next((root for root in unit.roots if root.is_per_pixel), None)
         self.compiled = Compiled(self.program, self._stays_in_python)
         self._actions: dict[str, GraphAction] = {}
         self._func_code: dict[str, Compiled] = {}
@@ -140,13 +142,14 @@ class Graph:
         return GraphAction(self, name, settings)
 
     def attach(self, target: GameObject | Component, /, **props: Any) -> Instance:
-        """Binds every root to a component. Given an object, it adds a `Script` for them."""
+        """Binds every root to a component. Given an object, it adds a `Script` or an `Effect`."""
         if not isinstance(target, GameObject | Component):
             raise TypeError(f"a graph attaches to an object or a component, not to {target!r}")
         self.require_props(props)
         values = self.checked_props(props, target.scene)
         with target.scene.batch():
-            component = target.add_component(Script) if isinstance(target, GameObject) else target
+            kind = Effect if self.pixel_root else Script
+            component = target.add_component(kind) if isinstance(target, GameObject) else target
             require_alive(component)
             instance = self.bind_all(component)
             for name, value in values.items():

@@ -19,6 +19,7 @@ def declarations(registry: Registry) -> Iterator[Declaration]:
     for name, kind, settable, doc in (
         ("size", VEC2, False, "The logical screen's width and height, whatever the window's."),
         ("background", COLOR, True, "The colour behind everything."),
+        ("ambient", COLOR, True, "The light that falls everywhere. White changes nothing."),
         ("fullscreen", BOOL, True, "Whether the window fills the monitor."),
         ("camera", registry.types["Camera"], False, "The camera in use, or none."),
         ("fps", FLOAT, False, f"Frames drawn each second. {_UNSTEADY}"),

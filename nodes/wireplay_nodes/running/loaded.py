@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from wireplay_engine.inside.components import attachments_of, require_alive
 from wireplay_engine.inside.objects import is_gone, row_of
 from wireplay_engine.inside.scenes import stop_bare_spawning, wake_all
+from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.schedule import VACANT, Runner, Slot
 from wireplay_engine.world.columns import Column
@@ -27,11 +29,18 @@ from wireplay_nodes.running.reloading import reload
 from wireplay_nodes.running.tiers import Linked
 
 if TYPE_CHECKING:
+    from wireplay_engine.frames.shading import Shading
     from wireplay_nodes.binding.graph import Graph
     from wireplay_nodes.running.runtime import Runtime
 
 _END = Slot()
 _END.runner = VACANT
+
+
+def _shading(loaded: Loaded, graph: Graph) -> Shading:
+    from wireplay_nodes.running.shading import GraphShading
+
+    return GraphShading(loaded, graph)
 
 
 class Loaded:
@@ -65,6 +74,10 @@ class Loaded:
     def _link(self, graph: Graph) -> None:
         runtime, program = self.runtime, graph.program
         self.graph = graph
+        if graph.pixel_root and not runtime.scene.headless:
+            runtime.scene.services[View].shadings[self] = partial(_shading, self, graph)
+        elif view := runtime.scene.services.get(View):
+            view.shadings.pop(self, None)
         self.variables: dict[str, tuple[Variable, list[Column]]] = {}
         for name, (variable, columns) in program.variables.items():
             self.variables[name] = variable, [runtime.column(column) for column in columns]

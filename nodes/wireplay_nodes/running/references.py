@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from wireplay_engine.inside.components import has_own_table, table_in, table_name_of
 from wireplay_engine.inside.objects import is_gone, row_of
 from wireplay_engine.inside.scenes import component_rows_of
+from wireplay_engine.rendering.image_files import CAMERA_PREFIX
 from wireplay_engine.scene import component_rows, tombstones
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 VEC2 = types.Record("vec2", {"x": FLOAT, "y": FLOAT}, Vec2, is_vector=True)
 COLOR = types.Record("color", dict.fromkeys("rgba", FLOAT), Color, is_vector=True)
 CURVE = types.Record("curve", {"points": types.STRING}, Curve)
-IMAGE = types.Path("image", Image)
+IMAGE = types.Path("image", Image, (CAMERA_PREFIX,))
 SOUND = types.Path("sound", Sound)
 FONT = types.Path("font", Font)
 PREFAB = types.Path("prefab", Prefab)

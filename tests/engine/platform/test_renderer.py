@@ -411,6 +411,6 @@ def test_mipmaps_are_made_only_for_art_that_is_shrunk(renderer, tmp_path):
         stage = Stage(own, tmp_path)
         stage.add(Sprite, image="quarters.png").game_object.rotation = 45
         stage.pixels()
-        assert not own._atlas.pages[0].has_mipmaps
+        assert not own._painter.atlas.pages[0].has_mipmaps
         stage.pixels((50, 50))
-        assert own._atlas.pages[0].has_mipmaps
+        assert own._painter.atlas.pages[0].has_mipmaps

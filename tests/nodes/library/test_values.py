@@ -270,7 +270,8 @@ def nodes_used_by(texts):
     return {id(getattr(meaning, "target", None)) for meaning in meanings}
 
 
-NEED_FILES = ("data", "translation")  # see test_tables.py and test_translations.py
+# See test_tables.py, test_translations.py and test_random_effects.py.
+NEED_FILES = ("data", "translation", "pixel")
 
 
 def test_no_node_is_without_a_case():

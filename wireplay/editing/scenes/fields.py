@@ -49,6 +49,7 @@ _BUILT_IN: dict[str, tuple[Any, str]] = {
     "run_when_paused": (False, "It goes on running while the game is paused."),
     "persistent": (False, "It survives a change of scene."),
     "background": (None, "The colour behind everything."),
+    "ambient": (Color(), "The light that falls everywhere. White changes nothing."),
     "gravity": (Vec2(0.0, 0.0), "Pixels a second that bodies gain each second."),
     "music": ("", "It plays in a loop, and on into scenes that name none."),
     "show_colliders": (False, "Draws the outlines of colliders in the running game."),

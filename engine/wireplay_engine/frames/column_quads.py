@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine.platform import quads
-from wireplay_engine.platform.atlas import SceneImages
-from wireplay_engine.platform.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, STYLE, Quads
-from wireplay_engine.platform.sheet_rows import SheetRows
+from wireplay_engine.frames import quads
+from wireplay_engine.frames.atlas import SceneImages
+from wireplay_engine.frames.quads import ACCENT, BOX, COLOR, PLACE, SOURCE, STYLE, Quads
+from wireplay_engine.frames.sheet_rows import SheetRows
 from wireplay_engine.rendering import shape
 from wireplay_engine.rendering.batch import MOST_POLYGON_POINTS
 from wireplay_engine.rendering.drawable import Array, CurveCodes, Drawable, ImageCodes
@@ -84,6 +84,9 @@ class _TableQuads(Quads):
             depth = np.where(y_sort, y[shown], -np.inf) if self._has_y_sort else None
             self.show(shown, quads.sort_keys(at["layer"][shown], depth), at["order"][shown], pages)
 
+    def objects(self) -> Array:
+        return objects_in(self._scene, self.component, self.shown)
+
     def _update_looks(self, at: Columns, world: Columns, changed: set[str]) -> bool:
         """Writes the other planes. Says whether what `_visible` gives may have changed."""
         raise NotImplementedError
@@ -100,6 +103,8 @@ class SpriteQuads(_TableQuads):
         super().__init__(scene, images)
         self._sheets = SheetRows()
         self._flashing = False
+        # The part of each one's frame that its quad covers, if a sheet may have trimmed any.
+        self.trims: Array | None = None
 
     def _update_looks(self, at: Columns, world: Columns, changed: set[str]) -> bool:
         reloaded = bool(changed & {"image_code", "active"})
@@ -122,6 +127,7 @@ class SpriteQuads(_TableQuads):
         (width, height), trims, is_turned = source[2:], None, None
         if len(self._sheets.rows):
             source, (width, height), trims, is_turned = self._sheets.apply(source, at)
+        self.trims = trims
         self.write(SOURCE, *source)
         corners, sizes, repeats = [], [], []
         for index, (axis, own) in enumerate((("x", width), ("y", height))):
@@ -254,6 +260,21 @@ class ParticleQuads(Quads):
         self.write(SOURCE, np.where(is_dot, at["softness"], left), top, width, height)
         self.write(STYLE, kind + at["additive"] * quads.ADDITIVE, 1, 1, 1)
         self.show(np.arange(self.count), quads.sort_keys(at["layer"]), orders, pages)
+
+    def objects(self) -> Array:
+        """Those whose emitter is gone belong to none."""
+        if not len(self.shown):
+            return self.shown
+        at = Particles._table_in(self._scene).used_arrays()
+        ranking = at["order"].argsort()
+        rows = ranking.take(at["order"].searchsorted(self.orders, sorter=ranking), mode="clip")
+        is_there = (at["order"][rows] == self.orders) & (at["handle"][rows] > 0)
+        return np.where(is_there, at["object"][rows], 0)
+
+
+def objects_in(scene: Scene, component: type[Drawable], rows: Array) -> Array:
+    table = scene.tables.by_name.get(component._table_name)
+    return table.columns["object"].array[rows] if table and len(rows) else rows
 
 
 def _color(at: Columns, name: str) -> list[Array]:

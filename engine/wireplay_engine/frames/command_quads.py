@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wireplay_engine.files.assets import AssetError
-from wireplay_engine.platform import quads
-from wireplay_engine.platform.quads import ANY_PAGE, BOX, COLOR, PLACE, PLANES, SOURCE, STYLE, Quads
+from wireplay_engine.frames import quads
+from wireplay_engine.frames.quads import ANY_PAGE, BOX, COLOR, PLACE, PLANES, SOURCE, STYLE, Quads
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.image_sheets import SheetFrame
@@ -22,7 +22,7 @@ from wireplay_engine.rendering.view import View
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
-    from wireplay_engine.platform.atlas import SceneImages
+    from wireplay_engine.frames.atlas import SceneImages
     from wireplay_engine.rendering.glyph_sheet import GlyphSheet, Letters
     from wireplay_engine.scene.component import Component
     from wireplay_engine.scene.scene import Scene
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 Entry = tuple[batch.Command, "Component | None"]
 
 _RECORD = struct.Struct(f"{4 * len(PLANES)}d")
-_RANK = struct.Struct("6q")
+_RANK = struct.Struct("7q")
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 _BAD_DRAWING = (TypeError, ValueError, LookupError, ArithmeticError, struct.error, AssetError)
 _AROUND = np.array([(*Vec2(1, 0).rotated(n * 30), 0, 0, 0, 0, 0, 0) for n in range(12)], np.float32)
@@ -51,7 +51,7 @@ class Block:
     """The quads of some commands. Many quads of one command are one record, repeated and patched.
 
     `ranks` has a row for each quad: its layer, whether it is on the screen, its order, its atlas
-    page and the number of its command. Records count `corners` from zero.
+    page, the number of its command and its object's row. Records count `corners` from zero.
     """
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class Block:
 
     @cached_property
     def ranks(self) -> Array:
-        ranks = np.frombuffer(self._ranks, np.int64).reshape(-1, 6)
+        ranks = np.frombuffer(self._ranks, np.int64).reshape(-1, 7)
         return ranks[:, 1:].repeat(ranks[:, 0], axis=0)
 
     @cached_property
@@ -81,7 +81,7 @@ class Block:
 
     def write_into(self, planes: Array) -> None:
         records = np.frombuffer(self._records).reshape(-1, len(PLANES), 4).astype(np.float32)
-        planes[:] = records.repeat(np.frombuffer(self._ranks, np.int64)[::6], axis=0).swapaxes(0, 1)
+        planes[:] = records.repeat(np.frombuffer(self._ranks, np.int64)[::7], axis=0).swapaxes(0, 1)
         for first, (boxes, flags, colors, places) in self._patches:
             span = planes[:, first : first + len(boxes)]
             span[BOX], span[SOURCE] = boxes[:, :4], boxes[:, 4:]
@@ -99,7 +99,20 @@ def move_corners(planes: Array, by: int) -> None:
     planes[STYLE, planes[STYLE, :, 0] % (quads.KIND_MASK + 1) == quads.POLYGON, 2] += by
 
 
-class CommandQuads(Quads):
+class RankedQuads(Quads):
+    """Those of commands, all of which are shown."""
+
+    _objects: Array = np.zeros(0, np.int64)
+
+    def show_ranked(self, ranks: Array) -> None:
+        layers, on_screen, orders, pages, _, self._objects = ranks.T
+        self.show(np.arange(self.count), quads.sort_keys(layers, None, on_screen), orders, pages)
+
+    def objects(self) -> Array:
+        return self._objects
+
+
+class CommandQuads(RankedQuads):
     """Made anew in each frame."""
 
     corners: list[tuple[float, float]] = []
@@ -113,8 +126,7 @@ class CommandQuads(Quads):
         if block.corners:
             move_corners(self.planes[:, : self.count], first_corner)
         self.changed_planes.update(PLANES)
-        layers, on_screen, orders, pages, _ = block.ranks.T
-        self.show(np.arange(self.count), quads.sort_keys(layers, None, on_screen), orders, pages)
+        self.show_ranked(block.ranks)
 
 
 class Converter:
@@ -308,7 +320,7 @@ class Converter:
         page: int = ANY_PAGE,
         patch: _Patch | None = None,
     ) -> None:
-        _, layer, screen_space, order, clip = self._command
+        _, layer, screen_space, order, clip, owner = self._command
         if clip and clip not in self._clips:
             self._clips[clip] = len(self._block.corners) + 1
             self._block.corners += clip[:2], clip[2:]
@@ -316,7 +328,8 @@ class Converter:
         record = _RECORD.pack(
             *place, self._clips[clip], *box, *color, *source, *accent, flags, 1, *extra
         )
-        self._block.add(record, (layer, bool(screen_space), order, page, self._number), patch)
+        rank = layer, bool(screen_space), order, page, self._number, owner
+        self._block.add(record, rank, patch)
 
 
 def _glyph_patch(letters: Letters, size: float, count: float, color: tuple[float, ...]) -> _Patch:

@@ -10,7 +10,7 @@ import numpy as np
 from wireplay_engine.rendering.drawable import Array
 
 if TYPE_CHECKING:
-    from wireplay_engine.platform.atlas import SceneImages
+    from wireplay_engine.frames.atlas import SceneImages
 
 
 class SheetRows:

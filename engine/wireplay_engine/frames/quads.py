@@ -74,6 +74,10 @@ class Quads:
             self.shown, self.keys, self.orders, self.pages = new
             self.order_changed = True
 
+    def objects(self) -> Array:
+        """The row of the object that each of `shown` belongs to, or 0."""
+        return np.zeros(len(self.shown), np.int64)
+
     def most_texels(self) -> tuple[float, float]:
         """The most that any picture puts in a square unit of the world, and of the screen."""
         pictures = self.shown[self.pages != ANY_PAGE]

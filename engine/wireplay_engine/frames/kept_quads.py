@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wireplay_engine.platform import quads
-from wireplay_engine.platform.command_quads import Block, Converter, Entry, move_corners
-from wireplay_engine.platform.quads import PLACE, PLANES, Quads
+from wireplay_engine.frames import quads
+from wireplay_engine.frames.column_quads import objects_in
+from wireplay_engine.frames.command_quads import Block, Converter, Entry, RankedQuads, move_corners
+from wireplay_engine.frames.quads import PLACE, PLANES
 from wireplay_engine.rendering import batch
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.text import Text
@@ -24,7 +25,7 @@ _ROWS_IN_A_GROUP = 16
 _ZOOM_STEP = 1.05  # a camera that zooms less than this keeps its rasters
 
 
-class _JoinedQuads(Quads):
+class _JoinedQuads(RankedQuads):
     def __init__(self, converter: Converter) -> None:
         super().__init__()
         self.corners: list[tuple[float, float]] = []
@@ -42,7 +43,7 @@ class _JoinedQuads(Quads):
                 move_corners(span, first_corner + len(self.corners))
                 self.corners += block.corners
         self.changed_planes.update(PLANES)
-        return np.concatenate([np.zeros((0, 5), np.int64), *(block.ranks for block in blocks)])
+        return np.concatenate([np.zeros((0, 6), np.int64), *(block.ranks for block in blocks)])
 
 
 class KeptQuads(_JoinedQuads):
@@ -64,9 +65,7 @@ class KeptQuads(_JoinedQuads):
             for group in groups
         }
         self._groups, self._first_corner = groups, first_corner
-        ranks = self._join([self._blocks[id(group)] for group in groups], first_corner)
-        layers, on_screen, orders, pages, _ = ranks.T
-        self.show(np.arange(self.count), quads.sort_keys(layers, None, on_screen), orders, pages)
+        self.show_ranked(self._join([self._blocks[id(group)] for group in groups], first_corner))
 
 
 class TextQuads(_JoinedQuads):
@@ -99,6 +98,9 @@ class TextQuads(_JoinedQuads):
             self._rows, self._places = groups * _ROWS_IN_A_GROUP + self._ranks[:, 4], []
         self._place(at, [world[name].take(at["object"]) for name in ("x", "y", "rotation")])
 
+    def objects(self) -> Array:
+        return objects_in(self._scene, Text, self._rows) if self.count else self.shown
+
     def _stale_groups(self, at: dict[str, Array], made_for: object) -> list[int]:
         before, self._looks = self._looks, {name: it.tobytes() for name, it in at.items()}
         is_changed = np.full(len(at["object"]), made_for != self._made_for)
@@ -121,7 +123,7 @@ class TextQuads(_JoinedQuads):
         self.write(PLACE, *(each.take(self._rows) for each in places))
         if (y_sorts := at["y_sort"].any()) or not before:
             depth = np.where(at["y_sort"], places[1], -np.inf).take(self._rows) if y_sorts else None
-            layers, _, orders, pages, _ = self._ranks.T
+            layers, _, orders, pages = self._ranks.T[:4]
             self.show(np.arange(self.count), quads.sort_keys(layers, depth), orders, pages)
 
 

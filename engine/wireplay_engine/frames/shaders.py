@@ -1,18 +1,18 @@
-"""The one GPU program. It draws every kind of quad, so mixing kinds costs no draw calls.
+"""The plain GPU program. It draws every kind of quad, so mixing kinds costs no draw calls.
 
 There are no vertex buffers: each quad is one record (see `quads.py`) that its six vertices
 fetch from data textures. Colours leave it premultiplied, so zero alpha is additive blending.
+`effect_shaders.py` gives the same two halves other mains. All is valid as GLSL 3.30 and ES 3.00.
 """
 
-from wireplay_engine.platform import quads
+from wireplay_engine.frames import quads
 
 _CONSTANTS = (
     *("TEXTURE_WIDTH", "PICTURE", "GLYPH", "RECT", "ELLIPSE", "POLYGON", "DOT", "KIND_MASK"),
     *("FLIP_X", "FLIP_Y", "FLIP_DIAGONAL", "ADDITIVE", "SCREEN_SPACE", "CRISP", "MOST_LEVELS"),
 )
-_COMMON = (
-    "#version 330\n"
-    + "".join(f"const int {name} = {getattr(quads, name)};\n" for name in _CONSTANTS)
+COMMON = (
+    "".join(f"const int {name} = {getattr(quads, name)};\n" for name in _CONSTANTS)
     + """
 vec4 fetch(sampler2D data, int index) {
     return texelFetch(data, ivec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH), 0);
@@ -20,8 +20,8 @@ vec4 fetch(sampler2D data, int index) {
 """
 )
 
-VERTEX = (
-    _COMMON
+PLACING = (
+    COMMON
     + """
 uniform sampler2D places, boxes, colors, sources, accents, styles, sequence, corners;
 uniform vec4 camera;  // centre, zoom, radians
@@ -60,8 +60,9 @@ float level_for(vec2 texels, vec2 pixels) {
     return max(0.0, min(wanted, min(last, float(MOST_LEVELS))));
 }
 
-void main() {
-    int index = int(fetch(sequence, gl_VertexID / 6).r), vertex = gl_VertexID % 6;
+// Where this vertex of a quad is seen. `local` is the same around its place, with the margin.
+vec2 placed(int index, vec2 margin, out vec2 local) {
+    int vertex = gl_VertexID % 6;
     vec2 corner = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
     vec4 place = fetch(places, index), box = fetch(boxes, index), style = fetch(styles, index);
     color = clamp(fetch(colors, index), 0.0, 1.0);
@@ -71,9 +72,9 @@ void main() {
     bool on_screen = (flags & SCREEN_SPACE) != 0;
     float pixel = 1.0 / (screen.z * (on_screen ? 1.0 : camera.z));
     detail = vec4(style.x, pixel, style.zw);
-    vec2 local;
     level = 0.0;
     if (kind <= GLYPH) {
+        if (margin != vec2(0.0)) corner += (corner * 2.0 - 1.0) * margin / max(abs(box.zw), 1e-6);
         local = box.xy + box.zw * corner;
         point = corner;
         if (place.w > 0.0 && box.z * box.w != 0.0) {
@@ -88,7 +89,7 @@ void main() {
         level = level_for(source.zw * style.zw, pixels);
     } else {
         vec2 reach = abs(box.zw) * 0.5;
-        point = (corner * 2.0 - 1.0) * (reach + max(source.z, 0.0) + pixel * 0.75);
+        point = (corner * 2.0 - 1.0) * (reach + max(source.z, 0.0) + pixel * 0.75 + margin);
         if (min(reach.x, reach.y) <= 0.0) point = vec2(0.0);
         local = box.xy + box.zw * 0.5 + point;
         if (place.w > 0.0) {
@@ -102,13 +103,24 @@ void main() {
         vec2 pixels = (seen(place.xy, on_screen, style.y) + screen.xy * 0.5) * screen.z;
         position += (floor(pixels + 0.501) - pixels) / screen.z;
     }
+    return position;
+}
+"""
+)
+
+VERTEX = (
+    PLACING
+    + """
+void main() {
+    vec2 local;
+    vec2 position = placed(int(fetch(sequence, gl_VertexID / 6).r), vec2(0.0), local);
     gl_Position = vec4(position / screen.xy * vec2(2.0, -2.0), 0.0, 1.0);
 }
 """
 )
 
-FRAGMENT = (
-    _COMMON
+COLORING = (
+    COMMON
     + """
 uniform sampler2D pictures, glyphs, corners;
 uniform vec4 screen;
@@ -138,7 +150,7 @@ vec4 shrunk(vec2 texel, float whole_level) {
     return textureLod(pictures, texel / vec2(textureSize(pictures, 0)), whole_level);
 }
 
-vec4 picture(vec2 texels_per_pixel) {
+vec4 picture(vec2 point, vec2 texels_per_pixel) {
     vec2 texel = (point - clamp(floor(point), vec2(0.0), ceil(detail.zw) - 1.0)) * source.zw;
     if (level > 0.0) {
         float finer = floor(level);
@@ -149,7 +161,7 @@ vec4 picture(vec2 texels_per_pixel) {
     return tinted(textureLod(pictures, texel / vec2(textureSize(pictures, 0)), 0.0));
 }
 
-float polygon_distance() {
+float polygon_distance(vec2 point) {
     int first = int(detail.z), count = int(detail.w);
     float nearest = 1e30, side = 1.0;
     vec2 start = fetch(corners, first + count - 1).xy;
@@ -165,8 +177,8 @@ float polygon_distance() {
     return side * sqrt(nearest);
 }
 
-float distance_to_edge(int kind) {
-    if (kind == POLYGON) return polygon_distance();
+float distance_to_edge(int kind, vec2 point) {
+    if (kind == POLYGON) return polygon_distance(point);
     vec2 reach = detail.zw;
     float shorter = min(reach.x, reach.y);
     if (kind == RECT) {
@@ -178,8 +190,9 @@ float distance_to_edge(int kind) {
     return slope > 0.0 ? level * (level - 1.0) / slope : -shorter;
 }
 
-vec4 shape(int kind) {
-    float away = distance_to_edge(kind), pixel = detail.y, outline = source.y, glow = source.z;
+vec4 shape(int kind, vec2 point) {
+    float away = distance_to_edge(kind, point);
+    float pixel = detail.y, outline = source.y, glow = source.z;
     float inside = clamp(0.5 - away / pixel, 0.0, 1.0);
     vec4 fill = premultiplied(color);
     if (kind == DOT) {
@@ -199,19 +212,24 @@ vec4 shape(int kind) {
     return body;
 }
 
+vec4 drawn(int flags, vec2 texels_per_pixel) {
+    int kind = flags & KIND_MASK;
+    if (kind == PICTURE) return picture(point, texels_per_pixel);
+    if (kind != GLYPH) return shape(kind, point);
+    vec2 texel = point * source.zw;
+    if ((flags & CRISP) != 0) texel = hardened(texel, texels_per_pixel);
+    texel = (source.xy + texel) / vec2(textureSize(glyphs, 0));
+    return tinted(textureLod(glyphs, texel, 0.0));
+}
+"""
+)
+
+FRAGMENT = (
+    COLORING
+    + """
 void main() {
-    int flags = int(detail.x), kind = flags & KIND_MASK;
-    vec2 texels_per_pixel = fwidth(point) * source.zw;
-    if (kind == PICTURE) {
-        result = picture(texels_per_pixel);
-    } else if (kind == GLYPH) {
-        vec2 texel = point * source.zw;
-        if ((flags & CRISP) != 0) texel = hardened(texel, texels_per_pixel);
-        texel = (source.xy + texel) / vec2(textureSize(glyphs, 0));
-        result = tinted(textureLod(glyphs, texel, 0.0));
-    } else {
-        result = shape(kind);
-    }
+    int flags = int(detail.x);
+    result = drawn(flags, fwidth(point) * source.zw);
     if ((flags & ADDITIVE) != 0) result.a = 0.0;
 }
 """

@@ -1,0 +1,1 @@
+"""Builds each frame and draws it through the interfaces of `gpu.py`. It needs no raylib."""
