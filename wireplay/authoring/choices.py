@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wireplay.project.clips import clips_of
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.hosts import (
     Follower,
     Host,
@@ -23,9 +24,7 @@ from wireplay.project.templates import ComponentTemplate, Template
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import CONTROLS
-from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX, read_sheet
-from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 from wireplay_engine.tilemaps.inspection import inspect_map
 from wireplay_engine.tilemaps.loading import MapLoader
 from wireplay_engine.tilemaps.model import Map
@@ -38,16 +37,6 @@ from wireplay_graphs.picture.formulas import Reading, is_component
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.registry import Passing
 from wireplay_graphs.text.strings import literal_of
-
-# The endings of the files that a pin of each type takes.
-SUFFIXES = {
-    "image": PICTURE_SUFFIXES,
-    "sound": (".wav", ".ogg", ".mp3", ".flac"),
-    "font": FONT_SUFFIXES,
-    "prefab": (".prefab",),
-    "scene": (".scene",),
-    "map": (".tmx", ".tmj"),
-}
 
 
 class Choice(NamedTuple):
@@ -94,9 +83,9 @@ class Chooser:
         if isinstance(kind, types.Choice):
             return Choices("choice", _texts(kind.choices))
         if isinstance(kind, types.Path) and kind.name in SUFFIXES:
-            sheets = self._sheets() if kind.name == "image" else []
+            files = self._project.files.keys(SUFFIXES[kind.name])
             return Choices(
-                kind.name, _texts([*self._project.files.keys(SUFFIXES[kind.name]), *sheets])
+                kind.name, _texts(images_in(self._project) if kind.name == "image" else files)
             )
         if isinstance(kind, types.TypeOf) and getattr(applied, "target", None) in self._enum_nodes:
             return Choices("enum", [Choice(each, each) for each in self._enums()])
@@ -224,14 +213,6 @@ class Chooser:
                 return found
         return []
 
-    def _sheets(self) -> list[str]:
-        found = []
-        for key in self._project.files.keys((SHEET_SUFFIX,)):
-            with suppress(AssetError):
-                read_sheet(self._project.root, key)
-                found.append(key)
-        return found
-
     def _maps(self, pin: NamePin) -> Iterator[Map]:
         for key in dict.fromkeys(self._fields(pin, "file")):
             with suppress(AssetError):
@@ -250,6 +231,16 @@ class Chooser:
 
 
 _NONE = Choice("none", "none", "no object")
+
+
+def images_in(project: Project) -> list[str]:
+    """The pictures, and the sheets that can be read."""
+    found = project.files.keys(SUFFIXES["image"])
+    for key in project.files.keys((SHEET_SUFFIX,)):
+        with suppress(AssetError):
+            read_sheet(project.root, key)
+            found = [*found, key]
+    return found
 
 
 def _text(name: str, note: str = "") -> Choice:

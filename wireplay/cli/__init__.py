@@ -18,6 +18,7 @@ COMMANDS = {
     "replay": "wireplay.cli.replay",
     "check": "wireplay.cli.check",
     "fmt": "wireplay.cli.fmt",
+    "lsp": "wireplay.cli.lsp",
     "compile": "wireplay.cli.compile",
     "draw": "wireplay.cli.draw",
     "diff": "wireplay.cli.diff",

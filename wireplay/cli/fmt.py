@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wireplay.cli.reporting import say
-from wireplay_graphs.problems import GraphError, Problem
+from wireplay_graphs.problems import GraphError
 
 
 def command(
@@ -18,37 +18,23 @@ def command(
     ] = False,
 ) -> None:
     """Rewrite graphs, scenes and prefabs in their canonical form."""
+    from wireplay.authoring.text.formatting import formatted
     from wireplay.project.files import SOURCE_SUFFIXES, walk
-    from wireplay_graphs.text.files import write_atomically
+    from wireplay_graphs.text.files import read_text, write_atomically
 
     has_failed = False
     for path in paths or [Path()]:
         for file in walk(path, SOURCE_SUFFIXES, into_projects=True) if path.is_dir() else [path]:
             try:
-                formatted = _formatted(file)
+                canonical = formatted(read_text(file), str(file))
                 # Line ends are left to Git, which may check a file out with either kind.
-                if file.read_bytes().replace(b"\r\n", b"\n") == formatted.encode():
+                if file.read_bytes().replace(b"\r\n", b"\n") == canonical.encode():
                     continue
                 if not check:
-                    write_atomically(file, formatted)
+                    write_atomically(file, canonical)
                 has_failed |= check
                 say(f"{file}: {'is not formatted' if check else 'formatted'}")
             except GraphError as error:
                 has_failed = True
                 say(error)
     raise typer.Exit(1 if has_failed else 0)
-
-
-def _formatted(file: Path) -> str:
-    from wireplay_graphs.scenes.parser import parse_scene
-    from wireplay_graphs.scenes.printer import print_scene
-    from wireplay_graphs.text.files import read_text
-    from wireplay_graphs.text.parser import parse_model
-    from wireplay_graphs.text.printer import print_model
-
-    text = read_text(file)
-    if file.suffix.lower() == ".graph":
-        return print_model(parse_model(text, str(file)))
-    if file.suffix.lower() in (".scene", ".prefab"):
-        return print_scene(parse_scene(text, str(file)))
-    raise GraphError([Problem("this is not a .graph, .scene or .prefab file", str(file))])

@@ -11,9 +11,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from wireplay.authoring.choices import SUFFIXES
 from wireplay.editing.file_names import allowed_name, usual_folder
 from wireplay.editing.maps.files import path_from, relinked
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.files import suffix_of, walk
 from wireplay.project.project import Project
 from wireplay_engine.audio.formats import sound_format

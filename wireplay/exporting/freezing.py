@@ -36,6 +36,7 @@ _HERE = Path(__file__).parent
 _OUR_TOOLS = (
     *("wireplay.editor", "wireplay.debugging", "wireplay.drawing", "wireplay.recording"),
     *("wireplay.reloading", "wireplay.templates", "wireplay.testing"),
+    *("wireplay.authoring", "wireplay.lsp"),
     *("wireplay_graphs.editing", "wireplay_graphs.picture"),
 )
 _LIBRARIES = ("lark", "llvmlite", "networkx", "numpy", "pymunk", "raylib")
@@ -45,6 +46,7 @@ _OPTIONAL = (
     *("libpysal", "lxml", "markdown_it", "matplotlib", "mypy", "pandas", "psutil", "pydot"),
     *("pygame", "pyglet", "pygments", "pygraphviz", "pytest", "rich", "scipy"),
     *("setuptools", "sympy", "tkinter", "tomlkit", "watchfiles", "yaml"),
+    *("lsprotocol", "pygls"),
     "uharfbuzz",  # which only a game with fonts of its own needs
     "babel",  # which only a game with translations needs
     "readline",  # whose library is under the GPL

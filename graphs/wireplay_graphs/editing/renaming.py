@@ -275,14 +275,14 @@ class _Plan:
             for map_id, keys in unit.named_maps.items():
                 fed = structure.consumer(unit.model, map_id)
                 inputs = unit.inputs.get(fed[0], {}).values() if fed else ()
-                paths = filter(None, (_known_path(unit, each) for each in inputs))
+                paths = filter(None, (known_path(unit, each) for each in inputs))
                 if any(self.unit.key in prefab_graphs(path, unit.key) for path in paths):
                     for key in (key for key, name in keys.items() if name == self.old):
                         at = map_id, str(int(key) - 1)
                         self.files.plan(unit, partial(_set_key, at, self.new))
 
 
-def _known_path(unit: Unit, given: Input) -> str:
+def known_path(unit: Unit, given: Input) -> str:
     """The prefab on a pin: written there, or the first value of the variable that is."""
     while isinstance(given.wanted, types.Path) or given.pin.literal:
         if given.pin.literal:

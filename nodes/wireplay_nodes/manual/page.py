@@ -11,11 +11,11 @@ from typing import Any
 from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component
 from wireplay_graphs import types
-from wireplay_graphs.conversion import to_text
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Registry
 from wireplay_nodes import catalog
 from wireplay_nodes.binding import components
 from wireplay_nodes.manual.probing import has_native_form
+from wireplay_nodes.manual.signatures import pins_text, signature_of, type_text
 from wireplay_nodes.running import references
 
 FILE = Path("docs/nodes.md")
@@ -49,45 +49,6 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _type(kind: types.Type) -> str:
-    if isinstance(kind, types.Choice):
-        return "|".join(f'"{choice}"' for choice in kind.choices)
-    return f"type[{kind.named}]" if isinstance(kind, types.TypeOf) else kind.name
-
-
-def _literal(kind: types.Type, value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:g}"
-    if isinstance(kind, types.Record) and value is not None:
-        parts = map(_literal, kind.fields.values(), value)
-        return f"{kind.name}({', '.join(parts)})"
-    if isinstance(value, str):
-        return "none" if isinstance(kind, types.Path) and not value else f'"{value}"'
-    return to_text(value)
-
-
-def _pins(parameters: Iterable[Parameter]) -> str:
-    return ", ".join(
-        f"{pin.name}: {_type(pin.type)}"
-        + ("" if pin.default is REQUIRED else f" = {_literal(pin.type, pin.default)}")
-        for pin in parameters
-    )
-
-
-def _signature(node: Declaration, default: Any = REQUIRED) -> str:
-    text, pins = node.name, node.parameters
-    if node.is_member or (node.is_property and pins):
-        text, pins = f"{pins[0].type}.{text}", pins[1:]
-    if node.is_property:
-        shown = "" if default is REQUIRED else f" = {_literal(node.result, default)}"
-        return f"{text}: {_type(node.result)}{shown}"
-    text += f"({_pins(pins)})"
-    if node.result is not types.NOTHING:
-        text += f" -> {_type(node.result)}"
-    outputs = [f"{name}({_pins(it)})" if it else name for name, it in node.outputs.items()]
-    return f"{text} {{ {', '.join(outputs)} }}" if outputs else text
-
-
 def _entry(overloads: list[Declaration], default: Any = REQUIRED) -> str:
     node = overloads[0]
     marks = [
@@ -99,7 +60,7 @@ def _entry(overloads: list[Declaration], default: Any = REQUIRED) -> str:
     shown = ", ".join([str(mark) for mark in marks if mark])
     others = ", ".join(each.parameters[0].type.name for each in overloads[1:])
     also = f" Also for {others}." if others else ""
-    head = f"`{_signature(node, default)}`" + (f" *{shown}*" if shown else "")
+    head = f"`{signature_of(node, default)}`" + (f" *{shown}*" if shown else "")
     return f"- {head}: {_one_line(node.doc)}{also}"
 
 
@@ -114,7 +75,7 @@ def entries(nodes: Iterable[Declaration]) -> Iterator[str]:
 
 
 def _root(name: str, parameters: tuple[Parameter, ...], doc: str) -> str:
-    pins = f"({_pins(parameters)})" if parameters else ""
+    pins = f"({pins_text(parameters)})" if parameters else ""
     return f"- `on {name}{pins}`: {_one_line(doc)}"
 
 
@@ -133,7 +94,7 @@ def _component(registry: Registry, python: type[Component], nodes: list[Declarat
 def _records(registry: Registry) -> Iterator[str]:
     for kind in registry.types.values():
         if isinstance(kind, types.Record):
-            fields = ", ".join(f"{name}: {_type(part)}" for name, part in kind.fields.items())
+            fields = ", ".join(f"{name}: {type_text(part)}" for name, part in kind.fields.items())
             yield f"- `{kind.name}` has `{fields}`."
 
 

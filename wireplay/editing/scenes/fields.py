@@ -40,7 +40,7 @@ from wireplay_nodes.binding.components import field_docs
 from wireplay_nodes.binding.python_types import is_optional
 from wireplay_nodes.running.references import ComponentType
 
-_BUILT_IN: dict[str, tuple[Any, str]] = {
+BUILT_IN: dict[str, tuple[Any, str]] = {
     "position": (Vec2(0.0, 0.0), "Where it is, relative to its parent."),
     "rotation": (0.0, "Degrees clockwise, relative to its parent."),
     "scale": (Vec2(1.0, 1.0), "Its size along each axis, relative to its parent."),
@@ -124,7 +124,7 @@ class Describer:
             return self._component(owner)
         known, fields = OBJECT_PROPERTIES if isinstance(owner, Item) else SCENE_SETTINGS, []
         for name, type_name in known.items():
-            default, doc = _BUILT_IN[name]
+            default, doc = BUILT_IN[name]
             default = Scene().services[View].background if name == "background" else default
             kind = self._project.registry.types.get(type_name) or types.ListOf(types.STRING)
             fields.append(Field(name, kind, doc, default))

@@ -57,9 +57,14 @@ def rename_declaration(
     return change.texts | renamed.texts
 
 
-def rename_paths(project: Project, old: str, new: str) -> dict[str, str]:
-    """For a file or a folder that is about to move. The keys are those from before the move."""
-    change, name = Change(project), posixpath.basename(old)
+def rename_paths(
+    project: Project, old: str, new: str, change: Change | None = None
+) -> dict[str, str]:
+    """For a file or a folder that is about to move. The keys are those from before the move.
+
+    Several moves add up if they share a `change`.
+    """
+    change, name = change or Change(project), posixpath.basename(old)
 
     def moved(path: str, user: str) -> str | None:
         if folded(name) not in folded(path):

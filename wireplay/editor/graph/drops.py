@@ -6,7 +6,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from wireplay.authoring.choices import SUFFIXES, Chooser
+from wireplay.authoring.choices import Chooser
 from wireplay.editing.scenes import object_props
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.outline import Path, names_of
@@ -20,6 +20,7 @@ from wireplay.editor.graph.space import Hit
 from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.scene.value_widgets import dropped_objects
 from wireplay.editor.ui import widgets
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.names import FILES, name_pin
 from wireplay_graphs import types
 from wireplay_graphs.checking.declarations import declared_name

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle.imgui_color_text_edit import TextEditor
 
+from wireplay.authoring.text.keywords import marked_words
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.ui import theme, widgets
-from wireplay.editor.ui.keywords import marked_words
+from wireplay.editor.ui.code_help import CodeHelp
 from wireplay.project.files import suffix_of
 from wireplay_graphs.problems import Place, Problem
 
@@ -46,6 +47,8 @@ class CodeEditor:
         self._problems: list[Problem] = []
         self._target: Place | None = None
         self._typed_at = 0.0
+        self._help = CodeHelp(editor, key, view) if suffix_of(key) in _OURS else None
+        self._is_focused = False
 
     def go_to(self, place: Place) -> None:
         self._target = place
@@ -80,19 +83,28 @@ class CodeEditor:
         imgui.set_cursor_screen_pos(corner + ImVec2(0, 6))
         flags = _Flags.no_move | _Flags.horizontal_scrollbar | _Flags.no_background
         imgui.begin_child(f"code {self._key}")
+        if self._help and self._is_focused:
+            self._help.take_keys()
+        has_typed = bool(imgui.get_io().input_queue_characters)
         with theme.font("code", 16):
             view.render("text", ImVec2(0, 0), 0, flags)
             if suffix_of(self._key) in _OURS:
                 self._paint_keywords()
-        is_focused = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
+        self._is_focused = is_focused = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
+        is_hovered = imgui.is_window_hovered(imgui.HoveredFlags_.child_windows)
         imgui.end_child()
         widgets.mark("text")
         self._editor.is_typing_in_document |= is_focused
         # The index alone would miss a keystroke that the widget joins to the last one.
         has_input = is_focused and imgui.get_current_context().input_events_trail
+        before = self._text
         if has_input or view.get_undo_index() != self._undo_index:
             self._undo_index = view.get_undo_index()
             self._commit(self._typed_text())
+        if self._help:
+            has_changed = self._text != before
+            self._help.follow(self.cursor, has_changed, has_changed and has_typed, is_focused)
+            self._help.draw(is_hovered)
 
     def _paint_keywords(self) -> None:
         view, is_graph = self._view, suffix_of(self._key) == ".graph"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from wireplay.authoring.choices import SUFFIXES
 from wireplay.editor.ui import theme
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.files import suffix_of
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import pytest
 
 from support.editor import headless_editor
 from support.projects import write_project
+from wireplay.authoring.text.keywords import marked_words
 from wireplay.editor.graph.overlay import Overlay, Overlays
-from wireplay.editor.ui.keywords import marked_words
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 KEY, LAYOUT = "main.graph", "main.graph.layout"

@@ -1,0 +1,194 @@
+"""What can be written at a place in a scene or a prefab."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from wireplay.authoring.choices import images_in
+from wireplay.authoring.text import keywords as words
+from wireplay.authoring.text.cursor import MARKER, Cursor
+from wireplay.authoring.text.project_names import phrase_keys, phrase_subject
+from wireplay.authoring.text.scene_mentions import SceneMentions, prefab_root
+from wireplay.authoring.text.scene_reading import HOOK, PHRASE, REF, Block, SceneReader
+from wireplay.authoring.text.subjects import Role, Subject, Suggestion, file_subject, keywords
+from wireplay.editing.scenes.references import route_to
+from wireplay.project.checker import check_document
+from wireplay.project.file_kinds import SUFFIXES
+from wireplay.project.project import Project
+from wireplay.project.values import raw_text_of
+from wireplay_graphs import types
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.scenes.document import (
+    CallValue,
+    ComponentEntry,
+    NameValue,
+    ObjectEntry,
+    Value,
+)
+from wireplay_graphs.scenes.parser import parse_scene
+from wireplay_graphs.text.strings import escape
+from wireplay_graphs.types import Type
+from wireplay_nodes.running.references import ComponentType
+
+_SUFFIXES = SUFFIXES | {"graph": (".graph",), "hook": (".graph",), "tileset": (".tsx", ".tsj")}
+
+
+def scene_suggestions(project: Project, key: str, cursor: Cursor) -> list[Suggestion]:
+    """Best first."""
+    if not cursor.open and not cursor.words_before:
+        return _plain(keywords(words.IN_SCENES, "object", *["scene"] * key.endswith(".scene")))
+    if (draft := cursor.draft(_count_errors)) is None:
+        return []
+    # Only the top-level object is read, so that a scene's size costs nothing.
+    document = parse_scene(draft.declaration, key)
+    reader = SceneReader(project, check_document(project, key, document, [key]))
+    return list(_Completer(reader, cursor, draft.text).suggestions())
+
+
+def _count_errors(declaration: str) -> int | None:
+    try:
+        parse_scene(declaration)
+    except GraphError:
+        return None
+    return 0
+
+
+def _plain(subjects: Iterable[Subject]) -> list[Suggestion]:
+    return [Suggestion(each, each.name) for each in subjects]
+
+
+class _Completer:
+    def __init__(self, reader: SceneReader, cursor: Cursor, text: str) -> None:
+        self._reader, self._cursor, self._text = reader, cursor, text
+        self._project, self._glossary = reader.project, reader.glossary
+
+    def suggestions(self) -> Iterable[Suggestion]:
+        reader = self._reader
+        for block in reader.blocks():
+            entry = block.entry
+            if isinstance(entry, ComponentEntry) and MARKER in entry.type:
+                return _plain(self._components())
+            if isinstance(entry, ObjectEntry) and MARKER in (entry.prefab or ""):
+                return self._files("prefab")
+            if isinstance(entry, ObjectEntry) and MARKER in entry.name:  # it may override one
+                siblings = (it for it in reader.objects if it[:-1] == block.path[:-1])
+                return _plain(
+                    filter(None, (reader.object(it) for it in siblings if it != block.path))
+                )
+            for each in block.properties:
+                if MARKER in each.name:
+                    return self._entries(block)
+                setting = reader.settings(block).get(each.name)
+                if found := self._in_value(each.value, setting.type if setting else None, block):
+                    return found
+        return ()
+
+    def _components(self) -> Iterator[Subject]:
+        for name, kind in sorted(self._glossary.registry.types.items()):
+            if isinstance(kind, ComponentType) and name != "Component":
+                yield self._glossary.type(kind)
+
+    def _setters(self, subjects: Iterable[Subject]) -> list[Suggestion]:
+        sign = "" if self._cursor.rest_of_line.startswith("=") else " = "
+        return [Suggestion(each, each.name + sign) for each in subjects]
+
+    def _entries(self, block: Block) -> list[Suggestion]:
+        taken = {each.name for each in block.properties}
+        settings = self._reader.settings(block).values()
+        # A hook has a second spelling, which begins with a capital.
+        unset = (it for it in settings if it.name not in taken and not it.name.startswith("On"))
+        found = self._setters(unset)
+        if isinstance(block.entry, ObjectEntry):
+            found += _plain([*keywords(words.IN_SCENES, "object"), *self._components()])
+        return found
+
+    def _in_value(self, whole: Value, wanted: Type | None, block: Block) -> list[Suggestion]:
+        found: list[Suggestion] = []
+        for value, kind in self._reader.values(whole, wanted):
+            if MARKER in (raw_text_of(value) or "") and kind:
+                found += self._texts(kind, block)
+            elif isinstance(value, NameValue | CallValue) and MARKER in value.name and kind:
+                found += self._words(kind, value.name.startswith(MARKER))
+            if isinstance(value, CallValue):
+                written = {it.label or getattr(it.value, "name", "") for it in value.items}
+                labels = self._reader.labels(value, kind).values() if MARKER in written else ()
+                found += self._setters(each for each in labels if each.name not in written)
+        return found
+
+    def _words(self, kind: Type, is_first_word: bool) -> Iterator[Suggestion]:
+        """Outside quotes."""
+        if isinstance(kind, types.Enum):
+            owner = f"{kind}." if is_first_word else ""
+            yield from (
+                Suggestion(self._glossary.choice(kind, it), owner + it) for it in kind.choices
+            )
+        elif kind is types.BOOL:
+            yield from _plain(keywords(words.VALUES, "true", "false"))
+        elif isinstance(kind, types.Record) and not isinstance(kind, types.GridOf):
+            yield from _plain([self._glossary.type(kind)])
+        elif isinstance(kind, types.Reference):
+            yield from _plain([*keywords(words.IN_SCENES, "ref"), *keywords(words.VALUES, "none")])
+        elif isinstance(kind, types.Choice | types.Path):
+            texts = (
+                self._choices(kind) if isinstance(kind, types.Choice) else self._files(kind.name)
+            )
+            yield from (Suggestion(each.subject, f'"{each.text}"') for each in texts)
+
+    def _choices(self, kind: types.Choice) -> list[Suggestion]:
+        return _plain(Subject(Role.CHOICE, each, f'"{each}"') for each in kind.choices)
+
+    def _texts(self, kind: Type, block: Block) -> Iterable[Suggestion]:
+        """Inside quotes."""
+        reader, project = self._reader, self._project
+        path, colon, _ = self._cursor.word.rpartition(":")
+        if kind is HOOK and colon and (unit := reader.unit(path)):
+            funcs = filter(None, (reader.func(path, name) for name in unit.names))
+            return [Suggestion(each, f"{path}:{each.name}") for each in funcs]
+        if kind is REF:
+            return self._routes(block)
+        if kind is PHRASE:
+            return _plain(
+                filter(None, (phrase_subject(project, it) for it in phrase_keys(project)))
+            )
+        if isinstance(kind, types.Name):
+            return self._names_in_use(kind.what)
+        if isinstance(kind, types.Enum):
+            return _plain(self._glossary.choice(kind, each) for each in kind.choices)
+        if isinstance(kind, types.Choice):
+            return self._choices(kind)
+        return self._files(kind.name) if isinstance(kind, types.Path) else ()
+
+    def _files(self, kind: str) -> list[Suggestion]:
+        project = self._project
+        keys = (
+            images_in(project) if kind == "image" else project.files.keys(_SUFFIXES.get(kind, ()))
+        )
+        return _plain(file_subject(key) for key in keys if key != self._reader.key)
+
+    def _whole(self) -> SceneReader:
+        """Of the draft with the file's other objects."""
+        project, key = self._project, self._reader.key
+        with suppress(GraphError):
+            document = parse_scene(self._text, key)
+            return SceneReader(project, check_document(project, key, document, [key]))
+        return self._reader
+
+    def _routes(self, block: Block) -> Iterator[Suggestion]:
+        reader, is_relative = self._whole(), self._cursor.word.startswith(".")
+        root = prefab_root(reader)
+        for path in reader.objects:
+            if subject := reader.object(path):
+                route = route_to(path, block.path, root, relative=is_relative)
+                yield Suggestion(subject, escape(route, braces=False))
+
+    def _names_in_use(self, what: str) -> list[Suggestion]:
+        """The tags, clips or layers that the project's scenes and prefabs write."""
+        readers = [self._whole()]
+        for key in self._project.files.keys((".scene", ".prefab")):
+            with suppress(GraphError):
+                if key != self._reader.key:
+                    readers.append(SceneReader(self._project, self._project.template(key)))
+        subjects = (it.subject for reader in readers for it in SceneMentions(reader).all())
+        names = {it.name: it for it in subjects if it.symbol and it.symbol.kind == what}
+        return _plain(names[name] for name in sorted(names) if MARKER not in name)
