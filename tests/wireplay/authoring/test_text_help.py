@@ -84,6 +84,8 @@ IN_GRAPHS = [
     ('use "|', "hero.graph", "a.graph"),
     ("pr|", "prop", "self"),
     ("sync |", "var", "on"),
+    ("on start { wait( }\non update { self.| }\nvar = =", "position", "wait"),
+    ("on update {\n    let = 3\n    let b = self\n    b.|\n}", "position", "wait"),
 ]
 IN_SCENES = [
     ("object A {\n    |\n}", "position_=_ Sprite Armor object", "image_=_"),

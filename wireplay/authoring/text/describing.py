@@ -28,6 +28,15 @@ from wireplay_nodes.manual.signatures import pins_text, signature_of, type_text
 from wireplay_nodes.running.references import ComponentType
 
 _LONGEST_VALUE = 60
+_ROLES = {
+    Kind.CONST: Role.CONST,
+    Kind.FUNC: Role.FUNC,
+    Kind.EVENT: Role.EVENT,
+    Kind.RECORD: Role.RECORD,
+    Kind.ENUM: Role.ENUM,
+    Kind.USE: Role.NAMESPACE,
+    Kind.STATE: Role.STATE,
+}
 _EFFECTS = {
     Effect.CHANGES_FIRST: "An action.",
     Effect.ACTION: "An action.",
@@ -61,27 +70,28 @@ class Glossary:
         head = f"{node.modifier} {node.kind} {name}".lstrip()
         symbol = declared_by(unit, node_id)
         shared_as: Hashable = None if symbol.graph and home else symbol
-        role, kind, doc, pins = Role.STATE, None, comment_of(node.comments), self.pins(member)
+        role, kind = _ROLES.get(node.kind, Role.VARIABLE), None
+        doc, pins = comment_of(node.comments), self.pins(member)
         listed = ", ".join(each.signature for each in pins)
         if isinstance(member, Variable):
-            role, kind = Role.CONST if node.kind is Kind.CONST else Role.VARIABLE, member.type
+            kind = member.type
             head += f": {kind}" + (_value(unit, node_id, "value") if node.pins else "")
         elif isinstance(member, Root):
-            role, kind, head = Role.FUNC, member.result, f"{head}({listed})"
+            kind, head = member.result, f"{head}({listed})"
             if len(node.results) > 1 and isinstance(kind, types.Record):
                 head += f" -> ({', '.join(f'{it}: {part}' for it, part in kind.fields.items())})"
             elif node.results:
                 head += f" -> {kind}"
         elif isinstance(member, Event):
-            role, head = Role.EVENT, f"{head}({listed})" if pins else head
+            head = f"{head}({listed})" if pins else head
         elif isinstance(member, UserRecord):
-            role, kind, head = Role.RECORD, member.type, f"{head} {{ {listed} }}"
+            kind, head = member.type, f"{head} {{ {listed} }}"
             shared_as = kind
         elif isinstance(member, types.Enum):
-            role, head = Role.ENUM, f"{head} {{ {', '.join(member.choices)} }}"
+            head = f"{head} {{ {', '.join(member.choices)} }}"
             shared_as = member
         elif node.kind is Kind.USE:
-            role, head = Role.NAMESPACE, f'use "{node.name}"' + f" as {name}" * bool(node.alias)
+            head = f'use "{node.name}"' + f" as {name}" * bool(node.alias)
             if isinstance(member, Unit):
                 doc = doc or comment_of(member.model.comments, is_whole=True)
         elif node.kind is Kind.STATE:

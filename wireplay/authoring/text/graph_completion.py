@@ -33,9 +33,8 @@ from wireplay_graphs.editing import accepting, snippets, structure
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import OF, Branch, Kind, Model, Node, Pin, TypeName
-from wireplay_graphs.problems import GraphError
 from wireplay_graphs.registry import Declaration, Registry
-from wireplay_graphs.text.parser import parse_model
+from wireplay_graphs.text.parser import read_model
 from wireplay_graphs.text.strings import literal_of
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
@@ -60,25 +59,20 @@ def graph_suggestions(
     if (draft := cursor.draft(_count_errors)) is None:
         return []
     graph = EditableGraph(draft.text, registry, key, project.files)
-    with suppress(Refusal):
+    marked = _marked_node(graph.model)
+    # Only a call that has all its pins says what each one takes.
+    missing = _Completer(project, graph, cursor).missing_pins(marked) if marked else []
+    if missing:
+        typed = MARKER + '"' * cursor.is_in_string
+        filled = "".join(f", {name} = _" for name in missing)
+        graph.replace_text(draft.text.replace(typed, typed + filled))
         marked = _marked_node(graph.model)
-        # Only a call that has all its pins says what each one takes.
-        missing = _Completer(project, graph, cursor).missing_pins(marked) if marked else []
-        if missing:
-            typed = MARKER + '"' * cursor.is_in_string
-            filled = "".join(f", {name} = _" for name in missing)
-            graph.replace_text(draft.text.replace(typed, typed + filled))
-            marked = _marked_node(graph.model)
-        return list(_Completer(project, graph, cursor, missing).at(marked)) if marked else []
-    return []
+    return list(_Completer(project, graph, cursor, missing).at(marked)) if marked else []
 
 
 def _count_errors(declaration: str) -> int | None:
-    try:
-        parse_model(declaration)
-    except GraphError:
-        return None
-    return 0
+    model = read_model(declaration)
+    return None if _marked_node(model) is None else len(model.problems)
 
 
 def _marked_node(model: Model) -> int | None:
@@ -88,7 +82,7 @@ def _marked_node(model: Model) -> int | None:
         literals = (each.literal.spelling for each in parts if each.literal)
         labels = (each.label for each in parts)
         texts = (node.name, *literals, *labels, *(each.name for each in _types_in(node)))
-        if any(MARKER in text for text in texts):
+        if not node.unread and any(MARKER in text for text in texts):
             return node_id
     return None
 

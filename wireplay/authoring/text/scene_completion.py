@@ -26,7 +26,7 @@ from wireplay_graphs.scenes.document import (
     ObjectEntry,
     Value,
 )
-from wireplay_graphs.scenes.parser import parse_scene
+from wireplay_graphs.scenes.parser import read_scene
 from wireplay_graphs.text.strings import escape
 from wireplay_graphs.types import Type
 from wireplay_nodes.running.references import ComponentType
@@ -41,17 +41,14 @@ def scene_suggestions(project: Project, key: str, cursor: Cursor) -> list[Sugges
     if (draft := cursor.draft(_count_errors)) is None:
         return []
     # Only the top-level object is read, so that a scene's size costs nothing.
-    document = parse_scene(draft.declaration, key)
+    document = read_scene(draft.declaration, key)
     reader = SceneReader(project, check_document(project, key, document, [key]))
     return list(_Completer(reader, cursor, draft.text).suggestions())
 
 
 def _count_errors(declaration: str) -> int | None:
-    try:
-        parse_scene(declaration)
-    except GraphError:
-        return None
-    return 0
+    document = read_scene(declaration)
+    return len(document.problems) if MARKER in repr(document.entries) else None
 
 
 def _plain(subjects: Iterable[Subject]) -> list[Suggestion]:
@@ -169,10 +166,8 @@ class _Completer:
     def _whole(self) -> SceneReader:
         """Of the draft with the file's other objects."""
         project, key = self._project, self._reader.key
-        with suppress(GraphError):
-            document = parse_scene(self._text, key)
-            return SceneReader(project, check_document(project, key, document, [key]))
-        return self._reader
+        document = read_scene(self._text, key)
+        return SceneReader(project, check_document(project, key, document, [key]))
 
     def _routes(self, block: Block) -> Iterator[Suggestion]:
         reader, is_relative = self._whole(), self._cursor.word.startswith(".")
