@@ -203,9 +203,8 @@ def mine() -> int:
 def test_unsaved_texts_and_forgetting(tmp_path):
     project = Project(write_project(tmp_path, {"main.scene": "object Saved {}"}))
     assert project.template("main.scene").objects[0].name == "Saved"
-    project.files.overlay["main.scene"] = 'object Unsaved from "new.prefab" { Nope {} }'
-    project.files.overlay["new.prefab"] = "object New { Shape {} }"
-    project.forget()
+    project.edit("main.scene", 'object Unsaved from "new.prefab" { Nope {} }')
+    project.edit("new.prefab", "object New { Shape {} }")
     template = project.template("main.scene")
     assert (len(template.errors), len(template.objects[0].components)) == (1, 1)
 

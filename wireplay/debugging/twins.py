@@ -55,7 +55,7 @@ class Twins:
 
     def _twin_of(self, graph: Graph) -> Graph:
         if graph not in self._twins:
-            twin = self._twins[graph] = Graph(graph.library, graph.unit, self._observer)
+            twin = self._twins[graph] = graph.twin(self._observer)
             self._plain[twin] = graph
         return self._twins[graph]
 

@@ -43,14 +43,19 @@ class Stage:
         except GraphError as error:
             self.problems = list(error.problems)
             return
-        styles = None
+        styles, graphs = None, []
+        for key in template.graphs:
+            with suppress(GraphError):
+                graphs.append(self.project.graph(key))
         with suppress(GraphError):
             styles = self.project.styles()
         # A scene keeps its errors, and these may be of a map that has been mended.
         had_errors = bool(self.scene and self.scene.errors)
         is_outdated = had_errors and any(it.is_stale for it in self.maps.values())
-        if is_outdated or not ((made_with, styles) == self._made_with and self._update(plan)):
-            self._made_with = made_with, styles
+        if is_outdated or not (
+            (made_with, styles, graphs) == self._made_with and self._update(plan)
+        ):
+            self._made_with = made_with, styles, graphs
             self._build(plan)
         self._follow_maps()
 

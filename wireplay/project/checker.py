@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.components import OBJECT_PROPERTIES, BrokenGraph, ComponentChecker
 from wireplay.project.files import suffix_of
+from wireplay.project.prefab_circles import circle_closed_by
 from wireplay.project.refs import RefResolver, Route
 from wireplay.project.templates import (
     ComponentTemplate,
@@ -40,9 +41,9 @@ MOST_PARTS = 1_000_000
 DEEPEST = 64
 
 
-def check_document(project: Project, key: str, document: Document, within: list[str]) -> Template:
-    """`within` lists the files that are being checked, from the outermost to this one."""
-    return _Checker(project, Template(key, document), within).check()
+def check_document(project: Project, template: Template, depth: int) -> None:
+    """Fills in a template that has only its document. `depth` counts it and the files around it."""
+    _Checker(project, template, depth).check()
 
 
 # What other engines and the web call a widget.
@@ -52,15 +53,15 @@ _OTHER_NAMES |= dict.fromkeys(("OptionButton", "ComboBox", "Select"), "Dropdown"
 
 
 class _Checker:
-    def __init__(self, project: Project, template: Template, within: list[str]) -> None:
+    def __init__(self, project: Project, template: Template, depth: int) -> None:
         self._project = project
         self._template = template
-        self._within = within
+        self._depth = depth
         self._values = ValueReader(project, template)
         self._components = ComponentChecker(project, template, self._values)
         self._refs: list[tuple[Ref, Route]] = []
 
-    def check(self) -> Template:
+    def check(self) -> None:
         template = self._template
         document, is_prefab = template.document, suffix_of(template.key) == ".prefab"
         entries = document.objects
@@ -85,7 +86,6 @@ class _Checker:
             template.problems = [*document.problems, *real]
         problems = dict.fromkeys(template.problems)
         template.problems = sorted(problems, key=lambda it: (it.file, it.place))
-        return template
 
     def _check_prefab_shape(self, document: Document) -> None:
         if document.settings:
@@ -199,22 +199,24 @@ class _Checker:
     def _prefab(self, entry: ObjectEntry) -> ObjectTemplate | None:
         with self._noting():
             key = self._values.key("prefab", entry.prefab or "", entry.prefab_place)
-            if key in self._within:
-                circle = " -> ".join([*self._within[self._within.index(key) :], key])
+            template, project = self._template, self._project
+            is_new = key not in template.needs
+            if is_new and (files := circle_closed_by(project, template.key, key, DEEPEST)):
+                circle = " -> ".join(files)
                 message = f"a prefab cannot contain itself: {circle}; spawn it from a graph instead"
                 raise Mistake(entry.prefab_place, Code.CYCLE, message)
-            if len(self._within) > DEEPEST:
+            if self._depth > DEEPEST:
                 raise Mistake(
                     entry.prefab_place, Code.LIMIT, f"prefabs are nested more than {DEEPEST} deep"
                 )
-            is_new = key not in self._template.needs
-            self._template.needs[key] = None
+            template.needs[key] = None
             try:
-                prefab = self._project.template(key)
+                prefab = project.draft(key) if template.is_draft else project.template(key)
             except GraphError as error:
                 problems, objects = list(error.problems), []
             else:
                 problems, objects = prefab.problems, prefab.objects
+                template.graphs |= prefab.graphs if is_new else {}
             if is_new:
                 self._template.problems += problems
             return objects[0] if objects else None

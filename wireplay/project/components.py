@@ -32,15 +32,14 @@ from wireplay_graphs.problems import (
     instead,
     it_has,
 )
-from wireplay_graphs.registry import REQUIRED
 from wireplay_graphs.scenes.document import CallValue, ListValue, Property, Value
 from wireplay_graphs.types import Type
 from wireplay_nodes.binding.declaring import is_built_in
 from wireplay_nodes.binding.python_types import type_of
 
 if TYPE_CHECKING:
+    from wireplay.project.graph_files import GraphFile
     from wireplay.project.project import Project
-    from wireplay_nodes.binding.graph import Graph
 
 OBJECT_PROPERTIES = {
     "position": "vec2",
@@ -80,6 +79,7 @@ class ComponentChecker:
         self._project = project
         self._template = template
         self._values = values
+        self._broken: set[str] = set()  # graphs
 
     def set_graph(self, component: ComponentTemplate, value: Value) -> None:
         """Props that the former graph was given stay, where the new one has them too."""
@@ -141,22 +141,26 @@ class ComponentChecker:
         self._template.phrases.append((key, value.items[0].value.place))
         return Translated(key)
 
-    def _graph(self, path: str, place: Place) -> Graph:
-        key = self._values.key("graph", path, place)
-        is_new = key not in self._template.needs
-        self._template.needs[key] = None
-        try:
-            return self._project.graph(key)
-        except GraphError as error:
-            if is_new:
-                self._template.problems += error.problems
-            raise BrokenGraph from None
+    def _graph(self, path: str, place: Place) -> GraphFile:
+        key, template = self._values.key("graph", path, place), self._template
+        graph = self._project.graph_file(key)
+        if key not in template.needs:
+            template.needs[key] = template.graphs[key] = None
+            try:
+                if not template.is_draft or not graph.is_readable:
+                    self._project.graph(key)
+            except GraphError as error:
+                template.problems += error.problems
+                self._broken.add(key)
+        if key in self._broken:
+            raise BrokenGraph
+        return graph
 
     def _require_free(self, component: ComponentTemplate, hook: Hook, place: Place) -> None:
         name = root_name(hook.name)
-        roots = component.graph.unit.roots if component.graph else ()
         is_lifecycle = hook.name.startswith("on_component_")
-        if is_lifecycle and any(root.kind is Kind.ON and root.name == name for root in roots):
+        roots = component.graph.roots if component.graph and is_lifecycle else ()
+        if any(root.kind is Kind.ON and root.name == name for root in roots):
             message = f"this Script's graph already has `on {name}`; use a second Script"
             raise Mistake(place, Code.DUPLICATE, message)
 
@@ -171,20 +175,20 @@ class ComponentChecker:
         if not path.lower().endswith(".graph"):
             path, name = target, root_name(hook.name)
         graph = self._graph(path, first.place)
-        roots = [root for root in graph.unit.roots if root.name == name]
+        roots = [root for root in graph.roots if root.name == name]
         if not roots:
-            funcs = [root.name for root in graph.unit.roots if root.kind is Kind.FUNC]
+            funcs = [root.name for root in graph.roots if root.kind is Kind.FUNC]
             hint = self._template.hint(name, funcs)
             hint = hint or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
             raise Mistake(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}' + hint)
         kind = self._project.registry.roots.get(root_name(hook.name))
-        if kind and not kind.can_wait and any("waits" in root.traits for root in roots):
+        if kind and not kind.can_wait and any(root.waits for root in roots):
             raise Mistake(
                 first.place, Code.CANNOT_WAIT, f"`{name}` waits, which {hook.name} does not allow"
             )
-        parameters = next((root.parameters for root in roots if root.kind is Kind.FUNC), ())
-        known = dict(graph.props) | {each.name: each.type for each in parameters}
+        func = next((root for root in roots if root.kind is Kind.FUNC), roots[0])
+        known = graph.props | func.inputs
         arguments: dict[str, Any] = {}
         for item in items[1:]:
             if not item.label:
@@ -203,14 +207,14 @@ class ComponentChecker:
             if item.label in arguments:
                 raise Mistake(item.place, Code.DUPLICATE, f"`{item.label}` is given twice")
             arguments[item.label] = self._values.read(item.value, known[item.label])
-        open_inputs = [each for each in parameters if each.name not in arguments]
+        open_inputs = [each for each in func.inputs if each not in arguments]
         for each in open_inputs[len(hook.parameters) :]:
-            if each.default is REQUIRED:
-                fix = f'write graph("{target}", {each.name} = ...)'
+            if each in func.required:
+                fix = f'write graph("{target}", {each} = ...)'
                 raise Mistake(
                     first.place,
                     Code.WRONG_ARGUMENTS,
-                    f"`{name}` needs a value for `{each.name}`; {fix}",
+                    f"`{name}` needs a value for `{each}`; {fix}",
                 )
         return HookTemplate(graph, name, arguments)
 
@@ -218,7 +222,7 @@ class ComponentChecker:
 def _unknown(template: Template, component: ComponentTemplate, name: str) -> str:
     kind, graph = component.kind, component.graph
     info = info_of(kind)
-    owner = f'"{graph.unit.key}" has no prop' if graph else f"{kind.__name__} has no field"
+    owner = f'"{graph.key}" has no prop' if graph else f"{kind.__name__} has no field"
     if name.lower().startswith("on") and (name[2:3] == "_" or name[2:3].isupper()):
         owner = f"{kind.__name__} has no hook"
         lifecycle = name.replace("on_", "on_component_", 1)

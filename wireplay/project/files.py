@@ -12,16 +12,22 @@ from pathlib import Path
 
 from wireplay.project.config import CONFIG_FILE
 from wireplay_engine.files.assets import AssetError, locate
-from wireplay_engine.files.letter_case import Spellings
+from wireplay_engine.files.letter_case import Spellings, folded
+from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_graphs.checking.workspace import MENTIONS_SHARED, MissingFile
+from wireplay_graphs.dependencies import TEXT, Dependencies, Subject
 from wireplay_graphs.model import Model
-from wireplay_graphs.problems import MOST_HINTS, Fix, GraphError, with_fix
+from wireplay_graphs.problems import MOST_HINTS, Fix, GraphError, Problem, with_fix
 from wireplay_graphs.text.files import normalise, read_text
 from wireplay_graphs.text.model_cache import cached_model
 from wireplay_graphs.text.parser import read_model
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
 
 SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
+# Subjects. What reads a file by other means than `text` notes its BYTES, or if that file may
+# lead to others, MEDIA: every file that is no source.
+BYTES, MEDIA = "bytes", ("media",)
+_FILE, _FOLDER, _LISTING = "file", "folder", "listing"  # whether it is there; what is in it
 
 _QUOTED_SOURCE = re.compile(r'"([^"\n]+\.(?:graph|scene|prefab))[":]')
 _QUOTED_TABLE = re.compile(r'\bdata\s*\(\s*(?:path\s*=\s*)?"([^"\n]+)"')
@@ -58,27 +64,112 @@ def suffix_of(key: str) -> str:
 
 
 class ProjectFiles:
-    """`overlay` holds unsaved texts by key. With no project, `lone_file` is the one opened."""
+    """`overlay` holds unsaved texts by key. With no project, `lone_file` is the one opened.
+
+    Whatever is read or looked for here is noted among the `dependencies`.
+    """
 
     def __init__(self, root: Path, is_project: bool, lone_file: str = "") -> None:
         self.root = root
         self.is_project = is_project
         self.lone_file = lone_file
         self.overlay: dict[str, str] = {}
-        self.hinted: set[str] = set()  # the missing files for which a like name is looked for
-        self._spellings = Spellings(root)
+        self.forget()
 
     def forget(self) -> None:
-        """Files may have come, gone or been renamed."""
-        self.hinted.clear()
+        """Any file may have changed, so all that was made from them is void."""
+        self.dependencies = Dependencies()
         self._spellings = Spellings(self.root)
+        self._present: set[str] = set()  # the keys that were found to be there
+        self._never_saved = {it for it in self.overlay if not os.path.isfile(self.root / it)}
+        self._links: dict[str, set[str]] = {}  # the other keys that lead to each file
+        self._texts_read: dict[str, object] = {}  # or the problems of reading each
+        self._models: dict[str, tuple[str, Model]] = {}
+        self._listings: dict[tuple[str, ...], list[str]] = {}
+        self._sharing: list[str] | None = None
+        self._edited: dict[str, None] = {}
+        self._changes: set[Subject] = set()
+
+    # Changes
+
+    def changed(self, keys: Iterable[str]) -> None:
+        """These files may have changed, come or gone, here or on the disk."""
+        for key in keys:
+            is_on_disk = os.path.isfile(self.root / key)
+            is_there, is_new = (
+                is_on_disk or key in self.overlay,
+                not is_on_disk and key in self.overlay,
+            )
+            if (is_there, is_new) != (key in self._present, key in self._never_saved):
+                (self._never_saved.add if is_new else self._never_saved.discard)(key)
+                self._came_or_went(key, is_there)
+            elif not is_there:
+                self._changes.add((_FOLDER, folded(posixpath.dirname(key))))
+                # A font or a sheet may have named a picture that nothing here has looked for.
+                if key not in self._texts_read and suffix_of(key) not in PICTURE_SUFFIXES:
+                    continue  # such as the temporary file of a save
+            self._edited[key] = None
+            if suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
+                self._changes |= {(BYTES, key), MEDIA}
+            elif self._sharing is not None and suffix_of(key) == ".graph":
+                shares = is_there and self._is_listed(key) and self._shares(key)
+                if shares != (key in self._sharing):
+                    self._sharing = sorted({*self._sharing} ^ {key})
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._edited or self._changes)
+
+    def take_changes(self) -> tuple[list[str], set[Subject]]:
+        """The files whose texts are not as they were read, and the other subjects that changed."""
+        edited, changes, self._edited, self._changes = self._edited, self._changes, {}, set()
+        if not self.is_project:  # then nothing watches the folder
+            edited |= dict.fromkeys(self._texts_read)
+        read = self._texts_read
+        keys = [key for key in edited if key not in read or read[key] != self._reading(key)]
+        for key in keys:
+            read.pop(key, None)
+            if key not in self._present:
+                self._models.pop(key, None)
+        return keys, changes
+
+    def files_at(self, keys: Iterable[str]) -> list[str]:
+        """These, those that are or were inside the folders among them, and links to them."""
+        found = list(keys)
+        for key in list(found):
+            if key not in self._present or os.path.isdir(self.root / key):
+                found += [it for it in self._present if it.startswith(f"{key}/")]
+                inside = walk(self.root / key, ("",))
+                found += [it.relative_to(self.root).as_posix() for it in inside]
+        return list(
+            dict.fromkeys([*found, *(it for key in found for it in self._links.get(key, ()))])
+        )
+
+    def _came_or_went(self, key: str, is_there: bool) -> None:
+        (self._present.add if is_there else self._present.discard)(key)
+        self._spellings = Spellings(self.root)
+        self._changes |= {(_FILE, folded(key)), (_FOLDER, folded(posixpath.dirname(key)))}
+        self._changes |= {MEDIA} if suffix_of(key) == ".prefab" else set()  # a map may name it
+        moves_a_border = posixpath.basename(key) in (CONFIG_FILE, "pyvenv.cfg")
+        for suffixes in list(self._listings):
+            if moves_a_border or key.lower().endswith(suffixes):
+                del self._listings[suffixes]
+                self._changes.add((_LISTING, suffixes))
+        self._sharing = None if moves_a_border else self._sharing
+
+    def _is_listed(self, key: str) -> bool:
+        return key in self.keys((".graph",))
+
+    # Finding files
 
     def key_of(self, path: str, user: str = "") -> str:
         """The key for a path that the file `user` mentions. Raises MissingFile.
 
         It has the disk's letter case, so that a file has one key however it is written.
         """
-        return self._on_disk(self.as_written(path, user))
+        key = self._on_disk(self.as_written(path, user))
+        self._present.add(key)
+        return key
 
     def _on_disk(self, key: str) -> str:
         return key if key in self.overlay else self._spellings.of(key)
@@ -99,38 +190,80 @@ class ProjectFiles:
         key = posixpath.normpath(path.replace("\\", "/"))
         if not self.is_project and "/" in user:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(user), key))
+            self.dependencies.note((_FILE, folded(beside)))
             if os.path.isfile(self.root / beside):
                 key = beside
+        self.dependencies.note((_FILE, folded(key)))
         if key not in self.overlay:
-            with_hint = len(self.hinted) < MOST_HINTS or key in self.hinted
             try:
-                locate(self.root, key, with_hint=with_hint)
-            except AssetError as error:
-                if with_hint:
-                    self.hinted.add(key)
-                fix = Fix(path, error.meant) if error.meant else None
-                raise MissingFile(with_fix(str(error), fix)) from None
+                file = locate(self.root, key, with_hint=False)
+            except AssetError:
+                raise self._missing(path, key) from None
+            if file != self.root / key and file.is_relative_to(self.root):
+                self._links.setdefault(file.relative_to(self.root).as_posix(), set()).add(key)
         return key
 
-    def text(self, key: str) -> str:
-        """Raises GraphError."""
-        if key in self.overlay:
-            return normalise(self.overlay[key], key)
-        if suffix_of(key) in DATA_SUFFIXES:
-            return read_data(self.root / key, key)[0]
-        return read_text(self.root / key, key)
-
-    def model(self, key: str) -> Model:
-        return (read_model if key in self.overlay else cached_model)(self.text(key), key)
+    def _missing(self, path: str, key: str) -> MissingFile:
+        """Looking for a like name is slow, so only a reader's first few missing files get one."""
+        missed = self.dependencies.notes_of_reader().setdefault("missed", set())
+        if with_hint := len(missed) < MOST_HINTS or key in missed:
+            missed.add(key)
+            self.dependencies.note((_FOLDER, folded(posixpath.dirname(key))))
+        try:
+            locate(self.root, key, with_hint=with_hint)
+        except AssetError as error:
+            fix = Fix(path, error.meant) if error.meant else None
+            return MissingFile(with_fix(str(error), fix))
+        return MissingFile(f'there is no file "{key}"')  # it has come only now
 
     def keys(self, suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
         """Every file with one of these endings, saved or not."""
-        found = {
-            file.relative_to(self.root).as_posix()
-            for file in walk(self.root, suffixes)
-            if file.resolve().is_relative_to(self.root)
-        }
-        return sorted(found | {key for key in self.overlay if key.endswith(suffixes)})
+        self.dependencies.note((_LISTING, suffixes))
+        if suffixes not in self._listings or not self.is_project:
+            found = {
+                file.relative_to(self.root).as_posix()
+                for file in walk(self.root, suffixes)
+                if not file.is_symlink() or file.resolve().is_relative_to(self.root)
+            }
+            found |= {key for key in self.overlay if key.endswith(suffixes)}
+            self._listings[suffixes] = sorted(found)
+            self._present |= found
+        return list(self._listings[suffixes])
+
+    # Reading them
+
+    def text(self, key: str) -> str:
+        """Raises GraphError."""
+        self.dependencies.note((TEXT, key))
+        found = self._reading(key)
+        if self._texts_read.setdefault(key, found) != found:
+            self._texts_read[key] = None  # results were made from two versions of it
+        if not isinstance(found, str):
+            raise GraphError(found)
+        return found
+
+    def _reading(self, key: str) -> str | tuple[Problem, ...]:
+        try:
+            if key in self.overlay:
+                return normalise(self.overlay[key], key)
+            if suffix_of(key) in DATA_SUFFIXES:
+                return read_data(self.root / key, key)[0]
+            return read_text(self.root / key, key)
+        except GraphError as error:
+            return error.problems
+
+    def model(self, key: str) -> Model:
+        """Shared by all who ask, so not to be changed."""
+        text = self.text(key)
+        if key not in self._models or self._models[key][0] != text:
+            self._models[key] = (
+                text,
+                (read_model if key in self.overlay else cached_model)(text, key),
+            )
+        return self._models[key][1]
+
+    def python_texts(self) -> list[str]:
+        return [self._text_or_nothing(key) for key in self.keys((".py",))]
 
     def tables_named_by(self, keys: Iterable[str]) -> list[str]:
         """The keys of the data files that these graphs read, as far as those exist."""
@@ -142,9 +275,16 @@ class ProjectFiles:
         return [key for key in found if suffix_of(key) in DATA_SUFFIXES]
 
     def sharing(self) -> Iterable[str]:
-        keys = self.keys((".graph",)) if self.is_project else self._named_by_lone_file()
-        graphs = (key for key in keys if suffix_of(key) == ".graph")
-        return [key for key in graphs if MENTIONS_SHARED.search(self._text_or_nothing(key))]
+        if not self.is_project:
+            keys = self._named_by_lone_file()
+            return [key for key in keys if suffix_of(key) == ".graph" and self._shares(key)]
+        if self._sharing is None:
+            self._sharing = list(filter(self._shares, self.keys((".graph",))))
+        return self._sharing
+
+    def _shares(self, key: str) -> bool:
+        text = self._reading(key)
+        return isinstance(text, str) and MENTIONS_SHARED.search(text) is not None
 
     def _named_by_lone_file(self) -> list[str]:
         """With no project, unrelated files in the same folder must not affect each other."""

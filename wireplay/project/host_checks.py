@@ -3,126 +3,178 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay.project.clips import clips_of
-from wireplay.project.hosts import Follower, Host, component_of, hosts_in
+from wireplay.project.hosts import Follower, Way, component_of, hosts_in
 from wireplay.project.names import Named, written_names
 from wireplay.project.project import Project
-from wireplay.project.templates import ObjectTemplate, Template
+from wireplay.project.templates import ObjectTemplate
 from wireplay_graphs import types
-from wireplay_graphs.checking.unit import Input, Root, Unit
-from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.checking.unit import Root, Unit
 from wireplay_graphs.editing import accepting, structure
 from wireplay_graphs.model import OF, Kind
 from wireplay_graphs.problems import Code, GraphError, Place, Problem, did_you_mean, it_has
 
+if TYPE_CHECKING:
+    from wireplay.project.reports import Report
+
 _ADDED_IN_PYTHON = re.compile(r"add_component\(\s*(?:\w+\.)*(\w+)|\.(clips)\b")
+_LACKS = "lacks"
+# A graph's key, and some of its roots: a func, every `on` of one name, or its first values.
+_Part = tuple[str, Kind, str]
 
 
-class _Need(NamedTuple):
-    """A component, or with `clip` one of an Animator's clips."""
+class _Want(NamedTuple):
+    """A component, or with `clip` one of an Animator's clips, on the object at a way's end."""
 
-    unit: Unit
-    node: int
-    place: Place
-    owner: Input | None
+    way: Way
     kind: types.Type
     clip: str = ""
 
 
-def host_warnings(
-    project: Project, templates: list[Template], units: Iterable[Unit], spawned: Collection[str]
-) -> Iterator[Problem]:
-    """`spawned` has the prefabs that something names as a value, and so may make as they are."""
-    bases = {key for template in templates for key in template.needs if key not in spawned}
-    needs = _Needs(project, units)
-    lacking: dict[_Need, dict[tuple[str, str], ObjectTemplate]] = {}
-    for host in hosts_in(project, (each for each in templates if each.key not in bases)):
-        for need in needs.of(host):
-            lineage = needs.followers[need.unit].object_at(need.owner, host)
-            if lineage and _lacks(project, lineage[-1], need):
-                # The copies of a prefab count once, as mending the prefab mends them all.
-                file, entry = lineage[-1].origins[0]
-                lacking.setdefault(need, {}).setdefault((file, entry.name), lineage[-1])
-    for need, objects in lacking.items():
-        (file, name), first = next(iter(objects.items()))
-        yield _warning(project, need, first, f"`{name}` in {file}", len(objects) - 1)
+class _Wanted(NamedTuple):
+    want: _Want
+    node: int
+    place: Place
 
 
-def _lacks(project: Project, owner: ObjectTemplate, need: _Need) -> bool:
-    component = component_of(owner, need.kind)
-    if not need.clip:
+class _PartOutline(NamedTuple):
+    """It has no places, so most edits leave it as it is."""
+
+    wants: set[_Want]
+    callees: set[_Part]
+
+
+# The objects that lack it, by the file and the name of each one's definition.
+_Lacking = dict[tuple[_Part, _Want], dict[tuple[str, str], ObjectTemplate]]
+
+
+def host_warnings(project: Project, reports: list[Report]) -> Iterator[Problem]:
+    """What the game adds while it runs, or a graph tests for, is not asked of the files."""
+    keys = [report.key for report in reports if report.has_objects]
+    found = project.dependencies.results(_LACKS, keys, partial(_lacking_in, project))
+    if not any(found):
+        return
+    # A prefab that is only built on need not work as it is.
+    bases = set[str]().union(*[it.bases for it in reports if it.bases])
+    bases.difference_update(*[it.spawned for it in reports if it.spawned])
+    added = _added_in_python(project).union(*[it.added for it in reports if it.added])
+    lacking: _Lacking = {}
+    for key, each in zip(keys, found, strict=True):
+        for which, objects in each.items() if each and key not in bases else ():
+            lacking[which] = lacking.get(which, {}) | objects
+    for (part, want), objects in lacking.items():
+        if ("clips" if want.clip else want.kind.name) not in added:
+            (file, name), first = next(iter(objects.items()))
+            code, message = _warning(project, want, first, f"`{name}` in {file}", len(objects) - 1)
+            model = project.unit(part[0]).model
+            for _, node, place in (
+                it for it in _wanted_in(project, part[0])[part] if it[0] == want
+            ):
+                line = model.line_at(place)
+                yield Problem(message, model.file, place, line, node, True, code=code)
+
+
+def _lacking_in(project: Project, key: str) -> _Lacking:
+    def find() -> _Lacking:
+        lacking: _Lacking = {}
+        reached = cache(partial(_wants_reached, project))
+        for host in hosts_in(project, [project.draft(key)]):
+            for part, want in reached(host.graph, host.root):
+                lineage = want.way.end_from(host)
+                if lineage and _lacks(project, lineage[-1], want):
+                    # The copies of a prefab count once, as mending the prefab mends them all.
+                    file, entry = lineage[-1].origins[0]
+                    lacking.setdefault((part, want), {}).setdefault((file, entry.name), lineage[-1])
+        return lacking
+
+    return project.dependencies.result((_LACKS, key), find)
+
+
+def _lacks(project: Project, owner: ObjectTemplate, want: _Want) -> bool:
+    component = component_of(owner, want.kind)
+    if not want.clip:
         return component is None
-    return component is not None and need.clip not in clips_of(project, owner)
+    return component is not None and want.clip not in clips_of(project, owner)
 
 
 def _warning(
-    project: Project, need: _Need, owner: ObjectTemplate, who: str, others: int
-) -> Problem:
-    if need.clip and component_of(owner, need.kind):
+    project: Project, want: _Want, owner: ObjectTemplate, who: str, others: int
+) -> tuple[Code, str]:
+    if want.clip and component_of(owner, want.kind):
         clips = clips_of(project, owner)
-        hint = did_you_mean(need.clip, clips) or it_has(clips)
-        code, message = Code.UNKNOWN_CLIP, f'{who} has no clip "{need.clip}"' + hint
-    else:
-        more = f", nor {'does 1 other' if others == 1 else f'do {others} others'}" * bool(others)
-        code, message = Code.MISSING_COMPONENT, f"{who} has no {need.kind}{more}; add one to it"
-    model = need.unit.model
-    line = model.line_at(need.place)
-    return Problem(message, model.file, need.place, line, need.node, True, code=code)
+        hint = did_you_mean(want.clip, clips) or it_has(clips)
+        return Code.UNKNOWN_CLIP, f'{who} has no clip "{want.clip}"' + hint
+    more = f", nor {'does 1 other' if others == 1 else f'do {others} others'}" * bool(others)
+    return Code.MISSING_COMPONENT, f"{who} has no {want.kind}{more}; add one to it"
 
 
-class _Needs:
-    """What the game adds while it runs, or a graph tests for, is not asked of the files."""
+def _wants_reached(project: Project, key: str, name: str) -> list[tuple[_Part, _Want]]:
+    """From a graph's roots of one name, or with no name from every `on`."""
+    parts = [
+        part
+        for part in _outlines(project, key)
+        if part[1] is Kind.VAR or (part[2] == name if name else part[1] is Kind.ON)
+    ]
+    found, seen = [], set(parts)
+    for part in parts:  # which grows as it goes
+        wants, callees = _outlines(project, part[0]).get(part, (set(), set()))
+        found += [(part, want) for want in sorted(wants, key=repr)]
+        parts += sorted(callees - seen)
+        seen |= callees
+    return found
 
-    def __init__(self, project: Project, units: Iterable[Unit]) -> None:
-        self._project = project
-        self._by_root: dict[int, dict[int, list[_Need]]] = {}
-        self._by_entry: dict[tuple[str, str], list[_Need]] = {}
-        self._units = {unit.key: unit for unit in units}
-        self._made_later = set(_added_in_python(project))
-        self._made_later.update(name for unit in self._units.values() for name in _added_in(unit))
-        self.followers: dict[Unit, Follower] = {}
 
-    def of(self, host: Host) -> list[_Need]:
-        entry = host.graph, host.root
-        if entry not in self._by_entry:
-            self._by_entry[entry] = list(self._reached(*entry))
-        return self._by_entry[entry]
+def _outlines(project: Project, key: str) -> dict[_Part, _PartOutline]:
+    """Of the parts that want or call anything."""
 
-    def _reached(self, key: str, name: str) -> Iterator[_Need]:
-        if (unit := self._units.get(key)) is None:
-            return
-        entered = (it for it in unit.roots if (it.name == name if name else it.kind is Kind.ON))
-        roots: dict[Root, None] = dict.fromkeys([*unit.initialisers, *entered])
-        pending = list(roots)
-        for root in pending:  # which grows as it goes
-            yield from self._in_unit(root.unit).get(root.node, ())
-            callees = (link.callee for link in root.links if not link.on_instance)
-            pending += (fresh := [each for each in dict.fromkeys(callees) if each not in roots])
-            roots |= dict.fromkeys(fresh)
+    def find() -> dict[_Part, _PartOutline]:
+        found: dict[_Part, _PartOutline] = {}
+        with suppress(GraphError):
+            unit, wanted = project.unit(key), _wanted_in(project, key)
+            for root in (*unit.roots, *unit.initialisers):
+                part = _part_of(root)
+                wants = {it.want for it in wanted.get(part, ())}
+                callees = {_part_of(it.callee) for it in root.links if not it.on_instance}
+                if wants or callees:
+                    found.setdefault(part, _PartOutline(wants, set())).callees.update(callees)
+        return found
 
-    def _in_unit(self, unit: Unit) -> dict[int, list[_Need]]:
-        if id(unit) not in self._by_root:
-            self.followers[unit] = Follower(unit)
-            by_root = self._by_root[id(unit)] = {}
-            if needs := {need.node: need for need in self._written(unit)}:
-                for root in (*unit.roots, *unit.initialisers):
-                    inside = _running_nodes(unit, root.node)
-                    by_root[root.node] = [needs[each] for each in inside if each in needs]
-        return self._by_root[id(unit)]
+    return project.dependencies.summary(("wants and calls", key), find)
 
-    def _written(self, unit: Unit) -> Iterator[_Need]:
-        excused = self._made_later | set(_tested_in(unit))
-        for node_id, kind in unit.node_types.items():
-            if _is_object_method(unit, node_id, "get") and kind.name not in excused:
-                owner = unit.inputs[node_id].get(OF)
-                yield _Need(unit, node_id, unit.model[node_id].place, owner, kind)
-        for pin, given, text in () if "clips" in excused else written_names(unit):
-            if pin.named is Named.CLIP and pin.owner:
-                yield _Need(unit, given.node, given.pin.place, pin.owner, pin.owner.type, text)
+
+def _part_of(root: Root) -> _Part:
+    is_first_value = root.kind not in (Kind.ON, Kind.FUNC)
+    return (
+        (root.unit.key, Kind.VAR, "") if is_first_value else (root.unit.key, root.kind, root.name)
+    )
+
+
+def _wanted_in(project: Project, key: str) -> dict[_Part, list[_Wanted]]:
+    def find() -> dict[_Part, list[_Wanted]]:
+        unit, found = project.unit(key), dict[_Part, list[_Wanted]]()
+        if written := {it.node: it for it in _written(unit)}:
+            for root in (*unit.roots, *unit.initialisers):
+                inside = (written[it] for it in _running_nodes(unit, root.node) if it in written)
+                found.setdefault(_part_of(root), []).extend(inside)
+        return found
+
+    return project.dependencies.result(("wanted", key), find)
+
+
+def _written(unit: Unit) -> Iterator[_Wanted]:
+    excused, follower = set(_tested_in(unit)), Follower(unit)
+    for node_id, kind in unit.node_types.items():
+        is_asked_for = _is_object_method(unit, node_id, "get") and kind.name not in excused
+        if is_asked_for and (way := follower.way_to(unit.inputs[node_id].get(OF))):
+            yield _Wanted(_Want(way, kind), node_id, unit.model[node_id].place)
+    for pin, given, text in written_names(unit):
+        if pin.named is Named.CLIP and pin.owner and (way := follower.way_to(pin.owner)):
+            yield _Wanted(_Want(way, pin.owner.type, text), given.node, given.pin.place)
 
 
 def _running_nodes(unit: Unit, root: int) -> list[int]:
@@ -137,7 +189,8 @@ def _is_object_method(unit: Unit, node_id: int, name: str) -> bool:
     return node is not None and node.path == f"object/{name}"
 
 
-def _added_in(unit: Unit) -> Iterator[str]:
+def added_in(unit: Unit) -> Iterator[str]:
+    """The types of the components that it adds, and "clips" if it may change any."""
     for node_id, kind in unit.node_types.items():
         if _is_object_method(unit, node_id, "add"):
             yield kind.name
@@ -153,8 +206,9 @@ def _tested_in(unit: Unit) -> Iterator[str]:
             yield from (each.type.name for each in inputs.values())
 
 
-def _added_in_python(project: Project) -> Iterator[str]:
-    for listed in project.config.modules and project.files.keys((".py",)):
-        with suppress(GraphError, MissingFile):
-            found = _ADDED_IN_PYTHON.findall(project.files.text(listed))
-            yield from (component or clips for component, clips in found)
+def _added_in_python(project: Project) -> set[str]:
+    def find() -> set[str]:
+        texts = project.files.python_texts() if project.config.modules else ()
+        return {kind or clips for it in texts for kind, clips in _ADDED_IN_PYTHON.findall(it)}
+
+    return project.dependencies.result(("added in Python",), find)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from wireplay.project.components import root_name
@@ -55,11 +56,12 @@ def lineages(template: Template) -> list[Lineage]:
 def hosts_in(project: Project, templates: Iterable[Template]) -> Iterator[Host]:
     """Also of graphs that have errors, though without their props."""
     known: dict[int, list[tuple[str, str, dict[str, Any]]]] = {}  # instances share components
+    key_of = cache(project.files.key_of)
     for template in templates:
         for lineage in lineages(template):
             for component in lineage[-1].components:
                 if id(component) not in known:
-                    known[id(component)] = list(_graphs_of(project, component))
+                    known[id(component)] = list(_graphs_of(key_of, component))
                 yield from (Host(template.key, lineage, *each) for each in known[id(component)])
 
 
@@ -74,7 +76,7 @@ def graph_named_by(value: Value) -> tuple[str, str] | None:
 
 
 def _graphs_of(
-    project: Project, component: ComponentTemplate
+    key_of: Callable[[str, str], str], component: ComponentTemplate
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     slots = {
         each.name: (file, each.value)
@@ -86,7 +88,7 @@ def _graphs_of(
     for name, (file, value) in slots.items():
         if (named := graph_named_by(value)) and named[0].lower().endswith(".graph"):
             with suppress(MissingFile):
-                key, hook = project.files.key_of(named[0], file), component.hooks.get(name)
+                key, hook = key_of(named[0], file), component.hooks.get(name)
                 if name == "graph":
                     yield key, "", component.props
                 else:
@@ -98,9 +100,35 @@ def component_of(owner: ObjectTemplate, kind: Type) -> ComponentTemplate | None:
     for each in owner.components:
         if isinstance(kind, ComponentType) and issubclass(each.kind, kind.python):
             return each
-        if any(graph.unit.instance_type == kind for graph in each.graphs):
+        if any(graph.kind == kind for graph in each.graphs):
             return each
     return None
+
+
+class Way(NamedTuple):
+    """To an object: from the graph's own, or from the one that a prop holds."""
+
+    graph: str = ""  # whose prop that is
+    prop: str = ""
+    steps: tuple[str | None, ...] = ()  # each a child's name, or None for the parent
+
+    def end_from(self, host: Host) -> Lineage | None:
+        lineage = host.lineage
+        if self.prop:
+            ref = host.props.get(self.prop) if self.graph == host.graph else None
+            if not isinstance(ref, Ref) or not ref.is_resolved or ref.ups >= len(lineage):
+                return None
+            lineage = lineage[: len(lineage) - ref.ups]
+            for index in ref.downs:
+                lineage = (*lineage, lineage[-1].children[index])
+        for name in self.steps:
+            if name is None and len(lineage) > 2:
+                lineage = lineage[:-1]
+            elif child := next((it for it in lineage[-1].children if it.name == name), None):
+                lineage = (*lineage, child)
+            else:
+                return None
+        return lineage
 
 
 class Follower:
@@ -116,8 +144,12 @@ class Follower:
         uses = (unit.meanings.get(each or 0) for each in targets)
         self._assigned = {each.variable for each in uses if isinstance(each, VariableUse)}
 
-    def object_at(self, given: Input | None, host: Host, depth: int = 0) -> Lineage | None:
+    def object_at(self, given: Input | None, host: Host) -> Lineage | None:
         """The object on a pin, or that of the component on it. None if only a run can tell."""
+        way = self.way_to(given)
+        return None if way is None else way.end_from(host)
+
+    def way_to(self, given: Input | None, depth: int = 0) -> Way | None:
         unit = self._unit
         if given is None or given.source is None or depth > 20:
             return None
@@ -125,45 +157,27 @@ class Follower:
         if given.expression is None:
             is_fixed = unit.model[node_id].kind in (Kind.LET, Kind.NODE)
             is_fixed &= given.source not in unit.assigned
-            return self.object_at(inputs.get("value"), host, depth + 1) if is_fixed else None
+            return self.way_to(inputs.get("value"), depth + 1) if is_fixed else None
         meaning = unit.meanings.get(node_id)
         if isinstance(meaning, VariableUse):
-            return self._variable(meaning, host, depth + 1)
+            return self._variable(meaning, depth + 1)
         target = meaning.target if isinstance(meaning, Applied) else None
         if not isinstance(target, Declaration) or target.is_custom:
             return None
         if target.name == "self":
-            return host.lineage
-        owner = self.object_at(inputs.get(OF), host, depth + 1)
+            return Way()
+        owner = self.way_to(inputs.get(OF), depth + 1)
         if owner is None or target.name in ("get", "object"):
             return owner
         if target.name == "parent":
-            return owner[:-1] if len(owner) > 2 else None
+            return owner._replace(steps=(*owner.steps, None))
         path = inputs["0"].pin.literal if target.name == "find" and "0" in inputs else None
-        return _below(owner, str(path.value).split("/")) if path else None
+        return owner._replace(steps=(*owner.steps, *str(path.value).split("/"))) if path else None
 
-    def _variable(self, use: VariableUse, host: Host, depth: int) -> Lineage | None:
+    def _variable(self, use: VariableUse, depth: int) -> Way | None:
         variable = use.variable
         if use.receiver or variable in self._assigned or variable.unit is not self._unit:
             return None
         if variable.kind is Kind.VAR:
-            return self.object_at(
-                self._unit.inputs.get(variable.node, {}).get("value"), host, depth
-            )
-        is_own = variable.kind is Kind.PROP and self._unit.key == host.graph
-        ref = host.props.get(variable.name) if is_own else None
-        if not isinstance(ref, Ref) or not ref.is_resolved or ref.ups >= len(host.lineage):
-            return None
-        lineage = host.lineage[: len(host.lineage) - ref.ups]
-        for index in ref.downs:
-            lineage = (*lineage, lineage[-1].children[index])
-        return lineage
-
-
-def _below(lineage: Lineage, names: list[str]) -> Lineage | None:
-    for name in names:
-        child = next((each for each in lineage[-1].children if each.name == name), None)
-        if child is None:
-            return None
-        lineage = (*lineage, child)
-    return lineage
+            return self.way_to(self._unit.inputs.get(variable.node, {}).get("value"), depth)
+        return Way(self._unit.key, variable.name) if variable.kind is Kind.PROP else None

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from wireplay.project.files import ProjectFiles
+from wireplay.project.project import Project
 from wireplay.project.spawn_checks import node_calls
 from wireplay.project.templates import Template
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Input, Unit
-from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.model import Kind
-from wireplay_graphs.problems import MOST_HINTS, Code, GraphError, Problem, did_you_mean
+from wireplay_graphs.problems import MOST_HINTS, Code, Problem, did_you_mean
 from wireplay_graphs.scenes.document import ListValue, LiteralValue
 
 _LAYER_FIELDS = ("layer", "physics_layer")
@@ -24,15 +22,15 @@ _QUOTED = re.compile(r"""(?<=["'])[^"'\n]+(?=["'])""")
 
 
 class PhysicsLayers:
-    """Give it every file of a project, and then ask for its `warnings`."""
+    """Those that one file gives, and those that it asks for."""
 
     def __init__(self) -> None:
-        self._given = {"default"}
-        self._asked: list[tuple[str, Problem]] = []  # each problem only holds a place so far
-        self._is_computed = False  # a graph works a layer's name out, so any may exist
+        self.given: set[str] = set()
+        self.asked: list[tuple[str, Problem]] = []  # each problem only holds a place so far
+        self.is_computed = False  # a graph works a layer's name out, so any may exist
 
     def add_names(self, names: Iterable[str]) -> None:
-        self._given.update(names)
+        self.given.update(names)
 
     def add_scene(self, template: Template) -> None:
         objects = template.document.objects
@@ -42,7 +40,7 @@ class PhysicsLayers:
                 for entry in component.entries:
                     value = entry.value
                     if entry.name in _LAYER_FIELDS and isinstance(value, LiteralValue):
-                        self._given.add(str(value.literal.value))
+                        self.given.add(str(value.literal.value))
                     elif entry.name == "collides_with" and component.type in _FILTERING_COMPONENTS:
                         self._ask_in_scene(template, value)
 
@@ -55,26 +53,15 @@ class PhysicsLayers:
                 self._ask_in_graph(unit, value)
             elif field in _LAYER_FIELDS and value.type == types.STRING:
                 if value.pin.literal is None:
-                    self._is_computed = True
+                    self.is_computed = True
                 else:
-                    self._given.add(str(value.pin.literal.value))
-
-    def warnings(self, files: ProjectFiles) -> Iterator[Problem]:
-        unknown = [(name, problem) for name, problem in self._asked if name not in self._given]
-        if self._is_computed or not unknown:
-            return
-        in_python = _strings_in_python(files)
-        for number, (name, problem) in enumerate(unknown):
-            if name not in in_python:
-                hint = did_you_mean(name, sorted(self._given)) if number < MOST_HINTS else ""
-                message = f"nothing in this project is on the physics layer `{name}`" + hint
-                yield replace(problem, message=message, is_warning=True)
+                    self.given.add(str(value.pin.literal.value))
 
     def _ask_in_scene(self, template: Template, layers: object) -> None:
         for item in layers.items if isinstance(layers, ListValue) else ():
             if isinstance(item.value, LiteralValue):
                 name = str(item.value.literal.value)
-                self._asked.append(
+                self.asked.append(
                     (name, template.problem(item.value.place, Code.UNKNOWN_LAYER, ""))
                 )
 
@@ -92,7 +79,21 @@ class PhysicsLayers:
                     node,
                     code=Code.UNKNOWN_LAYER,
                 )
-                self._asked.append((str(pin.literal.value), problem))
+                self.asked.append((str(pin.literal.value), problem))
+
+
+def layer_warnings(project: Project, files: list[PhysicsLayers]) -> Iterator[Problem]:
+    """`files` has those of every file of the project."""
+    asked = [each for it in files if it.asked for each in it.asked]
+    if not asked or any(it.is_computed for it in files):
+        return
+    given = {"default"}.union(*[it.given for it in files if it.given])
+    unknown = [(name, problem) for name, problem in asked if name not in given]
+    for number, (name, problem) in enumerate(unknown):
+        if name not in _strings_in_python(project):
+            hint = did_you_mean(name, sorted(given)) if number < MOST_HINTS else ""
+            message = f"nothing in this project is on the physics layer `{name}`" + hint
+            yield replace(problem, message=message, is_warning=True)
 
 
 def settings_in(unit: Unit) -> Iterator[tuple[str, Input]]:
@@ -107,10 +108,9 @@ def settings_in(unit: Unit) -> Iterator[tuple[str, Input]]:
             yield name, inputs[pin_key]
 
 
-def _strings_in_python(files: ProjectFiles) -> set[str]:
+def _strings_in_python(project: Project) -> set[str]:
     """Python code can put a collider on a layer in any way, so all that it quotes counts."""
-    found: set[str] = set()
-    for key in files.keys((".py",)):
-        with suppress(GraphError, MissingFile):
-            found.update(_QUOTED.findall(files.text(key)))
-    return found
+    return project.dependencies.result(
+        ("strings in Python",),
+        lambda: {it for text in project.files.python_texts() for it in _QUOTED.findall(text)},
+    )

@@ -147,5 +147,6 @@ def is_constant(value: Any) -> bool:
 
 
 def _hears_of_players(template: ComponentTemplate) -> bool:
-    in_graph = template.graph is not None and "player_joined" in template.graph
+    roots = template.graph.roots if template.graph else ()
+    in_graph = any(root.name == "player_joined" for root in roots)
     return in_graph or hasattr(template.kind, "on_player_joined")

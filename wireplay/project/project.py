@@ -1,4 +1,4 @@
-"""A folder of game files, each read and checked once."""
+"""A folder of game files, each checked once, and again when a change reaches it."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from wireplay.project.assets import ProjectAssets
 from wireplay.project.checker import check_document
 from wireplay.project.config import CONFIG_FILE, Config, parse_config
 from wireplay.project.files import ProjectFiles, project_above, suffix_of
+from wireplay.project.graph_files import GraphFile
 from wireplay.project.modules import Modules
 from wireplay.project.networked import networking_problems
 from wireplay.project.plan import Plan
@@ -34,7 +35,8 @@ from wireplay_engine.translation.service import Locale
 from wireplay_engine.ui.theme import Styles, Theme
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.checking.unit import Unit
-from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.checking.workspace import MissingFile, type_name
+from wireplay_graphs.dependencies import TEXT, Dependencies
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.scenes.document import (
@@ -45,6 +47,7 @@ from wireplay_graphs.scenes.document import (
     value_of,
 )
 from wireplay_graphs.scenes.parser import read_scene
+from wireplay_graphs.text.syntax import collector_paused
 from wireplay_nodes import catalog
 from wireplay_nodes.binding.graph import Graph, Library
 
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
     from wireplay.project.translations import TranslationFile
 
 T = TypeVar("T")
+DRAFT = "draft"
 
 
 class Project:
@@ -70,8 +74,9 @@ class Project:
         self.modules = Modules(self.files)
         self.prefab_plans: dict[str, Plan] = {}  # by the path as a spawn gave it
         self.media_revision = 0  # the editor raises it when a font or an image changes
-        self._cache: dict[tuple[str, str], Any] = {}
-        self._being_checked: list[str] = []
+        self._library: Library | None = None
+        self._graph_files: dict[str, GraphFile] = {}
+        self._depth = 0  # of the prefabs that are being checked inside each other
         self.parse_scene: Callable[[str, str], Document] = read_scene  # the editor's has a cache
 
     @classmethod
@@ -124,11 +129,15 @@ class Project:
             raise GraphError(dict.fromkeys(problems))
         return registry
 
-    @cached_property
+    @property
     def library(self) -> Library:
-        library = Library(self.registry, self.files)
-        library.on_scene = self._adopt
-        return library
+        dependencies = self.dependencies
+        if self._library is None:
+            self._library = Library(self.registry, self.files, dependencies)
+            self._library.on_scene = self._adopt
+        return self._library
+
+    # Changes
 
     def edit(self, key: str, text: str | None) -> None:
         """Lays an unsaved text over a file, or with None goes back to the disk's."""
@@ -136,41 +145,79 @@ class Project:
             self.files.overlay.pop(key, None)
         else:
             self.files.overlay[key] = text
-        self.revision += 1
-        self.forget(python=key == CONFIG_FILE)
+        self._changed([key], reloads_python=key == CONFIG_FILE)
 
     def files_changed(self, keys: Iterable[str]) -> None:
         """These files or folders have changed, come or gone on the disk."""
+        keys = self.files.files_at(keys)
+        saved_code = (key for key in keys if key.endswith(".py") and key not in self.files.overlay)
+        self._changed(keys, reloads_python=CONFIG_FILE in keys or any(saved_code))
+
+    def _changed(self, keys: list[str], reloads_python: bool) -> None:
         self.revision += 1
-        self.forget(python=any(key == CONFIG_FILE or key.endswith(".py") for key in keys))
+        self.prefab_plans.clear()
+        if not reloads_python:
+            self.files.changed(keys)
+            return
+        self.files.forget()
+        self._library, self._graph_files = None, {}
+        for name in ("config", "registry"):
+            vars(self).pop(name, None)
+        self.modules.close()
+        self.modules = type(self.modules)(self.files, afresh=True)
+
+    @property
+    def dependencies(self) -> Dependencies:
+        """With every change taken in, which is put off until something is asked for."""
+        dependencies = self.files.dependencies
+        if not dependencies.readers:
+            if self.files.has_changes:
+                keys, others = self.files.take_changes()
+                others |= {(TEXT, key) for key in keys}
+                if self._library is None:
+                    dependencies.drop(others)
+                else:
+                    self._library.workspace.update(keys, others)
+            dependencies.settle()
+        return dependencies
+
+    # What the files make
 
     def unit(self, key: str) -> Unit:
         """A checked graph, errors and all. Ask again after a change."""
-        return self.library.workspace.check(key)
-
-    def forget(self, python: bool = False) -> None:
-        """Reads every file afresh from now on; the Python modules too, if asked."""
-        self._cache.clear()
-        self.files.forget()
-        self.prefab_plans.clear()
-        for name in ("config", "library", *["registry"] * python):
-            vars(self).pop(name, None)
-        if python:
-            self.modules.close()
-            self.modules = Modules(self.files, afresh=True)
+        return self.library.unit(key)
 
     def graph(self, key: str) -> Graph:
-        return self._cached("graph", key, self.library.load)
+        return self.library.load(key)
+
+    def graph_file(self, key: str) -> GraphFile:
+        if key not in self._graph_files:
+            library = self.library
+            self._graph_files[key] = GraphFile(library, key, library.type_of(type_name(key), key))
+        return self._graph_files[key]
+
+    def document(self, key: str) -> Document:
+        """Of a scene, a prefab or a lone graph. Shared by all who ask, so not to be changed."""
+        return self._cached("document", key, self._document)
+
+    def draft(self, key: str) -> Template:
+        """A file's template if its graphs have no errors. Editing their bodies keeps it."""
+        return self._cached(
+            DRAFT, key, lambda _: self.check(key, self.document(key), is_draft=True)
+        )
 
     def template(self, key: str) -> Template:
         """Of a scene, a prefab or a lone graph. Only a syntax error raises: see its `errors`."""
-        return self._cached("template", key, self._check)
+        return self._cached("template", key, self._template)
 
     def plan(self, key: str) -> Plan:
-        return self._cached("plan", key, self._plan)
+        if errors := self.template(key).errors:
+            raise GraphError(errors)
+        return self._cached("plan", key, lambda _: Plan(self.draft(key)))
 
     def spawn_props(self, key: str) -> SpawnProps:
-        return self._cached("props", key, self._spawn_props)
+        """Of a prefab that has no errors."""
+        return self._cached("spawn props", key, self._spawn_props)
 
     def styles(self) -> Styles:
         """Of its theme."""
@@ -270,43 +317,42 @@ class Project:
                 scene.services[Theme].use(self.styles())
 
     def _cached(self, what: str, key: str, make: Callable[[str], T]) -> T:
-        if (what, key) not in self._cache:
-            try:
-                self._cache[what, key] = make(key)
-            except GraphError as error:
-                self._cache[what, key] = GraphError(error.problems)
-        found: T | GraphError = self._cache[what, key]
-        if isinstance(found, GraphError):
-            raise GraphError(found.problems)
-        return found
+        return self.dependencies.result((what, key), lambda: make(key))
 
-    def _check(self, key: str) -> Template:
+    def _document(self, key: str) -> Document:
         try:
             self.files.key_of(key)
         except MissingFile as error:
             raise GraphError([Problem(str(error), key, code=Code.MISSING_FILE)]) from None
         if suffix_of(key) == ".graph":
             script = ComponentEntry("Script", entries=[Property("graph", value_of(key))])
-            document = Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
-        elif suffix_of(key) in (".scene", ".prefab"):
-            document = self.parse_scene(self.files.text(key), key)
-        else:
-            raise GraphError(
-                [Problem("this is not a .scene, .prefab or .graph file", key, code=Code.WRONG_FILE)]
-            )
-        self._being_checked.append(key)
+            return Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
+        if suffix_of(key) in (".scene", ".prefab"):
+            return self.parse_scene(self.files.text(key), key)
+        raise GraphError(
+            [Problem("this is not a .scene, .prefab or .graph file", key, code=Code.WRONG_FILE)]
+        )
+
+    def check(self, key: str, document: Document, is_draft: bool = False) -> Template:
+        """The template that a file would have with this document. It is not kept."""
+        template = Template(key, document, is_draft=is_draft)
+        self._depth += 1
         try:
-            template = check_document(self, key, document, self._being_checked)
+            with collector_paused():
+                check_document(self, template, self._depth)
         finally:
-            self._being_checked.pop()
+            self._depth -= 1
         template.problems += networking_problems(template, self.registry)
         return template
 
-    def _plan(self, key: str) -> Plan:
-        template = self.template(key)
-        if template.errors:
-            raise GraphError(template.errors)
-        return Plan(template)
+    def _template(self, key: str) -> Template:
+        draft = self.draft(key)
+        try:
+            for each in draft.graphs:
+                self.graph(each)
+        except GraphError:
+            return self.check(key, draft.document)
+        return draft
 
     def _styles(self, path: str) -> Styles:
         try:
@@ -328,7 +374,7 @@ class Project:
         return read_translations(key, self.files.text(key))
 
     def _spawn_props(self, key: str) -> SpawnProps:
-        return SpawnProps(self, key, self.plan(key).objects[0].template)
+        return SpawnProps(self, key, self.draft(key).objects[0])
 
 
 def assets_of(scene: Scene) -> ProjectAssets:

@@ -118,7 +118,7 @@ class RefResolver:
                 (index, graph)
                 for index, component in candidates
                 for graph in component.graphs
-                if graph.unit.instance_type == wanted
+                if graph.kind == wanted
             ]
         elif isinstance(wanted, ComponentType):
             matches = [(i, None) for i, each in candidates if issubclass(each.kind, wanted.python)]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from wireplay.project.project import Project
+from wireplay.project.spawn_props import SpawnProps
 from wireplay_graphs import types
 from wireplay_graphs.checking.fitting import cost, path_of
 from wireplay_graphs.checking.unit import Applied, Input, Unit
@@ -33,10 +35,16 @@ def _prop_mistakes(
     node, literal = props.expression, prefab.pin.literal
     if node is None or not (literal and isinstance(literal.value, str)):
         return
-    try:
-        spawn_props = project.spawn_props(project.files.key_of(path_of(prefab)))
-    except (MissingFile, GraphError, IndexError):  # reported with the prefab's path
-        return
+    with suppress(MissingFile, GraphError, IndexError):  # reported with the prefab
+        key = project.files.key_of(path_of(prefab))
+        if mistakes := list(_misfits(project.spawn_props(key), unit, node)):
+            project.plan(key)  # as its errors may be the cause
+            yield from mistakes
+
+
+def _misfits(
+    spawn_props: SpawnProps, unit: Unit, node: int
+) -> Iterator[tuple[int, Place, Code, str]]:
     for pin_key, name in unit.named_maps.get(node, {}).items():
         given = unit.inputs[node][pin_key]
         if name and name not in spawn_props.targets:

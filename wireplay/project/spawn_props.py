@@ -98,7 +98,7 @@ class SpawnProps:
             if name not in kind.fields:
                 hint = did_you_mean(str(name), kind.fields) or it_has(list(kind.fields))
                 raise TypeError(f"`{kind.name}` has no field `{name}`" + hint)
-        reader = ValueReader(self._project, self._project.template(self._key))
+        reader = ValueReader(self._project, self._project.draft(self._key))
         try:
             return [
                 self._converted(part, members[name], host)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay_graphs.problems import MOST_HINTS, Code, Place, Problem, did_you_mean
 
 if TYPE_CHECKING:
+    from wireplay.project.graph_files import GraphFile
     from wireplay_engine.scene.component import Component
     from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry
     from wireplay_graphs.types import Type
-    from wireplay_nodes.binding.graph import Graph
 
 
 class Origin(NamedTuple):
@@ -33,13 +33,13 @@ class Ref:
     ups: int = 0
     downs: tuple[int, ...] = ()  # which child to take, each time
     component: int | None = None
-    graph: Graph | None = None
+    graph: GraphFile | None = None
 
 
 class HookTemplate(NamedTuple):
     """A root or a func of a graph, with props and the func's arguments."""
 
-    graph: Graph
+    graph: GraphFile
     root: str
     arguments: dict[str, Any]
 
@@ -50,13 +50,13 @@ class ComponentTemplate:
     name: str = ""
     enabled: bool = True
     fields: dict[str, Any] = field(default_factory=dict)
-    graph: Graph | None = None
+    graph: GraphFile | None = None
     props: dict[str, Any] = field(default_factory=dict)
     hooks: dict[str, HookTemplate] = field(default_factory=dict)
     origins: tuple[Origin, ...] = ()  # the definition, then each override
 
     @property
-    def graphs(self) -> list[Graph]:
+    def graphs(self) -> list[GraphFile]:
         """Those of which it will have an instance."""
         bound = [hook.graph for hook in self.hooks.values()]
         return list(dict.fromkeys([self.graph, *bound] if self.graph else bound))
@@ -93,6 +93,8 @@ class Template:
     uses: list[FileUse] = field(default_factory=list)
     phrases: list[tuple[str, Place]] = field(default_factory=list)  # the keys given to `tr`
     needs: dict[str, None] = field(default_factory=dict)  # the keys of its graphs and prefabs
+    graphs: dict[str, None] = field(default_factory=dict)  # the keys of those of its prefabs too
+    is_draft: bool = False  # its graphs' errors were not looked for
 
     @property
     def errors(self) -> list[Problem]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from wireplay.project.components import shows_words
+from wireplay.project.files import MEDIA
 from wireplay.project.project import Project
 from wireplay.project.spawn_checks import node_calls
 from wireplay.project.templates import ComponentTemplate, Template
@@ -41,16 +42,22 @@ class Texts:
     def __init__(self, project: Project) -> None:
         self.missing: set[str] = set()
         self._project = project
-        self._faces: dict[str, Face | str] = {}  # or what is wrong with it
         self._chains: dict[tuple[str, ...], FontChain] = {}
 
     def font_mistakes(self, path: str) -> list[str]:
-        if path not in self._faces:
+        return [face] if isinstance(face := self._face(path), str) else []
+
+    def _face(self, path: str) -> Face | str:
+        """Or what is wrong with it."""
+
+        def load() -> Face | str:
+            self._project.dependencies.note(MEDIA)
             try:
-                self._faces[path] = load_face(self._project.root, path, False)
+                return load_face(self._project.root, path, False)
             except AssetError as error:
-                self._faces[path] = str(error)
-        return [face] if isinstance(face := self._faces[path], str) else []
+                return str(error)
+
+        return self._project.dependencies.result(("face", path), load)
 
     def in_config(self) -> Iterator[Problem]:
         config = self._project.config
@@ -111,6 +118,7 @@ class Texts:
         spans, mistakes = markup.parse(text, 1.0, False)
         yield from ((Code.BAD_VALUE, mistake) for mistake in mistakes + markup.unknown_tags(text))
         for image in dict.fromkeys(style.picture.image for _, style in spans if style.picture):
+            self._project.dependencies.note(MEDIA)
             try:
                 key = self._project.files.key_of(image)
                 usable_picture(self._project.root, key)
@@ -131,19 +139,26 @@ class Texts:
     def _chain(self, paths: list[str]) -> FontChain:
         if (key := tuple(paths)) not in self._chains:
             usable = [it for it in (*paths, BUILT_IN) if paths and not self.font_mistakes(it)]
-            faces = [face for it in usable if isinstance(face := self._faces[it], Face)]
+            faces = [face for it in usable if isinstance(face := self._face(it), Face)]
             self._chains[key] = FontChain(faces, False)
         return self._chains[key]
 
     @cached_property
     def _named_fonts(self) -> list[str]:
-        files, named = self._project.files, dict[str, None]()
-        fonts = files.keys(FONT_SUFFIXES) if files.is_project else []
-        for key in files.keys() if fonts else ():
+        files, dependencies = self._project.files, self._project.dependencies
+
+        def named_in(key: str) -> list[str]:
             with suppress(GraphError):
                 text = files.text(key)
-                named |= dict.fromkeys(font for font in fonts if font in text)
-        return list(named)
+                return [font for font in files.keys(FONT_SUFFIXES) if font in text]
+            return []
+
+        def find() -> list[str]:
+            keys = files.keys() if files.is_project and files.keys(FONT_SUFFIXES) else []
+            found = (dependencies.summary(("fonts in", it), partial(named_in, it)) for it in keys)
+            return list(dict.fromkeys(font for fonts in found for font in fonts))
+
+        return dependencies.summary(("named fonts",), find)
 
     def in_loaded(self, start: str) -> Iterator[Problem]:
         """The missing characters of a file that is free of errors, and of those that it needs."""

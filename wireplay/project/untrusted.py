@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wireplay_graphs.problems import Code, GraphError, Problem
+from wireplay_graphs.problems import Code, Problem
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
@@ -24,11 +23,12 @@ def notice(project: Project) -> Problem:
 
 def words_in_python(project: Project) -> frozenset[str]:
     """Any of these may be the name of a node, a component or a hook."""
-    words: set[str] = set()
-    for key in project.files.keys((".py",)):
-        with suppress(GraphError):
-            words.update(_WORD.findall(project.files.text(key)))
-    return frozenset(words | {word.removeprefix("on_") for word in words})
+
+    def find() -> frozenset[str]:
+        words = {word for text in project.files.python_texts() for word in _WORD.findall(text)}
+        return frozenset(words | {word.removeprefix("on_") for word in words})
+
+    return project.dependencies.result(("words in Python",), find)
 
 
 def may_be_defined(problem: Problem, words: frozenset[str]) -> bool:

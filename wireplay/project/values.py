@@ -11,8 +11,8 @@ from wireplay.project.templates import FileUse, Mistake, Ref, Template
 from wireplay_engine.world.curves import Curve, pieces_of
 from wireplay_engine.world.values import Color
 from wireplay_graphs import grids, types
-from wireplay_graphs.checking.unit import DefaultPin, UserRecord
-from wireplay_graphs.checking.workspace import MissingFile
+from wireplay_graphs.checking.unit import DeclaredRecord, DefaultPin
+from wireplay_graphs.checking.workspace import INTERFACE, MissingFile
 from wireplay_graphs.conversion import checked
 from wireplay_graphs.problems import Code, GraphError, Place, it_has
 from wireplay_graphs.scenes.document import (
@@ -247,13 +247,11 @@ class ValueReader:
         defaults = getattr(kind.python, "_field_defaults", {})
         if name in defaults and (not kind.is_vector or name == "a"):
             return defaults[name]
-        units = self._project.library.workspace.units.values()
-        records = (it for unit in units for it in unit.members.values())
-        record = next(
-            (it for it in records if isinstance(it, UserRecord) and it.type == kind), None
-        )
-        pins = (it.default for it in (record.parameters if record else ()) if it.name == name)
-        if isinstance(pin := next(pins, None), DefaultPin):
+        declared = kind.optional_fields if isinstance(kind, DeclaredRecord) else ()
+        if isinstance(
+            pin := next((it.default for it in declared if it.name == name), None), DefaultPin
+        ):
+            self._project.dependencies.note((INTERFACE, pin.unit.key))
             try:
                 written = print_expression(pin.unit.model, pin.node, pin.key)
                 return self.read(parse_value(written), kind.fields[name])

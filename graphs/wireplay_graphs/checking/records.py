@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wireplay_graphs import types
 from wireplay_graphs.checking import declarations
-from wireplay_graphs.checking.unit import DeclaredRecord, Member, Unit, UserRecord
+from wireplay_graphs.checking.unit import Address, DeclaredRecord, Member, Unit, UserRecord
 from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import Code
 from wireplay_graphs.recursive_records import BadRecord, groups_from, tie
@@ -15,8 +15,6 @@ from wireplay_graphs.registry import Parameter
 
 if TYPE_CHECKING:
     from wireplay_graphs.checking.workspace import Workspace
-
-Address = tuple[Unit, int]
 
 
 def resolve_from(workspace: Workspace, start: Address) -> Iterator[Address]:
@@ -26,7 +24,8 @@ def resolve_from(workspace: Workspace, start: Address) -> Iterator[Address]:
             _resolve_together(workspace, group)
         else:
             unit, node_id = group[0]
-            unit.members[node_id] = declarations.resolve(workspace, unit, node_id)
+            with workspace.working_on(unit, node_id):
+                unit.members[node_id] = declarations.resolve(workspace, unit, node_id)
         yield from group
 
 
@@ -56,9 +55,9 @@ def _resolve_together(workspace: Workspace, group: list[Address]) -> None:
 
     def fields_of(record: types.Record) -> dict[str, types.Type]:
         unit, node_id, member = members[id(record)]
-        member.parameters = declarations.parameters_of(
-            workspace, unit, node_id, unit.model[node_id].fields
-        )
+        with workspace.working_on(unit, node_id):
+            fields = unit.model[node_id].fields
+            member.parameters = declarations.parameters_of(workspace, unit, node_id, fields)
         assert isinstance(record, DeclaredRecord)
         record.note_defaults(member.parameters)
         return {each.name: each.type for each in member.parameters}

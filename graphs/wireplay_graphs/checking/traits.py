@@ -25,16 +25,33 @@ _PASSED_ON: dict[str, Callable[[Link], bool]] = {
 _EVERYWHERE = "source"
 
 
-def spread_traits(units: list[Unit]) -> None:
-    roots = [root for unit in units for root in (*unit.roots, *unit.initialisers) if root.links]
+def spread_traits(units: list[Unit], has_callers: bool = False) -> None:
+    """`has_callers` if older files may call these, and so owe traits to their former versions."""
+    fresh = [root for unit in units for root in (*unit.roots, *unit.initialisers)]
+    for root in fresh:
+        root.own_traits = frozenset(root.traits)
+    roots = with_callees(fresh) if has_callers else fresh
     for trait, passes_on in _PASSED_ON.items():
         calls = [(link.callee, root) for root in roots for link in root.links if passes_on(link)]
-        sources = [(_EVERYWHERE, callee) for callee, _ in calls if trait in callee.traits]
+        sources = [
+            (_EVERYWHERE, callee)
+            for callee, _ in calls
+            if trait in (callee.own_traits if has_callers else callee.traits)
+        ]
         if sources:
             callers: nx.DiGraph[Root | str] = nx.DiGraph([*calls, *sources])
-            for root in nx.descendants(callers, _EVERYWHERE):
-                assert isinstance(root, Root)
+            reached = nx.descendants(callers, _EVERYWHERE)
+            for root in filter(reached.__contains__, fresh):
                 root.traits.add(trait)
+
+
+def with_callees(roots: list[Root]) -> list[Root]:
+    found, seen = list(roots), set(roots)
+    for root in found:  # which grows as it goes
+        callees = dict.fromkeys(link.callee for link in root.links if link.callee not in seen)
+        found += callees
+        seen.update(callees)
+    return found
 
 
 def check_traits(unit: Unit) -> None:

@@ -77,7 +77,7 @@ class DeclaredRecord(types.Record):
         self.note_defaults(parameters)
 
     def note_defaults(self, parameters: tuple[Parameter, ...]) -> None:
-        self.optional_fields = tuple(it for it in parameters if isinstance(it.default, DefaultPin))
+        self.optional_fields = [it for it in parameters if isinstance(it.default, DefaultPin)]
 
 
 @dataclass(eq=False)
@@ -113,6 +113,7 @@ class Root:
     state: str = ""
     trigger: RootKind | Event | None = None
     traits: set[str] = field(default_factory=set)
+    own_traits: frozenset[str] = frozenset()  # without those of what it calls
     links: list[Link] = field(default_factory=list)
 
     @property
@@ -206,6 +207,13 @@ class Unit:
         self.data_texts: dict[str, str] = {}  # of the tables that it reads, by key
         self.shaded: list[Variable] = []  # what its `on pixel` reads
         self.is_checked = False
+        # The workspace's own notes.
+        self.reads: dict[str, Unit] = {}  # the other files that checking it has looked at, by key
+        self.needs: dict[int, list[Address]] = {}  # what each declaration is worked out from
+        self.faulty: set[int] = set()  # the declarations that have an error outside a body
+        self.broken_uses: list[Problem] = []  # why the files that it names cannot be read
+        self.interface: dict[int, object] | None = None  # see `interfaces.written_interface`
+        self.linked_at = 0  # the workspace's `revision`
         self._signals: dict[int, dict[str, int]] = {}
 
     def block(self, owner: int, output: str) -> Iterator[int]:
@@ -243,4 +251,5 @@ class Unit:
             self.problems.append(problem)
 
 
+Address = tuple[Unit, int]  # of a declaration
 Member = Variable | Root | Event | UserRecord | types.Enum | EnumChoice | Unit | None

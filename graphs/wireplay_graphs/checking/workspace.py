@@ -1,16 +1,27 @@
-"""A set of graph files that are checked together, each once."""
+"""A set of graph files that are checked together. After an edit, only what it reaches is again."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Protocol
 
 from wireplay_graphs import types
-from wireplay_graphs.checking import declarations, lost_writes, records, roots, shared_lists, traits
+from wireplay_graphs.checking import (
+    declarations,
+    interfaces,
+    lost_writes,
+    records,
+    roots,
+    shared_lists,
+    traits,
+)
 from wireplay_graphs.checking.accesses import Accesses
-from wireplay_graphs.checking.unit import Event, Member, Root, Unit, Variable
+from wireplay_graphs.checking.shared_names import SharedNames, shared_in
+from wireplay_graphs.checking.unit import Address, Event, Member, Root, Unit, Variable
+from wireplay_graphs.dependencies import TEXT, Dependencies, Subject
 from wireplay_graphs.model import Kind, Model, TypeName
 from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_graphs.recursion import deep_recursion
@@ -19,6 +30,8 @@ from wireplay_graphs.text.printer import print_expression
 from wireplay_graphs.types import Type
 
 MENTIONS_SHARED = re.compile(r"\b(?:event|global)\b")
+INTERFACE, UNIT = "interface", "unit"  # the subjects of a file
+BODIES = 0  # in the place of a declaration's node: all of a file's roots
 
 
 class MissingFile(Exception):
@@ -42,68 +55,175 @@ class Files(Protocol):
 
 
 class Workspace:
-    """`instance_type`, if given, takes the place of the registry's."""
+    """`instance_type`, if given, takes the place of the registry's.
+
+    Among the `dependencies`, a file's INTERFACE depends on all that checking the file has read,
+    and its UNIT on that and on its text. Other graphs depend only on the INTERFACE.
+    """
 
     def __init__(
         self,
         registry: Registry,
         files: Files,
         instance_type: Callable[[str, str], types.InstanceType] | None = None,
+        dependencies: Dependencies | None = None,
     ) -> None:
         self._instance_type = instance_type or registry.instance_type
         self.registry = registry
         self.files = files
+        self.dependencies = dependencies or Dependencies()
+        self.dependencies.on_drop.append(self._forget_units)
         self.units: dict[str, Unit] = {}
-        self._by_type: dict[Type, Unit] = {}
-        self._resolving: set[tuple[Unit, int]] = set()
-        self._shared: dict[tuple[Kind, str], tuple[Unit, int]] | None = None
-        self._broken_uses: dict[Unit, list[Problem]] = {}
-        # A global or an event is resolved without a check of the whole file that declares it.
-        self._declarers: dict[Unit, dict[Unit, None]] = {}  # by the file that names one
-        self._unchecked_defaults: dict[tuple[Unit, int], None] = {}
+        self.revision = 0  # goes up when a unit takes another's place
+        self._keys_by_type: dict[Type, str] = {}
+        self._shared = SharedNames(files, self.dependencies)
+        self._work: list[Address] = []  # see `working_on`
+        self._resolving: set[Address] = set()
+        self._unchecked_defaults: dict[Address, None] = {}
 
     def check(self, key: str, model: Model | None = None) -> Unit:
-        """Checks a file and those that it uses. Raises GraphError only for its own syntax."""
+        """Checks a file and those that it uses. Raises GraphError only if it cannot be read."""
+        unit = self.units.get(key)
+        if unit is None or not unit.is_checked or unit.linked_at != self.revision:
+            with deep_recursion():
+                self._check_together([unit := self._unit(key, model)])
+        return unit
+
+    def update(self, keys: Collection[str], others: Iterable[Subject] = ()) -> None:
+        """After the texts of these files have changed, and perhaps other subjects too."""
         with deep_recursion():
-            unit = self._unit(key, model)
-            fresh = [unit] if not unit.is_checked else []
+            former = {key: self.units[key] for key in keys if key in self.units}
+            alike = {key: model for key, it in former.items() if (model := self._if_alike(it))}
+            changed = [(INTERFACE, key) for key in keys if key not in alike]
+            changed += [(UNIT, key) for key in alike]
+            self.dependencies.drop([*others, *changed, *self._shared.update(keys)])
+            if replaced := [former[key] for key in alike if key in self.units]:
+                self._replace(replaced, alike)
+
+    def problems(self, unit: Unit) -> list[Problem]:
+        """Those of a checked file, and of all that it depends on."""
+        found = (it for each in with_all_used(unit) for it in self.own_problems(each))
+        return list(dict.fromkeys(found))
+
+    def own_problems(self, unit: Unit) -> list[Problem]:
+        """Those of a checked file, and why the files that it names cannot be read."""
+        return [*unit.broken_uses, *unit.problems]
+
+    # Taking in changes
+
+    def _if_alike(self, unit: Unit) -> Model | None:
+        """Its file's new model, if that has the same written interface."""
+        try:
+            model = self.files.model(unit.key)
+        except GraphError:
+            return None
+        before, now = interfaces.written_interface_of(unit), interfaces.written_interface(model)
+        return model if list(before.values()) == list(now.values()) else None
+
+    def _replace(self, former: list[Unit], models: Mapping[str, Model]) -> None:
+        self.revision += 1
+        for old in former:
+            self._forget_unit(old.key)
+            self.dependencies.forget_reads_of((INTERFACE, old.key))
+            self._unit(old.key, models[old.key]).states = old.states
+        pairs = [(old, self.units[old.key]) for old in former]
+        self._check_together([new for _, new in pairs], has_callers=True)
+        unlike = [new.key for old, new in pairs if not interfaces.means_the_same(old, new)]
+        self.dependencies.drop([(INTERFACE, key) for key in unlike])
+        for old, new in pairs:
+            if new.key in self.units:
+                interfaces.hand_over(old, new)
+
+    def _forget_units(self, dropped: set[Subject]) -> None:
+        for subject in dropped:
+            if subject[0] == INTERFACE:
+                self._forget_unit(str(subject[1]))
+
+    def _forget_unit(self, key: str) -> None:
+        if (unit := self.units.pop(key, None)) is not None:
+            self._keys_by_type.pop(unit.instance_type, None)
+            for address in [it for it in self._unchecked_defaults if it[0] is unit]:
+                del self._unchecked_defaults[address]
+
+    def _relink(self, units: list[Unit]) -> None:
+        """These and all that they lead to."""
+        relinking, waiting = interfaces.Relinking(self.units), list(units)
+        while waiting and self.revision:
+            relinking.relink(unit := waiting.pop())
+            unit.linked_at = self.revision
+            waiting += [it for it in unit.reads.values() if it.linked_at != self.revision]
+
+    # Checking
+
+    def _unit(self, key: str, model: Model | None = None) -> Unit:
+        if key not in self.units:
+            self.dependencies.graph.add_edges_from(
+                [((TEXT, key), (UNIT, key)), ((INTERFACE, key), (UNIT, key))]
+            )
+            model = model or self.dependencies.reading_for(None, lambda: self.files.model(key))
+            kind = self._instance_type(type_name(key), key)
+            self.units[key], self._keys_by_type[kind] = Unit(key, model, kind), key
+            declarations.collect_names(self.units[key])
+        return self.units[key]
+
+    def _check_together(self, units: list[Unit], has_callers: bool = False) -> None:
+        fresh = [unit for unit in units if not unit.is_checked]
+        for unit in fresh:
             unit.is_checked = True
+        try:
             for each in fresh:  # which grows as it goes
-                self._check_declarations(each)
+                with self.working_on(each, BODIES):
+                    self._check_declarations(each)
                 self._check_what_is_shared(each)
                 for used in each.uses:
                     if not used.is_checked:
                         used.is_checked = True
                         fresh.append(used)
-            traits.spread_traits(fresh)
+            self._relink([*units, *fresh])
+            traits.spread_traits(fresh, has_callers)
             for each in fresh:
                 traits.check_traits(each)
+                self._note_bodies_shaded(each)
                 if not each.errors:
                     _warn_of_copies_and_sharing(each)
                 each.problems.sort(key=lambda problem: problem.place)
+        except BaseException:  # such as the editor's time limit; half a check must not be kept
+            self._resolving.clear()
+            self.dependencies.drop([(INTERFACE, key) for key in self.units])
+            raise
+
+    def _note_bodies_shaded(self, unit: Unit) -> None:
+        """Whether `on pixel` can call a func depends on that func's body."""
+        if shaders := [root for root in unit.roots if root.is_per_pixel]:
+            reached: list[Root | Variable] = [*traits.with_callees(shaders), *unit.shaded]
+            for key in {it.unit.key for it in reached} - {unit.key}:
+                self.dependencies.graph.add_edge((UNIT, key), (INTERFACE, unit.key))
+
+    @contextmanager
+    def working_on(self, unit: Unit, node_id: int) -> Iterator[None]:
+        """Whatever is looked up inside is noted as needed by that declaration, or by BODIES."""
+        before = len(unit.problems)
+        self._work.append((unit, node_id))
+        self.dependencies.readers.append((INTERFACE, unit.key))
+        try:
+            yield
+        finally:
+            self._work.pop()
+            self.dependencies.readers.pop()
+        if node_id != BODIES and not all(it.is_warning for it in unit.problems[before:]):
+            unit.faulty.add(node_id)
+
+    def _read(self, unit: Unit) -> Unit:
+        """Gives its present version."""
+        unit = self.units.get(unit.key, unit)
+        if (
+            self._work
+            and (reader := self._work[-1][0]) is not unit
+            and unit.key not in reader.reads
+        ):
+            reader.reads[unit.key], reader.linked_at = unit, 0
+            self.dependencies.note((INTERFACE, unit.key))
         return unit
-
-    def problems(self, unit: Unit) -> list[Problem]:
-        """Those of a checked file, and of all that it depends on."""
-        closure = [unit]
-        seen = {unit}
-        for each in closure:
-            closure += [used for used in dict.fromkeys(each.uses) if used not in seen]
-            seen.update(each.uses)
-        return list(dict.fromkeys(it for each in closure for it in self.own_problems(each)))
-
-    def own_problems(self, unit: Unit) -> list[Problem]:
-        """Those of a checked file, and the syntax errors of the files that it names."""
-        return [*self._broken_uses.get(unit, ()), *unit.problems]
-
-    def _unit(self, key: str, model: Model | None = None) -> Unit:
-        if key not in self.units:
-            stem = posixpath.basename(key).partition(".")[0].partition("#")[0]
-            name = "".join(word.capitalize() for word in re.findall(r"[^\W_]+", stem)) or "Graph"
-            kind = self._instance_type(name, key)
-            self.units[key] = self._by_type[kind] = Unit(key, model or self.files.model(key), kind)
-            declarations.collect_names(self.units[key])
-        return self.units[key]
 
     def _check_declarations(self, unit: Unit) -> None:
         for node_id in unit.model.declarations:
@@ -126,16 +246,17 @@ class Workspace:
     def _check_defaults(self, unit: Unit, node_id: int) -> None:
         if (unit, node_id) in self._unchecked_defaults:
             del self._unchecked_defaults[unit, node_id]
-            declarations.check_defaults(self, unit, node_id, unit.members[node_id])
+            with self.working_on(unit, node_id):
+                declarations.check_defaults(self, unit, node_id, unit.members[node_id])
 
     def _check_what_is_shared(self, user: Unit) -> None:
         """Finishes the globals and events that `user` names, and the records that they hold."""
-        while owed := [it for it in self._unchecked_defaults if not it[0].is_checked]:
-            for unit, node_id in owed:
-                self._check_defaults(unit, node_id)
-        for declarer in self._declarers.pop(user, ()):
-            if declarer is not user and self.problems(declarer):  # the declaration's, perhaps
-                user.uses.append(declarer)
+        while self._unchecked_defaults:
+            self._check_defaults(*next(iter(self._unchecked_defaults)))
+        named = dict.fromkeys(it for it in user.needs.get(BODIES, ()) if it[0] is not user)
+        for declarer, node_id in named:
+            if declarer not in user.uses and _leads_to_a_fault((declarer, node_id)):
+                user.uses.append(declarer)  # so that the error counts as this file's too
 
     def _check_agreement(self, unit: Unit, node_id: int) -> None:
         node = unit.model[node_id]
@@ -146,13 +267,15 @@ class Workspace:
                 Code.DUPLICATE,
                 f"`{node.name}` is a lifecycle hook; give the event another name",
             )
-        other, other_id = self._shared_names().get((node.kind, node.name), (unit, node_id))
+        other, other_id = self._declaration_of(node.kind, node.name) or (unit, node_id)
+        self._read(other)
         is_whole = not node.damage and not other.model[other_id].damage
         if (
             other is not unit
             and is_whole
             and self._shape(other, other_id) != self._shape(unit, node_id)
         ):
+            self.dependencies.note((UNIT, other.key))  # for its line
             where = f"{other.model.file}:{other.model[other_id].place.line}"
             unit.report(
                 node_id,
@@ -173,40 +296,38 @@ class Workspace:
         return kind, defaults or [kind.lanes[0].zero]
 
     def _resolved(self, unit: Unit, node_id: int) -> Member:
+        if self._work:
+            self._read(unit)
+            reader, within = self._work[-1]
+            if within != BODIES:
+                reader.needs.setdefault(within, []).append((unit, node_id))
         if node_id not in unit.members and unit.model[node_id].kind is Kind.RECORD:
             self._unchecked_defaults |= dict.fromkeys(records.resolve_from(self, (unit, node_id)))
         elif node_id not in unit.members:
             if (unit, node_id) in self._resolving:
-                unit.report(
-                    node_id,
-                    Code.CYCLE,
-                    f"`{unit.model[node_id].name}` is defined in terms of itself",
-                )
+                _report_circle(self._work[self._work.index((unit, node_id)) :])
                 return None
             self._resolving.add((unit, node_id))
-            unit.members[node_id] = declarations.resolve(self, unit, node_id)
+            with self.working_on(unit, node_id):
+                unit.members[node_id] = declarations.resolve(self, unit, node_id)
             self._resolving.discard((unit, node_id))
             if unit.model[node_id].kind in (Kind.FUNC, Kind.EVENT):
                 self._unchecked_defaults[unit, node_id] = None
-        return unit.members[node_id]
+        member = unit.members[node_id]
+        return self._read(member) if isinstance(member, Unit) else member
 
-    def _shared_names(self) -> dict[tuple[Kind, str], tuple[Unit, int]]:
-        if self._shared is None:
-            self._shared = {}
-            for key in self.files.sharing():
-                try:
-                    unit = self._unit(key)
-                except GraphError:  # reported when that file is checked itself
-                    continue
-                for node_id in unit.model.declarations:
-                    node = unit.model[node_id]
-                    if node.kind in (Kind.EVENT, Kind.GLOBAL):
-                        self._shared.setdefault((node.kind, node.name), (unit, node_id))
-        return self._shared
+    def _declaration_of(self, kind: Kind, name: str) -> Address | None:
+        if (key := self._shared.declarer(kind, name)) is None:
+            return None
+        unit = self._unit(key)
+        node_id = (unit.event_names if kind is Kind.EVENT else unit.names).get(name)
+        if node_id is None or unit.model[node_id].kind is not kind:  # its name is taken there
+            node_id = shared_in(unit.model)[kind, name]
+        return unit, node_id
 
     def _find_shared(self, user: Unit, kind: Kind, name: str) -> Member:
         """In the project, or else in a file that `user` uses."""
-        found = self._shared_names().get((kind, name))
+        found = self._declaration_of(kind, name)
         if found is None:
             for use in user.use_nodes:
                 if isinstance(used := self._resolved(user, use), Unit):
@@ -215,7 +336,8 @@ class Workspace:
                         found = used, other
         if found is None:
             return None
-        self._declarers.setdefault(user, {})[found[0]] = None
+        if self._work:
+            user.needs.setdefault(BODIES, []).append(found)
         return self._resolved(*found)
 
     # What the checker's parts ask for.
@@ -230,18 +352,21 @@ class Workspace:
         return self.member(unit, name)
 
     def unit_of(self, kind: Type) -> Unit | None:
-        return self._by_type.get(kind)
+        key = self._keys_by_type.get(kind)
+        return None if key is None else self._read(self.units[key])
 
     def resolve_type(self, unit: Unit, node_id: int, written: TypeName) -> Type:
         return declarations.resolve_type(self, unit, node_id, written)
 
     def used_by(self, unit: Unit, node_id: int) -> Unit | None:
         try:
-            used = self._unit(self.files.key_of(unit.model[node_id].name, unit.key))
+            key = self.files.key_of(unit.model[node_id].name, unit.key)
+            self.dependencies.note((INTERFACE, key))
+            used = self._read(self._unit(key))
         except MissingFile as error:
             unit.report(node_id, Code.MISSING_FILE, str(error))
         except GraphError as error:
-            self._broken_uses.setdefault(unit, []).extend(error.problems)
+            unit.broken_uses += error.problems
         else:
             unit.uses.append(used)
             return used
@@ -252,7 +377,7 @@ class Workspace:
         return member if isinstance(member, Variable) else None
 
     def project_global(self, name: str) -> Variable | None:
-        found = self._shared_names().get((Kind.GLOBAL, name))
+        found = self._declaration_of(Kind.GLOBAL, name)
         return self.find_global(found[0], name) if found else None
 
     def find_event(self, user: Unit, name: str) -> Event | None:
@@ -263,11 +388,40 @@ class Workspace:
         return member if isinstance(member, Event) else None
 
     def global_names(self) -> list[str]:
-        return [name for kind, name in self._shared_names() if kind is Kind.GLOBAL]
+        return self._shared.names(Kind.GLOBAL)
 
     def event_names(self, user: Unit) -> list[str]:
-        shared = [name for kind, name in self._shared_names() if kind is Kind.EVENT]
-        return [*user.event_names, *shared]
+        return [*user.event_names, *self._shared.names(Kind.EVENT)]
+
+
+def type_name(key: str) -> str:
+    """Of a graph's instances."""
+    stem = posixpath.basename(key).partition(".")[0].partition("#")[0]
+    return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", stem)) or "Graph"
+
+
+def with_all_used(unit: Unit) -> list[Unit]:
+    closure, seen = [unit], {unit}
+    for each in closure:  # which grows as it goes
+        closure += [used for used in dict.fromkeys(each.uses) if used not in seen]
+        seen.update(each.uses)
+    return closure
+
+
+def _report_circle(circle: list[Address]) -> None:
+    """At its first declaration, wherever the check happened to enter it."""
+    unit, node_id = min(circle, key=lambda it: (it[0].key, it[0].model[it[1]].place))
+    unit.report(node_id, Code.CYCLE, f"`{unit.model[node_id].name}` is defined in terms of itself")
+
+
+def _leads_to_a_fault(start: Address) -> bool:
+    found, seen = [start], {start}
+    for unit, node_id in found:  # which grows as it goes
+        if node_id in unit.faulty or unit.model[node_id].damage or not unit.members.get(node_id):
+            return True
+        found += [it for it in dict.fromkeys(unit.needs.get(node_id, ())) if it not in seen]
+        seen.update(unit.needs.get(node_id, ()))
+    return False
 
 
 def _warn_of_copies_and_sharing(unit: Unit) -> None:

@@ -27,6 +27,7 @@ from wireplay_graphs.lowering import (
     statements,
     storage,
 )
+from wireplay_graphs.lowering.budget import FREE_STEPS, STEPS_FOR_EACH_NODE
 from wireplay_graphs.lowering.context import Context
 from wireplay_graphs.lowering.entries import Entry
 from wireplay_graphs.lowering.targets import Cells
@@ -34,10 +35,6 @@ from wireplay_graphs.model import BODY, Kind
 from wireplay_graphs.problems import Code, GraphError, Problem
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import REQUIRED, Markup, Parameter, Registry, RootKind
-
-# A `node` is lowered again for each action that reads it, so a small file can ask for a lot.
-_STEPS_FOR_EACH_NODE = 20
-_FREE_STEPS = 50_000
 
 
 class Observer:
@@ -103,7 +100,7 @@ class Lowering:
         self._columns: dict[Variable, list[Column]] = {}
         self._by_trigger: dict[Unit, dict[RootKind | Event, list[Root]]] = {}
         self._showing: dict[Unit, tuple[set[Hashable], bool]] = {}
-        self._steps_left = _FREE_STEPS
+        self._steps_left = FREE_STEPS
 
     def whole_graph(self) -> Program:
         program, unit = self._program, self._program.unit
@@ -210,7 +207,7 @@ class Lowering:
     def roots_by_trigger(self, unit: Unit) -> dict[RootKind | Event, list[Root]]:
         if unit not in self._by_trigger:
             by_trigger = self._by_trigger.setdefault(unit, {})
-            self._steps_left += _STEPS_FOR_EACH_NODE * len(unit.model.dag)
+            self._steps_left += STEPS_FOR_EACH_NODE * len(unit.model.dag)
             seen: Counter[str] = Counter()
             for root in unit.roots:
                 label = f"{root.kind.value}_{root.state}_{root.name}".replace("__", "_")

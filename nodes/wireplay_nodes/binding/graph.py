@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,9 @@ from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.checking.unit import Unit
-from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
-from wireplay_graphs.lowering.program import Lowering, Observer
+from wireplay_graphs.checking.workspace import UNIT, Files, MissingFile, Workspace, with_all_used
+from wireplay_graphs.dependencies import Dependencies
+from wireplay_graphs.lowering.program import Lowering, Observer, Program
 from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.problems import Code, GraphError, Problem, did_you_mean
 from wireplay_graphs.recursion import deep_recursion
@@ -32,6 +34,7 @@ from wireplay_nodes.running.runtime import Runtime
 if TYPE_CHECKING:
     import networkx as nx
 
+_GRAPH = "graph"
 _unsaved_graphs = itertools.count(1)
 
 
@@ -52,23 +55,64 @@ class NoFiles:
 
 
 class Library:
-    """Compiles each graph once. If `files` has a `root`, that tells it from other projects."""
+    """Compiles each graph once, and again when something that its code is made of has changed.
 
-    def __init__(self, registry: Registry, files: Files | None = None) -> None:
+    If `files` has a `root`, that tells it from other projects.
+    """
+
+    def __init__(
+        self,
+        registry: Registry,
+        files: Files | None = None,
+        dependencies: Dependencies | None = None,
+    ) -> None:
         self.registry = registry
         self.observer: Observer | None = None  # may instrument the graphs as they compile
         # Told of each scene that one of its graphs is about to be loaded into.
         self.on_scene: Callable[[Scene], None] | None = None
-        home = str(getattr(files, "root", ""))
-        self.workspace = Workspace(registry, files or NoFiles(), partial(GraphType, home=home))
-        self._graphs: dict[str, Graph] = {}
+        self.type_of = partial(GraphType, home=str(getattr(files, "root", "")))
+        self.workspace = Workspace(registry, files or NoFiles(), self.type_of, dependencies)
+        self._dependencies = self.workspace.dependencies
+
+    def unit(self, key: str) -> Unit:
+        """The checked file, errors and all. Raises GraphError if it cannot be read."""
+        self._dependencies.note((UNIT, key))
+        return self.workspace.check(key)
+
+    def errors(self, key: str) -> list[Problem]:
+        """Those of the file and of the files that it uses."""
+
+        def find() -> list[Problem]:
+            unit = self.unit(key)
+            for each in with_all_used(unit):
+                self._dependencies.note((UNIT, each.key))
+            return [it for it in self.workspace.problems(unit) if not it.is_warning]
+
+        try:
+            return self._dependencies.result(("errors", key), find)
+        except GraphError as error:
+            return list(error.problems)
 
     def load(self, key: str) -> Graph:
         """Raises GraphError with every error of the file and of those that it uses."""
-        if key not in self._graphs:
-            with deep_recursion():  # so that the collector looks once, and not after each step
-                self._graphs[key] = Graph(self, self.workspace.check(key))
-        return self._graphs[key]
+
+        def make() -> Graph:
+            try:
+                graph = Graph(self, self.unit(key))
+            except GraphError:  # it grew too large, perhaps in a func of another file
+                self.errors(key)
+                raise
+            graph.key = key
+            graph._note_files_in(graph.program)
+            return graph
+
+        with deep_recursion():  # so that the collector looks once, and not after each step
+            if errors := self.errors(key):
+                raise GraphError(errors)
+            return self._dependencies.result((_GRAPH, key), make)
+
+    def is_current(self, graph: Graph) -> bool:
+        return self._dependencies.known((_GRAPH, graph.key)) is graph
 
     def parse(self, text: str, file: str = "<graph>") -> Graph:
         key = f"{file}#{next(_unsaved_graphs)}"
@@ -79,12 +123,14 @@ class Library:
         """The code that gives one of the project's globals its first value."""
         if (variable := self.workspace.project_global(name)) is None:
             return None
-        program = self.load(variable.unit.key).lowering().one_global(variable)
+        program = self.load(variable.unit.key)._relinked().lowering().one_global(variable)
         return Compiled(program, stays_in_python=True)
 
 
 class Graph:
     """A checked and compiled graph. Any number of components, in any scenes, can share one."""
+
+    key = ""  # of its file, if the library may come to have a newer version of it
 
     def __init__(self, library: Library, unit: Unit, observer: Observer | None = None) -> None:
         problems = library.workspace.problems(unit)
@@ -168,8 +214,32 @@ class Graph:
 
     # The rest is for the engine's own layers.
 
+    @property
+    def latest(self) -> Graph:
+        if self.key and not self.library.is_current(self):
+            with suppress(GraphError):
+                return self.library.load(self.key)
+        return self
+
     def lowering(self) -> Lowering:
         return Lowering(self.unit, self.library.registry, self._observer)
+
+    def twin(self, observer: Observer) -> Graph:
+        """The same graph, with the observer's statements in it."""
+        return Graph(self.library, self._relinked().unit, observer)
+
+    def _relinked(self) -> Graph:
+        """It or its like, with a unit that leads to the present versions of other files."""
+        latest = self.latest
+        if not self.key or latest.unit.model.lines != self.unit.model.lines:
+            return self
+        self.library.workspace.check(self.key)
+        return latest
+
+    def _note_files_in(self, program: Program) -> None:
+        """A program has its own copy of every func that it reaches."""
+        for unit in {root.unit for root in program.roots}:
+            self.library.workspace.dependencies.graph.add_edge((UNIT, unit.key), (_GRAPH, self.key))
 
     @cached_property
     def instance_class(self) -> type[Instance]:
@@ -184,7 +254,10 @@ class Graph:
 
     def func_code(self, name: str) -> Compiled:
         if name not in self._func_code:
-            program = self.lowering().one_func(self.funcs[name])
+            graph = self._relinked()
+            program = graph.lowering().one_func(graph.funcs[name])
+            if self.library.is_current(graph):
+                graph._note_files_in(program)
             self._func_code[name] = Compiled(program, self._stays_in_python)
         return self._func_code[name]
 

@@ -92,7 +92,9 @@ class Runtime(Storage):
     def load(self, graph: Graph) -> Loaded:
         """A changed version of a graph that is already here takes its place, for every instance."""
         loaded = self.by_graph.get(graph)
-        if loaded is None:
+        if loaded is None and (latest := graph.latest) is not graph:
+            loaded = self.by_graph[graph] = self.load(latest)
+        elif loaded is None:
             self.library = graph.library
             if graph.library.on_scene is not None:
                 graph.library.on_scene(self.scene)

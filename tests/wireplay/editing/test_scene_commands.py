@@ -90,13 +90,8 @@ class Workbench:
 
     def _follow(self, keys):
         for key in keys:
-            self.project.files.overlay.pop(key, None)
-            if self.documents.is_unsaved(key):
-                self.project.files.overlay[key] = self.documents.text(key)
-        library = self.project.library
-        self.project.forget()
-        if not any(key.endswith(".graph") for key in keys):
-            self.project.library = library
+            is_unsaved = self.documents.is_unsaved(key)
+            self.project.edit(key, self.documents.text(key) if is_unsaved else None)
 
     def run(self, command, key, *arguments, **options):
         self.change = Change(self.project)

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 
 from wireplay.editing.scenes.outline import Item, Origin, Outline, Path
-from wireplay.project.checker import DEEPEST, check_document
+from wireplay.project.checker import DEEPEST
 from wireplay.project.project import Project
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.editing.refusal import Refusal
@@ -163,7 +163,7 @@ class Change:
         try:
             before = [it.message for it in self.project.template(key).errors]
             document = document_of(self.texts[key], key)
-            after = check_document(self.project, key, document, [key]).errors
+            after = self.project.check(key, document).errors
         except GraphError as error:
             raise Refusal(error.problems[0].message) from None
         own = [it.message for it in after if it.file == key]  # a broken graph may still be chosen

@@ -16,12 +16,10 @@ from wireplay.editor.state.log import Log
 from wireplay.editor.state.panel import FilePanel, Panel
 from wireplay.editor.state.play import PlaySession
 from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
-from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay.project.project import Project
 from wireplay.reloading.measurements import moves_text
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
-from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.registry import Registry
@@ -209,12 +207,16 @@ class Editor:
             self.later(panel.close)
 
     def files_changed(self, keys: list[str]) -> None:
-        overlay, documents = self.project.files.overlay, self.documents
+        project, documents = self.project, self.documents
+        contents = [key for key in keys if suffix_of(key) != ".layout"]
+        for key in contents:
+            text = None
+            with suppress(Refusal):
+                text = documents.text(key) if documents.is_unsaved(key) else None
+            if text != project.files.overlay.get(key):
+                project.edit(key, text)
+        project.files_changed([key for key in contents if key not in project.files.overlay])
         for key in keys:
-            overlay.pop(key, None)
-            if documents.is_unsaved(key):
-                with suppress(Refusal):
-                    overlay[key] = documents.text(key)
             if self.hardware and suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
                 self.later(partial(self.hardware.renderer.forget, self.project.root / key))
                 self.later(partial(self.hardware.audio.forget, key))
@@ -222,14 +224,7 @@ class Editor:
             self.session.files_changed(keys)
         self.project.media_revision += moves_text(keys)
         self.wake()
-        if suffixes := {suffix_of(key) for key in keys} - {".layout"}:
-            library = vars(self.project).get("library")
-            # Checking runs Python modules, so it waits until they are saved.
-            has_code = any(it.endswith(".py") and not documents.is_unsaved(it) for it in keys)
-            self.project.forget(python=has_code or CONFIG_FILE in keys)
-            if library and suffixes <= {*SCENE_SUFFIXES, *TILED_SUFFIXES}:  # graphs stay compiled
-                self.project.library = library
-            self.revision += 1
+        self.revision += bool(contents)
 
     def play(self, key: str = "", recording: Recording | None = None) -> None:
         """Starts a file, by default the edited scene. Call it outside ImGui's frame."""

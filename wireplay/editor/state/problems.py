@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from itertools import chain
 
 from wireplay.editor.state.editor import Editor
 from wireplay.project.inspection import Inspection
@@ -45,6 +46,6 @@ class ProjectProblems:
         keys = None if files.is_project else [files.lone_file, *(it.key for it in editor.tabs)]
         sources = keys and [it for it in keys if it.endswith((".graph", ".scene", ".prefab"))]
         with editor.attempt():
-            found = Inspection(editor.project).check(sources).problems
+            found = chain(*Inspection(editor.project).by_file(sources).values())
             self.all = sorted(found, key=lambda it: (it.is_warning, it.file, it.place))
         editor.wake()
