@@ -37,18 +37,15 @@ class Probe(Component):
         saves = self.scene.services[Saves]
         saves.set("runs", saves.get("runs", 0) + 1)
         print("run", saves.get("runs", 0), colorsys.rgb_to_hsv(1, 0, 0)[1], sums.middle())
-        print("native", runs_natively())
+        print("from text", runs_a_text())
 
 
-def runs_natively():
-    from wireplay_nodes.running.runtime import Runtime
-
+def runs_a_text():
     scene = Scene(headless=True, tier="native")
     thing = scene.create_object()
     parse_graph("on update { self.position.x += 2 }").attach(thing)
     scene.tick(0.1)
-    programs = scene.services[Runtime].tiers.linked.values()
-    return [each.is_native for each in programs] == [True] and thing.position.x == 2
+    return thing.position.x == 2
 """,
     "probe/sums.py": "import statistics\ndef middle(): return statistics.median([1, 5, 9])",
 }
@@ -93,7 +90,7 @@ def test_it_plays_in_a_window_with_an_empty_environment_and_keeps_saves(exported
         for run in (1, 2):
             done = play(exported, "--frames", 9, "--screenshot", "a.png", cwd=tmp_path, **variables)
             assert (done.returncode, done.stderr) == (0, "")
-            assert done.stdout == f"run {run} 1.0 5\nnative True\n"
+            assert done.stdout == f"run {run} 1.0 5\nfrom text True\n"
     assert len(Image.open(tmp_path / "a.png").getcolors(1 << 24)) > 20
     (save,) = tmp_path.glob(".local/share/wireplay/*/save.json")
     assert json.loads(save.read_text())["data"]["runs"] == 2
@@ -102,7 +99,7 @@ def test_it_plays_in_a_window_with_an_empty_environment_and_keeps_saves(exported
 @pytest.mark.slow
 def test_with_no_display_it_plays_only_when_told_to(exported, tmp_path):
     done = play(exported, "--headless", "--frames", 30, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (0, "run 1 1.0 5\nnative True\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "run 1 1.0 5\nfrom text True\n"), done.stderr
     done = play(exported, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "") and "needs a display" in done.stderr
 
@@ -128,14 +125,15 @@ def test_it_has_licences_and_no_tools(exported):
 
     names = [*pkg_archive_contents(exported), *(it.name for it in exported.parent.rglob("*"))]
     unwanted = ("wireplay.editor", "imgui", "pytest", "PIL", "rich.", "test_", "tools")
-    assert not [name for name in names if name.startswith((*unwanted, "libreadline", "libstdc"))]
+    assert not [
+        name for name in names if name.startswith((*unwanted, "libreadline", "libstdc", "llvm"))
+    ]
     for name in (
         "Wireplay",
         "Roboto",
         "Python",
         "raylib",
         "pymunk",
-        "llvmlite",
         "numpy",
         "networkx",
     ):
@@ -169,6 +167,37 @@ def test_which_files_a_player_gets(tmp_path):
         "from xml import dom",
         "from wireplay import node",
     }
+
+
+@pytest.mark.parametrize(
+    ("files", "libraries"),
+    [
+        ({}, set()),
+        ({"main.scene": "object A { Body { }; Collider { } }"}, {"pymunk"}),
+        ({"a.graph": "on start { self.add(Body) }", "a.csv": ""}, {"pymunk", "charset_normalizer"}),
+    ],
+)
+def test_a_library_goes_along_only_if_the_game_can_use_it(tmp_path, files, libraries):
+    project = Project(write_project(tmp_path, files))
+    assert contents_of(project, Inspection(project).check()).modules == libraries
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("version = 1.2", "`version` must be letters, digits and dots in quotes"),
+        ('version = "1/2"', "`version` must be"),
+        ('icon = "a.ico"', "`icon` must be the path of a PNG"),
+        ('icon = "none.png"', 'there is no file "none.png"'),
+        ('icon = "cut.png"', "damaged or cut short"),
+        ('icon = "../a.png"', "outside"),
+    ],
+)
+def test_a_wrong_icon_or_version_is_named(tmp_path, setting, cause):
+    root = write_project(tmp_path, {"game.toml": f"\n{setting}", "cut.png": png()[:-9]})
+    (problem,) = Inspection(Project(root)).check().problems
+    assert (problem.file, problem.place.line) == ("game.toml", 2)
+    assert cause in problem.message
 
 
 def test_a_game_with_errors_is_not_exported(tmp_path):

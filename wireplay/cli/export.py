@@ -22,6 +22,9 @@ def command(
             "--output", "-o", metavar="FOLDER", help="The default is dist/TITLE in the project."
         ),
     ] = None,
+    zipped: Annotated[
+        bool, typer.Option("--zip", help="Also make a zip file of it, ready to upload.")
+    ] = False,
 ) -> None:
     """Build a folder that runs the game with no Python installed."""
     from wireplay.exporting.contents import contents_of
@@ -41,20 +44,24 @@ def command(
         contents = contents_of(project, inspection)
     if find_spec("PyInstaller") is None:
         raise Failure(f"exporting needs PyInstaller; {how_to_install('export')}")
-    from wireplay.exporting.export import STEPS, export, trial_failure
+    from wireplay.exporting.export import STEPS, export, trial_failure, zip_up
 
     for name in sorted({module.partition(".")[0] for module in contents.modules}):
         if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
             say(f"warning: the game imports `{name}`, which is not installed and so is left out")
     folder = output or project.root / "dist" / program_name(project.title)
-    with _progress(len(STEPS)) as report:
-        program = export(project, key, contents, folder, report)
+    with _progress(len(STEPS) + zipped) as report:
+        program, unlicensed = export(project, key, contents, folder, report)
         failure = trial_failure(program, report)
+        archive = zip_up(project, folder, report) if zipped and not failure else None
+    if unlicensed:
+        say(f"warning: add the licence of {', '.join(unlicensed)} to licenses/; none was found")
     if failure:
         say(f"{program}: error: it was exported, but its first frame failed:\n{failure}")
         raise typer.Exit(1)
     size = sum(file.lstat().st_size for file in folder.rglob("*"))
-    say(f"Exported {project.title} ({size / 1e6:.0f} MB). Share the whole folder. To play:")
+    shared = f"{archive} ({archive.stat().st_size / 1e6:.0f} MB)" if archive else "the whole folder"
+    say(f"Exported {project.title} ({size / 1e6:.0f} MB). Share {shared}. To play:")
     say(f"  {program}")
 
 

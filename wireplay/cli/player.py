@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,12 +13,16 @@ import typer
 
 from wireplay.cli import invoke
 from wireplay.cli.alert import alert
+from wireplay.cli.crashes import CrashReport
 from wireplay.cli.playing import fresh_seed, open_window, play_headless
 from wireplay.cli.reporting import Failure, say
-from wireplay.exporting.destination import GAME_FOLDER, START_FILE
+from wireplay.exporting.destination import GAME_FOLDER, MACHINE_CODE, START_FILE
 from wireplay.project.project import Project
-from wireplay_graphs.backends.llvm import worker
+from wireplay.recording.black_box import BlackBox
+from wireplay_engine.saves.file import data_folder
+from wireplay_graphs.backends.llvm.cache import Shipped
 from wireplay_graphs.problems import GraphError
+from wireplay_nodes.running.compiling import Job
 
 if TYPE_CHECKING:
     from wireplay_engine.platform.window import Window
@@ -26,9 +30,6 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
-    if sys.argv[1:] == [worker.FLAG]:
-        worker.serve()
-        return
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command()(_command)
     invoke(app, sys.argv[1:], Path(sys.executable).name)
@@ -44,6 +45,7 @@ def _command(
     headless: Annotated[bool, typer.Option("--headless", help="Use no window.")] = False,
     frames: Annotated[int | None, typer.Option(min=0, help="Stop after this many.")] = None,
     screenshot: Annotated[Path | None, typer.Option(help="Save the last frame as a PNG.")] = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     """Play the game."""
     if screenshot and (headless or address is not None):
@@ -51,26 +53,45 @@ def _command(
     runtime = Path(getattr(sys, "_MEIPASS", ".")).resolve()
     start = json.loads((runtime / START_FILE).read_bytes())
     root, key = runtime / GAME_FOLDER / start["folder"], start["key"]
-    try:
-        if address is not None:
-            from wireplay.cli import join
+    if version:
+        print(start["about"])
+        return
+    if (runtime / MACHINE_CODE).is_dir():
+        Job.shipped = Shipped(runtime / MACHINE_CODE)
+    has_player = not headless and frames is None  # with those, a script started it
+    report = CrashReport(data_folder(start["title"]), start["about"], shows_box=has_player)
+    with nullcontext() if headless else report:
+        try:
+            if address is not None:
+                from wireplay.cli import join
 
-            join.command(root / key, address, password=password, headless=headless, frames=frames)
-        else:
-            is_project = start["is_project"]
-            project = Project(root, "" if is_project else key, has_config=is_project)
-            _play(project, key, headless, frames, screenshot)
-    except (Failure, GraphError) as error:
-        say(error)
-        if not headless and frames is None:  # with those, a script started it
-            cause = str(error).removeprefix("error: ")
-            alert(Path(sys.executable).stem, f"The game cannot start: {cause}")
-        raise typer.Exit(1) from None
+                join.command(
+                    root / key, address, password=password, headless=headless, frames=frames
+                )
+                status = 0
+            else:
+                is_project = start["is_project"]
+                project = Project(root, "" if is_project else key, has_config=is_project)
+                status = _play(project, key, headless, frames, screenshot, report.recording)
+        except typer.Exit as ending:
+            status = ending.exit_code
+        except (Failure, GraphError) as error:
+            say(error)
+            if has_player:
+                cause = str(error).removeprefix("error: ")
+                alert(Path(sys.executable).stem, f"The game cannot start: {cause}")
+            status = 1
+    raise typer.Exit(status)
 
 
 def _play(
-    project: Project, key: str, headless: bool, frames: int | None, screenshot: Path | None
-) -> None:
+    project: Project,
+    key: str,
+    headless: bool,
+    frames: int | None,
+    screenshot: Path | None,
+    recording: Path | None,
+) -> int:
     with ExitStack() as owned:
         window = None if headless else open_window(project, owned)
         if window is None and not headless:
@@ -78,22 +99,25 @@ def _play(
         seed = fresh_seed() if window and frames is None else 0
         scene = project.new_scene(headless=headless, seed=seed, saves=not headless)
         owned.callback(scene.unload)
-        project.load(scene, key)
+        recorder = BlackBox(recording, project, scene, key)
+        owned.callback(recorder.close)
         gc.freeze()
         if window is None:
             play_headless(scene, frames, scene.tick)
         else:
-            _play_in_window(scene, window, frames, screenshot)
-    raise typer.Exit(1 if scene.errors else 0)
+            _play_in_window(scene, window, frames, screenshot, recorder)
+    return 1 if scene.errors else 0
 
 
 def _play_in_window(
-    scene: Scene, window: Window, frames: int | None, screenshot: Path | None
+    scene: Scene, window: Window, frames: int | None, screenshot: Path | None, recorder: BlackBox
 ) -> None:
     from wireplay_engine.platform.loop import play
 
     try:
-        play(scene, window, frames, screenshot)
+        play(scene, window, frames, screenshot, tick=recorder.tick)
     except OSError as error:
-        say(f"{screenshot or error.filename}: error: cannot write the file: {error.strerror}")
+        if screenshot is None:
+            raise
+        say(f"{screenshot}: error: cannot write the file: {error.strerror}")
         raise typer.Exit(1) from None

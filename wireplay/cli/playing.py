@@ -41,11 +41,25 @@ def open_window(project: Project, owned: ExitStack) -> Window | None:
     size = config.size[0], config.size[1]
     window = Window(project.title, size, resizable=config.resizable, fullscreen=config.fullscreen)
     try:
-        return owned.enter_context(window)
+        owned.enter_context(window)
     except NoDisplayError:
         return None
     except DisplayError as error:
         raise Failure(error) from None
+    if config.icon:
+        _show_icon(project, window)
+    return window
+
+
+def _show_icon(project: Project, window: Window) -> None:
+    from wireplay.project.icon import icon_file
+    from wireplay_graphs.problems import GraphError
+
+    try:
+        if file := icon_file(project):
+            window.set_icon(file.read_bytes())
+    except (GraphError, OSError) as error:  # the game is playable without it
+        say(error)
 
 
 def window_or_none(

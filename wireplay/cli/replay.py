@@ -65,7 +65,9 @@ def command(
         say(f"{file}: error: the game does not match the recording: {replayer.difference}")
     else:
         whole = "" if scene.time.ticks == recording.length else f" of {recording.length:,}"
-        say(f"Replayed {played}{whole}, the same as recorded.")
+        has_hashes = recording.header.state is not None
+        verdict = ", the same as recorded" if has_hashes else "; it has no hashes to compare with"
+        say(f"Replayed {played}{whole}{verdict}.")
     if scene.errors:
         say(f"{counted(sum(error.count for error in scene.errors), 'run-time error')} occurred.")
     raise typer.Exit(1 if replayer.difference or scene.errors or recording.is_damaged else 0)

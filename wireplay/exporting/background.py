@@ -18,10 +18,12 @@ from wireplay.exporting.destination import WORK_PREFIX
 class BackgroundExport:
     """`on_change` is called on another thread. Once it `is_over`, no `program` means a failure."""
 
-    def __init__(self, source: Path, folder: Path, on_change: Callable[[], object]) -> None:
-        from wireplay.exporting.export import STEPS
+    def __init__(
+        self, source: Path, folder: Path, on_change: Callable[[], object], zipped: bool = False
+    ) -> None:
+        from wireplay.exporting.export import STEPS, ZIPPING
 
-        self.steps = ("Checking the game", *STEPS)
+        self.steps = ("Checking the game", *STEPS, *[ZIPPING] * zipped)
         self.step = 0
         self.messages: list[str] = []
         self.summary = ""
@@ -32,7 +34,7 @@ class BackgroundExport:
         # With -P, a game's own file cannot stand in for a library.
         command = [sys.executable, "-P", "-u", "-m", "wireplay", "export", str(source)]
         self._process = subprocess.Popen(
-            [*command, "-o", str(folder.absolute())],
+            [*command, "-o", str(folder.absolute()), *["--zip"] * zipped],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

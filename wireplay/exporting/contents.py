@@ -18,7 +18,9 @@ from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, plain_png_si
 from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN, FONT_SUFFIXES
 from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_nodes.tables.decoding import SHEET_SUFFIXES
 
+_TABLES = (*SHEET_SUFFIXES, ".json")
 _WORK_FOLDERS = ("build", "dist", "docs", "tests", "tools")
 _WORK_FILES = (
     *("readme.md", "pyproject.toml", "requirements.txt", "thumbs.db", "desktop.ini"),
@@ -32,6 +34,7 @@ class Contents:
     """`imports` has the statements that reach outside the project, and `modules` what they name."""
 
     keys: set[str] = field(default_factory=set)
+    sources: list[str] = field(default_factory=list)  # the graphs, scenes and prefabs
     imports: set[str] = field(default_factory=set)
     modules: set[str] = field(default_factory=set)
     languages: list[str] = field(default_factory=list)
@@ -43,7 +46,9 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
     Every graph, scene and prefab is kept, since a server compares them with its own.
     """
     contents = Contents({*inspection.sources, *(key for _, key in inspection.assets)})
+    contents.sources = list(inspection.sources)
     if project.files.is_project:
+        contents.keys |= {project.files.key_of(it) for it in [project.config.icon] if it}
         contents.keys |= {CONFIG_FILE, *project.files.keys(), *_data_files(project)}
         contents.keys |= {project.files.key_of(it) for it in project.config.fonts if it != BUILT_IN}
         _add_code(project, contents)
@@ -52,12 +57,28 @@ def contents_of(project: Project, inspection: Inspection) -> Contents:
     if file := project.translation_file():
         contents.modules.add("babel")
         contents.languages = file.languages
+    contents.modules |= _libraries_named(project, contents)
     pictures = {key for key in contents.keys if suffix_of(key) in PICTURE_SUFFIXES}
     pictures |= {key for kind, key in inspection.assets if kind == "image" and not is_sheet(key)}
     if any(_needs_pillow(project, key) for key in pictures):
         contents.imports.add("import PIL.Image")
         contents.modules.add("PIL")
     return contents
+
+
+def _libraries_named(project: Project, contents: Contents) -> set[str]:
+    """Those of the engine's that only a certain component or kind of file needs."""
+    has_python = bool(project.config.modules)  # which may do anything
+    texts = [project.files.text(key) for key in contents.sources]
+    return {
+        library
+        for library, is_used in (
+            ("pymunk", any("Body" in text for text in texts)),
+            ("backports", any("TileMap" in text for text in texts)),
+            ("charset_normalizer", any(suffix_of(it) in _TABLES for it in contents.keys)),
+        )
+        if is_used or has_python
+    }
 
 
 def _needs_pillow(project: Project, key: str) -> bool:

@@ -6,6 +6,8 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +20,7 @@ WORK_PREFIX = ".export-"  # of the folder beside it in which it is built
 # In the runtime's folder, where the program looks for them.
 GAME_FOLDER = "game"
 START_FILE = "start.json"
+MACHINE_CODE = "machine-code"
 
 _RESERVED = re.compile(r"(runtime|licenses|con|prn|aux|nul|com\d|lpt\d)?", re.IGNORECASE)
 
@@ -26,6 +29,16 @@ def program_name(title: str) -> str:
     """One that any system accepts, and that needs no quotes in a shell."""
     name = re.sub(r"\W+", "-", title.replace("'", ""))[:48].strip("-")
     return f"Play-{name}".rstrip("-") if _RESERVED.fullmatch(name) else name
+
+
+@contextmanager
+def work_folder(beside: Path) -> Iterator[Path]:
+    """Not by `tempfile`: on Windows, what is moved out of its folders stays its owner's alone."""
+    (work := beside.resolve().with_name(f"{WORK_PREFIX}{os.urandom(4).hex()}")).mkdir()
+    try:
+        yield work
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
 
 
 def replaceable(folder: Path) -> list[str]:

@@ -5,45 +5,76 @@ from __future__ import annotations
 import json
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import wireplay
 from wireplay.exporting import destination, freezing
+from wireplay.exporting.archive import archive_name, write_archive
 from wireplay.exporting.contents import Contents
 from wireplay.exporting.licences import write_licences
+from wireplay.exporting.machine_code import can_compile_ahead, compile_ahead
 from wireplay.project.project import Project
+from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
-_COPYING, _LICENCES, _TRYING = "Copying the game", "Gathering the licences", "Trying it"
-STEPS = (*freezing.STAGES.values(), _COPYING, _LICENCES, _TRYING)
+_COMPILING, _COPYING = "Compiling the graphs", "Copying the game"
+_LICENCES, _TRYING = "Gathering the licences", "Trying it"
+STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, _TRYING)
+ZIPPING = "Making the zip file"
 
 _TRIAL_SECONDS = 120
 
 
+class Exported(NamedTuple):
+    program: Path
+    unlicensed: list[str]  # the libraries whose licence texts were not found
+
+
 def export(
     project: Project, key: str, contents: Contents, folder: Path, report: Callable[[str], None]
-) -> Path:
-    """Gives the program's path. `report` is told as each of the steps begins. Raises GraphError."""
-    name = destination.program_name(project.title)
-    try:
+) -> Exported:
+    """`report` is told as each of the steps begins. Raises GraphError."""
+    with _refusing(folder):
         former = [folder.resolve() / each for each in destination.replaceable(folder)]
         keys = [it for it in contents.keys if not _is_under(project.root / it, former)]
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            "", destination.WORK_PREFIX, folder.resolve().parent
-        ) as work:
-            built, sources = freezing.freeze(name, contents, Path(work), report)
+        with destination.work_folder(folder) as work:
+            built, sources = freezing.freeze(project, contents, work, report)
             (program,) = (each.name for each in built.iterdir() if each.is_file())
+            runtime = built / freezing.RUNTIME
+            if can_compile_ahead():
+                report(_COMPILING)
+                compile_ahead(project, contents.sources, runtime / destination.MACHINE_CODE)
             report(_COPYING)
-            _copy_game(project, key, keys, built / freezing.RUNTIME)
+            _copy_game(project, key, keys, runtime)
             report(_LICENCES)
-            write_licences(built / "licenses", sources)
+            unlicensed = write_licences(built / "licenses", sources)
             destination.deliver(built, folder)
+    return Exported(folder / program, unlicensed)
+
+
+def zip_up(project: Project, folder: Path, report: Callable[[str], None]) -> Path:
+    """Beside the folder, and with whatever was added to that. Raises GraphError."""
+    report(ZIPPING)
+    top = destination.program_name(project.title)
+    file = folder.resolve().with_name(archive_name(top, project.config.version))
+    with _refusing(file), destination.work_folder(folder) as work:
+        write_archive(folder, top, work / file.name)
+        patiently(partial((work / file.name).replace, file))
+    return file
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         message = f"cannot export: {error.strerror or error}"
-        raise GraphError([Problem(message, str(error.filename or folder))]) from None
-    return folder / program
+        raise GraphError([Problem(message, str(error.filename or path))]) from None
 
 
 def trial_failure(program: Path, report: Callable[[str], None]) -> str:
@@ -70,4 +101,6 @@ def _copy_game(project: Project, start: str, keys: list[str], runtime: Path) -> 
         (root / key).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(project.root / key, root / key)
     settings = {"folder": project.root.name, "key": start, "is_project": project.files.is_project}
+    game = f"{project.title} {project.config.version}".strip()
+    settings |= {"title": project.title, "about": f"{game} (Wireplay {wireplay.__version__})"}
     (runtime / destination.START_FILE).write_text(json.dumps(settings))

@@ -20,6 +20,10 @@ import wireplay_engine
 import wireplay_graphs
 import wireplay_nodes
 from wireplay.exporting.contents import Contents
+from wireplay.exporting.destination import program_name
+from wireplay.exporting.machine_code import can_compile_ahead
+from wireplay.project.icon import icon_file
+from wireplay.project.project import Project
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_graphs.text.tables import ship_tables
 
@@ -34,12 +38,11 @@ STAGES = {
 
 _HERE = Path(__file__).parent
 _OUR_TOOLS = (
-    *("wireplay.editor", "wireplay.debugging", "wireplay.drawing", "wireplay.recording"),
-    *("wireplay.reloading", "wireplay.templates", "wireplay.testing"),
-    *("wireplay.authoring", "wireplay.lsp"),
-    *("wireplay_graphs.editing", "wireplay_graphs.picture"),
+    *("wireplay.editor", "wireplay.debugging", "wireplay.drawing", "wireplay.authoring"),
+    *("wireplay.reloading", "wireplay.templates", "wireplay.testing", "wireplay.editing"),
+    *("wireplay_graphs.editing", "wireplay_graphs.picture", "wireplay.lsp"),
 )
-_LIBRARIES = ("lark", "llvmlite", "networkx", "numpy", "pymunk", "raylib")
+_LIBRARIES = ("lark", "networkx", "numpy", "raylib")
 # Wireplay and its libraries import these only for work that a game never asks of them.
 _OPTIONAL = (
     *("IPython", "PIL", "_pytest", "geopandas", "hypothesis", "imgui_bundle"),
@@ -49,8 +52,12 @@ _OPTIONAL = (
     *("lsprotocol", "pygls"),
     "uharfbuzz",  # which only a game with fonts of its own needs
     "babel",  # which only a game with translations needs
+    *("pymunk", "backports", "charset_normalizer"),  # for bodies, maps and tables
+    *("attr", "attrs", "distutils", "doctest", "pydoc_data"),
     "readline",  # whose library is under the GPL
 )
+# NumPy imports these when they are first named, which the engine never does.
+_OF_NUMPY = ("numpy.f2py", "numpy.fft", "numpy.polynomial", "numpy.testing")
 
 
 class Frozen(NamedTuple):
@@ -58,20 +65,25 @@ class Frozen(NamedTuple):
     sources: list[Path]  # the files that went into it
 
 
-def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], None]) -> Frozen:
-    """Makes the program `name` and its runtime in a folder under `work`. Raises GraphError."""
+def freeze(
+    project: Project, contents: Contents, work: Path, report: Callable[[str], None]
+) -> Frozen:
+    """Makes the program and its runtime in a folder under `work`. Raises GraphError."""
     shutil.copyfile(_HERE / "player.spec", work / "player.spec")
-    (work / "play.py").write_text("from wireplay.cli.player import main\n\nmain()\n")
+    (work / "play.py").write_text("from wireplay.cli.program import main\n\nmain()\n")
     # Never run: it only shows PyInstaller what the game's own code needs.
     (work / "game_imports.py").write_text("\n".join(sorted(contents.imports)), encoding="utf-8")
     packages = (wireplay, wireplay_engine, wireplay_graphs, wireplay_nodes)
     folders = {package: Path(str(package.__file__)).parent for package in packages}
     settings = {
-        "name": name,
+        "name": program_name(project.title),
+        "title": project.title,
+        "version": project.config.version,
+        "icon": str(icon_file(project) or ""),
         "runtime": RUNTIME,
         "paths": [str(folder.parent) for folder in folders.values()],
         "imports": ["game_imports", *wireplay._NAMES_BY_MODULE],
-        "excludes": _unused(contents.modules),
+        "excludes": _unused(contents.modules) + ["llvmlite"] * can_compile_ahead(),
         "languages": _languages_needed(contents),
         "files": [
             (str(folders[wireplay_engine] / "rendering/fonts"), "wireplay_engine/rendering/fonts"),
@@ -84,7 +96,15 @@ def freeze(name: str, contents: Contents, work: Path, report: Callable[[str], No
     (work / "settings.json").write_text(json.dumps(settings))
     _run_pyinstaller(work, report)
     sources = json.loads((work / "sources.json").read_text())
+    _strip_python(work / "dist" / "game" / RUNTIME)
     return Frozen(work / "dist" / "game", [Path(each) for each in sources])
+
+
+def _strip_python(runtime: Path) -> None:
+    """A Python that was built from source has 25 MB for debuggers. Wheels are left as they are."""
+    if sys.platform == "linux" and shutil.which("strip"):
+        own = [*runtime.glob("libpython*"), *runtime.glob("**/lib-dynload/*.so")]
+        subprocess.run(["strip", "--strip-debug", *own], capture_output=True, check=False)
 
 
 def _languages_needed(contents: Contents) -> list[str] | None:
@@ -120,9 +140,10 @@ def _unused(imported: set[str]) -> list[str]:
     wanted = {
         top for top, names in providers.items() if needed & set(map(canonicalize_name, names))
     }
+    has_others = bool(tops - sys.stdlib_module_names - set(_OPTIONAL))
     return [
         name
-        for name in (*_OUR_TOOLS, *_OPTIONAL)
+        for name in (*_OUR_TOOLS, *_OPTIONAL, *(() if has_others else _OF_NUMPY))
         if not any(f"{each}.".startswith(f"{name}.") for each in imported | wanted)
     ]
 

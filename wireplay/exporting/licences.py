@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import platform
 import re
@@ -19,6 +20,16 @@ import wireplay_engine
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
 _HEADING = "This game contains the following software. Each licence is in the folder of its name.\n"
+# C libraries that a wheel has built in, and whose own licences it does not carry.
+_BUILT_INTO = {
+    "pymunk": ["Chipmunk2D, (c) Scott Lembcke and Howling Moon Software, under the same licence"],
+    "raylib": [
+        "raylib, (c) Ramon Santamaria, under the zlib licence <https://www.raylib.com>",
+        "GLFW, (c) Marcus Geelnard and Camilla Löwy, under the zlib licence <https://www.glfw.org>",
+    ],
+}
+_LIBRARY = re.compile(r"(?!(lib)?python).*\.dll|lib(?!python).*\.(so[.\d]*|dylib)", re.IGNORECASE)
+_COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
 
 
 class _Part(NamedTuple):
@@ -27,8 +38,8 @@ class _Part(NamedTuple):
     texts: dict[str, Path]  # by the path that each gets
 
 
-def write_licences(folder: Path, sources: list[Path]) -> None:
-    """`sources` are the files that went into the game's runtime."""
+def write_licences(folder: Path, sources: list[Path]) -> list[str]:
+    """`sources` are the files that went into the runtime. Gives the parts that lack a text."""
     unclaimed = set(map(os.path.normpath, sources))
     font = Path(wireplay_engine.__file__).parent / "rendering" / "fonts" / "LICENSE.txt"
     python = (
@@ -42,6 +53,7 @@ def write_licences(folder: Path, sources: list[Path]) -> None:
         _Part("Roboto", "(font)", {font.name: font}),
         _Part("Python", platform.python_version(), {it.name: it for it in python if it.is_file()}),
         *_packages(unclaimed),
+        *_conda_packages(unclaimed),
         *_system_libraries(unclaimed),
     ]
     lines = {}
@@ -50,8 +62,10 @@ def write_licences(folder: Path, sources: list[Path]) -> None:
             (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(text, folder / name / path)
         lines[name.lower()] = f"{name} {about}" + ("" if texts else ": no licence text was found")
+        lines[name.lower()] += "".join(f"\n    with {each}" for each in _BUILT_INTO.get(name, ()))
     index = "\n".join([_HEADING, *(lines[name] for name in sorted(lines)), ""])
     (folder / "README.txt").write_text(index, encoding="utf-8")
+    return [part.name for part in parts if not part.texts]
 
 
 def _packages(unclaimed: set[str]) -> Iterator[_Part]:
@@ -73,17 +87,40 @@ def _packages(unclaimed: set[str]) -> Iterator[_Part]:
         yield _Part(package.name, package.version + link, texts)
 
 
+def _conda_packages(unclaimed: set[str]) -> Iterator[_Part]:
+    """Takes their files out of `unclaimed`. Their licences are where conda unpacked them."""
+    for record in Path(sys.base_prefix).glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        files = {os.path.normpath(Path(sys.base_prefix, it)) for it in package.get("files", ())}
+        if package["name"] != "python" and not unclaimed.isdisjoint(files):
+            unclaimed -= files
+            top = Path(package.get("extracted_package_dir", ""), "info", "licenses")
+            texts = {it.relative_to(top).as_posix(): it for it in top.rglob("*") if it.is_file()}
+            yield _Part(package["name"], package["version"], texts)
+
+
 def _system_libraries(files: Iterable[str]) -> Iterator[_Part]:
+    """On Windows, Python's own licence file covers the libraries that come with it."""
     for file in sorted(map(Path, files)):
-        if re.fullmatch(r"lib(?!python).*\.(so[.\d]*|dylib|dll)", file.name):
-            notices = (Path("/usr/share/doc", name, "copyright") for name in _debian_packages(file))
-            texts = {notice.name: notice for notice in notices if notice.is_file()}
+        is_pythons = sys.platform == "win32" and file.is_relative_to(sys.base_prefix)
+        if _LIBRARY.fullmatch(file.name) and not is_pythons:
+            texts = {it.name: it for it in (*_of_debian(file), *_of_rpm(file)) if it.is_file()}
             yield _Part(file.name.partition(".")[0], f"({file.name})", texts)
 
 
-def _debian_packages(library: Path) -> list[str]:
-    if not shutil.which("dpkg-query"):
+def _of_debian(library: Path) -> Iterator[Path]:
+    for line in _answer("dpkg-query", "--search", f"*/{library.name}"):
+        if (notice := Path("/usr/share/doc", line.partition(":")[0], "copyright")).is_file():
+            yield notice
+            yield from map(Path, _COMMON_LICENCE.findall(notice.read_text(errors="replace")))
+
+
+def _of_rpm(library: Path) -> Iterator[Path]:
+    return map(Path, _answer("rpm", "--query", "--licensefiles", "--file", str(library)))
+
+
+def _answer(*command: str) -> list[str]:
+    if not shutil.which(command[0]):
         return []
-    command = ["dpkg-query", "--search", f"*/{library.name}"]
     found = subprocess.run(command, capture_output=True, errors="replace", check=False)
-    return [line.partition(":")[0] for line in found.stdout.splitlines()]
+    return found.stdout.splitlines()

@@ -95,11 +95,11 @@ class ProjectAssets(Assets, Storage):
         build = Built(plan).build
         built = in_own_batch(scene, build, scene, position, rotation, parent, assignments, True)
         root: GameObject = built.objects[0]
-        numbers = self._prefab_numbers
-        self._spawned_from.cells[row_of(root)] = numbers.setdefault(
-            plan.template.key, len(numbers) + 1
-        )
+        self._spawned_from.cells[row_of(root)] = self._number_of_prefab(plan.template.key)
         return root
+
+    def _number_of_prefab(self, key: str) -> int:
+        return self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)
 
     def has_prop(self, prefab: str, name: str) -> bool:
         return name in self.project.spawn_props(self._plan("prefab", prefab).template.key).targets
@@ -117,7 +117,7 @@ class ProjectAssets(Assets, Storage):
         from wireplay.project.recipes import recipe_of
 
         key = (plan := self._plan("prefab", prefab)).template.key
-        origin = {"spawned_from": self._prefab_numbers[key]}
+        origin = {"spawned_from": self._number_of_prefab(key)}
         return recipe_of(self._scene, plan, self.project.spawn_props(key), shape, origin)
 
     def spawned(self) -> dict[str, list[GameObject]]:

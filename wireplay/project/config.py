@@ -25,6 +25,8 @@ class Config:
 
     format: int = FORMAT
     title: str = ""
+    version: str = ""
+    icon: str = ""
     start_scene: str = "main.scene"
     fixed_rate: float = 60
     loop_limit: int = 10_000_000
@@ -61,6 +63,14 @@ _TOP: dict[str, Rule] = {
         f"a whole number with no quotes, such as {FORMAT}",
     ),
     "title": (_is_text, 'a name in quotes, such as "Pong"'),
+    "version": (
+        lambda it: isinstance(it, str) and bool(re.fullmatch(r"(\w[\w.+-]{0,39})?", it, re.ASCII)),
+        'letters, digits and dots in quotes, such as "1.0" or "2.1-beta"',
+    ),
+    "icon": (
+        lambda it: isinstance(it, str) and (not it or it.lower().endswith(".png")),
+        'the path of a PNG file in quotes, such as "icon.png"',
+    ),
     "start_scene": (_is_text, 'a path in quotes, such as "main.scene"'),
     "fixed_rate": (
         lambda it: type(it) in (int, float) and 1 <= it <= 1000,
@@ -203,7 +213,9 @@ _CAUSES = {
 
 def _with_slashes(quoted: re.Match[str]) -> str:
     """A path's backslashes would otherwise be read as escapes: "levels\\new.scene"."""
-    is_path = quoted[0][:-1].lower().endswith((".scene", ".py", *SHEET_SUFFIXES, *FONT_SUFFIXES))
+    is_path = (
+        quoted[0][:-1].lower().endswith((".scene", ".py", ".png", *SHEET_SUFFIXES, *FONT_SUFFIXES))
+    )
     return re.sub(r"\\+", "/", quoted[0]) if is_path else quoted[0]
 
 

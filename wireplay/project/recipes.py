@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.spawn_props import PropTarget, SpawnProps
-from wireplay_engine.inside.components import column_fields_of
+from wireplay_engine.inside.components import column_fields_of, table_in
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_graphs import types
 from wireplay_nodes.running.runtime import Runtime
@@ -53,6 +53,8 @@ def _part(scene: Scene, step: ComponentStep) -> Part | None:
         loaded = scene.services[Runtime].load(template.graph)
         part = Part(step.owner, kind, template.name, loaded, dict(step.props), loaded.graph)
         return None if issubclass(kind, ColumnComponent) else part
+    if issubclass(kind, ColumnComponent):
+        table_in(kind, scene)  # an export asks before any has been made
     cells = dict(step.lanes)
     for name, value in step.fields:
         field = inspect.getattr_static(kind, name, None)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from wireplay.project.asset_checks import asset_report
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import BYTES, suffix_of
 from wireplay.project.host_checks import added_in
+from wireplay.project.icon import icon_file
 from wireplay.project.modules import module_name
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
@@ -76,7 +78,8 @@ class _Reporter:
         project = self._project
         self._note(self._texts.in_config())
         self._note(self._config_warnings())
-        for read in (project.start_scene, project.styles, self._check_translations):
+        icon = partial(icon_file, project)
+        for read in (project.start_scene, project.styles, self._check_translations, icon):
             try:
                 read()
             except GraphError as error:
@@ -100,7 +103,7 @@ class _Reporter:
         paths: list[tuple[tuple[str, ...], str]] = [(("start_scene",), config.start_scene)]
         paths += [(("modules",), stem + end) for stem in stems for end in (".py", "/__init__.py")]
         paths += [(("text", "fonts"), font) for font in config.fonts]
-        paths += [(("text", "translations"), config.translations)]
+        paths += [(("text", "translations"), config.translations), (("icon",), config.icon)]
         for setting, path in paths:
             is_there = os.path.isfile(self._project.root / path)
             if is_there and (message := self._project.files.case_warning(path)):

@@ -52,7 +52,7 @@ class Header:
     """`places` are where to look for the game: from the recording's folder, or in full."""
 
     start: Start
-    state: int  # the hash after loading
+    state: int | None  # the hash after loading, if the recording has hashes
     places: tuple[str, ...] = ()
     title: str = ""
 
@@ -194,7 +194,8 @@ def _decode_header(fields: Any) -> Header:
     saves = {key: values.from_json(value, version) for key, value in get("saves", dict).items()}
     language = get("language", str)[:40] if "language" in fields else ""
     start = Start(scene, get("seed", int), saves, get("headless", bool), language)
-    return Header(start, get("state", int), places, title)
+    state = None if fields.get("state", 0) is None else get("state", int)
+    return Header(start, state, places, title)
 
 
 def _encode_frame(frame: Frame) -> bytes:

@@ -143,6 +143,14 @@ class Window:
     def __exit__(self, *exception: object) -> None:
         rl.CloseWindow()
 
+    def set_icon(self, png: bytes) -> None:
+        """macOS and Wayland take no icon this way."""
+        image = ffi.new("Image*", rl.LoadImageFromMemory(b".png", png, len(png)))
+        if image.data != ffi.NULL:
+            rl.ImageFormat(image, rl.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8)
+            rl.SetWindowIcon(image[0])
+            rl.UnloadImage(image[0])
+
     @property
     def should_close(self) -> bool:
         """Whether the player has asked to close it."""

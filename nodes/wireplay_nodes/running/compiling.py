@@ -8,12 +8,13 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_graphs.backends.llvm import compiler
 from wireplay_graphs.backends.llvm.conventions import LlvmModule
 
 if TYPE_CHECKING:
+    from wireplay_graphs.backends.llvm.cache import Shipped
     from wireplay_graphs.backends.llvm.loading import MachineCode
     from wireplay_graphs.backends.llvm.worker import Worker
     from wireplay_nodes.running.crossings import Crossings
@@ -33,8 +34,10 @@ class NativeModule:
 class Job:
     """Once it `is_settled`, it has either a `module` or a reason `why_not`."""
 
+    shipped: ClassVar[Shipped | None] = None  # then no code comes from anywhere else
+
     def __init__(self, print_module: Callable[[], LlvmModule]) -> None:
-        self._print_module = print_module
+        self.print_module = print_module
         self._lock = threading.Lock()
         self.module: NativeModule | None = None
         self.why_not = ""
@@ -46,7 +49,7 @@ class Job:
         with self._lock:
             if self.is_settled:
                 return
-            if not compiler.is_available():
+            if not has_machine_code():
                 self.why_not = "llvmlite is not installed"
             elif self is not CORE and CORE.module is None:
                 self.why_not = CORE.why_not
@@ -58,13 +61,12 @@ class Job:
             self.is_settled = True
 
     def _build(self, compile_object: Callable[[str], bytes]) -> NativeModule:
-        from wireplay_graphs.backends.llvm import cache
         from wireplay_graphs.backends.llvm.loading import MachineCode
         from wireplay_nodes.running.crossings import Crossings
 
-        llvm = self._print_module()
-        if (compiled := cache.read(llvm.text)) is None:
-            cache.write(llvm.text, compiled := compile_object(llvm.text))
+        llvm = self.print_module()
+        shipped = self.shipped
+        compiled = shipped.read(llvm.text) if shipped else object_file(llvm.text, compile_object)
         code = MachineCode(llvm.text, compiled, CORE.module.code if CORE.module else None)
         return NativeModule(llvm, code, Crossings(llvm))
 
@@ -72,6 +74,20 @@ class Job:
         if not self.is_ordered and not self.is_settled:
             self.is_ordered = True
             _BACKGROUND.add(self, is_urgent)
+
+
+def has_machine_code() -> bool:
+    return Job.shipped is not None or compiler.is_available()
+
+
+def object_file(
+    source: str, compile_object: Callable[[str], bytes] = compiler.compile_object
+) -> bytes:
+    from wireplay_graphs.backends.llvm import cache
+
+    if (compiled := cache.read(source)) is None:
+        cache.write(source, compiled := compile_object(source))
+    return compiled
 
 
 def _print_core() -> LlvmModule:

@@ -38,6 +38,13 @@ class Export:
     native: Entrance | None = None  # while that is in use
 
 
+class Chosen:
+    """A number that depends on the play so far. Its code does not, and so can be compiled ahead."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
 class Functions:
     """Numbers stand for other things too, such as the type of a flat list."""
 
@@ -54,6 +61,8 @@ class Functions:
         self._numbers: dict[object, int] = {}
 
     def number_of(self, thing: object) -> int:
+        if isinstance(thing, Chosen):
+            return thing.number
         key = _description(thing) if isinstance(thing, types.Type) else thing
         if key not in self._numbers:
             self._numbers[key] = len(self.things)

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.inside.scenes import stop_bare_spawning
 from wireplay_engine.scene.schedule import VACANT, Schedule, run_in_python
-from wireplay_graphs.backends.llvm import compiler
 from wireplay_graphs.ir.code import Function
 from wireplay_nodes.running.compiled import Compiled
-from wireplay_nodes.running.compiling import CORE, NativeModule
+from wireplay_nodes.running.compiling import CORE, NativeModule, has_machine_code
 from wireplay_nodes.running.functions import Entrance, Export
 from wireplay_nodes.running.linking import LinkedModule
 
@@ -54,7 +53,7 @@ class Tiers:
         self._awaited: list[Linked] = []
         self._compiles_at = perf_counter() + _WARM_UP_SECONDS
         self._is_held_back: Callable[[Compiled], bool] | None = None
-        self.has_machine_code = self._scene.tier != "python" and compiler.is_available()
+        self.has_machine_code = self._scene.tier != "python" and has_machine_code()
         self.is_all_in_python = True
         self._scene.driver = self._run_pass
         # For a bare component that is yet to start. Gives the slot to go on from.

@@ -6,7 +6,7 @@ Each leaves every table as the engine's Python would, and gives out the same row
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wireplay_engine.inside.components import column_fields_of
 from wireplay_engine.inside.scenes import lookup_of
@@ -22,6 +22,7 @@ from wireplay_graphs.ir.values import Value, break_if, constant, counting, load,
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import runs, state
 from wireplay_graphs.machine.translating import call_routine
+from wireplay_nodes.running.functions import Chosen
 from wireplay_nodes.running.loaded import Loaded
 from wireplay_nodes.running.members import GRAPH_BITS
 from wireplay_nodes.running.references import OBJECTS, VEC2
@@ -72,6 +73,15 @@ class _Writer:
         self.function.results = ("int",)
         self._builder.give(result.lane)
 
+    def _linked(self, value: Any) -> Any:
+        """An int may be one that the scene gave out, as it does for each picture."""
+        builder = self._builder
+        return scalar(builder, builder.number(Chosen(value))) if type(value) is int else value
+
+    def _place(self, loaded: Loaded, its_id: Value) -> Value:
+        """An instance's place in an event's roster."""
+        return its_id.apply("shift_left", GRAPH_BITS).apply("bit_or", self._linked(loaded.row))
+
     def _allocate(self, cells: Cells) -> tuple[Value, Value]:
         return rows.allocate(cells, self._runtime.tables[cells.table])
 
@@ -111,8 +121,8 @@ class _Writer:
         for at, thing in enumerate(recipe.things):
             row = self._add_object(at, tree, first_id.plus(at))
             for name, value in (thing.cells | (moved if at == 0 else {})).items():
-                objects.set(name, row, value)
-            objects.set("recipe", row, row.like(0).minus(tree[0]) if at else number)
+                objects.set(name, row, self._linked(value))
+            objects.set("recipe", row, row.like(0).minus(tree[0]) if at else self._linked(number))
         objects.set("first_id", tree[0], first_id)
         listeners: dict[int, Value] = {}
         for at, part in enumerate(recipe.parts):
@@ -168,7 +178,7 @@ class _Writer:
             if part.hears:
                 self._members.set("hears", member, True)
                 for roster in part.loaded.rosters:
-                    rows.enrol(self._builder, roster, _place(part.loaded, its_id), member)
+                    rows.enrol(self._builder, roster, self._place(part.loaded, its_id), member)
                 if part.owner in listeners:
                     self._members.set("next_on_object", listeners[part.owner], member)
                 else:
@@ -179,7 +189,7 @@ class _Writer:
         cells, stored = Cells(self._builder, part.table), self._runtime.tables[part.table].columns
         for name, value in part.values.items():
             kind = stored[name].kind
-            cells.set(name, row, float(value) if kind == "float" else value)
+            cells.set(name, row, float(value) if kind == "float" else self._linked(value))
         for name, whole in given.items():
             lanes = column_fields_of(part.kind)[name].lanes
             for lane, value in zip(lanes, whole.split(), strict=True):
@@ -208,7 +218,7 @@ class _Writer:
         member, _ = self._allocate(self._members)
         store(storage.member(loaded.graph.unit), row, member)
         for name, value in (
-            ("graph", loaded.row),
+            ("graph", self._linked(loaded.row)),
             ("row", row),
             ("object", owner),
             ("is_active", True),
@@ -299,7 +309,7 @@ class _Writer:
         for name, value in (("is_active", False), ("hears", False), ("next_on_object", 0)):
             self._members.set(name, member, value)
         for roster in loaded.rosters:
-            rows.strike_off(self._builder, roster, _place(loaded, its_id))
+            rows.strike_off(self._builder, roster, self._place(loaded, its_id))
         call_routine(self._builder, runs.hold_all_of, member)
 
     def release(self) -> None:
@@ -325,8 +335,3 @@ class _Writer:
         self._queues.set("doomed", 0, 0)
         with counting(count.like(1), count.plus(1)) as index:
             self._call_for(self._queues.get("doomed", index), "release")
-
-
-def _place(loaded: Loaded, its_id: Value) -> Value:
-    """An instance's place in an event's roster."""
-    return its_id.apply("shift_left", GRAPH_BITS).apply("bit_or", loaded.row)

@@ -97,6 +97,11 @@ class Spawners:
             self._awaited[entry] = spawner
             self._admit_those_ready()
 
+    def code_of(self, prefab: str, shape: Shape) -> Compiled | None:
+        """What would spawn it, if machine code can."""
+        spawner = self._spawner(prefab, shape)
+        return spawner.linked.compiled if spawner else None
+
     def _attach(self) -> None:
         if self._bare is None:
             from wireplay_nodes.spawning.bare import Bare

@@ -15,6 +15,7 @@ from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.file_browser import ask_for_folder, printable
 from wireplay.editor.ui.widgets import icons
+from wireplay.exporting.archive import archive_name
 from wireplay.exporting.background import BackgroundExport
 from wireplay.exporting.destination import program_name, replaceable
 from wireplay_graphs.editing.refusal import Refusal
@@ -30,7 +31,7 @@ _ABOUT = (
 class Exporting:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._folder = ""
+        self._folder, self._is_zipped = "", False
         self._export: BackgroundExport | None = None
 
     def ask(self) -> None:
@@ -80,6 +81,7 @@ class Exporting:
             ask_for_folder(
                 self._editor, "Where to put the game's folder", self._path.parent, choose
             )
+        self._is_zipped = imgui.checkbox("Also make a zip file, to upload", self._is_zipped)[1]
         return imgui.is_key_pressed(imgui.Key.enter, False)
 
     def _start(self) -> None:
@@ -91,7 +93,7 @@ class Exporting:
         editor.documents.save()
         editor.stop()
         source = editor.project.root / editor.project.files.lone_file
-        self._export = export = BackgroundExport(source, folder, editor.wake)
+        self._export = export = BackgroundExport(source, folder, editor.wake, self._is_zipped)
 
         def cancel() -> None:
             export.cancel()
@@ -122,6 +124,10 @@ class Exporting:
         }
         text = f"{export.summary} To share the game, send this whole folder:"
         title, items = "The game is exported", [f"{printable(program.parent)}/"]
+        if self._is_zipped:
+            name = archive_name(program_name(editor.project.title), editor.project.config.version)
+            text = f"{export.summary} To share the game, upload this file:"
+            items = [printable(program.parent.with_name(name))]
         editor.ask(Question(title, text, {**answers, "Close": None}, None, items, width=_WIDTH))
 
 

@@ -79,6 +79,10 @@ class SettingsPanel(TextPanel):
     def _form(self, config: Config) -> None:
         with self._row("Title", "Names the window, the export and the players' saved data."):
             self._typed("title", config.title, lambda it: it if it.strip() else None)
+        with self._row("Version", "Names an export's zip file, and goes in its crash logs."):
+            self._typed("version", config.version, lambda it: it.strip() or None, 110)
+        with self._row("Icon", "A square picture, for the window and the exported program."):
+            self._file("icon", config.icon, (".png",))
         with self._row("Start scene", "The scene that the game opens with."):
             self._file("start_scene", config.start_scene, (".scene",), may_be_none=False)
         widgets.heading("Window")
