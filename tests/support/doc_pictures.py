@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,8 +33,24 @@ def draw_all(into):
         shutil.copy(_GRAPHS / "paddle.graph", folder)
         for name, arguments in _COMMANDS.items():
             run(sys.executable, "-m", "wireplay", *arguments, "-o", into / name)
-    return list(_COMMANDS)
+    return [*_COMMANDS, *_draw_recipes(into)]
+
+
+def _draw_recipes(into):
+    from support.doc_examples import blocks_of, project_for
+    from wireplay.cli import main
+
+    graphs = [it for it in blocks_of(ROOT / "docs/recipes.md") if it.language == "graph"]
+    names = [f"recipes/{Path(it.file).stem}.svg" for it in graphs]
+    (into / "recipes").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        project = project_for(graphs[0], Path(folder))
+        for block, name in zip(graphs, names, strict=True):
+            with suppress(SystemExit):
+                main(["draw", str(project / block.file), "-o", str(into / name)])
+    return names
 
 
 if __name__ == "__main__":
+    sys.path[0] = str(ROOT / "tests")
     draw_all(IMAGES)
