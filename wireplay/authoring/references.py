@@ -83,7 +83,7 @@ def references(project: Project, symbol: Symbol) -> list[Reference]:
                 found += _in_graph(workspace, unit := workspace.check(key), symbol)
                 is_whole = not unit.model.problems
             elif key.endswith((".scene", ".prefab")):
-                found += _in_scene(project, template := project.template(key), symbol)
+                found += _in_scene(project, template := project.draft(key), symbol)
                 is_whole = not template.document.problems
             elif has_mentions:
                 found += _in_other_file(key, text, symbol)

@@ -19,6 +19,7 @@ from wireplay.lsp.server import Server
 from wireplay.project.files import SOURCE_SUFFIXES
 
 _MOST_SYMBOLS = 1000
+_LONGEST_COLOURED = 200_000  # characters; a client asks again after each edit
 _Kind = lsp.SymbolKind
 # Each role's kind of symbol, and its type of semantic token.
 _ROLES: dict[str, tuple[lsp.SymbolKind, str]] = {
@@ -106,6 +107,8 @@ def add_finding(server: Server) -> None:
     @server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
     def semantic_tokens(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens | None:
         if (file := server.file(params.text_document)) is None:
+            return None
+        if len(file.owner.text(file.key)) > _LONGEST_COLOURED:
             return None
         text, last, numbers = server.text_of(*file), lsp.Position(0, 0), []
         for span, kind, is_declaration in highlights(file.project, file.key):

@@ -110,6 +110,7 @@ class Projects:
             file.owner.uris.pop(file.key, None)
             file.owner.texts.pop(file.key, None)
             file.project.edit(file.key, None)
+            file.project.files_changed([file.key])  # it may have been saved just now
             if not file.project.files.is_project:
                 self._drop(file.owner)
 

@@ -28,7 +28,7 @@ def mentions(project: Project, key: str, line: int = 0) -> list[Mention]:
     try:
         if suffix_of(key) == ".graph":
             return GraphMentions(project, project.library.workspace, project.unit(key)).all()
-        return SceneMentions(SceneReader(project, project.template(key))).all(line)
+        return SceneMentions(SceneReader(project, project.draft(key))).all(line)
     except GraphError:
         return []
 

@@ -37,7 +37,7 @@ def outline(project: Project, key: str) -> list[Heading]:
             unit = project.unit(key)
             reader = _GraphOutline(Glossary(project.library.workspace, [unit]), unit)
             return reader.headings(unit.model.declarations)
-        document = project.template(key).document
+        document = project.document(key)
     except GraphError:
         return []
     return _scene_headings(document, _Ends(document.lines, False), document.objects)

@@ -51,7 +51,7 @@ def spawn_props(project: Project, glossary: Glossary, unit: Unit, node: int) -> 
     for given in unit.inputs.get(fed[0], {}).values() if fed else ():
         if given.wanted.name == "prefab" and (path := known_path(unit, given)):
             with suppress(MissingFile, GraphError):
-                for root in project.template(project.files.key_of(path)).objects[:1]:
+                for root in project.draft(project.files.key_of(path)).objects[:1]:
                     for component in root.components:
                         found = fields_of(project, component.kind) | found
                     for graph in (it for each in root.components for it in each.graphs):

@@ -4,17 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from wireplay.authoring.choices import images_in
 from wireplay.authoring.text import keywords as words
 from wireplay.authoring.text.cursor import MARKER, Cursor
 from wireplay.authoring.text.project_names import phrase_keys, phrase_subject
-from wireplay.authoring.text.scene_mentions import SceneMentions, prefab_root
-from wireplay.authoring.text.scene_reading import HOOK, PHRASE, REF, Block, SceneReader
-from wireplay.authoring.text.subjects import Role, Subject, Suggestion, file_subject, keywords
+from wireplay.authoring.text.scene_mentions import prefab_root
+from wireplay.authoring.text.scene_reading import (
+    HOOK,
+    NAMING_FIELDS,
+    PHRASE,
+    REF,
+    Block,
+    SceneReader,
+)
+from wireplay.authoring.text.subjects import (
+    Role,
+    Subject,
+    Suggestion,
+    file_subject,
+    keywords,
+    named_subject,
+)
 from wireplay.editing.scenes.references import route_to
-from wireplay.project.checker import check_document
 from wireplay.project.file_kinds import SUFFIXES
+from wireplay.project.hosts import lineages
 from wireplay.project.project import Project
 from wireplay.project.values import raw_text_of
 from wireplay_graphs import types
@@ -31,6 +46,7 @@ from wireplay_graphs.text.strings import escape
 from wireplay_graphs.types import Type
 from wireplay_nodes.running.references import ComponentType
 
+_MOST_OBJECTS = 2000
 _SUFFIXES = SUFFIXES | {"graph": (".graph",), "hook": (".graph",), "tileset": (".tsx", ".tsj")}
 
 
@@ -42,8 +58,8 @@ def scene_suggestions(project: Project, key: str, cursor: Cursor) -> list[Sugges
         return []
     # Only the top-level object is read, so that a scene's size costs nothing.
     document = read_scene(draft.declaration, key)
-    reader = SceneReader(project, check_document(project, key, document, [key]))
-    return list(_Completer(reader, cursor, draft.text).suggestions())
+    reader = SceneReader(project, project.check(key, document, is_draft=True))
+    return list(_Completer(reader, cursor).suggestions())
 
 
 def _count_errors(declaration: str) -> int | None:
@@ -56,8 +72,8 @@ def _plain(subjects: Iterable[Subject]) -> list[Suggestion]:
 
 
 class _Completer:
-    def __init__(self, reader: SceneReader, cursor: Cursor, text: str) -> None:
-        self._reader, self._cursor, self._text = reader, cursor, text
+    def __init__(self, reader: SceneReader, cursor: Cursor) -> None:
+        self._reader, self._cursor = reader, cursor
         self._project, self._glossary = reader.project, reader.glossary
 
     def suggestions(self) -> Iterable[Suggestion]:
@@ -163,27 +179,24 @@ class _Completer:
         )
         return _plain(file_subject(key) for key in keys if key != self._reader.key)
 
-    def _whole(self) -> SceneReader:
-        """Of the draft with the file's other objects."""
-        project, key = self._project, self._reader.key
-        document = read_scene(self._text, key)
-        return SceneReader(project, check_document(project, key, document, [key]))
-
     def _routes(self, block: Block) -> Iterator[Suggestion]:
-        reader, is_relative = self._whole(), self._cursor.word.startswith(".")
-        root = prefab_root(reader)
-        for path in reader.objects:
-            if subject := reader.object(path):
-                route = route_to(path, block.path, root, relative=is_relative)
-                yield Suggestion(subject, escape(route, braces=False))
+        whole = SceneReader(self._project, self._project.draft(self._reader.key))
+        root, is_relative = prefab_root(self._reader), self._cursor.word.startswith(".")
+        for reader in (self._reader, whole):  # a mistake may hide the first one's from the other
+            for path in islice(reader.objects, _MOST_OBJECTS):
+                if subject := reader.object(path):
+                    route = route_to(path, block.path, root, relative=is_relative)
+                    yield Suggestion(subject, escape(route, braces=False))
 
     def _names_in_use(self, what: str) -> list[Suggestion]:
-        """The tags, clips or layers that the project's scenes and prefabs write."""
-        readers = [self._whole()]
+        """The tags, clips or layers that the project's scenes and prefabs have."""
+        fields = [name for name, named in NAMING_FIELDS.items() if named == what]
+        found: set[str] = set()
         for key in self._project.files.keys((".scene", ".prefab")):
             with suppress(GraphError):
-                if key != self._reader.key:
-                    readers.append(SceneReader(self._project, self._project.template(key)))
-        subjects = (it.subject for reader in readers for it in SceneMentions(reader).all())
-        names = {it.name: it for it in subjects if it.symbol and it.symbol.kind == what}
-        return _plain(names[name] for name in sorted(names) if MARKER not in name)
+                for *_, owner in lineages(self._project.draft(key)):
+                    for values in (owner.properties, *(each.fields for each in owner.components)):
+                        for value in (values[name] for name in fields if name in values):
+                            names = value if isinstance(value, list | tuple | dict) else [value]
+                            found.update(each for each in names if isinstance(each, str))
+        return _plain(named_subject(what, name) for name in sorted(found - {"", self._cursor.word}))

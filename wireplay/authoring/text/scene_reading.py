@@ -42,9 +42,9 @@ from wireplay_nodes.running.references import ComponentType
 # The types of the strings that name something. A hook takes a graph, or one of its funcs.
 GRAPH, HOOK = types.Path("graph", str), types.Path("hook", str)
 REF, PHRASE = types.Name("ref"), types.Name("phrase")
-_NAMES = {
+NAMING_FIELDS = {
     "tags": Named.TAG,
-    "clip": Named.CLIP,
+    **dict.fromkeys(("clip", "clips"), Named.CLIP),
     **dict.fromkeys(("layer", "physics_layer", "collides_with"), Named.PHYSICS_LAYER),
 }
 _ENABLED = Subject(Role.FIELD, "enabled", "enabled: bool = true", "Whether it runs.", types.BOOL)
@@ -112,7 +112,7 @@ class SceneReader:
 
     def _lines(self, key: str) -> list[str]:
         with suppress(GraphError):
-            return (self.template if key == self.key else self.project.template(key)).document.lines
+            return (self.template.document if key == self.key else self.project.document(key)).lines
         return []
 
     def component(self, name: str) -> ComponentType | None:
@@ -224,9 +224,9 @@ class SceneReader:
 def _as_a_name(field: Subject) -> Subject:
     """A built-in field whose strings are tags, clips or layers says so in its type."""
     owner = field.python.owner if field.python else Component
-    if field.name not in _NAMES or not owner.__module__.startswith("wireplay_"):
+    if field.name not in NAMING_FIELDS or not owner.__module__.startswith("wireplay_"):
         return field
-    name = types.Name(_NAMES[field.name])
+    name = types.Name(NAMING_FIELDS[field.name])
     if isinstance(field.type, types.ListOf):
         return replace(field, type=types.ListOf(name))
     return replace(field, type=name) if field.type == types.STRING else field

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
 from wireplay.editing.scenes.outline import Outline, Part
@@ -38,7 +39,7 @@ def rename_declaration(
     old = part or declared_name(node)
     if node.kind in _SEEN_BY_SCENES and old != new:
         uses = _Uses(change, graph, node_id, old, new, bool(part))
-        for outline in change.outlines(old):
+        for outline in [change.outline(it) for it in _mentioning(change, SCENE_SUFFIXES, old)]:
             change.write(outline.source.file, outline.source.spliced(uses.splices(outline)))
 
     def prefab_graphs(path: str, user: str) -> list[str]:
@@ -50,11 +51,17 @@ def rename_declaration(
         named = (path for root in roots for it in root.parts for path in _graphs_of(it))
         return [change.key_of(path, key) for path in named]
 
-    others = dict(change.readable((".graph",)))
+    others = _mentioning(change, (".graph",), old, new)
     renamed = renaming.rename(
         graph, node_id, new, part=part, others=others, prefab_graphs=prefab_graphs
     )
     return change.texts | renamed.texts
+
+
+def _mentioning(change: Change, suffixes: tuple[str, ...], *names: str) -> dict[str, str]:
+    """A rename can change the text or the meaning of no other file."""
+    texts = ((key, text, normalize("NFC", text)) for key, text in change.readable(suffixes))
+    return {key: text for key, text, composed in texts if any(it in composed for it in names)}
 
 
 def rename_paths(
