@@ -200,7 +200,8 @@ def language_server(folder, trusted, errors=None, workspace=None):
     with subprocess.Popen(command, env=environment(), **streams) as process:
         try:
             client = Client(process, folder)
-            params = {"processId": None, "capabilities": {}}
+            edits = {"documentChanges": True, "resourceOperations": ["rename"]}
+            params = {"processId": None, "capabilities": {"workspace": {"workspaceEdit": edits}}}
             params["rootUri"] = (workspace or folder).as_uri()
             params["initializationOptions"] = {"trusted": trusted}
             client.capabilities = client.reply_to("initialize", params)["result"]["capabilities"]

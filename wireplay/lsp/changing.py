@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lsprotocol import types as lsp
@@ -31,6 +31,13 @@ def _refusing() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise JsonRpcException(refusal.reason, lsp.LSPErrorCodes.RequestFailed) from None
+
+
+def _leaves_its_layout(move: lsp.FileRename, moves: Sequence[lsp.FileRename]) -> bool:
+    """A graph's positions and comment boxes are in a file beside it."""
+    layout = path_of(f"{move.old_uri}.layout")
+    is_moving = any(each.old_uri == f"{move.old_uri}.layout" for each in moves)
+    return layout is not None and layout.is_file() and not is_moving
 
 
 def add_changing(server: Server) -> None:
@@ -73,6 +80,11 @@ def add_changing(server: Server) -> None:
             if old and new and owner and new.is_relative_to(owner.project.root):
                 moves.setdefault(owner, {})[key_in(owner.project, old)] = key_in(owner.project, new)
         changes: dict[str, list[lsp.TextEdit]] = {}
+        layouts = [
+            lsp.RenameFile(f"{each.old_uri}.layout", f"{each.new_uri}.layout")
+            for each in params.files
+            if _leaves_its_layout(each, params.files)
+        ]
         for owner, moved in moves.items():
             change = Change(owner.project)
             try:
@@ -81,7 +93,15 @@ def add_changing(server: Server) -> None:
                 changes |= edits(owner, change.texts)
             except Refusal as refusal:
                 warn(f"The paths in other files were not changed: {refusal.reason}")
-        return lsp.WorkspaceEdit(changes) if changes else None
+        can = (
+            server.client_capabilities.workspace
+            and server.client_capabilities.workspace.workspace_edit
+        )
+        if not (layouts and can and "rename" in (can.resource_operations or ())):
+            return lsp.WorkspaceEdit(changes) if changes else None
+        unversioned = lsp.OptionalVersionedTextDocumentIdentifier
+        steps = [lsp.TextDocumentEdit(unversioned(uri=uri), it) for uri, it in changes.items()]
+        return lsp.WorkspaceEdit(document_changes=[*steps, *layouts])
 
     @server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
     def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:

@@ -7,7 +7,6 @@ from functools import cache, partial
 
 from lsprotocol import types as lsp
 
-from wireplay.authoring.references import texts_of
 from wireplay.authoring.text import navigation
 from wireplay.authoring.text.highlighting import LITERALS, highlights
 from wireplay.authoring.text.outline import Heading, outline
@@ -16,10 +15,9 @@ from wireplay.authoring.text.subjects import Role, Subject
 from wireplay.lsp.positions import ClientText
 from wireplay.lsp.projects import OpenFile, OpenProject
 from wireplay.lsp.server import Server
-from wireplay.project.files import SOURCE_SUFFIXES
 
 _MOST_SYMBOLS = 1000
-_LONGEST_COLOURED = 200_000  # characters; a client asks again after each edit
+_LONGEST_TEXT = 200_000  # for symbols and tokens, which a client asks for after each edit
 _Kind = lsp.SymbolKind
 # Each role's kind of symbol, and its type of semantic token.
 _ROLES: dict[str, tuple[lsp.SymbolKind, str]] = {
@@ -77,7 +75,7 @@ def add_finding(server: Server) -> None:
 
     @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def document_symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol] | None:
-        if (file := server.file(params.text_document)) is None:
+        if (file := server.file(params.text_document)) is None or _is_too_long(*file):
             return None
         return _symbols(server.text_of(*file), outline(file.project, file.key))
 
@@ -88,9 +86,11 @@ def add_finding(server: Server) -> None:
 
     def matching(owner: OpenProject, query: str) -> Iterator[lsp.SymbolInformation]:
         is_project = owner.project.files.is_project
-        for key in dict(texts_of(owner.project, SOURCE_SUFFIXES)) if is_project else owner.uris:
+        for key in owner.project.files.keys() if is_project else owner.uris:
+            if _is_too_long(owner, key):
+                continue
             text = server.text_of(owner, key)
-            headings = [(each, "") for each in outline(owner.project, key)]
+            headings = [(each, "") for each in outline(owner.project, key, with_ends=False)]
             for each, parent in headings:  # which grows as it goes
                 headings += [(child, each.name) for child in each.children]
                 letters = iter(each.name.casefold())
@@ -106,9 +106,7 @@ def add_finding(server: Server) -> None:
 
     @server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
     def semantic_tokens(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens | None:
-        if (file := server.file(params.text_document)) is None:
-            return None
-        if len(file.owner.text(file.key)) > _LONGEST_COLOURED:
+        if (file := server.file(params.text_document)) is None or _is_too_long(*file):
             return None
         text, last, numbers = server.text_of(*file), lsp.Position(0, 0), []
         for span, kind, is_declaration in highlights(file.project, file.key):
@@ -122,6 +120,10 @@ def add_finding(server: Server) -> None:
             ]
             last = start
         return lsp.SemanticTokens(numbers)
+
+
+def _is_too_long(owner: OpenProject, key: str) -> bool:
+    return len(owner.text(key)) > _LONGEST_TEXT
 
 
 def _symbols(text: ClientText, headings: Sequence[Heading]) -> list[lsp.DocumentSymbol]:

@@ -38,8 +38,8 @@ class Inspection:
         project, problems = self._project, list(self._survey(keys)[1])
         with suppress(GraphError):
             if not project.is_trusted and project.config.modules:
-                words = untrusted.words_in_python(project)
-                problems = [it for it in problems if not untrusted.may_be_defined(it, words)]
+                known = untrusted.names_in_python(project), project.registry
+                problems = [it for it in problems if not untrusted.may_be_defined(it, *known)]
                 problems.append(untrusted.notice(project))
         found: dict[str, list[Problem]] = {}
         for problem in sorted(problems, key=lambda it: (it.file, it.place)):

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_graphs.problems import Code, Problem
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
+    from wireplay_graphs.registry import Registry
 
 _WORD = re.compile(r"\w+")
-_QUOTED_NAME = re.compile(r"`([^`]+)`")
+_CALLED = re.compile(r"(\w+)\(")
+# The name at the end of a node's path, or with no path that of its function.
+_NODE = re.compile(r"""@(?:\w+\.)?node\b(?:\(\s*["'][^"'\n]*?(\w+)["']|[^@]*?def\s+(\w+))""")
+_MISFITS = (Code.WRONG_ARGUMENTS, Code.WRONG_TYPE, Code.UNKNOWN_PIN, Code.MISPLACED, Code.NO_EFFECT)
 _UNKNOWNS = (Code.UNKNOWN_NAME, Code.UNKNOWN_NODE, Code.UNKNOWN_TYPE, Code.UNKNOWN_EVENT)
 
 
@@ -21,17 +25,32 @@ def notice(project: Project) -> Problem:
     return replace(project.config.problem("modules", Code.UNUSABLE, message), is_warning=True)
 
 
-def words_in_python(project: Project) -> frozenset[str]:
-    """Any of these may be the name of a node, a component or a hook."""
+class PythonNames(NamedTuple):
+    """Any of the `words` may name a node, a component or a hook. The `nodes` do name nodes."""
 
-    def find() -> frozenset[str]:
-        words = {word for text in project.files.python_texts() for word in _WORD.findall(text)}
-        return frozenset(words | {word.removeprefix("on_") for word in words})
-
-    return project.dependencies.result(("words in Python",), find)
+    words: frozenset[str]
+    nodes: frozenset[str]
 
 
-def may_be_defined(problem: Problem, words: frozenset[str]) -> bool:
-    """Whether a problem is only that a name is unknown, which a module may define."""
-    name = _QUOTED_NAME.search(problem.message) if problem.code in _UNKNOWNS else None
-    return name is not None and name[1].rpartition(".")[2] in words
+def names_in_python(project: Project) -> PythonNames:
+    def find() -> PythonNames:
+        text = "\n".join(project.files.python_texts())
+        words = set(_WORD.findall(text))
+        nodes = (path or function for path, function in _NODE.findall(text))
+        words |= {word.removeprefix("on_") for word in words}
+        return PythonNames(frozenset(words), frozenset(nodes))
+
+    return project.dependencies.result(("names in Python",), find)
+
+
+def may_be_defined(problem: Problem, names: PythonNames, registry: Registry) -> bool:
+    """Whether a problem may only come from not knowing what a module defines."""
+    line = problem.source_line
+    written = _WORD.match(line, max(problem.place.column - 1, 0))
+    name = written[0] if written else ""
+    if problem.code in _UNKNOWNS:
+        return name in names.words
+    if problem.code is Code.UNKNOWN_MEMBER:  # as `a.f()` means `f(a)`
+        return name in names.nodes
+    hidden = (it for it in _CALLED.findall(line) if it in names.nodes and it in registry.nodes)
+    return problem.code in _MISFITS and any(hidden)  # a game's node hides a built-in one

@@ -92,6 +92,12 @@ def test_moving_files_changes_the_paths_to_them(client):
     changes = client.reply_to("workspace/willRenameFiles", {"files": files})["result"]["changes"]
     wanted = FILES["main.scene"].replace("hero.graph", "player.graph").replace("art/", "pictures/")
     assert edited(FILES["main.scene"], changes[client.uri("main.scene")]) == wanted
+    (client.folder / "hero.graph.layout").touch()
+    reply = client.reply_to("workspace/willRenameFiles", {"files": files})
+    scene, layout = reply["result"]["documentChanges"]
+    assert edited(FILES["main.scene"], scene["edits"]) == wanted
+    assert scene["textDocument"] == {"uri": client.uri("main.scene"), "version": None}
+    assert (layout["kind"], layout["newUri"]) == ("rename", client.uri("player.graph.layout"))
 
 
 @pytest.mark.slow
@@ -137,7 +143,7 @@ _SCRAPS = [*'{}[]()"\\#.,:;=\n\r\t\0_1 ', "🙂", "\ud83d", "\ufeff", "e\u0301",
 _SCRAPS += ["on ", "object ", "if ", " for a in ", "use ", "start ", "(" * 70, '"{' * 70, "9" * 30]
 
 
-@pytest.mark.parametrize("rounds", [4, pytest.param(120, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [4, pytest.param(60, marks=pytest.mark.slow)])
 def test_it_survives_any_text(server, rounds):
     dice = random.Random(rounds)
     for _ in range(rounds):

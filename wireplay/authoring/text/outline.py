@@ -31,16 +31,20 @@ class Heading(NamedTuple):
     children: Sequence[Heading] = ()
 
 
-def outline(project: Project, key: str) -> list[Heading]:
+def outline(project: Project, key: str, with_ends: bool = True) -> list[Heading]:
+    """Without ends, which take most of the time, each ends with its name."""
     try:
         if suffix_of(key) == ".graph":
             unit = project.unit(key)
-            reader = _GraphOutline(Glossary(project.library.workspace, [unit]), unit)
+            ends = _Ends(unit.model.lines if with_ends else [], True)
+            reader = _GraphOutline(Glossary(project.library.workspace, [unit]), unit, ends)
             return reader.headings(unit.model.declarations)
         document = project.document(key)
     except GraphError:
         return []
-    return _scene_headings(document, _Ends(document.lines, False), document.objects)
+    return _scene_headings(
+        document, _Ends(document.lines if with_ends else [], False), document.objects
+    )
 
 
 class _Ends:
@@ -79,9 +83,8 @@ class _Ends:
 
 
 class _GraphOutline:
-    def __init__(self, glossary: Glossary, unit: Unit) -> None:
-        self._glossary, self._unit = glossary, unit
-        self._ends = _Ends(unit.model.lines, True)
+    def __init__(self, glossary: Glossary, unit: Unit, ends: _Ends) -> None:
+        self._glossary, self._unit, self._ends = glossary, unit, ends
 
     def headings(self, nodes: list[int]) -> list[Heading]:
         declared = (it for it in nodes if self._unit.model[it].kind in structure.DECLARATIONS)
