@@ -41,6 +41,7 @@ _KINDS = {
     "scenes": (".scene",),
 }
 IMPORTABLE = tuple(suffix for suffixes in _KINDS.values() for suffix in suffixes)
+_IN_FOLDERS = tuple(it for it in IMPORTABLE if it != ".txt")  # which would be a pack's notes
 
 _ADVICE = {
     **dict.fromkeys((".ase", ".aseprite"), "export it from Aseprite as a sheet with JSON data"),
@@ -75,7 +76,7 @@ class Import:
         found: list[tuple[Path, str]] = []
         for path in paths:
             is_folder, before = os.path.isdir(path), len(found)
-            for file in walk(path, IMPORTABLE, into_projects=True) if is_folder else [path]:
+            for file in walk(path, _IN_FOLDERS, into_projects=True) if is_folder else [path]:
                 steps = file.relative_to(path.parent).parts[:-1]
                 found.append((file, "/".join(map(allowed_name, steps))))
                 if len(found) > MOST_FILES:

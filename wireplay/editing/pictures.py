@@ -94,13 +94,16 @@ def guess_slicing(pixels: Pixels) -> Slicing:
 
 
 def _cuts(solid: NDArray[np.bool_]) -> int:
-    """Along the rows. Drawings may touch at a line, but much less than they fill a column."""
+    """Along the rows. Drawings may touch a little, or more if their outlines are the same."""
     width = solid.shape[1]
     filled, joined = solid.sum(axis=0), (solid[:, 1:] & solid[:, :-1]).sum(axis=0)
     for count in range(min(MOST_CELLS, width // _SMALLEST_FRAME), 1, -1):
         if width % count == 0:
             cells, step = filled.reshape(count, -1), width // count
             is_clean = joined[step - 1 :: step].mean() <= 0.15 * filled.mean()
-            if is_clean and cells.any(axis=1).all():
+            is_repeated = (
+                solid[:, step:] == solid[:, :-step]
+            ).all() and filled.min() < filled.max() / 2
+            if (is_clean or is_repeated) and cells.any(axis=1).all():
                 return count
     return 1

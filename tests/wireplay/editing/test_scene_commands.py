@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from support.projects import png, write_project
-from wireplay.editing.scenes import copying, objects, properties
+from support import workbench
+from support.projects import png
+from wireplay.editing.pictures import Slicing
+from wireplay.editing.scenes import clips, copying, fitting, objects, properties
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.references import references
 from wireplay.editing.scenes.renaming import rename_declaration, rename_paths
 from wireplay.editing.scenes.spelling import Written
-from wireplay.editor.documents.store import Documents
-from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.editing.graph import EditableGraph
@@ -82,22 +82,9 @@ func fade(seconds: float) {
 }
 
 
-class Workbench:
+class Workbench(workbench.Workbench):
     def __init__(self, folder, files=FILES):
-        self.project = Project(write_project(folder, files))
-        self.documents = Documents(folder)
-        self.documents.listeners.append(self._follow)
-
-    def _follow(self, keys):
-        for key in keys:
-            is_unsaved = self.documents.is_unsaved(key)
-            self.project.edit(key, self.documents.text(key) if is_unsaved else None)
-
-    def run(self, command, key, *arguments, **options):
-        self.change = Change(self.project)
-        result = command(self.change, key, *arguments, **options)
-        self.documents.change("step", self.change.texts)
-        return result
+        super().__init__(folder, files)
 
     def text(self, key=MAIN):
         return self.documents.text(key)
@@ -108,10 +95,6 @@ class Workbench:
 
     def outline(self, key=MAIN):
         return Change(self.project).outline(key)
-
-    @property
-    def errors(self):
-        return [it for it in Inspection(self.project).check().problems if not it.is_warning]
 
 
 @pytest.fixture
@@ -317,6 +300,10 @@ def test_renaming_a_file_updates_the_paths_that_name_it(bench):
     }
 
 
+def add_collider(change, key, path):
+    return properties.add_component(change, key, path, "Collider")
+
+
 def _random_command(bench, dice):
     key = dice.choice([MAIN, MAIN, *bench.project.files.keys((".prefab",))])
     outline = bench.outline(key)
@@ -344,6 +331,12 @@ def _random_command(bench, dice):
             (properties.remove_component, path, part.part),
             (objects.delete, [path]),
             (objects.revert, path),
+            (clips.slice_sheet, ("Ball",), Slicing(dice.randint(1, 2), 1, 0, dice.randrange(2))),
+            (clips.add_clip, ("Ball",), name, [0, 1]),
+            (clips.set_frames, ("Ball",), name, [1, 0, 1]),
+            (clips.set_rate, ("Ball",), name, dice.choice([10, 2.5])),
+            (clips.rename_clip, ("Ball",), name, dice.choice(["A", None])),
+            (lambda it, key: fitting.fit(it, key, Holder(path, add_collider(it, key, path))),),
         ]
     )
     bench.run(command, key, *arguments)
@@ -358,7 +351,7 @@ def test_random_commands_keep_the_project_sound_and_undo_to_the_first_bytes(benc
         keys = bench.project.files.keys((".scene", ".prefab"))
         return {it for key in keys for it in re.findall(r"# \w.*", bench.text(key))}
 
-    for _ in range(40):
+    for _ in range(48):
         had = comments()
         try:
             removes = _random_command(bench, dice)

@@ -23,7 +23,7 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
 _CARD = 62
-_TOOLTIP_SIDE = 192
+_TOOLTIP_ROOM = Rect(0, 0, 440, 200)
 
 
 class _Look(NamedTuple):
@@ -69,7 +69,7 @@ class Thumbnails:
             widgets.tooltip(key)
         elif imgui.begin_tooltip():
             size = look.source[2:] if look.source else texture.size
-            box = fitted(size, Rect(0, 0, _TOOLTIP_SIDE, _TOOLTIP_SIDE), 6)
+            box = fitted(size, _TOOLTIP_ROOM, 6)
             room = ImVec2(box.right - box.left, box.bottom - box.top)
             draw_backdrop(box := box_at(imgui.get_cursor_screen_pos(), room.x, room.y))
             texture.draw(box, look.source)

@@ -8,6 +8,8 @@ import pytest
 from support.editor import headless_editor, imgui
 from support.projects import png, write_files, write_project
 from wireplay.editor.files import commands
+from wireplay.editor.scene.maps.dialogs import open_map
+from wireplay.editor.scene.maps.session import MapSession
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.ui import widgets
@@ -69,8 +71,12 @@ def test_opening_and_saving_changes_no_byte(tmp_path, name):
     folder = Path(shutil.copytree(templates()[name], tmp_path / name))
     before = on_disk(folder)
     with headless_editor(folder) as ui:
-        for key in ui.editor.project.files.keys((*SOURCE_SUFFIXES, ".toml")):
+        for key in ui.editor.project.files.keys((*SOURCE_SUFFIXES, ".toml", ".tsx")):
             ui.open(key)
+        for key in ui.editor.project.files.keys((".tmx",)):
+            open_map(ui.editor.service(MapSession), key)
+            ui.settle()
+            assert ui.has("Brush")
         ui.press("ctrl+s")
         assert not ui.documents.undo_label
     assert on_disk(folder) == before

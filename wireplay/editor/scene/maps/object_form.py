@@ -50,7 +50,7 @@ class ObjectForm:
         forms.heading("Place")
         room = imgui.get_content_region_avail().y
         forms.begin_well(
-            "things to place", max(86, min(room - 170, 234)) if last else max(room, 86)
+            "things to place", max(86, min(room - 240, 234)) if last else max(room, 86)
         )
         for key, is_clicked in self._thumbnails.cards(
             [*_ICONS, *self._prefabs], maps.placing, _ICONS

@@ -63,6 +63,7 @@ def _draw(
     found, center = shown.source, staged.to_world(shown.center + shift)
     points = [staged.to_world(point + shift) for point in shown.outline]
     if points:
+        overlay.outline(points, "#00000070", 3.5, not found.is_open)
         overlay.outline(points, SELECTION if is_chosen else _COLOR, 1.5, not found.is_open)
     elif found.prefab:
         overlay.marker(center, icons.ICON_FA_CUBE, looks.PREFAB, is_chosen)

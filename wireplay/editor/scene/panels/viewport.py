@@ -42,6 +42,7 @@ _ARROWS = {
     imgui.Key.down_arrow: Vec2(0, 1),
 }
 _TOOLBAR = 33.0
+_SMALLEST_FRAMED = 80  # pixels of the world
 _ZOOMS = (0.02, 64.0)
 
 
@@ -191,7 +192,7 @@ class Viewport(Panel):
 
     def _frame(self, points: list[Vec2]) -> None:
         left, top, right, bottom = Rect.around(points)
-        room = Vec2(max(right - left, 160), max(bottom - top, 160))
+        room = Vec2(max(right - left, _SMALLEST_FRAMED), max(bottom - top, _SMALLEST_FRAMED))
         zoom = 0.88 * min(self._size.x / room.x, self._size.y / room.y)
         self.eye = Viewpoint(Vec2(left + right, top + bottom) / 2, _within_zooms(zoom))
 
