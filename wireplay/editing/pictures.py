@@ -21,7 +21,8 @@ from wireplay_engine.rendering.view import Rect
 
 Pixels = NDArray[np.uint8]  # rows of red, green, blue and alpha
 
-MOST_CELLS = 64  # along one side of a sheet
+_MOST_CELLS = 64  # along one side, in a guess
+_MOST_FRAMES = 1 << 16
 _SMALLEST_FRAME = 6
 _SOLID_ALPHA = 32  # a faint glow or shadow is no part of a body
 
@@ -62,6 +63,8 @@ def frames_of(root: Path, image: str, slicing: Slicing) -> tuple[str, list[Sheet
         return sheet.picture, sheet.frames
     size = picture_size(locate(root, image), image)
     counts = [min(max(1, count), side) for count, side in zip(slicing[:2], size, strict=True)]
+    if counts[0] * counts[1] > _MOST_FRAMES:
+        raise AssetError(f'"{image}" is cut into more than {_MOST_FRAMES:,} frames')
     margin, spacing = max(0, slicing.margin), max(0, slicing.spacing)
     width, height = (max(1, cell_of(*it, margin, spacing)) for it in zip(size, counts, strict=True))
     whole = round(width), round(height)
@@ -88,7 +91,7 @@ def guess_slicing(pixels: Pixels) -> Slicing:
     columns, rows = _cuts(solid), _cuts(solid.T)
     if (columns, rows) == (1, 1) and not max(width, height) % min(width, height):
         side = min(width, height)
-        if _SMALLEST_FRAME <= side >= max(width, height) / MOST_CELLS:
+        if _SMALLEST_FRAME <= side >= max(width, height) / _MOST_CELLS:
             return Slicing(width // side, height // side)
     return Slicing(columns, rows)
 
@@ -97,7 +100,7 @@ def _cuts(solid: NDArray[np.bool_]) -> int:
     """Along the rows. Drawings may touch a little, or more if their outlines are the same."""
     width = solid.shape[1]
     filled, joined = solid.sum(axis=0), (solid[:, 1:] & solid[:, :-1]).sum(axis=0)
-    for count in range(min(MOST_CELLS, width // _SMALLEST_FRAME), 1, -1):
+    for count in range(min(_MOST_CELLS, width // _SMALLEST_FRAME), 1, -1):
         if width % count == 0:
             cells, step = filled.reshape(count, -1), width // count
             is_clean = joined[step - 1 :: step].mean() <= 0.15 * filled.mean()

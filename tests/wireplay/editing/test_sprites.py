@@ -57,7 +57,8 @@ def test_the_frames_of_a_sheet_are_found(name, columns):
         ),
         ('Shape { kind = "circle"; radius = 7 }', "Collider", {"shape": "circle", "radius": 7}),
         (
-            "object Look { position = vec2(0, 2); scale = vec2(2, 1)\nShape { size = vec2(4, 10) } }",
+            "object Look { position = vec2(0, 2); scale = vec2(2, 1)\n"
+            "Shape { size = vec2(4, 10) } }",
             "CharacterController",
             {"size": (8, 14)},
         ),

@@ -123,7 +123,7 @@ class Brush:
                     maps.layer,
                     tiles,
                 )
-            elif not (self._erases or staged.map.area.has(*self._last)):
+            elif not (self._erases or staged.map.is_infinite or staged.map.area.has(*self._last)):
                 maps.editor.say("That is outside the map. Resize it in the Tiles panel.")
             return
         area, others = strokes.area_between(self._start, self._last), staged.map.layers[::-1]
@@ -190,11 +190,7 @@ def draw_cells(overlay: Overlay, staged: StagedMap, seen: Rect, with_lines: bool
         for line in ends:
             start, end = (staged.to_world(lattice.size * it) for it in line)
             overlay.line(start, end, "#80889848")
-    left, top, right, bottom = lattice.bounds_of(tiled.area)
-    low, high = (
-        overlay.to_screen(staged.to_world(Vec2(*it))) for it in ((left, top), (right, bottom))
-    )
-    widgets.mark("map", (*low, *high))
+    widgets.mark("map", Rect.around([overlay.to_screen(it) for it in staged.corners]))
     if not tiled.is_infinite:
         overlay.outline(map(staged.to_world, _around(lattice, tiled.area)), "#7fcf8ac0", 1.5)
 

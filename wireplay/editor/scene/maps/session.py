@@ -137,6 +137,8 @@ class MapSession:
         **options: P.kwargs,
     ) -> T | None:
         """A command on the map. A refusal goes to the status bar and gives None."""
+        if self.editor.session:
+            self.editor.say("The running game keeps its map. Play again to see this change.")
         return self.scene.attempt(label, lambda it: command(it, self.key, *arguments, **options))
 
     def _maps_in_scene(self) -> dict[Path, str]:

@@ -58,7 +58,8 @@ class Inspector(Panel):
 
     def update(self) -> None:
         session, tiles = self._session, ("Tiles", icons.ICON_FA_PAINTBRUSH)
-        self.title, self.icon = tiles if self._maps.is_in_hand else (self.name, Inspector.icon)
+        is_tiles = self._maps.is_in_hand and not self.editor.session
+        self.title, self.icon = tiles if is_tiles else (self.name, Inspector.icon)
         if (adjustment := session.adjustment) and not imgui.is_mouse_down(0):
             session.adjustment = None
             session.set_value(*adjustment)

@@ -152,6 +152,8 @@ class Viewport(Panel):
         chosen = set(self._session.selection)
         spots = [it for at, it in self._spots.items() if _is_in(at, chosen)]
         points = [point for spot in spots for point in picking.corners_of(spot.bounds)]
+        maps = self.stage.maps if self.stage else {}
+        points += [point for path in chosen & maps.keys() for point in maps[path].corners]
         self._follows_size = not points
         self._frame(points or self._everything())
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editing.pictures import MOST_CELLS, Slicing, frames_of, guess_slicing, pixels_of
+from wireplay.editing.pictures import Slicing, frames_of, guess_slicing, pixels_of
 from wireplay.editing.scenes import clips
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.outline import Path
@@ -29,10 +29,14 @@ from wireplay_engine.rendering.view import Rect
 from wireplay_engine.world.values import Vec2
 
 _SIDE = 250
-_MOST_SHOWN = MOST_CELLS * MOST_CELLS
+_MOST_CELLS = 256  # along one side
+_MOST_SHOWN = 4096
 
 
 def open_sheet(editor: Editor, key: str, path: Path) -> None:
+    if not editor.documents.exists(key):
+        editor.say(f"There is no file {key}", True)
+        return
     tabs = (it for it in editor.tabs if isinstance(it, SheetTab) and it.key == key)
     if (tab := next(tabs, None)) is None:
         editor.add(tab := SheetTab(editor, key))
@@ -150,7 +154,7 @@ class SheetTab(FilePanel):
         old = self._slicing
         forms.heading("Frames")
         forms.label("Grid", 50, "Columns and rows")
-        counts = forms.whole_numbers(("Columns", "Rows"), old[:2], 1, int(max(texture.size)))
+        counts = forms.whole_numbers(("Columns", "Rows"), old[:2], 1, _MOST_CELLS)
         forms.label("Gaps", 50, "The pixels around the frames, and between them")
         new = Slicing(*counts, *forms.whole_numbers(("Margin", "Spacing"), old[2:], 0, 256))
         frame = self._subject.frames[0]
