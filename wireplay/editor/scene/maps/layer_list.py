@@ -83,7 +83,7 @@ def _row(maps: MapSession, index: int, layer: FileLayer) -> bool:
     switches = [
         (
             "solid",
-            icons.ICON_FA_CUBES_STACKED,
+            icons.ICON_FA_VECTOR_SQUARE,
             layer.is_solid,
             theme.GOOD,
             "Solid: all of it collides",
