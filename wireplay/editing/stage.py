@@ -49,10 +49,8 @@ class Stage:
                 graphs.append(self.project.graph(key))
         with suppress(GraphError):
             styles = self.project.styles()
-        # A scene keeps its errors, and these may be of a map that has been mended.
-        had_errors = bool(self.scene and self.scene.errors)
-        is_outdated = had_errors and any(it.is_stale for it in self.maps.values())
-        if is_outdated or not (
+        had_errors = self.scene and self.scene.errors  # a scene keeps them, even once mended
+        if had_errors or not (
             (made_with, styles, graphs) == self._made_with and self._update(plan)
         ):
             self._made_with = made_with, styles, graphs

@@ -51,17 +51,13 @@ class StagedMap:
         return map_of(self.component)
 
     @property
-    def is_stale(self) -> bool:
-        return self._texts != self._read()
-
-    @property
     def corners(self) -> list[Vec2]:
         """Of the box around its cells, in the world."""
         tiled = self.map
         return [self.to_world(it) for it in corners_of(Rect(*tiled.lattice.bounds_of(tiled.area)))]
 
     def refresh(self) -> None:
-        if self.is_stale:
+        if self._texts != self._read():
             read_again(self.component)
             self._arrange()
 

@@ -152,3 +152,12 @@ def test_the_import_dialog_and_show_in_folder(ui, monkeypatch):
     ui.right_click("card art/coin.png")
     ui.click("Show in folder")
     assert str(ui.editor.project.root / "art") in launched[0][-1]
+
+
+def test_a_damaged_map_shows_its_error_until_it_is_mended(painting):
+    ui, key = painting, "maps/level.tmx"
+    ui.documents.change("Type", {key: ui.documents.text(key)[:-9]})
+    ui.settle()
+    assert ui.has("first error") and not ui.has("Brush")
+    ui.press("ctrl+z")
+    assert not ui.has("first error") and ui.has("Brush")
