@@ -10,7 +10,7 @@ only that pin. The model is built without a registry, so it holds unknown nodes 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -177,7 +177,10 @@ class Node:
     damage: Damage | None = None  # only among `Model.declarations`
 
     def pin(self, key: str) -> Pin | None:
-        return next((pin for pin in self.pins if pin.key == key), None)
+        for pin in self.pins:
+            if pin.key == key:
+                return pin
+        return None
 
     @property
     def arguments(self) -> list[Pin]:
@@ -204,8 +207,10 @@ class Model:
 
     def __init__(self, file: str = "<graph>") -> None:
         self.dag: nx.MultiDiGraph[int] = nx.MultiDiGraph(declarations=[], comments=Comments())
-        # An index of the "node" attributes, so nodes come and go only by `add`, `put` and `remove`.
+        # What has been read from `dag`, which therefore changes only through the methods below.
         self._nodes: dict[int, Node] = {}
+        self._sources: dict[int, dict[str, Source]] = {}
+        self._signals: dict[int, dict[str, int]] = {}
         self.file = file
         self.lines: list[str] = []
         self._next_id = 0
@@ -234,6 +239,11 @@ class Model:
         return sorted(problems, key=lambda problem: problem.place)
 
     @property
+    def nodes(self) -> Mapping[int, Node]:
+        """By id. It stays up to date, and is quicker than indexing the model."""
+        return self._nodes
+
+    @property
     def next_id(self) -> int:
         """What `add` will give."""
         return self._next_id + 1
@@ -254,30 +264,52 @@ class Model:
     def remove(self, ids: Iterable[int]) -> None:
         """With their wires."""
         for node_id in list(ids):
+            for other in self.dag.successors(node_id):
+                self._sources.pop(other, None)
+            for other in self.dag.predecessors(node_id):
+                self._signals.pop(other, None)
+            self._forget(node_id, node_id)
             del self._nodes[node_id]
             self.dag.remove_node(node_id)
 
     def wire(self, source: Source, target: int, pin: str) -> None:
-        self.dag.add_edge(source.node, target, key=pin, output=source.output)
+        self.join(source.node, source.output, target, pin)
 
     def link(self, source: int, output: str, target: int) -> None:
-        self.dag.add_edge(source, target, key=SIGNAL, output=output)
+        self.join(source, output, target, SIGNAL)
 
-    def sources(self, node_id: int) -> dict[str, Source]:
+    def join(self, source: int, output: str, target: int, key: str) -> None:
+        """A wire of either kind."""
+        self.dag.add_edge(source, target, key=key, output=output)
+        self._forget(source, target)
+
+    def cut(self, source: int, target: int, key: str) -> None:
+        self.dag.remove_edge(source, target, key)
+        self._forget(source, target)
+
+    def _forget(self, source: int, target: int) -> None:
+        self._signals.pop(source, None)
+        self._sources.pop(target, None)
+
+    def sources(self, node_id: int) -> Mapping[str, Source]:
         """The value wires into a node, by pin key."""
-        dag, sources = self.dag, {}
-        for other in dag.predecessors(node_id):
-            for key, data in dag.get_edge_data(other, node_id).items():
-                if key != SIGNAL:
-                    sources[str(key)] = Source(other, data["output"])
+        if (sources := self._sources.get(node_id)) is None:
+            dag, sources = self.dag, {}
+            for other in dag.predecessors(node_id):
+                for key, data in dag.get_edge_data(other, node_id).items():
+                    if key != SIGNAL:
+                        sources[str(key)] = Source(other, data["output"])
+            self._sources[node_id] = sources
         return sources
 
-    def signals(self, node_id: int) -> dict[str, int]:
+    def signals(self, node_id: int) -> Mapping[str, int]:
         """The signal wires out of a node, by output."""
-        dag, signals = self.dag, {}
-        for other in dag.successors(node_id):
-            if data := dag.get_edge_data(node_id, other).get(SIGNAL):
-                signals[data["output"]] = other
+        if (signals := self._signals.get(node_id)) is None:
+            dag, signals = self.dag, {}
+            for other in dag.successors(node_id):
+                if data := dag.get_edge_data(node_id, other).get(SIGNAL):
+                    signals[data["output"]] = other
+            self._signals[node_id] = signals
         return signals
 
     def signal_into(self, node_id: int) -> tuple[int, str] | None:

@@ -194,6 +194,11 @@ class Overloads(Mapping[str, list[Declaration]]):
             makers.clear()
         return self._made[name]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        return (
+            self.named(name) or default
+        )  # with no KeyError on the way, as most names are not here
+
     def __getitem__(self, name: str) -> list[Declaration]:
         if overloads := self.named(name):
             return overloads

@@ -28,11 +28,11 @@ class _Mismatch(Exception):
 
 
 def arguments_of(scope: Scope, node_id: int, candidates: Sequence[Callee]) -> list[Input]:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     inputs = []
     for position, pin in enumerate(node.arguments):
         source = scope.source(node_id, pin.key)
-        if source and scope.model[source.node].kind is Kind.MAP:
+        if source and scope.nodes[source.node].kind is Kind.MAP:
             for candidate in candidates:
                 for index, parameter in enumerate(candidate.parameters):
                     matches = parameter.name == pin.label if pin.label else index == position
@@ -68,10 +68,14 @@ def apply(
     receiver: Input | None = None,
 ) -> Type:
     """Gives the node the meaning of the candidate that fits best, and returns its type."""
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     first = candidates[0]
     if isinstance(first, Root | Event) and first.unit.model[first.node].unread:
         return give_up(scope, arguments)
+    if isinstance(first, Declaration) and not (arguments or first.parameters or candidates[1:]):
+        applied = scope.unit.meanings[node_id] = Applied(first, (), [], first.result, receiver)
+        _note_effects(scope, node_id, applied, may_act)  # such as `self`, with nothing to match
+        return applied.result
     ranked: list[tuple[tuple[int, int], Applied]] = []
     mismatch = None
     for unsettled in arguments if len(candidates) > 1 else ():
@@ -115,6 +119,8 @@ def _match(
     scope: Scope, node: Node, parameters: Sequence[Parameter], arguments: list[Input]
 ) -> list[Input | None]:
     matched: list[Input | None] = [None] * len(parameters)
+    if len(arguments) == len(parameters) and not any(it.pin.label for it in arguments):
+        return [*arguments]
     positions = {parameter.name: index for index, parameter in enumerate(parameters)}
     named = False
     for index, given in enumerate(arguments):
@@ -160,16 +166,21 @@ def _rank(
     bindings: Bindings = {}
     if isinstance(callee, Declaration):
         for parameter, given in zip(parameters, matched, strict=True):
-            if given is not None:
+            if given is not None and not isinstance(parameter.type, types.Scalar):
                 _bind(parameter.type, given.type, bindings)
     if bindings:
         parameters = tuple(replace(each, type=_filled(each.type, bindings)) for each in parameters)
         result = _filled(result, bindings)
-    if getattr(callee, "category", "") == _FILES and matched[0] and matched[0].pin.literal:
+    if (
+        matched
+        and matched[0]
+        and matched[0].pin.literal
+        and getattr(callee, "category", "") == _FILES
+    ):
         parameters = (replace(parameters[0], type=result),)
     misfits = conversions = 0
-    for parameter, given in zip(parameters, matched, strict=True):
-        if given is not None and has_rivals:
+    for parameter, given in zip(parameters, matched, strict=True) if has_rivals else ():
+        if given is not None:
             price = cost(scope.unit, given, parameter.type)
             misfits += price is None or (parameter.passing is Passing.PLACE and price > 0)
             conversions += price or 0
@@ -241,7 +252,7 @@ def _fit_argument(
 
 
 def _note_effects(scope: Scope, node_id: int, applied: Applied, may_act: bool) -> None:
-    node, target = scope.model[node_id], applied.target
+    node, target = scope.nodes[node_id], applied.target
     if scope.is_static and not (
         isinstance(target, UserRecord) or (isinstance(target, Declaration) and target.is_constant)
     ):

@@ -23,13 +23,13 @@ _LONG_NUMBER = re.compile(r"\d{4}")
 
 
 def infer(scope: Scope, node_id: int, may_act: bool) -> Type:
-    kind = _RULES[scope.model[node_id].kind](scope, node_id, may_act)
+    kind = _RULES[scope.nodes[node_id].kind](scope, node_id, may_act)
     scope.unit.node_types[node_id] = kind
     return kind
 
 
 def _inputs(scope: Scope, node_id: int) -> list[Input]:
-    return [scope.input(node_id, pin) for pin in scope.model[node_id].pins]
+    return [scope.input(node_id, pin) for pin in scope.nodes[node_id].pins]
 
 
 def _is_vector(kind: Type) -> bool:
@@ -41,7 +41,7 @@ def _literal(scope: Scope, node_id: int, may_act: bool) -> Type:
 
 
 def _unary(scope: Scope, node_id: int, may_act: bool) -> Type:
-    symbol, (operand,) = scope.model[node_id].name, _inputs(scope, node_id)
+    symbol, (operand,) = scope.nodes[node_id].name, _inputs(scope, node_id)
     if symbol == "not":
         return fit(scope, operand, BOOL, "`not`")
     kind = fit(scope, operand, what=f"`{symbol}`")
@@ -55,7 +55,7 @@ def _unary(scope: Scope, node_id: int, may_act: bool) -> Type:
 
 
 def _binary(scope: Scope, node_id: int, may_act: bool) -> Type:
-    symbol, (left, right) = scope.model[node_id].name, _inputs(scope, node_id)
+    symbol, (left, right) = scope.nodes[node_id].name, _inputs(scope, node_id)
     if symbol in ("and", "or"):
         fit(scope, left, BOOL, f"`{symbol}`")
         return fit(scope, right, BOOL, f"`{symbol}`")
@@ -107,7 +107,7 @@ def _of_bits(scope: Scope, node_id: int, symbol: str, operand: Type) -> Type:
 
 
 def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
-    symbols, operands = scope.model[node_id].parts, _inputs(scope, node_id)
+    symbols, operands = scope.nodes[node_id].parts, _inputs(scope, node_id)
     if len(symbols) == 1 and symbols[0] in ("in", "not in"):
         return _membership(scope, node_id, *operands)
     if "in" in symbols or "not in" in symbols:
@@ -131,7 +131,7 @@ def _compare(scope: Scope, node_id: int, may_act: bool) -> Type:
 def _membership(scope: Scope, node_id: int, item: Input, holder: Input) -> Type:
     kind = holder.type
     if isinstance(kind, types.ListOf):
-        written_out = holder.expression and scope.model[holder.expression].kind is Kind.LIST
+        written_out = holder.expression and scope.nodes[holder.expression].kind is Kind.LIST
         wanted = common_type(kind.item, item.type) if written_out else kind.item
         kind = types.ListOf(wanted)
     elif isinstance(kind, types.MapOf):
@@ -166,7 +166,7 @@ def _list(scope: Scope, node_id: int, may_act: bool) -> Type:
 
 
 def _map(scope: Scope, node_id: int, may_act: bool) -> Type:
-    pins = scope.model[node_id].pins
+    pins = scope.nodes[node_id].pins
     if (keys := scope.unit.named_maps.get(node_id)) is not None:
         for key, value in zip(pins[::2], pins[1::2], strict=True):
             keys[value.key] = _key_name(scope, node_id, key)
@@ -214,7 +214,7 @@ def _index(scope: Scope, node_id: int, may_act: bool) -> Type:
 
 
 def _format(scope: Scope, node_id: int, may_act: bool) -> Type:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     if escape := bad_escape_in_format(node):
         scope.error(node_id, Code.BAD_VALUE, bad_escape_message(escape))
     for given, form in zip(_inputs(scope, node_id), node.formats, strict=True):

@@ -9,7 +9,7 @@ from wireplay_graphs.model import Kind
 from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration
 from wireplay_graphs.text.strings import bad_escape, raw_text
-from wireplay_graphs.types import ANY, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
+from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, NONE, STRING, UNKNOWN, UNSET, Type
 
 _HOW_TO_CONVERT = {
     ("float", "int"): "; use `round(x)`, `floor(x)` or `int(x)`",
@@ -71,7 +71,10 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
     node = given.expression
     if node is None:
         return None
-    kind, inputs = unit.model[node].kind, unit.inputs.get(node, {})
+    kind, inputs = unit.model[node].kind, unit.inputs.get(node)
+    if inputs is None and kind not in (Kind.LIST, Kind.MAP):
+        return None
+    inputs = inputs or {}
     if kind is Kind.CHOOSE:
         return [(inputs["yes"], wanted), (inputs["no"], wanted)]
     if kind is Kind.LIST and isinstance(wanted, types.ListOf):
@@ -117,7 +120,16 @@ def _is_text(unit: Unit, given: Input, wanted: Type) -> bool:
     return formats and isinstance(wanted, types.Path)
 
 
+def _is_plainly(unit: Unit, given: Input, wanted: Type) -> bool:
+    """Whether a number or a bool is what the pin takes, with nothing to pass on. Most are."""
+    if given.type is not wanted or not (wanted is FLOAT or wanted is INT or wanted is BOOL):
+        return False
+    return given.expression is None or unit.model[given.expression].kind is not Kind.CHOOSE
+
+
 def cost(unit: Unit, given: Input, wanted: Type) -> int | None:
+    if _is_plainly(unit, given, wanted):
+        return 0
     parts = None if wanted is ANY else _parts(unit, given, wanted)
     if parts is None:
         return 1 if _is_text(unit, given, wanted) else conversion_cost(given.type, wanted)
@@ -133,6 +145,8 @@ def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "thi
     """Settles the type that a pin takes: `wanted`, or else whatever reaches it."""
     unit, place = scope.unit, given.pin.place
     given.wanted = wanted or given.type
+    if _is_plainly(unit, given, given.wanted):
+        return given.wanted
     if given.is_empty:
         if not scope.is_loose:
             scope.error(

@@ -30,7 +30,7 @@ CURRENT_STATE = "current_state"
 
 
 def infer_name(scope: Scope, node_id: int, may_act: bool) -> Type:
-    name, unit, registry = scope.model[node_id].name, scope.unit, scope.registry
+    name, unit, registry = scope.nodes[node_id].name, scope.unit, scope.registry
     if name in unit.names:
         return _member_value(scope, node_id, scope.workspace.member(unit, name))
     if shared := scope.workspace.find_global(unit, name):
@@ -98,7 +98,7 @@ def _current_state(scope: Scope, node_id: int, unit: Unit, receiver: Input | Non
 def _member_value(
     scope: Scope, node_id: int, member: Member, receiver: Input | None = None
 ) -> Type:
-    name = scope.model[node_id].name
+    name = scope.nodes[node_id].name
     if isinstance(member, Variable):
         if scope.is_static and member.kind is not Kind.CONST:
             return scope.error(
@@ -137,7 +137,7 @@ def _is_not_ready(root: Root, variable: Variable) -> bool:
 
 
 def infer_member(scope: Scope, node_id: int, may_act: bool) -> Type:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     receiver = scope.input(node_id, node.pin(OF))
     holder, name = receiver.type, node.name
     if isinstance(holder, Namespace):
@@ -182,7 +182,7 @@ def _reads_as_property(declaration: Declaration) -> bool:
 
 
 def _static_member(scope: Scope, node_id: int, named: Type) -> Type:
-    name = scope.model[node_id].name
+    name = scope.nodes[node_id].name
     known: Sequence[str] = ()
     if isinstance(named, types.Enum):
         if name in named.indexes:
@@ -213,7 +213,7 @@ def _methods(scope: Scope, receiver: Input, name: str) -> list[Declaration]:
 
 
 def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
-    name, holder = scope.model[node_id].name, receiver.type
+    name, holder = scope.nodes[node_id].name, receiver.type
     if fit(scope, receiver, what=f"`.{name}`") is UNKNOWN:
         return UNKNOWN
     if why := scope.registry.unusable.get(f"{holder.name}.{name}"):
@@ -252,7 +252,7 @@ def _no_node(scope: Scope, node_id: int, name: str) -> Type:
 
 
 def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     starts = node.kind is Kind.START
     receiver = scope.input(node_id, pin) if (pin := node.pin(OF)) else None
     candidates = _callees(scope, node_id, receiver)
@@ -280,11 +280,11 @@ def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:
 
 
 def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[calls.Callee]:
-    name, workspace = scope.model[node_id].name, scope.workspace
+    name, workspace = scope.nodes[node_id].name, scope.workspace
     holder = receiver.type if receiver else None
     if holder is None or isinstance(holder, Namespace):
         name = f"{holder.name}.{name}" if holder else name
-        if not holder and scope.model[scope.unit.names.get(name, node_id)].kind in _CALLABLE:
+        if not holder and scope.nodes[scope.unit.names.get(name, node_id)].kind in _CALLABLE:
             member = workspace.member(scope.unit, name)
             return [member] if isinstance(member, Root | UserRecord) else []
         found = [each for each in scope.registry.nodes.get(name, ()) if not each.is_member]
@@ -294,7 +294,7 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
             )
         elif not found and (name in scope.unit.names or name in scope.local_names[-500:]):
             message = f"`{name}` is not a func or a node, so it cannot be called"
-            if scope.model[scope.unit.names.get(name, node_id)].kind is Kind.ENUM:
+            if scope.nodes[scope.unit.names.get(name, node_id)].kind is Kind.ENUM:
                 message += f"; write `to_enum({name}, x)`"
             scope.error(node_id, Code.NOT_CALLABLE, message)
         elif not found:

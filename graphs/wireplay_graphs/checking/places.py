@@ -26,7 +26,7 @@ def check_assignable(scope: Scope, target: Input) -> None:
     if target.type is types.UNKNOWN:
         return
     if target.source is not None and node_id is None:
-        if scope.model[target.source.node].kind is Kind.NODE:
+        if scope.nodes[target.source.node].kind is Kind.NODE:
             name = target.source.output
             scope.error(
                 target.node,
@@ -35,10 +35,11 @@ def check_assignable(scope: Scope, target: Input) -> None:
                 place,
             )
         elif not scope.is_loose:
+            scope.root.changes_values = True
             unit.assigned.add(target.source)
             scope.fresh_locals.discard(target.source)
         return
-    node = scope.model[node_id or target.node]
+    node = scope.nodes[node_id or target.node]
     if node_id is not None and node.kind is Kind.INDEX:
         holder = unit.inputs[node_id][OF]
         if holder.type == types.STRING:
@@ -74,6 +75,7 @@ def _has_setter(meaning: object) -> bool:
 
 def check_changeable(scope: Scope, holder: Input) -> bool:
     """Checks a list or map that is about to change. Returns whether only this root can see it."""
+    scope.root.changes_values = True
     if const := const_behind(scope.unit, holder):
         message = f"`{const.name}` is a const; change a `copy` of it instead"
         scope.error(holder.node, Code.READ_ONLY, message, holder.pin.place)

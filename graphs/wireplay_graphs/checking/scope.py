@@ -35,6 +35,7 @@ class Scope:
         self.root = root
         self.unit = root.unit
         self.model = root.unit.model
+        self.nodes = root.unit.model.nodes
         self.infer = infer
         # Consts, globals and defaults are worked out with no object.
         self.is_static = root.kind not in (Kind.ON, Kind.FUNC, Kind.PROP, Kind.VAR, Kind.LOOSE)
@@ -42,7 +43,6 @@ class Scope:
         self.loops: list[str] = []  # "loop" or "fork", from the outside in
         self.local_names: list[str] = []
         self.fresh_locals: set[Source] = set()  # lists and maps that this root made itself
-        self._sources: dict[int, dict[str, Source]] = {}
 
     def error(self, node: int, code: Code, message: str, place: Place | None = None) -> Type:
         """What never runs cannot stop a game, so an error in a `loose` block is a warning."""
@@ -57,21 +57,21 @@ class Scope:
             self.root.traits.update(traits)
 
     def source(self, node: int, key: str) -> Source | None:
-        if node not in self._sources:
-            self._sources[node] = self.model.sources(node)
-        return self._sources[node].get(key)
+        return self.model.sources(node).get(key)
 
     def input(self, node: int, pin: Pin | None, may_act: bool = False) -> Input:
         """Infers what reaches a pin. `fit` then says what the pin takes."""
         assert pin is not None
-        source = self.source(node, pin.key)
+        source, expression = None if pin.literal else self.model.sources(node).get(pin.key), None
         if source is None:
             kind = LITERAL_TYPES[type(pin.literal.value)] if pin.literal else types.UNKNOWN
         elif source.output == VALUE:
-            kind = self.infer(self, source.node, may_act)
+            kind = self.infer(self, expression := source.node, may_act)
         else:
             kind = self.unit.locals.get(source, types.UNKNOWN)
-        found = self.unit.inputs.setdefault(node, {})[pin.key] = Input(node, pin, source, kind)
+        found = self.unit.inputs.setdefault(node, {})[pin.key] = Input(
+            node, pin, source, kind, expression
+        )
         return found
 
     def declare(self, node: int, name: str, kind: Type) -> None:

@@ -19,7 +19,7 @@ def check_block(scope: Scope, owner: int, output: str) -> bool:
     """Checks the chain on a signal output. Returns whether it never reaches its end."""
     ends = False
     for node_id in scope.unit.block(owner, output):
-        ends |= bool(_RULES.get(scope.model[node_id].kind, _expression)(scope, node_id))
+        ends |= bool(_RULES.get(scope.nodes[node_id].kind, _expression)(scope, node_id))
     return ends
 
 
@@ -68,24 +68,25 @@ def _loop_block(scope: Scope, node_id: int, output: str, marker: str = "loop") -
 
 
 def _let(scope: Scope, node_id: int) -> None:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     declared = scope.workspace.resolve_type(scope.unit, node_id, node.type) if node.type else None
     value = scope.input(node_id, node.pin("value"), may_act=node.kind is Kind.LET)
     scope.declare(node_id, node.name, fit_declared(scope, value, declared, node.name))
-    if value.expression and scope.model[value.expression].kind in _MAKERS:
+    if value.expression and scope.nodes[value.expression].kind in _MAKERS:
         scope.fresh_locals.add(Source(node_id, node.name))
 
 
 def _assign(scope: Scope, node_id: int) -> None:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     target = scope.input(node_id, node.pin("target"))
     value = scope.input(node_id, node.pin("value"), may_act=True)
-    name = scope.model[target.expression].name if target.expression else ""
+    name = scope.nodes[target.expression].name if target.expression else ""
     name = name or (target.source.output if target.source and not target.expression else "")
     what = f"`{name}`" if name else "this assignment"
     if node.name == "=":
         fit(scope, value, fit(scope, target, what="the left side"), what)
     elif isinstance(target.type, types.ListOf) and node.name == "+=":
+        scope.root.changes_values = True
         fit(scope, value, fit(scope, target), what)
     else:
         result = expressions.arithmetic(scope, node_id, node.name[:-1], target, value)
@@ -100,7 +101,7 @@ def _assign(scope: Scope, node_id: int) -> None:
 
 
 def _if(scope: Scope, node_id: int) -> bool:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     for pin in node.pins:
         fit(scope, scope.input(node_id, pin), BOOL, "the condition")
     endings = [check_block(scope, node_id, branch.key) for branch in node.branches]
@@ -108,7 +109,7 @@ def _if(scope: Scope, node_id: int) -> bool:
 
 
 def _while(scope: Scope, node_id: int) -> bool:
-    condition = scope.input(node_id, scope.model[node_id].pin("condition"))
+    condition = scope.input(node_id, scope.nodes[node_id].pin("condition"))
     fit(scope, condition, BOOL, "the condition")
     scope.loops.append("loop")
     check_block(scope, node_id, BODY)
@@ -122,13 +123,13 @@ def _for(scope: Scope, node_id: int) -> None:
 
 
 def _broken(scope: Scope, node_id: int) -> None:
-    for field in scope.model[node_id].fields:
+    for field in scope.nodes[node_id].fields:
         scope.declare(node_id, field.name, UNKNOWN)
     _loop_block(scope, node_id, BODY)  # only a loop keeps its block
 
 
 def _jump(scope: Scope, node_id: int) -> None:
-    keyword = scope.model[node_id].kind.value
+    keyword = scope.nodes[node_id].kind.value
     if not scope.loops:
         scope.error(
             node_id, Code.MISPLACED, f"`{keyword}` is not inside a loop; use `return` to stop here"
@@ -142,9 +143,9 @@ def _jump(scope: Scope, node_id: int) -> None:
 
 
 def _return(scope: Scope, node_id: int) -> bool:
-    pins, root = scope.model[node_id].pins, scope.root
+    pins, root = scope.nodes[node_id].pins, scope.root
     values = [scope.input(node_id, pin, may_act=len(pins) == 1) for pin in pins]
-    results = scope.model[root.node].results
+    results = scope.nodes[root.node].results
     if "fork" in scope.loops:
         scope.error(
             node_id, Code.MISPLACED, "`return` cannot leave a branch of a `fork`; use an `if`"
@@ -179,12 +180,12 @@ def _return_several(scope: Scope, node_id: int, values: list[Input]) -> None:
 
 
 def _fork(scope: Scope, node_id: int) -> None:
-    for branch in scope.model[node_id].branches:
+    for branch in scope.nodes[node_id].branches:
         _loop_block(scope, node_id, branch.key, "fork")
 
 
 def _emit(scope: Scope, node_id: int) -> None:
-    node, workspace = scope.model[node_id], scope.workspace
+    node, workspace = scope.nodes[node_id], scope.workspace
     event = workspace.find_event(scope.unit, node.name)
     arguments = calls.arguments_of(scope, node_id, ())
     if event is None:
@@ -200,7 +201,7 @@ def _emit(scope: Scope, node_id: int) -> None:
 
 
 def _goto(scope: Scope, node_id: int) -> bool:
-    name, states = scope.model[node_id].name, scope.unit.states
+    name, states = scope.nodes[node_id].name, scope.unit.states
     if name not in states.indexes:
         hint = scope.hint(name, lambda: states.choices) or f"; add `state {name} {{ }}`"
         scope.error(node_id, Code.UNKNOWN_STATE, f"no state `{name}`" + hint)
@@ -209,7 +210,7 @@ def _goto(scope: Scope, node_id: int) -> bool:
 
 
 def _expression(scope: Scope, node_id: int) -> bool:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     if switches.is_switch(scope, node):
         exhaustive = switches.check_cases(scope, node_id)
         endings = [check_block(scope, node_id, each.key) for each in node.branches]
@@ -219,7 +220,7 @@ def _expression(scope: Scope, node_id: int) -> bool:
     target = meaning.target if isinstance(meaning, Applied) else None
     is_unsettled = node.kind in (*_MAKERS, Kind.CHOOSE) or kind is types.WANTED
     if is_unsettled or isinstance(kind, Namespace | types.TypeOf):
-        kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind))
+        kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind, node_id))
     idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
     if idle and kind is not UNKNOWN and not scope.is_loose and not node.branches:
         fix = "; to assign, write `=`" if node.parts == ("==",) else "; use or assign its value"
@@ -229,7 +230,7 @@ def _expression(scope: Scope, node_id: int) -> bool:
 
 
 def _outputs(scope: Scope, node_id: int, applied: Applied | None) -> None:
-    node = scope.model[node_id]
+    node = scope.nodes[node_id]
     declaration = applied.target if applied and isinstance(applied.target, Declaration) else None
     outputs = declaration.outputs if declaration else {}
     seen = set()

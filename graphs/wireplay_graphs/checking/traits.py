@@ -86,6 +86,8 @@ def _check_link(unit: Unit, link: Link) -> None:
 
 
 def _check_waits(root: Root, kind: RootKind) -> None:
+    if kind.can_wait and not kind.per_frame:
+        return
     unit = root.unit
     first = next(iter(unit.model.signals(root.node).values()), None)
     has_worked = False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wireplay_graphs import types
 from wireplay_graphs.checking.doubts import Doubts
-from wireplay_graphs.model import VALUE, Kind, Model, Pin, Source
+from wireplay_graphs.model import Kind, Model, Pin, Source
 from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
 from wireplay_graphs.text.extents import end_of_value
@@ -25,16 +25,12 @@ class Input:
     pin: Pin
     source: Source | None
     type: Type
+    expression: int | None  # the node that feeds it, unless that is a literal or a local
     wanted: Type = types.UNKNOWN
 
     @property
     def is_empty(self) -> bool:
         return self.source is None and self.pin.literal is None
-
-    @property
-    def expression(self) -> int | None:
-        """The expression node that feeds it, unless that is a literal or a local."""
-        return self.source.node if self.source and self.source.output == VALUE else None
 
 
 class DefaultPin(NamedTuple):
@@ -115,6 +111,7 @@ class Root:
     traits: set[str] = field(default_factory=set)
     own_traits: frozenset[str] = frozenset()  # without those of what it calls
     links: list[Link] = field(default_factory=list)
+    changes_values: bool = False  # it writes to a local, or changes a list, a map or a grid
 
     @property
     def is_per_pixel(self) -> bool:
@@ -214,13 +211,10 @@ class Unit:
         self.broken_uses: list[Problem] = []  # why the files that it names cannot be read
         self.interface: dict[int, object] | None = None  # see `interfaces.written_interface`
         self.linked_at = 0  # the workspace's `revision`
-        self._signals: dict[int, dict[str, int]] = {}
 
     def block(self, owner: int, output: str) -> Iterator[int]:
-        """The statements on a signal output. A node with many outputs is read only once."""
-        if owner not in self._signals:
-            self._signals[owner] = self.model.signals(owner)
-        return self.model.chain(self._signals[owner].get(output))
+        """The statements on a signal output."""
+        return self.model.chain(self.model.signals(owner).get(output))
 
     @property
     def variables(self) -> list[Variable]:

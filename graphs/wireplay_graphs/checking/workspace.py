@@ -426,7 +426,7 @@ def _leads_to_a_fault(start: Address) -> bool:
 
 def _warn_of_copies_and_sharing(unit: Unit) -> None:
     shared_lists.warn_of_repeats(unit)
-    for root in unit.roots:
+    for root in (each for each in unit.roots if each.changes_values):
         accesses = Accesses(unit, root.node)
         lost_writes.warn_of_lost_writes(accesses)
         shared_lists.warn_of_sharing(accesses)

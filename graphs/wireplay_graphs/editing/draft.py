@@ -40,6 +40,7 @@ class Draft:
         self.journal = journal
         self.touched: dict[int, None] = {}
         self.readers_before: dict[int, int] = {}  # of each `node` that has lost one
+        self.respelled: dict[int, str] = {}  # with its former name. That alone is no touch.
         self._own: set[int] = set()
 
     def add(self, node: Node) -> int:
@@ -61,6 +62,13 @@ class Draft:
             self.put(node_id, copy.deepcopy(self.model[node_id]))
         return self.model[node_id]
 
+    def respell(self, node_id: int, name: str) -> None:
+        """Gives a node another name."""
+        node = self.model[node_id]
+        self.respelled.setdefault(node_id, node.name)
+        self.journal.append(partial(setattr, node, "name", node.name))
+        node.name = name
+
     def remove(self, *ids: int) -> None:
         """Removes just these nodes and their wires. A pin that read one is left empty."""
         dag = self.model.dag
@@ -74,8 +82,8 @@ class Draft:
             self.model.remove([node_id])
 
     def join(self, source: int, output: str, target: int, key: str) -> None:
-        self.model.dag.add_edge(source, target, key=key, output=output)
-        self.journal.append(partial(self.model.dag.remove_edge, source, target, key))
+        self.model.join(source, output, target, key)
+        self.journal.append(partial(self.model.cut, source, target, key))
         self.touched[source] = self.touched[target] = None
 
     def cut(self, source: int, target: int, key: str) -> None:
@@ -84,8 +92,8 @@ class Draft:
         if is_shared and source not in self.readers_before:
             self.readers_before[source] = len(structure.readers(self.model, source))
         output = dag.edges[source, target, key]["output"]
-        dag.remove_edge(source, target, key)
-        self.journal.append(partial(dag.add_edge, source, target, key=key, output=output))
+        self.model.cut(source, target, key)
+        self.journal.append(partial(self.model.join, source, output, target, key))
         self.touched[source] = self.touched[target] = None
 
     def set_declarations(self, ids: Iterable[int]) -> None:

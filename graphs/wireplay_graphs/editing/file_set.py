@@ -74,6 +74,9 @@ class FileSet:
         self.check()
 
     def check(self) -> None:
+        if len(self.graphs) == 1:
+            self.workspace, self.units = self.graph.workspace, {self.graph.key: self.graph.unit}
+            return
         models = {key: each.model for key, each in self.graphs.items()}
         self.workspace = Workspace(self.graph.registry, OpenFiles(models, self.graph.files))
         self.units = {key: self.workspace.check(key) for key in models}
@@ -102,11 +105,12 @@ class FileSet:
         ]
 
     def uses(self, declared: list[Address]) -> list[tuple[Unit, int]]:
-        name = self.units[declared[0].key].model[declared[0].node]
+        declaration = self.units[declared[0].key].model[declared[0].node]
+        wanted, is_use = declaration.name, declaration.kind is Kind.USE
         return [
             (unit, node_id)
             for unit in self.units.values()
-            for node_id in unit.model.dag
-            if name.kind is Kind.USE or unit.model[node_id].name == name.name
+            for node_id, node in unit.model.nodes.items()
+            if node.name == wanted or is_use
             if referent(self.workspace, unit, node_id) in declared
         ]

@@ -8,10 +8,12 @@ from contextlib import contextmanager
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.editing.draft import Draft, Journal
+from wireplay_graphs.editing.excerpts import LongRoot, long_roots
 from wireplay_graphs.editing.matching import Renumbered
 from wireplay_graphs.editing.patching import patch
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.rewriting import outline, refuse_if_damaged, rewrite
+from wireplay_graphs.editing.respelling import respell
+from wireplay_graphs.editing.rewriting import Outline, outline, refuse_if_damaged, rewrite
 from wireplay_graphs.editing.settling import settle
 from wireplay_graphs.editing.structure import declaration_of
 from wireplay_graphs.model import Damage, Kind, Model, Node
@@ -130,9 +132,10 @@ class EditableGraph:
                 self._check()
             lines = self.text.split("\n")
             before, mark = outline(self.model, lines), len(journal)
+            roots = long_roots(self.model, lines, before)
             yield (draft := Draft(self.model, journal))
             if len(journal) > mark:
-                self.model.lines = rewrite(draft, before, lines, settle(draft))
+                self.model.lines = _lines_after(draft, before, roots, lines)
                 self.text = "\n".join(self.model.lines)
                 self.recheck()
 
@@ -158,6 +161,22 @@ class EditableGraph:
             with collector_paused():
                 self._checked = workspace, workspace.check(self.key)
         return self._checked
+
+
+def _lines_after(
+    draft: Draft, before: Outline, long: dict[int, LongRoot], lines: list[str]
+) -> list[str]:
+    """By the quickest way that is sure. The model then matches them."""
+    model = draft.model
+    is_in_order = model.declarations == [each for ids in before.spans for each in ids]
+    is_in_order &= model.comments.above == before.header
+    if is_in_order and (written := respell(draft, before, lines)):
+        return written
+    draft.touched |= dict.fromkeys(draft.respelled)
+    changed = settle(draft)
+    is_in_order &= model.declarations == [each for ids in before.spans for each in ids]
+    root = long.get(changed[0]) if is_in_order and len(changed) == 1 else None
+    return (root and root.rewrite(draft)) or rewrite(draft, before, lines, changed)
 
 
 def _model_of(text: str, key: str) -> Model:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from wireplay_graphs.editing import structure
@@ -15,27 +15,57 @@ class Renumbered(Model):
     def __init__(self, new: Model, old: Model) -> None:
         super().__init__(new.file)
         self._next_id = old._next_id
-        ids = counterparts(old, new)
-        for node_id in new.dag:
-            if node_id in ids:
-                self.put(ids[node_id], new[node_id])
-            else:
-                ids[node_id] = self.add(new[node_id])
-        for node in map(new.__getitem__, new.dag):
-            node.members = [ids[each] for each in node.members]
-        for source, target, key, data in new.dag.edges(keys=True, data=True):
-            self.dag.add_edge(ids[source], ids[target], key=key, output=data["output"])
+        ids = transplant(self, [], new, new.declarations, counterparts(old, new))
         self.declarations.extend(ids[each] for each in new.declarations)
         self.dag.graph["comments"] = new.comments
         self.lines = new.lines
 
 
+def transplant(
+    model: Model, stale: Sequence[int], part: Model, fresh: Sequence[int], ids: Mapping[int, int]
+) -> dict[int, int]:
+    """Puts some of `part` in the place of `stale`. Gives `ids`, with one for each new node."""
+    ours, nodes = dict(ids), list(structure.subtree(part, *fresh))
+    model.remove(structure.subtree(model, *stale))
+    for node_id in nodes:
+        if node_id in ours:
+            model.put(ours[node_id], part[node_id])
+        else:
+            ours[node_id] = model.add(part[node_id])
+    for node_id in nodes:
+        part[node_id].members = [ours[each] for each in part[node_id].members]
+        for key, source in part.sources(node_id).items():
+            model.join(ours[source.node], source.output, ours[node_id], key)
+        for output, target in part.signals(node_id).items():
+            model.link(ours[node_id], output, ours[target])
+    return ours
+
+
+def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """How far the two are alike, from their starts."""
+    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(one), len(other)))
+
+
 def counterparts(old: Model, new: Model) -> dict[int, int]:
-    ids: dict[int, int] = {}
-    stack = []
+    """The old id of each new node that has one."""
+    pairs = []
     for was, now in _pairs(old, old.declarations, new, new.declarations, _heading):
-        stack.append((was, now))
-        stack += _pairs(old, _statements(old, was), new, _statements(new, now), _wording)
+        pairs.append((was, now))
+        before, after = structure.inner_statements(old, was), structure.inner_statements(new, now)
+        pairs += _pairs(old, _with_inner(old, before), new, _with_inner(new, after), _wording)
+    return _with_expressions(old, new, pairs)
+
+
+def statement_counterparts(
+    old: Model, olds: Sequence[int], new: Model, news: Sequence[int]
+) -> dict[int, int]:
+    pairs = _pairs(old, _with_inner(old, olds), new, _with_inner(new, news), _wording)
+    return _with_expressions(old, new, list(pairs))
+
+
+def _with_expressions(old: Model, new: Model, stack: list[tuple[int, int]]) -> dict[int, int]:
+    ids: dict[int, int] = {}
     while stack:
         was, now = stack.pop()
         ids[now] = was
@@ -48,8 +78,8 @@ def counterparts(old: Model, new: Model) -> dict[int, int]:
     return ids
 
 
-def _statements(model: Model, declaration: int) -> list[int]:
-    found, stack = [], structure.inner_statements(model, declaration)[::-1]
+def _with_inner(model: Model, statements: Sequence[int]) -> list[int]:
+    found, stack = [], list(statements[::-1])
     while stack:
         found.append(stack.pop())
         stack += structure.inner_statements(model, found[-1])[::-1]

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from wireplay_graphs.editing import structure
-from wireplay_graphs.editing.matching import counterparts
-from wireplay_graphs.editing.rewriting import STAND_IN, Part, move_places, outline
+from wireplay_graphs.editing.excerpts import long_roots
+from wireplay_graphs.editing.matching import counterparts, shared_length, transplant
+from wireplay_graphs.editing.moving import down, move_places
+from wireplay_graphs.editing.rewriting import STAND_IN, Part, outline
 from wireplay_graphs.model import Comments, Model
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import read_model
@@ -19,9 +21,13 @@ def patch(model: Model, text: str) -> bool:
     old, new = model.lines, text.split("\n")
     if not model.declarations or "\r" in text or text.startswith("\ufeff"):
         return False
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
-    spans = outline(model, old).spans
+    head = shared_length(old, new)
+    tail = shared_length(old[head:][::-1], new[head:][::-1])
+    whose, changed = outline(model, old), range(head, len(old) - tail)
+    for root in long_roots(model, old, whose).values():
+        if head in root.span and root.reread(new, changed):
+            return True
+    spans = whose.spans
     before = [ids for ids, span in spans.items() if span.stop <= head]
     # Lines above a declaration are its comments, so what is read has to end in unchanged code.
     after = [ids for ids, span in spans.items() if span.start > len(old) - tail]
@@ -31,21 +37,11 @@ def patch(model: Model, text: str) -> bool:
     added = len(new) - len(old)
     first, last = sum(map(len, before)), len(model.declarations) - sum(map(len, after))
     fresh = part.declarations[bool(before) :]
-    nodes = list(structure.subtree(part, *fresh))
     if added:
-        move_places(model, list(structure.subtree(model, *model.declarations[last:])), added)
+        move_places(model, structure.subtree(model, *model.declarations[last:]), down(added))
     stale = model.declarations[first:last]
-    ids = counterparts(Part(model, stale, Comments()), Part(part, fresh, Comments()))
-    model.remove(structure.subtree(model, *stale))
-    for node_id in nodes:
-        if node_id in ids:
-            model.put(ids[node_id], part[node_id])
-        else:
-            ids[node_id] = model.add(part[node_id])
-    for node in map(part.__getitem__, nodes):
-        node.members = [ids[each] for each in node.members]
-    for source, target, key, data in part.dag.edges(keys=True, data=True):
-        model.dag.add_edge(ids[source], ids[target], key=key, output=data["output"])
+    pairs = counterparts(Part(model, stale, Comments()), Part(part, fresh, Comments()))
+    ids = transplant(model, stale, part, fresh, pairs)
     model.declarations[first:last] = [ids[each] for each in fresh]
     above, below = (model if before else part).comments, (model if after else part).comments
     model.dag.graph["comments"] = Comments(above.above, below=below.below)
@@ -85,8 +81,3 @@ def _read_between(
         if reaches_on:
             after.pop(0)
     return None
-
-
-def _shared(one: list[str], other: list[str]) -> int:
-    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(one), len(other)))

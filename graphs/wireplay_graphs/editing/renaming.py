@@ -72,7 +72,14 @@ def rename(
         *(it.name for it in node.fields),
     ]:
         raise Refusal(f"{structure.title(graph.model, node_id)} has `{new}` already")
-    files = FileSet(graph, others or {} if is_declared else {}, old)
+    # A type's name or shape also matters where it is not written.
+    names = None if node.kind in (Kind.ENUM, Kind.RECORD, Kind.USE) or part else (old, new)
+    others = {
+        key: text
+        for key, text in (others or {}).items()
+        if is_declared and (not names or old in text or not old.isascii())
+    }
+    files = FileSet(graph, others, old)
     plan = _Plan(files, old, new)
     if is_local:
         plan.local(node_id)
@@ -80,7 +87,7 @@ def rename(
         plan.part(node_id)
     elif is_declared:
         plan.declaration(node_id, prefab_graphs)
-    meanings = _meanings(files)
+    meanings = _meanings(files, names)
     errors = {key: len(unit.errors) for key, unit in files.units.items()}
     locals_wanted = {key: set(unit.locals) for key, unit in files.units.items()}
     if is_local:
@@ -88,7 +95,7 @@ def rename(
     with graph.atomic():
         texts = files.apply()
         files.check()
-        now = _meanings(files)
+        now = _meanings(files, names)
         for key, unit in files.units.items():
             if len(unit.errors) > errors[key]:
                 raise Refusal(f"that would break {key}: {unit.errors[-1].message}")
@@ -98,12 +105,13 @@ def rename(
     return renamed._replace(texts=texts)
 
 
-def _meanings(files: FileSet) -> dict[Address, object]:
+def _meanings(files: FileSet, names: Collection[str] | None) -> dict[Address, object]:
     return {
         Address(key, each): accepting.declaration_at(unit, each)
         or referent(files.workspace, unit, each)
         for key, unit in files.units.items()
         for each in unit.node_types
+        if names is None or unit.model[each].name in names
     }
 
 
@@ -115,8 +123,11 @@ class _Plan:
     def _change(self, unit: Unit, node_id: int, change: Callable[[Node], object]) -> None:
         self.files.plan(unit, lambda draft: change(draft.edit(node_id)))
 
-    def _name(self, node: Node) -> None:
-        setattr(node, "alias" if node.kind is Kind.USE else "name", self.new)
+    def _name(self, unit: Unit, node_id: int) -> None:
+        if unit.model[node_id].kind is Kind.USE:
+            self._change(unit, node_id, lambda node: setattr(node, "alias", self.new))
+        else:
+            self.files.plan(unit, lambda draft: draft.respell(node_id, self.new))
 
     def _labels(self, node: Node) -> None:
         for pin in node.pins:
@@ -183,7 +194,7 @@ class _Plan:
             use = unit.meanings.get(each)
             is_ours = isinstance(use, FieldUse) and use.receiver.type == kind
             if is_ours and unit.model[each].name == self.old:
-                self._change(unit, each, self._name)
+                self._name(unit, each)
 
     def _choice(self, kind: types.Enum, units: Collection[Unit]) -> None:
         """Its uses by name, as a string and as a case."""
@@ -205,7 +216,7 @@ class _Plan:
             for each, meaning in unit.meanings.items():
                 if isinstance(meaning, EnumChoice) and is_ours(meaning.type):
                     if unit.model[each].name == self.old:
-                        self._change(unit, each, self._name)
+                        self._name(unit, each)
                 elif isinstance(meaning, Switch) and any(
                     is_ours(it.type) for it in unit.inputs.get(each, {}).values()
                 ):
@@ -223,7 +234,7 @@ class _Plan:
             model = files.units[key].model
             if (other := declarations.namesake(model, wanted)) is not None:
                 raise Refusal(f"{key} has {structure.title(model, other)} already")
-            self._change(files.units[key], twin, self._name)
+            self._name(files.units[key], twin)
         shared = {
             Kind.EVENT: [*files.workspace.event_names(self.unit), *files.graph.registry.roots]
         }
@@ -231,7 +242,7 @@ class _Plan:
         if self.new in shared.get(node.kind, ()):
             raise Refusal(f"the project has a `{self.new}` already")
         for unit, user in files.uses(twins):
-            self._change(unit, user, self._name)
+            self._name(unit, user)
         if node.kind is Kind.STATE:
             self._choice(self.unit.states, files.units.values())
         elif node.kind in (Kind.ENUM, Kind.RECORD, Kind.USE):

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from itertools import pairwise
 
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
+from wireplay_graphs.editing.grafting import graft
+from wireplay_graphs.editing.moving import shift
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.model import SIGNAL, THEN, VALUE, Comments, Model, Source, TypeName
-from wireplay_graphs.problems import GraphError, Place, Problem
+from wireplay_graphs.model import Comments, Model
+from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.text.printer import print_model
 
@@ -35,18 +36,20 @@ class Outline:
     is_empty: bool = False
 
 
-def outline(model: Model, lines: Sequence[str]) -> Outline:
-    def code_end(line: int) -> int:
-        while line and lines[line - 1].strip(" \t;\r")[:1] in ("", "#"):
-            line -= 1
-        return line
+def code_end(lines: Sequence[str], line: int) -> int:
+    """The number of the last line, up to this one, that is neither blank nor a comment."""
+    while line and lines[line - 1].strip(" \t;\r")[:1] in ("", "#"):
+        line -= 1
+    return line
 
+
+def outline(model: Model, lines: Sequence[str]) -> Outline:
     header = model.comments.above
     if not model.declarations:
         return Outline(0, {}, len(lines), header, is_empty=True)
     places = [model[each].place for each in model.declarations]
     opens = [_OPENS_LINE.fullmatch(model.line_at(at)[: at.column - 1]) for at in places] + [True]
-    starts = [code_end(at.line - 1) for at in places] + [code_end(len(lines))]
+    starts = [code_end(lines, at.line - 1) for at in places] + [code_end(lines, len(lines))]
     blanks = (number + 1 for number in range(places[0].line - 1) if not lines[number].strip())
     starts[0] = max(blanks, default=0)
     firsts = [0, *(number for number in range(1, len(opens)) if opens[number])]
@@ -95,7 +98,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
         else:
             text = lines[span.start : span.stop]
             if number and span.start > old.header_end:
-                _shift(draft, node_id, len(written) - span.start)
+                shift(draft, [node_id], len(written) - span.start)
                 written += text
                 continue
             while not number and not text[0].strip():
@@ -109,9 +112,9 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
         part = _parsed(model, [*[""] * blanks, STAND_IN, *text] if number else [*written, *text])
         if len(part.declarations) != 1 + bool(number):
             raise Refusal("that cannot be written as one declaration")
-        _graft(draft, node_id, part)
+        graft(draft, [node_id], part, part.declarations[-1:], {})
         if number:
-            _shift(draft, node_id, len(written) - 1 - blanks)
+            shift(draft, [node_id], len(written) - 1 - blanks)
         else:
             below = [] if old.is_empty else model.comments.below
             draft.set_file_comments(Comments(part.comments.above, below=below))
@@ -159,95 +162,3 @@ def _parsed(model: Model, lines: list[str]) -> Model:
         return parse_model("\n".join(lines), model.file)
     except GraphError as error:
         raise Refusal(error.problems[0].message) from None
-
-
-def _graft(draft: Draft, declaration: int, part: Model) -> None:
-    """Replaces a declaration by its reparsed self, keeping the ids."""
-    model = draft.model
-    ours: dict[int, int] = {}
-    stack = [(declaration, part.declarations[-1])]
-    wiring = []
-    locals_read: list[tuple[int, int]] = []
-    while stack:
-        old_id, new_id = stack.pop()
-        ours[new_id] = old_id
-        old, new = model[old_id], part[new_id]
-        old_in, new_in = model.sources(old_id), part.sources(new_id)
-        old_out, new_out = model.signals(old_id), part.signals(new_id)
-        wiring.append((old_id, new_id, old_in, new_in, old_out, new_out))
-        if old.kind is not new.kind:
-            raise _changes_meaning(model, old_id)
-        pins = _keys([each.key for each in old.pins], [each.key for each in new.pins])
-        for key, source in old_in.items():
-            other = new_in.get(pins.get(key, key))
-            if other is None or (other.output == VALUE) != (source.output == VALUE):
-                raise _changes_meaning(model, old_id)
-            (stack if source.output == VALUE else locals_read).append((source.node, other.node))
-        branches = _keys([each.key for each in old.branches], [each.key for each in new.branches])
-        stack += [(target, new_out[branches.get(key, THEN)]) for key, target in old_out.items()]
-        stack += zip(old.members, new.members, strict=True)
-    if len(part.dag) - len(part.declarations) != len(ours) - 1:
-        raise _changes_meaning(model, declaration)
-    for old_id, new_id in locals_read:
-        if ours[new_id] != old_id:
-            raise _changes_meaning(model, old_id)
-    for old_id, new_id, old_in, new_in, old_out, new_out in wiring:
-        node = part[new_id]
-        node.members = [ours[each] for each in node.members]
-        draft.put(old_id, node)
-        sources = {key: Source(ours[it.node], it.output) for key, it in new_in.items()}
-        if sources != old_in:
-            for key, source in old_in.items():
-                draft.cut(source.node, old_id, key)
-            for key, source in sources.items():
-                draft.join(*source, old_id, key)
-        signals = {key: ours[target] for key, target in new_out.items()}
-        if signals != old_out:
-            for key, target in signals.items():
-                draft.cut(old_id, target, SIGNAL)
-                draft.join(old_id, key, target, SIGNAL)
-
-
-def _changes_meaning(model: Model, node_id: int) -> Refusal:
-    return Refusal(f"{structure.title(model, node_id)} would mean something else when saved")
-
-
-def _keys(old: list[str], new: list[str]) -> dict[str, str]:
-    """Each old key's new one. Numbered keys go by their order."""
-    numbered = (key for key in new if key.isdigit())
-    return {key: next(numbered, key) if key.isdigit() else key for key in old}
-
-
-def _shift(draft: Draft, declaration: int, lines: int) -> None:
-    if lines:
-        model = draft.model
-        ids = list(structure.subtree(model, declaration))
-        move_places(model, ids, lines)
-        draft.journal.append(partial(move_places, model, ids, -lines))
-
-
-def _moved_problem(problem: Problem, lines: int) -> Problem:
-    start, end = (Place(it.line + lines, it.column) for it in (problem.place, problem.end))
-    return replace(problem, place=start, end=end)
-
-
-def move_places(model: Model, ids: list[int], lines: int) -> None:
-    def moved(written: TypeName) -> TypeName:
-        place = Place(written.place.line + lines, written.place.column)
-        return replace(written, arguments=tuple(map(moved, written.arguments)), place=place)
-
-    for node in map(model.__getitem__, ids):
-        node.place = Place(node.place.line + lines, node.place.column)
-        node.type = node.type and moved(node.type)
-        if node.damage:
-            problems = tuple(_moved_problem(each, lines) for each in node.damage.problems)
-            node.damage = node.damage._replace(problems=problems)
-        for pin in node.pins:
-            pin.place = Place(pin.place.line + lines, pin.place.column)
-        fields = node.fields + node.results
-        for branch in node.branches:
-            branch.place = Place(branch.place.line + lines, branch.place.column)
-            fields += branch.fields
-        for field in fields:
-            field.place = Place(field.place.line + lines, field.place.column)
-            field.type = field.type and moved(field.type)

@@ -123,8 +123,10 @@ def subtree(model: Model, *ids: int) -> Iterator[int]:
         node = model[node_id]
         if node.branches or node.members:
             stack += inner_statements(model, node_id)[::-1]
-        if node.pins:
-            stack += operands(model, node_id)[::-1]
+        if node.pins and (sources := model.sources(node_id)):
+            for pin in reversed(node.pins):
+                if (source := sources.get(pin.key)) and source.output == VALUE:
+                    stack.append(source.node)
 
 
 def outermost(model: Model, ids: Iterable[int]) -> list[int]:
@@ -150,6 +152,8 @@ def local_reads(model: Model, ids: Iterable[int]) -> list[tuple[Input, Source]]:
 
 def declared_on(node: Node, output: str) -> list[str]:
     """The locals that come into sight along one of a node's signal outputs."""
+    if node.kind is Kind.BROKEN:
+        return [each.name for each in node.fields if (output == BODY) == bool(node.branches)]
     if output == THEN:
         return [node.name] if node.kind in (Kind.LET, Kind.NODE) else []
     if node.kind is Kind.FOR:

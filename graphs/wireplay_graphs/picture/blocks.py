@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from math import ceil
 
-from wireplay_graphs.picture.parts import Frame, Rect, Section, around, grown, overlaps
+from wireplay_graphs.picture.parts import Frame, Rect, Section, around, grown
 from wireplay_graphs.picture.room import collide
 from wireplay_graphs.picture.theme import HEADER
 
@@ -94,15 +94,20 @@ def append(block: Block, earlier: Block, placed: Sequence[Block]) -> None:
 def separate(blocks: Sequence[Block], changed: Collection[Block]) -> bool:
     """Of two that collide, the lower goes down or the later goes right. Says whether any did."""
     queue, has_moved = deque(each for each in blocks if each in changed), False
+    rects = {each: rect_of(each) for each in blocks}
     for _ in range(_MOST_MOVES_EACH * len(blocks)):
         if not queue:
             break
         block = queue.popleft()
-        reach = grown(rect_of(block), _GAP)
-        for other in blocks:
-            is_near = other is not block and overlaps(reach, rect_of(other))
-            if is_near and (moved := _part(block, other)):
-                has_moved = True
+        left, top, width, height = grown(rects[block], _GAP)
+        near = [
+            other
+            for other, (x, y, across, down) in rects.items()
+            if top - down <= y <= top + height and left - across <= x <= left + width
+        ]
+        for other in near:
+            if other is not block and (moved := _part(block, other)):
+                has_moved, rects[moved] = True, rect_of(moved)
                 if moved not in queue:
                     queue.append(moved)
                 if moved is block:

@@ -37,7 +37,7 @@ class Reading:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.nodes = unit.model
+        self.nodes = unit.model.nodes
 
     def source(self, node_id: int, pin: Pin) -> Source | None:
         if pin.literal is not None:

@@ -33,28 +33,29 @@ _DEEPEST_WIRE = 260.0
 _CELL = 4
 
 
+def _cell(x: float) -> int:
+    return int(x) // _CELL if x > 0 else 0
+
+
 class _Skyline:
     """How far down the picture is filled, in each narrow column."""
 
     def __init__(self) -> None:
         self._depths: list[float] = []
 
-    def _cell(self, x: float) -> int:
-        return max(0, int(x) // _CELL)
-
     def depth(self, left: float, right: float) -> float:
-        return max(self._depths[self._cell(left) : self._cell(right) + 1], default=0.0)
+        return max(self._depths[_cell(left) : _cell(right) + 1], default=0.0)
 
     def fill(self, left: float, right: float, depth: float) -> None:
         """The caller has placed something below all that was in these columns."""
-        first, end, depths = self._cell(left), self._cell(right) + 1, self._depths
+        first, end, depths = _cell(left), _cell(right) + 1, self._depths
         if len(depths) < first:
             depths += [0.0] * (first - len(depths))
         depths[first:end] = [depth] * (end - first)
 
     def level(self, left: float) -> float:
         """The depth of everything from here rightwards, which a new row starts below."""
-        first = self._cell(left)
+        first = _cell(left)
         depth = max(self._depths[first:], default=0.0)
         del self._depths[first:]
         self.fill(left, left, depth)
@@ -171,7 +172,10 @@ class Layout:
         sky, bottom, right = self._sky, box.y + box.height, box.x + box.width
         sky.fill(box.x, right, bottom + (_CLEARANCE if box.height < HEADER else _BOX_CLEARANCE))
         self._section.boxes.append(box)
-        self._bottom, self._right = max(self._bottom, bottom), max(self._right, right)
+        if bottom > self._bottom:
+            self._bottom = bottom
+        if right > self._right:
+            self._right = right
         for port in box.inputs:
             if feeder := port.feeder:
                 output = feeder.outputs[0]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 from wireplay_graphs.model import Source
@@ -173,7 +174,9 @@ class Wire:
 
 
 def shifted(points: tuple[Point, ...], across: float, down: float) -> tuple[Point, ...]:
-    return tuple((x + across, y + down) for x, y in points)
+    if not points or not (across or down):
+        return points
+    return tuple([(x + across, y + down) for x, y in points])
 
 
 def through(points: list[Point]) -> list[Curve]:
@@ -234,9 +237,10 @@ class Section:
             for box in self.boxes:
                 box.x, box.y = box.x + across, box.y + down
             for wire in self.wires:
-                wire.route = shifted(wire.route, across, down)
-                wire.points = shifted(wire.points, across, down)
-                wire.detour = wire.detour and shifted(wire.detour, across, down)
+                if wire.route or wire.points or wire.detour:
+                    wire.route = shifted(wire.route, across, down)
+                    wire.points = shifted(wire.points, across, down)
+                    wire.detour = wire.detour and shifted(wire.detour, across, down)
 
 
 @dataclass(slots=True, eq=False)
@@ -306,9 +310,9 @@ class Picture:
 def around(rects: list[Rect]) -> Rect:
     if not rects:
         return NOWHERE
-    left, top = min(each.x for each in rects), min(each.y for each in rects)
-    right = max(each.x + each.width for each in rects)
-    return Rect(left, top, right - left, max(each.y + each.height for each in rects) - top)
+    lefts, tops, widths, heights = zip(*rects, strict=True)
+    left, top = min(lefts), min(tops)
+    return Rect(left, top, max(map(add, lefts, widths)) - left, max(map(add, tops, heights)) - top)
 
 
 def overlaps(one: Rect, other: Rect) -> bool:

@@ -83,7 +83,8 @@ def _place_boxes(section: Section, known: Known) -> None:
         if box in known.wanted
     }
     for box in section.boxes:
-        box.move(-box.offset[0], -box.offset[1])
+        if box.offset != (0, 0):
+            box.move(-box.offset[0], -box.offset[1])
     for box in placed:
         x, y = known.places[box]
         box.move(round(left + x - box.x), round(top + y - box.y))

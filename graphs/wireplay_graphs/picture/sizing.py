@@ -62,7 +62,9 @@ class Sizer:
         first_line = theme.PILL if compact else theme.HEADER
         box.header = first_line + LINE * (len(lines) - 1)
         size = theme.TEXT_SIZE if compact else theme.TITLE_SIZE
-        width = max([self._width(line, size, not compact) for line in lines])
+        width = self._width(lines[0], size, not compact)
+        for line in lines[1:]:
+            width = max(width, self._width(line, size, not compact))
         if box.subtitle:
             box.subtitle = shortened(box.subtitle, _LONGEST_LABEL)
             width += 10 + self._width(box.subtitle, theme.NOTE_SIZE, False)
@@ -74,7 +76,7 @@ class Sizer:
         if outputs and not outputs[0].label:
             outputs[0].y, outputs = first_line / 2, outputs[1:]
         width += 2 * PADDING + 2
-        rows = max(len(inputs), len(outputs))
+        rows = max(len(inputs), len(outputs)) if inputs or outputs else 0
         height = box.header
         if rows:
             width = max(width, self._rows(box.header + 3 + ROW / 2, inputs, outputs), 64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from zlib import crc32
 
@@ -242,7 +243,7 @@ class Chains:
         return box
 
     def _exits(
-        self, step: Step, node_id: int, node: Node, signals: dict[str, int], is_loose: bool
+        self, step: Step, node_id: int, node: Node, signals: Mapping[str, int], is_loose: bool
     ) -> None:
         """Adds the signal outputs, with the chains on them."""
         parts, outputs = self._parts, step.box.outputs

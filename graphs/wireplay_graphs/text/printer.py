@@ -34,10 +34,10 @@ def print_model(model: Model) -> str:
     return _print(model, _Printer.file)
 
 
-def print_statements(model: Model, ids: Iterable[int]) -> str:
+def print_statements(model: Model, ids: Iterable[int], indent: int = 0) -> str:
     """The text of these statements or declarations, each with its comments and its blocks."""
     chosen = list(ids)
-    return _print(model, lambda printer: printer.items(chosen, 0))
+    return _print(model, lambda printer: printer.items(chosen, indent))
 
 
 def print_expression(model: Model, node_id: int, pin: str | Pin) -> str:

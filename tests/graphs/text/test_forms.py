@@ -217,7 +217,7 @@ def test_loose_statements_read_any_local_of_their_root():
 def test_a_loose_wire_to_the_second_local_of_a_name_renames_it():
     model, (_, second, loose) = statements("if p { let x = 1 }\nif p { let x = 2 }\nloose { f(x) }")
     call = model.signals(loose)[BODY]
-    model.dag.remove_edge(model.sources(call)["0"].node, call, "0")
+    model.cut(model.sources(call)["0"].node, call, "0")
     model.wire(Source(model.signals(second)["0"], "x"), call, "0")
     assert "let x_2 = 2 }\n    loose { f(x_2) }" in print_model(model)
 
@@ -250,7 +250,7 @@ def test_same_graph_sees_which_local_is_read_and_may_ignore_layout():
     spaced, _ = statements("let a = 1\n\nlet a = (1); f(a)")
     assert same_graph(a, b, layout=True)
     assert same_graph(a, spaced) and not same_graph(a, spaced, layout=True)
-    a.dag.remove_edge(second, call, "0")
+    a.cut(second, call, "0")
     a.wire(Source(first, "a"), call, "0")
     assert not same_graph(a, b)
 

@@ -103,12 +103,15 @@ class _Curves(dict[Wire, list[Curve]]):
 
 
 def _reach(items: Sequence[Box | Wire]) -> Rect:
-    points: list[Point] = []
-    for it in items:
-        if isinstance(it, Box):
-            points += (it.x, it.y), (it.x + it.width, it.y + it.height)
-        else:
-            points += *it.ends, *it.points, *(it.detour or shifted(it.route, *it.source.offset))
+    """A wire keeps near the boxes at its ends, and the points that lead it."""
+    wires = [it for it in items if isinstance(it, Wire)]
+    boxes = [it for it in items if isinstance(it, Box)]
+    boxes += [it.source for it in wires] + [it.target for it in wires]
+    points = [(min([it.x for it in boxes]), min([it.y for it in boxes]))]
+    points += [(max([it.x + it.width for it in boxes]), max([it.y + it.height for it in boxes]))]
+    for it in wires:
+        if it.route or it.points or it.detour:
+            points += *it.points, *(it.detour or shifted(it.route, *it.source.offset))
     return grown(spanning(*points), _MARGIN)
 
 

@@ -1,0 +1,55 @@
+"""Writes new names into a text in place, which is far quicker than printing its roots again."""
+
+from __future__ import annotations
+
+import copy
+import re
+
+from wireplay_graphs.editing.draft import Draft
+from wireplay_graphs.editing.moving import Moves, move_in_draft
+from wireplay_graphs.editing.rewriting import Outline
+from wireplay_graphs.problems import Place
+from wireplay_graphs.text.syntax import DECLARATION_WORDS, MODIFIERS
+
+_MAY_MEAN_MORE = {*DECLARATION_WORDS, *MODIFIERS, "start", "to", "as", "_"}
+_ALIGNED_COMMENT = "   #"
+
+
+def respell(draft: Draft, old: Outline, lines: list[str]) -> list[str] | None:
+    """The file's lines after an edit that only gave nodes other names. None if it did more, or
+    if a new name might be read as something else, which only printing and parsing can tell."""
+    model = draft.model
+    names = {model[each].name for each in draft.respelled}
+    if draft.touched or not names or not names.isdisjoint(_MAY_MEAN_MORE):
+        return None
+    text = "\n".join(lines)
+    if not text.isascii() and not all(map(str.isascii, names)):
+        return None  # its accents may be written in another way
+    if any(re.search(rf"\b{name}\b", text) for name in names if name in text):
+        return None
+    lines, growth = lines.copy(), dict[int, list[tuple[int, int]]]()
+    for node_id in sorted(draft.respelled, key=lambda each: model[each].place, reverse=True):
+        was, now, (number, column) = (
+            draft.respelled[node_id],
+            model[node_id].name,
+            model[node_id].place,
+        )
+        line = lines[number - 1]
+        if not line.startswith(was, column - 1) or _ALIGNED_COMMENT in line or '\\"' in line:
+            return None
+        lines[number - 1] = line[: column - 1] + now + line[column - 1 + len(was) :]
+        growth.setdefault(number, []).append((column, len(now) - len(was)))
+
+    def moved(place: Place) -> Place:
+        if place.line not in growth:
+            return place
+        more = sum([by for column, by in growth[place.line] if column < place.column])
+        return Place(place.line, place.column + more)
+
+    for ids, span in old.spans.items():
+        if not growth.keys().isdisjoint(range(span.start + 1, span.stop + 1)):
+            for root in (each for it in ids for each in (it, *model[it].members)):
+                draft.put(root, copy.copy(model[root]))  # which tells a picture that it changed
+    if any(by for changes in growth.values() for _, by in changes):
+        move_in_draft(draft, list(model.dag), Moves(moved))
+    return lines
