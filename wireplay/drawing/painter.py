@@ -175,6 +175,8 @@ class Painter(ABC):
     def _field(self, box: Box, port: Port) -> None:
         field, y = field_of(box, port), box.y + port.y
         color = theme.FAINT if port.is_default else theme.TEXT
+        if port.value == "_":
+            color = theme.TONES["error"] if box.problems else theme.FAINT
         if port.value in ("true", "false"):
             square = Rect(field.x, y - 8, 16, 16)
             self.fill(square, theme.TICKED if port.value == "true" else theme.FIELD, 4)

@@ -10,6 +10,9 @@ from math import ceil
 from wireplay_graphs.picture import theme
 from wireplay_graphs.picture.parts import Box, Measure, Note, Port, Role
 from wireplay_graphs.picture.theme import LINE, PADDING, ROW
+from wireplay_graphs.problems import Code
+
+EMPTY = "choose…"  # what the field of a pin with no value says
 
 _LONGEST_VALUE = 32
 _LONGEST_LABEL = 40
@@ -81,8 +84,8 @@ class Sizer:
         if rows:
             width = max(width, self._rows(box.header + 3 + ROW / 2, inputs, outputs), 64)
             height += rows * ROW + 7
-        if box.comments or box.problems or box.folded:
-            box.notes, box.notes_y = _notes(box, width), height + (-3 if rows else 4)
+        if (box.comments or box.problems or box.folded) and (notes := _notes(box, width)):
+            box.notes, box.notes_y = notes, height + (-3 if rows else 4)
             widths = [self._width(note.text, theme.NOTE_SIZE, False) for note in box.notes]
             width = max(width, max(widths) + 2 * PADDING)
             height = box.notes_y + LINE * len(box.notes) + 6
@@ -101,7 +104,7 @@ class Sizer:
                     labels = max(labels, widths[row] + 8)
         for row, port in enumerate(inputs):
             if port.value:
-                port.shown = shortened(port.value, _LONGEST_VALUE)
+                port.shown = EMPTY if port.value == "_" else shortened(port.value, _LONGEST_VALUE)
                 text = self._width(port.shown, theme.TEXT_SIZE, False)
                 text += theme.SWATCH if swatch(port.value) else 0
                 if curve_points(port.value) is not None:
@@ -126,7 +129,9 @@ def _notes(box: Box, width: float) -> tuple[Note, ...]:
     notes = [Note(f"+ {len(box.folded)} optional", "folded")] if box.folded else []
     if box.comments:
         notes += [Note(line, "comment") for line in _lines(" ".join(box.comments), _NOTE_COLUMNS)]
-    for problem in box.problems[:2]:
+    shows_empty_pin = any(port.value == "_" for port in box.inputs)
+    unsaid = [it for it in box.problems if not (shows_empty_pin and it.code is Code.EMPTY_PIN)]
+    for problem in unsaid[:2]:
         tone = "warning" if problem.is_warning else "error"
         columns = min(_NOTE_COLUMNS, max(fitting, len(problem.message) // (_MOST_LINES - 2)))
         notes += [Note(line, tone) for line in _lines(problem.message, columns)]

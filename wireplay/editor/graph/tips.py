@@ -67,7 +67,7 @@ def describe(document: GraphDocument, hit: Hit) -> None:
         lines.append(
             (f"{port.label}: {kind}" if port.label else kind, colors.type_color(port.type))
         )
-        lines.append((port.value if port.value != port.shown else "", theme.TEXT))
+        lines.append(("" if port.value in (port.shown, "_") else port.value, theme.TEXT))
         lines.append(("This is its default." if port.is_default else "", theme.FAINT))
     elif box := hit.box:
         lines += [(" ".join(each.split()), theme.TEXT) for each in box.doc.split("\n\n")]

@@ -30,6 +30,7 @@ from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.problems import GraphError
 
+_PICKER_HEIGHT = 32
 _LABEL_SHARE = 0.44
 _DRAGGED = (int, float, Vec2, Color, Curve)
 _IN_HEADING = ("active", "enabled")
@@ -48,6 +49,7 @@ class Inspector(Panel):
         self._values = ValueWidgets(self._session)
         self._shown: list[Path] = []
         self._frames_held = 0
+        self._counted: tuple[Path, int] = (), 0  # the last object drawn, and its components
         self._picker = ComponentPicker(editor)
         self._maps, self._tiles = editor.service(MapSession), TilesForm(editor)
         self._maps.panel = self
@@ -89,7 +91,7 @@ class Inspector(Panel):
         imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(6, 3))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(6, 4))
         if path:
-            self._object(outline, outline[path])
+            self._object_and_picker(outline, outline[path])
         elif not outline.is_prefab:
             with theme.font("bold"):
                 widgets.text(f"{icons.ICON_FA_CLAPPERBOARD}  Scene settings")
@@ -99,6 +101,18 @@ class Inspector(Panel):
             widgets.text("Select an object to see its components.", theme.FAINT, wrap=True)
         imgui.pop_style_var(2)
         imgui.pop_id()
+
+    def _object_and_picker(self, outline: Outline, item: Item) -> None:
+        """Only the fields scroll, so that a component can always be added."""
+        margin = imgui.get_cursor_pos_x()
+        imgui.set_cursor_pos_x(0)
+        imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(margin, 0))
+        size = ImVec2(imgui.get_window_width(), -_PICKER_HEIGHT)
+        imgui.begin_child("fields", size, imgui.ChildFlags_.always_use_window_padding)
+        imgui.pop_style_var()
+        self._object(outline, item)
+        imgui.end_child()
+        self._picker.draw(item, self._shown)
 
     def _object(self, outline: Outline, item: Item) -> None:
         session, holder = self._session, Holder(item.path)
@@ -118,11 +132,12 @@ class Inspector(Panel):
         self._fields(outline, holder, "object")
         for index, part in enumerate(item.parts):
             imgui.spacing()
+            if self._counted == (item.path, index) == (item.path, len(item.parts) - 1):
+                imgui.set_scroll_here_y(0)  # it has just been added
             imgui.push_id(f"{part.type} {index}")
             self._component(outline, Holder(item.path, index), part)
             imgui.pop_id()
-        imgui.dummy(ImVec2(0, 6))
-        self._picker.draw(item, self._shown)
+        self._counted = item.path, len(item.parts)
 
     def _prefab_bar(self, item: Item) -> None:
         session, file = self._session, item.prefab or item.origins[0].source.file
