@@ -56,6 +56,7 @@ def _call(
         if each.default is REQUIRED:
             fixed = {Passing.PLACE: "_", Passing.NAMED: "{}"}
             value = fixed.get(each.passing) or harmless_value(unit, each.type)
+            value = "1" if (each.name, each.type) == ("seconds", FLOAT) else value
             is_named = (
                 index > len(written)
                 or (by_name and (index or first_too))
@@ -85,7 +86,7 @@ def _setters(
         text, name = f"{place}{suffix} = {harmless_value(unit, part)}", f"{shown or place}{suffix}"
         yield Entry(f"Set {name}", category, doc, text, Shape.ACTION, inputs, local=local)
         if part in (INT, FLOAT) or (is_vector and not suffix):
-            text = text.replace(" = ", " += ", 1)
+            text = f"{place}{suffix} += {1 if part in (INT, FLOAT) else harmless_value(unit, part)}"
             title, words = f"Add to {name}", "increment increase change"
             yield Entry(
                 title, category, doc, text, Shape.ACTION, inputs, keywords=words, local=local

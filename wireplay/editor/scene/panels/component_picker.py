@@ -28,8 +28,8 @@ class ComponentPicker:
         self._search = ""
         self._additions: dict[str, str] = {}  # and what each is for
 
-    def draw(self, item: Item, selection: list[Path]) -> None:
-        """A new graph goes on `item` alone, and anything else on the whole selection."""
+    def draw(self, item: Item, selection: list[Path]) -> bool:
+        """Says whether it added one: a new graph to `item` alone, any other to the selection."""
         if imgui.button(f"{icons.ICON_FA_PLUS}  Add component###Add component", ImVec2(-1, 28)):
             imgui.open_popup("add")
             known = self._session.describer.components()
@@ -41,7 +41,7 @@ class ComponentPicker:
             self._add(item, selection, file)
         imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 360))
         if not imgui.begin_popup("add"):
-            return
+            return False
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         self._search = widgets.search_field("Search components", self._search)
@@ -64,6 +64,7 @@ class ComponentPicker:
             self._add(item, selection, picked)
             imgui.close_current_popup()
         imgui.end_popup()
+        return bool(picked)
 
     def _add(self, item: Item, selection: list[Path], name: str) -> None:
         session = self._session

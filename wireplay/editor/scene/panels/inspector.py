@@ -49,7 +49,7 @@ class Inspector(Panel):
         self._values = ValueWidgets(self._session)
         self._shown: list[Path] = []
         self._frames_held = 0
-        self._counted: tuple[Path, int] = (), 0  # the last object drawn, and its components
+        self._has_added = False  # a component, which is then scrolled to
         self._picker = ComponentPicker(editor)
         self._maps, self._tiles = editor.service(MapSession), TilesForm(editor)
         self._maps.panel = self
@@ -112,7 +112,7 @@ class Inspector(Panel):
         imgui.pop_style_var()
         self._object(outline, item)
         imgui.end_child()
-        self._picker.draw(item, self._shown)
+        self._has_added = self._picker.draw(item, self._shown)
 
     def _object(self, outline: Outline, item: Item) -> None:
         session, holder = self._session, Holder(item.path)
@@ -132,12 +132,11 @@ class Inspector(Panel):
         self._fields(outline, holder, "object")
         for index, part in enumerate(item.parts):
             imgui.spacing()
-            if self._counted == (item.path, index) == (item.path, len(item.parts) - 1):
-                imgui.set_scroll_here_y(0)  # it has just been added
+            if self._has_added and index == len(item.parts) - 1:
+                imgui.set_scroll_here_y(0)
             imgui.push_id(f"{part.type} {index}")
             self._component(outline, Holder(item.path, index), part)
             imgui.pop_id()
-        self._counted = item.path, len(item.parts)
 
     def _prefab_bar(self, item: Item) -> None:
         session, file = self._session, item.prefab or item.origins[0].source.file
