@@ -27,7 +27,8 @@ def project(tmp_path):
 def test_the_texts_make_a_game_that_passes_its_tests(project):
     for block in BLOCKS:
         file = project / block.file
-        write_files(project, {block.file: (file.read_text() if file.exists() else "") + block.text})
+        before = file.read_text() if file.exists() else ""
+        write_files(project, {block.file: before + block.text.removeprefix(before)})
     assert "warning:" not in wireplay("check", project)
     assert "3 passed" in wireplay("test", project)
 
@@ -38,7 +39,7 @@ def test_the_clicks_write_the_texts(project):
 
     with headless_editor(project, (2600, 1600)) as ui:
         reader = Reader(ui)
-        for stage in (make_an_enemy, make_it_chase, build_the_screen, write_the_rules):
+        for stage in (make_an_enemy, make_it_chase, build_the_screen, write_the_rules, add_a_dash):
             stage(ui, reader)
         ui.press("ctrl+s")
     for block in BLOCKS:
@@ -141,6 +142,7 @@ def build_the_screen(ui, reader):
     ui.right_click("object GameOver")
     reader.create("Again", "Create child", "Create Button")
     reader.set("Button.text", "Play again")
+    ui.scroll("label Button.text", -20)
     ui.click("New graph for Button.on_clicked")
     reader.add("out On clicked.signal", "reload scene")
     ui.menu("tab Scene", "object GameOver", "object.active")
@@ -196,3 +198,20 @@ def write_the_rules(ui, reader):
     reader.add("out find.value", "set active")
     ui.click("field Set active.to")
     ui.drag("out Set time.paused.signal", "in Set active.signal")
+
+
+def add_a_dash(ui, reader):
+    ui.menu("Project settings", "Input page", "Add an action")
+    ui.type("dash\n")
+    ui.click("Or pick from a list...")  # with no window there are no keys to press
+    ui.type("left shift\n")
+    ui.open("graphs/player.graph")
+    left, _, _, bottom = ui.rect("canvas")
+    reader.add_at((left + 50, bottom - 50), "on update")
+    reader.add(max(ui.marks["out On update.signal"], key=lambda it: it[1]), "if")
+    reader.add("in If.condition", "key pressed")
+    reader.set("field input.pressed.action", "dash")
+    reader.add("out If.then", "tween")
+    for pin, text in {"target": "speed", "to": "1100", "seconds": "0.4"}.items():
+        reader.set(f"field tween.{pin}", text)
+    ui.menu("field tween.curve", "Draw a curve...", "There and back")

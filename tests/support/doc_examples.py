@@ -38,6 +38,7 @@ def project_for(block, folder):
     modules = [name for name in named if name.endswith(".py") and "test_" not in name]
     settings = "".join(it.text for it in blocks_of(block.page) if "text.csv" in it.text)
     settings = settings if "text.csv" in named else ""
+    settings += "".join(it.text for it in blocks_of(block.page) if it.text.startswith("[input]"))
     write_project(folder, {"game.toml": f"modules = {modules}\n{settings}"} | named)
     for name in NAMED_FILE.findall("\n".join([block.text, *named.values()])):
         if name in named:

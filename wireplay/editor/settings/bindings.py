@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.authoring.choices import Choice, Choices
 from wireplay.authoring.symbols import Symbol
+from wireplay.editor.graph.picker import Picker
 from wireplay.editor.settings.changes import change_settings
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.search import Search
@@ -91,32 +94,41 @@ class Actions:
         self._editor.ask(question)
 
     def _ask_for_control(self, action: str, controls: tuple[str, ...]) -> None:
-        def take() -> bool:
-            if control := _pressed_control(self._editor):
-                bound = list(dict.fromkeys([*controls, control]))
-                self._editor.later(partial(self._bind, action, bound))
-            return bool(control)
+        def bind(control: str) -> None:
+            self._editor.later(partial(self._bind, action, [*dict.fromkeys([*controls, control])]))
 
-        self._editor.ask(Question(f"Bind {action}", "", {"Cancel": None}, body=take))
+        listener = _Listener(self._editor, bind)
+        self._editor.ask(Question(f"Bind {action}", "", {"Cancel": None}, body=listener.draw))
 
 
-def _pressed_control(editor: Editor) -> str:
-    """A mouse button counts only inside the frame, so that Cancel can be clicked."""
-    imgui.push_style_color(imgui.Col_.child_bg, theme.rgba(theme.FIELD))
-    imgui.begin_child("waiting", ImVec2(0, 140), 0, imgui.WindowFlags_.no_scrollbar)
-    words = "Press a key or a gamepad's button,\nor click or scroll here."
-    widgets.placeholder(icons.ICON_FA_KEYBOARD, words)
-    is_inside = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
-    imgui.end_child()
-    imgui.pop_style_color()
-    widgets.mark("press a key")
-    imgui.set_next_item_width(-1)
-    if imgui.begin_combo("##controls", "Or pick from a list", imgui.ComboFlags_.height_large):
+class _Listener:
+    """Waits for a control. A mouse button counts only in its frame, so Cancel can be clicked."""
+
+    def __init__(self, editor: Editor, bind: Callable[[str], None]) -> None:
+        self._editor, self._bind = editor, bind
+        self._picked: list[str] = []
         ordered = sorted(CONTROLS, key=lambda it: (it in KEYS, len(it) > 1, it))
-        picked = [it for it in ordered if imgui.selectable(f"{_label(it)}##{it}", False)[0]]
-        imgui.end_combo()
-        return next(iter(picked), "")
-    if editor.hardware is None:
-        return ""
-    editor.wake()  # a gamepad sends no events
-    return editor.hardware.devices.first_pressed(with_mouse=is_inside)
+        choices = Choices("control", [Choice(_label(it), it) for it in ordered])
+        self._picker = Picker("Keys and buttons", choices, [], self._picked.extend)
+
+    def draw(self) -> bool:
+        """Says whether it has bound one."""
+        imgui.push_style_color(imgui.Col_.child_bg, theme.rgba(theme.FIELD))
+        imgui.begin_child("waiting", ImVec2(0, 140), 0, imgui.WindowFlags_.no_scrollbar)
+        words = "Press a key or a gamepad's button,\nor click or scroll here."
+        widgets.placeholder(icons.ICON_FA_KEYBOARD, words)
+        is_inside = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
+        imgui.end_child()
+        imgui.pop_style_color()
+        widgets.mark("press a key")
+        if imgui.button("Or pick from a list...", ImVec2(-1, 0)):
+            imgui.open_popup("controls")
+        if imgui.begin_popup("controls"):
+            self._picker()
+            imgui.end_popup()
+        elif hardware := self._editor.hardware:
+            self._editor.wake()  # a gamepad sends no events
+            self._picked += filter(None, [hardware.devices.first_pressed(with_mouse=is_inside)])
+        if self._picked:
+            self._bind(self._picked[0])
+        return bool(self._picked)

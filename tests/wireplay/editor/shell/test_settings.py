@@ -55,7 +55,9 @@ def test_actions_are_added_bound_and_reset(ui):
     ui.click("Add an action")
     ui.type("wall jump\n")
     assert ui.has("press a key")
-    ui.menu("controls", "mouse_back", "Unbind space from jump")
+    ui.click("Or pick from a list...")
+    ui.type("mouse back\n")
+    ui.click("Unbind space from jump")
     actions = tomllib.loads(ui.text())["input"]
     assert (actions["wall_jump"], actions["jump"]) == (["mouse_back"], ["pad_a"])
     ui.menu("Reset jump", "Remove wall_jump")
