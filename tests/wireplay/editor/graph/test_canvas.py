@@ -145,7 +145,7 @@ def test_the_side_panel_edits_declarations(ui):
     assert ': string = ""' in ui.text()
     ui.drag("var hits", ui.nothing)
     ui.click("Add to hits")
-    assert "hits += 0" in ui.text()
+    assert "hits += 1" in ui.text()
 
 
 def test_the_text_pane_is_in_step(ui):
