@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from wireplay_engine.scene.hooks import CALLBACKS, Hook
+from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Vec2
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ T = TypeVar("T")
 UsedWhen = Mapping[str, tuple[Any, ...]]
 
 _ZERO_VALUES = {"float": 0.0, "int": 0, "bool": False, "str": "", "list": [], "dict": {}}
-_ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color()}
+_ZERO_VALUES |= {"Vec2": Vec2(), "Color": Color(), "Curve": Curve()}
 
 
 class StoredField:

@@ -157,7 +157,8 @@ def test_the_text_pane_is_in_step(ui):
     ui.type("on destroy {")
     assert ui.has("first problem")
     ui.click("field wait.seconds")
-    assert not ui.has("prompt")
+    assert ui.has("prompt")  # only the root with the mistake is locked
+    ui.press("escape")
     ui.click("text")
     ui.press("ctrl+end")
     ui.type("}")
