@@ -53,7 +53,7 @@ _OPTIONAL = (
     "uharfbuzz",  # which only a game with fonts of its own needs
     "babel",  # which only a game with translations needs
     *("pymunk", "backports", "charset_normalizer"),  # for bodies, maps and tables
-    *("attr", "attrs", "distutils", "doctest", "pydoc_data"),
+    *("attr", "attrs", "doctest", "pydoc_data"),
     "readline",  # whose library is under the GPL
 )
 # NumPy imports these when they are first named, which the engine never does.
