@@ -73,6 +73,14 @@ def frames_of(root: Path, image: str, slicing: Slicing) -> tuple[str, list[Sheet
     return image, [SheetFrame(x, y, *whole, False, 0, 0, *whole) for y in tops for x in lefts]
 
 
+def holds_frames(root: Path, path: str) -> bool:
+    """Whether a file is a JSON sheet, and not some other JSON."""
+    try:
+        return is_sheet(path) and bool(read_sheet(root, path).frames)
+    except AssetError:
+        return False
+
+
 def solid_part(pixels: Pixels, frame: SheetFrame) -> Rect:
     """The box around what a frame shows, as parts of its size. An empty frame gives all of it."""
     left, top, width, height = frame.source

@@ -9,12 +9,14 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.authoring.symbols import FILE, Symbol
+from wireplay.editing.pictures import holds_frames
 from wireplay.editor.art.importer import Importer
 from wireplay.editor.art.pictures import Pictures, box_at
 from wireplay.editor.art.thumbnails import Thumbnails
 from wireplay.editor.files import commands
 from wireplay.editor.scene.maps import dialogs
 from wireplay.editor.scene.maps.session import MapSession
+from wireplay.editor.scene.sheets.tab import open_sheet
 from wireplay.editor.state.desktop import show_in_folder
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.state.panel import Panel
@@ -29,7 +31,7 @@ KINDS = ("graph", "scene", "prefab", "folder")
 _INDENT = 16
 _PICTURED = (*widgets.IMAGE_SUFFIXES, ".prefab")
 _MAPS = (".tmx", ".tmj")
-_HAVE_TEXT = (*SOURCE_SUFFIXES, *_MAPS, ".tsx", ".tsj")
+_HAVE_TEXT = (*SOURCE_SUFFIXES, *_MAPS, ".tsx", ".tsj", ".json")
 _FEW_FILES = 12  # a project with no more starts with its folders open
 
 
@@ -227,6 +229,8 @@ class FilesPanel(Panel):
     def _open(self, key: str) -> None:
         if key.lower().endswith(widgets.SOUND_SUFFIXES):
             self.editor.say(f"Drag {key} into a graph, or onto a field, to use it")
+        elif holds_frames(self.editor.project.root, key):
+            open_sheet(self.editor, key, ())
         elif key.lower().endswith(_MAPS):
             self.editor.later(partial(dialogs.open_map, self.editor.service(MapSession), key))
         else:

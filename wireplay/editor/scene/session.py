@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from wireplay.editing.file_names import usual_folder
+from wireplay.editing.pictures import holds_frames
 from wireplay.editing.scenes import copying, objects, properties
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import Describer, Sheet, label_of
@@ -18,6 +19,7 @@ from wireplay.editor.state.editor import Editor, Question
 from wireplay.project.components import root_name
 from wireplay.project.files import suffix_of
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
+from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.scenes.source import document_of
@@ -44,7 +46,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "TextField": {"TextField": {}},
     "Scroll": {"Scroll": {"size": Vec2(300, 200)}, "Column": {}},
 }
-DROPPABLE = (*PICTURE_SUFFIXES, ".prefab", ".tmx", ".tmj")
+DROPPABLE = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".prefab", ".tmx", ".tmj")
 
 
 class Adjustment(NamedTuple):
@@ -191,10 +193,13 @@ class SceneSession:
         label, position, suffix = f"Add {file}", self._local(parent, at), suffix_of(file)
         if suffix == ".prefab":
             made = self.run(label, objects.add_instance, parent, file, position)
+        elif suffix == SHEET_SUFFIX and not holds_frames(self.editor.project.root, file):
+            self.editor.say(f"{file} is not a sheet of frames from Aseprite or TexturePacker", True)
+            return
         else:
             parts = (
                 {"Sprite": {"image": file}}
-                if suffix in PICTURE_SUFFIXES
+                if suffix in (*PICTURE_SUFFIXES, SHEET_SUFFIX)
                 else {"TileMap": {"file": file}}
             )
             made = self.run(label, objects.create, parent, name_for_file(file), position, parts)

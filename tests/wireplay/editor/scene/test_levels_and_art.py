@@ -4,6 +4,7 @@ import pytest
 
 from support.editor import headless_editor
 from support.projects import png, write_project
+from support.sheets import write_sheet
 from wireplay import Animator, TileMap, Vec2
 from wireplay.editor.art.importer import Importer
 from wireplay.editor.files import commands
@@ -161,3 +162,20 @@ def test_a_damaged_map_shows_its_error_until_it_is_mended(painting):
     assert ui.has("first error") and not ui.has("Brush")
     ui.press("ctrl+z")
     assert not ui.has("first error") and ui.has("Brush")
+
+
+def test_a_pictures_tab_leads_to_the_prefab_that_shows_it(ui):
+    prefab = 'object Gem { Sprite { image = "art/tiles.png" } }\n'
+    ui.documents.change("New", {"gem.prefab": prefab})
+    ui.open("art/tiles.png")
+    ui.menu("Edit gem.prefab", "Columns")
+    ui.type("3\n")
+    assert "columns = 3" in ui.documents.text("gem.prefab")
+
+
+def test_a_json_sheet_opens_as_frames_and_its_tags_are_clips(ui, tmp_path):
+    ui.editor.service(Importer).run([tmp_path / write_sheet(tmp_path, tags=[("go", 0, 2)])])
+    ui.settle()
+    ui.double_click("file art/hero.json")
+    ui.menu("Add it to the scene", "clip go", "Plays from the start", "tab Scene")
+    assert ui.editor.scene_panel.stage.objects["Hero",].get_component(Animator).clip == "go"

@@ -105,7 +105,8 @@ class _Cutter:
             for at in {it + end for it in starts for end in (0, cut[axis])}:
                 low, high = list(box[:2]), list(box[2:])
                 low[axis] = high[axis] = round(box[axis] + at * scale)
-                canvas.add_line(ImVec2(*low), ImVec2(*high), theme.packed("#ffffff", 0.55))
+                for color, width in (("#00000080", 3), ("#ffffffd0", 1)):
+                    canvas.add_line(ImVec2(*low), ImVec2(*high), theme.packed(color), width)
         widgets.text(
             f"{counts[0]} x {counts[1]} tiles", theme.FAINT if all(counts) else theme.ERROR
         )

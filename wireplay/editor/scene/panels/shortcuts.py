@@ -16,6 +16,7 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.scene.sheets.tab import open_sheet
 from wireplay.editor.ui import widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.rendering.image_files import CAMERA_PREFIX
 
 
 def draw_shortcuts(session: SceneSession, holder: Holder, item: Item, part: Part) -> None:
@@ -28,7 +29,8 @@ def draw_shortcuts(session: SceneSession, holder: Holder, item: Item, part: Part
         images = (it.setting("image") for it in item.parts if it.type == "Sprite")
         image = next((it.string for it in images if it), "")
         words = "Slice and animate" if part.type == "Sprite" else "Edit the clips"
-        if image and _button(
+        is_file = image and not image.startswith(CAMERA_PREFIX)
+        if is_file and _button(
             icons.ICON_FA_FILM, words, "Cut the picture into frames, and make clips of them"
         ):
             open_sheet(editor, Change(editor.project).key_of(image, session.key), item.path)

@@ -8,7 +8,6 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import picking
-from wireplay.editing.scenes.handles import Tool
 from wireplay.editing.scenes.outline import Path
 from wireplay.editing.stage import Stage
 from wireplay.editor.art.importer import Importer
@@ -18,6 +17,7 @@ from wireplay.editor.scene.overlay import MARKER_RADIUS, SELECTION, Overlay
 from wireplay.editor.scene.panels import menus
 from wireplay.editor.scene.panels.grip_pointer import GripPointer
 from wireplay.editor.scene.panels.pointer import Pointer
+from wireplay.editor.scene.panels.toolbar import Toolbar
 from wireplay.editor.scene.session import DROPPABLE, SceneSession
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
@@ -28,20 +28,12 @@ from wireplay_engine.rendering.view import Rect, View, Viewpoint
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.problems import Problem
 
-_TOOLS: dict[Tool, tuple[str, str]] = {
-    "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "W"),
-    "rotate": (icons.ICON_FA_ROTATE, "E"),
-    "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "R"),
-    "shape": (icons.ICON_FA_DRAW_POLYGON, "T"),
-}
-_TOOL_NAMES = {"shape": "Edit colliders, joints and widgets"}
 _ARROWS = {
     imgui.Key.left_arrow: Vec2(-1, 0),
     imgui.Key.right_arrow: Vec2(1, 0),
     imgui.Key.up_arrow: Vec2(0, -1),
     imgui.Key.down_arrow: Vec2(0, 1),
 }
-_TOOLBAR = 33.0
 _SMALLEST_FRAMED = 80  # pixels of the world
 _ZOOMS = (0.02, 64.0)
 
@@ -63,7 +55,7 @@ class Viewport(Panel):
         self._target: RenderTarget | None = None
         self._corner = self._size = Vec2(0.0, 0.0)
         self._follows_size = True  # until the user moves the view
-        self._shows_grid = self._shows_colliders = self._shows_interface = True
+        self._toolbar = Toolbar(editor, self._pointer, self._maps)
         self._surveyed: object = None
         self._previewed: object = None
         self._last_tick = time.perf_counter()
@@ -86,7 +78,7 @@ class Viewport(Panel):
             self._revision = self.editor.revision
             stage.refresh()
         self._maps.update(stage)
-        with_interface = self._shows_interface and not self._maps.is_painting
+        with_interface = self._toolbar.shows_interface and not self._maps.is_painting
         moved = self._pointer.preview(stage) | self._grips.preview(stage)
         if (adjustment := self._session.adjustment) and adjustment is not self._previewed:
             for holder in adjustment.holders:
@@ -123,8 +115,8 @@ class Viewport(Panel):
             widgets.placeholder(icons.ICON_FA_CLAPPERBOARD, "Open a scene or a prefab")
             return
         top = imgui.get_cursor_screen_pos()
-        self._toolbar(top)
-        imgui.set_cursor_screen_pos(top + ImVec2(0, _TOOLBAR))
+        self._toolbar.draw(self.eye.zoom, self.frame_selection)
+        imgui.set_cursor_screen_pos(top + ImVec2(0, Toolbar.height))
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         size = Vec2(max(room.x, 1), max(room.y, 1))
         if size != self._size or stage.scene is None:
@@ -198,61 +190,10 @@ class Viewport(Panel):
         zoom = 0.88 * min(self._size.x / room.x, self._size.y / room.y)
         self.eye = Viewpoint(Vec2(left + right, top + bottom) / 2, _within_zooms(zoom))
 
-    def _toolbar(self, top: ImVec2) -> None:
-        pointer = self._pointer
-        imgui.set_cursor_screen_pos(top + ImVec2(6, 4))
-        imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(2, 0))
-        is_painting = self._maps.is_painting
-        for tool, (icon, key) in _TOOLS.items():
-            if widgets.icon_button(
-                icon,
-                _TOOL_NAMES.get(tool, tool.title()),
-                key,
-                is_on=pointer.tool == tool and not is_painting,
-            ):
-                pointer.tool = tool
-                if is_painting:
-                    self._maps.toggle()
-            imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_PAINTBRUSH, "Paint a map", "B", is_on=is_painting):
-            self._maps.toggle()
-        imgui.same_line(0, 16)
-        if widgets.icon_button(icons.ICON_FA_MAGNET, "Snap", "hold Ctrl", is_on=pointer.snaps):
-            pointer.snaps = not pointer.snaps
-        imgui.same_line()
-        imgui.set_next_item_width(58)
-        clamped = imgui.SliderFlags_.always_clamp
-        pointer.grid = imgui.drag_int("##Grid size", pointer.grid, 0.2, 1, 1024, "%d px", clamped)[
-            1
-        ]
-        widgets.tooltip("The size of the grid")
-        imgui.same_line(0, 16)
-        if widgets.icon_button(icons.ICON_FA_BORDER_ALL, "Show the grid", is_on=self._shows_grid):
-            self._shows_grid = not self._shows_grid
-        imgui.same_line()
-        icon = icons.ICON_FA_VECTOR_SQUARE
-        if widgets.icon_button(icon, "Show colliders", is_on=self._shows_colliders):
-            self._shows_colliders = not self._shows_colliders
-        imgui.same_line()
-        icon = icons.ICON_FA_WINDOW_MAXIMIZE
-        if widgets.icon_button(icon, "Show the interface", is_on=self._shows_interface):
-            self._shows_interface = not self._shows_interface
-        imgui.same_line(0, 16)
-        if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame the selection", "F"):
-            self.frame_selection()
-        imgui.same_line(0, 6)
-        imgui.align_text_to_frame_padding()
-        widgets.text(f"{self.eye.zoom:.0%}", theme.FAINT)
-        imgui.same_line(max(imgui.get_window_width() - 38, 478))
-        if widgets.icon_button(icons.ICON_FA_CODE, "Open as text"):
-            key = self._session.key
-            self.editor.later(lambda: self.editor.open(key, as_text=True))
-        imgui.pop_style_var()
-
     def _paint(self, overlay: Overlay, stage: Stage, view: View) -> None:
         outline, selection = self._session.outline, set(self._session.selection)
         assert outline is not None
-        if self._shows_grid and not self._maps.is_painting:
+        if self._toolbar.shows_grid and not self._maps.is_painting:
             overlay.grid(self._pointer.grid, sum(view.background[:3]) > 1.8)
         if screen := self._screen():
             overlay.outline(screen, "#c8d0e0a0")
@@ -261,9 +202,9 @@ class Viewport(Panel):
             )
         mouse = Vec2(imgui.get_mouse_pos().x, imgui.get_mouse_pos().y)
         seen = Rect(*overlay.to_world(self._corner), *overlay.to_world(self._corner + self._size))
-        self._maps.paint(overlay, stage, seen, self._shows_grid)
+        self._maps.paint(overlay, stage, seen, self._toolbar.shows_grid)
         for path, spot in self._spots.items():
-            for each in spot.colliders if self._shows_colliders else ():
+            for each in spot.colliders if self._toolbar.shows_colliders else ():
                 if picking.overlaps(each.bounds, seen):
                     overlay.outline(each.corners, "#ffd84db0" if each.is_trigger else "#5fe38ab0")
             if spot.frames or path not in outline.items or not seen.contains(spot.pivot):
@@ -344,11 +285,7 @@ class Viewport(Panel):
             self._maps.follow_keys()
             return
         menus.follow_keys(self._session)
-        for tool, (_, key) in _TOOLS.items():
-            if imgui.shortcut(getattr(imgui.Key, key.lower())):
-                pointer.tool = tool
-        if imgui.shortcut(imgui.Key.b):
-            self._maps.toggle()
+        self._toolbar.follow_keys()
         for arrow, direction in _ARROWS.items():
             if imgui.is_key_pressed(arrow) and not pointer.is_busy:
                 is_long = pointer.snaps or imgui.get_io().key_shift

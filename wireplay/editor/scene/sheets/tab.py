@@ -10,7 +10,7 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.pictures import Slicing, frames_of, guess_slicing, pixels_of
 from wireplay.editing.scenes import clips
-from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
 from wireplay.editing.scenes.outline import Path
 from wireplay.editor.art.pictures import Pictures, Texture, box_at, draw_backdrop
 from wireplay.editor.scene import forms
@@ -30,6 +30,7 @@ from wireplay_engine.world.values import Vec2
 
 _SIDE = 250
 _MOST_CELLS = 256  # along one side
+_MOST_OPENERS = 8
 _MOST_SHOWN = 4096
 
 
@@ -54,6 +55,8 @@ class SheetTab(FilePanel):
         self._subject = Subject()
         self._slicing = Slicing()
         self._picture = self._trouble = ""
+        self._prefab = ""  # from which the object has its Sprite
+        self._other_files: list[str] = []  # that show the picture, if the open one does not
         self._zoom = 1.0
         self._first: int | None = None  # the frame where a drag began
         self._read: object = None
@@ -103,9 +106,15 @@ class SheetTab(FilePanel):
         self._read, self._slicing, own = read, Slicing(), clips.Clips()
         if session.outline and self.path:
             item = session.outline[self.path]
-            values = session.describer.values(next(it for it in item.parts if it.type == "Sprite"))
+            sprite = next(it for it in item.parts if it.type == "Sprite")
+            values = session.describer.values(sprite)
+            self._prefab = sprite.origins[0].source.file if sprite.has_base else ""
             self._slicing = Slicing(**{it: values[it] for it in Slicing._fields if it in values})
             own = clips.clips_of(session.describer, item)
+        else:
+            texts = change.readable(SCENE_SUFFIXES)
+            users = (key for key, text in texts if f'"{self.key}"' in text and "Sprite" in text)
+            self._other_files = [key for key in users if key != session.key]
         try:
             self._picture, frames = frames_of(project.root, self.key, self._slicing)
             tags = read_sheet(project.root, self.key).clips if is_sheet(self.key) else {}
@@ -140,6 +149,17 @@ class SheetTab(FilePanel):
             if widgets.large_button("Make a tile map…", -1):
                 self.editor.later(partial(ask_for_map, self.editor.service(MapSession), self.key))
             forms.hint("For a picture of tiles, to paint a level with.")
+        if self._other_files:
+            forms.heading("Animate it where it is used")
+        for key in self._other_files[:_MOST_OPENERS]:
+            self._opener(key)
+
+    def _opener(self, key: str) -> None:
+        """A button that makes another scene or prefab the open one, behind this tab."""
+        label = f"{widgets.file_look(key)[0]}  Edit {key.rpartition('/')[2]}###Edit {key}"
+        if imgui.button(label, ImVec2(-1, 0)):
+            self.editor.scene_key = key
+            self.editor.wake()
 
     def _slice_form(self, texture: Texture) -> None:
         imgui.set_next_item_width(-1)
@@ -149,6 +169,9 @@ class SheetTab(FilePanel):
                     self._session.select([self._users[number]])
             imgui.end_combo()
         widgets.tooltip("The object whose Sprite and Animator are changed")
+        if self._prefab:
+            forms.hint("Changes here are for this copy alone.")
+            self._opener(self._prefab)
         if is_sheet(self.key):
             return
         old = self._slicing
