@@ -95,6 +95,7 @@ def peer_targets(times: Times) -> Iterator[Row]:
 
 
 def other_targets(times: Times) -> Iterator[Row]:
+    from effects import time_effects
     from sprites import time_sprites
     from survivors import time_survivors
 
@@ -105,6 +106,8 @@ def other_targets(times: Times) -> Iterator[Row]:
     detail = both_times(sprites.wireplay, sprites.call_per_sprite)
     ratio = sprites.call_per_sprite / sprites.wireplay
     yield at_least("`sprites`: times as fast as a raylib call for each", ratio, 25, detail)
+    plain, with_effect = time_effects()
+    yield compare("`effects`: 10,000 sprites with one, against without", with_effect, plain, 2)
     if "GDScript" in times["movers"]:
         tick = statistics.mean(time_survivors())
         what = "`survivors` with 10,000 enemies, against bare `movers` in GDScript"

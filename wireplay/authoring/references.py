@@ -52,7 +52,7 @@ _VERBS = {"add_tag": "gives", "remove_tag": "removes", "spawn": "spawns", "save"
 _SCENE_FIELDS: dict[str, tuple[str, ...]] = {
     Named.TAG: ("tags",),
     Named.CLIP: ("clips", "clip", "clip_fps"),
-    Named.PHYSICS_LAYER: ("layer", "physics_layer", "collides_with"),
+    Named.PHYSICS_LAYER: ("layer", "physics_layer", "collides_with", "blocked_by"),
 }
 _BY_PATH = (Named.OBJECT, Named.CHILD)
 _MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")

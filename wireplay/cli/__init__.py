@@ -13,6 +13,7 @@ import typer
 # Each module has a typer function named `command`, and perhaps `SETTINGS` for its context.
 COMMANDS = {
     "new": "wireplay.cli.new",
+    "effect": "wireplay.cli.effect",
     "edit": "wireplay.cli.edit",
     "run": "wireplay.cli.run",
     "replay": "wireplay.cli.replay",

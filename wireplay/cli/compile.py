@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.arguments import find_graph
-from wireplay.cli.reporting import as_seen_from_here, problems_in, say
+from wireplay.cli.reporting import Failure, as_seen_from_here, problems_in, say
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.code import Function
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 def command(
     graph: Annotated[Path, typer.Argument(help="A .graph file.")],
     llvm: Annotated[bool, typer.Option("--llvm", help="Show the LLVM IR instead.")] = False,
+    glsl: Annotated[bool, typer.Option("--glsl", help="Show its `on pixel` instead.")] = False,
 ) -> None:
     """Compile a graph, and show what it calls Python for, and its generated Python."""
     project, key = find_graph(graph)
@@ -26,7 +27,15 @@ def command(
         loaded = project.graph(key)
     for warning in as_seen_from_here(loaded.unit.problems, project.root):
         say(warning)
-    print(_listing(loaded, llvm).rstrip("\n"))
+    print((_shader(loaded) if glsl else _listing(loaded, llvm)).rstrip("\n"))
+
+
+def _shader(graph: Graph) -> str:
+    from wireplay_nodes.running.shading import glsl_of
+
+    if graph.pixel_root is None:
+        raise Failure(f"{graph.unit.key} has no `on pixel`")
+    return glsl_of(graph).text.replace("$", "effect_")
 
 
 def _listing(graph: Graph, shows_llvm: bool) -> str:
@@ -39,6 +48,9 @@ def _listing(graph: Graph, shows_llvm: bool) -> str:
     tier = f"Python ({job.why_not})" if job.module is None else "machine code"
     for root in graph.unit.roots:
         name = f"{root.state}: " * bool(root.state) + f"{root.kind.value} {root.name}"
+        if root.is_per_pixel or "shades" in root.traits:
+            lines.append(f"{name}: a shader, which --glsl shows")
+            continue
         if (function := graph.program.roots.get(root)) is None:
             assert root.kind is Kind.FUNC
             lines.append(f"{name}: {tier}, as part of each graph that calls it")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import inspect
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
@@ -16,6 +17,7 @@ from wireplay.project.values import (
     text_of,
 )
 from wireplay_engine.inside.components import info_of, yields_name
+from wireplay_engine.rendering.camera import Effect
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.hooks import Hook
@@ -92,6 +94,7 @@ class ComponentChecker:
                 value.place, Code.WRONG_TYPE, '`graph` takes a path in quotes, such as "ball.graph"'
             )
         component.graph = graph = self._graph(path, value.place)
+        self._warn_of_a_wrong_kind(component.kind, graph, value.place)
         if former is not None:
             kept = [name for name in props if graph.props.get(name) == former.props[name]]
             component.props = {name: props[name] for name in kept}
@@ -156,6 +159,16 @@ class ComponentChecker:
             raise BrokenGraph
         return graph
 
+    def _warn_of_a_wrong_kind(self, kind: type[Component], graph: GraphFile, place: Place) -> None:
+        if (is_effect := issubclass(kind, Effect)) != any(it.is_per_pixel for it in graph.roots):
+            message = (
+                f'only an Effect draws with `on pixel`; write `Effect {{ graph = "{graph.key}" }}`'
+            )
+            if is_effect:
+                message = f'"{graph.key}" has no `on pixel`, so this Effect changes nothing'
+            problem = self._template.problem(place, Code.NO_EFFECT, message)
+            self._template.problems.append(replace(problem, is_warning=True))
+
     def _require_free(self, component: ComponentTemplate, hook: Hook, place: Place) -> None:
         name = root_name(hook.name)
         is_lifecycle = hook.name.startswith("on_component_")
@@ -175,7 +188,7 @@ class ComponentChecker:
         if not path.lower().endswith(".graph"):
             path, name = target, root_name(hook.name)
         graph = self._graph(path, first.place)
-        roots = [root for root in graph.roots if root.name == name]
+        roots = [root for root in graph.roots if root.name == name and not root.is_per_pixel]
         if not roots:
             funcs = [root.name for root in graph.roots if root.kind is Kind.FUNC]
             hint = self._template.hint(name, funcs)

@@ -19,6 +19,7 @@ class RootOutline(NamedTuple):
     waits: bool
     inputs: dict[str, Type]  # of a func
     required: tuple[str, ...]  # those that have no default
+    is_per_pixel: bool
 
 
 class GraphFile(Graph):
@@ -74,6 +75,7 @@ class GraphFile(Graph):
                 "waits" in root.traits,
                 {it.name: it.type for it in inputs},
                 tuple([it.name for it in inputs if it.default is REQUIRED]),
+                root.is_per_pixel,
             )
             for root in (unit.roots if unit else ())
             for inputs in [root.parameters if root.kind is Kind.FUNC else ()]

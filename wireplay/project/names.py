@@ -40,6 +40,7 @@ _BY_PIN = {
     ("components/Collider", "collides_with"): Named.PHYSICS_LAYER,
     ("components/CharacterController", "layer"): Named.PHYSICS_LAYER,
     ("components/CharacterController", "collides_with"): Named.PHYSICS_LAYER,
+    ("components/Light", "blocked_by"): Named.PHYSICS_LAYER,
     ("components/TileMap", "physics_layer"): Named.PHYSICS_LAYER,
     ("components/TileMap", "file"): Named.MAP,
     ("components/TileMap", "layer"): Named.MAP_LAYER,

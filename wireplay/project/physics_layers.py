@@ -16,7 +16,8 @@ from wireplay_graphs.problems import MOST_HINTS, Code, Problem, did_you_mean
 from wireplay_graphs.scenes.document import ListValue, LiteralValue
 
 _LAYER_FIELDS = ("layer", "physics_layer")
-_FILTERING_COMPONENTS = ("Collider", "CharacterController")
+_FILTERS = dict.fromkeys(("Collider", "CharacterController"), "collides_with")
+_FILTERS["Light"] = "blocked_by"
 _QUERIES = ("raycast", "ray_hit", "overlap_circle", "overlap_box", "overlap_point")
 _QUOTED = re.compile(r"""(?<=["'])[^"'\n]+(?=["'])""")
 
@@ -41,7 +42,7 @@ class PhysicsLayers:
                     value = entry.value
                     if entry.name in _LAYER_FIELDS and isinstance(value, LiteralValue):
                         self.given.add(str(value.literal.value))
-                    elif entry.name == "collides_with" and component.type in _FILTERING_COMPONENTS:
+                    elif entry.name == _FILTERS.get(component.type):
                         self._ask_in_scene(template, value)
 
     def add_graph(self, unit: Unit) -> None:
@@ -49,7 +50,7 @@ class PhysicsLayers:
             if name in _QUERIES and "layers" in arguments:
                 self._ask_in_graph(unit, arguments["layers"])
         for field, value in settings_in(unit):
-            if field == "collides_with":
+            if field in _FILTERS.values():
                 self._ask_in_graph(unit, value)
             elif field in _LAYER_FIELDS and value.type == types.STRING:
                 if value.pin.literal is None:

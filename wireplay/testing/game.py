@@ -16,6 +16,7 @@ from wireplay.recording.replayer import Replayer
 from wireplay_engine.input.controls import PLUGGED, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.inside.interface import reveal_option, scroll_into_view
+from wireplay_engine.rendering.camera import Effect
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene.component import Component
@@ -29,7 +30,7 @@ from wireplay_engine.ui.toggle import Toggle
 from wireplay_engine.ui.widget import Widget
 from wireplay_graphs.checking.workspace import MissingFile
 from wireplay_graphs.problems import GraphError, Problem, did_you_mean
-from wireplay_nodes.running.instance import Instance, instances_on, loaded_of
+from wireplay_nodes.running.instance import Instance, component_under, instances_on, loaded_of
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.saved_games import documents
 
@@ -272,6 +273,8 @@ class Game:
         found = {_key_of(each): each for each in reversed(list(instances_on(owner)))}
         names = {key: (key, key.rpartition("/")[2], key.rpartition("/")[2][:-6]) for key in found}
         chosen = [found[key] for key in found if not file or file in names[key]]
+        # Giving an object an effect leaves its tests as they are.
+        chosen = [it for it in chosen if not isinstance(component_under(it), Effect)] or chosen
         if len(chosen) != 1:
             wanted = "name one of its graphs" if chosen else f"it has no graph {file}".strip()
             raise AssertionError(f"`{owner.name}`: {wanted}; it has {sorted(found)}")

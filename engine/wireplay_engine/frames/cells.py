@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wireplay_engine.frames import quads
-from wireplay_engine.frames.effect_shaders import LAYER
+from wireplay_engine.frames.effect_shaders import CUT_OFF, LAYER
 from wireplay_engine.frames.quads import BOX, COLOR, PLACE, PLANES, SOURCE, STYLE
 from wireplay_engine.rendering.drawable import Array
 from wireplay_engine.rendering.shelves import Shelves
@@ -95,6 +95,7 @@ def _frame_maps(scene: Scene, records: Array, trims: Array, objects: Array) -> N
             trims[own, :2] = (records[BOX, own, :2] - corner) / size
             trims[own, 2:] = records[BOX, own, 2:] / size
             records[STYLE, own, 2:] = pixels
+            records[STYLE, own, 0] += CUT_OFF
 
 
 def _pack(sizes: Array, cells: Array, least_width: int) -> tuple[int, int]:

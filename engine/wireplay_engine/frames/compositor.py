@@ -137,47 +137,54 @@ class _Frame:
             self._draw_flat(whole._replace(key="message"), entries, [], Target(None, self._area))
 
     def _draw_for_the_editor(self, eye: Viewpoint, with_interface: bool) -> None:
-        """The main camera's effects show in the part of the world that it sees."""
-        kit, view, target = self._kit, self._view, Target(None, self._area)
+        """A camera's effects show in the part of the world that it sees."""
+        kit, view = self._kit, self._view
         sight = Sight("editor", eye, self._size, self._area, has_parallax=False)
-        camera, whole = view.camera, (view.viewpoint, Vec2(*view.size))
-        own = kit.effects.of_cameras.get(camera.game_object._row, []) if camera else []
-        within = (camera._viewpoint(), camera._screen_size()) if camera else whole
-        if last := kit.effects.of_the_screen if with_interface else []:
-            picture = kit.scratch.cleared("screen", sight.pixels, CLEAR)
-            target = Target(picture, (0, 0, *sight.pixels))
-        self._draw_world(sight, target, own, within)
-        if with_interface and self._interface:
-            flat = [(it._replace(screen_space=False), user) for it, user in self._interface[0]]
-            seeing = sight._replace(key="editor's interface", eye=view._seeing_the_screen(eye))
-            self._draw_flat(seeing, flat, [], target)
-        if last:
-            self._owner.passes.draw(kit, sight, picture, last, Target(None, self._area), whole)
+        steps = [
+            (self._passes(it), (it.camera._viewpoint(), it.size))
+            for it in screen_sights(view, self._area)
+            if it.camera and self._passes(it)
+        ]
+        interface_step = len(steps)
+        if with_interface and kit.effects.of_the_screen:
+            steps.append((kit.effects.of_the_screen, (view.viewpoint, Vec2(*view.size))))
+        picture = None
+        for number in range(len(steps) + 1):
+            target = Target(None, self._area)
+            if number < len(steps):
+                texture = kit.scratch.cleared(f"step {number % 2}", sight.pixels, CLEAR)
+                target = Target(texture, (0, 0, *sight.pixels))
+            if picture is None:
+                self._draw_world(sight, target)
+            else:
+                passes, within = steps[number - 1]
+                self._owner.passes.draw(kit, sight, picture, passes, target, within)
+            if number == interface_step and with_interface and self._interface:
+                flat = [(it._replace(screen_space=False), user) for it, user in self._interface[0]]
+                seeing = sight._replace(key="editor's interface", eye=view._seeing_the_screen(eye))
+                self._draw_flat(seeing, flat, [], target)
+            picture = target.texture
 
     def _passes(self, sight: Sight) -> list[Pass]:
         camera = sight.camera
         return self._kit.effects.of_cameras.get(camera.game_object._row, []) if camera else []
 
-    def _draw_world(
-        self,
-        sight: Sight,
-        target: Target,
-        passes: list[Pass] | None = None,
-        within: tuple[Viewpoint, Vec2] | None = None,
-    ) -> None:
-        kit, lighting, passes = self._kit, self._owner.lighting, passes or self._passes(sight)
+    def _draw_world(self, sight: Sight, target: Target) -> None:
+        kit, lighting, passes = self._kit, self._owner.lighting, self._passes(sight)
         drawn = self._quads_of(sight)
         drawn.update(kit.atlas, self._world, self._record(sight), [], sight.density, sight.eye.zoom)
         stage = self._stage_of(drawn)
         stage.prepare(kit, self._scene, sight, drawn, self._lights.lit)
-        light = lighting.draw(kit, sight, self._lights) if self._lights.are_on else None
+        has_background = not (sight.camera and sight.camera._fields.transparent)
+        needs_light = self._lights.are_on and (has_background or stage.has_lit_quads)
+        light = lighting.draw(kit, sight, self._lights) if needs_light else None
         # An image is drawn aside first, since it may be in its own view.
         is_indirect, first_target = bool(passes) or target.is_flipped, target
         if is_indirect:
             picture = kit.scratch.cleared("view", sight.pixels, CLEAR)
             first_target = Target(picture, (0, 0, *sight.pixels))
         kit.gpu.aim(first_target.texture, first_target.area)
-        if not (sight.camera and sight.camera._fields.transparent):
+        if has_background:
             if light is None:
                 self._clear(first_target, (*self._view.background.to_bytes()[:3], 255))
             else:
@@ -186,7 +193,7 @@ class _Frame:
         if is_indirect:
             if target.is_flipped:
                 self._clear(target, CLEAR)
-            self._owner.passes.draw(kit, sight, picture, passes, target, within)
+            self._owner.passes.draw(kit, sight, picture, passes, target)
 
     def _draw_flat(
         self, sight: Sight, entries: list[Entry], kept: list[Kept], target: Target

@@ -21,7 +21,8 @@ from wireplay_engine.frames.shading import Shader
 ENTRIES_FOR_A_QUAD = 3
 LONGEST_CHAIN = 4
 MOST_IMAGES = 4
-LAYER, WHOLE_VIEW = 512, 1024  # flags; the edges of a whole view go on for ever
+# Flags. The edges of a whole view go on for ever, and so does a map where the view cuts it off.
+LAYER, WHOLE_VIEW, CUT_OFF = 512, 1024, 2048
 SAMPLERS = (
     *quad_data.SAMPLERS,
     *("values", "light"),
@@ -41,7 +42,7 @@ class Variant(NamedTuple):
 
 
 _SHARED = f"""
-const int LAYER = {LAYER}, WHOLE_VIEW = {WHOLE_VIEW};
+const int LAYER = {LAYER}, WHOLE_VIEW = {WHOLE_VIEW}, CUT_OFF = {CUT_OFF};
 uniform sampler2D values;
 uniform vec4 canvas;  // the size in pixels of the view, and of what is drawn into
 uniform vec2 part;  // where the view begins on the logical screen
@@ -152,7 +153,9 @@ vec4 original(vec2 at) {
     bool is_whole = (int(detail.x) & WHOLE_VIEW) != 0;
     if (is_whole) at = clamp(at, 0.0, 1.0);
     vec2 seen = seen_at(at);
-    vec2 texel = vec2(seen.x, screen.y - seen.y) / screen.xy * canvas.xy + entry.zw;
+    vec2 texel = vec2(seen.x, screen.y - seen.y) / screen.xy * canvas.xy;
+    if ((int(detail.x) & CUT_OFF) != 0) texel = clamp(texel, vec2(0.5), canvas.xy - 0.5);
+    texel += entry.zw;
     vec2 inside = clamp(texel, source.xy + 0.5, source.xy + source.zw - 0.5);
     vec4 found = textureLod(pictures, inside / vec2(textureSize(pictures, 0)), 0.0);
     return is_whole || distance(inside, texel) < 1.0 ? straight(found) : vec4(0.0);

@@ -184,7 +184,7 @@ class SceneEffects:
 
     def _forget_members(self) -> None:
         self.version += 1
-        self._seen, self._looks = [], []
+        self._seen, self._looks, self._view.has_moving_effects = [], [], False
         self.chains = np.zeros(1, np.int64)
         self.links = np.full((1, LONGEST_CHAIN), -1.0, np.float32)
         self.of_cameras: dict[int, list[Pass]] = {}  # by object row
@@ -197,6 +197,7 @@ class SceneEffects:
         for graph, shading in graphs.items():
             effects = graph.effect_rows(at)
             rows = np.flatnonzero(at["active"][effects])
+            self._view.has_moving_effects |= shading.reads_the_time and bool(len(rows))
             looks = np.full(len(rows), len(self._looks) + 1)
             codes = np.zeros(1, np.int64)
             if len(graph.pages):

@@ -25,6 +25,7 @@ class Shading(Protocol):
 
     shader: Shader
     table: Table
+    reads_the_time: bool
 
     def component_at(self, row: int) -> Component | None: ...
 

@@ -87,6 +87,10 @@ class Stage:
             uniforms = sight.uniforms(kit.pixel_art) | {"canvas": (*sight.pixels, *cells.size)}
             self._draw(kit, sight, self._arranged.runs_into_cells, uniforms, None)
 
+    @property
+    def has_lit_quads(self) -> bool:
+        return bool(self._arranged.entries[:, 0, 1].any())
+
     def draw(self, kit: Kit, sight: Sight, light: Texture | None) -> None:
         """Into what the GPU is aimed at."""
         self._draw(kit, sight, self._arranged.runs, sight.uniforms(kit.pixel_art), light)

@@ -79,6 +79,7 @@ class View:
         self.painters: list[Callable[[SpriteBatch], None]] = []
         # Of each graph that has `on pixel`: what makes its present version.
         self.shadings: dict[object, Callable[[], Shading]] = {}
+        self.has_moving_effects = False  # whether those of the last drawn frame read the time
         self._cameras: list[Camera] = []
         self._painted_for: Camera | None = None  # while painters run for any but the main view
         self._override: tuple[Viewpoint, Vec2] | None = None

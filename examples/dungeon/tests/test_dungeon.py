@@ -155,7 +155,7 @@ def test_there_is_nothing_to_continue_at_first_and_a_name_may_be_left_out(game):
 def test_the_lantern_shows_only_what_is_in_sight(run):
     darkness, seen = run.component("Darkness", "TileMap"), {*run.globals.in_view}
     assert here(run) in seen and all((cell - here(run)).length < 8 for cell in seen)
-    assert {darkness.tile_at(cell) == 8 for cell in {*cells(run, "Ground")} - seen} == {True}
+    assert {darkness.tile_at(cell) == 2 for cell in {*cells(run, "Ground")} - seen} == {True}
     for cell in foes(run):
         assert run.globals.actors[cell].find("Body").active == (cell in seen)
 

@@ -20,7 +20,6 @@ ART = {
     "darkness": scenery.darkness(),
     "chart": scenery.chart(),
     "torch": scenery.torch(),
-    "glow": scenery.glow(),
     "gate": scenery.gate(),
     "logo": scenery.logo(),
 }

@@ -112,8 +112,8 @@ def tileset():
 
 
 def darkness():
-    """From lit to the edge of the light, then remembered, then unknown."""
-    alphas = (0, 12, 30, 54, 84, 112, 150, 255)
+    """Remembered, then unknown."""
+    alphas = (56, 255)
     return sheet([blank(16, 16, (10, 8, 20, alpha)) for alpha in alphas], len(alphas))
 
 
@@ -125,15 +125,6 @@ def chart():
 def torch():
     flames = ["..o. .oo. .oyo oyyo oywo", ".o.. .oo. oyo. oyyo owyo", ".... ..o. .oyo oywo oywo"]
     return sheet([with_outline(picture(f"{it} nAAn .bB. .bB. .nn.")) for it in flames], 3)
-
-
-def glow():
-    """In rings, to be added to what is under it."""
-    y, x = np.mgrid[-47.5:48, -47.5:48]
-    strength = np.clip(1 - np.hypot(x, y) / 48, 0, 1) ** 1.6
-    pixels = np.full((96, 96, 4), 255, np.uint8)
-    pixels[..., 3] = np.floor(strength * 10 + np.tile(_BAYER, (24, 24))).clip(0, 10) * 25
-    return Image.fromarray(pixels)
 
 
 def gate():

@@ -234,5 +234,4 @@ def pictures():
         "icons": strip([outlined(icon) for icon in icons], 96),
         "ground": ground(),
         "light": round_fade("#ff9d45", lambda far: 0.36 * (1 - far).clip(0) ** 1.6),
-        "darkness": round_fade("#050716", lambda far: 0.8 * ((far - 0.45) / 0.9).clip(0) ** 1.4),
     }

@@ -43,6 +43,7 @@ class GraphShading:
         self._runtime, self._site = loaded.runtime, _site_of(graph)
         self._table_name = graph.kind.table
         self._module = module = glsl_of(graph)
+        self.reads_the_time = any(column.table == "time" for column in module.numbers)
         counts = len(module.numbers), len(module.images)
         self.shader = Shader(module.text, *counts, module.size, module.samples)
 

@@ -45,7 +45,7 @@ REF, PHRASE = types.Name("ref"), types.Name("phrase")
 NAMING_FIELDS = {
     "tags": Named.TAG,
     **dict.fromkeys(("clip", "clips"), Named.CLIP),
-    **dict.fromkeys(("layer", "physics_layer", "collides_with"), Named.PHYSICS_LAYER),
+    **dict.fromkeys(("layer", "physics_layer", "collides_with", "blocked_by"), Named.PHYSICS_LAYER),
 }
 _ENABLED = Subject(Role.FIELD, "enabled", "enabled: bool = true", "Whether it runs.", types.BOOL)
 _GRAPH = Subject(Role.FIELD, "graph", "graph: path", "Every root of this graph runs.", GRAPH)
