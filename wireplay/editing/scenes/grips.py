@@ -202,4 +202,4 @@ def _of_widget(widget: Widget) -> Iterator[Grip]:
             offset = Vec2(*(round(it, 2) + 0.0 for it in old_offset + shift))
             return {"size": Vec2(*sizes)} | ({} if is_placed else {"offset": offset})
 
-        yield Grip(name, view.screen_to_world(middle + side * size / 2), moved)
+        yield Grip(name, view.viewpoint.to_world(middle + side * size / 2, view.size), moved)

@@ -58,7 +58,7 @@ def survey(
     view, ui = scene.services[View], scene.services.get(UI)
     widgets: dict[GameObject, list[Frame]] = {}
     for box in visible_boxes(ui) if ui else ():
-        corners = [view.screen_to_world(corner) for corner in corners_of(box.rect)]
+        corners = [view.viewpoint.to_world(it, view.size) for it in corners_of(box.rect)]
         widgets.setdefault(box.widget.game_object, []).append(_frame(corners, True, 0))
     spots = {}
     for path, each in objects.items():

@@ -118,7 +118,8 @@ def props_of(change: Change, key: str, graph: str) -> dict[str, Type]:
 
 def create_graph(change: Change, key: str, holder: Holder, hook: str, graph: str) -> None:
     """Makes a graph file with a hook's root, and binds it. The hook "graph" is a Script's own."""
-    name = "update" if hook == "graph" else root_name(hook)
+    is_effect = getattr(holder.in_(change.outline(key)), "type", "") == "Effect"
+    name = root_name(hook) if hook != "graph" else "pixel" if is_effect else "update"
     if (root := change.project.registry.roots.get(name)) is None:
         raise Refusal(f"graphs have no `on {name}`")
     values = ", ".join(each.name for each in root.parameters)
@@ -126,6 +127,16 @@ def create_graph(change: Change, key: str, holder: Holder, hook: str, graph: str
     if hook == "graph":
         set_graph(change, key, holder, "")
     write_value(change, key, holder, hook, quoted(graph))
+
+
+def add_graph(change: Change, key: str, path: Path, graph: str) -> int:
+    """Adds a Script for it, or an Effect if it has `on pixel`."""
+    try:
+        roots = change.project.unit(change.key_of(graph, key)).roots
+    except GraphError:
+        roots = []
+    kind = "Effect" if any(root.is_per_pixel for root in roots) else "Script"
+    return add_component(change, key, path, kind, {"graph": graph})
 
 
 def add_component(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editor.graph import arranging
+from wireplay.editor.graph import arranging, preview
 from wireplay.editor.graph.canvas import Canvas
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.palette import Palette
@@ -30,7 +30,8 @@ class GraphTab(FilePanel):
         self.document.follow_files()
         self.canvas = Canvas(self.document)
         self.text = CodeEditor(editor, key)
-        self.shows_text, self.shows_states = False, True
+        self.preview = preview.PreviewPane(editor, key)
+        self.shows_text, self.shows_states, self.shows_preview = False, True, True
         self._text_share, self._was_broken = 0.42, False
         self._cursor, self._selection = Place(1, 1), list[Box]()
 
@@ -62,6 +63,18 @@ class GraphTab(FilePanel):
         if node_id in rects:
             self.canvas.show_whole(rects[node_id])
 
+    @property
+    def _is_an_effect(self) -> bool:
+        unit = self.document.graph.unit
+        return any(root.is_per_pixel for root in unit.roots) or bool(self.preview.preview.scene)
+
+    def update(self) -> None:
+        if self.is_visible and self.shows_preview and self._is_an_effect:
+            self.preview.update()
+
+    def close(self) -> None:
+        self.preview.close()
+
     def draw(self) -> None:
         document = self.document
         document.follow_files()
@@ -74,6 +87,10 @@ class GraphTab(FilePanel):
         takes_keys &= not (self.canvas.popups.is_open or self.canvas.finder.has_keys)
         imgui.set_cursor_screen_pos(corner + ImVec2(0, 33))
         room = imgui.get_content_region_avail()
+        if self.shows_preview and self._is_an_effect:
+            self.preview.draw()
+            imgui.same_line(0, 0)
+            room = imgui.get_content_region_avail()
         width = round(room.x * (1 - self._text_share)) if self.shows_text else room.x
         imgui.begin_group()
         if self.shows_states and document.diagram.states:
@@ -100,6 +117,10 @@ class GraphTab(FilePanel):
         imgui.same_line(0, 14)
         if widgets.icon_button(icons.ICON_FA_CODE, "Show the text", is_on=self.shows_text):
             self.shows_text, self._selection = not self.shows_text, []
+        if self._is_an_effect:
+            imgui.same_line(0, 2)
+            if widgets.icon_button(icons.ICON_FA_EYE, "Show the effect", is_on=self.shows_preview):
+                self.shows_preview = not self.shows_preview
         if document.diagram.states:
             imgui.same_line(0, 2)
             icon = icons.ICON_FA_CIRCLE_NODES

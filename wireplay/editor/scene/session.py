@@ -37,6 +37,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "Sprite": {"Sprite": {}},
     "Text": {"Text": {"text": "Text"}},
     "Camera": {"Camera": {}},
+    "Light": {"Light": {}},
     "Button": {"Button": {"text": "Button"}},
     "Label": {"Label": {"text": "Label"}},
     "Panel": {"Panel": {}, "Column": {}},

@@ -17,8 +17,10 @@ from wireplay.editor.scene.value_widgets import matching
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay.templates.effects import library_effects
 
-_NEW_SCRIPT = "New graph"
+_NEW = {"New graph": "Script", "New effect": "Effect"}
+_EFFECT = "Effect: "  # and then the name of one in the library
 
 
 class ComponentPicker:
@@ -34,8 +36,12 @@ class ComponentPicker:
             imgui.open_popup("add")
             known = self._session.describer.components()
             self._search = ""
-            self._additions = {_NEW_SCRIPT: "A Script with a graph of its own."}
+            self._additions = {"New graph": "A Script with a graph of its own."}
             self._additions |= {name: summary_of(kind) for name, kind in known.items()}
+            self._additions["New effect"] = "An Effect with a graph of its own."
+            self._additions |= {
+                _EFFECT + it: each.summary for it, each in library_effects().items()
+            }
             self._additions |= dict.fromkeys(self._editor.project.files.keys((".graph",)), "")
         if file := widgets.dropped_file(self._editor, (".graph",)):
             self._add(item, selection, file)
@@ -49,8 +55,8 @@ class ComponentPicker:
         picked = found[0] if found and imgui.is_key_pressed(imgui.Key.enter) else ""
         imgui.begin_child("components")
         for name in found:
-            is_graph = name == _NEW_SCRIPT or name.endswith(".graph")
-            icon, color = looks.of_component("Script" if is_graph else name)
+            kind = "Script" if name.endswith(".graph") else _NEW.get(name, name.partition(":")[0])
+            icon, color = looks.of_component(kind)
             corner, is_first = (
                 imgui.get_cursor_screen_pos(),
                 bool(self._search) and name == found[0],
@@ -67,22 +73,25 @@ class ComponentPicker:
         return bool(picked)
 
     def _add(self, item: Item, selection: list[Path], name: str) -> None:
-        session = self._session
-        graph = name if name.endswith(".graph") else ""
-        if name == _NEW_SCRIPT:
-            graph = session.new_key(file_stem(item.name), ".graph")
+        session, paths = self._session, selection or [item.path]
+        effect = name.startswith(_EFFECT) and library_effects()[name.removeprefix(_EFFECT)]
+        graph = session.new_key(file_stem(item.name), ".graph") if name in _NEW else ""
 
         def command(change: Change, key: str) -> bool:
-            for path in [item.path] if name == _NEW_SCRIPT else selection or [item.path]:
-                values = (
-                    {"graph": graph} if graph == name else fitted_values(change, key, path, name)
-                )
-                index = properties.add_component(
-                    change, key, path, "Script" if graph else name, values
-                )
-                if name == _NEW_SCRIPT:
-                    properties.create_graph(change, key, Holder(path, index), "graph", graph)
+            if graph:
+                index = properties.add_component(change, key, item.path, _NEW[name])
+                properties.create_graph(change, key, Holder(item.path, index), "graph", graph)
+            elif effect and not change.exists(effect.key):
+                change.new_file(effect.key, ".graph", effect.text)
+            for path in () if graph else paths:
+                if effect:
+                    properties.add_component(change, key, path, "Effect", {"graph": effect.key})
+                elif name.endswith(".graph"):
+                    properties.add_graph(change, key, path, name)
+                else:
+                    values = fitted_values(change, key, path, name)
+                    properties.add_component(change, key, path, name, values)
             return True
 
-        if session.run(f"Add {name}", command) and name == _NEW_SCRIPT:
+        if session.run(f"Add {name}", command) and graph:
             session.open(graph)

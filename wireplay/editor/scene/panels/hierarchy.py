@@ -195,7 +195,7 @@ class Hierarchy(Panel):
         session, path = self._session, item.path
         if file := widgets.dropped_file(self.editor, (*DROPPABLE, ".graph")):
             if file.endswith(".graph"):
-                session.run("Add Script", properties.add_component, path, "Script", {"graph": file})
+                session.run("Add Script", properties.add_graph, path, file)
             else:
                 session.drop(file, path)
         if not imgui.begin_drag_drop_target():

@@ -107,6 +107,8 @@ class Viewport(Panel):
             self._target.resize(width, height)
             eye = self.eye._replace(zoom=self.eye.zoom * density)
             renderer.draw(scene, self._target, eye, with_interface=with_interface)
+            if scene.services[View].has_moving_effects:
+                self.editor.wake()
 
     def draw(self) -> None:
         session, stage = self._session, self.stage
@@ -178,7 +180,10 @@ class Viewport(Panel):
         if not scene or (outline and outline.is_prefab and not has_widgets):
             return []
         view = scene.services[View]
-        return [view.screen_to_world(it) for it in picking.corners_of(Rect(0, 0, *view.size))]
+        return [
+            view.viewpoint.to_world(it, view.size)
+            for it in picking.corners_of(Rect(0, 0, *view.size))
+        ]
 
     def _everything(self) -> list[Vec2]:
         points = (point for spot in self._spots.values() for point in picking.extent(spot))
