@@ -173,7 +173,10 @@ class Import:
         """What cannot be brought keeps the path that it had."""
         if not os.path.isabs(path):
             return path
-        return self._try(Path(path)) or beside(key, path_from(user.as_posix(), path))
+        # A stranger's map must not pull in the user's own documents.
+        is_document = suffix_of(path) in DATA_SUFFIXES and suffix_of(path) != ".json"
+        brought = "" if is_document else self._try(Path(path))
+        return brought or beside(key, path_from(user.as_posix(), path))
 
     def _store(self, wanted: str, data: bytes) -> str:
         stem, suffix = posixpath.splitext(wanted)

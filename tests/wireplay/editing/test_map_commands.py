@@ -19,7 +19,7 @@ from support.projects import png
 from support.workbench import Workbench
 from wireplay.editing.maps import creating, layers, marking, objects, strokes, tilesets
 from wireplay.editing.maps.creating import Cut
-from wireplay.editing.maps.files import parse, relink_all
+from wireplay.editing.maps.files import parse, relink_all, relinked
 from wireplay.editing.maps.marking import Terrain
 from wireplay.editing.maps.objects import Address
 from wireplay.editing.maps.strokes import Stamp, Stroke, TerrainInk
@@ -354,6 +354,8 @@ def test_moving_a_file_mends_the_maps_and_tilesets_that_name_it(tmp_path):
     moved = json.loads(relink_all(bench.project, key, "a.tmj")[key])["tilesets"]
     assert (moved[0]["image"], moved[1]["source"]) == ("sheet.png", "maps/other.tsx")
     assert relink_all(bench.project, "maps", "levels") == {}
+    outside = relinked('<image source="../../a.png"/>', "maps/a.tsx", "a.tsx", lambda it: it)
+    assert outside == '<image source="../a.png"/>'
 
 
 class Painting:

@@ -60,7 +60,8 @@ def texts_of(change: Change) -> Texts:
 
 def path_from(user: str, key: str) -> str:
     """How the file `user` names another."""
-    return posixpath.relpath(f"/{key}", f"/{posixpath.dirname(user)}")
+    root = "/" + "?/" * key.count("../")  # deep enough for a key that leads out of the project
+    return posixpath.relpath(root + key, root + posixpath.dirname(user))
 
 
 def relinked(text: str, old: str, new: str, moved: Callable[[str], str]) -> str:
