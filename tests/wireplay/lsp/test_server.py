@@ -9,6 +9,7 @@ import pytest
 from support.language import CODE, ENEMY, FILES, HERO, edited, language_server, position, write_game
 
 pytest.importorskip("pygls")
+pytestmark = pytest.mark.slow
 
 NOISY = 'import os\nprint("hello", flush=True)\nos.write(1, b"raw")\nos.read(0, 1)\n'
 
@@ -100,7 +101,6 @@ def test_moving_files_changes_the_paths_to_them(client):
     assert (layout["kind"], layout["newUri"]) == ("rename", client.uri("player.graph.layout"))
 
 
-@pytest.mark.slow
 def test_problems_follow_other_files_open_or_on_the_disk(client):
     client.open("enemy.graph", ENEMY.replace("prop target", "prop aim"))
     assert "target" in client.problems("main.scene", 1)[0]["message"]
@@ -124,7 +124,6 @@ def test_files_of_no_project_and_with_no_name(client, tmp_path):
         client.problems(key, 0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("is_elsewhere", [False, True])
 def test_an_untrusted_project_runs_no_python_and_has_no_false_errors(tmp_path, is_elsewhere):
     ran = tmp_path / "ran"
@@ -143,10 +142,9 @@ _SCRAPS = [*'{}[]()"\\#.,:;=\n\r\t\0_1 ', "🙂", "\ud83d", "\ufeff", "e\u0301",
 _SCRAPS += ["on ", "object ", "if ", " for a in ", "use ", "start ", "(" * 70, '"{' * 70, "9" * 30]
 
 
-@pytest.mark.parametrize("rounds", [4, pytest.param(60, marks=pytest.mark.slow)])
-def test_it_survives_any_text(server, rounds):
-    dice = random.Random(rounds)
-    for _ in range(rounds):
+def test_it_survives_any_text(server):
+    dice = random.Random(1)
+    for _ in range(60):
         key = dice.choice(["hero.graph", "enemy.graph", "main.scene", "enemy.prefab"])
         text = FILES[key]
         for _ in range(dice.choice([1, 1, 2, 9])):
@@ -172,7 +170,6 @@ def test_it_survives_any_text(server, rounds):
     assert server.messages == []
 
 
-@pytest.mark.slow
 def test_no_other_command_imports_the_protocol(tmp_path):
     code = """if True:
         import atexit, sys

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -191,7 +192,7 @@ class _Completer:
     def _names_in_use(self, what: str) -> list[Suggestion]:
         """The tags, clips or layers that the project's scenes and prefabs have."""
         fields = [name for name, named in NAMING_FIELDS.items() if named == what]
-        found: set[str] = set()
+        found: Counter[str] = Counter()
         for key in self._project.files.keys((".scene", ".prefab")):
             with suppress(GraphError):
                 for *_, owner in lineages(self._project.draft(key)):
@@ -199,4 +200,5 @@ class _Completer:
                         for value in (values[name] for name in fields if name in values):
                             names = value if isinstance(value, list | tuple | dict) else [value]
                             found.update(each for each in names if isinstance(each, str))
-        return _plain(named_subject(what, name) for name in sorted(found - {"", self._cursor.word}))
+        found[self._cursor.word] -= 1  # what is being typed
+        return _plain(named_subject(what, name) for name in sorted(+found) if name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Sequence
 
@@ -17,7 +16,6 @@ from wireplay.project.files import suffix_of
 from wireplay_graphs.problems import Place, Problem
 
 _PAUSE_SECONDS = 1.5  # typing after one is a new undo step
-_WORD = re.compile(r"\w+|.")
 _Flags = imgui.WindowFlags_
 _OURS = (".graph", ".scene", ".prefab")
 # The widget takes no new languages. Python's comments, strings and numbers are ours too, and
@@ -104,7 +102,7 @@ class CodeEditor:
         if self._help:
             has_changed = self._text != before
             self._help.follow(self.cursor, has_changed, has_changed and has_typed, is_focused)
-            self._help.draw(is_hovered)
+            self._help.draw(is_hovered, problems)
 
     def _paint_keywords(self) -> None:
         view, is_graph = self._view, suffix_of(self._key) == ".graph"
@@ -162,9 +160,12 @@ class CodeEditor:
             if not 0 <= line < view.get_line_count():
                 continue
             color, words = theme.WARNING if problem.is_warning else theme.ERROR, problem.message
-            view.add_marker(line, theme.packed(color, 0.35), theme.packed(color, 0.1), words, words)
-            if word := _WORD.match(view.get_line_text(line), column):
-                ends = TextEditor.DocPos(line, column), TextEditor.DocPos(line, word.end())
+            tips = words, "" if self._help else words  # the help has its own tooltip over the text
+            view.add_marker(line, theme.packed(color, 0.35), theme.packed(color, 0.1), *tips)
+            length = len(view.get_line_text(line))
+            end = min(problem.end.column - 1, length) if problem.end.line == line + 1 else length
+            if column < end:
+                ends = TextEditor.DocPos(line, column), TextEditor.DocPos(line, end)
                 view.add_squiggle(*ends, 0, theme.packed(color))
 
 

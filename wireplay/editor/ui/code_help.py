@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from imgui_bundle import ImVec2, imgui
@@ -11,10 +11,10 @@ from imgui_bundle.imgui_color_text_edit import TextEditor
 from wireplay.authoring.text.completion import CallHelp, call_help, complete, narrowed
 from wireplay.authoring.text.navigation import mention_at
 from wireplay.authoring.text.spans import WORD
-from wireplay.authoring.text.subjects import Mention, Role, Subject, Suggestion
+from wireplay.authoring.text.subjects import Role, Subject, Suggestion
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.ui import theme, widgets
-from wireplay_graphs.problems import Place
+from wireplay_graphs.problems import Place, Problem
 
 _ROWS = 9
 _WIDTH, _TALLEST = 380, 320
@@ -45,7 +45,8 @@ class CodeHelp:
         self._is_asked = self._is_pointed_at = False
         self._cursor = Place()
         self._call: CallHelp | None = None
-        self._hovered: tuple[object, Mention | None] = None, None
+        self._has_rested = False
+        self._pointed: tuple[Place, Subject | None] | None = None
 
     def take_keys(self) -> None:
         """While the list is open, its keys do not reach the text."""
@@ -117,7 +118,7 @@ class CodeHelp:
         view.set_focus()
         self._close()
 
-    def draw(self, is_hovered: bool) -> None:
+    def draw(self, is_hovered: bool, problems: Sequence[Problem]) -> None:
         corner, line_height = self._on_screen(self._cursor), self._view.get_line_height()
         room_below = imgui.get_io().display_size.y - corner.y - line_height
         is_above = room_below < min(_TALLEST, corner.y)
@@ -128,7 +129,7 @@ class CodeHelp:
             with self._beside("suggestions", self._start, is_above, takes_clicks=True):
                 self._draw_list(is_above)
         elif is_hovered and not imgui.is_any_mouse_down():
-            self._draw_tooltip()
+            self._draw_tooltip(problems)
 
     def _on_screen(self, place: Place) -> ImVec2:
         return self._view.doc_pos2_screen_pos(TextEditor.DocPos(place.line - 1, place.column - 1))
@@ -177,25 +178,31 @@ class CodeHelp:
         if clicked:
             self._accept(clicked)
 
-    def _draw_tooltip(self) -> None:
-        view, mouse = self._view, imgui.get_mouse_pos()
-        is_at_rest = imgui.get_current_context().mouse_stationary_timer > _REST_SECONDS
-        if imgui.get_current_context().input_events_trail and imgui.get_io().want_text_input:
-            self._hovered = (mouse.x, mouse.y), None  # typing hides it, until the pointer moves
-        if not is_at_rest:
-            self._hovered = None, None
-        elif view.is_mouse_pos_over_glyph(mouse) and self._hovered[0] != (mouse.x, mouse.y):
-            self._hovered = (mouse.x, mouse.y), None
-            at = view.get_doc_pos_at_mouse_pos(mouse)
+    def _draw_tooltip(self, problems: Sequence[Problem]) -> None:
+        """The problems of the line that the pointer rests on, and what the name there is."""
+        mouse, context = imgui.get_mouse_pos(), imgui.get_current_context()
+        if context.mouse_stationary_timer < _REST_SECONDS:
+            self._has_rested, self._pointed = False, None
+            self._editor.wake()
+        elif context.input_events_trail:  # typing hides it, until the pointer moves
+            self._has_rested, self._pointed = True, None
+        elif not self._has_rested and self._view.is_mouse_pos_over_glyph(mouse):
+            self._has_rested, at = True, self._view.get_doc_pos_at_mouse_pos(mouse)
+            place = Place(at.line + 1, at.index + 1)
             with self._editor.attempt():
-                found = mention_at(
-                    self._editor.project, self._key, Place(at.line + 1, at.index + 1)
-                )
-                self._hovered = (mouse.x, mouse.y), found
-        if found := self._hovered[1]:
-            is_above = self._on_screen(found.span.place).y > _TALLEST / 2
-            with self._beside("about", found.span.place, is_above):
-                _describe(found.subject)
+                found = mention_at(self._editor.project, self._key, place)
+                self._pointed = (found.span.place, found.subject) if found else (place, None)
+        place, subject = self._pointed or (Place(), None)
+        here = [each for each in problems if self._pointed and each.place.line == place.line]
+        if subject or here:
+            with self._beside("about", place, self._on_screen(place).y > _TALLEST / 2):
+                for each in here:
+                    widgets.text(
+                        each.message, theme.WARNING if each.is_warning else theme.ERROR, True
+                    )
+                    widgets.mark(f"tip {each.message}")
+                if subject:
+                    _describe(subject)
 
 
 def _takes(name: str) -> bool:
@@ -220,8 +227,9 @@ def _describe_call(call: CallHelp) -> None:
     subject, active = call.forms[call.likeliest]
     with theme.font("code", 16):
         widgets.text(subject.signature, theme.FAINT, wrap=True)
-        if active is not None:
-            widgets.text(subject.pins[active].signature, theme.ACCENT, wrap=True)
+        pins = dict.fromkeys(it.pins[at].signature for it, at in call.forms if at is not None)
+        if pins:
+            widgets.text(", or ".join(pins), theme.ACCENT, wrap=True)
     widgets.mark(f"call {subject.name} {active}")
 
 
