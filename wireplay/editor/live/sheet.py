@@ -81,7 +81,8 @@ class LiveSheet:
             self._row(edit, "object", Field(name, kind, "", name == "scale", getattr(owner, name)))
         if owner.tags:
             self._row(edit, "object", Field("tags", None, "", None, list(owner.tags)))
-        for component in owner.components:
+        with_graphs = [component_under(each) for each in instances_on(owner)]
+        for component in sorted(owner.components, key=lambda it: it not in with_graphs):
             imgui.push_id(id_of(component))
             self._component(session, edit._replace(component=id_of(component)), component)
             imgui.pop_id()
