@@ -251,7 +251,7 @@ def test_saving_the_table_changes_the_screen_unless_it_is_broken(project, tmp_pa
     speak(game, "de")
     for table in (TABLE.replace("Spielen", "Los"), 'key,en\n"play,x'):
         if reloader.update(Project(write_files(tmp_path, {"text.csv": table})).files, ["text.csv"]):
-            swap_in(game.scene, reloader.project)
+            swap_in(game.scene, reloader.version)
         assert game.component("Play", "Button").text == "Los"
     assert [problem.file for problem in reloader.problems] == ["text.csv"]
 

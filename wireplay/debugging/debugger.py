@@ -100,9 +100,12 @@ class Debugger:
 
     def unit_of(self, site: Site) -> Unit | None:
         """The version of its file that a site is from."""
-        for graph in reversed(self.runtime.by_graph):
-            unit = graph.library.workspace.units.get(site.file)
-            if unit and site.node in unit.model.dag and unit.model[site.node].place == site.place:
+        programs = [it.program for it in reversed(self.runtime.tiers.linked)]
+        units = [it.unit for it in programs]
+        units += [root.unit for it in programs for root in it.roots]
+        units += [variable.unit for it in programs for variable, _ in it.shared]
+        for unit in (it for it in dict.fromkeys(units) if it.key == site.file):
+            if site.node in unit.model.dag and unit.model[site.node].place == site.place:
                 return unit
         return None
 
@@ -208,9 +211,8 @@ class Debugger:
         return bool(self._conditions[spot, condition].value(self.runtime, row, object_row, lanes))
 
     def _workspace_of(self, spot: Spot) -> Workspace:
-        """That of the version of the game that the statement is from."""
-        graphs = (graph.library.workspace for graph in self.runtime.by_graph)
-        return next(it for it in graphs if it.units.get(spot.unit.key) is spot.unit)
+        workspaces = (graph.library.workspace for graph in self.runtime.by_graph)
+        return next(it for it in workspaces if spot.unit.key in it.units)
 
     # Which graphs are instrumented
 

@@ -53,6 +53,8 @@ class ProjectAssets(Assets, Storage):
         super().__init__(scene)
         self.root = project.root
         self.project = project
+        self.version = project.version  # the one that it runs
+        self.spawned_plans: dict[str, Plan] = {}  # what the spawned objects follow, by key
         self.scene_key = ""
         self.built: Built | None = None
         self._scene = scene
@@ -96,6 +98,7 @@ class ProjectAssets(Assets, Storage):
         built = in_own_batch(scene, build, scene, position, rotation, parent, assignments, True)
         root: GameObject = built.objects[0]
         self._spawned_from.cells[row_of(root)] = self._number_of_prefab(plan.template.key)
+        self.spawned_plans[plan.template.key] = plan
         return root
 
     def _number_of_prefab(self, key: str) -> int:
@@ -145,12 +148,29 @@ class ProjectAssets(Assets, Storage):
             self.built = Built(plan).build(self._scene, survivors=self._match_survivors(plan))
             self.built.let_go()
 
+    def replace_built(self, built: Built, old_steps: Mapping[int, int]) -> None:
+        """With that of the file's new version. `old_steps` has each new step's former number."""
+        if self.built is None or built is self.built:
+            return
+        if (settings := built.plan.template.settings) != self.built.plan.template.settings:
+            self._apply_settings(settings)
+        steps = {(self.scene_key, was): (self.scene_key, now) for now, was in old_steps.items()}
+        self._survivors = {
+            each: steps.get(origin) if origin and origin[0] == self.scene_key else origin
+            for each, origin in self._survivors.items()
+        }
+        self.built = built
+        built.let_go()
+
     def keep(self, copier: Copier) -> Any:
-        return self.project, self.scene_key, self.built, self._next, self._survivors
+        plans = dict(self.spawned_plans)
+        return self.version, plans, self.scene_key, self.built, self._next, self._survivors
 
     def put_back(self, kept: Any, copier: Copier) -> None:
-        kept = kept or (self.project, "", None, None, {})
-        self.project, self.scene_key, self.built, self._next, self._survivors = kept
+        kept = kept or (self.version, {}, "", None, None, {})
+        self.version, plans, self.scene_key, self.built, self._next, self._survivors = kept
+        self.spawned_plans = dict(plans)
+        self.project.go_to(self.version)
 
     def _capture(self) -> SceneOrigins:
         made = self.built.objects if self.built else ()
@@ -165,6 +185,8 @@ class ProjectAssets(Assets, Storage):
         self.scene_key, self._survivors = state.scene, dict(state.survivors)
         for key, objects in state.spawned.items():
             number = self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)
+            with suppress(AssetError):
+                self.spawned_plans[key] = self._plan("prefab", key)
             for each in objects:
                 self._spawned_from.cells[row_of(each)] = number * each.is_valid
         with suppress(AssetError):

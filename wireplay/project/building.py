@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay.project.plan import NO_PARENT, Link, Plan
+from wireplay.project.plan import NO_PARENT, ComponentStep, Link, ObjectStep, Plan
+from wireplay.project.templates import HookTemplate
 from wireplay_engine.inside.components import attachments_of, discard_unjoined, join_all, table_of
 from wireplay_engine.inside.objects import discard, row_of
 from wireplay_engine.inside.scenes import lookup_of
@@ -37,6 +39,12 @@ class _WeakList:
     def __getitem__(self, index: int) -> Any:
         reference = self._references[index]
         return reference and reference()
+
+
+class Values(NamedTuple):
+    fields: dict[str, Any]
+    props: dict[str, Any]
+    hooks: dict[str, HookTemplate]
 
 
 class Built:
@@ -90,7 +98,9 @@ class Built:
             self._make_objects(scene, position, rotation, parent, survivors)
             self._make_components(fresh)
             if self.plan.late:
-                self._set_late_values()
+                self._set_late_values(
+                    [it for it in self.plan.late if it[1].owner not in self._kept]
+                )
             for (number, graph, _), name, value in props:
                 if graph is None:
                     setattr(self.components[number], name, value)
@@ -107,6 +117,46 @@ class Built:
             self._tell_network(scene)
         join_all(scene, fresh, has_own_batch)
         return self
+
+    def complete(
+        self,
+        scene: Scene,
+        objects: Mapping[int, GameObject | None],
+        components: Mapping[int, Component | None],
+    ) -> None:
+        """Builds what is not among these, by step. None stands for what the game has destroyed."""
+        plan, fresh = self.plan, dict[int, Component]()
+        for number, step in enumerate(plan.objects):
+            parent = None if step.parent == NO_PARENT else self.objects[step.parent]
+            is_due = number not in objects and (parent is not None or step.parent == NO_PARENT)
+            self.objects.append(_new_object(scene, step, parent) if is_due else objects.get(number))
+        self.components = [components.get(number) for number in range(len(plan.components))]
+        try:
+            for number, part in enumerate(plan.components):
+                if number not in components and (owner := self.objects[part.owner]):
+                    made = new_component(part.template.kind, owner, part.template.enabled)
+                    self.components[number] = fresh[number] = made
+                    _set_up(made, part)
+            self._set_late_values([it for it in plan.late if it[0] in fresh])
+        except BaseException:
+            for number, component in fresh.items():
+                discard_unjoined(component)
+                self.components[number] = None
+            raise
+        for number in filter(fresh.__contains__, plan.networked):
+            set_origin(self.components[number], Origin(self, number))
+        join_all(scene, list(fresh.values()), False)
+
+    def values_of(self, number: int) -> Values:
+        """What the file gives a component, with each `ref` as what it leads to here."""
+        step = self.plan.components[number]
+        template, late = step.template, partial(copy_value, replace=self._target)
+        hooks = {it[0]: HookTemplate(it[1], it[2], late(it[3])) for it in step.late_hooks}
+        return Values(
+            template.fields | late(dict(step.late_fields)),
+            template.props | late(dict(step.late_props)),
+            template.hooks | hooks,
+        )
 
     def _tell_network(self, scene: Scene) -> None:
         network = scene.services[Network]
@@ -125,21 +175,13 @@ class Built:
         survivors: Mapping[int, GameObject] | None,
     ) -> None:
         objects = self.objects
-        for name, above, active, position, rotation, scale, tags, switches, _ in self.plan.objects:
-            if survivors and self._keep(survivors, name, above):
+        for step in self.plan.objects:
+            if survivors and self._keep(survivors, step.name, step.parent):
                 continue
-            if above == NO_PARENT:
-                parent = top
-                position = position if moved is None else moved
-                rotation = rotation if turned is None else turned
+            if step.parent == NO_PARENT:
+                objects.append(_new_object(scene, step, top, moved, turned))
             else:
-                parent = objects[above]
-            game_object = scene.create_object(name, parent, active, position, rotation, scale)
-            objects.append(game_object)
-            if tags:
-                lookup_of(scene).set_tags(game_object, tags)
-            for switch in switches:
-                setattr(game_object, switch, True)
+                objects.append(_new_object(scene, step, objects[step.parent]))
 
     def _keep(self, survivors: Mapping[int, GameObject], name: str, above: int) -> bool:
         number = len(self.objects)
@@ -162,22 +204,9 @@ class Built:
             component: Any = new_component(template.kind, objects[step.owner], template.enabled)
             fresh.append(component)
             components.append(component)
-            component.component_name = template.name
-            if step.lanes:
-                columns, row = table_of(component).columns, row_of(component)
-                for lane, value in step.lanes:
-                    columns[lane].cells[row] = value
-            for name, value in step.fields:
-                setattr(component, name, value)
-            if template.graph is not None:
-                instance = template.graph.bind_all(component)
-                for name, value in step.props:
-                    set_variable(instance, name, value)
-            for hook, action in step.actions:
-                setattr(component, hook, action)
+            _set_up(component, step)
 
-    def _set_late_values(self) -> None:
-        late = [it for it in self.plan.late if it[1].owner not in self._kept]
+    def _set_late_values(self, late: list[tuple[int, ComponentStep]]) -> None:
         for number, step in late:  # first, because they make instances that others may point at
             for hook, graph, root, arguments in step.late_hooks:
                 action = graph.action(root, **copy_value(arguments, self._target))
@@ -195,6 +224,42 @@ class Built:
             return item
         found = (self.components if item.is_component else self.objects)[item.number]
         return found if found is None or item.graph is None else instance_of(found, item.graph)
+
+
+def _new_object(
+    scene: Scene,
+    step: ObjectStep,
+    parent: GameObject | None,
+    moved: tuple[float, float] | None = None,
+    turned: float | None = None,
+) -> GameObject:
+    name, _, active, position, rotation, scale, tags, switches, _ = step
+    position = position if moved is None else moved
+    rotation = rotation if turned is None else turned
+    game_object = scene.create_object(name, parent, active, position, rotation, scale)
+    if tags:
+        lookup_of(scene).set_tags(game_object, tags)
+    for switch in switches:
+        setattr(game_object, switch, True)
+    return game_object
+
+
+def _set_up(component: Any, step: ComponentStep) -> None:
+    """With all but its late values."""
+    template = step.template
+    component.component_name = template.name
+    if step.lanes:
+        columns, row = table_of(component).columns, row_of(component)
+        for lane, value in step.lanes:
+            columns[lane].cells[row] = value
+    for name, value in step.fields:
+        setattr(component, name, value)
+    if template.graph is not None:
+        instance = template.graph.bind_all(component)
+        for name, value in step.props:
+            set_variable(instance, name, value)
+    for hook, action in step.actions:
+        setattr(component, hook, action)
 
 
 def instance_of(component: Component, graph: Graph) -> Instance | None:

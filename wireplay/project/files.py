@@ -74,11 +74,16 @@ class ProjectFiles:
         self.is_project = is_project
         self.lone_file = lone_file
         self.overlay: dict[str, str] = {}
+        self._ever_edited: set[str] = set()  # their texts are too fleeting for the disk cache
+        self.revision = 0
         self.forget()
 
     def forget(self) -> None:
         """Any file may have changed, so all that was made from them is void."""
+        self.revision += 1
         self.dependencies = Dependencies()
+        self._edited_at: dict[str, int] = {}  # the revision, for graphs
+        self._rearranged_at = self.revision  # when a file came or went, or a table changed
         self._spellings = Spellings(self.root)
         self._present: set[str] = set()  # the keys that were found to be there
         self._never_saved = {it for it in self.overlay if not os.path.isfile(self.root / it)}
@@ -94,6 +99,7 @@ class ProjectFiles:
 
     def changed(self, keys: Iterable[str]) -> None:
         """These files may have changed, come or gone, here or on the disk."""
+        self.revision += 1
         for key in keys:
             is_on_disk = os.path.isfile(self.root / key)
             is_there, is_new = (
@@ -109,12 +115,24 @@ class ProjectFiles:
                 if key not in self._texts_read and suffix_of(key) not in PICTURE_SUFFIXES:
                     continue  # such as the temporary file of a save
             self._edited[key] = None
+            if suffix_of(key) == ".graph":
+                self._edited_at[key] = self.revision
+            elif suffix_of(key) in DATA_SUFFIXES:
+                self._rearranged_at = self.revision
+            if key in self.overlay:
+                self._ever_edited.add(key)
             if suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
                 self._changes |= {(BYTES, key), MEDIA}
             elif self._sharing is not None and suffix_of(key) == ".graph":
                 shares = is_there and self._is_listed(key) and self._shares(key)
                 if shares != (key in self._sharing):
                     self._sharing = sorted({*self._sharing} ^ {key})
+
+    def graphs_edited_since(self, revision: int) -> list[str] | None:
+        """For a workspace of someone else's. None if more than their texts may have changed."""
+        if revision < self._rearranged_at or not self.is_project:
+            return None
+        return [key for key, edited_at in self._edited_at.items() if edited_at > revision]
 
     @property
     def has_changes(self) -> bool:
@@ -147,7 +165,7 @@ class ProjectFiles:
 
     def _came_or_went(self, key: str, is_there: bool) -> None:
         (self._present.add if is_there else self._present.discard)(key)
-        self._spellings = Spellings(self.root)
+        self._spellings, self._rearranged_at = Spellings(self.root), self.revision
         self._changes |= {(_FILE, folded(key)), (_FOLDER, folded(posixpath.dirname(key)))}
         self._changes |= {MEDIA} if suffix_of(key) == ".prefab" else set()  # a map may name it
         moves_a_border = posixpath.basename(key) in (CONFIG_FILE, "pyvenv.cfg")
@@ -258,7 +276,7 @@ class ProjectFiles:
         if key not in self._models or self._models[key][0] != text:
             self._models[key] = (
                 text,
-                (read_model if key in self.overlay else cached_model)(text, key),
+                (read_model if key in self._ever_edited else cached_model)(text, key),
             )
         return self._models[key][1]
 

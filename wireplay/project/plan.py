@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +13,7 @@ from wireplay_engine.scene.column_component import ColumnField
 from wireplay_engine.world.copying import copy_value
 
 if TYPE_CHECKING:
+    from wireplay.project.graph_files import GraphFile
     from wireplay.project.spawn_props import SpawnProps
     from wireplay_engine.scene.hooks import Action
     from wireplay_nodes.binding.graph import Graph
@@ -52,7 +54,7 @@ class ComponentStep:
     actions: list[tuple[str, Action]] = field(default_factory=list)
     late_fields: list[tuple[str, Any]] = field(default_factory=list)
     late_props: list[tuple[str, Any]] = field(default_factory=list)
-    late_hooks: list[tuple[str, Graph, str, dict[str, Any]]] = field(default_factory=list)
+    late_hooks: list[tuple[str, GraphFile, str, dict[str, Any]]] = field(default_factory=list)
 
 
 class Plan:
@@ -80,6 +82,13 @@ class Plan:
             for number, step in enumerate(self.components)
             if step.late_fields or step.late_props or step.late_hooks
         ]
+
+    def children_of(self, step: int) -> Sequence[int]:
+        return self._children.get(step, ())
+
+    def components_of(self, step: int) -> Sequence[int]:
+        first = self._first_component[step]
+        return range(first, first + len(self.objects[step].template.components))
 
     def _add_object(self, template: ObjectTemplate, parent: int) -> None:
         number, get = len(self.objects), template.properties.get

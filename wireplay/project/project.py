@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -55,7 +55,8 @@ if TYPE_CHECKING:
     from wireplay.project.translations import TranslationFile
 
 T = TypeVar("T")
-DRAFT = "draft"
+Version = dict[str, str]  # the texts that a running game has, by key; see `reloading.versions`
+_DRAFT = "draft"
 
 
 class Project:
@@ -68,7 +69,7 @@ class Project:
         self, root: Path, lone_file: str = "", *, has_config: bool = True, trusted: bool = True
     ) -> None:
         self.is_trusted = trusted
-        self.revision = 0
+        self.version: Version = {}
         self.root = root
         self.files = ProjectFiles(root, has_config, lone_file)
         self.modules = Modules(self.files)
@@ -139,6 +140,11 @@ class Project:
 
     # Changes
 
+    @property
+    def revision(self) -> int:
+        """It goes up at each change."""
+        return self.files.revision
+
     def edit(self, key: str, text: str | None) -> None:
         """Lays an unsaved text over a file, or with None goes back to the disk's."""
         if text is None:
@@ -153,8 +159,18 @@ class Project:
         saved_code = (key for key in keys if key.endswith(".py") and key not in self.files.overlay)
         self._changed(keys, reloads_python=CONFIG_FILE in keys or any(saved_code))
 
+    def go_to(self, version: Version) -> None:
+        """Makes a frozen project have these texts. Its settings and Python classes stay."""
+        if version is not self.version:
+            keys = sorted({key for key, _ in self.version.items() ^ version.items()})
+            for key in keys:
+                self.files.overlay.pop(key, None)
+            self.files.overlay |= {key: version[key] for key in keys if key in version}
+            self.version = version
+            self._changed(keys, reloads_python=False)
+            self.dependencies  # noqa: B018 - the game's graphs ask their library directly
+
     def _changed(self, keys: list[str], reloads_python: bool) -> None:
-        self.revision += 1
         self.prefab_plans.clear()
         if not reloads_python:
             self.files.changed(keys)
@@ -203,7 +219,7 @@ class Project:
     def draft(self, key: str) -> Template:
         """A file's template if its graphs have no errors. Editing their bodies keeps it."""
         return self._cached(
-            DRAFT, key, lambda _: self.check(key, self.document(key), is_draft=True)
+            _DRAFT, key, lambda _: self.check(key, self.document(key), is_draft=True)
         )
 
     def template(self, key: str) -> Template:
@@ -214,6 +230,11 @@ class Project:
         if errors := self.template(key).errors:
             raise GraphError(errors)
         return self._cached("plan", key, lambda _: Plan(self.draft(key)))
+
+    def outdated(self, plans: Mapping[str, Plan]) -> list[tuple[str, Plan]]:
+        """Those of these, by key, that a change has reached."""
+        known = self.dependencies.known
+        return [(key, it) for key, it in plans.items() if known((_DRAFT, key)) is not it.template]
 
     def spawn_props(self, key: str) -> SpawnProps:
         """Of a prefab that has no errors."""

@@ -10,11 +10,12 @@ from contextlib import contextmanager, redirect_stdout
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from wireplay.project.project import Project, assets_of
+from wireplay.project.project import Project, Version, assets_of
 from wireplay.recording.frames import Difference, Frame, Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.milestones import Milestones
 from wireplay.reloading.swapping import swap_in
+from wireplay.reloading.versions import changed_maps
 from wireplay_engine.audio.service import Audio
 from wireplay_engine.rendering.particle_pool import ParticlePool
 from wireplay_engine.rendering.particles import Emitters
@@ -50,7 +51,8 @@ class Timeline:
         self.is_silent = False
         self.drift: Difference | None = None
         self.difference: Difference | None = None
-        self._first_project, self._tier = project, tier
+        self.project, self._tier = project, tier
+        self._first_version = project.version
         self._frames = [Frame(0.0)]  # frame 0 stands for the loading
         self._changes: dict[int, list[Change]] = {}  # by the frame that they followed
         self._current_until = -1  # later frames have the hashes of the game before `replay_with`
@@ -71,9 +73,9 @@ class Timeline:
         return len(self._frames) - 1
 
     @property
-    def project(self) -> Project:
-        """The version of the game that is running in this frame."""
-        return assets_of(self.scene).project
+    def version(self) -> Version:
+        """That of the game that is running in this frame."""
+        return assets_of(self.scene).version
 
     @property
     def changed_frames(self) -> list[int]:
@@ -90,7 +92,8 @@ class Timeline:
     def begin(self) -> None:
         for listener in self.on_scene:
             listener(self.scene)
-        self._first_project.load(self.scene, self.start.scene)
+        self.project.go_to(self._first_version)
+        self.project.load(self.scene, self.start.scene)
         if self._current_until < 0 and self._frames[0].state is None:
             self._frames[0].state, self._current_until = self._hasher.take(), 0
         self._after_replayed_frame(verify=False)
@@ -123,9 +126,9 @@ class Timeline:
         change(self.scene)
         self._changes.setdefault(self.frame, []).append(change)
 
-    def reload(self, project: Project) -> None:
+    def reload(self, version: Version) -> None:
         """A hot reload. Earlier frames go on replaying with the code that they had."""
-        self.apply(lambda scene: swap_in(scene, project))
+        self.apply(lambda scene: swap_in(scene, version))
 
     def close(self) -> None:
         self._target = None
@@ -138,12 +141,12 @@ class Timeline:
         self._target, self._jumps = max(0, min(frame, self.length)), not afresh
         self._needs_new_scene |= afresh
 
-    def replay_with(self, project: Project, frame: int | None = None) -> None:
+    def replay_with(self, version: Version, frame: int | None = None) -> None:
         """Seeks `frame`, or this one, with the same input through another version of the game.
 
         That version runs from the start, so the reloads and edits of the play are dropped.
         """
-        self._first_project, self._changes = project, {}
+        self._first_version, self._changes = version, {}
         self._current_until = self._agreed_in = -1
         self.difference = self.drift = None
         self.seek(self.frame if frame is None else frame, afresh=True)
@@ -198,7 +201,11 @@ class Timeline:
         if start is None:
             self._needs_new_scene = True
             return
+        version = self.version
         self.milestones.restore(start)
+        if changed_maps(version, self.version):  # a checkpoint has only the game's own tiles
+            self._needs_new_scene = True
+            return
         self._has_jumped, self._verified_in = self.drift is None, start
         self._hasher.go_back()
         for listener in self.on_restored:
@@ -206,7 +213,8 @@ class Timeline:
         self._make_changes()
 
     def _set_scene(self) -> None:
-        self.scene = self.start.new_scene(self._first_project, self._tier)
+        self.project.go_to(self._first_version)
+        self.scene = self.start.new_scene(self.project, self._tier)
         self.scene.services[Runtime].on_log = self._log
         self._hasher, self._verified_in = StateHasher(self.scene), -1
         self.milestones, self._has_jumped = Milestones(self.scene), False

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _NOTICE_SECONDS = 4.0
 _MOST_ERRORS_WAITING = 20
 _MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".wav", ".ogg", ".mp3", ".flac")
-_MAP_SUFFIXES = (".tmx", ".tsx", ".tmj", ".tsj", ".tx", ".tj")
 
 
 class Banner(Protocol):
@@ -89,7 +88,8 @@ class LiveEditing:
     def _start_watching(self) -> Watcher:
         files = freeze(self._reloader.project).files
         # A lone file may lie in a folder with a whole disk under it.
-        folders = () if files.is_project else {(files.root / it).parent for it in files.overlay}
+        keys = () if files.is_project else (*files.overlay, *self._lone_maps())
+        folders = {(files.root / key).parent for key in keys}
         return Watcher(files.root, sorted(folders))
 
     def _take(self, keys: list[str]) -> None:
@@ -101,13 +101,13 @@ class LiveEditing:
         sources = self._reloader.followed(self._disk, keys)
         if not self._disk.is_project:
             ours = [*self._reloader.project.files.overlay, *self._disk._named_by_lone_file()]
-            ours += self._disk.tables_named_by(ours)
+            ours += [*self._disk.tables_named_by(ours), *self._lone_maps()]
             sources, keys = [key for key in sources if key in ours], []
         notices = []
         if sources and self._is_recorded:
             notices += [f"{sources[0]} has changed; a game that is being recorded stays as it is."]
         elif sources:
-            notices += self._reload(sources)
+            self._reload(sources)
         if later := list(filter(self._needs_restart, keys)):
             notices += [f"{later[0]} has changed; that takes a restart."]
         if notices:
@@ -116,24 +116,27 @@ class LiveEditing:
 
     def _needs_restart(self, key: str) -> bool:
         is_module = key in self._reloader.project.modules._keys.values()
-        return is_module or key == CONFIG_FILE or suffix_of(key) in _MAP_SUFFIXES
+        return is_module or key == CONFIG_FILE
 
-    def _reload(self, keys: list[str]) -> list[str]:
-        """Gives notices of what will show only later."""
+    def _reload(self, keys: list[str]) -> None:
         from wireplay.reloading.swapping import swap_in
 
         reloader, former_problems = self._reloader, self._reloader.problems
-        if taken := reloader.update(self._disk, keys):
-            swap_in(self._scene, reloader.project)
+        assets = assets_of(self._scene)
+        if taken := reloader.update(self._disk, keys, assets.scene_key):
+            swap_in(self._scene, reloader.version)
             self._notice, self._notice_until = "", 0.0
             self._errors_waiting.clear()
-        scene_key = assets_of(self._scene).scene_key
-        later = [key for key in taken if key == scene_key and suffix_of(key) == ".scene"]
-        if now := [key for key in taken if key not in later]:
-            self._say(f"Reloaded {', '.join(now)}.")
+            self._say(f"Reloaded {', '.join(taken)}.")
+        reloader.project.go_to(assets.version)  # a checkpoint may have taken the game back
         for problem in reloader.problems if reloader.problems != former_problems else ():
             self._say(str(problem))
-        return [f"{key} has changed; that shows when the scene is next loaded." for key in later]
+
+    def _lone_maps(self) -> list[str]:
+        from wireplay.reloading.swapping import map_keys, tile_maps_in
+
+        project = self._reloader.project
+        return [key for each in tile_maps_in(self._scene) for key in map_keys(project, each)]
 
     def _show(self, text: str) -> None:
         self._notice, self._notice_until = text, monotonic() + _NOTICE_SECONDS

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import Project
-from wireplay.reloading.versions import errors_in, with_texts
+from wireplay.reloading.breakage import Trial
+from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
 from wireplay_graphs.problems import GraphError, Problem
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
@@ -17,15 +20,16 @@ def for_banner(problem: object) -> str:
 
 
 class Reloader:
-    """`project` is the last good version, for `swap_in`. `problems` are of the edits held back.
+    """`version` is the last good one, for `swap_in`. `problems` are of the edits held back.
 
-    It starts from a frozen project. An edit is held back while it, or anything that it would
-    break, has errors, and is tried again with each later one.
+    It takes a frozen project. An edit is held back while it, or anything that it would break, has
+    errors, and is tried again with each later one.
     """
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self.version = project, project.version
         self.problems: list[Problem] = []
+        self._trial = Trial(project)
         self._held: dict[str, str] = {}
         self._unreadable: dict[str, list[Problem]] = {}
 
@@ -39,16 +43,19 @@ class Reloader:
 
     def followed(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
         """Of some changed files, the sources and the tables in use; and tables that are new."""
-        keys, texts = list(keys), self.project.files.overlay
-        sources = [key for key in keys if suffix_of(key) in SOURCE_SUFFIXES]
+        keys = list(keys)
+        sources = [key for key in keys if suffix_of(key) in (*SOURCE_SUFFIXES, *TILED_SUFFIXES)]
         named = files.tables_named_by([*sources, *self._held])
-        known = {*texts, *self._held, *self._unreadable}
+        known = ChainMap[str, Any](self.version, self._held, self._unreadable)
         tables = [key for key in keys if suffix_of(key) in DATA_SUFFIXES and key in known]
         return [*sources, *tables, *(key for key in named if key not in known)]
 
-    def update(self, files: ProjectFiles, keys: Iterable[str]) -> list[str]:
-        """Looks at files that may have changed, and gives the keys of those that it took."""
-        texts, held_before = self.project.files.overlay, dict(self._held)
+    def update(self, files: ProjectFiles, keys: Iterable[str], playing: str = "") -> list[str]:
+        """Looks at files that may have changed, and gives the keys of those that it took.
+
+        Of the scenes that an edit would break, only the one that is `playing` holds it back.
+        """
+        texts, held_before = self.version, dict(self._held)
         was_unreadable = bool(self._unreadable)
         for key in self.followed(files, keys):
             self._held.pop(key, None)
@@ -63,23 +70,20 @@ class Reloader:
         if self._held == held_before and not (was_unreadable or self._unreadable):
             return []
         waiting = list(self._held)
-        problems = self._try(self._held) if self._held else []
+        problems = self._try(self._held, playing) if self._held else []
         # One broken file must not hold the others back.
         if guilty := {it.file for it in problems} & self._held.keys():
             others = {key: text for key, text in self._held.items() if key not in guilty}
             if others:
-                self._try(others)
+                self._try(others, playing)
         self.problems = [*(it for found in self._unreadable.values() for it in found), *problems]
         return [key for key in waiting if key not in self._held]
 
-    def _try(self, texts: Mapping[str, str]) -> list[Problem]:
-        candidate = with_texts(self.project, texts)
-        keys = [it for it in candidate.files.overlay if suffix_of(it) in SOURCE_SUFFIXES]
-        for key in dict.fromkeys([*texts, *keys]):
-            errors = errors_in(candidate, key)
-            is_edited = key in texts or any(it.file in texts for it in errors)
-            if errors and (is_edited or not errors_in(self.project, key)):
-                return errors
-        self.project = candidate
+    def _try(self, texts: Mapping[str, str], playing: str) -> list[Problem]:
+        self.project.go_to(self.version)  # the game may be in its past
+        scenes = [key for key in (playing, self.project.config.theme) if key in self.version]
+        if errors := self._trial.errors_from(texts, scenes):
+            return errors
+        self.version = self.project.version
         self._held = {key: text for key, text in self._held.items() if key not in texts}
         return []

@@ -1,14 +1,14 @@
-"""Versions of a project: each has its own texts, and does not change when the files do."""
+"""Versions of a project: its texts as they were at one time, whatever the files have since."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
 
-from wireplay.project.files import ProjectFiles, suffix_of
-from wireplay.project.project import Project
-from wireplay_graphs.problems import GraphError, Problem
-from wireplay_nodes.tables.decoding import DATA_SUFFIXES
+from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
+from wireplay.project.project import Project, Version
+from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
+from wireplay_graphs.problems import GraphError
 
 
 def source_keys(files: ProjectFiles) -> list[str]:
@@ -18,40 +18,28 @@ def source_keys(files: ProjectFiles) -> list[str]:
 
 def freeze(project: Project) -> Project:
     """Makes a project keep the texts that it has now, also those that it has yet to compile."""
-    sources = source_keys(project.files)
-    for key in (*sources, *project.table_keys(sources)):
+    files, texts = project.files, project.version
+    keys = files.keys((*SOURCE_SUFFIXES, *TILED_SUFFIXES)) if files.is_project else None
+    keys = source_keys(files) if keys is None else keys
+    for key in (*keys, *project.table_keys(keys)):
         with suppress(GraphError):  # reported if the game comes to need it
-            project.files.overlay[key] = project.files.text(key)
+            files.overlay[key] = files.text(key)
+    texts |= files.overlay  # in place, as scenes may have it as their version already
     return project
 
 
 def frozen(edited: Project) -> Project:
     """A project of its own, with the texts that another has now, saved or not."""
-    return freeze(_copy(edited))
+    copy = Project(edited.root, edited.files.lone_file, has_config=edited.files.is_project)
+    copy.files.overlay |= edited.files.overlay
+    return freeze(copy)
 
 
-def with_texts(project: Project, texts: Mapping[str, str]) -> Project:
-    """The next version of a frozen project. It has the same settings and Python classes."""
-    version = _copy(project)
-    version.files.overlay |= texts
-    version.modules = project.modules
-    vars(version).update(config=project.config, registry=project.registry)
-    return version
+def with_texts(project: Project, texts: Mapping[str, str]) -> Version:
+    """The next version of a frozen project."""
+    return {**project.version, **texts}
 
 
-def errors_in(project: Project, key: str) -> list[Problem]:
-    """Those of a file and of what it needs."""
-    try:
-        if suffix_of(key) in DATA_SUFFIXES:  # the other tables are checked with their graphs
-            project.translation_file()
-        else:
-            (project.graph if suffix_of(key) == ".graph" else project.plan)(key)
-    except GraphError as error:
-        return list(error.problems)
-    return []
-
-
-def _copy(project: Project) -> Project:
-    copy = Project(project.root, project.files.lone_file, has_config=project.files.is_project)
-    copy.files.overlay |= project.files.overlay
-    return copy
+def changed_maps(former: Version, version: Version) -> set[str]:
+    changed = former.items() ^ version.items() if former is not version else ()
+    return {key for key, _ in changed if suffix_of(key) in TILED_SUFFIXES}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.files.assets import AssetError, Assets
@@ -13,8 +13,19 @@ from wireplay_engine.tilemaps.model import TILE_BITS, Map, ObjectId
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
     from wireplay_engine.tilemaps.tile_map import TileMap
+    from wireplay_engine.world.columns import Column
 
 SPAWNED = "Map Objects"
+
+
+def _ids(game_object: GameObject) -> Column:
+    """For each object that a map has spawned, its id there."""
+    return game_object.scene.tables["objects"].column("id_in_map", "int")
+
+
+def spawned_by_id(parent: GameObject) -> dict[int, GameObject]:
+    ids = _ids(parent).cells
+    return {ids[it._row]: it for it in reversed(parent.children) if it.is_valid and ids[it._row]}
 
 
 class Spawner:
@@ -27,11 +38,16 @@ class Spawner:
         self._index_of = {found.id: it for it, (_, found) in enumerate(self._entries) if found.id}
         self._made: dict[int, GameObject | None] = {}  # by index; None for one that failed
 
-    def spawn_all(self) -> None:
-        order = self._in_order()
+    def spawn_all(
+        self, parent: GameObject | None = None, kept: Mapping[int, GameObject | None] = {}
+    ) -> None:
+        """`kept` has, by id, those that an earlier version of the map has made under `parent`."""
+        entries = enumerate(self._entries)
+        self._made = {index: kept[it.id] for index, (_, it) in entries if it.id in kept}
+        order = [index for index in self._in_order() if index not in self._made]
         if not order:
             return
-        self._parent = self._owner.scene.create_object(SPAWNED, self._owner.game_object)
+        self._parent = parent or self._owner.scene.create_object(SPAWNED, self._owner.game_object)
         late: dict[int, list[str]] = {}
         for index in order:
             self._made[index] = None
@@ -42,6 +58,8 @@ class Spawner:
                 if any(it == index or it not in self._made for it in self._named_in(value))
             ]
             self._guarded(index, self._spawn, late[index])
+            if (made := self._made[index]) and made.is_valid:
+                _ids(made).cells[made._row] = self._entries[index][1].id
         for index, names in late.items():
             if names and (spawned := self._made[index]) and spawned.is_valid:
                 self._guarded(index, self._finish, names)

@@ -144,6 +144,9 @@ class Table:
     def watch(self, on_growth: Callable[[], None]) -> None:
         self._watchers.append(on_growth)
 
+    def unwatch(self, on_growth: Callable[[], None]) -> None:
+        self._watchers.remove(on_growth)
+
     def open_ledger(self) -> None:
         """Before its first row is given out."""
         self._free, self._released, self._ledger = (

@@ -27,7 +27,7 @@ from wireplay_graphs.registry import Parameter
 
 M = TypeVar("M", bound=Root | Event | Variable)
 _UNSEEN_FROM_OUTSIDE = (Kind.ON, Kind.LOOSE, Kind.BROKEN)
-_WITH_BODIES = (Kind.FUNC, Kind.STATE)
+WITH_BODIES = (Kind.FUNC, Kind.STATE)
 
 
 def written_interface(model: Model) -> dict[int, object]:
@@ -37,7 +37,7 @@ def written_interface(model: Model) -> dict[int, object]:
         if (node := model[node_id]).kind not in _UNSEEN_FROM_OUTSIDE:
             found[node_id] = (
                 (node.kind, node.name, node.alias, node.modifier, node.type),
-                (bool(node.unread), bool(node.damage) and node.kind not in _WITH_BODIES),
+                (bool(node.unread), bool(node.damage) and node.kind not in WITH_BODIES),
                 [[(it.name, it.type) for it in fields] for fields in (node.fields, node.results)],
                 _on_pins(model, node_id),
             )
@@ -67,7 +67,7 @@ def written_interface_of(unit: Unit) -> dict[int, object]:
 def means_the_same(old: Unit, new: Unit) -> bool:
     """For two versions whose written interfaces are equal. Only `new` must be checked."""
     for before, after in _pairs(old, new).items():
-        if before not in old.members or old.model[before].kind is Kind.STATE:
+        if before not in old.members or new.model[after].kind is Kind.STATE:
             continue
         if _meaning(old, before) != _meaning(new, after):
             return False

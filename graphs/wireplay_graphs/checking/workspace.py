@@ -210,7 +210,9 @@ class Workspace:
         finally:
             self._work.pop()
             self.dependencies.readers.pop()
-        if node_id != BODIES and not all(it.is_warning for it in unit.problems[before:]):
+        has_errors = not all(it.is_warning for it in unit.problems[before:])
+        node = unit.model[node_id] if node_id != BODIES else None
+        if node and (has_errors or (node.damage and node.kind not in interfaces.WITH_BODIES)):
             unit.faulty.add(node_id)
 
     def _read(self, unit: Unit) -> Unit:
@@ -417,7 +419,7 @@ def _report_circle(circle: list[Address]) -> None:
 def _leads_to_a_fault(start: Address) -> bool:
     found, seen = [start], {start}
     for unit, node_id in found:  # which grows as it goes
-        if node_id in unit.faulty or unit.model[node_id].damage or not unit.members.get(node_id):
+        if node_id in unit.faulty or not unit.members.get(node_id):
             return True
         found += [it for it in dict.fromkeys(unit.needs.get(node_id, ())) if it not in seen]
         seen.update(unit.needs.get(node_id, ()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from wireplay_graphs.checking.interfaces import written_interface_of
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.editing.draft import Draft, Journal
@@ -69,6 +70,9 @@ class EditableGraph:
         self.revision = 0
         self.model = Model(key)
         self._checked: tuple[Workspace, Unit] | None = None
+        self._workspace: Workspace | None = None  # it keeps what it found of the other files
+        self._models: dict[str, Model] = {}
+        self._changed_files: set[str] = set()
         self._journal: Journal | None = None
         self._load()
 
@@ -95,8 +99,11 @@ class EditableGraph:
             self.text = text
             self._load()
 
-    def recheck(self) -> None:
-        """To be called when another file or the registry has changed."""
+    def recheck(self, others: Iterable[str] | None = ()) -> None:
+        """`others` are the other graphs that were edited, or None if more than that has changed."""
+        if others is None:
+            self._workspace = None
+        self._changed_files.update(others or ())
         self._checked = None
         self.revision += 1
 
@@ -121,7 +128,9 @@ class EditableGraph:
             if not is_kept:
                 while len(journal) > mark:
                     journal.pop()()
-                self.text, model.lines, self._checked, self.revision = before
+                self.text, model.lines, checked, self.revision = before
+                is_present = checked and checked[0].units.get(self.key) is checked[1]
+                self._checked = checked if is_present else None
 
     @contextmanager
     def editing(self, *ids: int, needs_unit: bool = True) -> Iterator[Draft]:
@@ -157,9 +166,17 @@ class EditableGraph:
 
     def _check(self) -> tuple[Workspace, Unit]:
         if self._checked is None:
-            workspace = Workspace(self.registry, OpenFiles({self.key: self.model}, self.files))
+            workspace, self._models[self.key] = self._workspace, self.model
+            changed, self._changed_files = {self.key, *self._changed_files}, set()
             with collector_paused():
-                self._checked = workspace, workspace.check(self.key)
+                if workspace is None or workspace.registry is not self.registry:
+                    files = OpenFiles(self._models, self.files)
+                    workspace = self._workspace = Workspace(self.registry, files)
+                else:
+                    workspace.update(sorted(changed))
+                unit = workspace.check(self.key)
+            written_interface_of(unit)  # now, as commands change the model in place
+            self._checked = workspace, unit
         return self._checked
 
 

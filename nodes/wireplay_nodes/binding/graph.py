@@ -131,6 +131,7 @@ class Graph:
     """A checked and compiled graph. Any number of components, in any scenes, can share one."""
 
     key = ""  # of its file, if the library may come to have a newer version of it
+    is_twin = False
 
     def __init__(self, library: Library, unit: Unit, observer: Observer | None = None) -> None:
         problems = library.workspace.problems(unit)
@@ -226,7 +227,9 @@ class Graph:
 
     def twin(self, observer: Observer) -> Graph:
         """The same graph, with the observer's statements in it."""
-        return Graph(self.library, self._relinked().unit, observer)
+        twin = Graph(self.library, self._relinked().unit, observer)
+        twin.is_twin = True
+        return twin
 
     def _relinked(self) -> Graph:
         """It or its like, with a unit that leads to the present versions of other files."""

@@ -15,6 +15,7 @@ from wireplay_nodes.running.heap import KeptHeap
 if TYPE_CHECKING:
     from wireplay_nodes.binding.graph import Graph
     from wireplay_nodes.running.loaded import Loaded
+    from wireplay_nodes.running.retiring import Hold
     from wireplay_nodes.running.runtime import Runtime
 
 _OF_THE_CODE = (conventions.Functions.table, conventions.Unwinding.table, GRAPHS, WATCHED_EVENTS)
@@ -26,6 +27,7 @@ class Kept(NamedTuple):
     rows_given: dict[str, int]
     globals: dict[str, Any]
     graphs: dict[Loaded, Graph]  # those in use, each in its version of then
+    code: Hold
 
 
 class RuntimeCheckpoints:
@@ -51,6 +53,7 @@ class RuntimeCheckpoints:
             dict(runtime.scheduler.rows_given),
             dict(runtime.globals.declared),
             {it: it.graph for it in runtime.by_table.values() if it.has_its_globals},
+            runtime.retiring.hold(),
         )
 
     def put_back(self, kept: Kept | None, copier: Copier) -> None:

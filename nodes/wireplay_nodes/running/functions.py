@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -59,18 +59,37 @@ class Functions:
         # While a profile is taken, this gives a timed form of an export's Python function.
         self.stopwatch: Callable[[Export], Callable[..., Any]] | None = None
         self._numbers: dict[object, int] = {}
+        self._free_numbers: list[int] = []
 
     def number_of(self, thing: object) -> int:
         if isinstance(thing, Chosen):
             return thing.number
         key = _description(thing) if isinstance(thing, types.Type) else thing
-        if key not in self._numbers:
+        if key not in self._numbers and self._free_numbers and isinstance(thing, Function):
+            self._numbers[key] = number = self._free_numbers.pop()
+            self.things[number] = thing
+        elif key not in self._numbers:
             self._numbers[key] = len(self.things)
             self.things.append(thing)
             self.callables.append(None)
             self.is_native.append(False)
             self._table.reserve(len(self.things))
         return self._numbers[key]
+
+    def numbers_of(self, functions: Iterable[Function]) -> list[int]:
+        """Of those that have one."""
+        return [self._numbers[it] for it in functions if it in self._numbers]
+
+    def release(self, functions: Iterable[Function]) -> None:
+        """Their numbers may go to others."""
+        for number in self.numbers_of(functions):
+            del self._numbers[self.things[number]]
+            self.exports.pop(number, None)
+            self.things[number] = self.callables[number] = None
+            self.is_native[number] = False
+            for column in self._table.columns.values():
+                column.cells[number] = 0
+            self._free_numbers.append(number)
 
     def export(self, function: Function, file: str, python: Callable[..., Any]) -> Export:
         export = Export(self.number_of(function), function, file, python)

@@ -59,7 +59,10 @@ class Heap:
         self.values = _Values({NONE: None, EMPTY_TEXT: ""})
         self.values.heap = self
         self._by_identity = {id(None): NONE, id(""): EMPTY_TEXT}
-        self._pins: dict[int, tuple[int, Any]] = {id(None): (NONE, None), id(""): (EMPTY_TEXT, "")}
+        self._pins: dict[object, tuple[int, Any]] = {
+            id(None): (NONE, None),
+            id(""): (EMPTY_TEXT, ""),
+        }
         self._misses: Counter[int] = Counter()
         # While machine code has taken over from Python frames: how often those refer to each
         # list, by its identity, and the emptied lists to fill again before they go on.
@@ -101,10 +104,12 @@ class Heap:
 
     def pin(self, value: Any) -> int:
         """A handle that lasts for good, and that no checkpoint has for another value."""
-        if id(value) not in self._pins:
-            self._pins[id(value)] = handle, _ = self.collector.add_pinned_handle(), value
+        # Each version of a graph has its own copies of the same strings.
+        key = (type(value), value) if isinstance(value, str) and value else id(value)
+        if key not in self._pins:
+            self._pins[key] = handle, _ = self.collector.add_pinned_handle(), value
             self._place_pinned(handle, value)
-        return self._pins[id(value)][0]
+        return self._pins[key][0]
 
     def _place_pinned(self, handle: int, value: Any) -> None:
         self._rows.layout[handle], self.values[handle] = IN_PYTHON, value

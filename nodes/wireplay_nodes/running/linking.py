@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 def follow(
     runtime: Runtime, wanted: Iterable[Column], update: Callable[[Column, columns.Column], None]
-) -> None:
-    """Calls `update` for each column now, and again whenever it moves."""
+) -> Callable[[], None]:
+    """Calls `update` for each column now, and again whenever it moves. Gives what stops that."""
     by_table: dict[str, list[tuple[Column, columns.Column]]] = {}
     for column in wanted:
         by_table.setdefault(column.table, []).append((column, runtime.column(column)))
@@ -26,9 +26,16 @@ def follow(
         for pair in pairs:
             update(*pair)
 
-    for table, pairs in by_table.items():
-        update_all(pairs)
-        runtime.tables[table].watch(partial(update_all, pairs))
+    watchers = {runtime.tables[name]: partial(update_all, it) for name, it in by_table.items()}
+    for table, watcher in watchers.items():
+        watcher()
+        table.watch(watcher)
+
+    def stop() -> None:
+        for table, watcher in watchers.items():
+            table.unwatch(watcher)
+
+    return stop
 
 
 class LinkedModule:
@@ -41,11 +48,14 @@ class LinkedModule:
         }
         self._globals |= {name: kind.provide(runtime) for kind, name in names.provided.items()}
         self._globals |= {name: runtime.number_of(it) for name, it in names.numbers.items()}
-        follow(runtime, module.columns, self._bind)
+        self.close = follow(runtime, module.columns, self._bind)
         exec(module.code, self._globals)
 
     def _bind(self, column: Column, stored: columns.Column) -> None:
         self._globals[self._module.columns[column]] = stored.cells
+
+    def has_any_of(self, functions: Iterable[Callable[..., Any]]) -> bool:
+        return any(function.__globals__ is self._globals for function in functions)
 
     def __getitem__(self, function: Function) -> Callable[..., Any]:
         linked: Callable[..., Any] = self._globals[self._module.names.function(function)]

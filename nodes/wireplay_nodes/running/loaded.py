@@ -55,6 +55,7 @@ class Loaded:
         self.active = runtime.column(storage.active(graph.unit))
         self.objects = runtime.column(kind.column("object", "int"))
         self.first = runtime.column(kind.first_on_object)
+        self._programs: list[Linked] = []  # of its present version
         self._link(graph)
         self.declare_globals()
 
@@ -84,7 +85,9 @@ class Loaded:
             for column, stored in zip(columns, self.variables[name][1], strict=True):
                 if repr(stored.default) != repr(default := runtime.default_of(column)):
                     self.table.set_default(stored, default)
+        runtime.retiring.retire(self._programs)
         self.linked = linked = runtime.tiers.link(graph.compiled)
+        self._programs = [linked]
         self.has_members, self.initialise = program.has_members, program.initialise
         for event in self.events.values():
             runtime.events.set_handler(self, event, 0)
@@ -149,6 +152,8 @@ class Loaded:
         if name not in self._funcs:
             self._funcs[name] = self.runtime.tiers.link(self.graph.func_code(name))
             self.runtime.globals.declare_those_of(self._funcs[name])
+            if self._funcs[name] not in self._programs:
+                self._programs.append(self._funcs[name])
         return self._funcs[name]
 
     def call_func(

@@ -48,12 +48,14 @@ class LinkTable:
         self._words = words = np.zeros(conventions.RESERVED_LINKS + len(llvm.links), np.int64)
         self.address: int = words.ctypes.data
         words[conventions.CORE] = core.link or self.address
-        words[conventions.FIRST_STOP] = len(core.stops)
-        core.stops += llvm.stops
+        words[conventions.FIRST_STOP] = first = core.stops_given
+        self._stops = range(first, first + len(llvm.stops))
+        core.stops.update(zip(self._stops, llvm.stops, strict=True))
+        core.stops_given = self._stops.stop
         runtime.tables[conventions.EXCHANGE].reserve(llvm.exchange_rows)
         self._slots = {it: at for at, it in enumerate(llvm.links, conventions.RESERVED_LINKS)}
         self._held: list[object] = []  # whatever it has the address of
-        crossings = LinkedModule(runtime, module.crossings.python)
+        self._crossings = crossings = LinkedModule(runtime, module.crossings.python)
         self.callees = {it: crossings[each] for it, each in module.crossings.functions.items()}
         for link, slot in self._slots.items():
             match link:
@@ -69,7 +71,14 @@ class LinkTable:
                     self.point(link, getattr(core, name))
                 case _:
                     assert_never(link)
-        follow(runtime, [it for it in llvm.links if isinstance(it, Column)], self._point_at)
+        used = [it for it in llvm.links if isinstance(it, Column)]
+        self._stop_following = follow(runtime, used, self._point_at)
+
+    def close(self, core: Core) -> None:
+        self._stop_following()
+        self._crossings.close()
+        for number in self._stops:
+            del core.stops[number]
 
     def point(self, link: conventions.Link, callee: Callable[[], object]) -> None:
         self._held.append(callee)
@@ -117,7 +126,7 @@ class Core:
         self._heap.expect_machine_code()
         runtime.tables[Unwinding.table].reserve(conventions.LONGEST_TRAIL)
         self._unwinding = view_of(runtime.tables, Unwinding)
-        self.stops = [Stop(None, Cause.ENDED)]
+        self.stops, self.stops_given = {0: Stop(None, Cause.ENDED)}, 1
         self.link = 0
         self.tables = [own := LinkTable(self, module)]
         self.link = own.address
@@ -146,6 +155,11 @@ class Core:
             function: Entrance(module.code.address_of(name), table.address, self._caller(function))
             for function, name in module.llvm.exports.items()
         }
+
+    def uninstall(self, module: NativeModule) -> None:
+        for table in [it for it in self.tables if it.module is module]:
+            self.tables.remove(table)
+            table.close(self)
 
     # From Python into machine code
 

@@ -25,6 +25,7 @@ from wireplay_nodes.running.heap import Heap
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.loaded import Loaded
 from wireplay_nodes.running.members import Members
+from wireplay_nodes.running.retiring import Retiring
 from wireplay_nodes.running.scheduler import Scheduler
 from wireplay_nodes.running.taking_over import PATIENCE, TakingOver
 from wireplay_nodes.running.tiers import Tiers
@@ -53,9 +54,11 @@ class Runtime(Storage):
         self.events = Events(self)
         self.globals = Globals(self)
         self.tiers = Tiers(self)
+        self.retiring = Retiring(self)
         machine.serve(self.machine, self.scheduler, self.events, self.heap, self.heap.collector)
         self.announce = self.events.announce
-        self.take_over = TakingOver(self).take_over
+        self.taking_over = TakingOver(self)
+        self.take_over = self.taking_over.take_over
         self.on_log: Callable[[str], None] = print
         self.by_table: dict[str, Loaded] = {}
         self.by_graph: dict[Graph, Loaded] = {}
@@ -108,6 +111,16 @@ class Runtime(Storage):
             loaded.declare_globals()
         return loaded
 
+    def replace(self, loaded: Loaded, graph: Graph) -> None:
+        """With the library's latest version of its graph."""
+        if graph in self.by_graph and loaded.graph.is_twin:
+            return
+        for known in [known for known, it in self.by_graph.items() if it is loaded]:
+            if known.key and known.library is graph.library:  # these find the latest themselves
+                del self.by_graph[known]
+        loaded.reload(graph)
+        self.load(graph)
+
     def forget_versions_of(self, loaded: Loaded) -> None:
         """Whichever is loaded next takes its place."""
         for graph in [graph for graph, it in self.by_graph.items() if it is loaded]:
@@ -130,6 +143,7 @@ class Runtime(Storage):
         self._set_limit()
 
     def _begin_frame(self) -> None:
+        self.retiring.between_frames()
         self.tiers.between_frames()
         self.heap.collector.between_frames()
 

@@ -56,6 +56,12 @@ class TakingOver:
         result = rest[0] if count == 1 else tuple(rest[:count])
         return Taken(has_returned, result, tuple(rest[count:]))
 
+    def forget(self, compiled: Compiled) -> None:
+        for region in compiled.python.regions:
+            self._owners.pop(region, None)
+            if export := self._exports.pop(region, None):
+                self._runtime.functions.release([export.function])
+
     def _export(self, region: Region) -> Export | None:
         tiers, now = self._runtime.tiers, self._now
         if region not in self._owners:

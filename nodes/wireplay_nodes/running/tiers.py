@@ -69,7 +69,21 @@ class Tiers:
                     self._install(linked)
                 else:
                     self._awaited.append(linked)
+        self._runtime.retiring.recall(self.linked[compiled])
         return self.linked[compiled]
+
+    def unlink(self, linked: Linked) -> None:
+        """For a program that nothing in this scene can reach any more."""
+        compiled, core = linked.compiled, self._functions.core
+        del self.linked[compiled]
+        if linked in self._awaited:
+            self._awaited.remove(linked)
+        linked.python.close()
+        self._functions.release(compiled.program.functions)
+        self._runtime.taking_over.forget(compiled)
+        for module in (compiled.whole.module, compiled.regions.module):
+            if core is not None and module is not None:
+                core.uninstall(module)
 
     def why_in_python(self, compiled: Compiled) -> str:
         if self._scene.tier == "python":

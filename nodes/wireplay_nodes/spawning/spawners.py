@@ -65,6 +65,7 @@ class Spawners:
         self._entries = view_of(scene.tables, Entries)
         self._known: dict[tuple[Shape, str], _Spawner] = {}
         self._awaited: dict[int, _Spawner] = {}  # by the entry
+        self._replaced: list[Linked] = []  # `Bare` may call one until it is given another
         self._bare: Bare | None = None
         self._is_forbidden = False
         self._recipes_made = 0
@@ -119,6 +120,8 @@ class Spawners:
         if known is None or known.recipe != recipe:
             from wireplay_nodes.spawning import building
 
+            if known is not None:
+                self._replaced.append(known.linked)
             self._recipes_made += 1
             code = building.build(runtime, recipe, self._recipes_made, shape)
             graphs = [part.loaded for part in recipe.parts if part.loaded]
@@ -134,6 +137,8 @@ class Spawners:
                 del self._awaited[entry]
                 if lookup_of(self._scene).sought.isdisjoint(recipe.words):
                     self._bare.admit(number, recipe, code, linked)
+                    self._runtime.retiring.retire(self._replaced)
+                    self._replaced.clear()
                     self._entries.function[entry] = self._runtime.number_of(code.spawn)
 
 

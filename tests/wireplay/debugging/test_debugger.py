@@ -429,7 +429,8 @@ def test_a_recording_is_saved_and_opened(play, tmp_path):
     recordings.save(game.timeline, tmp_path / "a.replay")
     assert not left_by_a_kill.exists()
     for text, difference in ((A, None), (A.replace("frame * 2", "frame + 1"), (2, 2))):
-        project = with_texts(game.timeline.project, {"a.graph": text})
+        project = frozen(game.timeline.project)
+        project.go_to(with_texts(project, {"a.graph": text}))
         opened = recordings.timeline_of(file.read(tmp_path / "a.replay"), project)
         opened.begin()
         opened.go_to(opened.length)

@@ -10,6 +10,7 @@ from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.project.templates import Ref
 from wireplay_graphs.checking.unit import Applied, CurrentState, VariableUse
+from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.problems import Code, GraphError
 
 
@@ -72,6 +73,21 @@ def problems_of(project, _):
     return Inspection(project).by_file()
 
 
+class OpenGraph:
+    """As the canvas has it, with a workspace of its own."""
+
+    def __init__(self, project, key):
+        self._files, self._revision = project.files, project.revision
+        self._graph = EditableGraph(self._files.text(key), project.registry, key, self._files)
+
+    def problems(self):
+        graph, files = self._graph, self._files
+        graph.replace_text(files.text(graph.key))
+        graph.recheck(files.graphs_edited_since(self._revision))
+        self._revision = files.revision
+        return sorted(map(str, graph.workspace.problems(graph.unit)))
+
+
 def questions_about(project):
     keys = project.files.keys()
     graphs = [key for key in keys if key.endswith(".graph")]
@@ -86,13 +102,14 @@ def compare(folder, seed, steps):
     chance = random.Random(seed)
     edited = EditedProject(folder, chance)
     project = edited.project = Project(folder)
-    sound = 0
+    sound, key = 0, chance.choice(["enemy.graph", "player.graph", "game.graph"])
+    on_canvas = OpenGraph(project, key)
     for _ in range(steps):
         for _ in range(chance.choice([1, 1, 1, 3])):
             edited.edit()
         fresh = Project(folder)
-        for key, text in edited.unsaved.items():
-            fresh.edit(key, text)
+        for unsaved in edited.unsaved.items():
+            fresh.edit(*unsaved)
         assert project.files.keys() == fresh.files.keys(), edited.history
         # Only some are asked, and in any order, as results are made when they are first needed.
         questions = questions_about(fresh)
@@ -100,6 +117,8 @@ def compare(folder, seed, steps):
         answers = {it: answer(project, *it) for it in asked}
         for it in reversed(asked):
             assert answers[it] == answer(fresh, *it), (it, edited.history[-6:])
+        if key in fresh.files.keys():  # noqa: SIM118 - it is no dict
+            assert on_canvas.problems() == OpenGraph(fresh, key).problems(), edited.history[-6:]
         with suppress(GraphError):
             sound += bool(fresh.plan("main.scene"))
     return sound

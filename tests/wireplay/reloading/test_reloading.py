@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from support.live_games import live_game
 from support.projects import png, write_files, write_project
 from wireplay.editor.state.log import Log
 from wireplay.editor.state.play import PlaySession
 from wireplay.project.project import Project, assets_of
 from wireplay.reloading.live import LiveEditing
-from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.swapping import swap_in
 from wireplay.reloading.versions import freeze, with_texts
 from wireplay.testing import Game
@@ -30,15 +30,7 @@ FILES = {
 @pytest.fixture(params=["python", "native"])
 def start(request, tmp_path):
     def start_with(files):
-        project = freeze(Project(write_project(tmp_path, FILES | files)))
-        game, reloader = Game(project, tier=request.param), Reloader(project)
-
-        def save(files):
-            if reloader.update(Project(write_files(tmp_path, files)).files, files):
-                swap_in(game.scene, reloader.project)
-            return [problem.file for problem in reloader.problems]
-
-        game.save = save
+        game = live_game(tmp_path, FILES | files, request.param)
         game.step(3)
         return game
 
@@ -195,8 +187,7 @@ def test_saved_files_are_noticed_and_errors_are_shown_over_the_game(tmp_path):
         save_until({"a.graph": failing}, lambda: "zero" in banner.message)
         assert "^" not in banner.message
         both = {"game.toml": 'title = "U"', "main.scene": "# edited\n" + FILES["main.scene"]}
-        save_until(both, lambda: any("next loaded" in it for it in said))
-        assert "Reloaded main.scene." not in said
+        save_until(both, lambda: "Reloaded main.scene." in said)
         save_until({"a.graph": "on update { a(); b() }"}, lambda: "first of 2" in banner.message)
 
 

@@ -8,9 +8,10 @@ from wireplay.debugging.breakpoints import Breakpoint
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.outline import Outline
 from wireplay.editor.state.editor import Editor, Question
-from wireplay.reloading.versions import with_texts
+from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.parser import read_model
 from wireplay_graphs.types import BOOL
 
 
@@ -37,8 +38,9 @@ def ask_for_condition(editor: Editor, breakpoint: Breakpoint, is_new: bool = Fal
 
 def _check_condition(editor: Editor, breakpoint: Breakpoint, text: str) -> None:
     try:
-        workspace = with_texts(editor.project, {}).library.workspace
-        unit = workspace.check(breakpoint.file)
+        files, key = editor.project.files, breakpoint.file
+        workspace = Workspace(editor.project.registry, files)
+        unit = workspace.check(key, read_model(files.text(key), key))  # which the condition joins
     except GraphError as error:
         raise Refusal(f"Mend this first: {error.problems[0].message}") from None
     outline = Outline(unit.model)

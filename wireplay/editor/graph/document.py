@@ -63,7 +63,7 @@ class GraphDocument:
         # The graph's text and the layout's that `picture` shows, and for undo, how others looked.
         self._shown: tuple[str, str] | None = None
         self._remembered: dict[tuple[str, str], Arrangement] = {}
-        self._revision = -1
+        self._revision = self._files_revision = -1
         self._looks: Looks | None = None
         self._project_problems: list[Problem] = []
         self._found_by_project: list[Problem] | None = None
@@ -81,7 +81,9 @@ class GraphDocument:
         if is_stale:
             self.graph.registry = editor.registry
             self.graph.replace_text(editor.documents.text(self.key))
-            self.graph.recheck()
+            files = editor.project.files
+            self.graph.recheck(files.graphs_edited_since(self._files_revision))
+            self._files_revision = files.revision
         is_stale |= self._take_project_problems() or layout != self._layout_text
         if layout != self._layout_text:
             self._layout_text, self._stored = layout, Arrangement.from_text(layout)

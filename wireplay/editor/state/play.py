@@ -14,13 +14,14 @@ from wireplay.debugging.debugger import Debugger
 from wireplay.debugging.stack import StepKind
 from wireplay.editor.state.log import Log, LogLine
 from wireplay.editor.state.watchdog import PATIENCE_SECONDS, Stuck, time_limit
-from wireplay.project.project import Project
+from wireplay.project.project import Project, assets_of
 from wireplay.recording.file import Recording
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
+from wireplay.reloading.breakage import errors_in
 from wireplay.reloading.measurements import forget_measurements, moves_text
 from wireplay.reloading.reloader import Reloader
-from wireplay.reloading.versions import errors_in, frozen
+from wireplay.reloading.versions import frozen
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import CLOCK, clock_now
@@ -105,13 +106,16 @@ class PlaySession:
     def replay_with_changes(self, frame: int | None = None) -> None:
         """Pauses, and seeks a frame with the game as it is edited now. Raises GraphError."""
         self._take_edits()
-        if errors := self.reloader.problems or errors_in(self.reloader.project, self.key):
+        self.project.go_to(self.reloader.version)
+        errors = self.reloader.problems or errors_in(self.project, self.key)
+        self.project.go_to(self.timeline.version)
+        if errors:
             raise GraphError(errors)
         self.is_paused = True
         with self.guarded():
             self.debugger.finish_frame()
         self.debugger.errors.clear()
-        self.timeline.replay_with(self.reloader.project, frame)
+        self.timeline.replay_with(self.reloader.version, frame)
         self.debugger.follow_seek("Replaying with your change")
 
     def step(self) -> None:
@@ -161,11 +165,10 @@ class PlaySession:
         return True
 
     def stop(self) -> None:
-        modules = self.project.modules  # an unloaded scene has no project
         with self.guarded():
             self.debugger.finish_frame()
             self.scene.unload()
-        modules.close()
+        self.project.modules.close()
         self.is_over = True
 
     @contextmanager
@@ -208,8 +211,8 @@ class PlaySession:
         is_saved = not any(key in self._edited.files.overlay for key in self._edited_keys)
         if self._edited_keys and (is_saved or monotonic() - self._edited_at > _QUIET_SECONDS):
             self._take_edits()
-        if self.project is not self.reloader.project:
-            self.timeline.reload(self.reloader.project)
+        if self.timeline.version is not self.reloader.version:
+            self.timeline.reload(self.reloader.version)
         if self._is_replayed:  # what was held in the recording is held no longer
             self._is_replayed = False
             self.scene.services[Input].release_all()
@@ -219,7 +222,7 @@ class PlaySession:
 
     def _take_edits(self) -> None:
         keys, self._edited_keys = self._edited_keys, {}
-        if taken := self.reloader.update(self._edited.files, keys):
+        if taken := self.reloader.update(self._edited.files, keys, assets_of(self.scene).scene_key):
             self._log.write(f"Reloaded {', '.join(taken)}.")
 
     def _print(self, text: str) -> None:

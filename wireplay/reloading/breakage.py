@@ -1,0 +1,147 @@
+"""Finding what an edit breaks, without checking the files that it cannot reach."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from wireplay.project.asset_checks import asset_report
+from wireplay.project.files import suffix_of
+from wireplay.project.project import Project
+from wireplay_graphs.checking.shared_names import shared_in
+from wireplay_graphs.checking.workspace import INTERFACE
+from wireplay_graphs.dependencies import Subject
+from wireplay_graphs.problems import Code, GraphError, Problem
+from wireplay_nodes.tables.decoding import DATA_SUFFIXES
+
+_WORD = re.compile(r"\w+")
+_FILE_NAME = re.compile(r'(?<=["/\\])[^"/\\\n]+\.\w+(?=[":])')
+_MAP_KINDS = {".tmx": "map", ".tmj": "map", ".tsx": "tileset", ".tsj": "tileset"}
+
+
+def errors_in(project: Project, key: str) -> list[Problem]:
+    """Those of a file and of what it needs."""
+    suffix = suffix_of(key)
+    try:
+        if suffix in DATA_SUFFIXES:  # the other tables are checked with their graphs
+            project.translation_file()
+        elif suffix == ".graph":
+            return project.library.errors(key)
+        elif suffix in _MAP_KINDS:
+            found = asset_report(project, _MAP_KINDS[suffix], key).findings
+            return [_in_map(key, message) for code, message in found if code is Code.BAD_ASSET]
+        elif suffix in (".scene", ".prefab"):
+            draft = project.draft(key)
+            if draft.has_errors or any(map(project.library.errors, draft.graphs)):
+                return project.template(key).errors
+    except GraphError as error:
+        return list(error.problems)
+    return []
+
+
+def _in_map(key: str, message: str) -> Problem:
+    return Problem(message.removeprefix(f"{key}: "), key, code=Code.BAD_ASSET)
+
+
+class Trial:
+    """Tries edits on a frozen project.
+
+    The project knows what depends on what only among the files that the game has loaded. So the
+    others are found by the names in their texts.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._names: dict[str, tuple[str, frozenset[str]]] = {}  # each file's text, and its names
+
+    def errors_from(self, texts: Mapping[str, str], scenes: Collection[str]) -> list[Problem]:
+        """The project takes the texts, unless there are errors. Only these `scenes` can object."""
+        project, good = self._project, self._project.version
+        graphs = [key for key in texts if suffix_of(key) == ".graph"]
+        for key in filter(good.__contains__, graphs):
+            errors_in(project, key)  # so that the project can tell whether its interface changes
+        shared = self._shared_names(graphs)
+        reshaped = self._go_to({**good, **texts})
+        changed = [key for key in texts if key not in graphs or key in reshaped or key not in good]
+        if errors := self._in_edited(texts) or self._in_users(changed, shared, scenes):
+            candidate = project.version
+            project.go_to(good)
+            errors = self._news_among(errors, texts)
+            if not errors:
+                project.go_to(candidate)
+        return errors[0][1] if errors else []
+
+    def _go_to(self, version: dict[str, str]) -> set[object]:
+        """Gives the graphs whose interfaces are void now."""
+        dropped: set[Subject] = set()
+        listeners = self._project.dependencies.on_drop
+        listeners.append(dropped.update)
+        try:
+            self._project.go_to(version)
+        finally:
+            listeners.pop()
+        return {subject[1] for subject in dropped if subject[0] == INTERFACE}
+
+    def _in_edited(self, texts: Mapping[str, str]) -> list[tuple[str, list[Problem]]]:
+        return [(key, errors) for key in texts if (errors := self._errors_in_edited(key))]
+
+    def _errors_in_edited(self, key: str) -> list[Problem]:
+        try:
+            if suffix_of(key) == ".graph":
+                self._project.graph(key)  # compiling can find that it is too large
+        except GraphError as error:
+            return list(error.problems)
+        return errors_in(self._project, key)
+
+    def _in_users(
+        self, changed: list[str], names: set[str], scenes: Collection[str]
+    ) -> list[tuple[str, list[Problem]]]:
+        if not changed:
+            return []
+        others = {
+            key: self._names_in(key, text)
+            for key, text in self._project.version.items()
+            if key not in changed and not key.lower().endswith((".scene", *DATA_SUFFIXES))
+        }
+        users: list[str] = []
+        while changed:
+            names |= {posixpath.basename(key).casefold() for key in changed}
+            names |= self._shared_names(changed)
+            changed = [key for key, its in others.items() if not its.isdisjoint(names)]
+            users, names = users + changed, set()
+            for key in changed:
+                del others[key]
+        found = ((key, errors_in(self._project, key)) for key in (*users, *scenes))
+        return [(key, errors) for key, errors in found if errors]
+
+    def _news_among(
+        self, found: list[tuple[str, list[Problem]]], texts: Mapping[str, str]
+    ) -> list[tuple[str, list[Problem]]]:
+        """Without what was broken before the edits. The project is at that version again."""
+        news = []
+        for key, errors in found:
+            if suffix_of(key) in _MAP_KINDS:  # a game plays on with a map that has some errors
+                before = errors_in(self._project, key) if key in self._project.version else []
+                errors = [it for it in errors if it not in before]
+            elif key not in texts and not any(it.file in texts for it in errors):
+                errors = [] if errors_in(self._project, key) else errors
+            if errors:
+                news.append((key, errors))
+        return news
+
+    def _shared_names(self, keys: list[str]) -> set[str]:
+        """Of the globals and events that these declare."""
+        files, names = self._project.files, set()
+        for key in (it for it in keys if it in files.overlay and suffix_of(it) == ".graph"):
+            with suppress(GraphError):
+                names |= {name for _, name in shared_in(files.model(key))}
+        return names
+
+    def _names_in(self, key: str, text: str) -> frozenset[str]:
+        if key not in self._names or self._names[key][0] is not text:
+            names = {name.casefold() for name in _FILE_NAME.findall(text)}
+            words = _WORD.findall(text) if suffix_of(key) == ".graph" else ()
+            self._names[key] = text, frozenset(names.union(words))
+        return self._names[key][1]
