@@ -261,7 +261,8 @@ def test_an_export_carries_tables_from_any_folder(project, tmp_path):
     write_files(tmp_path, {"docs/a.csv": "n\n1", "docs/b.csv": ""})
     contents = contents_of(made, Inspection(made).check())
     assert {it for it in contents.keys if ".csv" in it} == {"tools/text.csv", "docs/a.csv"}
-    assert (contents.languages, contents.modules) == (["en", "de", "ru"], {"babel"})
+    assert contents.languages == ["en", "de", "ru"]
+    assert contents.modules == {"babel", "charset_normalizer"}
 
 
 @pytest.mark.parametrize(
