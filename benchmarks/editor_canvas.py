@@ -8,6 +8,7 @@ the file, so that a new line moves all that follows.
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -36,6 +37,7 @@ STATEMENTS = """\
     speed = clamp(speed, 0, 500)
 """
 NODES_IN_STATEMENTS = 18
+TURNS = 7
 SHAPES: dict[str, Callable[[int], str]] = {
     "many roots": lambda times: f"\non start {{\n{STATEMENTS}}}\n" * times,
     "many funcs": lambda times: "".join(
@@ -91,6 +93,12 @@ def edit_costs(shell: Shell, tab: GraphTab) -> dict[str, float]:
         text = documents.text(tab.key).replace("    wait(", f"    log({turn})\n    wait(", 1)
         documents.change("Type", {tab.key: text})
 
+    def type_a_mistake(turn: int) -> None:
+        """The last turn mends it."""
+        line = f"    log({turn} +)\n" if turn < TURNS - 1 else ""
+        text = re.sub(r"(    log.*\+\)\n)?(?=    wait\()", line, documents.text(tab.key), count=1)
+        documents.change("Type", {tab.key: text})
+
     def add_node(turn: int) -> None:
         with document.edit("Add") as edit:
             edit.added = [nodes.add(document.graph, entry, after=(wait, THEN))]
@@ -100,6 +108,7 @@ def edit_costs(shell: Shell, tab: GraphTab) -> dict[str, float]:
         "new node": add_node,
         "undo": lambda _: documents.undo(),
         "typing": type_a_line,
+        "half-typed": type_a_mistake,
         "default": lambda turn: document.run("Set", pins.set_literal, (speed, "value"), turn + 2),
         "new var": lambda turn: document.run(
             "Add", declarations.add_declaration, f"var a{turn} = 0"
@@ -116,7 +125,7 @@ def edit_costs(shell: Shell, tab: GraphTab) -> dict[str, float]:
 
         return work
 
-    return {name: milliseconds(shown(edit), 7) for name, edit in edits.items()}
+    return {name: milliseconds(shown(edit), TURNS) for name, edit in edits.items()}
 
 
 def main() -> int:

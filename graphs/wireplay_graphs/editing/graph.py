@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from wireplay_graphs.checking.interfaces import written_interface_of
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
+from wireplay_graphs.editing.damaged_states import locked
 from wireplay_graphs.editing.draft import Draft, Journal
-from wireplay_graphs.editing.excerpts import LongRoot, long_roots
 from wireplay_graphs.editing.matching import Renumbered
 from wireplay_graphs.editing.patching import patch
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.respelling import respell
-from wireplay_graphs.editing.rewriting import Outline, outline, refuse_if_damaged, rewrite
+from wireplay_graphs.editing.rewriting import refuse_if_damaged
 from wireplay_graphs.editing.settling import settle
-from wireplay_graphs.editing.structure import declaration_of
+from wireplay_graphs.editing.structure import root_of, state_of
+from wireplay_graphs.editing.writing import TextBefore
 from wireplay_graphs.model import Damage, Kind, Model, Node
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.registry import Registry
@@ -110,8 +110,10 @@ class EditableGraph:
     def require(self, *ids: int) -> None:
         if not all(each in self.model.dag for each in ids):
             raise Refusal("that node is no longer in the graph")
-        for each in ids if self.syntax_error else ():
-            refuse_if_damaged(self.model, declaration_of(self.model, each))
+        unreadable = locked(self.model)
+        for root in (root_of(self.model, each) for each in ids) if unreadable else ():
+            if root in unreadable:
+                refuse_if_damaged(self.model, state_of(self.model, root) or root)
 
     @contextmanager
     def atomic(self, *, keep: bool = True) -> Iterator[Journal]:
@@ -139,12 +141,10 @@ class EditableGraph:
         with collector_paused(), self.atomic() as journal:
             if needs_unit:
                 self._check()
-            lines = self.text.split("\n")
-            before, mark = outline(self.model, lines), len(journal)
-            roots = long_roots(self.model, lines, before)
+            before, mark = TextBefore(self.model, self.text), len(journal)
             yield (draft := Draft(self.model, journal))
             if len(journal) > mark:
-                self.model.lines = _lines_after(draft, before, roots, lines)
+                self.model.lines = before.after(draft)
                 self.text = "\n".join(self.model.lines)
                 self.recheck()
 
@@ -178,22 +178,6 @@ class EditableGraph:
             written_interface_of(unit)  # now, as commands change the model in place
             self._checked = workspace, unit
         return self._checked
-
-
-def _lines_after(
-    draft: Draft, before: Outline, long: dict[int, LongRoot], lines: list[str]
-) -> list[str]:
-    """By the quickest way that is sure. The model then matches them."""
-    model = draft.model
-    is_in_order = model.declarations == [each for ids in before.spans for each in ids]
-    is_in_order &= model.comments.above == before.header
-    if is_in_order and (written := respell(draft, before, lines)):
-        return written
-    draft.touched |= dict.fromkeys(draft.respelled)
-    changed = settle(draft)
-    is_in_order &= model.declarations == [each for ids in before.spans for each in ids]
-    root = long.get(changed[0]) if is_in_order and len(changed) == 1 else None
-    return (root and root.rewrite(draft)) or rewrite(draft, before, lines, changed)
 
 
 def _model_of(text: str, key: str) -> Model:

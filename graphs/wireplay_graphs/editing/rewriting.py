@@ -109,7 +109,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
         refuse_if_damaged(model, node_id)
         # Blank lines put a long declaration on its own lines more cheaply than moving it does.
         blanks = max(0, len(written) - 1) if len(written) < 20 * len(text) else 0
-        part = _parsed(model, [*[""] * blanks, STAND_IN, *text] if number else [*written, *text])
+        part = parsed(model, [*[""] * blanks, STAND_IN, *text] if number else [*written, *text])
         if len(part.declarations) != 1 + bool(number):
             raise Refusal("that cannot be written as one declaration")
         graft(draft, [node_id], part, part.declarations[-1:], {})
@@ -121,7 +121,7 @@ def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) 
         written += text
     written += footer or [""] * (old.is_empty or ends_changed)
     if not model.declarations:
-        draft.set_file_comments(_parsed(model, written).comments)
+        draft.set_file_comments(parsed(model, written).comments)
     return written
 
 
@@ -157,7 +157,7 @@ def _printed(model: Model, ids: list[int], comments: Comments) -> list[str]:
     return print_model(Part(model, ids, comments)).split("\n")[:-1]
 
 
-def _parsed(model: Model, lines: list[str]) -> Model:
+def parsed(model: Model, lines: list[str]) -> Model:
     try:
         return parse_model("\n".join(lines), model.file)
     except GraphError as error:

@@ -61,7 +61,7 @@ def _refuse_captures(model: Model, roots: list[int]) -> None:
 
     The name need not have been touched: the local may have come to it.
     """
-    for root in roots:
+    for root in roots if any(it.kind is Kind.LOOSE for it in model.nodes.values()) else ():
         chains = (it for it in structure.subtree(model, root) if model[it].kind is Kind.LOOSE)
         statements = (each for it in chains for each in structure.block(model, it, BODY))
         loose = dict.fromkeys(structure.subtree(model, *statements))
@@ -131,15 +131,18 @@ def _strays(model: Model, root: int) -> Iterator[tuple[Source, int]]:
     in_sight: dict[Source, None] = {}
     loose_of: dict[int, int | None] = {}
     unseen: list[tuple[Source, int]] = []
+    nodes, no_items = model.nodes, frozenset[Source]()
 
     def visit(statement: int, loose: int | None) -> None:
-        node, stack = model[statement], [(statement, frozenset[Source]())]
+        node, stack = nodes[statement], [(statement, no_items)]
         while stack:
             reader, outer = stack.pop()
             loose_of[reader], items = loose, outer
-            if model[reader].kind is Kind.COLLECT:
+            if not (sources := model.sources(reader)):
+                continue
+            if EACH in sources and nodes[reader].kind is Kind.COLLECT:
                 items = outer.union(structure.locals_of_list(model, reader))
-            for key, source in model.sources(reader).items():
+            for key, source in sources.items():
                 if source.output == VALUE:
                     stack.append((source.node, outer if key == EACH else items))
                 elif source not in in_sight and source not in items:

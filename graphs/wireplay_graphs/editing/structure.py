@@ -93,11 +93,6 @@ def state_of(model: Model, root: int) -> int | None:
     return next((each for each in model.declarations if root in model[each].members), None)
 
 
-def declaration_of(model: Model, node_id: int) -> int:
-    root = root_of(model, node_id)
-    return state_of(model, root) or root
-
-
 def has_body(node: Node) -> bool:
     return node.kind in (Kind.ON, Kind.FUNC, Kind.LOOSE)
 

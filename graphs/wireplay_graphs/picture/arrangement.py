@@ -8,13 +8,23 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from wireplay_graphs.picture import placing
-from wireplay_graphs.picture.parts import CommentBox, Measure, Picture, Point, Wire, around, shifted
+from wireplay_graphs.picture.parts import (
+    Box,
+    CommentBox,
+    Measure,
+    Picture,
+    Point,
+    Wire,
+    around,
+    shifted,
+)
 from wireplay_graphs.picture.theme import COMMENT_COLORS
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.files import read_text
@@ -143,10 +153,20 @@ class Arrangement:
         texts = {each.text for each in hidden}
         self.comments = [each for each in self.comments if each.text not in texts] + hidden
 
-    def apply(self, picture: Picture, measure: Measure, *, is_whole: bool = True) -> None:
-        """Places a picture. One that has only some of the roots has them in one column."""
+    def apply(
+        self,
+        picture: Picture,
+        measure: Measure,
+        *,
+        is_whole: bool = True,
+        widened: Mapping[Box, float] = {},
+    ) -> None:
+        """Places a picture. One that has only some of the roots has them in one column.
+
+        Others give way to the boxes of `widened`, which have grown by so much.
+        """
         # Version 1 knew only one column, so its offsets count from that.
-        known = placing.Known(in_columns=is_whole and not self.offsets)
+        known = placing.Known(in_columns=is_whole and not self.offsets, widened=dict(widened))
         for frame in picture.frames:
             if frame.key in self.roots and not frame.sections and is_whole:
                 known.origins[frame] = self.roots[frame.key]

@@ -18,6 +18,7 @@ from wireplay_graphs.text.strings import literal_of, spelled_parts
 from wireplay_graphs.types import BOOL, UNKNOWN, Record, Type
 
 _TITLES = {Kind.CHOOSE: "Choose", Kind.LIST: "List", Kind.MAP: "Map", Kind.LITERAL: "Value"}
+_BOXED = (Kind.ON, Kind.FUNC, Kind.LOOSE, Kind.STATE)
 _SIGNS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "//": "floor divide"}
 _SIGNS |= {"%": "remainder", "**": "power", "==": "equal", "!=": "not equal"}
 _SIGNS |= {"&": "bit and", "|": "bit or", "^": "bit xor", "~": "bit not"}
@@ -50,7 +51,9 @@ class Expressions(Reading):
         self._statement, self._key, self._is_loose = 0, "", False
         self._seen: dict[str, int] = {}
         self.problems: dict[int | None, tuple[Problem, ...]] = {}
-        for problem in (*unit.problems, *more_problems):
+        # As notes, syntax errors would push the boxes about at every keystroke.
+        unsaid = {each for each in unit.model.problems if self.nodes[each.node or 0].kind in _BOXED}
+        for problem in (each for each in (*unit.problems, *more_problems) if each not in unsaid):
             self.problems[problem.node] = (*self.problems.get(problem.node, ()), problem)
 
     def begin(self, statement: int, key: str, is_loose: bool) -> None:

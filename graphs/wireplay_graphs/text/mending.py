@@ -85,7 +85,7 @@ class MendedText:
         if (indent := self.indent(self.place(start))) is not None:
             by_layout = self._end_by_layout(start, indent, limit)
             is_surer = (
-                ends and is_clean and (ends[0] > by_layout or self.code[ends[0] :][:1] == ";")
+                ends and is_clean and (ends[0] > by_layout or self.code.startswith(";", ends[0]))
             )
             ends.insert(1 if is_surer else 0, by_layout)
         return [end for end in (self.code_end(start, end) for end in ends) if end > start]

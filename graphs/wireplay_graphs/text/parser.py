@@ -17,7 +17,6 @@ from wireplay_graphs.model import (
     TypeName,
 )
 from wireplay_graphs.problems import Code, GraphError, Place
-from wireplay_graphs.text.diagnosis import keyword_advice
 from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple, loop_node
 from wireplay_graphs.text.reader import Reader
 from wireplay_graphs.text.scopes import Scopes
@@ -170,9 +169,11 @@ class _Builder:
         node_id = self._expressions.statement(expression)
         if branches:
             # `If (x) { }` would otherwise pass as a call with no branches.
-            is_empty = len(branches[0].children) == len(expression.children) == 2
-            if is_empty and (message := keyword_advice(expression.first.text)):
-                raise Mistake(expression.place, message)
+            if len(branches[0].children) == len(expression.children) == 2:
+                from wireplay_graphs.text.diagnosis import keyword_advice
+
+                if message := keyword_advice(expression.first.text):
+                    raise Mistake(expression.place, message)
             self._branches(node_id, branches[0])
 
     def _signature(self, node_id: int, tree: Syntax) -> None:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from lark import UnexpectedToken
 
 from wireplay_graphs.problems import Place
-from wireplay_graphs.text.diagnosis import Failure, explain
 from wireplay_graphs.text.scanner import Scanner
 from wireplay_graphs.text.syntax import Mistake
 from wireplay_graphs.text.tables import grammar
@@ -77,6 +76,8 @@ def value_tree(piece: Piece, trivia: Trivia) -> Tree:
     """Of a text that holds no statements, so there is nothing to recover at. Raises Mistake."""
     if tree := tree_of(piece, trivia):
         return tree
+    from wireplay_graphs.text.diagnosis import Failure, explain
+
     scanner, parser, fed = piece.scanner(Trivia()), new_parser(piece.goal), list[Token]()
     for token in tokens_and_end(scanner, parser):
         try:

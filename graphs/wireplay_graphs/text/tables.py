@@ -9,6 +9,7 @@ import contextlib
 import functools
 import hashlib
 import io
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -49,20 +50,22 @@ def grammar() -> Grammar:
 
 
 def load_grammar(folder: Path) -> Grammar:
-    parser = lark.Lark.load(io.BytesIO(_saved_parser(folder)))
-    terminals = {each.pattern.value: each.name for each in parser.terminals}
+    source = _GRAMMAR.read_text(encoding="utf-8")
+    parser = lark.Lark.load(io.BytesIO(_saved_parser(folder, source)))
+    terminals = {it.pattern.value: it.name for it in parser.terminals if it.pattern.type == "str"}
+    for name, spellings in re.findall(r"(?m)^([A-Z]+): (.*)", source):
+        terminals |= dict.fromkeys(spellings.strip('"').split('" | "'), name)
     return Grammar(parser, terminals | {kind: kind for kind in _DECLARED})
 
 
 def ship_tables(folder: Path) -> Path:
     """Makes their file in a new folder. Beside the grammar, it spares a program from that work."""
-    _saved_parser(folder)
+    load_grammar(folder)
     return next(folder.glob("*.tables"))
 
 
-def _saved_parser(folder: Path) -> bytes:
+def _saved_parser(folder: Path, source: str) -> bytes:
     """From beside the grammar, where an exported game has it, or else from the cache."""
-    source = _GRAMMAR.read_text(encoding="utf-8")
     key = f"{_CACHE_VERSION} {lark.__version__} {source}".encode()
     path = folder / f"grammar-{_digest(key).decode()[:16]}.tables"
     for candidate in (_GRAMMAR.with_name(path.name), path):

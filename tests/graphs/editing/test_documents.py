@@ -50,6 +50,18 @@ def test_a_root_with_a_syntax_error_is_kept_as_typed_while_the_others_are_edited
     assert [each.place.line for each in graph.problems] == [5, 6]
 
 
+def test_the_other_roots_of_a_state_with_a_syntax_error_are_edited():
+    text = (
+        "state A {\n    on enter { wait(1) }\n\n    # Why.\n    on exit { log(+) }\n}\nvar a = b\n"
+    )
+    graph = opened(text)
+    with pytest.raises(Refusal, match="mend line 5"):
+        nodes.delete(graph, [find(graph, "exit")])
+    pins.set_comment(graph, find(graph, "enter"), "Said.")
+    assert graph.text == text.replace("    on enter", "    # Said.\n    on enter")
+    assert [each.place.line for each in graph.problems] == [6, 8]
+
+
 def test_a_statement_keeps_its_id_through_a_syntax_error():
     graph = opened("on start {\n    log(1)\n    wait(2)\n}\n")
     wait = find(graph, "wait")

@@ -114,9 +114,9 @@ def test_clashing_names_never_change_a_wire(random):
     for each in (model, again):
         for number, node_id in enumerate(each.chain(each.signals(each.declarations[0])[BODY])):
             each[node_id].name = f"local{number}"
-            for _, _, wire in each.dag.out_edges(node_id, data=True):
+            for _, reader, key, wire in list(each.dag.out_edges(node_id, keys=True, data=True)):
                 if wire["output"] not in (THEN, BODY):
-                    wire["output"] = f"local{number}"
+                    each.join(node_id, f"local{number}", reader, key)
     assert same_graph(model, again)
 
 

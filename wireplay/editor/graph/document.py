@@ -10,6 +10,7 @@ from wireplay.drawing.shapes import measure
 from wireplay.editor.graph.space import Grid
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.problems import ProjectProblems
+from wireplay_graphs.editing.damaged_states import locked
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import BODY, Kind
@@ -134,10 +135,12 @@ class GraphDocument:
         with collector_paused():
             picture = self._build(Opened((), arrangement.expanded, self.unfolded))
             pairs, places = steady.counterparts(self.picture, picture), arrangement.places
+            widened = {}
             if follows_ids:
+                widened = {box: by for box, it in pairs.items() if (by := box.width - it.width) > 0}
                 renamed = {box.key: places[it.key] for box, it in pairs.items() if it.key in places}
                 arrangement = replace(arrangement, places=renamed | places)
-            arrangement.apply(picture, measure)
+            arrangement.apply(picture, measure, widened=widened)
             self._take(picture, pairs)
 
     def _follow(
@@ -174,8 +177,7 @@ class GraphDocument:
         self.cut_off = [box for box, was in pairs.items() if was in cut_off and box.is_loose]
         self.picture, self.grid, self.chosen_comment = picture, Grid(picture), None
         self.diagram = state_diagram(unit, measure)
-        damaged = (each for each in unit.model.declarations if unit.model[each].damage)
-        self.locked = {each for it in damaged for each in (it, *unit.model[it].members)}
+        self.locked = locked(unit.model)
         self.focus = self.focus if self.focus in unit.model.dag else None
 
     def _remember(self) -> None:
