@@ -96,6 +96,12 @@ def references(project: Project, symbol: Symbol) -> list[Reference]:
     return sorted(set(found), key=lambda each: (each.role != DECLARES, each.file, each.place))
 
 
+def quoted_elsewhere(project: Project, symbol: Symbol) -> list[Reference]:
+    """In Python and in maps, which no rename changes."""
+    texts = texts_of(project, (".py", *_MAPS))
+    return [each for key, text in texts for each in _in_other_file(key, text, symbol)]
+
+
 def find_text(project: Project, query: str, most: int = 1000) -> list[Reference]:
     """The first `most` lines that have every word of the query, in any case."""
     words, found = query.casefold().split(), []

@@ -249,6 +249,12 @@ def test_a_rename_leaves_no_use_behind_in_a_line_with_a_mistake(project, line):
         rename(project, subject_at(project, "enemy.graph", "prop h|ealth"), "life")
 
 
+def test_a_rename_says_where_python_still_has_the_name(project):
+    project.edit("test_game.py", 'boss = game.find("Boss")')
+    renamed = rename(project, subject_at(project, "main.scene", "object B|oss"), "Chief")
+    assert renamed.notes == ['"Boss" is still in test_game.py:1']
+
+
 def test_the_outline_has_each_declaration_with_its_lines(project):
     def rows(headings):
         return [(it.name, it.span.line, it.end.line, *rows(it.children)) for it in headings]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wireplay.authoring.references import texts_of
+from wireplay.authoring.references import quoted_elsewhere, texts_of
 from wireplay.authoring.text.graph_mentions import GraphMentions
 from wireplay.authoring.text.lexing import Lexer, Piece
 from wireplay.authoring.text.spans import Location
@@ -20,6 +20,7 @@ from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import OF, Kind
 from wireplay_graphs.problems import GraphError
 
+_MOST_PLACES = 5
 _AFTER_A_DOT = (Role.VARIABLE, Role.FUNC, Role.FIELD)
 
 
@@ -46,7 +47,8 @@ def rename(project: Project, subject: Subject, new: str) -> Renamed:
     home = home_to_rename(subject)
     try:
         if suffix_of(home.file) != ".graph":
-            return _rename_object(project, home, new)
+            texts, notes = _rename_object(project, home, new)
+            return Renamed(texts, notes + _left_behind(project, subject))
         if subject.role in _AFTER_A_DOT:
             _require_known_holders(project, subject.name)
         graph = EditableGraph(
@@ -54,10 +56,18 @@ def rename(project: Project, subject: Subject, new: str) -> Renamed:
         )
         node, part = _declaring_node(project, graph, subject, home)
         texts = rename_declaration(project, graph, node, new, part)
-        return Renamed({key: _as_laid_out(project, key, it) for key, it in texts.items()}, [])
+        texts = {key: _as_laid_out(project, key, text) for key, text in texts.items()}
+        return Renamed(texts, _left_behind(project, subject))
     except GraphError as error:
         problem = error.problems[0]
         raise Refusal(f"mend {problem.file} first: {problem.message}") from None
+
+
+def _left_behind(project: Project, subject: Subject) -> list[str]:
+    found = quoted_elsewhere(project, subject.symbol) if subject.symbol else []
+    places = ", ".join(f"{each.file}:{each.place.line}" for each in found[:_MOST_PLACES])
+    more = ", and more" * (len(found) > _MOST_PLACES)
+    return [f'"{subject.name}" is still in {places}{more}'] if found else []
 
 
 def _declaring_node(
