@@ -59,7 +59,9 @@ class Compositor:
         with_interface: bool,
     ) -> None:
         try:
-            _Frame(self, scene, area, viewpoint).draw(message, with_interface)
+            frame = _Frame(self, scene, area, viewpoint)
+            with np.errstate(all="ignore"):  # a game's numbers may be anything
+                frame.draw(message, with_interface)
         finally:
             self.scratch.end_draw()
             self.stages.end_draw()

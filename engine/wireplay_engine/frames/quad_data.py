@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -61,9 +62,7 @@ class DataTexture:
 
 def starts_of(sources: list[Quads]) -> list[int]:
     """The index that each source's first record has on the GPU, and then the end of the last."""
-    rows = [rows_for(each.planes.shape[1]) for each in sources]
-    starts: list[int] = (np.cumsum([0, *rows]) * TEXTURE_WIDTH).tolist()
-    return starts
+    return list(accumulate([each.planes.shape[1] for each in sources], initial=0))
 
 
 class QuadData:

@@ -1,45 +1,35 @@
 """Finds the edges of colliders and solid tiles that cast a light's shadows.
 
-It reads the physics world and never syncs it, as that would change the run. An edge is a row of
-two points, and goes clockwise round what is solid.
+It reads the physics world and never syncs it, as that would change the run.
 """
 
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wireplay_engine.frames.rims import ColliderRims, MapRims
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.grid import touching
-from wireplay_engine.physics.outline import Outline, Surface
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.drawable import Array
-from wireplay_engine.scene.errors import GameError
-from wireplay_engine.tilemaps.collision import Terrain
 from wireplay_engine.tilemaps.painting import MapPainter
 from wireplay_engine.tilemaps.tile_map import TileMap
 
 if TYPE_CHECKING:
-    from wireplay_engine.physics.geometry import Point
-    from wireplay_engine.physics.part import PhysicsPart
     from wireplay_engine.rendering.camera import Light
     from wireplay_engine.scene.scene import Scene
 
 _SLACK = 64.0  # for a collider that is drawn between two steps
-_NO_EDGES = np.zeros((0, 2), complex)
-
-Rims = dict[str, Array]  # by physics layer: pairs of complex numbers, in the object's own space
 
 
 class Casters:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._known: dict[PhysicsPart, tuple[object, Rims]] = {}
+        self._known: dict[Collider | TileMap, ColliderRims | MapRims] = {}
 
     def edges(
         self, world: dict[str, Array], lamps: Array, lights: Collection[Light]
@@ -50,12 +40,12 @@ class Casters:
         layers = {layer for light in lights for layer in light.blocked_by}
         centers, reach = lamps[:, 0, :2], lamps[:, 0, 2:3] + _SLACK
         bounds = *(centers - reach).min(axis=0).tolist(), *(centers + reach).max(axis=0).tolist()
-        if len(self._known) > 2 * len(parts := self._parts_near(bounds, layers)) + 1000:
+        if len(self._known) > 2 * len(parts := self._parts_near(bounds, layers)) + 100:
             self._known = {part: self._known[part] for part in parts if part in self._known}
         rims = [
             (part.game_object._row, layer, edges)
             for part in parts
-            for layer, edges in self._rims(part).items()
+            for layer, edges in self._rims_of(part).near(bounds).items()
             if layer in layers
         ]
         if not rims:
@@ -80,9 +70,9 @@ class Casters:
 
     def _parts_near(
         self, bounds: tuple[float, float, float, float], layers: set[str]
-    ) -> list[PhysicsPart]:
+    ) -> list[Collider | TileMap]:
         painter, physics = self._scene.services.get(MapPainter), self._scene.services.get(Physics)
-        parts: list[PhysicsPart] = list(painter.maps) if painter else []
+        parts: list[Collider | TileMap] = list(painter.maps) if painter else []
         if physics is not None and "_world" in vars(physics):
             rigs = physics._world.rigs
             placed = (fixture.part for fixture in touching(rigs.index.everything, bounds))
@@ -91,57 +81,10 @@ class Casters:
                     parts.append(part)
         return parts
 
-    def _rims(self, part: PhysicsPart) -> Rims:
-        if isinstance(part, TileMap):
-            tiled = part._loaded()
-            made_of: object = tiled, id(tiled.journal), len(tiled.journal), part.physics_layer
-        else:
-            assert isinstance(part, Collider)
-            form = part.shape, part.size, part.radius, list(part.points), part.offset
-            made_of = form, part.layer, part.trigger
-        if part not in self._known or self._known[part][0] != made_of:
-            outlines: Iterable[Outline] = ()
-            with suppress(GameError):  # the next step reports it
-                if isinstance(part, TileMap):  # whose own `_outlines` is for physics alone
-                    outlines = Terrain(tiled, Surface(part.physics_layer)).outlines().values()
-                else:
-                    outlines = part._outlines()
-            self._known[part] = made_of, _rims_of(outlines)
-        return self._known[part][1]
-
-
-def _rims_of(outlines: Iterable[Outline]) -> Rims:
-    by_layer: dict[str, list[Sequence[Point]]] = defaultdict(list)
-    for convex, surface, _ in outlines:
-        if not surface.trigger:
-            by_layer[surface.layer].append(convex.rim()[:: 2 if convex.radius else 1])
-    return {layer: outer_edges(polygons) for layer, polygons in by_layer.items()}
-
-
-def outer_edges(polygons: Iterable[Sequence[Point]]) -> Array:
-    """Where two polygons meet, their edges cancel. Those that go on in a line become one."""
-    lines: dict[tuple[complex, float], Counter[float]] = defaultdict(Counter)
-    for polygon in polygons:
-        corners = [complex(*point) for point in polygon]
-        for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
-            if abs(end - start) > 1e-6:
-                way = (end - start) / abs(end - start)
-                way = complex(round(way.real, 9), round(way.imag, 9))
-                way = way if (way.real, way.imag) > (0, 0) else -way
-                steps = lines[way, round((start / way).imag, 3)]
-                steps[round((start / way).real, 3)] += 1
-                steps[round((end / way).real, 3)] -= 1
-    edges = []
-    for (way, aside), steps in lines.items():
-        level, since = 0, 0.0
-        for at, step in sorted(steps.items()):
-            before, level = level, level + step
-            if (before > 0, before < 0) != (level > 0, level < 0):
-                if before:
-                    ends = complex(since, aside) * way, complex(at, aside) * way
-                    edges.append(ends if before > 0 else ends[::-1])
-                since = at
-    return np.array(edges) if edges else _NO_EDGES
+    def _rims_of(self, part: Collider | TileMap) -> ColliderRims | MapRims:
+        if part not in self._known:
+            self._known[part] = MapRims(part) if isinstance(part, TileMap) else ColliderRims(part)
+        return self._known[part]
 
 
 def _placed(edges: Array, objects: Array, world: dict[str, Array]) -> Array:

@@ -69,15 +69,14 @@ class Stage:
         own, sources = sight.camera and sight.camera._fields, [*drawn.sources, self._cell_quads]
         made_for: list[object] = [
             *(kit.effects, kit.effects.version, lit.tobytes()),
-            own and (list(own.layers), list(own.hidden_layers)),
+            own and (list(own.layers or ()), list(own.hidden_layers or ())),
             *(it.objects().tobytes() for it in (drawn.kept, drawn.commands)),
         ]
         is_trimmed = drawn.sprites.trims is not None and SOURCE in drawn.sprites.changed_planes
         is_stale = made_for != self._made_for or is_trimmed or self._arranged.cells is not None
         if is_stale or self._data.is_reordered(sources):
             self._made_for, spare = made_for, starts_of(drawn.sources)[-1]
-            with np.errstate(all="ignore"):
-                self._arranged = arrange(scene, sight, drawn, kit.effects, lit, spare)
+            self._arranged = arrange(scene, sight, drawn, kit.effects, lit, spare)
             self._data.sequence.replace(self._arranged.entries.reshape(-1, 4))
             if cells := self._arranged.cells:
                 _fill(self._cell_quads, cells.records)

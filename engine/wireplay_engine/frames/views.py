@@ -55,7 +55,7 @@ class Sight(NamedTuple):
     def in_pixels(self, points: Array, on_screen: Array | bool = False) -> Array:
         """Where points are seen, from the view's bottom left. All are complex numbers."""
         eye, (width, height) = self.eye, self.size
-        turn = complex(*Vec2(eye.zoom, 0).rotated(-eye.rotation))
+        turn = eye.zoom * np.exp(-1j * np.radians(eye.rotation))
         in_world = (points - complex(*eye.center)) * turn + complex(width, height) / 2
         seen = np.where(on_screen, points, in_world)
         across, down = self.pixels

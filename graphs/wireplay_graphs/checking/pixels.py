@@ -220,6 +220,9 @@ class _Checker:
         target, kind = getattr(meaning, "target", None), unit.node_types.get(node_id, types.NOTHING)
         if node.kind in _STATEMENTS:
             return _STATEMENTS[node.kind]
+        compared = unit.inputs.get(node_id, {}).values() if node.kind is Kind.COMPARE else ()
+        if any(_is_image(part) for it in compared for part in types.parts_of(it.type)):
+            return "`on pixel` cannot compare images; sampling one that is none gives no colour"
         if isinstance(target, Declaration):
             if target.path == MARGIN:
                 return "`pixel.margin` can only be set, by the first statement of `on pixel`"

@@ -5,7 +5,7 @@ import pytest
 from support.frames import BLACK, RED, WHITE, renderer, shown  # noqa: F401
 from support.tiled import write_map
 from wireplay import Collider, Light, TileMap, Vec2, View
-from wireplay_engine.frames.shadows import outer_edges
+from wireplay_engine.frames.rims import outer_edges
 
 DARK = 'scene { background = color("white"); ambient = color("black") }\n'
 
@@ -84,6 +84,8 @@ def test_solid_tiles_cast_shadows_as_one_mass(shown, tmp_path):
     assert grey(game, (24, 40), (80, 40)) == [255, 0] and game.colors((56, 20)) != [BLACK]
     game.scene.objects[1].get_component(TileMap).set_tile(Vec2(2, 2), 0)
     assert (grey(game, (80, 40)), game.errors) == ([255], [])
+    game.scene.objects[1].get_component(TileMap).set_tile(Vec2(4, 2), 1)
+    assert grey(game, (56, 40), (90, 40)) == [255, 0]
 
 
 def test_where_shapes_meet_their_edges_cancel():

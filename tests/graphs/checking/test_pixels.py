@@ -65,6 +65,7 @@ def test_what_a_shader_cannot_do_is_a_located_error(body, message):
             "only `on pixel` can call it",
         ),
         ("func f(n: int) -> int { return ¶f(n) }\non pixel { let a = f(1) }", "calls itself"),
+        ("prop a: image\non pixel { if a ¶== none { } }", "cannot compare images"),
         ("on pixel { }\non ¶pixel { }", "a second Effect"),
         ("state Idle { on ¶pixel { } }", "outside the states"),
         ("const N = 101\non ¶pixel { for i in range(N) { for j in range(100) { } } }", "10,201"),
