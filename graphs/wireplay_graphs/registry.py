@@ -154,6 +154,12 @@ class RootKind:
     # If it runs for each pixel, as a shader: the nodes that it may use, by path or by category.
     pixel_nodes: frozenset[str] = frozenset()
 
+    def allows(self, node: Declaration) -> bool:
+        if not self.pixel_nodes:
+            return True
+        is_listed = node.path in self.pixel_nodes or node.category in self.pixel_nodes
+        return is_listed and node.effect is Effect.PURE and not node.is_custom
+
 
 @dataclass(frozen=True, slots=True)
 class Markup:

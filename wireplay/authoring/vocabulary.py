@@ -5,6 +5,7 @@ from __future__ import annotations
 # By the title of a palette entry. The likeliest comes first.
 _OTHER_WORDS = {
     "On start": "begin play, event begin play, ready, start, on ready, create event, green flag",
+    "On pixel": "shader, fragment, material, effect, post process",
     "On awake": "init, construct, construction script, enter tree",
     "On update": "tick, event tick, process, every frame, step, on tick, forever",
     "On fixed_update": "physics process, physics tick, physics step",

@@ -48,6 +48,7 @@ class Painter:
         viewpoint: Viewpoint | None = None,
         message: str = "",
         with_interface: bool = False,
+        plainly: bool = False,
     ) -> None:
         """Into a target of so many `pixels`. The rest is as for `Renderer.draw`."""
         view, gpu = scene.services[View], self._gpu
@@ -59,7 +60,7 @@ class Painter:
         if area[2:] != pixels:
             gpu.aim(None, area)
             gpu.clear((0, 0, 0, 255))
-        if not _is_plain(scene, view):
+        if not (plainly or _is_plain(scene, view)):
             if self._compositor is None:
                 from wireplay_engine.frames.compositor import Compositor
 

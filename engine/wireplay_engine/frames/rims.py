@@ -49,6 +49,8 @@ class ColliderRims:
 class MapRims:
     """It has a `Terrain` of its own, since physics must not miss an edit of the map's."""
 
+    _terrain: Terrain
+
     def __init__(self, tile_map: TileMap) -> None:
         self._map = tile_map
         self._made_of: object = None

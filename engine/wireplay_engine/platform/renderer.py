@@ -71,19 +71,21 @@ class Renderer:
         message: str = "",
         *,
         with_interface: bool = False,
+        plainly: bool = False,
     ) -> None:
         """Draws the logical screen, letterboxed, with any message over it.
 
         With a `viewpoint` it fills the whole target instead, at `zoom` pixels to a world unit,
         and leaves out parallax and shake. Screen-space drawings are left out too, unless
         `with_interface` lays them over the part of the world that the game shows.
+        `plainly` leaves out effects, lights and all cameras but the main one.
         """
         pixels = target.size if target else framebuffer_size()
         self._gpu.begin(target._target.id if target else 0)
         if target:
             rl.BeginTextureMode(target._target)
         try:
-            self._painter.draw(scene, pixels, viewpoint, message, with_interface)
+            self._painter.draw(scene, pixels, viewpoint, message, with_interface, plainly)
         finally:
             self._gpu.end(*pixels)
             if target:

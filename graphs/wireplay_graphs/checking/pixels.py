@@ -104,7 +104,7 @@ def _fits(kind: types.Type) -> bool:
 class _Checker:
     def __init__(self, root: Root) -> None:
         assert isinstance(root.trigger, RootKind)
-        self._root, self._allowed = root, root.trigger.pixel_nodes
+        self._root, self._kind = root, root.trigger
         self._known: dict[Root, _Needs] = {}
         self._calling: list[Root] = []
         self._margin = margin_statement(root)
@@ -226,9 +226,8 @@ class _Checker:
         if isinstance(target, Declaration):
             if target.path == MARGIN:
                 return "`pixel.margin` can only be set, by the first statement of `on pixel`"
-            is_random = target.effect is Effect.RANDOM
-            if is_random or target.is_custom or not self._allowed & {target.path, target.category}:
-                fix = "use `noise`" if is_random else _COPY_IT
+            if not self._kind.allows(target):
+                fix = "use `noise`" if target.effect is Effect.RANDOM else _COPY_IT
                 fix = "do it in `on update`" if target.is_action else fix
                 return f"`{target.name}` does not work in `on pixel`; {fix}"
         elif isinstance(meaning, Applied | VariableUse | CurrentState) and meaning.receiver:

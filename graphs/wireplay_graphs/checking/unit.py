@@ -117,6 +117,9 @@ class Root:
     def is_per_pixel(self) -> bool:
         return isinstance(self.trigger, RootKind) and bool(self.trigger.pixel_nodes)
 
+    def allows(self, node: Declaration) -> bool:
+        return not isinstance(self.trigger, RootKind) or self.trigger.allows(node)
+
 
 @dataclass(slots=True, eq=False)
 class Applied:

@@ -41,7 +41,8 @@ def all_entries(
     for kind in graph.registry.types.values():
         yield from _parts(kind)
     on_what = graph.model[root].name if root and graph.model[root].kind is Kind.ON else ""
-    for declaration in graph.registry:
+    shader = next((it for it in unit.roots if it.node == root and it.is_per_pixel), None)
+    for declaration in filter(shader.allows, graph.registry) if shader else graph.registry:
         is_hidden = not declaration.is_member and declaration.name in unit.names
         if not is_hidden and (declaration.only_in in ("", on_what) or not on_what):
             yield from _library(graph, declaration)

@@ -45,6 +45,7 @@ def test_widgets_and_what_opts_out_are_unlit(shown):
     text += 'object Hud { Picture { image = "quarters.png"; anchor = "top_left"; margin = 0 } }'
     game = shown(DARK + text)
     assert game.colors((20, 60), (50, 60), (80, 60), (5, 5)) == [BLACK, WHITE, WHITE, RED]
+    assert game.colors((20, 60), plainly=True) == [WHITE]
 
 
 def test_chosen_colliders_cast_soft_shadows_and_are_lit_themselves(shown):

@@ -71,7 +71,7 @@ def on_the_python_tier(text, props, left, nudge):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it > SEEDS[1])) for it in SEEDS]
+    "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it > SEEDS[0])) for it in SEEDS]
 )
 def test_a_random_effect_matches_the_python_tier(shown, tmp_path, seed):  # noqa: F811
     Pillow.fromarray(PICTURE).save(tmp_path / "picture.png")

@@ -1,8 +1,10 @@
 import pytest
 
+from support.editing import opened
 from support.graphs import Stage, library_of, problems_of, shared_registry
 from wireplay import Effect, node
 from wireplay_graphs.checking import pixels
+from wireplay_graphs.editing.entries import all_entries
 from wireplay_graphs.ir import code
 from wireplay_graphs.registry import Effect as NodeEffect
 from wireplay_nodes.library.drawing import PIXEL_ROOT
@@ -149,3 +151,12 @@ def test_sampling_outside_a_shader_is_a_located_error():
     stage = Stage()
     stage.add("func look() -> color { return sample(vec2(0, 0)) }").look()
     assert "`sample` works only in `on pixel`" in stage.errors[0]
+
+
+def test_the_palette_offers_only_what_works_there():
+    graph = opened("on pixel { }\non update { }\n")
+    in_pixel, in_update = (
+        {it.title for it in all_entries(graph, root, {})} for root in graph.model.declarations
+    )
+    assert {"noise", "sample"} <= in_pixel and {"log", "random"} <= in_update - in_pixel
+    assert "sample" not in in_update

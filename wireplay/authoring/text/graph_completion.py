@@ -295,11 +295,13 @@ class _Completer:
         def is_under(name: str) -> bool:
             return name.startswith(prefix) and "." not in name[len(prefix) :]
 
-        root = self._model[structure.root_of(self._model, node_id)]
+        root = self._model[root_id := structure.root_of(self._model, node_id)]
+        checked = next((it for it in self._unit.roots if it.node == root_id), None)
         yield from map(namespace_subject, sorted(filter(is_under, self._registry.namespaces)))
         for name in sorted(filter(is_under, self._registry.nodes)):
             for each in self._registry.nodes[name]:
                 is_elsewhere = root.kind is Kind.ON and each.only_in not in ("", root.name)
+                is_elsewhere |= checked is not None and not checked.allows(each)
                 needs_holder = each.is_member or (each.is_property and each.parameters)
                 if not (is_elsewhere or needs_holder):
                     yield self._glossary.node(each)

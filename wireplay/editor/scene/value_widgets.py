@@ -7,6 +7,7 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.editing.camera_images import camera_images
 from wireplay.editing.scenes import references
 from wireplay.editing.scenes.fields import Field, label_of, zero_of
 from wireplay.editing.scenes.outline import Item, Path
@@ -226,7 +227,8 @@ class ValueWidgets:
         shown = value.text.strip('"') if isinstance(value, Written) else value
 
         def choices() -> dict[str, str]:
-            return {"None": ""} | {key: key for key in editor.project.files.keys(suffixes)}
+            made = camera_images(editor.project) if kind.made_prefixes else []
+            return {"None": ""} | {it: it for it in (*made, *editor.project.files.keys(suffixes))}
 
         picked = self.picker(name, shown.rpartition("/")[2] if shown else "None", choices)
         widgets.tooltip(shown or "")

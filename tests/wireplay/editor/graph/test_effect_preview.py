@@ -60,3 +60,12 @@ def test_an_effect_is_added_from_the_library_from_a_file_or_new(ui):
         assert f'graph = "{graph}"' in scene
     assert ui.documents.text(ui.editor.tabs[-1].key) == "on pixel {\n}\n"
     assert scene.count("Effect {") == 3 and ui.editor.project.template("main.scene").problems == []
+
+
+def test_a_sprite_is_given_a_cameras_image(ui):
+    scene = 'object Eye { Camera { image_name = "map" } }\nobject Box { Sprite { } }\n'
+    ui.documents.change("Edit", {"main.scene": scene})
+    ui.frames(2)
+    ui.click("object Box")
+    ui.menu("Sprite.image", "camera:map")
+    assert 'image = "camera:map"' in ui.documents.text("main.scene")

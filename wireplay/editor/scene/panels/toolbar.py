@@ -20,7 +20,7 @@ _TOOLS: dict[Tool, tuple[str, str, str]] = {
     "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "Scale", "R"),
     "shape": (icons.ICON_FA_DRAW_POLYGON, "Edit colliders, joints and widgets", "T"),
 }
-_LEAST_WIDTH = 478
+_LEAST_WIDTH = 508
 
 
 class Toolbar:
@@ -28,7 +28,7 @@ class Toolbar:
 
     def __init__(self, editor: Editor, pointer: Pointer, maps: MapPointer) -> None:
         self._editor, self._pointer, self._maps = editor, pointer, maps
-        self.shows_grid = self.shows_colliders = self.shows_interface = True
+        self.shows_grid = self.shows_colliders = self.shows_interface = self.shows_effects = True
 
     def draw(self, zoom: float, frame_selection: Callable[[], None]) -> None:
         imgui.set_cursor_screen_pos(imgui.get_cursor_screen_pos() + ImVec2(6, 4))
@@ -87,5 +87,7 @@ class Toolbar:
         grid, box = icons.ICON_FA_BORDER_ALL, icons.ICON_FA_VECTOR_SQUARE
         self.shows_grid = switch(grid, "Show the grid", self.shows_grid)
         self.shows_colliders = switch(box, "Show colliders", self.shows_colliders)
+        bulb = icons.ICON_FA_LIGHTBULB
+        self.shows_effects = switch(bulb, "Show lights and effects", self.shows_effects)
         window = icons.ICON_FA_WINDOW_MAXIMIZE
         self.shows_interface = switch(window, "Show the interface", self.shows_interface)

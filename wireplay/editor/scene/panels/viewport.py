@@ -106,8 +106,9 @@ class Viewport(Panel):
             self._target = self._target or RenderTarget(width, height)
             self._target.resize(width, height)
             eye = self.eye._replace(zoom=self.eye.zoom * density)
-            renderer.draw(scene, self._target, eye, with_interface=with_interface)
-            if scene.services[View].has_moving_effects:
+            plainly = not self._toolbar.shows_effects
+            renderer.draw(scene, self._target, eye, with_interface=with_interface, plainly=plainly)
+            if not plainly and scene.services[View].has_moving_effects:
                 self.editor.wake()
 
     def draw(self) -> None:
