@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 MOST_ERRORS = 50
 _HAS_STATEMENTS = re.compile(r"(?:(?:server|client)\s+)?(?:on|func|for|while)\b")
-_CONFLICT = re.compile(r"(<{7}.*)\n(?s:.*?)^((?:={7}|\|{7})(?s:.*?)^>{7}.*)", re.MULTILINE)
+_CONFLICT = re.compile(r"(<{7}.*)\n(?>(?s:.*?)^(?=={7}|\|{7}))((?s:.*?)^>{7}.*)", re.MULTILINE)
 
 
 class Fault(NamedTuple):
@@ -68,6 +68,7 @@ class _Stop(NamedTuple):
     token: Token | None = None
     brackets: tuple[Token, ...] = ()  # all that were open
     could_close: bool = False  # a `}` would have been taken instead
+    earlier: _Entry | None = None  # the entry before `entry`
 
 
 class Recovery:
@@ -111,6 +112,7 @@ class Recovery:
         blocks, brackets = entry.blocks, scanner.brackets
         brackets += [block.brace for block in blocks]
         copied, fed, previous, may_start = entry.parser, list[Token](), None, True
+        earlier = None
         try:
             for token in tokens_and_end(scanner, parser):
                 kind = token.kind
@@ -118,6 +120,7 @@ class Recovery:
                     blocks and (kind == "}" or blocks[-1].holds_branches)
                 )
                 if may_start and not is_inert:
+                    earlier = entry if previous is not None else None
                     entry = self._begin(token, parser, blocks)
                     copied, fed = entry.parser, []
                 parser.feed_token(token)
@@ -145,7 +148,7 @@ class Recovery:
                 failure.branches = braces[-1]
             could_close = "}" in expected and len(brackets) == len(blocks)
             found = in_strings[0] if in_strings else explain(failure)
-            return _Stop(found, entry, blocks, token, tuple(brackets), could_close)
+            return _Stop(found, entry, blocks, token, tuple(brackets), could_close, earlier)
         return None
 
     def _begin(self, token: Token, parser: InteractiveParser, blocks: tuple[_Block, ...]) -> _Entry:
@@ -176,7 +179,8 @@ class Recovery:
             text.blank(top, text.code_end(top, text.declaration_end(error, indent)), GAP)
             return declaration
         if self._drop_foreign_text(stop.mistake):
-            return declaration
+            # The entry may have gone with it, and no line end may come before a `}`.
+            return entry if start < text.offset(stop.mistake.place) else stop.earlier or declaration
         left_open = [it for it in stop.brackets if text.offset(it.place) < limit]
         if mistake and left_open and start < limit < text.offset(mistake.place):
             mistake = never_closed(left_open[-1].kind, left_open[-1].place)  # and not the next one
