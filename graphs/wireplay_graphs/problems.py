@@ -146,6 +146,12 @@ class Problem:
             object.__setattr__(self, "fix", self.message.fix)
             object.__setattr__(self, "message", "".join(self.message))
 
+    @property
+    def covered(self) -> str:
+        """The text that it is about, as far as that is on its first line."""
+        end = self.end.column - 1 if self.end.line == self.place.line else None
+        return self.source_line[self.place.column - 1 : end]
+
     def __str__(self) -> str:
         line, column = self.place
         where = f"{self.file}:{line}:{column}" if line else self.file

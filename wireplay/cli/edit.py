@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -44,11 +43,9 @@ def command(
     if is_bare_folder and not has_no_project:
         create_empty(project.root)
         project, key = Project.find(project.root)
-    from wireplay.editor.app.main import edit
+    from wireplay.editor.app.main import calm_the_collector, edit
 
-    # Each edit of a large scene makes a new parse tree, which the collector need not walk often.
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 3)
+    calm_the_collector()
     try:
         edit(None if has_no_project else project, key)
     except DisplayError as error:

@@ -23,7 +23,7 @@ from wireplay.project.values import ValueReader
 from wireplay_engine.inside.components import info_of
 from wireplay_engine.scene.component import Component, Script
 from wireplay_graphs import types
-from wireplay_graphs.problems import Code, GraphError, Place, did_you_mean, instead
+from wireplay_graphs.problems import Code, GraphError, Place, Problem, did_you_mean, instead
 from wireplay_graphs.scenes.document import ComponentEntry, Document, ObjectEntry, Property
 from wireplay_nodes.running.references import ComponentType
 
@@ -50,6 +50,10 @@ def check_document(project: Project, template: Template, depth: int) -> None:
 _OTHER_NAMES = dict.fromkeys(("Checkbox", "CheckBox", "CheckButton"), "Toggle")
 _OTHER_NAMES |= dict.fromkeys(("TextInput", "InputField", "LineEdit", "TextBox"), "TextField")
 _OTHER_NAMES |= dict.fromkeys(("OptionButton", "ComboBox", "Select"), "Dropdown")
+
+
+def _is_unread(problem: Problem) -> bool:
+    return problem.code is Code.SYNTAX and suffix_of(problem.file) == ".prefab"
 
 
 class _Checker:
@@ -217,6 +221,8 @@ class _Checker:
             else:
                 problems, objects = prefab.problems, prefab.objects
                 template.graphs |= prefab.graphs if is_new else {}
+                if any(_is_unread(each) for each in problems):
+                    objects = []  # it lacks parts, so overriding them would be an error too
             if is_new:
                 self._template.problems += problems
             return objects[0] if objects else None

@@ -41,12 +41,12 @@ class Doubts:
     def explain(self, problem: Problem) -> bool:
         assert problem.node is not None
         node, root = self._model[problem.node], self._root_of.get(problem.node)
-        if problem.code in _UNKNOWN:
-            word = problem.source_line[problem.place.column - 1 : problem.end.column - 1]
-            if word in self._words[None] or word in self._words[root]:
-                return True
+        if problem.code in _UNKNOWN and any(
+            problem.covered in self._words[it] for it in (None, root)
+        ):
+            return True
         if root is None:
-            return False
+            return problem.code is Code.STALLS  # what is unread may be what waits first
         if problem.code is Code.WRONG_RESULT and (
             node.kind is Kind.FUNC or self._model[root].unread
         ):

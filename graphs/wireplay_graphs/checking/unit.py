@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wireplay_graphs import types
 from wireplay_graphs.checking.doubts import Doubts
 from wireplay_graphs.model import Kind, Model, Pin, Source
-from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem
+from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem, did_you_mean
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
 from wireplay_graphs.text.extents import end_of_value
 from wireplay_graphs.types import Type
@@ -192,6 +192,8 @@ class Unit:
         self.event_names: dict[str, int] = {}
         self.members: dict[int, Member] = {}  # by declaring node, resolved on first use
         self.use_nodes: list[int] = []
+        self.missing_uses: list[str] = []  # the names of those with no file and no `as`
+        self.unsaid = 0  # how many problems were left out, as they only follow from others
         self.uses: list[Unit] = []
         self.states = types.Enum("state", (), reads_as_string=True)
         self.roots: list[Root] = []  # its `on`s and funcs, in file order
@@ -244,8 +246,16 @@ class Unit:
         if code in _ABOUT_A_WHOLE_VALUE and len(self.problems) < MOST_HINTS:
             end = end_of_value(self.model, node, place)
         problem = Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
-        if self._doubts is None or not self._doubts.explain(problem):
+        if (self._doubts and self._doubts.explain(problem)) or self._names_a_missing_file(problem):
+            self.unsaid += 1
+        else:
             self.problems.append(problem)
+
+    def _names_a_missing_file(self, problem: Problem) -> bool:
+        """With a slip in its path, a `use` gives another name than the one that is written."""
+        if not self.missing_uses or problem.code not in (Code.UNKNOWN_NAME, Code.UNKNOWN_TYPE):
+            return False
+        return bool(did_you_mean(problem.covered, self.missing_uses))
 
 
 Address = tuple[Unit, int]  # of a declaration

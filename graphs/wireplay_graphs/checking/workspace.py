@@ -23,7 +23,7 @@ from wireplay_graphs.checking.shared_names import SharedNames, shared_in
 from wireplay_graphs.checking.unit import Address, Event, Member, Root, Unit, Variable
 from wireplay_graphs.dependencies import TEXT, Dependencies, Subject
 from wireplay_graphs.model import Kind, Model, TypeName
-from wireplay_graphs.problems import Code, GraphError, Problem
+from wireplay_graphs.problems import Code, GraphError, Place, Problem
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_graphs.registry import Registry
 from wireplay_graphs.text.printer import print_expression
@@ -202,7 +202,7 @@ class Workspace:
     @contextmanager
     def working_on(self, unit: Unit, node_id: int) -> Iterator[None]:
         """Whatever is looked up inside is noted as needed by that declaration, or by BODIES."""
-        before = len(unit.problems)
+        before, unsaid = len(unit.problems), unit.unsaid
         self._work.append((unit, node_id))
         self.dependencies.readers.append((INTERFACE, unit.key))
         try:
@@ -212,6 +212,7 @@ class Workspace:
             self.dependencies.readers.pop()
         has_errors = not all(it.is_warning for it in unit.problems[before:])
         node = unit.model[node_id] if node_id != BODIES else None
+        has_errors |= unit.unsaid > unsaid
         if node and (has_errors or (node.damage and node.kind not in interfaces.WITH_BODIES)):
             unit.faulty.add(node_id)
 
@@ -366,7 +367,15 @@ class Workspace:
             self.dependencies.note((INTERFACE, key))
             used = self._read(self._unit(key))
         except MissingFile as error:
-            unit.report(node_id, Code.MISSING_FILE, str(error))
+            node = unit.model[node_id]
+            quote = unit.model.line_at(node.place).find('"', node.place.column) + 1
+            unit.report(
+                node_id,
+                Code.MISSING_FILE,
+                str(error),
+                Place(node.place.line, quote or node.place.column),
+            )
+            unit.missing_uses += [] if node.alias else [declarations.declared_name(node)]
         except GraphError as error:
             unit.broken_uses += error.problems
         else:

@@ -62,9 +62,12 @@ class MendedText:
         before = self.lines[place.line - 1][: place.column - 1]
         return None if before.strip(" \t") else _width(before)
 
+    def line_indent(self, place: Place) -> int:
+        line = self.lines[place.line - 1]
+        return _width(line[: len(line) - len(line.lstrip(" \t"))])
+
     def is_indented_under(self, place: Place, brace: Place) -> bool:
-        line = self.lines[brace.line - 1]
-        return (self.indent(place) or 0) > _width(line[: len(line) - len(line.lstrip(" \t"))])
+        return (self.indent(place) or 0) > self.line_indent(brace)
 
     def is_heading(self, offset: int) -> bool:
         return self._heading.match(self.code, offset) is not None
@@ -122,8 +125,11 @@ class MendedText:
                 opened.pop()
         return None if "{" in opened else limit, is_clean and not opened
 
-    def unclosed_brace(self, start: int, end: int) -> Place | None:
-        """The first `{` of a declaration that is still open where the indentation has left it."""
+    def odd_brace(self, start: int, end: int) -> Place | None:
+        """The first brace of a declaration that its indentation belies.
+
+        That is a `{` which is still open where the lines have left it, or a `}` that comes early.
+        """
         opened: list[tuple[int, int]] = []  # each one's offset, and the indent of its statement
         lines = list(_CODE_LINE.finditer(self.code, self._starts[self.place(start).line - 1], end))
         if len(lines) < 2 or _width(lines[1][1]) <= _width(lines[0][1]):
@@ -133,6 +139,8 @@ class MendedText:
             width, code = _width(line[1]), line[2]
             if opened and width < opened[-1][1] + (code[0] != "}"):
                 return self.place(opened[-1][0])
+            if opened and code[0] == "}" and width > opened[-1][1]:
+                return self.place(line.start(2))
             indent = indent if brackets > 0 else width
             for found in _STRUCTURE.finditer(code):
                 brackets += (found[0] in "([") - (found[0] in ")]")

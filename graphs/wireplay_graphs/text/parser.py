@@ -170,7 +170,7 @@ class _Builder:
         if branches:
             # `If (x) { }` would otherwise pass as a call with no branches.
             if len(branches[0].children) == len(expression.children) == 2:
-                from wireplay_graphs.text.diagnosis import keyword_advice
+                from wireplay_graphs.text.foreign import keyword_advice
 
                 if message := keyword_advice(expression.first.text):
                     raise Mistake(expression.place, message)

@@ -76,7 +76,8 @@ def value_tree(piece: Piece, trivia: Trivia) -> Tree:
     """Of a text that holds no statements, so there is nothing to recover at. Raises Mistake."""
     if tree := tree_of(piece, trivia):
         return tree
-    from wireplay_graphs.text.diagnosis import Failure, explain
+    from wireplay_graphs.text.diagnosis import explain
+    from wireplay_graphs.text.failure import Failure
 
     scanner, parser, fed = piece.scanner(Trivia()), new_parser(piece.goal), list[Token]()
     for token in tokens_and_end(scanner, parser):

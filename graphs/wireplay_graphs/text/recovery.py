@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from lark import UnexpectedToken
 
 from wireplay_graphs.problems import Code, Place
-from wireplay_graphs.text.diagnosis import MERGE_MARKER, Failure, explain, never_closed
+from wireplay_graphs.text.diagnosis import MERGE_MARKER, explain, never_closed
+from wireplay_graphs.text.failure import Failure
 from wireplay_graphs.text.mending import MendedText
 from wireplay_graphs.text.parsing import Piece, expected_after, new_parser, tokens_and_end
 from wireplay_graphs.text.scanner import GAP
@@ -190,10 +191,9 @@ class Recovery:
         ):
             self.faults.append(Fault(declaration.start, mistake))
             return entry
-        if mistake and text.braces(top, limit) > 0:
-            brace = text.unclosed_brace(top, min(limit, text.line_end(error)))
-            mistake = never_closed("{", brace) if brace else mistake
         first = self._outermost[0] if is_left_over and self._outermost else declaration.start
+        if mistake:
+            mistake = self._odd_brace(text.offset(first), error, limit) or mistake
         self.faults.append(Fault(declaration.start, mistake, first))
         end = text.code_end(top, limit)  # the comments after it are the next declaration's
         if start > limit or (stop.could_close and (error >= limit or stop.token.kind == END)):
@@ -201,6 +201,21 @@ class Recovery:
         else:
             text.blank(start, text.line_end(end), GAP + "}" * len(entry.blocks))
         return declaration
+
+    def _odd_brace(self, start: int, error: int, limit: int) -> Mistake | None:
+        """The parser stops long after a brace that is missing or is one too many."""
+        text = self._text
+        brace, surplus = (
+            text.odd_brace(start, min(limit, text.line_end(error))),
+            text.braces(start, limit),
+        )
+        if brace and surplus > 0 and text.code[text.offset(brace)] == "{":
+            return never_closed("{", brace)
+        if brace and surplus < 0 and text.code[text.offset(brace)] == "}":
+            return Mistake(
+                brace, "this `}` ends a block too early; remove it, or add the `{` that it closes"
+            )
+        return None
 
     def _drop_foreign_text(self, mistake: Mistake) -> bool:
         """A merge conflict or a `/* */` comment is one error. Of a conflict, our side is read."""
@@ -244,11 +259,14 @@ class Recovery:
             return False
         ends = text.entry_ends(start, error, text.declaration_end(start, indent))
         ends = [end for end in ends if end > error or text.text[start] != GAP]
+        # Where nothing is indented, a line that looks like a heading may be inside a block.
+        heading = entry.declaration.start
+        is_flat = entry.start.line > heading.line and text.line_indent(entry.start) <= indent
         fitting = [
             end
             for end in ends
             if (end <= limit and depth + text.braces(end, limit) == 0)
-            or depth + text.braces(end, len(text.code)) == 0
+            or (is_flat and depth + text.braces(end, len(text.code)) == 0)
         ]
         if not fitting and ends and depth and start < limit and not text.is_heading(start):
             # Its own braces match, so the one that is missing is another mistake.

@@ -7,13 +7,13 @@ import re
 
 from wireplay_graphs.model import Field, Kind, Node
 from wireplay_graphs.problems import Place
-from wireplay_graphs.text.diagnosis import FOREIGN_WORDS
+from wireplay_graphs.text.foreign import FOREIGN_WORDS
 from wireplay_graphs.text.scanner import without_strings_and_comments
 from wireplay_graphs.text.syntax import DECLARATION_WORDS, MODIFIERS, RESERVED
 
 _WORD = r"[^\W\d]\w*"
 _DECLARATION = re.compile(
-    rf'(?:({"|".join(sorted(MODIFIERS))})\s+)?({_WORD})[^\w"\n]+'
+    rf'[^\w"\n]*(?:({"|".join(sorted(MODIFIERS))})\s+)?({_WORD})[^\w"\n]+'
     rf'(?:({_WORD})|"([^"\n]*?)(?="| as |\n|$))'
 )
 _ALIAS = re.compile(rf"\bas\s+({_WORD})")

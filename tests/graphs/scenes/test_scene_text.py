@@ -68,6 +68,8 @@ def test_a_document_built_directly():
         ("object A { x = 1,5 }", 18, "decimal comma"),
         ("object A { x = 1 + 2 }", 18, "no arithmetic"),
         ("object A { x: 1 }", 13, "with `=`"),
+        ("object A { B { x: 1 } }", 16, "with `=`"),
+        ('object A form "a"', 10, "did you mean `from`"),
         ("object A { x = }", 16, "expected a value"),
         ("object A { B { C { } } }", 16, "a property"),
         ("object A {", 10, "never closed"),

@@ -112,6 +112,11 @@ def test_statement(line, column, words):
         ("state A { log(1) }", (1, 11), "`on`"),
         ("enum A { B = 1 }", (1, 12), "cannot be given a value"),
         ("func f(a = 1, a = 2) { }", (1, 15), "twice"),
+        ("on start {\n  a -= \n}", (2, 7), "found the end of the line"),
+        ("on start {\n  a++\n}", (2, 6), "+= 1"),
+        ("func f() {\n  retrun a + 1\n}", (2, 3), "did you mean `return`"),
+        ("enum A { B, C D }", (1, 15), "put `,` before `D`"),
+        ("state A {\n  on a {\n    f()\n    }\n    f()\n  }\n}", (4, 5), "too early"),
         ("use lib", (1, 5), "a string in quotes"),
     ],
 )

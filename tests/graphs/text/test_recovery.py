@@ -14,6 +14,7 @@ from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.editing.graph import OpenFiles
 from wireplay_graphs.editing.rewriting import outline
 from wireplay_graphs.problems import Code, GraphError
+from wireplay_graphs.scenes.parser import read_scene
 from wireplay_graphs.text.parser import parse_model, read_model
 from wireplay_graphs.text.recovery import MOST_ERRORS
 
@@ -45,7 +46,7 @@ def marked_lines(text):
         "on start {\n  var speed = 1 #!\n  speed += 1\n}",
         # Braces that do not match.
         "func f() -> int {\n  if true { #!\n    log(1)\n  return 1\n}\non start { f(1) } #!",
-        "on start {\n  let a = 1\n  }\n  log(a) #!\n}\non update { nope() } #!",
+        "on start {\n  let a = 1\n  } #!\n  log(a)\n}\non update { nope() } #!",
         "on start {\n  if true #!\n    log(1)\n  } else {\n    log(2)\n  }\n  nope() #!\n}",
         "state A {\n  on update { #!\n    log(1)\n  on exit { }\n}\nvar b = + #!",
         "on start {\n  once() {\n    log(1) #!\n    log(2)\n  }\n  nope() #!\n}",
@@ -105,6 +106,27 @@ def test_a_scene(tmp_path):
     with pytest.raises(GraphError) as caught:
         project.plan("main.scene")
     assert [each.place.line for each in caught.value.problems] == marked_lines(SCENE)
+
+
+def test_a_broken_prefab_gives_no_errors_in_its_instances(tmp_path):
+    files = {
+        "a.graph": "prop speed = 1",
+        "a.prefab": 'object A {\n    Shape { radius = 4\n    Script { graph = "a.graph" }\n}',
+        "b.prefab": 'object B from "a.prefab" { Script { speed = 2 } }',
+    }
+    (problem,) = Project.find(write_project(tmp_path, files))[0].template("b.prefab").problems
+    assert (problem.file, problem.place) == ("a.prefab", (2, 11))
+
+
+def test_a_missing_brace_does_not_make_up_for_one_that_a_string_swallowed():
+    text = 'scene { music = "a }\nobject A {\n    Shape { }\n}\nobject B\n    Shape { }\n}\n'
+    assert [each.place.line for each in read_scene(text).problems] == [1, 5]
+
+
+def test_a_global_whose_type_a_syntax_error_hides_stops_its_users():
+    with pytest.raises(GraphError) as caught:
+        Stage({"lib.graph": "R { a: int }\nglobal g: R"}).add("on start { log(g) }")
+    assert [each.file for each in caught.value.problems] == ["lib.graph"]
 
 
 def test_reading_stops_in_a_file_of_nothing_but_errors():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from contextlib import ExitStack, closing
 
@@ -22,6 +23,12 @@ _OPENING_SIZE = (1600, 900)
 _SECONDS_AWAKE = 0.8  # after the last event, for tooltips and fades
 _FRAMES_AWAKE = 4  # however slow they are: ImGui takes a few to lay new things out
 _NAP_SECONDS = 0.1
+
+
+def calm_the_collector() -> None:
+    """Each edit makes a new picture or parse tree, which the collector need not walk often."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 3)
 
 
 def edit(project: Project | None, key: str = "") -> None:
