@@ -94,7 +94,7 @@ def _conda_packages(unclaimed: set[str]) -> Iterator[_Part]:
         files = {os.path.normpath(Path(sys.base_prefix, it)) for it in package.get("files", ())}
         if package["name"] != "python" and not unclaimed.isdisjoint(files):
             unclaimed -= files
-            top = Path(package.get("extracted_package_dir", ""), "info", "licenses")
+            top = Path(sys.base_prefix, package.get("extracted_package_dir", ""), "info/licenses")
             texts = {it.relative_to(top).as_posix(): it for it in top.rglob("*") if it.is_file()}
             yield _Part(package["name"], package["version"], texts)
 
