@@ -21,6 +21,7 @@ from wireplay.project.hosts import graph_named_by, lineages
 from wireplay.project.names import Named, name_pin
 from wireplay.project.project import Project
 from wireplay.project.templates import ComponentTemplate, Template
+from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
 from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import MissingFile, Workspace
@@ -55,7 +56,6 @@ _SCENE_FIELDS: dict[str, tuple[str, ...]] = {
     Named.PHYSICS_LAYER: ("layer", "physics_layer", "collides_with", "blocked_by"),
 }
 _BY_PATH = (Named.OBJECT, Named.CHILD)
-_MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
 
 
 class Reference(NamedTuple):
@@ -73,7 +73,9 @@ def references(project: Project, symbol: Symbol) -> list[Reference]:
     found: list[Reference] = []
     needle = posixpath.basename(symbol.name)
     has_mentions = not symbol.graph or symbol.kind in (Kind.PROP, Kind.VAR, Kind.FUNC)
-    for key, text in texts_of(project, (".graph", ".scene", ".prefab", ".py", ".toml", *_MAPS)):
+    for key, text in texts_of(
+        project, (".graph", ".scene", ".prefab", ".py", ".toml", *TILED_SUFFIXES)
+    ):
         if needle not in text and symbol.kind != Kind.USE:
             continue
         is_whole, before = True, len(found)
@@ -98,7 +100,7 @@ def references(project: Project, symbol: Symbol) -> list[Reference]:
 
 def quoted_elsewhere(project: Project, symbol: Symbol) -> list[Reference]:
     """In Python and in maps, which no rename changes."""
-    texts = texts_of(project, (".py", *_MAPS))
+    texts = texts_of(project, (".py", *TILED_SUFFIXES))
     return [each for key, text in texts for each in _in_other_file(key, text, symbol)]
 
 
@@ -157,10 +159,8 @@ def _uses_at(
         if other == symbol or (is_step and symbol.kind in _BY_PATH):
             pin = name_pin(unit, (node_id, given.pin.key))
             yield given.pin.place, _VERBS.get(pin.node_name if pin else node.name, "uses")
-    if node.branches and (symbol.kind, symbol.graph) == (
-        Kind.STATE,
-        unit.key,
-    ):  # a case of a `switch`
+    # A state may be a case of a `switch`.
+    if node.branches and (symbol.kind, symbol.graph) == (Kind.STATE, unit.key):
         on_state = any(each.type is unit.states for each in unit.inputs.get(node_id, {}).values())
         cases = ((it.literal.value if it.literal else it.label, it.place) for it in node.branches)
         yield from ((place, "reads") for name, place in cases if on_state and name == symbol.name)
@@ -281,10 +281,10 @@ def _texts_in(value: Value) -> Iterator[LiteralValue]:
 def _in_other_file(key: str, text: str, symbol: Symbol) -> Iterator[Reference]:
     """Python, maps and settings name things in quotes. A map's paths start at its own folder."""
     names = [symbol.name]
-    if symbol.kind == FILE and key.endswith(_MAPS):
+    if symbol.kind == FILE and key.endswith(TILED_SUFFIXES):
         names.append(posixpath.relpath(symbol.name, posixpath.dirname(key) or "."))
-    elif key.endswith(_MAPS) and symbol.graph:
-        names *= symbol.kind == Kind.PROP
+    elif key.endswith(TILED_SUFFIXES) and symbol.graph and symbol.kind != Kind.PROP:
+        names = []
     patterns = [rf"""(?<=["']){re.escape(name)}(?=["'])""" for name in names]
     if key == CONFIG_FILE and symbol.kind == Named.ACTION:
         patterns = [rf"^{re.escape(symbol.name)}(?=\s*=)"]

@@ -31,6 +31,8 @@ _OTHER_WORDS = {
     "Switch": "switch on, match, case",
     "Choose": "select, ternary",
     "Format text": "concat, append string, join strings, format string, combine text",
+    "In": "contains, list contains, has item",
+    "self.get": "cast to, get component",
     "Make list": "make array, array",
     "Item": "get element, array get",
     "Equal (==)": "equals, equal to, is, same as",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from wireplay_engine.world.curves import Curve, points_of
+from wireplay_engine.world.curves import Curve
 from wireplay_graphs.picture.parts import Point, Rect
 from wireplay_graphs.picture.theme import CURVE_WIDTH
 
@@ -13,7 +13,7 @@ def outline_of(
     curve: Curve, area: Rect, low: float | None = None, high: float | None = None
 ) -> list[Point]:
     """The area spans the values `low` to `high`, by default all of them. Raises ValueError."""
-    points = points_of(curve.points)
+    points = curve.points
     low = min(0, *(it.value for it in points)) if low is None else low
     high = max(1, *(it.value for it in points)) if high is None else high
     steps = max(8, min(80, int(area.width / 3)))

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from wireplay.exporting.destination import WORK_PREFIX
+from wireplay.exporting.destination import WORK_PREFIX, replaceable
 
 
 class BackgroundExport:
@@ -21,12 +21,12 @@ class BackgroundExport:
     def __init__(
         self, source: Path, folder: Path, on_change: Callable[[], object], zipped: bool = False
     ) -> None:
-        from wireplay.exporting.export import STEPS, ZIPPING
+        from wireplay.exporting.export import DELIVERING, STEPS, ZIPPING
 
         self.steps = ("Checking the game", *STEPS, *[ZIPPING] * zipped)
-        self.step = 0
+        self.step, self._delivering = 0, self.steps.index(DELIVERING)
+        self._folder = folder.absolute()
         self.messages: list[str] = []
-        self.summary = ""
         self.program: Path | None = None
         self.is_over = False
         self._parent, self._on_change = folder.resolve().parent, on_change
@@ -47,6 +47,8 @@ class BackgroundExport:
 
     def cancel(self) -> None:
         """Ends PyInstaller too, and removes what the two had begun."""
+        while self.step == self._delivering and self._reader.is_alive():
+            self._reader.join(0.05)  # a former export must not be left half replaced
         if self._process.poll() is not None:
             return
         if sys.platform == "win32":
@@ -71,8 +73,7 @@ class BackgroundExport:
                     self.messages.append(line)
                 self._on_change()
         if not process.returncode:
-            # Its last two lines say what was made, and name the program.
-            *self.messages, summary, program = self.messages
-            self.summary, self.program = summary.partition(" Share")[0], Path(program.strip())
+            made = (self._folder / name for name in replaceable(self._folder))
+            self.program = next(each for each in made if each.is_file())
         self.is_over = True
         self._on_change()

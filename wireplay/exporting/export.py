@@ -22,8 +22,8 @@ from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
 _COMPILING, _COPYING = "Compiling the graphs", "Copying the game"
-_LICENCES, _TRYING = "Gathering the licences", "Trying it"
-STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, _TRYING)
+_LICENCES, DELIVERING, _TRYING = "Gathering the licences", "Moving it into place", "Trying it"
+STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, DELIVERING, _TRYING)
 ZIPPING = "Making the zip file"
 
 _TRIAL_SECONDS = 120
@@ -53,6 +53,7 @@ def export(
             _copy_game(project, key, keys, runtime)
             report(_LICENCES)
             unlicensed = write_licences(built / "licenses", sources)
+            report(DELIVERING)
             destination.deliver(built, folder)
     return Exported(folder / program, unlicensed)
 

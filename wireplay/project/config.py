@@ -145,6 +145,7 @@ def edit_config(text: str, changes: Mapping[str, object]) -> str:
     except ValueError:  # such as a backslash in a path, which reading forgives
         document = tomlkit.parse(_QUOTED.sub(_with_slashes, text))
     for key, value in changes.items():
+        before = tomlkit.dumps(document)
         table_name, _, name = key.partition(".") if "." in key else ("", "", key)
         if value is None and table_name not in (*document, ""):
             continue
@@ -155,9 +156,26 @@ def edit_config(text: str, changes: Mapping[str, object]) -> str:
             _edit_list(table[name], value)
         else:
             table[name] = value
+            document = tomlkit.parse(_above_next_comment(before, tomlkit.dumps(document)))
     edited = tomlkit.dumps(document)
     parse_config(edited)
     return edited
+
+
+def _above_next_comment(before: str, after: str) -> str:
+    """tomlkit adds a key just above the next table, which parts that from its comment."""
+    old, new = before.split("\n"), after.split("\n")
+    at = next((at for at, line in enumerate(old) if new[at : at + 1] != [line]), 0)
+    added = new[at : at + len(new) - len(old)]
+    if new != [*old[:at], *added, *old[at:]] or not old[at].lstrip().startswith("["):
+        return after
+    top = at
+    while top and (not old[top - 1].strip() or old[top - 1].lstrip().startswith("#")):
+        top -= 1
+    is_top_of_file = top == 0 and "" in old[:at]  # what stands above a gap there is about the file
+    top = old.index("") if is_top_of_file else top
+    lines = [line for line in added if line.strip()]
+    return "\n".join([*old[:top], *lines, *old[top:]]) if top < at else after
 
 
 def _edit_list(written: list[Any], wanted: list[Any]) -> None:

@@ -48,7 +48,7 @@ class CurveCodes:
     def code(self, curve: Curve) -> int:
         """Raises ValueError if its points make no sense."""
         if curve not in self._codes:
-            pieces_of(curve.points)
+            pieces_of(curve.text)
             self._codes[curve] = len(self.curves)
             self.curves.append(curve)
         return self._codes[curve]
@@ -57,7 +57,7 @@ class CurveCodes:
         """Each amount from 0 to 1 along the curve with its code."""
         bent = amounts.copy()
         for code in np.unique(codes[codes > 0]):
-            pieces, chosen = np.array(pieces_of(self.curves[int(code)].points)), codes == code
+            pieces, chosen = np.array(pieces_of(self.curves[int(code)].text)), codes == code
             times = np.maximum(amounts[chosen], pieces[0, 0])
             bent[chosen] = value_in(pieces[pieces[1:, 0].searchsorted(times, "right")].T, times)
         return bent
@@ -143,7 +143,7 @@ class _CurveField(_CodedField):
         return scene.services[CurveCodes].curves
 
     def _code(self, scene: Scene, value: Any) -> int:
-        if not isinstance(value, Curve) or not isinstance(value.points, str):
+        if not isinstance(value, Curve) or not isinstance(value.text, str):
             raise TypeError(f'{self.name} is a Curve, such as Curve("0 0, 1 1"), not {value!r}')
         return scene.services[CurveCodes].code(value)
 

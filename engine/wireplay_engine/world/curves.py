@@ -40,11 +40,27 @@ class Curve(NamedTuple):
     With no points it runs straight from 0 to 1.
     """
 
-    points: str = ""
+    text: str = ""
+
+    @classmethod
+    def through(cls, points: Iterable[tuple[Any, ...]]) -> Curve:
+        """From (time, value) pairs; a third item, if true, is a sharp corner. Raises ValueError."""
+        texts = (
+            f"{time + 0.0:.9g} {value + 0.0:.9g}{f' {SHARP}' if is_sharp else ''}"
+            for time, value, is_sharp in (CurvePoint(*each) for each in points)
+        )
+        text = ", ".join(texts)
+        points_of(text)
+        return cls(text)
+
+    @property
+    def points(self) -> list[CurvePoint]:
+        """Each with a `time`, a `value` and `is_sharp`. Raises ValueError."""
+        return points_of(self.text)
 
     def at(self, amount: float) -> float:
         """Its value at a time. Raises ValueError if the points make no sense."""
-        pieces = pieces_of(self.points)
+        pieces = pieces_of(self.text)
         piece = next((each for each in reversed(pieces) if amount >= each.start), None)
         if piece is None:
             return pieces[0].value
@@ -56,14 +72,6 @@ def value_in(piece: Iterable[Any], amount: Any) -> Any:
     start, value, slope, square, cube = piece
     past = amount - start
     return value + past * (slope + past * (square + past * cube))
-
-
-def curve_through(points: Iterable[CurvePoint]) -> Curve:
-    texts = (
-        f"{time + 0.0:.9g} {value + 0.0:.9g}{f' {SHARP}' * is_sharp}"
-        for time, value, is_sharp in points
-    )
-    return Curve(", ".join(texts))
 
 
 def points_of(text: str) -> list[CurvePoint]:

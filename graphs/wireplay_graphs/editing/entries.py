@@ -19,6 +19,9 @@ from wireplay_graphs.model import OF, Kind, Source
 from wireplay_graphs.registry import REQUIRED, Declaration, Parameter, Passing
 from wireplay_graphs.types import FLOAT, INT, NOTHING, STRING, Type
 
+_EMIT_DOC = "Sends this event to every graph that listens for it, or `to` those of one object."
+_SEND = "send broadcast call fire trigger message signal"
+
 
 def all_entries(
     graph: EditableGraph, root: int | None, in_sight: Mapping[str, Source], operand: Type = INT
@@ -88,7 +91,7 @@ def _setters(
         yield Entry(f"Set {name}", category, doc, text, Shape.ACTION, inputs, local=local)
         if part in (INT, FLOAT) or (is_vector and not suffix):
             text = f"{place}{suffix} += {1 if part in (INT, FLOAT) else harmless_value(unit, part)}"
-            title, words = f"Add to {name}", "increment increase change"
+            title, words = f"Add to {name}", "increment increase change subtract decrease"
             yield Entry(
                 title, category, doc, text, Shape.ACTION, inputs, keywords=words, local=local
             )
@@ -178,9 +181,9 @@ def _events_and_roots(graph: EditableGraph) -> Iterator[Entry]:
     for name in dict.fromkeys(workspace.event_names(unit)):
         if event := workspace.find_event(unit, name):
             brackets, inputs = _call(unit, event.parameters, by_name=False)
-            text, doc = f"emit {name}{brackets}".removesuffix("()"), "Sends this event."
+            text, doc = f"emit {name}{brackets}".removesuffix("()"), _EMIT_DOC
             inputs = (*inputs, ("to", graph.registry.types["object"]))
-            yield Entry(f"Emit {name}", "events", doc, text, Shape.ACTION, inputs, keywords="send")
+            yield Entry(f"Emit {name}", "events", doc, text, Shape.ACTION, inputs, keywords=_SEND)
             yield root(name, "When this event is sent.", event.parameters, "events")
     for kind in graph.registry.roots.values():
         yield root(kind.name, kind.doc, kind.parameters, "roots")

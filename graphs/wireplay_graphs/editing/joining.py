@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from wireplay_graphs.checking.unit import Switch
-from wireplay_graphs.editing import accepting, collapsing, signals, snippets, structure
+from wireplay_graphs.editing import accepting, collapsing, signals, snippets, structure, wiring
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
@@ -154,6 +154,13 @@ def _share_tail(graph: EditableGraph, output: Output, target: int) -> str:
             slot = structure.slot_of(model, call) or slot
             tail = signals.tail_from(model, slot)
             notice = f"Both wires lead to {name}, so from there on it is the func `{func_name}`."
+    for each in structure.subtree(model, *tail):
+        declared = accepting.declaration_at(graph.unit, each)
+        if declared and declared.uses_instance and declared.is_action:
+            raise Refusal(
+                f"{name} and what follows cannot go into a func, "
+                f"and a copy of {title(model, each)} would keep a count of its own"
+            )
     with graph.editing() as draft:
         lacking = _copy_to(graph, draft, output, tail, jump)
     return notice + "".join(f" The new wire has no `{each}` to give it." for each in lacking)
@@ -173,7 +180,9 @@ def _jump_past(graph: EditableGraph, output: Output, slot: Slot, tail: list[int]
     depth = next((at for at, each in enumerate(around) if each[:2] == slot[:2]), None)
     if depth is None or model[_seen(model, tail)[-1]].kind in structure.ENDINGS:
         return None
-    between = [*(each.owner for each in around[depth + 1 :]), *[output[0]] * (output[1] != THEN)]
+    between = [each.owner for each in around[depth + 1 :]]
+    if output[1] != THEN:
+        between.append(output[0])
     kind = model[slot.owner].kind
     if kind in (Kind.ON, Kind.FUNC) and not any(model[it].kind is Kind.FORK for it in between):
         return Kind.RETURN
@@ -181,6 +190,11 @@ def _jump_past(graph: EditableGraph, output: Output, slot: Slot, tail: list[int]
         return Kind.CONTINUE
     name = title(model, _seen(model, tail)[0])
     raise Refusal(f"the signal reaches {name} afterwards anyway, so it would run twice")
+
+
+def _is_assigned(graph: EditableGraph, local: Source, tail: list[int]) -> bool:
+    reads = structure.local_reads(graph.model, structure.subtree(graph.model, *tail))
+    return any(read == local and wiring.is_place(graph, at) for at, read in reads)
 
 
 def _copy_to(
@@ -200,6 +214,11 @@ def _copy_to(
             draft.take(at)
             if other and accepting.fits(accepting.output_type(graph, other), kind):
                 draft.fill(at, other)
+            elif local in graph.unit.assigned and _is_assigned(graph, local, tail):
+                raise Refusal(
+                    f"these nodes change `{local.output}`, which the new wire does not have; "
+                    "promote it to a variable first"
+                )
             else:
                 lacking.append(local.output)
     ending = [draft.add(Node(jump))] if jump else []

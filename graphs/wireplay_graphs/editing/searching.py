@@ -11,6 +11,9 @@ from wireplay_graphs.editing.entry import Entry
 
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])|[^\W_]+|[^\w\s().,:;`]+")
 _AT_HAND_BONUS = 14
+# A search is also tried without these, and with our words for those.
+_FILLERS = {"a", "an", "the", "get", "self", "this", "my", "from", "to", "of", "on", "when", "is"}
+_OUR_WORDS = {"array": "list", "dictionary": "map", "dict": "map", "actor": "object"}
 
 
 def search(among: Sequence[Entry], query: str) -> list[Entry]:
@@ -21,9 +24,17 @@ def search(among: Sequence[Entry], query: str) -> list[Entry]:
     words = _words(query[:80])
     if not words:
         return list(among)
+    plain = tuple(_OUR_WORDS.get(word, word) for word in words if word not in _FILLERS)
     fewer = [words[:at] + words[at + 1 :] for at in range(len(words)) if 1 < len(words) <= 4]
+
+    def score_of(entry: Entry, tried: tuple[str, ...], forgiving: bool) -> float:
+        score = _score(entry, tried, forgiving)
+        if tried == words and plain and plain != words:
+            return max(score, 0.85 * _score(entry, plain, forgiving))
+        return score
+
     for tried, forgiving in [(words, False), (words, True), *((it, False) for it in fewer[::-1])]:
-        scored = [(score, each) for each in among if (score := _score(each, tried, forgiving))]
+        scored = [(score, each) for each in among if (score := score_of(each, tried, forgiving))]
         if scored:
             break
     return [each for _, each in sorted(scored, key=lambda pair: -pair[0])]

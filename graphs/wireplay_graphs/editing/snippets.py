@@ -86,7 +86,7 @@ def type_text(unit: Unit, kind: Type) -> str:
 _FIRST_RECORDS = {
     "vec2": "vec2(0, 0)",
     "color": 'color("#ffffff")',
-    "curve(points:string)": 'curve("0 0, 1 1")',
+    "curve(text:string)": 'curve("0 0, 1 1")',
 }
 
 

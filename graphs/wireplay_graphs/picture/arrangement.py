@@ -61,9 +61,8 @@ class Arrangement:
     foreign: set[str] = field(default_factory=set)
     roots: dict[str, Point] = field(default_factory=dict)
     places: dict[str, Point] = field(default_factory=dict)
-    automatic: set[str] = field(
-        default_factory=set
-    )  # places that yield in a merge: nobody chose them
+    # Places that yield in a merge, as nobody chose them.
+    automatic: set[str] = field(default_factory=set)
     points: dict[str, tuple[Point, ...]] = field(default_factory=dict)
     comments: list[StoredComment] = field(default_factory=list)
     unarranged: set[str] = field(default_factory=set)  # roots that have places only by `whole`

@@ -248,6 +248,8 @@ class Expressions(Reading):
                 )
         else:
             self._arguments(box, node_id, pins, applied)
+        if node.kind is Kind.EMIT and applied and not node.pin("to"):
+            box.doc = box.doc or "Sends this event to every graph that listens, or to one object."
         return box
 
     def _arguments(self, box: Box, node_id: int, pins: list[Pin], applied: Applied) -> None:

@@ -22,7 +22,7 @@ _FEWEST_COLUMNS = 22
 _NOTE_LETTER = 5.6  # about how wide one is
 _MOST_LINES = 5
 _COLOR = re.compile(r'color\("#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"\)')
-_CURVE = re.compile(r'curve\((?:points = )?"([^"]*)"\)')
+_CURVE = re.compile(r'curve\((?:text = )?"([^"]*)"\)')
 
 
 def shortened(text: str, length: int) -> str:

@@ -17,16 +17,16 @@ Drawn = Annotated[Any, CURVE]
 
 def _verify_points(literals: Mapping[str, Any]) -> str | None:
     try:
-        pieces_of(literals.get("points", ""))
+        pieces_of(literals.get("text", ""))
     except ValueError as error:
         return str(error)
     return None
 
 
 @inline("math/curve", verify=_verify_points)
-def curve(points: Text) -> Drawn:
+def curve(text: Text) -> Drawn:
     """A smooth line through points such as `"0 0, 0.3 1.2, 1 1"`, each a time and a value."""
-    return record(CURVE, points)
+    return record(CURVE, text)
 
 
 def _value_at(points: str, amount: float) -> float:
@@ -38,9 +38,9 @@ def _value_at(points: str, amount: float) -> float:
 
 def value_at(drawn: Any, amount: Any) -> Any:
     """Builds a curve's value. One that is written out needs no Python."""
-    points = drawn.points.known
-    if points is None or _verify_points({"points": points}):
-        return ask_host(_value_at, types.FLOAT, drawn.points, amount)
+    points = drawn.text.known
+    if points is None or _verify_points({"text": points}):
+        return ask_host(_value_at, types.FLOAT, drawn.text, amount)
     pieces, amount = pieces_of(points), maths.saturate(amount)
     value = amount.like(pieces[0].value)
     for piece in pieces:

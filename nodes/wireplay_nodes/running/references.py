@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 VEC2 = types.Record("vec2", {"x": FLOAT, "y": FLOAT}, Vec2, is_vector=True)
 COLOR = types.Record("color", dict.fromkeys("rgba", FLOAT), Color, is_vector=True)
-CURVE = types.Record("curve", {"points": types.STRING}, Curve)
+CURVE = types.Record("curve", {"text": types.STRING}, Curve)
 IMAGE = types.Path("image", Image, (CAMERA_PREFIX,))
 SOUND = types.Path("sound", Sound)
 FONT = types.Path("font", Font)

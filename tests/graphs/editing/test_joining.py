@@ -101,6 +101,22 @@ def test_a_loose_node_wired_into_a_chain_joins_it():
     assert text == "on start { log(0) log(1) log(8) }"
 
 
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("log(8); cooldown(9) { ready { return } }", "count of its own"),
+        ("log(8); once() { first { log(2) } }; return", "count of its own"),
+        ("let a = 3; log(8); a += 1; log(a)", "change `a`"),
+        ("let a = 3; log(8); a += 1; return", "change `a`"),
+    ],
+)
+def test_a_join_that_would_change_what_the_tail_means_is_refused(body, words):
+    graph = opened(text := f"on start {{ {body} }}\non awake {{ log(1) }}\n")
+    with pytest.raises(Refusal, match=words):
+        connect_signal(graph, (log(graph, 1), THEN), log(graph, 8))
+    assert graph.text == text
+
+
 def test_a_tail_that_would_run_twice_is_refused():
     graph = opened("on start { if true { if true { log(1) }; log(5); log(8) }; log(9) }")
     before = graph.text

@@ -13,7 +13,7 @@ from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.testing import Game
 from wireplay_engine.rendering.drawable import CurveCodes
-from wireplay_engine.world.curves import CurvePoint, curve_through, points_of
+from wireplay_engine.world.curves import CurvePoint
 
 PUNCH = 'curve("0 0, 0.5 2 sharp, 1 0")'
 
@@ -23,8 +23,8 @@ def test_the_line_meets_its_points_and_never_overshoots(seed):
     rng = random.Random(seed)
     times = sorted(rng.sample(range(101), rng.randint(1, 32)))
     points = [CurvePoint(it / 100, rng.randint(-9, 9) / 4, rng.random() < 0.2) for it in times]
-    curve = curve_through(points)
-    assert points_of(curve.points) == points
+    curve = Curve.through(points)
+    assert curve.points == points
     assert [curve.at(it.time) for it in points] == [it.value for it in points]
     assert (curve.at(-1), curve.at(2)) == (points[0].value, points[-1].value)
     for start, end in pairwise(points):
@@ -43,7 +43,7 @@ def test_a_written_curve_and_a_variable_give_the_same_bits_on_both_tiers():
     on start {{
         log(all([ease(i / 17, drawn) == ease(i / 17, {written}) for i in range(-2, 20)]))
         log(ease(0.3, plain)); log(ease(0.5, drawn))
-        drawn.points = "0 0, 1"
+        drawn.text = "0 0, 1"
         log(ease(0.5, drawn))
     }}"""
     same, plain, value, error = run_on_both_tiers(text)

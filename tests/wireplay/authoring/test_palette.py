@@ -39,6 +39,9 @@ animation curve: curve | absolute: abs | sine: sin | coin flip: chance | change 
 find by tag: first_with_tag | nearest zombie: nearest_with_tag | left click: input.pressed
 jump: Set CharacterController.velocity.y | walk: Set CharacterController.velocity.x
 face left: Set Sprite.flip_x | fade out: tween | distance between: distance | spawn a bullet: spawn
+destroy self: destroy | get distance: distance | remove from list: remove | array contains: In
+when clicked: On clicked | on key: input.pressed | cast to: self.get | subtract score: Add to score
+broadcast: Emit died | call died: Emit died
 """
 ROWS = [it.strip().split(": ") for line in SEARCHES.strip().split("\n") for it in line.split(" | ")]
 

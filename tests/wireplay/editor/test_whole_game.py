@@ -2,10 +2,10 @@
 
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from PIL import ImageChops
 
 from support.display import focus_window, grab_screen, virtual_display, wait_until, xdotool
 from support.editor import real_editor
@@ -150,7 +150,7 @@ def assert_it_plays(folder):
     game.close()
 
 
-def assert_the_export_counts_coins(program):
+def assert_running_changes_the_exports_score(program):
     with subprocess.Popen([program], cwd=program.anchor) as game:
         try:
             window = focus_window("^Fox Run$")
@@ -159,9 +159,14 @@ def assert_the_export_counts_coins(program):
                 picture = grab_screen(window)
                 return picture.crop((0, 0, picture.width // 6, picture.height // 4))
 
-            start = wait_until(lambda: len((seen := corner()).getcolors(1 << 20)) > 1 and seen, 60)
+            def steady_label():
+                """Only the score is in that corner."""
+                first, _, second = corner(), time.sleep(1), corner()
+                return first == second and len(first.getcolors(1 << 20)) > 1 and first
+
+            start = wait_until(steady_label, 60)
             xdotool("keydown", "Right")
-            wait_until(lambda: ImageChops.difference(start, corner()).getbbox(), 60)
+            wait_until(lambda: steady_label() not in (False, start), 60)
             xdotool("keyup", "Right")
         finally:
             game.kill()
@@ -183,4 +188,4 @@ def test_a_platformer_is_made_and_exported_with_the_mouse(tmp_path):
             assert_it_plays(folder)
             wait_until(lambda: ui.has("Close"), 900)
             assert ui.has("Play it") and ui.title == "Fox Run - Wireplay"
-        assert_the_export_counts_coins(folder / "dist/Fox-Run/Fox-Run")
+        assert_running_changes_the_exports_score(folder / "dist/Fox-Run/Fox-Run")

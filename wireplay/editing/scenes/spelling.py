@@ -44,7 +44,7 @@ def spell(value: Any, kind: Type | None = None) -> str:
     if isinstance(value, Color):
         return f'color("{value.to_hex()}")'
     if isinstance(value, Curve):
-        return f"curve({quoted(value.points)})"
+        return f"curve({quoted(value.text)})"
     if isinstance(value, dict):
         key, item = (kind.key, kind.value) if isinstance(kind, types.MapOf) else (None, None)
         pairs = (f"{spell(name, key)}: {spell(each, item)}" for name, each in value.items())

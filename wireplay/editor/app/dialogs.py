@@ -42,8 +42,9 @@ class Dialogs:
         if is_open:
             if question:
                 self._wants_keyboard |= is_new
+                has_list_open = imgui.is_popup_open("", imgui.PopupFlags_.any_popup_id)
                 is_accepted = self._body(question)
-                self._buttons(question, not is_new, is_accepted)
+                self._buttons(question, not is_new, is_accepted, not has_list_open)
             else:
                 imgui.close_current_popup()
             imgui.end_popup()
@@ -90,12 +91,14 @@ class Dialogs:
             field.selection_end = field.cursor_pos = dot if dot > start else len(text)
         return 0
 
-    def _buttons(self, question: Question, takes_keys: bool, is_accepted: bool) -> None:
+    def _buttons(
+        self, question: Question, takes_keys: bool, is_accepted: bool, escapes: bool
+    ) -> None:
         labels = list(question.answers)
         chosen = None
         if takes_keys and is_accepted:
             chosen = labels[0]
-        elif takes_keys and imgui.is_key_pressed(imgui.Key.escape, False):
+        elif takes_keys and escapes and imgui.is_key_pressed(imgui.Key.escape, False):
             chosen = next((label for label in labels if question.answers[label] is None), None)
         imgui.set_cursor_pos_x(question.width - 14 - sum(_width_of(it) + 8 for it in labels))
         for label in labels:

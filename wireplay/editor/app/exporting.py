@@ -122,11 +122,11 @@ class Exporting:
             "Play it": partial(launch, [str(program)]),
             "Show in folder": partial(show_in_folder, program),
         }
-        text = f"{export.summary} To share the game, send this whole folder:"
+        text = "To share the game, send this whole folder:"
         title, items = "The game is exported", [f"{printable(program.parent)}/"]
         if self._is_zipped:
             name = archive_name(program_name(editor.project.title), editor.project.config.version)
-            text = f"{export.summary} To share the game, upload this file:"
+            text = "To share the game, upload this file:"
             items = [printable(program.parent.with_name(name))]
         editor.ask(Question(title, text, {**answers, "Close": None}, None, items, width=_WIDTH))
 

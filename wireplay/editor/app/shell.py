@@ -132,6 +132,8 @@ class Shell:
         editor.is_typing_in_document = False
         for part in (self._bars, self._docking, self._dialogs):
             draw_safely(editor, part.draw)
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
         imgui.render()
         with editor.attempt():
             self._game.run(seconds)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from imgui_bundle import ImVec2, imgui
 
+from wireplay.editing.file_names import checked_key
 from wireplay.editor.app.recent import forget_project, recent_projects
 from wireplay.editor.help.pages import FOLDER as MANUAL
 from wireplay.editor.ui import theme, widgets
@@ -15,10 +16,10 @@ from wireplay.editor.ui.textures import Textures
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.config import CONFIG_FILE
 from wireplay.templates.creating import EMPTY, STARTER, create, create_empty, is_empty, summaries
+from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
 _SIDE, _CARD, _GAP, _FOOT = 330.0, 190.0, 14.0, 126.0
-_NOT_IN_NAMES = '/\\:*?"<>|'
 _TEXT, _FAINT, _WHITE = map(theme.packed, (theme.TEXT, theme.FAINT, "#ffffff"))
 _PADDED = imgui.ChildFlags_.always_use_window_padding
 
@@ -202,9 +203,11 @@ class StartScreen:
             self.chosen, self.has_quit = folder, True
 
     def _create(self) -> None:
-        name = self._name.strip()
-        if not name.strip(".") or any(each in name for each in _NOT_IN_NAMES):
-            self._refusal = f"Give the project a name, with none of {' '.join(_NOT_IN_NAMES)}"
+        try:
+            if "/" in (name := checked_key(self._name, "")):
+                raise Refusal("a name cannot hold a slash")
+        except Refusal as refusal:
+            self._refusal = f"{refusal.reason[0].upper()}{refusal.reason[1:]}."
             return
         folder = Path(os.path.expanduser(self._parent.strip())).absolute() / name
         try:

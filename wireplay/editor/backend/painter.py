@@ -100,11 +100,19 @@ class Painter:
                 self._draw_elements(_TRIANGLES, command.elem_count, kind, start)
 
 
-def load_texture(pixels: NDArray[np.uint8]) -> int:
-    """Of rows of red, green, blue and alpha. Magnified, its pixels stay sharp."""
+def load_texture(pixels: NDArray[np.uint8], is_smooth: bool = False) -> int:
+    """Of rows of red, green, blue and alpha. Magnified pixels stay sharp unless `is_smooth`."""
     height, width, _ = pixels.shape
     texture: int = rl.rlLoadTexture(ffi.from_buffer(pixels), width, height, _RGBA, 1)
     rl.rlTextureParameters(texture, defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_FILTER_LINEAR)
+    if is_smooth:
+        rl.rlGenTextureMipmaps(texture, width, height, _RGBA, ffi.new("int *"))
+        rl.rlTextureParameters(
+            texture, defines.RL_TEXTURE_MIN_FILTER, defines.RL_TEXTURE_FILTER_MIP_LINEAR
+        )
+        rl.rlTextureParameters(
+            texture, defines.RL_TEXTURE_MAG_FILTER, defines.RL_TEXTURE_FILTER_LINEAR
+        )
     return texture
 
 

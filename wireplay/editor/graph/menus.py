@@ -258,6 +258,10 @@ class Menus:
             self.item(
                 "Add case", partial(self.ask, f"Case, or {ELSE}", "", pins.add_branch, node_id)
             )
+        if node.kind is Kind.EMIT and node.pin("to"):
+            self._command("Send to everyone", pins.remove_pin, (node_id, "to"))
+        elif node.kind is Kind.EMIT:
+            self._command("Send to one object", pins.set_text, (node_id, "to"), "self")
         if node.kind in _TARGETED:
             ask = partial(self.ask, "Change to", node.name, pins.set_target, node_id)
             self.item("Change to...", ask)

@@ -150,7 +150,7 @@ class ValueEditor:
             if texts[0] == drawn.text:
                 self._curve, self._named_curves = curve_in(drawn.text), None
 
-        points = self._curve.points if self._kind == CURVE else PRESETS["Overshoot"]
+        points = self._curve.text if self._kind == CURVE else PRESETS["Overshoot"]
         drawn = Choice("Draw a curve...", f'curve("{points}")')
         names = [Choice(each, f'"{each}"') for each in self._named_curves_at()]
         choices = Choices("curve", [*names, drawn])
@@ -162,7 +162,7 @@ class ValueEditor:
             return
         if new := self._curve_editor.draw(self._curve):
             self._curve = new
-            self.set(f'curve("{new.points}")')
+            self.set(f'curve("{new.text}")')
         if self._named_curves_at() and imgui.button("Use a named curve", (-1, 0)):
             self._named_curves = self._curve_picker()
 

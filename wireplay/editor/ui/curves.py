@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.drawing.curves import outline_of
 from wireplay.editor.ui import theme, widgets
-from wireplay_engine.world.curves import MOST_POINTS, Curve, CurvePoint, curve_through, points_of
+from wireplay_engine.world.curves import MOST_POINTS, Curve, CurvePoint, points_of
 from wireplay_graphs.picture.parts import Rect
 from wireplay_graphs.picture.theme import CURVE
 
@@ -35,12 +35,12 @@ _ADVICE = "Click to add a point, and drag to move it.\nRight-click a point to re
 
 def _points(curve: Curve) -> list[CurvePoint]:
     with suppress(ValueError):
-        return points_of(curve.points)
+        return curve.points
     return points_of("")
 
 
 def _stroke(points: list[CurvePoint], area: Rect, thickness: float, *span: float) -> None:
-    line: list[ImVec2Like] = [*outline_of(curve_through(points), area, *span)]
+    line: list[ImVec2Like] = [*outline_of(Curve.through(points), area, *span)]
     imgui.get_window_draw_list().add_polyline(line, theme.packed(CURVE), thickness, 0)
 
 
@@ -87,7 +87,7 @@ class CurveEditor:
                 points[:] = points_of(text)
             widgets.tooltip(name)
         widgets.text(_ADVICE, theme.FAINT)
-        return curve_through(points) if points != before else None
+        return Curve.through(points) if points != before else None
 
     def _to_screen(self, time: float, value: float) -> ImVec2:
         area, share = self._area, (value - self._low) / (self._high - self._low)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import NamedTuple
 
+import numpy as np
 
-class Texture(NamedTuple):
-    id: int
-    size: tuple[int, int]
+from wireplay.editor.art.pictures import Texture
+from wireplay_engine.world.values import Vec2
 
 
 class Textures:
@@ -24,22 +23,18 @@ class Textures:
         return self._known.get(file)
 
     def close(self) -> None:
-        for texture in filter(None, self._known.values()):
-            import raylib
+        if self._known:
+            from wireplay.editor.backend.painter import unload_textures
 
-            raylib.rlUnloadTexture(texture.id)
+            unload_textures([each.id for each in self._known.values() if each])
         self._known.clear()
 
 
-def _load(file: Path) -> Texture | None:
-    import raylib
+def _load(file: Path) -> Texture:
     from PIL import Image
 
+    from wireplay.editor.backend.painter import load_texture
+
     with Image.open(file) as image:
-        pixels, size = raylib.ffi.from_buffer(image.convert("RGBA").tobytes()), image.size
-    loaded = raylib.LoadTextureFromImage(
-        (pixels, *size, 1, raylib.PIXELFORMAT_UNCOMPRESSED_R8G8B8A8)
-    )
-    raylib.GenTextureMipmaps(raylib.ffi.addressof(loaded))
-    raylib.SetTextureFilter(loaded, raylib.TEXTURE_FILTER_TRILINEAR)
-    return Texture(loaded.id, size)
+        pixels = np.array(image.convert("RGBA"))
+    return Texture(load_texture(pixels, is_smooth=True), Vec2(*image.size))

@@ -271,3 +271,17 @@ def test_a_list_is_built_from_a_grid_with_the_mouse(tmp_path):
         ui.click("field choices.enum")
         ui.click("Tile")
         assert "log([c for c, value in g if false]); log(choices(Tile))" in ui.text()
+
+
+def test_an_event_is_sent_to_one_object_or_to_everyone(tmp_path):
+    with on_canvas(tmp_path, "event hit\non start { emit hit }") as ui:
+        ui.right_click("box Emit hit")
+        ui.click("Send to one object")
+        assert "emit hit to self" in ui.text() and ui.has("field Emit hit.to")
+        ui.right_click("box Emit hit")
+        ui.click("Send to everyone")
+        assert ui.text().endswith("{ emit hit }")
+        for opener in ("File", "Create an object"):
+            ui.click(opener)
+            ui.press("escape")
+            assert not ui.has("Quit") and not ui.has("Create Circle")

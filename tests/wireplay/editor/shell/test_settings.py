@@ -83,3 +83,12 @@ def test_other_ways_to_write_the_file_are_edited_too(text):
     read = tomllib.loads(edit_config(text, changes))
     assert read["window"] == {"size": [3, 2], "pixel_art": True}
     assert read["title"] == "T" and "ui" not in read
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_new_key_leaves_the_next_tables_comment_with_it(gap):
+    text = f'title = "a"\n{gap}# Size.\n[window]\nsize = [1, 2]\n{gap}# Keys.\n[input]\n'
+    expected = text.replace('"a"\n', '"a"\nfixed_rate = 9\n').replace(
+        "2]\n", "2]\npixel_art = true\n"
+    )
+    assert edit_config(text, {"fixed_rate": 9, "window.pixel_art": True}) == expected

@@ -18,7 +18,7 @@ def test_a_project_is_made_from_a_template_and_comes_back_as_recent(tmp_path, mo
     monkeypatch.chdir(write_files(tmp_path, {"Taken/letter.txt": "Dear"}))
     with headless_start(tmp_path / "data") as ui:
         ui.click("template pong")
-        for name in ("a/b", "Taken", "Big Pong"):
+        for name in ("a/b", "con", "Taken", "Big Pong"):
             assert not ui.shell.has_quit
             ui.click("Name")
             ui.type(f"{name}\n")
