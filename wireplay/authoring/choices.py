@@ -111,16 +111,20 @@ class Chooser:
                     yield snippets.type_text(self._unit, member)
 
     def _places(self) -> Iterator[Choice]:
-        """What can be changed smoothly: the graph's variables, and the fields of its object."""
+        """What can be changed smoothly: variables, and the fields of objects that it knows."""
         kinds = {each.kind for host in self.hosts for each in host.object.components}
         owners = {"object": "self"} | {it.__name__: f"self.get({it.__name__})" for it in kinds}
         variables = (it for it in self._unit.variables if it.kind is not Kind.CONST)
         found = [(each.name, each.name, each.type) for each in variables]
-        fields = (each for each in self._registry if each.assign and each.parameters)
+        fields = [each for each in self._registry if each.assign and each.parameters]
         for field in sorted(fields, key=lambda it: (it.category != "object", it.category)):
             if owner := owners.get(name := field.parameters[0].type.name):
                 label = f"{'self' if owner == 'self' else name}.{field.name}"
                 found.append((label, f"{owner}.{field.name}", field.result))
+        for held in (it for it in self._unit.variables if isinstance(it.type, types.Reference)):
+            for field in (it for it in fields if it.parameters[0].type == held.type):
+                place = f"{held.name}.{field.name}"
+                found.append((place, place, field.result))
         for label, text, kind in found:
             if kind is types.FLOAT or (isinstance(kind, types.Record) and kind.is_vector):
                 yield Choice(label, text, kind.name, kind)

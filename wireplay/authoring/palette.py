@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from wireplay.authoring.vocabulary import ALIASES
 from wireplay.project.components import root_name
 from wireplay.project.hosts import Host
+from wireplay.project.project import Project
+from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.inside.components import info_of
 from wireplay_graphs.editing.entry import Entry
+from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.strings import literal_of
 
 THIS_OBJECT = "This object"
 _COMPONENT = "components/"
@@ -56,6 +60,27 @@ def for_hosts(entries: Iterable[Entry], hosts: Collection[Host]) -> list[Entry]:
         aliases = ALIASES.get(each.title.replace("object.", "self."), ())
         found.append(replace(each, aliases=aliases, is_at_hand=is_at_hand))
     return found
+
+
+def for_actions(entries: Iterable[Entry], project: Project) -> Iterator[Entry]:
+    """Entries made ready for each input action, where those that they are made from fit."""
+    try:
+        actions = Bindings(project.config.input).declared
+    except GraphError:
+        return
+    known = {each.title: each for each in entries}
+    for action in actions:
+        for word, node in (("pressed", "pressed"), ("held", "down"), ("released", "released")):
+            test, words = f"input.{node}({literal_of(action).spelling})", "key input action button"
+            if base := known.get(f"input.{node}"):
+                yield replace(base, title=f"Is {action} {word}", text=test, inputs=())
+            if base := known.get("On update"):
+                doc = f"An On update root, with an If that asks whether {action} is {word}."
+                text = f"on update {{\n    if {test} {{\n    }}\n}}"
+                title = f"On {action} {word}"
+                yield replace(
+                    base, title=title, category="input", doc=doc, text=text, keywords=words
+                )
 
 
 def category_of(entry: Entry) -> str:

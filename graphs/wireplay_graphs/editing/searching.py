@@ -30,7 +30,7 @@ def search(among: Sequence[Entry], query: str) -> list[Entry]:
     def score_of(entry: Entry, tried: tuple[str, ...], forgiving: bool) -> float:
         score = _score(entry, tried, forgiving)
         if tried == words and plain and plain != words:
-            return max(score, 0.85 * _score(entry, plain, forgiving))
+            return max(score, 0.75 * _score(entry, plain, forgiving))
         return score
 
     for tried, forgiving in [(words, False), (words, True), *((it, False) for it in fewer[::-1])]:
@@ -48,7 +48,8 @@ def _words(text: str) -> tuple[str, ...]:
 def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
     score = max(_by_words(entry, query, forgiving), _by_alias(entry, "".join(query)))
     is_exact = query == _words(entry.title)  # a game's own `On hit` comes before any alias
-    return score and score + _AT_HAND_BONUS * (entry.is_at_hand + 2 * is_exact)
+    is_own = entry.category == "variables"
+    return score and score + _AT_HAND_BONUS * (entry.is_at_hand + 1.5 * is_own + 2 * is_exact)
 
 
 def _by_alias(entry: Entry, typed: str) -> float:

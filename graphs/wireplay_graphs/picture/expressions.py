@@ -171,6 +171,7 @@ class Expressions(Reading):
             title = '"' + "{}".join(spelled_parts(node)) + '"'
         box = self.box(key, node_id, Role.PURE, title)
         box.subtitle = "negate" if (title, len(node.pins)) == ("-", 1) else _SIGNS.get(title, "")
+        box.subtitle = "format text" if node.kind is Kind.FORMAT else box.subtitle
         for number, pin in enumerate(node.pins):
             label = "ab"[number] if len(node.pins) == 2 and node.kind is not Kind.FORMAT else ""
             self.add_input(box, node_id, pin, label, expanding=True)

@@ -206,7 +206,9 @@ class Canvas:
         at = self._gestures.pointer if is_hovered else self.default_point
         ctrl, shift, ids = key.mod_ctrl.value, key.mod_shift.value, document.selected_nodes
         chords: dict[int, Callable[[], object]] = {
-            key.space: lambda: self.popups.open(Palette(document, at), self.camera.to_screen(*at)),
+            key.space: lambda: self.popups.open(
+                Palette(document, at, menus=menus), self.camera.to_screen(*at)
+            ),
             key.f: self.frame,
             key.l: partial(arranging.tidy, document),
             key.escape: partial(document.select, []),

@@ -227,7 +227,7 @@ class Gestures:
         document, (part, box, port, *_) = self._document, press.hit
         io = imgui.get_io()
         if press.button == _RIGHT and part in ("", "state"):
-            self._popups.open(Palette(document, press.start))
+            self._popups.open(Palette(document, press.start, menus=self._menus))
         elif press.button == _RIGHT:
             if box and box not in document.selection:
                 document.select([box])

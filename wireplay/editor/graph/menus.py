@@ -14,7 +14,7 @@ from wireplay.editor.graph.linking import address
 from wireplay.editor.graph.overlay import Overlays
 from wireplay.editor.graph.popups import Popups, Prompt
 from wireplay.editor.graph.space import Hit
-from wireplay.editor.graph.values import ValueEditor
+from wireplay.editor.graph.values import TEXT_ADVICE, ValueEditor, as_typed, as_written
 from wireplay.editor.help.pages import page_about
 from wireplay.editor.help.panel import ManualPanel
 from wireplay.editor.state.search import Search
@@ -155,7 +155,15 @@ class Menus:
         graph, node_id = self._document.graph, box.node
         is_named = graph.model[node_id].kind is Kind.NODE
         text = pins.formula_text(graph, box.nodes[0] if is_named else node_id)
-        self.ask("Formula", text, pins.set_formula, node_id, at=at)
+        if graph.model[node_id].kind is not Kind.FORMAT or text[:1] + text[-1:] != '""':
+            self.ask("Formula", text, pins.set_formula, node_id, at=at)
+            return
+
+        def commit(words: str) -> None:
+            with self._document.edit("Change a text"):
+                pins.set_formula(self._document.graph, node_id, as_written(words))
+
+        self._popups.open(Prompt("Text", as_typed(text), commit, advice=TEXT_ADVICE), at)
 
     def enter(self, box: Box) -> None:
         if found := actions.definition(self._document, box):

@@ -8,7 +8,7 @@ from typing import Any
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.authoring.choices import Chooser
-from wireplay.authoring.palette import Branch, category_of, for_hosts, tree
+from wireplay.authoring.palette import Branch, category_of, for_actions, for_hosts, tree
 from wireplay.editor.graph.document import GraphDocument
 from wireplay.editor.graph.linking import Link, address
 from wireplay.editor.graph.menus import Menus
@@ -97,6 +97,7 @@ class Palette:
                 self._title = "Nodes that fit this pin"  # it takes more than the type it has now
             if menus and (link.is_from_output or not link.port.is_wired):
                 self._first = [_PROMOTE]
+        found = [*found, *for_actions(found, document.editor.project)]
         self._all = for_hosts(found, Chooser(document.editor.project, graph).hosts)
         self._tree = tree(self._all)
         is_short = len(self._tree) < 3 or len(found) <= 2 * _ROWS
@@ -146,6 +147,8 @@ class Palette:
                     self._menus.promote(self._link.box, self._link.port)
                 else:
                     add(self._document, item, self._at, self._link)
+                    if item.title == "Format text" and self._menus and self._document.selection:
+                        self._menus.edit_formula(self._document.selection[0])
 
     def _toggle(self, branch: Branch) -> None:
         self._open ^= {branch}

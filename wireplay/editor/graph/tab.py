@@ -107,7 +107,7 @@ class GraphTab(FilePanel):
     def _tool_bar(self) -> None:
         document, canvas = self.document, self.canvas
         if widgets.icon_button(icons.ICON_FA_PLUS, "Add a node", "Space"):
-            canvas.popups.open(Palette(document, canvas.default_point))
+            canvas.popups.open(Palette(document, canvas.default_point, menus=canvas.menus))
         imgui.same_line(0, 2)
         if widgets.icon_button(icons.ICON_FA_EXPAND, "Frame", "F"):
             canvas.frame()
@@ -139,7 +139,8 @@ class GraphTab(FilePanel):
             first = next((it for it in problems if not it.is_warning), problems[0])
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             imgui.same_line(0, 14)
-            words = f"{icons.ICON_FA_CIRCLE_EXCLAMATION}  Line {first.place.line}: {first.message}"
+            line = f"Line {first.place.line}: " if self.shows_text else ""
+            words = f"{icons.ICON_FA_CIRCLE_EXCLAMATION}  {line}{first.message}"
             words = widgets.shortened(words + more, imgui.get_content_region_avail().x - 8)
             widgets.text(words, theme.WARNING if first.is_warning else theme.ERROR)
             widgets.mark("first problem")

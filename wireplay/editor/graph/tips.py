@@ -70,6 +70,7 @@ def describe(document: GraphDocument, hit: Hit) -> None:
         lines.append(("" if port.value in (port.shown, "_") else port.value, theme.TEXT))
         lines.append(("This is its default." if port.is_default else "", theme.FAINT))
     elif box := hit.box:
+        is_text = box.role is Role.FORMULA or box.title.startswith('"')
         lines += [(" ".join(each.split()), theme.TEXT) for each in box.doc.split("\n\n")]
         lines.append((" ".join(box.comments), colors.TONES["comment"]))
         lines += [
@@ -77,7 +78,7 @@ def describe(document: GraphDocument, hit: Hit) -> None:
         ]
         lines += _traffic(document, box)
         lines.append((_LOOSE if box.is_loose else "", theme.FAINT))
-        lines.append(("Double-click to edit." if box.role is Role.FORMULA else "", theme.FAINT))
+        lines.append(("Double-click to edit." if is_text else "", theme.FAINT))
     if hit.wire:
         is_point = hit.part == "point"
         advice = "Alt+click removes it." if is_point else "Double-click to add a reroute point."

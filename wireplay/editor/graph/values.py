@@ -26,17 +26,22 @@ from wireplay_nodes.running.references import CURVE
 NUMBER = re.compile(r"-?\d{1,15}(?:\.(\d+))?")
 _NUMBERS = re.compile(r"(?:(\w+) = )?(?<![\w.])(-?\d+\.?\d*(?:e[-+]?\d+)?)")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_SPECIAL = re.compile(r'\{\{|\{[^{}]*\}|\\[\\n]|[\\"]')
+TEXT_ADVICE = "{name} shows the value of a variable, and {} makes a pin."
 
 
 def as_typed(text: str) -> str:
     """A string of a graph, without its quotes."""
-    return text[1:-1].replace('\\"', '"')
+    return text[1:-1].replace('\\"', '"').replace("{_}", "{}")
 
 
 def as_written(words: str) -> str:
-    """`{score}` and `\\n` keep their meaning, and any other backslash is a plain one."""
-    escaped = re.sub(r'\\[\\n]|[\\"]', lambda found: found[0].rjust(2, "\\"), words)
-    return f'"{escaped}"'
+    """`{score}` and `\\n` keep their meaning, `{}` is a pin, and any other backslash is plain."""
+
+    def spelled(found: re.Match[str]) -> str:
+        return "{_}" if found[0] == "{}" else found[0].rjust(2, "\\")
+
+    return f'"{_SPECIAL.sub(spelled, words)}"'
 
 
 def _parts(text: str, names: str, start: list[float]) -> list[float]:
@@ -106,8 +111,9 @@ class ValueEditor:
             return self._drag_vector
         if text[:1] == '"' or kind == types.STRING:
             words = as_typed(text) if text[:1] == '"' else ""
-            advice = "{name} shows the value of a variable."
-            return Prompt(self._title, words, lambda it: self.set(as_written(it)), advice=advice)
+            return Prompt(
+                self._title, words, lambda it: self.set(as_written(it)), advice=TEXT_ADVICE
+            )
         return self.as_expression()
 
     def _picker(self) -> Picker | None:
@@ -181,10 +187,17 @@ class ValueEditor:
         widgets.text(self._title, theme.FAINT)
         for index, name in enumerate("xy"):
             if index:
-                imgui.same_line()
+                imgui.same_line(0, 14)
+            imgui.align_text_to_frame_padding()
+            widgets.text(name.upper(), theme.LABEL)
+            imgui.same_line()
+            if imgui.is_window_appearing() and not index:
+                imgui.set_keyboard_focus_here()
             imgui.set_next_item_width(90)
             speed = 0.01 if abs(self._vector[index]) < 2 else 0.5
-            changed, value = imgui.drag_float(name, self._vector[index], speed, format="%g")
+            changed, value = imgui.drag_float(f"##{name}", self._vector[index], speed, format="%g")
             if changed:
                 self._vector[index] = round(value, 4)
                 self.set("vec2({:.7g}, {:.7g})".format(*self._vector))
+        if imgui.is_key_pressed(imgui.Key.enter, False):
+            imgui.close_current_popup()

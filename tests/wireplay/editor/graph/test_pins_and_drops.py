@@ -285,3 +285,43 @@ def test_an_event_is_sent_to_one_object_or_to_everyone(tmp_path):
             ui.click(opener)
             ui.press("escape")
             assert not ui.has("Quit") and not ui.has("Create Circle")
+
+
+def test_a_format_text_is_typed_without_quotes(tmp_path):
+    with on_canvas(tmp_path, 'var keys = 0\non start { self.name = "" }') as ui:
+        ui.drag("in Set self.name.to", ui.nothing)
+        ui.type("format text\n")
+        ui.type('Keys: {keys}, "{find("A").name}" and {}\n')
+        assert r"""= "Keys: {keys}, \"{find("A").name}\" and {_}" }""" in ui.text()
+        ui.double_click(next(it for it in ui.marks if it.startswith('box "Keys')))
+        ui.press("end")
+        ui.type("!\n")
+        assert r"""= "Keys: {keys}, \"{find("A").name}\" and {_}!" }""" in ui.text()
+
+
+def test_an_action_is_found_by_its_name(tmp_path):
+    settings = {"game.toml": '[input]\nOpen_Gate = ["e"]'}
+    with on_canvas(tmp_path, "var keys = 0\n", settings) as ui:
+        ui.right_click(ui.nothing)
+        ui.type("on open gate\n")
+        assert 'on update { if input.pressed("Open_Gate") { } }' in ui.text()
+        x, y = ui.point("out If.then")
+        ui.drag((x, y), (x + 40, y))
+        ui.type("increment\n")
+        assert "{ keys += 1 }" in ui.text()
+
+
+def test_a_tween_offers_the_fields_of_other_objects(tmp_path):
+    with on_canvas(tmp_path, "prop gate: object\non start { tween(_, 0, 1) }") as ui:
+        ui.click("field tween.target")
+        ui.type("gate pos\n")
+        assert "tween(gate.position, " in ui.text()
+
+
+def test_a_vector_is_typed_as_soon_as_its_editor_opens(tmp_path):
+    with on_canvas(tmp_path, "on start { self.position = vec2(0, 0) }") as ui:
+        ui.click("field Set self.position.to")
+        ui.type("608")
+        ui.press("tab")
+        ui.type("200\n")
+        assert "vec2(608, 200)" in ui.text() and not ui.has("x")
