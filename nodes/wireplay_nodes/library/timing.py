@@ -143,7 +143,7 @@ def tween(
     """Moves a variable or a property to a value, over time, and then goes on.
 
     A newer tween of the same value takes it over, and this run still goes on at its time. The run
-    ends if the object that it changes is destroyed.
+    ends if the object that it changes is destroyed. With `real`, it counts unscaled time.
     """
     _blend(site, target, to, seconds, real, lambda amount: ease(amount, curve))
 

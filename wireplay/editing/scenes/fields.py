@@ -197,8 +197,6 @@ class Describer:
             sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
         self._filled(part, sheet)
         sheet.fields = in_use(sheet.fields, kind)
-        if issubclass(kind, Widget):
-            sheet.fields = _for_a_widget(sheet.fields, kind)
         return sheet
 
     def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> Slot:
@@ -297,7 +295,8 @@ def in_use(fields: list[Field], kind: type[Component]) -> list[Field]:
         switch, *wanted = rules[name]
         return values[switch] in wanted
 
-    return [it for it in fields if it.name not in rules or it.error or is_used(it.name)]
+    used = [it for it in fields if it.name not in rules or it.error or is_used(it.name)]
+    return _for_a_widget(used, kind) if issubclass(kind, Widget) else used
 
 
 def _for_a_widget(fields: list[Field], kind: type[Widget]) -> list[Field]:

@@ -65,7 +65,7 @@ def page_about(box: Box, unit: Unit, registry: Registry) -> Page:
     trigger = next((it.trigger for it in unit.roots if it.node == box.node), None)
     if named:
         forms = (it for it in registry.nodes[named.name] if it.category == named.category)
-        parts = [*entries(forms)]
+        parts = [named.doc, _pin_table(box), "## As text", *entries(forms)]
         section = named.category.rpartition("/")[2]
         if f" {section.lower()}\n" in page_at("docs/nodes.md").text.lower():
             links.append(f"[All {section} nodes](nodes.md#{section.lower()})")
@@ -80,6 +80,16 @@ def page_about(box: Box, unit: Unit, registry: Registry) -> Page:
     title = box.title.replace("`", "'")[:80]
     text = "\n\n".join([f"# {_plain(title)}", *parts, *links])
     return Page("docs/nodes.md", title, text)
+
+
+def _pin_table(box: Box) -> str:
+    rows = ["| Pin | Type | If left alone |", "|---|---|---|"]
+    for port in (*box.inputs, *box.folded):
+        if port.type and port.label:
+            kind = ", ".join(getattr(port.type, "choices", ())[:12]) or port.type.name
+            default = f"`{port.value}`" if port.is_default else ""
+            rows.append(f"| {port.label} | {_plain(kind)} | {default} |")
+    return "\n".join(rows) if rows[2:] else ""
 
 
 def _plain(words: str) -> str:

@@ -39,6 +39,7 @@ from wireplay_nodes.running.instance import (
 )
 from wireplay_nodes.running.references import VEC2
 
+_MOST_NAMES = 8
 _LABEL_SHARE = 0.44
 _OF_OBJECTS = {"position": VEC2, "rotation": types.FLOAT, "scale": VEC2}
 
@@ -140,7 +141,8 @@ class LiveSheet:
                 )
             return
         words = inspection.in_words(value, kind)
-        shown = widgets.shortened(words, imgui.get_content_region_avail().x)
+        shown = _in_brief(value, words)
+        shown = widgets.shortened(shown, imgui.get_content_region_avail().x)
         if isinstance(value, GameObject | Component) and value.is_valid:
             if imgui.text_link(f"{shown.strip('<>')}##{name}"):
                 self._live.choose(value if isinstance(value, GameObject) else value.game_object)
@@ -168,6 +170,15 @@ class LiveSheet:
                     session.debugger.edit_field(edit)
 
         self._editor.later(change)
+
+
+def _in_brief(value: Any, words: str) -> str:
+    """A list or a map by its size, and by the names in it. The tooltip has the rest."""
+    if not isinstance(value, list | dict):
+        return words
+    if value and len(value) <= _MOST_NAMES and all(isinstance(each, str) for each in value):
+        return ", ".join(value)
+    return f"{len(value):,} item{'s' * (len(value) > 1)}" if value else "Empty"
 
 
 def _holds(kind: Type, value: Any) -> bool:

@@ -235,7 +235,7 @@ on start { log("hi") }
     with opened(tmp_path, text) as ui:
         ui.menu("field Set mode.to", "Hard", "field Set self.active.to", "field log.value")
         ui.type('a "b"\n')
-        ui.menu("field Set self.scale.to", "x")
+        ui.click("field Set self.scale.to")
         ui.type("5\n")
         ui.press("escape")
         ui.menu("field Set Sprite.color.to", "colour")
