@@ -9,6 +9,7 @@ from wireplay.project.project import Project
 from wireplay_graphs.editing.refusal import Refusal
 
 _BAD_LETTER = re.compile(r'[\x00-\x1f<>:"|?*{}\\\ud800-\udfff]')
+_LONGEST_STEM = 180  # bytes, which leaves room for a number and an ending
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -31,7 +32,10 @@ def checked_key(path: str, suffix: str) -> str:
 def allowed_name(name: str) -> str:
     """The nearest name to one from outside that `checked_key` takes."""
     stem, suffix = posixpath.splitext(_BAD_LETTER.sub("_", name))
-    name = (stem.strip(". ")[:45] or "file") + suffix.rstrip(". ")
+    stem = stem.strip(". ") or "file"
+    while len(stem.encode()) > _LONGEST_STEM:  # its end is kept, as frames are numbered there
+        stem = stem[: len(stem) // 2] + stem[len(stem) // 2 + 1 :]
+    name = stem + suffix.rstrip(". ")
     return f"_{name}" if _DEVICE.fullmatch(name) else name
 
 

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from wireplay.editing.file_names import allowed_name, usual_folder
 from wireplay.editing.maps.files import path_from, relinked
+from wireplay.editing.scenes.renaming import with_paths
 from wireplay.project.file_kinds import SUFFIXES
-from wireplay.project.files import suffix_of, walk
+from wireplay.project.files import SOURCE_SUFFIXES, project_above, suffix_of, walk
 from wireplay.project.project import Project
 from wireplay_engine.audio.formats import sound_format
 from wireplay_engine.files.assets import AssetError, beside
@@ -42,6 +43,7 @@ _KINDS = {
 }
 IMPORTABLE = tuple(suffix for suffixes in _KINDS.values() for suffix in suffixes)
 _IN_FOLDERS = tuple(it for it in IMPORTABLE if it != ".txt")  # which would be a pack's notes
+_DEEPEST_SOURCE = 3  # folders, for a graph or a prefab that is in no project
 
 _ADVICE = {
     **dict.fromkeys((".ase", ".aseprite"), "export it from Aseprite as a sheet with JSON data"),
@@ -49,7 +51,7 @@ _ADVICE = {
     **dict.fromkeys((".m4a", ".aac", ".aiff", ".opus", ".mid"), "convert it to WAV or Ogg Vorbis"),
     **dict.fromkeys((".zip", ".rar", ".7z"), "unpack it first"),
 }
-_PICTURE_OF_SHEET = re.compile(r'("image"\s*:\s*")([^"\n]+)(")')
+_PICTURE_OF_SHEET = re.compile(r'("image"\s*:\s*)("(?:[^"\\]|\\.)+")')
 
 
 class Import:
@@ -61,14 +63,16 @@ class Import:
     def __init__(self, project: Project, paths: Iterable[Path], folder: str | None = None) -> None:
         self.contents: dict[str, bytes] = {}
         self.keys: list[str] = []  # of the files that were asked for
-        self.left_out: list[str] = []  # each with the reason
+        self.left_out: list[str] = []  # each with the reason; also what a file names in vain
         self._project, self._folder = project, folder
         self._brought: dict[Path, str] = {}
         self._folders: dict[str, str] = {}
         self._taken = {key.lower(): key for key in project.files.keys(IMPORTABLE)}
         self._size = 0
-        for path, inside in self._files_in(paths):
-            if key := self._try(path, inside):
+        self._under_way: dict[Path, str] = {}  # with the keys that they would like
+        self._inside = dict(self._files_in(paths))
+        for path in self._inside:
+            if key := self._try(path):
                 self.keys.append(key)
 
     def _files_in(self, paths: Iterable[Path]) -> list[tuple[Path, str]]:
@@ -85,11 +89,14 @@ class Import:
                 self.left_out.append(f"{allowed_name(path.name)}: nothing in it is for a game")
         return found
 
-    def _try(self, path: Path, inside: str = "", folder: str | None = None) -> str:
+    def _try(self, path: Path, folder: str | None = None) -> str:
         """Its key, or nothing if it is left out."""
         try:
             return self._bring(
-                Path(os.path.realpath(path)), allowed_name(path.name), inside, folder
+                Path(os.path.realpath(path)),
+                allowed_name(path.name),
+                self._inside.get(path, ""),
+                folder,
             )
         except OSError as error:
             reason = f"{allowed_name(path.name)}: {error.strerror}"
@@ -100,6 +107,9 @@ class Import:
         return ""
 
     def _bring(self, file: Path, name: str, inside: str, folder: str | None) -> str:
+        if file in self._under_way and file not in self._brought:  # files name each other
+            self._brought[file] = key = self._free_key(self._under_way[file], None)
+            self._taken[key.lower()] = key
         if file in self._brought:
             return self._brought[file]
         if (suffix := suffix_of(name)) not in IMPORTABLE:
@@ -120,16 +130,19 @@ class Import:
         elif kind == "sounds":
             sound_format(file, name)
         wanted = posixpath.join(self._folder_for(kind, inside) if folder is None else folder, name)
-        self._brought[file] = wanted  # files may name each other
+        self._under_way[file] = wanted
         try:
             if suffix == ".fnt":
                 self._bring_pages(file, wanted, data)
-            elif kind == "maps" or (kind, suffix) == ("art", ".json"):
+            elif kind == "maps" or suffix in SOURCE_SUFFIXES or (kind, suffix) == ("art", ".json"):
                 data = self._with_needs(file, wanted, data, kind)
         finally:
-            del self._brought[file]
-        self._brought[file] = self._store(wanted, data)
-        return self._brought[file]
+            del self._under_way[file]
+        key = self._brought.get(file) or self._free_key(wanted, data)
+        if file in self._brought or key.lower() not in self._taken:
+            self.contents[key] = data
+        self._brought[file] = self._taken[key.lower()] = key
+        return key
 
     def _folder_for(self, kind: str, inside: str) -> str:
         if kind not in self._folders:
@@ -144,30 +157,45 @@ class Import:
         for page in read_description(data, font.name).pages.values():
             wanted = beside(key, page)
             folder = posixpath.dirname(wanted)
-            if (
-                wanted.startswith(("../", "/"))
-                or self._try(font.parent / page, "", folder) != wanted
-            ):
+            if wanted.startswith(("../", "/")) or self._try(font.parent / page, folder) != wanted:
                 raise AssetError(f"{font.name}: its picture cannot be put at {wanted}")
 
     def _with_needs(self, file: Path, key: str, data: bytes, kind: str) -> bytes:
         """Brings the files that it names, and gives its content with their new paths."""
         old = text = text_from_bytes(data, file.name)
-        if kind == "maps":
-            try:
+        try:
+            if kind == "maps":
                 text = relinked(text, file.as_posix(), key, partial(self._moved, file, key))
-            except Refusal as refusal:
-                if self._size > MOST_BYTES:
-                    raise
-                raise AssetError(refusal.reason.replace(file.as_posix(), file.name)) from None
-        else:
-
-            def moved(found: re.Match[str]) -> str:
-                new = self._try(file.parent / found[2], folder=posixpath.dirname(key))
-                return found[1] + path_from(key, new) + found[3] if new else found[0]
-
-            text = _PICTURE_OF_SHEET.sub(moved, text)
+            elif kind == "art":
+                text = _PICTURE_OF_SHEET.sub(partial(self._picture_of_sheet, file, key), text)
+            else:
+                text = with_paths(text, file.name, partial(self._named_by_source, file))
+        except Refusal as refusal:
+            if self._size > MOST_BYTES:
+                raise
+            raise AssetError(refusal.reason.replace(file.as_posix(), file.name)) from None
         return data if text == old else text.encode()
+
+    def _picture_of_sheet(self, sheet: Path, key: str, found: re.Match[str]) -> str:
+        path = json.loads(found[2]).replace("\\", "/")
+        new = self._try(sheet.parent / path, posixpath.dirname(key))
+        is_same = not new or path_from(key, new) == path
+        return found[0] if is_same else found[1] + json.dumps(path_from(key, new))
+
+    def _named_by_source(self, user: Path, path: str) -> str | None:
+        """Its paths start at its own project, or without one at some folder above it."""
+        path = posixpath.normpath(path.replace("\\", "/"))
+        if suffix_of(path) not in IMPORTABLE or path.startswith(("../", "/")) or "{" in path:
+            return None
+        home = project_above(user.parent)
+        roots = [home] if home else user.parents[:_DEEPEST_SOURCE]
+        file = next((root / path for root in roots if os.path.isfile(root / path)), None)
+        if file is None and path.lower() not in self._taken:
+            self.left_out.append(
+                f"{path}: {allowed_name(user.name)} names it, but it was not found"
+            )
+        key = self._try(file) if file else ""
+        return key if key and key != path else None
 
     def _moved(self, user: Path, key: str, path: str) -> str:
         """What cannot be brought keeps the path that it had."""
@@ -178,18 +206,16 @@ class Import:
         brought = "" if is_document else self._try(Path(path))
         return brought or beside(key, path_from(user.as_posix(), path))
 
-    def _store(self, wanted: str, data: bytes) -> str:
+    def _free_key(self, wanted: str, data: bytes | None) -> str:
+        """One that no file has, or that of a file with the same data."""
         stem, suffix = posixpath.splitext(wanted)
-        key, number = wanted, 1
-        while (other := self._taken.get(key.lower())) or os.path.lexists(self._project.root / key):
+        key, number, root = wanted, 1, self._project.root
+        while (other := self._taken.get(key.lower())) or os.path.lexists(root / key):
             with suppress(OSError):
-                if other and data == (
-                    self.contents.get(other) or (self._project.root / other).read_bytes()
-                ):
+                if other and data == (self.contents.get(other) or (root / other).read_bytes()):
                     return other
             number += 1
             key = f"{stem}_{number}{suffix}"
-        self.contents[key], self._taken[key.lower()] = data, key
         return key
 
 

@@ -14,7 +14,7 @@ from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.scene.component import ExecuteInEditor
 from wireplay_engine.scene.errors import GameError, logger
-from wireplay_engine.scene.fields import pure, watched
+from wireplay_engine.scene.fields import UsedWhen, pure, watched
 from wireplay_engine.tilemaps import editing
 from wireplay_engine.tilemaps.collision import Key, Terrain, TileShapes
 from wireplay_engine.tilemaps.editing import MapState
@@ -51,6 +51,9 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
     spacing: int = watched(0)
     solid_tiles: list[int] = watched([])
 
+    _used_when: ClassVar[UsedWhen] = dict.fromkeys(
+        ("tileset", "tile_size", "margin", "spacing"), ("file", "", None)
+    )
     _hideable: ClassVar[set[str]] = {"tileset", "tile_size", "margin", "spacing", "solid_tiles"}
 
     @property

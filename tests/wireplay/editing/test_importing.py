@@ -95,3 +95,32 @@ def test_a_sheet_a_font_and_a_map_bring_what_they_need(project, outside):
     report = inspect_map(project.root, "maps/one.tmx")
     assert (report.problems, report.images) == ([], ["sprites/hero_3.png"])
     assert "fonts/squares 0.png" in found.contents
+
+
+def test_a_prefab_brings_its_files_and_never_takes_anothers(project, outside):
+    files = {
+        "game.toml": "",
+        "sprites/hero.png": png(7, 7),
+        "things/a.prefab": 'object A { Sprite { image = "sprites/hero.png" }\n'
+        'Script { graph = "a.graph" } }',
+        "a.graph": 'on start { spawn("things/a.prefab"); play_sound("gone.wav"); log("hi") }',
+    }
+    write_files(outside, files)
+    write_files(project.root, {"a.prefab": "object Other { }"})
+    found = brought(project, outside / "things/a.prefab")
+    assert found.keys == ["a_2.prefab"] and found.contents["sprites/hero_2.png"] == png(7, 7)
+    assert (
+        b'"sprites/hero_2.png" }\nScript { graph = "graphs/a.graph"' in found.contents["a_2.prefab"]
+    )
+    assert b'spawn("a_2.prefab")' in found.contents["graphs/a.graph"]
+    assert found.left_out == ["gone.wav: a.graph names it, but it was not found"]
+
+
+def test_long_and_escaped_names_are_kept(project, outside):
+    names = [f"{'Knight_' * count}{frame}.png" for count in (8, 30) for frame in ("01", "10")]
+    write_files(outside, dict.fromkeys(names, png()))
+    keys = brought(project, *(outside / name for name in names)).keys
+    assert keys[:2] == [f"sprites/{name}" for name in names[:2]]
+    assert [key[-7:] for key in keys[2:]] == ["_01.png", "_10.png"] and len(keys[2]) < 200
+    (key,) = brought(project, outside / write_sheet(outside, "héros")).keys
+    assert read_sheet(project.root, key).picture == "sprites/héros.png"

@@ -27,7 +27,7 @@ from wireplay.editing.maps.tilesets import FORMS, Home, tilesets_in
 from wireplay.editing.scenes.change import Change
 from wireplay.project.project import Project
 from wireplay_engine.tilemaps.lattices import Area
-from wireplay_engine.tilemaps.model import FLIPPED_X
+from wireplay_engine.tilemaps.model import FLIPPED_X, ObjectId
 from wireplay_engine.world.values import Color, Vec2
 from wireplay_graphs.editing.refusal import Refusal
 
@@ -358,6 +358,60 @@ def test_moving_a_file_mends_the_maps_and_tilesets_that_name_it(tmp_path):
     assert outside == '<image source="../a.png"/>'
 
 
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_links_between_objects_follow_a_copy_and_a_deletion(tmp_path, form):
+    bench, key = bench_for(tmp_path, form)
+    switch, door = both = bench.run(objects.place, key, 1, [Vec2(), Vec2(9, 9)])
+
+    def now():
+        return loaded(bench, key).layers[1].objects[1:]
+
+    bench.run(objects.set_property, key, [switch], "target", ObjectId(now()[1].id))
+    bench.run(objects.set_property, key, [switch], "tiny", 0.00001)
+    bench.run(objects.duplicate, key, both, Vec2(1, 0))
+    assert now()[2].properties == {"target": ObjectId(now()[3].id), "tiny": 0.00001}
+    bench.run(objects.delete, key, [door])
+    assert now()[0].properties["target"] == ObjectId(0) and "is now none" in bench.change.notes[0]
+
+
+def test_graphs_follow_the_name_of_a_layer_or_an_object(tmp_path):
+    bench, key = bench_for(tmp_path, "csv")
+    graph = 'on start {{\n    let it = self.get(TileMap)\n    it.fill(0, layer = "{}")\n'
+    graph += '    log("one", it.object_position("{}"))\n}}\n'
+    bench.documents.change("type", {"a.graph": graph.format("one", "Start")})
+    (start,) = bench.run(objects.place, key, 1, [Vec2()], name="Start")
+    bench.run(layers.rename_layer, key, 0, "Floor")
+    bench.run(objects.rename, key, start, "Home")
+    assert bench.documents.text("a.graph") == graph.format("Floor", "Home")
+    bench.documents.change("copy", {"maps/b.tmx": bench.documents.text(key)})
+    bench.run(layers.rename_layer, key, 0, "Roof")
+    assert "a.graph" not in bench.change.texts and "another map" in bench.change.notes[0]
+    bench.run(objects.delete, key, [start])
+    assert bench.change.notes == ['The map object "Home" is still named in a.graph']
+
+
+def test_new_numbers_and_ids_are_nobodys(tmp_path):
+    bench, key = bench_for(tmp_path, "csv")
+    bench.documents.change("type", {key: bench.documents.text(key).replace('nextlayerid="9"', "")})
+    varied.blotches(48, 16).save(tmp_path / "sheet.png")  # it has lost a row
+    bench.run(creating.add_tileset, key, "other.png", Cut())
+    bench.run(layers.add_layer, key, "layer")
+    assert (
+        '<tileset firstgid="7"' in (text := bench.documents.text(key)) and '<layer id="6"' in text
+    )
+
+
+@pytest.mark.parametrize("form", ["csv", "elements", "json"])
+def test_large_layers_are_compressed(tmp_path, form):
+    bench, key = bench_for(tmp_path, form)
+    before = cells_in(loaded(bench, key).layers[0])
+    bench.run(layers.resize, key, 400, 300)
+    bench.run(layers.paint, key, bench.run(layers.add_layer, key, "layer"), {(399, 299): 2})
+    first, _, new = loaded(bench, key).layers
+    assert (cells_in(first), cells_in(new)) == (before, {(399, 299): 2})
+    assert len(bench.documents.text(key)) < 5000
+
+
 class Painting:
     """A map of 8 by 6 whose tiles, from `a`, are 4 wide: a patch of 3 by 3, a column, and a row."""
 
@@ -405,6 +459,13 @@ def test_terrain_picks_its_edges_in_any_order_and_mends_them_when_erased(tmp_pat
     ]
     erased = painting.paint([(1, 3), (2, 3), (3, 3), (4, 3), (4, 1), (4, 2)], erases=True)
     assert erased[1:4] == [".abc..d.", ".ijk..h.", "......l."]
+
+
+def test_a_wall_thinner_than_its_terrain_keeps_to_one_side(tmp_path):
+    painting = Painting(tmp_path)
+    column = {(tile, spot): False for tile in (3, 7, 11) for spot in range(8)}
+    painting.bench.run(marking.mark, painting.home, painting.terrain, column)
+    assert set(painting.paint([(x, y) for x in (2, 5) for y in range(6)])) == {"..e..e.."}
 
 
 def test_a_terrain_of_corners_is_painted_on_corners(tmp_path):

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from wireplay.editing.maps import layers
 from wireplay.editing.maps.files import editing, path_from, refusing_damage
+from wireplay.editing.maps.objects import loaded
 from wireplay.editing.maps.tilesets import tilesets_in
 from wireplay.editing.scenes.change import Change
 from wireplay_engine.files.assets import locate
 from wireplay_engine.rendering.image_files import picture_size
+from wireplay_engine.tilemaps.model import TILE_BITS
 from wireplay_engine.tilemaps.tilesets import MOST_TILES
 from wireplay_graphs.editing.refusal import Refusal
 
@@ -98,5 +100,11 @@ def add_tileset(change: Change, key: str, picture: str, cut: Cut) -> None:
     with editing(change, key) as top:
         if len(present) < len(top.children("tileset")):
             raise Refusal("one of the map's tilesets cannot be read; mend that first")
-        first = max((it.first + max(it.tiles, default=0) + 1 for it in present), default=1)
+        # A picture may have been cropped, and its lost tiles must not become the new one's.
+        counts = (
+            max(int(it.part.number("tilecount")), max(it.tiles, default=0) + 1) for it in present
+        )
+        ends = [it.first + count for it, count in zip(present, counts, strict=True)]
+        placed = (it for layer in loaded(change, key).layers for it in layer.loaded_numbers)
+        first = max([1, *ends, *((number & TILE_BITS) + 1 for number in placed)])
         top.add("tileset", firstgid=first, source=path_from(key, tileset))

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from xml.parsers import expat
 
-from wireplay.editing.maps.json_parts import parse_json
-from wireplay.editing.maps.parts import Part
-from wireplay.editing.maps.xml_parts import parse_xml
+from wireplay.editing.maps.elements import TiledElement
+from wireplay.editing.maps.json_elements import parse_json
+from wireplay.editing.maps.xml_elements import parse_xml
 from wireplay.editing.scenes.change import Change
 from wireplay.project.project import Project
 from wireplay_engine.files.assets import AssetError, beside
@@ -28,7 +28,7 @@ def refusing_damage(key: str) -> Iterator[None]:
         raise Refusal(str(error)) from None
 
 
-def parse(text: str, key: str) -> Part:
+def parse(text: str, key: str) -> TiledElement:
     """The top part: a map, a tileset or a template."""
     with refusing_damage(key):
         if not text.lstrip().startswith("<"):
@@ -46,7 +46,7 @@ def parse(text: str, key: str) -> Part:
 
 
 @contextmanager
-def editing(change: Change, key: str) -> Iterator[Part]:
+def editing(change: Change, key: str) -> Iterator[TiledElement]:
     """What is done to the file's top part inside is written to the change."""
     top = parse(change.text(key), key)
     with refusing_damage(key):

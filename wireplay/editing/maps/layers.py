@@ -8,13 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wireplay.editing.maps import tile_data
-from wireplay.editing.maps.files import checked_name, editing
-from wireplay.editing.maps.parts import LAYERS, Part
+from wireplay.editing.maps.elements import LAYERS, TiledElement
+from wireplay.editing.maps.files import checked_name, editing, parse
 from wireplay.editing.maps.tile_data import Cell
+from wireplay.editing.maps.users import follow_name
+from wireplay.editing.scenes import properties
 from wireplay.editing.scenes.change import Change
+from wireplay.editing.scenes.outline import Path
 from wireplay.editing.scenes.spelling import free_name
+from wireplay.project.names import Named
 from wireplay_engine.tilemaps.documents import is_on
 from wireplay_engine.tilemaps.editing import checked_area
+from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 
 LARGEST_MAP = 1_000_000  # cells, of one that is made or resized here
@@ -23,8 +28,8 @@ LARGEST_MAP = 1_000_000  # cells, of one that is made or resized here
 class FileLayer(NamedTuple):
     """A layer that is not a group, and the map and groups around it, outermost first."""
 
-    part: Part
-    above: tuple[Part, ...]
+    part: TiledElement
+    above: tuple[TiledElement, ...]
 
     @property
     def name(self) -> str:
@@ -40,23 +45,23 @@ class FileLayer(NamedTuple):
         return next((is_on(it.get("value")) for it in settings if it), False)
 
 
-def layers_of(top: Part) -> list[FileLayer]:
+def layers_of(top: TiledElement) -> list[FileLayer]:
     """From the back to the front."""
 
-    def inside(above: tuple[Part, ...]) -> Iterator[FileLayer]:
+    def inside(above: tuple[TiledElement, ...]) -> Iterator[FileLayer]:
         for part in above[-1].children(*LAYERS):
             yield from inside((*above, part)) if part.kind == "group" else [FileLayer(part, above)]
 
     return list(inside((top,)))
 
 
-def layer_at(top: Part, index: int) -> FileLayer:
+def layer_at(top: TiledElement, index: int) -> FileLayer:
     if not 0 <= index < len(layers := layers_of(top)):
         raise Refusal("that layer is no longer there")
     return layers[index]
 
 
-def open_layer(top: Part, index: int, kind: str) -> Part:
+def open_layer(top: TiledElement, index: int, kind: str) -> TiledElement:
     """One that is about to get tiles or objects."""
     layer = layer_at(top, index)
     if layer.part.kind != kind:
@@ -68,9 +73,9 @@ def open_layer(top: Part, index: int, kind: str) -> Part:
     return layer.part
 
 
-def new_ids(top: Part, kind: str, count: int = 1) -> range:
+def new_ids(top: TiledElement, kind: str, count: int = 1) -> range:
     """Takes the next free ids of a "layer" or an "object"."""
-    parts = [it.part for it in layers_of(top)]
+    parts = [part for it in layers_of(top) for part in (it.part, *it.above[1:])]
     if kind == "object":
         parts = [each for part in parts for each in part.children("object")]
     used = max((int(it.number("id")) for it in parts), default=0)
@@ -96,6 +101,7 @@ def add_layer(change: Change, key: str, kind: str, name: str = "") -> int:
             layer.set("height", area.rows)
             holder = layer.data_holder
             if not top.is_on("infinite"):
+                tile_data.pack_if_large(holder, area.columns * area.rows)
                 tile_data.write(holder, holder, np.zeros((area.rows, area.columns), np.uint32))
     return len(names)
 
@@ -104,6 +110,7 @@ def remove_layer(change: Change, key: str, index: int) -> None:
     with editing(change, key) as top:
         layer = layer_at(top, index)
         layer.above[-1].remove(layer.part)
+    follow_name(change, key, Named.MAP_LAYER, layer.name)
 
 
 def rename_layer(change: Change, key: str, index: int, name: str) -> None:
@@ -111,7 +118,9 @@ def rename_layer(change: Change, key: str, index: int, name: str) -> None:
         layer, name = layer_at(top, index), checked_name(name, "layer")
         if name != layer.name and any(it.name == name for it in layers_of(top)):
             raise Refusal(f'there is a layer "{name}" already')
+        old = layer.name
         layer.part.set("name", name)
+    follow_name(change, key, Named.MAP_LAYER, old, name)
 
 
 def move_layer(change: Change, key: str, index: int, forward: bool) -> int:
@@ -170,7 +179,19 @@ def resize(change: Change, key: str, columns: int, rows: int, shift: Cell = (0, 
         top.set("height", rows)
 
 
-def _resize_layer(top: Part, layer: Part, columns: int, rows: int, shift: Cell) -> None:
+def stay_in_scene(change: Change, key: str, scene: str, path: Path, shift: Cell) -> None:
+    """After a resize, moves the map's object back, so that its tiles are where they were."""
+    top, item = parse(change.text(key), key), change.outline(scene)[path]
+    pixels = Vec2(top.number("tilewidth"), top.number("tileheight")) * shift
+    moves = [(item, -pixels * item.placement.scale), *((it, pixels) for it in item.children)]
+    for each, way in moves:
+        placement = each.placement._replace(position=each.placement.position + way)
+        properties.place(change, scene, each.path, placement)
+
+
+def _resize_layer(
+    top: TiledElement, layer: TiledElement, columns: int, rows: int, shift: Cell
+) -> None:
     size = (int(layer.number(it, top.number(it))) for it in ("width", "height"))
     holder, (left, up) = layer.data_holder, shift
     old = tile_data.read(holder, holder, checked_area(0, 0, *size))
@@ -178,6 +199,7 @@ def _resize_layer(top: Part, layer: Part, columns: int, rows: int, shift: Cell) 
     kept = old[max(0, -up) : max(0, rows - up), max(0, -left) : max(0, columns - left)]
     numbers[max(0, up) :, max(0, left) :][: len(kept), : kept.shape[1]] = kept
     if not np.array_equal(numbers, old):
+        tile_data.pack_if_large(holder, numbers.size)
         tile_data.write(holder, holder, numbers)
     layer.set("width", columns)
     layer.set("height", rows)

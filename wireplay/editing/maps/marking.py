@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from wireplay.editing.maps.elements import TiledElement
 from wireplay.editing.maps.files import checked_name
-from wireplay.editing.maps.parts import Part
 from wireplay.editing.maps.terrain import SPOTS, SPOTS_OF, UNMARKED, Marks, marks_in, sharers
 from wireplay.editing.maps.tile_data import Cell
 from wireplay.editing.maps.tilesets import Home, editing_tileset
@@ -97,7 +98,7 @@ def mark_island(change: Change, home: Home, terrain: Terrain, tiles: Mapping[Cel
     mark(change, home, terrain, {at: is_shown for at, is_shown in spots.items() if at[1] in used})
 
 
-def _parts(tileset: Part, terrain: Terrain) -> tuple[Part, Part]:
+def _parts(tileset: TiledElement, terrain: Terrain) -> tuple[TiledElement, TiledElement]:
     sets = tileset.children("wangset")[terrain.wang_set :][:1]
     colors = [color for it in sets for color in it.children("wangcolor")]
     if not 1 <= terrain.color <= len(colors):
@@ -105,17 +106,18 @@ def _parts(tileset: Part, terrain: Terrain) -> tuple[Part, Part]:
     return sets[0], colors[terrain.color - 1]
 
 
-def _marks(wang_set: Part) -> dict[int, Marks]:
+def _marks(wang_set: TiledElement) -> dict[int, Marks]:
     return {int(it.get("tileid")): marks_in(it) for it in wang_set.children("wangtile")}
 
 
-def _write(wang_set: Part, marks: Mapping[int, Marks]) -> None:
+def _write(wang_set: TiledElement, marks: Mapping[int, Marks]) -> None:
     known = {int(it.get("tileid")): it for it in wang_set.children("wangtile")}
-    for tile, new in sorted(marks.items()):
+    present = [*sorted(known), -1]
+    for tile, new in sorted(marks.items()):  # so the tile after a new one has not yet been removed
         if tile not in known and any(new):
-            later = min((it for it in known if it > tile), default=-1)
-            known[tile] = wang_set.add("wangtile", known.get(later), tileid=tile, wangid=list(new))
+            later = known.get(present[bisect(present, tile, hi=len(present) - 1)])
+            wang_set.add("wangtile", later, tileid=tile, wangid=list(new))
         elif tile in known and not any(new):
-            wang_set.remove(known.pop(tile))
+            wang_set.remove(known[tile])
         elif tile in known and marks_in(known[tile]) != new:
             known[tile].set("wangid", list(new))

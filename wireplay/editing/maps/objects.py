@@ -6,9 +6,11 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from wireplay.editing.maps import layers
+from wireplay.editing.maps.elements import TiledElement, Value
 from wireplay.editing.maps.files import editing, path_from, refusing_damage, texts_of
-from wireplay.editing.maps.parts import Part, Value
+from wireplay.editing.maps.users import follow_name
 from wireplay.editing.scenes.change import Change
+from wireplay.project.names import Named
 from wireplay_engine.tilemaps.lattices import Lattice
 from wireplay_engine.tilemaps.loading import MapLoader
 from wireplay_engine.tilemaps.model import Map, ObjectId
@@ -79,29 +81,45 @@ def move(change: Change, key: str, addresses: Collection[Address], shift: Vec2) 
 def duplicate(
     change: Change, key: str, addresses: Collection[Address], shift: Vec2
 ) -> list[Address]:
+    """Copies that were linked to each other's originals are linked to each other."""
     made = []
     with editing(change, key) as top:
-        ids = layers.new_ids(top, "object", len(addresses))
-        for address, (layer, part), free in zip(
-            addresses, _parts(top, addresses), ids, strict=True
-        ):
-            layer.duplicate(part).set("id", free)
-            made.append(Address(address.layer, len(layer.children("object")) - 1))
+        parts, ids = _parts(top, addresses), layers.new_ids(top, "object", len(addresses))
+        twins = {int(part.number("id")): new for (_, part), new in zip(parts, ids, strict=True)}
+        counts = {layer: len(layer.children("object")) for layer in dict(parts)}
+        for address, (layer, part), new in zip(addresses, parts, ids, strict=True):
+            (twin := layer.duplicate(part)).set("id", new)
+            for link in _links(twin):
+                link.set("value", twins.get(old := int(link.number("value")), old))
+            made.append(Address(address.layer, counts[layer]))
+            counts[layer] += 1
     move(change, key, made, shift)
     return made
 
 
 def delete(change: Change, key: str, addresses: Collection[Address]) -> None:
     with editing(change, key) as top:
-        for layer, part in _parts(top, addresses):
+        parts = _parts(top, addresses)
+        for layer, part in parts:
             layer.remove(part)
+        gone = {part.number("id") for _, part in parts}
+        left = (it for layer, _ in layers.layers_of(top) for it in layer.children("object"))
+        for user in left:
+            for link in (it for it in _links(user) if it.number("value") in gone):
+                link.set("value", 0)
+                change.notes.append(f'"{link.get("name")}" of object {user.get("id")} is now none')
+    for name in dict.fromkeys(str(part.get("name")) for _, part in parts):
+        follow_name(change, key, Named.MAP_OBJECT, name)
 
 
 def rename(change: Change, key: str, address: Address, name: str) -> None:
     if not name.isprintable():
         raise Refusal("a name is one line of text")
     with editing(change, key) as top:
-        _parts(top, [address])[0][1].set("name", name.strip())
+        _, part = _parts(top, [address])[0]
+        old = str(part.get("name"))
+        part.set("name", name.strip())
+    follow_name(change, key, Named.MAP_OBJECT, old, name.strip())
 
 
 def resize(change: Change, key: str, address: Address, size: Vec2) -> None:
@@ -136,7 +154,9 @@ def set_property(
             part.set_property(name, value, kind)
 
 
-def _parts(top: Part, addresses: Collection[Address]) -> list[tuple[Part, Part]]:
+def _parts(
+    top: TiledElement, addresses: Collection[Address]
+) -> list[tuple[TiledElement, TiledElement]]:
     """Each one's layer, and the object."""
     groups = {
         it: layers.open_layer(top, it, "objectgroup") for it in {at.layer for at in addresses}
@@ -145,6 +165,11 @@ def _parts(top: Part, addresses: Collection[Address]) -> list[tuple[Part, Part]]
     if any(not 0 <= it.number < len(members[it.layer]) for it in addresses):
         raise Refusal("that object is no longer there")
     return [(groups[it.layer], members[it.layer][it.number]) for it in addresses]
+
+
+def _links(part: TiledElement) -> list[TiledElement]:
+    """Its properties that name another object."""
+    return [it for it in part.walk() if it.get("type") == "object" and it.number("value")]
 
 
 def _unprojected(lattice: Lattice, point: Vec2) -> Vec2:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from wireplay.editing.maps.parts import Part
+from wireplay.editing.maps.elements import TiledElement
 from wireplay.editing.maps.tile_data import Cell
 from wireplay_engine.tilemaps.model import FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y, TILE_BITS
 
@@ -88,13 +88,18 @@ class WangSet:
             )
 
         if (wanted, color) not in self._fitting:
-            costs = {tile: cost(it) for tile, it in self.marks.items() if color in it}
-            least = min(costs.values(), default=0)
-            self._fitting[wanted, color] = sorted(it for it in costs if costs[it] == least)
+            spots = SPOTS_OF[self.kind]
+            looks = {
+                tile: [it[spot] for spot in spots] for tile, it in self.marks.items() if color in it
+            }
+            # Tiles that are equally wrong in different ways must not mix, or a thin wall zigzags.
+            best = min(looks, key=lambda it: (cost(self.marks[it]), it), default=None)
+            alike = (tile for tile in looks if best is not None and looks[tile] == looks[best])
+            self._fitting[wanted, color] = sorted(alike)
         return self._fitting[wanted, color]
 
 
-def wang_sets_of(tileset: Part, first: int) -> list[WangSet]:
+def wang_sets_of(tileset: TiledElement, first: int) -> list[WangSet]:
     """Those from before Tiled 1.5 have no colours here."""
     found = []
     for part in tileset.children("wangset"):
@@ -113,7 +118,7 @@ def wang_sets_of(tileset: Part, first: int) -> list[WangSet]:
     return found
 
 
-def marks_in(wang_tile: Part) -> Marks:
+def marks_in(wang_tile: TiledElement) -> Marks:
     written = wang_tile.get("wangid")
     marks = tuple(map(int, written.split(",") if isinstance(written, str) else written))
     if len(marks) != len(SPOTS):

@@ -11,8 +11,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from wireplay.editing.maps.json_parts import JsonPart, renumbered
-from wireplay.editing.maps.parts import Part
+from wireplay.editing.maps.elements import TiledElement
+from wireplay.editing.maps.json_elements import JsonElement, renumbered
 from wireplay_engine.tilemaps.editing import checked_area
 from wireplay_engine.tilemaps.lattices import Area
 from wireplay_engine.tilemaps.layer_data import decode
@@ -20,14 +20,15 @@ from wireplay_engine.tilemaps.layer_data import decode
 Cell = tuple[int, int]  # column and row
 Numbers = NDArray[np.uint32]
 
+_MOST_AS_TEXT = 100_000  # cells
 _CHUNK = 16  # cells along a side, as Tiled makes them
 
 
-def area_of(part: Part) -> Area:
+def area_of(part: TiledElement) -> Area:
     return checked_area(*(int(part.number(it)) for it in ("x", "y", "width", "height")))
 
 
-def read(holder: Part, piece: Part, area: Area) -> Numbers:
+def read(holder: TiledElement, piece: TiledElement, area: Area) -> Numbers:
     """`piece` is the data holder itself, or one of its chunks."""
     encoding = holder.get("encoding")
     data = piece.data(bool(encoding))
@@ -36,7 +37,9 @@ def read(holder: Part, piece: Part, area: Area) -> Numbers:
     return decode({"encoding": encoding, "compression": holder.get("compression")}, data, area)
 
 
-def write(holder: Part, piece: Part, numbers: Numbers, old: Numbers | None = None) -> None:
+def write(
+    holder: TiledElement, piece: TiledElement, numbers: Numbers, old: Numbers | None = None
+) -> None:
     """With the `old` numbers, CSV keeps the layout that it has."""
     encoding = holder.get("encoding")
     if encoding == "base64":
@@ -44,7 +47,7 @@ def write(holder: Part, piece: Part, numbers: Numbers, old: Numbers | None = Non
         text = str(piece.data(True) or "\n   .\n  ")
         before, after = text[: -len(text.lstrip())], text[len(text.rstrip()) :]
         piece.set_data(before + base64.b64encode(packed).decode() + after)
-    elif not encoding or isinstance(piece, JsonPart):
+    elif not encoding or isinstance(piece, JsonElement):
         piece.set_data(numbers.ravel().tolist())
     elif old is not None and len(cells := str(piece.data(True)).split(",")) == numbers.size > 1:
         piece.set_data(renumbered(cells, old.ravel().tolist(), numbers.ravel().tolist()))
@@ -53,7 +56,15 @@ def write(holder: Part, piece: Part, numbers: Numbers, old: Numbers | None = Non
         piece.set_data("\n" + ",\n".join(rows) + "\n")
 
 
-def put(top: Part, layer: Part, tiles: Mapping[Cell, int]) -> None:
+def pack_if_large(holder: TiledElement, cells: int) -> None:
+    """Before a whole layer is written anew. A few large ones as text would pass a file's limit."""
+    if cells > _MOST_AS_TEXT and not holder.get("compression"):
+        holder.set("encoding", "base64")
+        holder.set("compression", "zlib")
+        holder.set_data("")
+
+
+def put(top: TiledElement, layer: TiledElement, tiles: Mapping[Cell, int]) -> None:
     """Cells outside a map are left out, unless it is infinite."""
     holder, waiting = layer.data_holder, dict(tiles)
     if not top.is_on("infinite"):
@@ -70,7 +81,9 @@ def put(top: Part, layer: Part, tiles: Mapping[Cell, int]) -> None:
         _put_in(holder, chunk, area_of(chunk), waiting)
 
 
-def _put_in(holder: Part, piece: Part, area: Area, waiting: dict[Cell, int]) -> None:
+def _put_in(
+    holder: TiledElement, piece: TiledElement, area: Area, waiting: dict[Cell, int]
+) -> None:
     """Takes the cells that are in the area out of `waiting`."""
     if len(waiting) > area.columns * area.rows:
         every = ((x, y) for x in range(area.left, area.right) for y in range(area.top, area.bottom))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wireplay.editing.maps.elements import TiledElement, Value
 from wireplay.editing.maps.files import editing, parse, path_from, refusing_damage, texts_of
-from wireplay.editing.maps.parts import Part, Value
 from wireplay.editing.maps.terrain import WangSet, wang_sets_of
 from wireplay.editing.scenes.change import Change
 from wireplay_engine.files.assets import beside
@@ -46,14 +47,14 @@ class Tileset:
     columns: int
     tiles: dict[int, Tile]
     wang_sets: list[WangSet]
-    part: Part
+    part: TiledElement
 
     def outlines(self, tile: int) -> list[list[Vec2]]:
         """The corners of each of a tile's collision shapes. An ellipse has those of its box."""
         return [_corners(it) for it in _shapes(_tile(self.part, tile))]
 
 
-def tilesets_in(change: Change, key: str, top: Part | None = None) -> list[Tileset]:
+def tilesets_in(change: Change, key: str, top: TiledElement | None = None) -> list[Tileset]:
     """A tileset's file has one. Of a map's, those that cannot be read are left out."""
     top = top or parse(change.text(key), key)
     if top.kind != "map":
@@ -69,7 +70,7 @@ def tilesets_in(change: Change, key: str, top: Part | None = None) -> list[Tiles
     return found
 
 
-def _described(change: Change, home: Home, part: Part, first: int) -> Tileset:
+def _described(change: Change, home: Home, part: TiledElement, first: int) -> Tileset:
     reader = Tilesets(change.project.root, home.key, Map(), texts_of(change))
     with refusing_damage(home.key):
         node = reader.read(home.key, "tileset" if home.place is None else "map")
@@ -82,7 +83,7 @@ def _described(change: Change, home: Home, part: Part, first: int) -> Tileset:
 
 
 @contextmanager
-def editing_tileset(change: Change, home: Home) -> Iterator[Part]:
+def editing_tileset(change: Change, home: Home) -> Iterator[TiledElement]:
     with editing(change, home.key) as top:
         yield top if home.place is None else top.children("tileset")[home.place]
 
@@ -140,12 +141,15 @@ def set_property(
 
 
 @contextmanager
-def _editing_tiles(change: Change, home: Home, tiles: Collection[int]) -> Iterator[list[Part]]:
+def _editing_tiles(
+    change: Change, home: Home, tiles: Collection[int]
+) -> Iterator[list[TiledElement]]:
     """A tile is in the file only while there is something to say of it."""
     with editing_tileset(change, home) as tileset:
         known = {int(it.get("id")): it for it in tileset.children("tile")}
+        present = [*sorted(known), -1]
         for tile in sorted(set(tiles) - known.keys()):
-            later = min((it for it in known if it > tile), default=-1)
+            later = present[bisect(present, tile, hi=len(present) - 1)]
             known[tile] = tileset.add("tile", known.get(later), id=tile)
         yield (parts := [known[it] for it in dict.fromkeys(tiles)])
         for part in parts:
@@ -153,16 +157,16 @@ def _editing_tiles(change: Change, home: Home, tiles: Collection[int]) -> Iterat
                 tileset.remove(part)
 
 
-def _tile(tileset: Part, tile: int) -> Part | None:
+def _tile(tileset: TiledElement, tile: int) -> TiledElement | None:
     return next((it for it in tileset.children("tile") if int(it.get("id")) == tile), None)
 
 
-def _shapes(tile: Part | None) -> list[Part]:
+def _shapes(tile: TiledElement | None) -> list[TiledElement]:
     groups = tile.children("objectgroup") if tile else []
     return [shape for group in groups for shape in group.children("object")]
 
 
-def _corners(shape: Part) -> list[Vec2]:
+def _corners(shape: TiledElement) -> list[Vec2]:
     width, height = shape.number("width"), shape.number("height")
     box = [Vec2(0.0, 0.0), Vec2(width, 0.0), Vec2(width, height), Vec2(0.0, height)]
     origin, degrees = Vec2(shape.number("x"), shape.number("y")), shape.number("rotation")
@@ -175,7 +179,7 @@ def is_box(corners: Sequence[Vec2]) -> bool:
     return len(corners) == 4 and has_two_of_each and all(bool(x) != bool(y) for x, y in sides)
 
 
-def _add_shape(tile: Part, corners: Sequence[Vec2]) -> None:
+def _add_shape(tile: TiledElement, corners: Sequence[Vec2]) -> None:
     if (collision := tile.property_named("collision")) and not collision.is_on("value"):
         tile.remove(collision)
     groups = tile.children("objectgroup") or [tile.add("objectgroup", draworder="index")]
@@ -183,7 +187,7 @@ def _add_shape(tile: Part, corners: Sequence[Vec2]) -> None:
     _set_corners(groups[0].add("object", id=number), corners)
 
 
-def _set_corners(shape: Part, corners: Sequence[Vec2]) -> None:
+def _set_corners(shape: TiledElement, corners: Sequence[Vec2]) -> None:
     kind, origin, size = shape.shape()[0], corners[0], None
     if is_box(corners) and kind != "polyline":
         origin = min(corners)

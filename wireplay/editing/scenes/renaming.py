@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from unicodedata import normalize
 
 from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
@@ -82,25 +83,7 @@ def rename_paths(
 
     for key, text in change.readable((".graph", *SCENE_SUFFIXES)):
         if folded(name) in folded(text):
-            is_graph = key.lower().endswith(".graph")
-            tokens, splices = Tokens(text, key, "graph" if is_graph else "document"), []
-            for owner in walk(tokens.tree):
-                is_name = owner.kind in ("object", "component")
-                for token in () if is_name else owner.children:
-                    if token.kind != "STRING":
-                        continue
-                    path, func = _split_target(token.text[1:-1])
-                    if (wanted := moved(path, key)) is None:
-                        continue
-                    written = f'"{escape(wanted, braces=is_graph)}{f":{func}" if func else ""}"'
-                    file = posixpath.basename(path.replace("\\", "/"))
-                    stem = file.removesuffix(".graph")
-                    is_bare_use = owner.kind == "use" and len(owner.children) == 2
-                    if is_bare_use and stem.isidentifier() and file.endswith(".graph"):
-                        is_same = posixpath.basename(wanted) == file
-                        written += "" if is_same else f" as {stem}"  # the graph knows it by that
-                    splices.append(tokens.instead_of(token, written))
-            change.write(key, tokens.spliced(splices))
+            change.write(key, with_paths(text, key, partial(moved, user=key)))
 
     def in_config(found: re.Match[str]) -> str:
         wanted = moved(found[2] or "", CONFIG_FILE)
@@ -112,6 +95,29 @@ def rename_paths(
             text = f'start_scene = "{escape(new, braces=False)}"\n{text}'
         change.write(CONFIG_FILE, text)
     return change.texts
+
+
+def with_paths(text: str, key: str, moved: Callable[[str], str | None]) -> str:
+    """A graph, a scene or a prefab, with each string for which `moved` gives a path replaced."""
+    is_graph = key.lower().endswith(".graph")
+    tokens, splices = Tokens(text, key, "graph" if is_graph else "document"), []
+    for owner in walk(tokens.tree):
+        is_name = owner.kind in ("object", "component")
+        for token in () if is_name else owner.children:
+            if token.kind != "STRING":
+                continue
+            path, func = _split_target(token.text[1:-1])
+            if (wanted := moved(path)) is None:
+                continue
+            written = f'"{escape(wanted, braces=is_graph)}{f":{func}" if func else ""}"'
+            file = posixpath.basename(path.replace("\\", "/"))
+            stem = file.removesuffix(".graph")
+            is_bare_use = owner.kind == "use" and len(owner.children) == 2
+            if is_bare_use and stem.isidentifier() and file.endswith(".graph"):
+                is_same = posixpath.basename(wanted) == file
+                written += "" if is_same else f" as {stem}"  # the graph knows it by that
+            splices.append(tokens.instead_of(token, written))
+    return tokens.spliced(splices)
 
 
 def hook_target(value: Syntax) -> tuple[Syntax, str, str] | None:

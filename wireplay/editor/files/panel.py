@@ -24,13 +24,14 @@ from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.state.search import Search
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.files import SOURCE_SUFFIXES
 
 KINDS = ("graph", "scene", "prefab", "folder")
 
 _INDENT = 16
 _PICTURED = (*widgets.IMAGE_SUFFIXES, ".prefab")
-_MAPS = (".tmx", ".tmj")
+_MAPS = SUFFIXES["map"]
 _HAVE_TEXT = (*SOURCE_SUFFIXES, *_MAPS, ".tsx", ".tsj", ".json")
 _FEW_FILES = 12  # a project with no more starts with its folders open
 

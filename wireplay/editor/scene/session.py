@@ -17,6 +17,7 @@ from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import file_stem, name_for_file
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.project.components import root_name
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.files import suffix_of
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
@@ -47,7 +48,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "TextField": {"TextField": {}},
     "Scroll": {"Scroll": {"size": Vec2(300, 200)}, "Column": {}},
 }
-DROPPABLE = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".prefab", ".tmx", ".tmj")
+DROPPABLE = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".prefab", *SUFFIXES["map"])
 
 
 class Adjustment(NamedTuple):

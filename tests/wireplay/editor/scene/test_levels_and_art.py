@@ -70,6 +70,18 @@ def test_painting_with_each_tool_undoing_and_playing_it_unsaved(painting):
     tiles = ui.editor.session.scene.find("Level").get_component(TileMap)
     assert tiles.is_solid_at(Vec2(1, 1)) and not tiles.is_solid_at(Vec2(0, 1))
     assert not (ui.editor.project.root / "maps").exists()
+    ui.click("tab Scene")
+    ui.click(cell(ui, 0, 3))  # the fill again, which the running game takes
+    ui.click("tab Game")
+    ui.until(lambda: tiles.is_solid_at(Vec2(0, 1)))
+
+
+def test_f_frames_the_selection_while_the_pointer_is_over_the_viewport(painting):
+    ui = painting
+    ui.menu("Done", "file game.toml")
+    ui.move("panel Scene")
+    ui.press("f")
+    assert ui.editor.scene_panel.eye.center == (160, 48)  # of the map, which is two screens wide
 
 
 def test_a_terrain_a_layer_and_a_tiles_collision(painting):

@@ -8,7 +8,7 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.maps import tilesets
-from wireplay.editing.maps.parts import Value
+from wireplay.editing.maps.elements import Value
 from wireplay.editing.maps.tilesets import FORMS, Tileset
 from wireplay.editing.scenes.picking import corners_of
 from wireplay.editor.art.pictures import Pictures, box_at

@@ -25,6 +25,7 @@ from wireplay.editor.scene.maps.session import MapSession
 from wireplay.editor.state.editor import Editor, Question
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay.project.file_kinds import SUFFIXES
 from wireplay_engine.world.values import Vec2
 
 _WIDTH, _PREVIEW, _LABEL = 700, 280, 96
@@ -135,7 +136,7 @@ def ask_for_map(maps: MapSession, picture: str = "", holder: Holder | None = Non
     editor, scene = maps.editor, maps.scene
     if (cutter := _cutter(editor, picture, partial(ask_for_map, maps, "", holder))) is None:
         return
-    folder = usual_folder(editor.project, (".tmx", ".tmj"), "maps")
+    folder = usual_folder(editor.project, SUFFIXES["map"], "maps")
     name = Change(editor.project).free_key(posixpath.join(folder, "level"), ".tmx")
     screen, is_solid = editor.project.config.size, True
     typed: list[int] = []
@@ -233,15 +234,7 @@ def ask_for_size(maps: MapSession) -> None:
     def command(change: Change) -> None:
         shift = (size[0] - old[0]) * (anchor % 3) // 2, (size[1] - old[1]) * (anchor // 3) // 2
         layers.resize(change, key, size[0], size[1], shift)
-        # The map's object moves the other way, so that its tiles stay where they are in the scene.
-        pixels = Vec2(top.number("tilewidth"), top.number("tileheight")) * shift
-        item = change.outline(scene_key)[path]
-        for each, way in [
-            (item, -pixels * item.placement.scale),
-            *((it, pixels) for it in item.children),
-        ]:
-            placement = each.placement._replace(position=each.placement.position + way)
-            properties.place(change, scene_key, each.path, placement)
+        layers.stay_in_scene(change, key, scene_key, path, shift)
 
     answers = {"Resize": partial(maps.scene.commit, "Resize the map", command), "Cancel": None}
     words = f"It has {old[0]} columns and {old[1]} rows."

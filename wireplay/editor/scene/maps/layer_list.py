@@ -19,7 +19,7 @@ _ICONS = {
     "imagelayer": icons.ICON_FA_IMAGE,
 }
 _ROW, _MOST_ROWS = 21, 5
-_OFF = "#4a5266"
+_OFF = "#747d92"
 _IN_FRONT = 5  # a `draw_layer` over that of sprites
 
 
@@ -95,7 +95,7 @@ def _row(maps: MapSession, index: int, layer: FileLayer) -> bool:
             theme.WARNING,
             "Locked: it cannot be changed",
         ),
-        ("visible", eye, is_visible, "#b4bbca", "Visible, also in the game"),
+        ("visible", eye, is_visible, theme.TEXT, "Visible, also in the game"),
     ]
     for number, (switch, icon, is_set, color, tip) in enumerate(switches):
         if switch != "solid" or layer.part.kind != "imagelayer":
@@ -141,7 +141,7 @@ def _ask_name(maps: MapSession, index: int) -> None:
         name = question.entry or ""
         maps.scene.commit("Rename the layer", lambda it: layers.rename_layer(it, key, index, name))
 
-    key, words = maps.key, "Graphs that name the layer are not changed."
+    key, words = maps.key, "Graphs that name the layer get the new name too."
     answers = {"Rename": rename, "Cancel": None}
     question = Question("Rename the layer", words, {**answers}, entry=maps.layers[index].name)
     maps.editor.ask(question)

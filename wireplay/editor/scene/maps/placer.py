@@ -139,7 +139,7 @@ class Placer:
 
         def command(change: Change, key: str) -> list[Address]:
             index = maps.layer if has_layer else None
-            return objects.place(change, key, index, points, what * is_prefab, size, name)
+            return objects.place(change, key, index, points, what if is_prefab else "", size, name)
 
         if made := maps.run(f"Place {what.rpartition('/')[2]}", command):
             maps.choose_layer(made[0].layer)

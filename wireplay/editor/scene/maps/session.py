@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Concatenate, Literal, ParamSpec, TypeVar
 
+from wireplay.editing.maps.elements import TiledElement
 from wireplay.editing.maps.files import parse, refusing_damage
 from wireplay.editing.maps.layers import FileLayer, layers_of
 from wireplay.editing.maps.marking import Terrain
 from wireplay.editing.maps.objects import Address
-from wireplay.editing.maps.parts import Part
 from wireplay.editing.maps.strokes import Ink, Stamp, TerrainInk
 from wireplay.editing.maps.tilesets import Home, Tileset, tilesets_in
 from wireplay.editing.scenes.change import Change
@@ -43,7 +43,7 @@ class MapSession:
         self.maps: dict[Path, str] = {}  # the scene's, with their keys
         self.path: Path = ()
         self.key = self.trouble = ""
-        self.top: Part | None = None
+        self.top: TiledElement | None = None
         self.layers: list[FileLayer] = []
         self.tilesets: list[Tileset] = []
         self.staged: StagedMap | None = None  # as the viewport last showed it
@@ -137,8 +137,6 @@ class MapSession:
         **options: P.kwargs,
     ) -> T | None:
         """A command on the map. A refusal goes to the status bar and gives None."""
-        if self.editor.session:
-            self.editor.say("The running game keeps its map. Play again to see this change.")
         return self.scene.attempt(label, lambda it: command(it, self.key, *arguments, **options))
 
     def _maps_in_scene(self) -> dict[Path, str]:

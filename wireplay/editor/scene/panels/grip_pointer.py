@@ -17,7 +17,7 @@ from wireplay_engine.world.values import Vec2
 
 _REACH = 6.0
 _CLEAR_OF_PIVOT = 20.0  # where the move handle is
-_COLORS = {"Collider": "#5fe38a", "CharacterController": "#5fe38a", "Joint": "#ff9f5a"}
+_COLORS = {"Collider": "#5fe38a", "CharacterController": "#4cc9ff", "Joint": "#ff9f5a"}
 _WIDGET = "#d58be0"
 
 
@@ -81,6 +81,8 @@ class GripPointer:
         if self._held:
             self._continue(overlay, stage, overlay.to_world(mouse), grid)
             return True
+        if near:
+            overlay.label(near[1].at, near[2], theme.TEXT, Vec2(16, 16))
         if near and imgui.is_mouse_clicked(0):
             self._held, self._grab = near[:2], near[1].at - overlay.to_world(mouse)
         elif near and near[1].removed and imgui.is_mouse_released(1):

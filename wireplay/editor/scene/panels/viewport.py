@@ -212,7 +212,8 @@ class Viewport(Panel):
         for path, spot in self._spots.items():
             for each in spot.colliders if self._toolbar.shows_colliders else ():
                 if picking.overlaps(each.bounds, seen):
-                    overlay.outline(each.corners, "#ffd84db0" if each.is_trigger else "#5fe38ab0")
+                    overlay.outline(each.corners, "#00000058", 3)  # for bright ground
+                    overlay.outline(each.corners, "#ffd84dd0" if each.is_trigger else "#5fe38ad0")
             if spot.frames or path not in outline.items or not seen.contains(spot.pivot):
                 continue
             # A marker would hide the picture that an object has in a child.
@@ -258,6 +259,12 @@ class Viewport(Panel):
             imgui.end_popup()
         elif self.is_focused and not io.want_text_input:
             self._follow_keys()
+        elif (
+            is_hovered
+            and not (io.want_text_input or io.key_mods)
+            and imgui.is_key_pressed(imgui.Key.f)
+        ):
+            self.frame_selection()
         imgui.pop_style_var()
 
     def _follow_left_button(self, overlay: Overlay, stage: Stage, at: Vec2, hot: bool) -> bool:

@@ -167,7 +167,7 @@ class ClipForm:
         forms.label("", 50)
         changed, is_first = imgui.checkbox("Plays from the start", name == subject.own.clip)
         if changed:
-            self._run("Set the first clip", clips.set_first_clip, name * is_first)
+            self._run("Set the first clip", clips.set_first_clip, name if is_first else "")
         imgui.pop_id()
 
     def _preview(self, subject: Subject, name: str, texture: Texture) -> None:

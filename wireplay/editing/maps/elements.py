@@ -15,7 +15,7 @@ LAYERS = ("layer", "objectgroup", "imagelayer", "group")
 SHAPES = ("point", "ellipse", "capsule", "polygon", "polyline")
 
 
-class Part(ABC):
+class TiledElement(ABC):
     """A map, a layer, an object, a tileset, a tile, a property, and so on."""
 
     kind: str
@@ -33,28 +33,30 @@ class Part(ABC):
         """Whether it has that value and nothing else."""
 
     @abstractmethod
-    def children(self, *kinds: str) -> list[Part]: ...
+    def children(self, *kinds: str) -> list[TiledElement]: ...
 
     @abstractmethod
-    def add(self, kind: str, before: Part | None = None, /, **values: Value) -> Part: ...
+    def add(
+        self, kind: str, before: TiledElement | None = None, /, **values: Value
+    ) -> TiledElement: ...
 
     @abstractmethod
-    def remove(self, child: Part) -> None: ...
+    def remove(self, child: TiledElement) -> None: ...
 
     @abstractmethod
-    def swap(self, one: Part, other: Part) -> None: ...
+    def swap(self, one: TiledElement, other: TiledElement) -> None: ...
 
     @abstractmethod
-    def duplicate(self, child: Part) -> Part:
+    def duplicate(self, child: TiledElement) -> TiledElement:
         """The copy goes last."""
 
     @abstractmethod
-    def walk(self) -> Iterator[Part]:
+    def walk(self) -> Iterator[TiledElement]:
         """It and all that is in it, known or not."""
 
     @property
     @abstractmethod
-    def data_holder(self) -> Part:
+    def data_holder(self) -> TiledElement:
         """What has a tile layer's `encoding`, its `compression` and its chunks."""
 
     @abstractmethod
@@ -81,7 +83,7 @@ class Part(ABC):
     def is_on(self, name: str, default: bool = False) -> bool:
         return is_on(self.get(name, default))
 
-    def property_named(self, name: str) -> Part | None:
+    def property_named(self, name: str) -> TiledElement | None:
         return next((it for it in self.children("property") if it.get("name") == name), None)
 
     def set_property(self, name: str, value: Value, kind: str = "") -> None:
@@ -103,3 +105,8 @@ def tidy(number: float) -> int | float:
     """As a file should have it: whole if it can be, and with few decimals."""
     number = round(number, 4)
     return int(number) if number == int(number) else number
+
+
+def stored(name: str, number: float) -> int | float:
+    """A property's value keeps all of its digits."""
+    return tidy(number) if name != "value" or tidy(number) == number else number

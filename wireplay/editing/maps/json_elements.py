@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wireplay.editing.maps.parts import LAYERS, SHAPES, Part, Value, tidy
+from wireplay.editing.maps.elements import LAYERS, SHAPES, TiledElement, Value, stored, tidy
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 
@@ -78,12 +78,12 @@ class _Block:
         return self.brackets[0] + ",".join(members) + self.end + self.brackets[1]
 
 
-def parse_json(text: str, kind: str) -> JsonPart:
+def parse_json(text: str, kind: str) -> JsonElement:
     """The text is known to be an object."""
     start = _after_space(text, 0)
     block, end = _parse(text, start, "\n" * ("\n" in text.strip()))
     assert isinstance(block, _Block)
-    return JsonPart(kind, block, (text[:start], text[end:]))
+    return JsonElement(kind, block, (text[:start], text[end:]))
 
 
 def _parse(text: str, start: int, line: str) -> tuple[_Block | str, int]:
@@ -112,12 +112,12 @@ def _line_of(lead: str, outer: str) -> str:
     return space[space.rindex("\n") :] if "\n" in space else outer
 
 
-class JsonPart(Part):
+class JsonElement(TiledElement):
     def __init__(self, kind: str, block: _Block, around: tuple[str, str] = ("", "")) -> None:
         self.kind, self._block, self._around = kind, block, around
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, JsonPart) and other._block is self._block
+        return isinstance(other, JsonElement) and other._block is self._block
 
     def __hash__(self) -> int:
         return hash(self._block)
@@ -129,7 +129,7 @@ class JsonPart(Part):
 
     def set(self, name: str, value: Value) -> None:
         if value is not None:
-            value = tidy(value) if isinstance(value, float) else value
+            value = stored(name, value) if isinstance(value, float) else value
             self._block.put(name, json.dumps(value, ensure_ascii=False))
         elif found := self._block.named(name):
             self._block.members.remove(found)
@@ -137,22 +137,24 @@ class JsonPart(Part):
     def is_only(self, name: str) -> bool:
         return [it.name for it in self._block.members] == [name]
 
-    def children(self, *kinds: str) -> list[Part]:
+    def children(self, *kinds: str) -> list[TiledElement]:
         found = self._block.named(self._home_of(kinds[0]))
         if found is None or isinstance(found.value, str):
             return []
         if self._is_single(kinds[0]):
-            return [JsonPart(kinds[0], found.value)]
+            return [JsonElement(kinds[0], found.value)]
         if found.value.brackets == "{}" and found.value.members:
             raise Refusal("this file is from Tiled 1.1 or older; save it in a newer one first")
         blocks = (it.value for it in found.value.members if isinstance(it.value, _Block))
-        parts = [JsonPart(kinds[0], block) for block in blocks]
+        parts = [JsonElement(kinds[0], block) for block in blocks]
         for part in parts if kinds[0] in LAYERS else ():
             part.kind = part.get("type").removeprefix("tile")
         return [part for part in parts if part.kind in kinds]
 
-    def add(self, kind: str, before: Part | None = None, /, **values: Value) -> Part:
-        part = JsonPart(kind, block := _Block("{}"))
+    def add(
+        self, kind: str, before: TiledElement | None = None, /, **values: Value
+    ) -> TiledElement:
+        part = JsonElement(kind, block := _Block("{}"))
         if self._is_single(kind):
             self._block.put(kind, block)
         else:
@@ -164,7 +166,7 @@ class JsonPart(Part):
             part.set("objects", [])
         return part
 
-    def remove(self, child: Part) -> None:
+    def remove(self, child: TiledElement) -> None:
         name = self._home_of(child.kind)
         if not self._is_single(child.kind):
             del (members := self._list_for(child.kind).members)[self._index(child)]
@@ -172,25 +174,25 @@ class JsonPart(Part):
                 return
         self.set(name, [] if name in ("layers", "objects", "wangtiles", "chunks") else None)
 
-    def swap(self, one: Part, other: Part) -> None:
+    def swap(self, one: TiledElement, other: TiledElement) -> None:
         first, second = (self._list_for(it.kind).members[self._index(it)] for it in (one, other))
         first.value, second.value = second.value, first.value
 
-    def duplicate(self, child: Part) -> Part:
-        assert isinstance(child, JsonPart)
+    def duplicate(self, child: TiledElement) -> TiledElement:
+        assert isinstance(child, JsonElement)
         home, block = self._list_for(child.kind), copy.deepcopy(child._block)
         home.insert(len(home.members), "", block)
-        return JsonPart(child.kind, block)
+        return JsonElement(child.kind, block)
 
-    def walk(self) -> Iterator[Part]:
+    def walk(self) -> Iterator[TiledElement]:
         stack = [self._block]
         while stack:
             if (block := stack.pop()).brackets == "{}":
-                yield JsonPart("", block)
+                yield JsonElement("", block)
             stack += [it.value for it in block.members if isinstance(it.value, _Block)]
 
     @property
-    def data_holder(self) -> Part:
+    def data_holder(self) -> TiledElement:
         return self
 
     def data(self, is_encoded: bool) -> str | list[int]:
@@ -238,8 +240,8 @@ class JsonPart(Part):
         self._block.put(name, made := _Block("[]"))
         return made
 
-    def _index(self, child: Part) -> int:
-        assert isinstance(child, JsonPart)
+    def _index(self, child: TiledElement) -> int:
+        assert isinstance(child, JsonElement)
         return [it.value for it in self._list_for(child.kind).members].index(child._block)
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wireplay.editing.maps.parts import SHAPES, Part, Value, tidy
+from wireplay.editing.maps.elements import SHAPES, TiledElement, Value, stored, tidy
 from wireplay_engine.world.values import Vec2
 
 _MARKUP = re.compile(
@@ -29,9 +29,9 @@ _RANKS |= {"tile": 3, "animation": 5, "wangsets": 5}
 _DEFAULTS = {("visible", True), ("locked", False), ("type", "string")}  # which Tiled leaves out
 
 
-def parse_xml(text: str) -> XmlPart:
+def parse_xml(text: str) -> XmlElement:
     """The text is known to be well formed."""
-    stack, position = [XmlPart("", "", "")], 0
+    stack, position = [XmlElement("", "", "")], 0
     for found in _MARKUP.finditer(text):
         if found[2] is None:  # a comment or the like stays in the text around it
             continue
@@ -43,7 +43,7 @@ def parse_xml(text: str) -> XmlPart:
             continue
         before = stack[-1].content[-1] if stack[-1].content else ""
         indent = before.rpartition("\n")[2] if isinstance(before, str) else ""
-        part = XmlPart(found[2], found[0], indent if indent.isspace() else "")
+        part = XmlElement(found[2], found[0], indent if indent.isspace() else "")
         stack[-1].content.append(part)
         if not found[0].endswith("/>"):
             stack.append(part)
@@ -54,12 +54,12 @@ def parse_xml(text: str) -> XmlPart:
     return top
 
 
-class XmlPart(Part):
+class XmlElement(TiledElement):
     def __init__(self, kind: str, opener: str, indent: str) -> None:
         self.kind, self.opener, self.indent = kind, opener, indent
-        self.content: list[XmlPart | str] = []
+        self.content: list[XmlElement | str] = []
         self.closer = ""
-        self.file: XmlPart | None = None  # of the top part: it, and the text around it
+        self.file: XmlElement | None = None  # of the top part: it, and the text around it
 
     def get(self, name: str, default: Any = "") -> Any:
         found = self._attribute(name)
@@ -79,15 +79,17 @@ class XmlPart(Part):
     def is_only(self, name: str) -> bool:
         return not self.content and [it[0] for it in _ATTRIBUTE.findall(self.opener)] == [name]
 
-    def elements(self, *kinds: str) -> list[XmlPart]:
-        parts = (it for it in self.content if isinstance(it, XmlPart))
+    def elements(self, *kinds: str) -> list[XmlElement]:
+        parts = (it for it in self.content if isinstance(it, XmlElement))
         return [it for it in parts if not kinds or it.kind in kinds]
 
-    def children(self, *kinds: str) -> list[Part]:
+    def children(self, *kinds: str) -> list[TiledElement]:
         holders = self.elements(_WRAPPERS[kinds[0]]) if kinds[0] in _WRAPPERS else [self]
         return [child for holder in holders for child in holder.elements(*kinds)]
 
-    def add(self, kind: str, before: Part | None = None, /, **values: Value) -> Part:
+    def add(
+        self, kind: str, before: TiledElement | None = None, /, **values: Value
+    ) -> TiledElement:
         holder = self
         if wrapper := _WRAPPERS.get(kind):
             holder = next(iter(self.elements(wrapper)), None) or self._insert(wrapper)
@@ -96,8 +98,8 @@ class XmlPart(Part):
             part.set(name, value)
         return part
 
-    def remove(self, child: Part) -> None:
-        assert isinstance(child, XmlPart)
+    def remove(self, child: TiledElement) -> None:
+        assert isinstance(child, XmlElement)
         if child not in self.content:
             wrapper = next(it for it in self.elements() if child in it.content)
             wrapper.remove(child)
@@ -107,29 +109,29 @@ class XmlPart(Part):
         index = self.content.index(child)
         del self.content[index]
         if index and isinstance(before := self.content[index - 1], str):
-            self.content[index - 1] = before.rstrip()
+            self.content[index - 1 : index] = filter(None, [before.rstrip()])
         self._close_if_empty()
 
-    def swap(self, one: Part, other: Part) -> None:
-        assert isinstance(one, XmlPart) and isinstance(other, XmlPart)
+    def swap(self, one: TiledElement, other: TiledElement) -> None:
+        assert isinstance(one, XmlElement) and isinstance(other, XmlElement)
         first, second = self.content.index(one), self.content.index(other)
         self.content[first], self.content[second] = other, one
 
-    def duplicate(self, child: Part) -> Part:
-        assert isinstance(child, XmlPart)
+    def duplicate(self, child: TiledElement) -> TiledElement:
+        assert isinstance(child, XmlElement)
         twin = self._insert(child.kind)
         twin.opener, twin.closer = child.opener, child.closer
         twin.content = copy.deepcopy(child.content)
         return twin
 
-    def walk(self) -> Iterator[Part]:
+    def walk(self) -> Iterator[TiledElement]:
         stack = [self]
         while stack:
             yield (part := stack.pop())
             stack += part.elements()
 
     @property
-    def data_holder(self) -> Part:
+    def data_holder(self) -> TiledElement:
         return next(iter(self.elements("data")), None) or self.add("data", encoding="csv")
 
     def data(self, is_encoded: bool) -> str | list[int]:
@@ -161,7 +163,7 @@ class XmlPart(Part):
 
     def text(self) -> str:
         pieces: list[str] = []
-        stack: list[XmlPart | str] = [self.file or self]
+        stack: list[XmlElement | str] = [self.file or self]
         while stack:
             if isinstance(each := stack.pop(), str):
                 pieces.append(each)
@@ -172,18 +174,21 @@ class XmlPart(Part):
     def _attribute(self, name: str) -> re.Match[str] | None:
         return next((it for it in _ATTRIBUTE.finditer(self.opener) if it[1] == name), None)
 
-    def _insert(self, kind: str, before: Part | None = None) -> XmlPart:
+    def _insert(self, kind: str, before: TiledElement | None = None) -> XmlElement:
         self._open()
-        siblings, rank = self.elements(), _RANKS.get(kind, 4)
-        part = XmlPart(kind, f"<{kind}/>", siblings[0].indent if siblings else f"{self.indent} ")
-        line = f"\n{part.indent}"
-        if isinstance(before, XmlPart):
-            index = self.content.index(before)
-            self.content[index:index] = [part, line]
+        rank, content = _RANKS.get(kind, 4), self.content
+        sibling = next((it for it in reversed(content) if isinstance(it, XmlElement)), None)
+        part = XmlElement(kind, f"<{kind}/>", sibling.indent if sibling else f"{self.indent} ")
+        line, index = f"\n{part.indent}", len(content)
+        if isinstance(before, XmlElement):
+            index = content.index(before)
+            content[index:index] = [part, line]
             return part
-        earlier = [it for it in siblings if _RANKS.get(it.kind, 4) <= rank]
-        index = self.content.index(earlier[-1]) + 1 if earlier else 0
-        self.content[index:index] = [line, part]
+        while index and (
+            isinstance(last := content[index - 1], str) or _RANKS.get(last.kind, 4) > rank
+        ):
+            index -= 1
+        content[index:index] = [line, part]
         return part
 
     def _open(self) -> None:
@@ -201,4 +206,4 @@ def _written(name: str, value: str | bool | float | list[int]) -> str:
         return str(value).lower() if name == "value" else str(int(value))
     if isinstance(value, list):
         return ",".join(map(str, value))
-    return value.translate(_ESCAPES) if isinstance(value, str) else str(tidy(value))
+    return value.translate(_ESCAPES) if isinstance(value, str) else str(stored(name, value))
