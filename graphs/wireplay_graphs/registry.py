@@ -38,6 +38,9 @@ class Effect(enum.Enum):
     WAITS = "action that waits"
 
 
+_OF_EXPRESSIONS = (Effect.PURE, Effect.RANDOM)
+
+
 @dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
@@ -134,7 +137,7 @@ class Declaration:
 
     @property
     def is_action(self) -> bool:
-        return self.effect not in (Effect.PURE, Effect.RANDOM)
+        return self.effect not in _OF_EXPRESSIONS
 
     @property
     def category(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from wireplay_engine.rendering.typesetting.built_in_face import REPLACEMENT, built_in_face
@@ -86,6 +87,7 @@ def visible(text: str) -> str:
     return "".join(each if each.isprintable() else REPLACEMENT for each in text.replace("\t", " "))
 
 
+@lru_cache(maxsize=16384)
 def measure(text: str, size: float, bold: bool) -> float:
     """In the bundled font. A character that it lacks is given a full square."""
     advances = built_in_face(bold).advances

@@ -19,6 +19,7 @@ Callee = Declaration | Root | UserRecord | Event
 Bindings = dict[Type, Type]
 # These nodes turn a string into a path, so a literal in one is read raw, and checked, as a path.
 _FILES = "file"
+_BY_VALUE = Passing.VALUE
 _AN_ENUM = types.TypeOf(types.ANY_ENUM)
 
 
@@ -237,7 +238,7 @@ def _fit_argument(
             )
         return
     fit(scope, given, wanted, what)
-    if given.is_empty or given.type is UNKNOWN:
+    if parameter.passing is _BY_VALUE or given.is_empty or given.type is UNKNOWN:
         return
     if parameter.passing is Passing.PLACE:
         places.check_assignable(scope, given)

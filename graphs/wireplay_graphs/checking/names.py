@@ -104,7 +104,7 @@ def _member_value(
             return scope.error(
                 node_id, Code.NOT_CONSTANT, f"`{name}` is not a const, so it cannot be used here"
             )
-        if member.kind in (Kind.PROP, Kind.VAR) and receiver is None:
+        if member.kind in _OF_AN_INSTANCE and receiver is None:
             scope.note("instance", "state")
             if _is_not_ready(scope.root, member):
                 scope.error(
@@ -128,7 +128,7 @@ def _member_value(
 
 def _is_not_ready(root: Root, variable: Variable) -> bool:
     """Props are set in file order, and then vars."""
-    if root.kind not in (Kind.PROP, Kind.VAR):
+    if root.kind not in _OF_AN_INSTANCE:
         return False
     if root.kind is not variable.kind:
         return root.kind is Kind.PROP
@@ -318,4 +318,5 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
     return methods
 
 
+_OF_AN_INSTANCE = (Kind.PROP, Kind.VAR)
 _CALLABLE = (Kind.FUNC, Kind.RECORD)

@@ -40,7 +40,9 @@ class Opened:
 
 
 def comment_lines(comments: Comments | None) -> tuple[str, ...]:
-    lines = (*comments.above, comments.beside) if comments else ()
+    if comments is None:
+        return ()
+    lines = (*comments.above, comments.beside)
     return tuple(text for line in lines if (text := line.lstrip("#").strip()))
 
 
@@ -65,7 +67,8 @@ class Expressions(Reading):
         return f"{self._key}/{name[:40]}" + (f"#{number}" if number > 1 else "")
 
     def box(self, key: str, node_id: int, role: Role, title: str) -> Box:
-        box = Box(key, node_id, role, title, statement=self._statement, is_loose=self._is_loose)
+        box = Box(key, node_id, role, title)
+        box.statement, box.is_loose = self._statement, self._is_loose
         self.absorb(box, (node_id,))
         return box
 
@@ -150,7 +153,11 @@ class Expressions(Reading):
         return box
 
     def _text(self, key: str, node_id: int) -> Box:
-        formula = Formula(self, node_id, self.nodes[node_id].kind in OPERATORS, has_target=True)
+        if not (node := self.nodes[node_id]).pins:  # a bare name, as most are
+            box = self.box(key, node_id, Role.GETTER, node.name)
+            box.doc = self.doc_of(node_id)
+            return box
+        formula = Formula(self, node_id, node.kind in OPERATORS, has_target=True)
         role = Role.FORMULA if formula.has_operators else Role.GETTER
         box = self.box(key, node_id, role, formula.text)
         box.doc = self.doc_of(node_id)
@@ -217,7 +224,8 @@ class Expressions(Reading):
             unit, declared = meaning.target.unit, meaning.target.node
         else:
             return ""
-        return " ".join(comment_lines(unit.model[declared].comments))
+        comments = unit.model[declared].comments
+        return " ".join(comment_lines(comments)) if comments else ""
 
     def applied(self, node_id: int) -> Applied | None:
         meaning = self.unit.meanings.get(node_id)

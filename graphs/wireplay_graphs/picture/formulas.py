@@ -14,6 +14,8 @@ from wireplay_graphs.text.strings import spelled_parts
 
 OPERATORS = frozenset({Kind.UNARY, Kind.BINARY, Kind.COMPARE, Kind.FORMAT})
 _GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
+_MAKERS = frozenset({Kind.CALL, Kind.LIST, Kind.MAP})
+_NAMED = frozenset({Kind.NAME, Kind.MEMBER})
 _MOST_ITEMS_IN_A_PIN = 4
 TARGET = "target"
 
@@ -63,7 +65,7 @@ class Reading:
     def is_component_lookup(self, node_id: int) -> bool:
         """Whether it is a call such as `other.get(Sprite)`."""
         node = self.nodes[node_id]
-        if (node.kind, node.name, len(node.pins)) != (Kind.CALL, "get", 2) or not node.pin(OF):
+        if node.name != "get" or (node.kind, len(node.pins)) != (Kind.CALL, 2) or not node.pin(OF):
             return False
         kind = self.expression(node_id, node.arguments[0])
         return kind is not None and self.is_qualifier(kind)
@@ -88,19 +90,19 @@ class Reading:
     def is_written_out(self, node_id: int) -> bool:
         """Whether it is a constructor or short list of literals, such as `vec2(1, 1)`."""
         node = self.nodes[node_id]
+        if node.kind not in _MAKERS:
+            return False
         if node.kind is Kind.CALL:
             made = self.unit.node_types.get(node_id)
             if not isinstance(made, types.Record | types.Path) or made.name != node.name:
                 return False
-        elif node.kind is not Kind.LIST and node.kind is not Kind.MAP:
-            return False
         return len(node.pins) <= _MOST_ITEMS_IN_A_PIN and all(pin.literal for pin in node.pins)
 
     def fits_in_pin(self, node_id: int) -> bool:
         node = self.nodes[node_id]
-        if node.kind is Kind.NAME and node.name == "self":
+        if node.name == "self" and node.kind is Kind.NAME:
             return True
-        if node.kind is Kind.NAME or node.kind is Kind.MEMBER:
+        if node.kind in _NAMED:
             meaning = self.unit.meanings.get(node_id)
             return isinstance(meaning, EnumChoice) if meaning else self.is_qualifier(node_id)
         return self.is_written_out(node_id)

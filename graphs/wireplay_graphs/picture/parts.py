@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
@@ -313,6 +313,12 @@ def around(rects: list[Rect]) -> Rect:
     lefts, tops, widths, heights = zip(*rects, strict=True)
     left, top = min(lefts), min(tops)
     return Rect(left, top, max(map(add, lefts, widths)) - left, max(map(add, tops, heights)) - top)
+
+
+def around_boxes(boxes: Sequence[Box]) -> Rect:
+    left, top = min([it.x for it in boxes]), min([it.y for it in boxes])
+    right, bottom = max([it.x + it.width for it in boxes]), max([it.y + it.height for it in boxes])
+    return Rect(left, top, right - left, bottom - top)
 
 
 def overlaps(one: Rect, other: Rect) -> bool:

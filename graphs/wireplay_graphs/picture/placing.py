@@ -17,6 +17,7 @@ from wireplay_graphs.picture.parts import (
     Rect,
     Section,
     around,
+    around_boxes,
     grown,
     shifted,
 )
@@ -87,7 +88,8 @@ def _place_boxes(section: Section, known: Known) -> None:
             box.move(-box.offset[0], -box.offset[1])
     for box in placed:
         x, y = known.places[box]
-        box.move(round(left + x - box.x), round(top + y - box.y))
+        if (left + x, top + y) != (box.x, box.y):
+            box.move(round(left + x - box.x), round(top + y - box.y))
     widened = [box for box in placed if box in known.widened]
     if widened or wanted or 0 < len(placed) < len(section.boxes):
         room = Room(section, placed)
@@ -182,7 +184,7 @@ def _fit_sections(picture: Picture, sections: Collection[Section]) -> None:
     for section in sections:
         points = [Rect(*point, 0, 0) for wire in section.wires for point in wire.points]
         section.is_automatic = all(box.offset == (0, 0) for box in section.boxes)
-        rects = [section.rect] if section.is_automatic else [box.rect for box in section.boxes]
+        rects = [section.rect if section.is_automatic else around_boxes(section.boxes)]
         own = set(section.boxes) if picture.comments else set()
         rects += [each.rect for each in picture.comments if own.issuperset(each.boxes)]
         section.extent = around(rects + points)

@@ -21,6 +21,7 @@ _NOTE_COLUMNS = 38
 _FEWEST_COLUMNS = 22
 _NOTE_LETTER = 5.6  # about how wide one is
 _MOST_LINES = 5
+_COMPACT = (Role.GETTER, Role.FORMULA)
 _COLOR = re.compile(r'color\("#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"\)')
 _CURVE = re.compile(r'curve\((?:text = )?"([^"]*)"\)')
 
@@ -45,7 +46,7 @@ def curve_points(value: str) -> str | None:
 
 def is_compact(box: Box) -> bool:
     """Whether its title is graph text, in plain type, and not the name of a node."""
-    return box.role is Role.GETTER or box.role is Role.FORMULA
+    return box.role in _COMPACT
 
 
 def _lines(text: str, columns: int) -> tuple[str, ...]:
@@ -57,17 +58,24 @@ def _lines(text: str, columns: int) -> tuple[str, ...]:
 
 class Sizer:
     def __init__(self, measure: Measure) -> None:
-        self._width = cache(measure)
+        self._width = width = cache(measure)
+
+        @cache
+        def title(text: str, compact: bool) -> tuple[tuple[str, ...], float, float]:
+            """Its lines, their height and their width."""
+            lines, size = (
+                _lines(text, _TITLE_COLUMNS),
+                theme.TEXT_SIZE if compact else theme.TITLE_SIZE,
+            )
+            height = (theme.PILL if compact else theme.HEADER) + LINE * (len(lines) - 1)
+            return lines, height, max(width(line, size, not compact) for line in lines)
+
+        self._title = title
 
     def size(self, box: Box) -> None:
         compact = is_compact(box)
-        box.title_lines = lines = _lines(box.title, _TITLE_COLUMNS)
         first_line = theme.PILL if compact else theme.HEADER
-        box.header = first_line + LINE * (len(lines) - 1)
-        size = theme.TEXT_SIZE if compact else theme.TITLE_SIZE
-        width = self._width(lines[0], size, not compact)
-        for line in lines[1:]:
-            width = max(width, self._width(line, size, not compact))
+        box.title_lines, box.header, width = self._title(box.title, compact)
         if box.subtitle:
             box.subtitle = shortened(box.subtitle, _LONGEST_LABEL)
             width += 10 + self._width(box.subtitle, theme.NOTE_SIZE, False)
@@ -106,8 +114,9 @@ class Sizer:
             if port.value:
                 port.shown = EMPTY if port.value == "_" else shortened(port.value, _LONGEST_VALUE)
                 text = self._width(port.shown, theme.TEXT_SIZE, False)
-                text += theme.SWATCH if swatch(port.value) else 0
-                if curve_points(port.value) is not None:
+                is_call = port.value[-1] == ")"
+                text += theme.SWATCH if is_call and swatch(port.value) else 0
+                if is_call and curve_points(port.value) is not None:
                     port.shown, text = "", theme.CURVE_WIDTH
                 port.value_x = PADDING + ceil(labels)
                 port.value_width = ceil(max(text, 10) + 2 * theme.FIELD_PADDING)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from zlib import crc32
 
 from wireplay_graphs.checking.unit import Root, Switch
@@ -17,6 +18,7 @@ from wireplay_graphs.types import NOTHING, UNKNOWN
 
 AFTERWARDS = "afterwards"
 _ENDINGS = (Kind.BREAK, Kind.CONTINUE, Kind.RETURN, Kind.GOTO)
+_MAY_HOLD_AN_ACTION = (Kind.LET, Kind.ASSIGN, Kind.RETURN)
 _FLOW = {
     Kind.IF: ("If", "Runs the first branch whose condition holds."),
     Kind.WHILE: ("While", "Repeats for as long as the condition holds."),
@@ -111,8 +113,7 @@ class Chains:
             else:
                 is_local = source.output != VALUE
                 words.append(source.output if is_local else self._parts.nodes[source.node].name)
-        name = node.name[:40] if node.name.isidentifier() else node.kind.value
-        name = f"{name}~{crc32(' '.join(words).encode()) & 0xFFFFFF:06x}"
+        name = _statement_name(node.kind, node.name, " ".join(words))
         self._seen[name] = number = self._seen.get(name, 0) + 1
         return f"{self._key}/{name}" + (f"#{number}" if number > 1 else "")
 
@@ -121,7 +122,7 @@ class Chains:
     ) -> None:
         parts, kind = self._parts, node.kind
         action = None
-        if kind in (Kind.LET, Kind.ASSIGN, Kind.RETURN) and node.pins:
+        if kind in _MAY_HOLD_AN_ACTION and node.pins:
             action = self._action(node_id, node.pin("value") or node.pins[0])
         if kind is Kind.NODE:
             steps.append(Step(self._shared(key, node_id, node)))
@@ -267,6 +268,12 @@ class Chains:
             outputs.append(Port((node_id, ELSE), "else"))
         step.then = Port((node_id, THEN), AFTERWARDS)
         outputs.append(step.then)
+
+
+@lru_cache(maxsize=4096)
+def _statement_name(kind: Kind, name: str, words: str) -> str:
+    name = name[:40] if name.isidentifier() else kind.value
+    return f"{name}~{crc32(words.encode()) & 0xFFFFFF:06x}"
 
 
 def _label(node: Node, branch: Branch) -> str:

@@ -32,7 +32,8 @@ def _named(section: Section) -> Iterator[tuple[Hashable, Box]]:
     for box in section.boxes:
         if box.nodes:
             yield box.nodes[0], box
-            yield box.node, box
+            if box.node != box.nodes[0]:
+                yield box.node, box
             for port in box.inputs:
                 if port.feeder and port.feeder.is_alias:
                     yield (box.nodes[0], port.label, port.feeder.node), port.feeder
@@ -54,17 +55,20 @@ def follow(
     known, old = Known(), {each.node: each for each in before.sections}
     untouched = {each for each in after.sections if wanted.keys().isdisjoint(each.boxes)}
     root_of = {box: each for each in before.sections if each not in untouched for box in each.boxes}
-    old_readers = {feeder for box in root_of for feeder in box.feeders}
+    old_readers = {port.feeder for box in root_of for port in box.inputs if port.feeder}
+    is_any_arranged = any(each.is_arranged for each in before.sections)
     for section in after.sections:
         was = old.get(section.node)
-        dropped = [box for box in section.boxes if box in wanted]
+        dropped = [box for box in section.boxes if box in wanted] if wanted else []
         if was is section and not dropped:
             known.still.add(section)
             continue
         kept = {box: pairs[box] for box in section.boxes if box in pairs}
         if was is None and not (section.boxes and section.boxes[0].is_loose):
             kept = {}  # a new func does not stand where its nodes stood
-        section.is_arranged = bool(dropped) or any(root_of[it].is_arranged for it in kept.values())
+        section.is_arranged = bool(dropped) or (
+            is_any_arranged and any(root_of[it].is_arranged for it in kept.values())
+        )
         if was is not None:
             origin = was.rect.x, was.rect.y
         elif leader := next(iter(dropped or kept), None):
@@ -83,7 +87,7 @@ def follow(
             x, y = frames[frame.node][:2]  # its first root goes inside it
             known.origins.setdefault(frame.sections[0], (x + 20, y + 38))
     _carry_points(before, after, pairs, known)
-    now = {was: box for box, was in pairs.items()}
+    now = {was: box for box, was in pairs.items()} if before.comments else {}
     for comment in before.comments:
         if boxes := [now[box] for box in comment.boxes if box in now]:
             after.comments.append(CommentBox(comment.text, comment.color, _with_new(boxes, pairs)))
@@ -98,7 +102,7 @@ def _recall_boxes(
     known: Known,
 ) -> None:
     left, top = known.origins[section]
-    feeders = {feeder: box for box in section.boxes for feeder in box.feeders}
+    feeders = {port.feeder: box for box in section.boxes for port in box.inputs if port.feeder}
     down = _way_off_the_line(section, kept)
     for box in section.boxes:
         if down and box in kept and box.is_loose and not kept[box].is_loose:

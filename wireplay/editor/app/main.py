@@ -28,7 +28,7 @@ _NAP_SECONDS = 0.1
 def calm_the_collector() -> None:
     """Each edit makes a new picture or parse tree, which the collector need not walk often."""
     gc.freeze()
-    gc.set_threshold(20_000, 10, 3)
+    gc.set_threshold(50_000, 10, 3)
 
 
 def edit(project: Project | None, key: str = "") -> None:

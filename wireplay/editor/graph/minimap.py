@@ -16,6 +16,7 @@ from wireplay_graphs.picture.parts import (
     Role,
     Section,
     around,
+    around_boxes,
     grown,
     overlaps,
 )
@@ -27,11 +28,14 @@ _MOST_MARKS = 300  # beyond this, neighbouring boxes share a mark
 def _runs_of(section: Section, run: int) -> Iterator[tuple[Rect, str]]:
     """A mark for every `run` boxes, in the colour of the first."""
     for first in range(0, len(section.boxes), run):
-        box, *others = boxes = section.boxes[first : first + run]
-        row = [each.rect for each in others if abs(each.y - box.y) < 100]
+        box, boxes = section.boxes[first], section.boxes[first : first + run]
+        row = [each for each in boxes if abs(each.y - box.y) < 100]
         color = colors.ROLES[Role.FLOW if box.role is Role.GETTER else box.role]
         is_wrong = any(each.problems for each in boxes)
-        yield around([box.rect, *row]), colors.TONES["error"] if is_wrong else color
+        yield (
+            around_boxes(row) if run > 1 else box.rect,
+            colors.TONES["error"] if is_wrong else color,
+        )
 
 
 class Minimap:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from wireplay.drawing.painter import field_of
@@ -18,7 +19,9 @@ from wireplay_graphs.picture.parts import (
     Point,
     Port,
     Rect,
+    Section,
     Wire,
+    around_boxes,
     grown,
     overlaps,
     shifted,
@@ -106,9 +109,8 @@ def _reach(items: Sequence[Box | Wire]) -> Rect:
     """A wire keeps near the boxes at its ends, and the points that lead it."""
     wires = [it for it in items if isinstance(it, Wire)]
     boxes = [it for it in items if isinstance(it, Box)]
-    boxes += [it.source for it in wires] + [it.target for it in wires]
-    points = [(min([it.x for it in boxes]), min([it.y for it in boxes]))]
-    points += [(max([it.x + it.width for it in boxes]), max([it.y + it.height for it in boxes]))]
+    rect = around_boxes(boxes + [it.source for it in wires] + [it.target for it in wires])
+    points = [(rect.x, rect.y), (rect.right, rect.bottom)]
     for it in wires:
         if it.route or it.points or it.detour:
             points += *it.points, *(it.detour or shifted(it.route, *it.source.offset))
@@ -122,17 +124,30 @@ class Grid:
         self.curves: dict[Wire, list[Curve]] = _Curves()
         self._cells: dict[tuple[int, int], list[tuple[int, Rect, Box | Wire]]] = {}
         self._anywhere: list[tuple[int, Rect, Box | Wire]] = []  # too large for cells
+        self._waiting: list[tuple[Rect, int, Sequence[Box | Wire]]] = []  # runs, not yet entered
         self._picture = picture
         self._last: tuple[Rect, list[Box], list[Wire]] | None = None
 
     @cached_property
-    def _waiting(self) -> list[tuple[Rect, int, list[Box | Wire]]]:
-        """Runs of neighbours, each with the place of its first in the order of painting."""
-        items: list[Box | Wire] = [*self._picture.boxes, *self._picture.wires]
-        runs = ((at, items[at : at + _RUN]) for at in range(0, len(items), _RUN))
-        return [(_reach(run), at, run) for at, run in runs]
+    def _unmeasured(self) -> list[tuple[Rect, int, int, Section]]:
+        """Roots, with the places of their first box and wire in the order of painting."""
+        sections = self._picture.sections
+        boxes = list(accumulate((len(each.boxes) for each in sections), initial=0))
+        wires = accumulate((len(each.wires) for each in sections), initial=boxes[-1])
+        rects = (grown(each.extent, 2 * _MARGIN) for each in sections)
+        return list(zip(rects, boxes, wires, sections, strict=False))
 
-    def _enter(self, first: int, items: list[Box | Wire]) -> None:
+    def _measure(self, area: Rect) -> None:
+        """Cuts the roots that reach into it into runs of neighbours."""
+        if due := [each for each in self._unmeasured if overlaps(each[0], area)]:
+            self._unmeasured = [each for each in self._unmeasured if not overlaps(each[0], area)]
+        for _, first_box, first_wire, section in due:
+            for first, items in ((first_box, section.boxes), (first_wire, section.wires)):
+                for at in range(0, len(items), _RUN):
+                    run = items[at : at + _RUN]
+                    self._waiting.append((_reach(run), first + at, run))
+
+    def _enter(self, first: int, items: Sequence[Box | Wire]) -> None:
         for number, item in enumerate(items, first):
             if isinstance(item, Box):
                 rect = grown(item.rect, 10)
@@ -148,6 +163,7 @@ class Grid:
         """In the order in which they are painted."""
         if self._last and self._last[0] == area:
             return self._last[1:]
+        self._measure(area)
         if due := [each for each in self._waiting if overlaps(each[0], area)]:
             self._waiting = [each for each in self._waiting if not overlaps(each[0], area)]
             for _, first, run in due:
