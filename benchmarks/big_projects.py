@@ -21,7 +21,7 @@ from targets import Row, at_least, at_most, both_times, compare, middle_pair, pr
 
 from wireplay.project.files import ProjectFiles
 from wireplay.project.inspection import Inspection
-from wireplay.project.project import Project
+from wireplay.project.project import Project, assets_of
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.swapping import swap_in
 from wireplay.reloading.versions import freeze
@@ -74,11 +74,12 @@ PREFAB = """object Enemy@ {
 EDITED, ITS_PREFAB = "graphs/enemy_7.graph", "prefabs/enemy_7.prefab"
 
 LOAD = """
-import json, sys, time
+import gc, json, sys, time
 import wireplay
 wireplay.load_game(sys.argv[1] + "/empty.scene", headless=True)
 began = time.process_time()
 scene = wireplay.load_game(sys.argv[1] + "/large.scene", headless=True)
+gc.collect(0)  # what loading has put off counts too
 print(json.dumps([time.process_time() - began, len(scene.objects)]))
 """
 
@@ -97,14 +98,13 @@ def large_scene() -> str:
 
 
 def write_project(folder: Path, count: int, has_large_scene: bool) -> Path:
-    """Its start scene has an object for every prefab."""
+    """Its start scene runs every graph, and spawns the prefab that is edited."""
     files = {"game.toml": "", "rules.graph": RULES, "empty.scene": ""}
     for n in range(count):
         files[f"graphs/enemy_{n}.graph"] = GRAPH.replace("@", str(n))
         files[f"prefabs/enemy_{n}.prefab"] = PREFAB.replace("@", str(n))
-    files["main.scene"] = "\n".join(
-        f'object Enemy{n} from "prefabs/enemy_{n}.prefab" {{}}' for n in range(count)
-    )
+    scripts = (f'Script {{ graph = "graphs/enemy_{n}.graph" }}' for n in range(count))
+    files["main.scene"] = "\n".join(f"object Enemy {{ Shape {{}}; {it} }}" for it in scripts)
     if has_large_scene:
         files["large.scene"] = large_scene()
     for key, text in files.items():
@@ -120,6 +120,7 @@ class Playing:
         project = Project(folder)
         self.scene = project.new_scene(headless=True, tier=tier)
         project.load(self.scene)
+        assets_of(self.scene).spawn(ITS_PREFAB)
         self.scene.tick(1 / 60)
         self._reloader, self._disk = Reloader(freeze(project)), ProjectFiles(folder, True)
 
@@ -175,6 +176,11 @@ def in_prefab(n: int) -> tuple[str, str]:
     return ITS_PREFAB, PREFAB.replace("@", "7").replace("120", str(121 + n))
 
 
+def in_other_prefab(n: int) -> tuple[str, str]:
+    """The large scene is not built on it. If it were, its problems would have to be found anew."""
+    return "prefabs/enemy_3.prefab", PREFAB.replace("@", "3").replace("120", str(121 + n))
+
+
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
     began = process_time()
     work(*arguments)
@@ -195,6 +201,7 @@ def edit_rows(folder: Path) -> Iterator[Row]:
         ("A keystroke that leaves an error", [it.type for it in typing], half_typed),
         ("A keystroke in a declaration", [it.type for it in typing], in_declaration),
         ("A keystroke in a func that all graphs call", [it.type for it in typing], in_shared_func),
+        ("A keystroke in a prefab", [it.type for it in typing], in_other_prefab),
         ("A keystroke beside the canvas", [it.type_on_the_canvas for it in typing], in_body),
         ("Saving a func", [it.save for it in playing], in_body),
         ("Saving a new var", [it.save for it in playing], in_declaration),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import networkx as nx
 
@@ -69,11 +69,8 @@ class Dependencies:
             raise GraphError(found.problems)
         return found
 
-    def results(self, what: str, keys: Iterable[str], get: Callable[[str], T]) -> list[T]:
-        """One for each of many files, quickly. `get` gives a result that is not here."""
-        assert not self.readers
-        known = self._results
-        return [get(key) if (it := known.get((what, key))) is None else it for key in keys]
+    def gathering(self, what: str, get: Callable[[str], T]) -> Gathering[T]:
+        return self.result(("gathering", what), lambda: Gathering(self, what, get))
 
     def summary(self, subject: Subject, make: Callable[[], T]) -> T:
         """A result whose readers are dropped only if it comes out unequal. It must not raise."""
@@ -123,3 +120,34 @@ class Dependencies:
             del self._doubted[subject]
             if self._results[subject] != former:
                 self.drop(list(self.graph.successors(subject)))
+
+
+class Gathering(Generic[T]):
+    """The results `(what, key)` of many files, of which few are of any interest.
+
+    Asking again takes time only for those that have been dropped since.
+    """
+
+    def __init__(self, dependencies: Dependencies, what: str, get: Callable[[str], T]) -> None:
+        self._what, self._get = what, get
+        self._keys: list[str] = []
+        self.members: set[str] = set()
+        self._stale: set[Hashable] = set()
+        self._kept: dict[str, T] = {}
+        dependencies.on_drop.append(self._note_dropped)
+
+    def those(self, keys: list[str], is_of_interest: Callable[[T], object]) -> dict[str, T]:
+        """In the order of their keys."""
+        if keys != self._keys:
+            self._keys, self.members, self._kept = keys, set(keys), {}
+            self._stale.update(keys)
+        for key in sorted(self.members.intersection(self._stale)):
+            if is_of_interest(found := self._get(key)):
+                self._kept[key] = found
+            else:
+                self._kept.pop(key, None)
+        self._stale.clear()
+        return {key: self._kept[key] for key in sorted(self._kept)}
+
+    def _note_dropped(self, dropped: set[Subject]) -> None:
+        self._stale.update(subject[1] for subject in dropped if subject[0] == self._what)

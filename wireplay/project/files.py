@@ -24,6 +24,7 @@ from wireplay_graphs.text.parser import read_model
 from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
 
 SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
+LARGE_SCENE = 50_000  # characters. Storing a smaller one would save next to nothing.
 # Subjects. What reads a file by other means than `text` notes its BYTES, or if that file may
 # lead to others, MEDIA: every file that is no source.
 BYTES, MEDIA = "bytes", ("media",)
@@ -279,6 +280,17 @@ class ProjectFiles:
                 (read_model if key in self._ever_edited else cached_model)(text, key),
             )
         return self._models[key][1]
+
+    @property
+    def has_been_edited(self) -> bool:
+        return bool(self._ever_edited)
+
+    def is_worth_storing(self, key: str) -> bool:
+        """Whether it is a large scene that is not being edited."""
+        is_scene = suffix_of(key) == ".scene" and key not in self._ever_edited
+        with suppress(GraphError, MissingFile):
+            return is_scene and len(self.text(self.key_of(key))) >= LARGE_SCENE
+        return False
 
     def python_texts(self) -> list[str]:
         return [self._text_or_nothing(key) for key in self.keys((".py",))]

@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay.project.clips import clips_of
+from wireplay.project.files import suffix_of
 from wireplay.project.hosts import Follower, Way, component_of, hosts_in
 from wireplay.project.names import Named, written_names
 from wireplay.project.project import Project
@@ -54,18 +55,23 @@ _Lacking = dict[tuple[_Part, _Want], dict[tuple[str, str], ObjectTemplate]]
 
 
 def host_warnings(project: Project, reports: list[Report]) -> Iterator[Problem]:
-    """What the game adds while it runs, or a graph tests for, is not asked of the files."""
-    keys = [report.key for report in reports if report.has_objects]
-    found = project.dependencies.results(_LACKS, keys, partial(_lacking_in, project))
-    if not any(found):
+    """What the game adds while it runs, or a graph tests for, is not asked of the files.
+
+    `reports` has at least those that are telling.
+    """
+    dependencies, get = project.dependencies, partial(_lacking_in, project)
+    keys = dependencies.result(("scenes and prefabs",), lambda: _scenes_and_prefabs(project))
+    found = dependencies.gathering(_LACKS, get).those(keys, bool)
+    found |= {it.key: get(it.key) for it in reports if it.has_objects}  # some may be unlisted
+    if not any(found.values()):
         return
     # A prefab that is only built on need not work as it is.
-    bases = set[str]().union(*[it.bases for it in reports if it.bases])
-    bases.difference_update(*[it.spawned for it in reports if it.spawned])
-    added = _added_in_python(project).union(*[it.added for it in reports if it.added])
+    bases = set[str]().union(*[it.bases for it in reports])
+    bases.difference_update(*[it.spawned for it in reports])
+    added = _added_in_python(project).union(*[it.added for it in reports])
     lacking: _Lacking = {}
-    for key, each in zip(keys, found, strict=True):
-        for which, objects in each.items() if each and key not in bases else ():
+    for key, each in found.items():
+        for which, objects in each.items() if key not in bases else ():
             lacking[which] = lacking.get(which, {}) | objects
     for (part, want), objects in lacking.items():
         if ("clips" if want.clip else want.kind.name) not in added:
@@ -77,6 +83,11 @@ def host_warnings(project: Project, reports: list[Report]) -> Iterator[Problem]:
             ):
                 line = model.line_at(place)
                 yield Problem(message, model.file, place, line, node, True, code=code)
+
+
+def _scenes_and_prefabs(project: Project) -> list[str]:
+    keys = project.files.keys()
+    return [key for key in keys if suffix_of(key) != ".graph"]
 
 
 def _lacking_in(project: Project, key: str) -> _Lacking:

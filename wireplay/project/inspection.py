@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -27,15 +27,19 @@ class Inspection:
 
     def check(self, keys: Iterable[str] | None = None) -> Inspection:
         """Checks these files and all that they name, or with no keys the whole project."""
-        reports, problems = self._survey(keys)
-        self.problems |= problems
+        keys = None if keys is None else list(keys)
+        self.problems |= self._problems(keys)
+        reports = []
+        with suppress(GraphError):  # of game.toml or a module, and among the problems
+            self._project.library  # noqa: B018
+            reports = self._reports(self._everything() if keys is None else keys, set())
         self.sources |= {it.key: None for it in reports if it.key != CONFIG_FILE}
         self.assets |= {asset: None for it in reports for asset in it.assets}
         return self
 
     def by_file(self, keys: Iterable[str] | None = None) -> dict[str, list[Problem]]:
         """The problems as they are now, for each file that has any."""
-        project, problems = self._project, list(self._survey(keys)[1])
+        project, problems = self._project, list(self._problems(keys))
         with suppress(GraphError):
             if not project.is_trusted and project.config.modules:
                 known = untrusted.names_in_python(project), project.registry
@@ -46,27 +50,38 @@ class Inspection:
             found.setdefault(problem.file, []).append(problem)
         return found
 
-    def _survey(self, keys: Iterable[str] | None) -> tuple[list[Report], dict[Problem, None]]:
+    def _problems(self, keys: Iterable[str] | None) -> dict[Problem, None]:
         project = self._project
         try:
             project.library  # noqa: B018 - it reads game.toml and imports the modules
         except GraphError as error:
-            return [], dict.fromkeys(error.problems)
-        reports = self._reports([CONFIG_FILE, *project.files.keys()] if keys is None else [*keys])
-        problems = {each: None for it in reports if it.problems for each in it.problems}
+            return dict.fromkeys(error.problems)
+        reports = self._telling_reports() if keys is None else self._reports(list(keys), set())
+        problems = {each: None for it in reports for each in it.problems}
         # A file that was not checked, or has errors, may be what gives a layer or a component.
         if keys is None and all(problem.is_warning for problem in problems):
             problems |= dict.fromkeys(layer_warnings(project, [it.layers for it in reports]))
             problems |= dict.fromkeys(host_warnings(project, reports))
-        return reports, problems
+        return problems
 
-    def _reports(self, keys: list[str]) -> list[Report]:
+    def _everything(self) -> list[str]:
+        return [CONFIG_FILE, *self._project.files.keys()]
+
+    def _telling_reports(self) -> list[Report]:
+        """Those of the whole project that have anything to say."""
+        gathering = self._project.dependencies.gathering(REPORT, partial(report_on, self._project))
+        found = gathering.those(
+            self._everything(), lambda it: it.is_telling or not gathering.members >= it.named.keys()
+        )
+        unlisted = {key for it in found.values() for key in it.named} - gathering.members
+        return [*found.values(), *self._reports(sorted(unlisted), gathering.members)]
+
+    def _reports(self, keys: list[str], left_out: Container[str]) -> list[Report]:
         """On these files, and then on the others that they lead to."""
-        reports: list[Report] = []
-        seen: set[str] = set()
-        while keys:
-            seen.update(keys)
-            get = partial(report_on, self._project)
-            reports += (fresh := self._project.dependencies.results(REPORT, keys, get))
-            keys = sorted(set[str]().union(*[it.named for it in fresh]) - seen)
-        return reports
+        reports = {key: report_on(self._project, key) for key in keys}
+        waiting = list(reports.values())
+        for report in waiting:  # which grows as it goes
+            for key in report.named:
+                if key not in reports and key not in left_out:
+                    waiting.append(reports.setdefault(key, report_on(self._project, key)))
+        return waiting

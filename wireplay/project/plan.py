@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.templates import ComponentTemplate, ObjectTemplate, Ref, Template
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.hooks import Action
     from wireplay_nodes.binding.graph import Graph
 
+_SCALARS = frozenset((bool, int, float, str))
 NO_PARENT = -1
+Named = tuple[tuple[str, Any], ...]  # values
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +50,13 @@ class ComponentStep:
 
     owner: int
     template: ComponentTemplate
-    lanes: list[tuple[str, Any]] = field(default_factory=list)
-    fields: list[tuple[str, Any]] = field(default_factory=list)
-    props: list[tuple[str, Any]] = field(default_factory=list)
-    actions: list[tuple[str, Action]] = field(default_factory=list)
-    late_fields: list[tuple[str, Any]] = field(default_factory=list)
-    late_props: list[tuple[str, Any]] = field(default_factory=list)
-    late_hooks: list[tuple[str, GraphFile, str, dict[str, Any]]] = field(default_factory=list)
+    lanes: Named = ()
+    fields: Named = ()
+    props: Named = ()
+    actions: tuple[tuple[str, Action], ...] = ()
+    late_fields: Named = ()
+    late_props: Named = ()
+    late_hooks: tuple[tuple[str, GraphFile, str, dict[str, Any]], ...] = ()
 
 
 class Plan:
@@ -74,9 +76,11 @@ class Plan:
             self._add_object(each, parent)
         for step in self.components:
             self._sort_values(step)
-        templates = [step.template for step in self.components]
-        self.networked = [n for n, it in enumerate(templates) if issubclass(it.kind, Networked)]
-        self.is_multiplayer = any(map(_hears_of_players, templates))
+        sorts = {(step.template.kind, step.template.graph) for step in self.components}
+        sent = {kind for kind, _ in sorts if issubclass(kind, Networked)}
+        steps = enumerate(self.components if sent else ())
+        self.networked = [number for number, step in steps if step.template.kind in sent]
+        self.is_multiplayer = any(_hears_of_players(*each) for each in sorts)
         self.late = [
             (number, step)
             for number, step in enumerate(self.components)
@@ -111,29 +115,28 @@ class Plan:
 
     def _sort_values(self, step: ComponentStep) -> None:
         template = step.template
-
-        def linked(value: Any) -> Any:
-            return copy_value(value, lambda item: self._link(item, step.owner))
-
         columns: dict[str, ColumnField] = column_fields_of(template.kind)
         for name, value in template.fields.items():
             if not is_constant(value):
-                step.late_fields.append((name, linked(value)))
+                step.late_fields += ((name, self._linked(value, step)),)
             elif name in columns:
                 parts = value if columns[name].record else (value,)
-                step.lanes += zip(columns[name].lanes, parts, strict=True)
+                step.lanes += tuple(zip(columns[name].lanes, parts, strict=True))
             else:
-                step.fields.append((name, value))
+                step.fields += ((name, value),)
         for name, value in template.props.items():
             if is_constant(value):
-                step.props.append((name, value))
+                step.props += ((name, value),)
             else:
-                step.late_props.append((name, linked(value)))
+                step.late_props += ((name, self._linked(value, step)),)
         for hook, (graph, root, arguments) in template.hooks.items():
             if all(map(is_constant, arguments.values())):
-                step.actions.append((hook, graph.action(root, **arguments)))
+                step.actions += ((hook, graph.action(root, **arguments)),)
             else:
-                step.late_hooks.append((hook, graph, root, linked(arguments)))
+                step.late_hooks += ((hook, graph, root, self._linked(arguments, step)),)
+
+    def _linked(self, value: Any, step: ComponentStep) -> Any:
+        return copy_value(value, lambda item: self._link(item, step.owner))
 
     def _link(self, item: Any, holder: int) -> Any:
         if not isinstance(item, Ref):
@@ -151,11 +154,10 @@ class Plan:
 
 def is_constant(value: Any) -> bool:
     if isinstance(value, tuple):
-        return all(map(is_constant, value))
-    return not isinstance(value, Ref | list | dict)
+        return _SCALARS.issuperset(map(type, value)) or all(map(is_constant, value))
+    return not isinstance(value, (Ref, list, dict))
 
 
-def _hears_of_players(template: ComponentTemplate) -> bool:
-    roots = template.graph.roots if template.graph else ()
-    in_graph = any(root.name == "player_joined" for root in roots)
-    return in_graph or hasattr(template.kind, "on_player_joined")
+def _hears_of_players(kind: type, graph: GraphFile | None) -> bool:
+    in_graph = graph is not None and any(root.name == "player_joined" for root in graph.roots)
+    return in_graph or hasattr(kind, "on_player_joined")

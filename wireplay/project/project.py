@@ -56,7 +56,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Version = dict[str, str]  # the texts that a running game has, by key; see `reloading.versions`
-_DRAFT = "draft"
+_DRAFT, _PLAYABLE = "draft", "playable"
 
 
 class Project:
@@ -226,15 +226,26 @@ class Project:
         """Of a scene, a prefab or a lone graph. Only a syntax error raises: see its `errors`."""
         return self._cached("template", key, self._template)
 
+    def playable(self, key: str) -> Template:
+        """Its draft, or for a large scene perhaps the like from the disk, with no document."""
+        return self._cached(_PLAYABLE, key, self._playable)
+
     def plan(self, key: str) -> Plan:
-        if errors := self.template(key).errors:
-            raise GraphError(errors)
-        return self._cached("plan", key, lambda _: Plan(self.draft(key)))
+        template = self.playable(key)
+        if template.has_errors or not self._compiles(template.graphs):
+            raise GraphError(self.template(key).errors)
+        return self._cached("plan", key, self._plan)
+
+    def is_unchanged(self, key: str) -> bool:
+        """Whether a scene has been played, and no change has reached it since."""
+        return self.dependencies.known((_PLAYABLE, key)) is not None
 
     def outdated(self, plans: Mapping[str, Plan]) -> list[tuple[str, Plan]]:
         """Those of these, by key, that a change has reached."""
         known = self.dependencies.known
-        return [(key, it) for key, it in plans.items() if known((_DRAFT, key)) is not it.template]
+        return [
+            (key, it) for key, it in plans.items() if known((_PLAYABLE, key)) is not it.template
+        ]
 
     def spawn_props(self, key: str) -> SpawnProps:
         """Of a prefab that has no errors."""
@@ -304,6 +315,7 @@ class Project:
             scene.services[Saves].open(data_folder(self.title))
         return scene
 
+    @collector_paused()
     def load(self, scene: Scene, key: str = "") -> None:
         """Builds a file, or the start scene, in a scene that `new_scene` made."""
         plan = self.plan(key or self.start_scene())
@@ -348,6 +360,10 @@ class Project:
         if suffix_of(key) == ".graph":
             script = ComponentEntry("Script", entries=[Property("graph", value_of(key))])
             return Document([ObjectEntry(Path(key).stem, entries=[script])], file=key)
+        if self.parse_scene is read_scene and self.files.is_worth_storing(key):
+            from wireplay_graphs.scenes.document_cache import cached_scene
+
+            return cached_scene(self.files.text(key), key)
         if suffix_of(key) in (".scene", ".prefab"):
             return self.parse_scene(self.files.text(key), key)
         raise GraphError(
@@ -368,12 +384,31 @@ class Project:
 
     def _template(self, key: str) -> Template:
         draft = self.draft(key)
+        return draft if self._compiles(draft.graphs) else self.check(key, draft.document)
+
+    def _compiles(self, graphs: Iterable[str]) -> bool:
         try:
-            for each in draft.graphs:
-                self.graph(each)
+            for key in graphs:
+                self.graph(key)
         except GraphError:
-            return self.check(key, draft.document)
-        return draft
+            return False
+        return True
+
+    @collector_paused()
+    def _playable(self, key: str) -> Template:
+        if not self.files.is_worth_storing(key) or self.dependencies.known((_DRAFT, key)):
+            return self.draft(key)
+        from wireplay.project.stored_templates import store_template, stored_template
+
+        if (template := stored_template(self, key)) is None:
+            template = self.draft(key)
+            if not template.problems and not self.files.has_been_edited:
+                store_template(self, template)
+        return template
+
+    @collector_paused()
+    def _plan(self, key: str) -> Plan:
+        return Plan(self.playable(key))
 
     def _styles(self, path: str) -> Styles:
         try:

@@ -39,11 +39,17 @@ class Report:
     problems: dict[Problem, None] = field(default_factory=dict)
     named: dict[str, None] = field(default_factory=dict)  # graphs, scenes and prefabs
     spawned: set[str] = field(default_factory=set)  # those that it names as a value
-    bases: set[str] = field(default_factory=set)  # those that it builds on
+    bases: set[str] = field(default_factory=set)  # the prefabs that it builds on
     assets: dict[tuple[str, str], None] = field(default_factory=dict)  # other files, with kinds
     layers: PhysicsLayers = field(default_factory=PhysicsLayers)
     added: set[str] = field(default_factory=set)  # see `host_checks.added_in`
     has_objects: bool = False
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it has a problem, or bears on the warnings about the project as a whole."""
+        has_layers = self.layers.given or self.layers.asked or self.layers.is_computed
+        return bool(self.problems or self.spawned or self.bases or self.added or has_layers)
 
 
 def report_on(project: Project, key: str) -> Report:
@@ -115,7 +121,7 @@ class _Reporter:
             template = self._project.template(key)
         self._note(template.problems)
         report.named |= template.needs
-        report.bases, report.has_objects = set(template.needs), True
+        report.bases, report.has_objects = template.needs.keys() - template.graphs.keys(), True
         report.layers.add_scene(template)
         self._note(self._texts.in_scene(template))
         self._note(self._translations.in_scene(template))

@@ -94,6 +94,7 @@ class Template:
     phrases: list[tuple[str, Place]] = field(default_factory=list)  # the keys given to `tr`
     needs: dict[str, None] = field(default_factory=dict)  # the keys of its graphs and prefabs
     graphs: dict[str, None] = field(default_factory=dict)  # the keys of those of its prefabs too
+    paths: dict[str, str] = field(default_factory=dict)  # the key of each that is written in it
     is_draft: bool = False  # its graphs' errors were not looked for
 
     @property

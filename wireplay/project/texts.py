@@ -164,21 +164,12 @@ class Texts:
         """The missing characters of a file that is free of errors, and of those that it needs."""
         waiting, seen = [start], {start}
         for key in waiting:  # which grows as it goes
-            if key.lower().endswith(".graph"):
-                unit = self._project.graph(key).unit
-                needs, lines, found = (
-                    [it.key for it in unit.uses],
-                    unit.model.lines,
-                    self.in_graph(unit),
-                )
-            else:
-                template = self._project.template(key)
-                needs, lines, found = (
-                    list(template.needs),
-                    template.document.lines,
-                    self.in_scene(template),
-                )
-            if not "".join(lines).isascii():
+            project = self._project
+            unit = project.unit(key) if key.lower().endswith(".graph") else None
+            needs = [it.key for it in unit.uses] if unit else list(project.playable(key).needs)
+            text = project.files.text(key)
+            if not text.isascii() and self._chain(list(project.config.fonts)).lacks(text):
+                found = self.in_graph(unit) if unit else self.in_scene(project.template(key))
                 yield from (it for it in found if it.code is Code.MISSING_CHARACTER)
             waiting += [each for each in dict.fromkeys(needs) if each not in seen]
             seen.update(needs)

@@ -85,7 +85,7 @@ class ValueReader:
     def __init__(self, project: Project, template: Template) -> None:
         self._project = project
         self._template = template
-        self._keys: dict[str, str] = {}
+        self._keys = template.paths
         self._case_warnings: dict[str, str] = {}
         self.refs: list[Ref] = []
 

@@ -6,10 +6,13 @@ import posixpath
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from typing import Any
+
+import networkx as nx
 
 from wireplay.project.asset_checks import asset_report
 from wireplay.project.files import suffix_of
-from wireplay.project.project import Project
+from wireplay.project.project import Project, Version
 from wireplay_graphs.checking.shared_names import shared_in
 from wireplay_graphs.checking.workspace import INTERFACE
 from wireplay_graphs.dependencies import Subject
@@ -33,7 +36,7 @@ def errors_in(project: Project, key: str) -> list[Problem]:
             found = asset_report(project, _MAP_KINDS[suffix], key).findings
             return [_in_map(key, message) for code, message in found if code is Code.BAD_ASSET]
         elif suffix in (".scene", ".prefab"):
-            draft = project.draft(key)
+            draft = project.playable(key)
             if draft.has_errors or any(map(project.library.errors, draft.graphs)):
                 return project.template(key).errors
     except GraphError as error:
@@ -54,7 +57,8 @@ class Trial:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._names: dict[str, tuple[str, frozenset[str]]] = {}  # each file's text, and its names
+        self._naming: nx.DiGraph[Any] = nx.DiGraph()  # from each name to `(key,)` of its users
+        self._indexed: Version = {}
 
     def errors_from(self, texts: Mapping[str, str], scenes: Collection[str]) -> list[Problem]:
         """The project takes the texts, unless there are errors. Only these `scenes` can object."""
@@ -73,7 +77,7 @@ class Trial:
                 project.go_to(candidate)
         return errors[0][1] if errors else []
 
-    def _go_to(self, version: dict[str, str]) -> set[object]:
+    def _go_to(self, version: Version) -> set[object]:
         """Gives the graphs whose interfaces are void now."""
         dropped: set[Subject] = set()
         listeners = self._project.dependencies.on_drop
@@ -100,19 +104,16 @@ class Trial:
     ) -> list[tuple[str, list[Problem]]]:
         if not changed:
             return []
-        others = {
-            key: self._names_in(key, text)
-            for key, text in self._project.version.items()
-            if key not in changed and not key.lower().endswith((".scene", *DATA_SUFFIXES))
-        }
-        users: list[str] = []
+        self._index_names()
+        users, seen = [], set(changed)
         while changed:
             names |= {posixpath.basename(key).casefold() for key in changed}
             names |= self._shared_names(changed)
-            changed = [key for key, its in others.items() if not its.isdisjoint(names)]
-            users, names = users + changed, set()
-            for key in changed:
-                del others[key]
+            naming = {key for it in names if it in self._naming for (key,) in self._naming[it]}
+            changed, names = sorted(naming - seen), set()
+            users += changed
+            seen.update(changed)
+        scenes = [key for key in scenes if not self._project.is_unchanged(key)]
         found = ((key, errors_in(self._project, key)) for key in (*users, *scenes))
         return [(key, errors) for key, errors in found if errors]
 
@@ -139,9 +140,18 @@ class Trial:
                 names |= {name for _, name in shared_in(files.model(key))}
         return names
 
-    def _names_in(self, key: str, text: str) -> frozenset[str]:
-        if key not in self._names or self._names[key][0] is not text:
-            names = {name.casefold() for name in _FILE_NAME.findall(text)}
-            words = _WORD.findall(text) if suffix_of(key) == ".graph" else ()
-            self._names[key] = text, frozenset(names.union(words))
-        return self._names[key][1]
+    def _index_names(self) -> None:
+        former, self._indexed = self._indexed, self._project.version
+        for key in {key for key, _ in former.items() ^ self._indexed.items()}:
+            if (key,) in self._naming:
+                names = list(self._naming.predecessors((key,)))
+                self._naming.remove_node((key,))
+                self._naming.remove_nodes_from([it for it in names if not self._naming[it]])
+            if key in self._indexed and suffix_of(key) not in (".scene", *DATA_SUFFIXES):
+                names = _names_in(key, self._indexed[key])
+                self._naming.add_edges_from((name, (key,)) for name in names)
+
+
+def _names_in(key: str, text: str) -> list[str]:
+    words = _WORD.findall(text) if suffix_of(key) == ".graph" else []
+    return list({*words, *(name.casefold() for name in _FILE_NAME.findall(text))})
