@@ -58,13 +58,14 @@ def _is_on_objects(declaration: Declaration) -> bool:
     return bool(declaration.parameters) and declaration.parameters[0].type.name == "object"
 
 
-def _hint(scope: Scope, name: str) -> str:
+def _hint(scope: Scope, name: str, is_called: bool = False) -> str:
     if hint := habits.instead_of_node(name):
         return hint
 
     def known() -> Iterator[str]:
         registry = scope.registry
-        yield from (*scope.local_names[-500:], *scope.unit.names, "true", "false", "none")
+        yield from scope.unit.names
+        yield from () if is_called else (*scope.local_names[-500:], "true", "false", "none")
         yield from (*registry.types, *registry.namespaces, *scope.workspace.global_names())
         yield from (each.name for each in registry if not each.is_member)
 
@@ -248,7 +249,7 @@ def _no_member(scope: Scope, node_id: int, receiver: Input) -> Type:
 def _no_node(scope: Scope, node_id: int, name: str) -> Type:
     if name in scope.registry.unusable:
         return scope.error(node_id, Code.UNUSABLE, scope.registry.unusable[name])
-    return scope.error(node_id, Code.UNKNOWN_NODE, f"no node `{name}`" + _hint(scope, name))
+    return scope.error(node_id, Code.UNKNOWN_NODE, f"no node `{name}`" + _hint(scope, name, True))
 
 
 def infer_call(scope: Scope, node_id: int, may_act: bool) -> Type:

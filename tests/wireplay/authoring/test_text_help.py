@@ -80,6 +80,8 @@ IN_GRAPHS = [
     ("state A { on update { goto | } }", "A", "foe"),
     ("on |", "update", "enter"),
     ("var a: map[string, |", "int Sprite Enemy list", "foe"),
+    ("on start {\n    let a: list[|\n}", "int", "foe"),
+    ("on start { foe.| }", "health", "repeat"),
     ("var a: Enemy.|", "Mood Loot", "flee"),
     ('use "|', "hero.graph", "a.graph"),
     ("pr|", "prop", "self"),
@@ -253,6 +255,15 @@ def test_a_rename_says_where_python_still_has_the_name(project):
     project.edit("test_game.py", 'boss = game.find("Boss")')
     renamed = rename(project, subject_at(project, "main.scene", "object B|oss"), "Chief")
     assert renamed.notes == ['"Boss" is still in test_game.py:1']
+
+
+def test_an_object_is_renamed_between_a_strings_braces(project):
+    boss = subject_at(project, "main.scene", "object B|oss")
+    project.edit("a.graph", text := 'on start { log("at {find("Boss").position.x:.1f}") }')
+    assert rename(project, boss, "Chief").texts["a.graph"] == text.replace("Boss", "Chief")
+    project.edit("a.graph", text.replace('"Boss"', r"\"Boss\""))
+    with pytest.raises(Refusal, match=r"line 1 of a\.graph"):
+        rename(project, boss, "Chief")
 
 
 def test_the_outline_has_each_declaration_with_its_lines(project):

@@ -67,3 +67,7 @@ def test_the_pointer_resting_on_a_name_describes_it(pane):
     assert not pane.has("tip prop speed: float = 2")
     pane.frames(30)
     assert pane.has("tip prop speed: float = 2")
+    pane.move((corner.x + 1, corner.y + 6))
+    assert pane.has("tip prop speed: float = 2")
+    pane.type(" ")
+    assert not pane.has("tip prop speed: float = 2")

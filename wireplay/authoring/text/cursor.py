@@ -27,7 +27,7 @@ _REST_OF_STRING = re.compile(
     r'((?:[^"\\\n]|\\.)*+)"(?:[^"\n#]|"(?:[^"\\\n]|\\.)*+")*+(?:#|$)', re.M
 )
 # What may have to follow the marker, and what may have to follow the statement that it is in.
-_GRAPH_ENDINGS = (("", ": _", " else _"), ("", " {}"))
+_GRAPH_ENDINGS = (("", ": _", " else _"), ("", " {}", " = _"))
 _SCENE_ENDINGS = (("", " = 0", ": 0", " {}"), ("",))
 
 

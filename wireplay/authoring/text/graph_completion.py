@@ -323,7 +323,8 @@ class _Completer:
             scope = Scope(self._workspace, Root(self._unit, receiver.node, "", Kind.ON), infer)
             fitting = (each for each in self._registry if calls.takes_first(scope, each, receiver))
             for each in sorted(fitting, key=lambda it: _rank(it, holder)):
-                if "." not in each.name:
+                takes_anything = type(each.parameters[0].type) is types.Variable
+                if "." not in each.name and (not takes_anything or isinstance(holder, types.Enum)):
                     found = glossary.node(each)
                     yield found if each.is_member else replace(found, pins=found.pins[1:])
 
@@ -331,4 +332,5 @@ class _Completer:
 def _rank(node: Declaration, holder: types.Type) -> tuple[bool, bool, str]:
     """A type's own members come before the nodes that merely take it."""
     is_own = node.is_member or node.is_property
-    return not is_own, node.parameters[0].type != holder, node.name
+    is_about_it = node.category == holder.name.partition("[")[0]
+    return not (is_own or is_about_it), node.parameters[0].type != holder, node.name

@@ -70,6 +70,8 @@ class CodeHelp:
     def follow(self, cursor: Place, has_changed: bool, has_typed: bool, is_focused: bool) -> None:
         """Once the document has what was typed."""
         before, self._cursor = self._cursor, cursor
+        if has_changed or cursor != before or imgui.get_io().mouse_wheel:
+            self._has_rested, self._pointed = True, None  # no tooltip until the pointer moves
         if not is_focused and not self._is_pointed_at:
             self._close()
             self._call = None
@@ -181,12 +183,11 @@ class CodeHelp:
     def _draw_tooltip(self, problems: Sequence[Problem]) -> None:
         """The problems of the line that the pointer rests on, and what the name there is."""
         mouse, context = imgui.get_mouse_pos(), imgui.get_current_context()
+        has_crept = any(imgui.get_io().mouse_delta)  # too slowly to count as moving
         if context.mouse_stationary_timer < _REST_SECONDS:
             self._has_rested, self._pointed = False, None
             self._editor.wake()
-        elif context.input_events_trail:  # typing hides it, until the pointer moves
-            self._has_rested, self._pointed = True, None
-        elif not self._has_rested and self._view.is_mouse_pos_over_glyph(mouse):
+        elif (not self._has_rested or has_crept) and self._view.is_mouse_pos_over_glyph(mouse):
             self._has_rested, at = True, self._view.get_doc_pos_at_mouse_pos(mouse)
             place = Place(at.line + 1, at.index + 1)
             with self._editor.attempt():

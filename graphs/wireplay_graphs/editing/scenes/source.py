@@ -84,6 +84,9 @@ class Tokens:
         return self.text[slice(*self.span(syntax))]
 
     def instead_of(self, syntax: Syntax, text: str) -> Splice:
+        if syntax.kind == "STRING" and self.written(syntax) != syntax.text:
+            where = f"line {syntax.place.line} of {self.file}"
+            raise Refusal(f'in {where}, first write `"` instead of `\\"` between the braces')
         return (*self.span(syntax), text)
 
     def spliced(self, splices: Iterable[Splice]) -> str:
@@ -154,10 +157,11 @@ def _sources_of(file: str) -> Callable[[str], Source]:
 
 
 def walk(syntax: Syntax) -> Iterator[Syntax]:
+    """Also through the values between a string's braces."""
     stack = [syntax]
     while stack:
         yield (each := stack.pop())
-        stack += reversed(each.children)
+        stack += reversed(getattr(each, "holes", each.children))
 
 
 def items_of(value: Syntax) -> list[Syntax]:
