@@ -210,6 +210,13 @@ def constant(builder: Builder, value: Any, kind: Type | None = None) -> Value:
     return Value(builder, kind, (Constant(kind.lanes[0].kind, value),))
 
 
+def parameter(builder: Builder, name: str, kind: Type) -> Value:
+    """Adds one to the function that is being built."""
+    registers = tuple([Register(lane.kind, name + lane.suffix) for lane in kind.lanes])
+    builder.function.parameters += registers
+    return Value(builder, kind, registers)
+
+
 def record(kind: Record, *parts: Value) -> Value:
     return Value(parts[0].builder, kind, tuple([lane for part in parts for lane in part.lanes]))
 
@@ -263,5 +270,5 @@ def counting(first: Value, end: Value, may_be_long: bool = False) -> Iterator[Va
     with first.builder.loop(may_be_long):
         index = upcoming.get()
         break_if(index >= end)
-        upcoming.set(index.apply("add_small", 1))
+        upcoming.set(index.plus(1))
         yield index

@@ -11,7 +11,7 @@ from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir import code
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import Register, Site
-from wireplay_graphs.ir.values import Value, load, scalar, store
+from wireplay_graphs.ir.values import Value, load, parameter, scalar, store
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.lowering.locals import Local, SharedLocals
 from wireplay_graphs.machine.events import ENDLESS
@@ -95,13 +95,11 @@ class Context:
                 lane.hint = name + part.suffix
 
     def parameter(self, name: str, kind: Type) -> Value:
-        registers = tuple([Register(lane.kind, name + lane.suffix) for lane in kind.lanes])
-        self.builder.function.parameters += registers
-        return Value(self.builder, kind, registers)
+        return parameter(self.builder, name, kind)
 
     def spend(self) -> None:
         self.spends = True
-        left = load(self.builder, storage.FUEL).apply("subtract_small", 1)
+        left = load(self.builder, storage.FUEL).minus(1)
         (left < 0).is_an_error(ENDLESS, Cause.ENDLESS)
         store(storage.FUEL, None, left)
 
@@ -113,6 +111,6 @@ class Context:
         self.spend()
         depth = self.depth
         if self.builder.function.waits:
-            depth = depth.apply("subtract_small", load(self.builder, storage.RETURNED))
+            depth = depth.minus(load(self.builder, storage.RETURNED))
         (depth >= DEEPEST_CALL).is_an_error(TOO_DEEP, Cause.TOO_DEEP)
-        return (self.depth if waits_with_caller else depth).apply("add_small", 1)
+        return (self.depth if waits_with_caller else depth).plus(1)

@@ -153,7 +153,7 @@ def build_transition(lowering: Lowering, unit: Unit, name: str, function: code.F
         _run(context, enters[0])
     elif enters:  # if one leaves and comes back, that entry has run the rest
         made = storage.entries_made(unit)
-        this_entry = load(builder, made, row).apply("add_small", 1)
+        this_entry = load(builder, made, row).plus(1)
         store(made, row, this_entry)
         for root in enters:
             _run_if_in_its_state(context, root, load(builder, made, row) == this_entry)

@@ -10,9 +10,18 @@ from wireplay_graphs import types
 from wireplay_graphs.checking.unit import Event
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.code import Column, Register
+from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import call_host, known, method, provided
-from wireplay_graphs.ir.values import Value, constant, counting, lanes_of, load, store, when
+from wireplay_graphs.ir.values import (
+    Value,
+    constant,
+    counting,
+    lanes_of,
+    load,
+    parameter,
+    store,
+    when,
+)
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import events
 from wireplay_graphs.machine.flat import as_python_has_it
@@ -61,14 +70,9 @@ def emit(
 
 
 def _build_sender(event: Event, receiver: types.Type | None, builder: Builder) -> None:
-    def parameter(name: str, kind: types.Type) -> Value:
-        registers = tuple([Register(lane.kind, name + lane.suffix) for lane in kind.lanes])
-        builder.function.parameters += registers
-        return Value(builder, kind, registers)
-
-    depth, columns = parameter("depth", types.INT), columns_of(event)
-    to = parameter("to", receiver) if receiver else constant(builder, None)
-    values = [parameter(each.name, each.type) for each in event.parameters]
+    depth, columns = parameter(builder, "depth", types.INT), columns_of(event)
+    to = parameter(builder, "to", receiver) if receiver else constant(builder, None)
+    values = [parameter(builder, each.name, each.type) for each in event.parameters]
 
     def of(member: Value, name: str) -> Value:
         return load(builder, Members.column(name), member)

@@ -214,7 +214,7 @@ def _named(context: Context, node_id: int) -> Value:
         if meaning.receiver is not None:
             row = meaning.unit.instance_type.rows(lower_input(context, meaning.receiver))[0]
         number = load(builder, storage.state(meaning.unit), row)
-        position = (number > 0).select(number.apply("subtract_small", 1), 0)
+        position = (number > 0).select(number.minus(1), 0)
         return Value(builder, meaning.unit.states, position.lanes)
     assert isinstance(meaning, VariableUse)
     if meaning.variable.kind is Kind.CONST and (lanes := context.lowering.fold(meaning.variable)):

@@ -28,19 +28,19 @@ class Now(View, table="run"):
     fuel: Ints
     patience: Ints  # with less fuel than this, a loop in Python looks for its machine code
     current: Ints  # the run that is taking a step
-    returned: Ints  # how deep that run was when it began, once it has waited
+    returned: Ints  # the current run's `Runs.returned`
     # What the run that is about to wait asks for.
-    unit: Ints
+    unit: Ints  # seconds, real seconds, ticks, or the end of its fork's branches
     length: Floats
-    keeps_place: Bools  # in the order of waits, if it has one
-    is_stranded: Bools  # it is in a func of an instance that is gone
+    keeps_place: Bools  # whether a run that has waited before keeps its turn, as a tween does
+    is_stranded: Bools  # whether the run waits in a func of an instance that is gone
     # Emits and starts inside each other.
     nesting: Ints
-    nested_calls: Ints
-    is_runaway: Bools
-    ran_out: Bools
-    listeners_top: Ints
-    listeners_room: Ints
+    nested_calls: Ints  # the fuel that they have spent together
+    is_runaway: Bools  # one has gone too deep or too long, so all end, up to the outermost
+    ran_out: Bools  # the innermost has just used up its fuel
+    listeners_top: Ints  # how many rows of `Listeners` are in use
+    listeners_room: Ints  # how many rows it has
     # Counters, and the first of each kind of free row.
     runs_begun: Ints
     waits_begun: Ints
@@ -49,8 +49,8 @@ class Now(View, table="run"):
     free_frame: Ints
     queues_in_use: Ints
     ringing: Ints  # how many runs are listed as due
-    has_fixed_alarms: Bools  # has ever had
-    is_staged: Bools  # the host resumes runs in each frame
+    has_fixed_alarms: Bools  # whether any run has ever waited on a fixed step's clock
+    is_staged: Bools  # whether the host has begun to resume runs in each frame
 
 
 class Time(View, table="time"):
@@ -61,8 +61,8 @@ class Time(View, table="time"):
     paused_for: Floats  # seconds, in all
     paused: Bools
     in_fixed_step: Bools
-    step: Ints
-    write_step: Ints
+    step: Ints  # how many fixed steps have begun
+    write_step: Ints  # the step that moves are blended from, or 0 while blending is off
     unpausables: Ints  # how many objects run when paused
 
 
@@ -79,7 +79,7 @@ class Members(View, table="members"):
     row: Ints  # in its graph's table
     object: Ints
     is_active: Bools
-    hears: Bools
+    hears: Bools  # whether events reach it now
     is_gone: Bools
     has_had_guests: Bools  # another's run has waited in one of its funcs
     next_on_object: Ints
@@ -93,10 +93,10 @@ class Runs(View, table="runs"):
     owner: Ints  # a member
     origin: Ints  # the number of the root that began it
     in_state: Bools  # leaving the state cancels it
-    sleep: Ints
-    is_fixed: Bools
-    depth: Ints  # of calls, at its beginning
-    returned: Ints
+    sleep: Ints  # STAYS_AWAKE, MAY_SLEEP or ASLEEP
+    is_fixed: Bools  # whether it began in a fixed step, and so resumes in those
+    depth: Ints  # how many calls deep it began
+    returned: Ints  # how many of those have returned: none until it first waits, and then all
     is_stepping: Bools
     is_done: Bools
     has_waited: Bools
@@ -113,12 +113,12 @@ class Runs(View, table="runs"):
     is_held: Bools
     clock: Ints
     due: Floats
-    set_in: Ints
-    order: Ints
+    set_in: Ints  # the tick in which the alarm was set
+    order: Ints  # runs that are due together resume in this order
     queue: Ints
     next: Ints  # in its queue, or among the free rows
     previous: Ints
-    is_ringing: Bools
+    is_ringing: Bools  # whether it is due, and listed in `ringing`
     # Not of the row's own run: lists of runs, for sorting those that are due.
     ringing: Ints
     merged: Ints
@@ -166,14 +166,14 @@ class Heap(View, table="heap"):
     length: Ints
     capacity: Ints
     extra: Ints  # a string's hash, or 0; a map's count of entries, with the removed ones
-    born: Ints
+    born: Ints  # the count of `Room.births` when the value was made
     free: Ints  # not of the row's own value: a stack of unused rows
 
 
 class Room(View, table="heap room"):
     """Single values: where the heap stands."""
 
-    births: Ints
+    births: Ints  # how many values have ever been made
     owed_below: Ints  # code that began before this birth should collect garbage
     free_count: Ints
     words_top: Ints

@@ -11,9 +11,9 @@ from typing import Any
 # Where `elf.py` can load the result, so that playing needs no LLVM once the code is cached. The
 # code is for any processor of its kind, and uses no instruction that would round differently.
 _TRIPLES = {"linux": "x86_64-unknown-linux-gnu", "win32": "x86_64-pc-windows-elf"}
-_IS_X86 = platform.machine().lower() in ("x86_64", "amd64") and sys.maxsize > 1 << 32
+IS_X86 = platform.machine().lower() in ("x86_64", "amd64") and sys.maxsize > 1 << 32
 _OPTIONS = "O2, x86-64, PIC, no unrolling or SLP"  # change this with those below, for the cache
-ELF_TRIPLE = _TRIPLES.get(sys.platform) if _IS_X86 else None
+ELF_TRIPLE = _TRIPLES.get(sys.platform) if IS_X86 else None
 
 
 @cache

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import platform
 from collections.abc import Callable
 from functools import cache
 
+from wireplay_graphs.backends.llvm.compiler import IS_X86
 from wireplay_graphs.backends.llvm.conventions import (
     CORE,
     ENDED,
@@ -28,8 +28,7 @@ from wireplay_graphs.machine.translating import call_routine, translate
 _MODULES = (alarms, events, heap, runs, sorting, texts)
 _EXCEPTION, _LENGTH, _TRAIL, _CAUGHT, _REQUEST = Unwinding.columns()
 # Other processors may not let a program read their cycles.
-_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
-_COUNTER = "@llvm.readcyclecounter" if _IS_X86 else "@llvm.readsteadycounter"
+_COUNTER = "@llvm.readcyclecounter" if IS_X86 else "@llvm.readsteadycounter"
 _DECLARATIONS = f"""
 declare ptr @PyObject_CallNoArgs(ptr) nounwind
 declare void @Py_DecRef(ptr) nounwind
