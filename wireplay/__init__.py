@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from wireplay_engine.rendering.shape import Shape as Shape
     from wireplay_engine.rendering.sprite import Sprite as Sprite
     from wireplay_engine.rendering.text import Text as Text
+    from wireplay_engine.rendering.view import Rect as Rect
     from wireplay_engine.rendering.view import View as View
     from wireplay_engine.saves.service import Saves as Saves
     from wireplay_engine.scene.component import Component as Component
@@ -108,7 +109,7 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.rendering.shape": "Shape",
     "wireplay_engine.rendering.sprite": "Sprite",
     "wireplay_engine.rendering.text": "Text",
-    "wireplay_engine.rendering.view": "View",
+    "wireplay_engine.rendering.view": "Rect View",
     "wireplay_engine.saves.service": "Saves",
     "wireplay_engine.scene.scene": "Scene",
     "wireplay_engine.tilemaps.tile_map": "TileMap",

@@ -3,6 +3,7 @@
 `python tests/support/surface.py` adds what is new to the fixture. It never takes anything out.
 """
 
+import dataclasses
 import inspect
 from collections import defaultdict
 from importlib import import_module
@@ -12,35 +13,54 @@ import typer
 
 import wireplay
 from wireplay.cli import COMMANDS
+from wireplay.project.checker import SCENE_SETTINGS
+from wireplay.project.components import OBJECT_PROPERTIES
+from wireplay.project.config import Config
+from wireplay.templates.creating import summaries
+from wireplay.templates.effects import library_effects
 from wireplay.testing import Game
+from wireplay.testing.game import Event
+from wireplay_engine.input.bindings import DEFAULT_ACTIONS
+from wireplay_engine.input.controls import CONTROLS
 from wireplay_engine.scene.errors import SceneError
 from wireplay_graphs import types
-from wireplay_graphs.problems import Problem
+from wireplay_graphs.problems import Place, Problem
 from wireplay_graphs.registry import REQUIRED
 from wireplay_nodes import catalog
+from wireplay_nodes.running.instance import Instance
+from wireplay_nodes.running.references import Task
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "surface.txt"
 
 # The engine's layers share these, so they have no underscore. The docs leave them out.
 INTERNAL = {
-    "Assets": "is_changing_scene locate recipe root",
+    "Assets": "has_prop is_changing_scene locate postpone_change recipe root set_props texts",
     "Audio": "forget music_fade reject",
     "Color": "to_bytes",
-    "Graph": "bind_all checked_props func_module funcs hooks instance_class "
-    "instance_maker is_same_as kind library lowering program props python require_props "
-    "unit values_read_by",
+    "Graph": "bind_all checked_props compiled func_code funcs hooks instance_class instance_maker "
+    "is_same_as is_twin key kind latest library lowering pixel_root program props require_props "
+    "twin unit",
     "Hook": "name parameters",
-    "Problem": "is_warning node source_line",
-    "Input": "action_columns add_player remove_player send",
+    "Input": "action_columns add_player is_typing remove_player send type",
+    "Locale": "use",
+    "Network": "add_player follow_players is_remote is_shared on_appear on_vanish remove_player "
+    "scene_loaded take_side",
+    "Problem": "code covered end fix is_warning node source_line",
     "Random": "state",
+    "Rect": "around contains",
     "Saves": "clock export_with_clock flush has_room_for keep_unread on_loaded slot_keys",
     "Scene": "driver report stages tables validate",
-    "Time": "blend fixed_rate in_fixed_step max_fixed_steps passes step write_step "
-    "begin_frame go_to moment seconds_ticked set steps_between ticks",
-    "UI": "focused",
-    "View": "painters quit_requested viewpoint",
+    "Time": "begin_fixed_step begin_frame blend end_fixed_step fixed_rate go_to in_fixed_step "
+    "max_fixed_steps moment passes paused paused_for seconds_ticked set step steps_between ticks "
+    "unpausables write_step",
+    "UI": "focused tooltip",
+    "View": "has_moving_effects painters quit_requested shadings viewpoint",
+    "Voice": "number",
 }
-SERVICES = "Assets Audio Input Network Physics Random Saves UI View"
+SERVICES = "Assets Audio Input LocalPlayers Locale Network Physics Random SavedGames Saves UI View"
+CONSTRUCTED = "CellGrid Color Curve Hook Rect Scene Vec2"
+# The manual names their members, though a game is given them and does not import them.
+GIVEN = (Event, Instance, Place, Problem, SceneError, Task)
 
 
 def calls(name, pins, after=""):
@@ -82,16 +102,21 @@ def members(name, thing):
 def python_api():
     things = {name: getattr(wireplay, name) for name in wireplay.__all__}
     for name, thing in things.items():
-        is_called = inspect.isfunction(thing) or name in ("Scene", "Vec2", "Color", "Hook")
+        is_called = inspect.isfunction(thing) or name in CONSTRUCTED.split()
         yield "wireplay", python_calls(name, thing) if is_called else [name]
+    yield "wireplay.testing", python_calls("Game", Game)
+    things |= {kind.__name__: kind for kind in GIVEN}
     # An instance also shows the attributes that `__init__` sets.
     scene = things["Scene"] = wireplay.Scene()
     things |= {name: scene.services[things[name]] for name in SERVICES.split()}
     things |= {"Graph": wireplay.parse_graph(""), "SpriteBatch": wireplay.SpriteBatch()}
-    things |= {"GraphError": wireplay.GraphError([]), "Problem": Problem, "Time": scene.time}
-    things |= {"Game": Game(FIXTURE.parents[2] / "examples" / "pong"), "SceneError": SceneError}
+    things |= {"GraphError": wireplay.GraphError([]), "Time": scene.time}
+    things |= {"Game": Game(FIXTURE.parents[2] / "examples" / "pong")}
     for name, thing in things.items():
-        if not inspect.isfunction(thing) and thing not in catalog.COMPONENTS:  # those are nodes
+        if thing in catalog.COMPONENTS:  # its other members are nodes
+            hooks = (it for it in dir(thing) if it.startswith("on_"))
+            yield from ((name, [it]) for it in hooks if not hasattr(wireplay.Component, it))
+        elif not inspect.isfunction(thing):
             yield from members(name, thing)
     things["Game"].close()
 
@@ -106,6 +131,28 @@ def commands():
         for option in (it for it in parameters if it not in arguments):
             for flag in (*option.opts, *option.secondary_opts):
                 yield f"command {name}", [flag]
+    yield from (("templates", [name]) for name in summaries())
+    yield from (("effects", [name]) for name in library_effects())
+
+
+def with_default(name, value):
+    """A game that leaves a value out relies on the default, so that may not change either."""
+    plain = tuple(value) if isinstance(value, tuple) else value
+    return [f"{name}={plain!r}"]
+
+
+def names_in_files():
+    config = Config()
+    for key in (it.name for it in dataclasses.fields(config) if it.compare):
+        yield "game.toml", with_default(key, getattr(config, key)) if key != "format" else [key]
+    for owner, kinds in (("scene block", SCENE_SETTINGS), ("object block", OBJECT_PROPERTIES)):
+        yield from ((owner, [f"{name} {kind}"]) for name, kind in kinds.items())
+    yield from (("controls", [name]) for name in CONTROLS)
+    for action, controls in DEFAULT_ACTIONS.items():
+        yield from (("actions", [f"{action}={control}"]) for control in controls)
+    for kind in catalog.COMPONENTS:
+        for name, value in kind._info.defaults.items():
+            yield f"defaults of {kind.__name__}", with_default(name, value)
 
 
 def pins_of(parameters):
@@ -129,6 +176,8 @@ def node_items(node):
     yield from choices(node.name, node.result)
     for pin in node.parameters:
         yield from choices(f"{node.name}.{pin.name}", pin.type)
+        if pin.default is not REQUIRED:
+            yield with_default(f"{node.name}.{pin.name} default", pin.default)
 
 
 def nodes():
@@ -142,12 +191,14 @@ def nodes():
     for kind in registry.types.values():
         yield "types", [kind.name]
         for name, part in kind.fields.items() if isinstance(kind, types.Record) else ():
-            yield "types", [f"{kind.name}.{name} {part.name}"]
+            if name not in INTERNAL.get(kind.name, "").split():
+                yield "types", [f"{kind.name}.{name} {part.name}"]
 
 
 def offered():
     """Each owner and item of today, with the older forms that the item also serves."""
-    return [(owner, list(forms)) for owner, forms in (*python_api(), *commands(), *nodes())]
+    offers = (*python_api(), *commands(), *names_in_files(), *nodes())
+    return [(owner, list(forms)) for owner, forms in offers]
 
 
 def promised(text):

@@ -34,9 +34,9 @@ def rect(left: Float, top: Float, right: Float, bottom: Float) -> Area:
 
 
 @inline("rect/rect_at")
-def rect_at(corner: Vector, size: Vector) -> Area:
+def rect_at(top_left: Vector, size: Vector) -> Area:
     """A rectangle by its top left corner and its size."""
-    return record(RECT, corner, corner + size)
+    return record(RECT, top_left, top_left + size)
 
 
 @inline("rect/rect_around")
@@ -45,8 +45,8 @@ def rect_around(center: Vector, size: Vector) -> Area:
     return record(RECT, center - size * 0.5, center + size * 0.5)
 
 
-@inline("rect/corner", **_PROPERTY)
-def corner(rect: Area) -> Vector:
+@inline("rect/top_left", **_PROPERTY)
+def top_left(rect: Area) -> Vector:
     """Its top left corner."""
     return _corners(rect)[0]
 
@@ -108,8 +108,8 @@ def union(rect: Area, other: Area) -> Area:
     return record(RECT, smaller(first, other_first), larger(last, other_last))
 
 
-@inline("rect/grow")
-def grow(rect: Area, by: Float) -> Area:
+@inline("rect/grown")
+def grown(rect: Area, by: Float) -> Area:
     """The rectangle with each edge moved outwards, or with a negative `by` inwards."""
     return record(RECT, rect.left - by, rect.top - by, rect.right + by, rect.bottom + by)
 
