@@ -73,7 +73,7 @@ def test_it_works_far_from_the_checkout(unpacked, tmp_path):
     for arguments in (
         ["new", "first"],
         ["test", "first"],
-        ["new", "second", "--template", "platformer"],
+        ["new", "second", "--template", "dungeon"],
         ["check", "."],
         ["run", "second", "--headless", "--frames", "9"],
         ["draw", "first/graphs/gem.graph", "-o", "gem.png"],
