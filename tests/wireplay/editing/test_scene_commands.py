@@ -157,7 +157,7 @@ def test_an_override_that_is_reverted_leaves_no_trace(bench):
         (objects.rename, MAIN, (("Ball",), "Court"), "has a `Court` already"),
         (objects.rename, MAIN, (("Ball",), "a/b"), "cannot hold"),
         (objects.rename, MAIN, (("Boss", "Hull"), "X"), "comes from tank.prefab"),
-        (objects.move, MAIN, (("Court",), ("Court", "Net")), "inside itself"),
+        (objects.move, MAIN, ([("Court",)], ("Court", "Net")), "inside itself"),
         (objects.delete, TANK, ([("Tank",)],), "needs its object"),
         (objects.add_instance, TANK, ((), TANK), "cannot contain itself"),
         (properties.set_value, MAIN, (Holder(("Ball",), 1), "speed", "x"), "expected float"),
@@ -194,7 +194,7 @@ def test_a_find_that_may_mean_another_object_is_left_with_a_note(bench):
 
 def test_overrides_and_refs_follow_a_prefabs_child(bench):
     bench.run(objects.rename, TANK, ("Tank", "Turret", "Gun"), "Cannon")
-    bench.run(objects.move, TANK, ("Tank", "Turret", "Cannon"), ("Tank", "Hull"))
+    bench.run(objects.move, TANK, [("Tank", "Turret", "Cannon")], ("Tank", "Hull"))
     assert 'ref("./Hull/Cannon")' in bench.text() and "Turret" not in bench.text()
     assert bench.outline()["Boss", "Hull", "Cannon"].setting("active").written == "false"
     assert bench.errors == []
@@ -204,20 +204,20 @@ def test_overrides_and_refs_follow_a_prefabs_child(bench):
 
 
 def test_an_instance_inside_another_of_the_same_prefab_follows_too(bench):
-    bench.run(objects.move, MAIN, ("Grunt",), ("Boss", "Turret"))
+    bench.run(objects.move, MAIN, [("Grunt",)], ("Boss", "Turret"))
     gun = Holder(("Boss", "Turret", "Grunt", "Turret", "Gun"))
     bench.run(properties.set_value, MAIN, gun, "rotation", 5)
     script = Holder(("Boss", "Turret", "Grunt"), 0)
     bench.run(properties.set_value, MAIN, script, "target", Written('ref("./Turret")'))
     bench.run(objects.rename, TANK, ("Tank", "Turret"), "Top")
-    bench.run(objects.move, TANK, ("Tank", "Top"), ("Tank", "Hull"))
+    bench.run(objects.move, TANK, [("Tank", "Top")], ("Tank", "Hull"))
     moved = bench.outline()["Boss", "Hull", "Top", "Grunt", "Hull", "Top", "Gun"]
     assert moved.placement.rotation == 5 and 'ref("./Hull/Top")' in bench.text()
     assert bench.errors == []
 
 
 def test_reparenting_keeps_the_place_in_the_world_and_the_comments(bench):
-    assert bench.run(objects.move, MAIN, ("Court", "Paddle"), (), ("Ball",)) == ("Paddle",)
+    assert bench.run(objects.move, MAIN, [("Court", "Paddle")], (), ("Ball",)) == [("Paddle",)]
     assert bench.outline()["Paddle",].placement == ((100, 70), 90, (2, 2))
     assert "# Moved by the player.\nobject Paddle {" in bench.text()
     assert [it.name for it in bench.outline().top.children][:3] == ["Court", "Paddle", "Ball"]
@@ -308,6 +308,7 @@ def _random_command(bench, dice):
     key = dice.choice([MAIN, MAIN, *bench.project.files.keys((".prefab",))])
     outline = bench.outline(key)
     path, other = (dice.choice(list(outline.items)) for _ in range(2))
+    several = [path, *dice.choices(list(outline.items), k=dice.randrange(3))]
     parent, name = dice.choice([(), other]), dice.choice(["A", "B", "é 1", "Gun", "object"])
     part = Holder(path, dice.randrange(len(outline[path].parts) or 1))
     field, value = dice.choice([("speed", 4.5), ("radius", 2), ("enabled", False), ("layer", 1)])
@@ -316,8 +317,9 @@ def _random_command(bench, dice):
         [
             (objects.create, parent, name, Vec2(1, 2), {"Shape": {"radius": 1}}),
             (objects.rename, path, name),
-            (objects.move, path, parent),
-            (objects.move, path, other[:-1], other),
+            (objects.move, several, parent),
+            (objects.move, several, other[:-1], other),
+            (properties.on_each, [*map(Holder, several)], properties.set_value, *setting),
             (objects.add_instance, parent, TANK),
             (copying.duplicate, [path, other]),
             (copying.make_prefab, path, f"p{dice.randrange(3)}.prefab"),
@@ -329,7 +331,7 @@ def _random_command(bench, dice):
             (properties.add_component, path, dice.choice(["Shape", "Script"])),
             (properties.move_component, path, part.part, 0),
             (properties.remove_component, path, part.part),
-            (objects.delete, [path]),
+            (objects.delete, several),
             (objects.revert, path),
             (clips.slice_sheet, ("Ball",), Slicing(dice.randint(1, 2), 1, 0, dice.randrange(2))),
             (clips.add_clip, ("Ball",), name, [0, 1]),

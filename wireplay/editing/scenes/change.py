@@ -43,8 +43,8 @@ class Change:
         if key in self.texts or not self.exists(key) or text != self.text(key):
             if key.lower().endswith(SCENE_SUFFIXES):
                 source_of(text, key)  # a limit, such as the deepest nesting, refuses here
+                self._outlines.clear()
             self.texts[key] = text
-            self._outlines.clear()
 
     def exists(self, key: str) -> bool:
         files = self.project.files
@@ -99,18 +99,18 @@ class Change:
                 continue
             yield key, text
 
-    def outlines(self, mentioning: str) -> list[Outline]:
-        """Of every scene and prefab. A broken one that may use the name is refused."""
+    def outlines(self, mentioning: str | None = None) -> list[Outline]:
+        """Of every scene and prefab. A broken one is left out, or refused if it has that name."""
         found = []
         for key, text in self.readable(SCENE_SUFFIXES):
             try:
                 found.append(self.outline(key))
             except Refusal:
-                if mentioning in text:
+                if mentioning is not None and mentioning in text:
                     raise
         return found
 
-    def instances(self, key: str, mentioning: str) -> dict[str, list[Path]]:
+    def instances(self, key: str, mentioning: str | None = None) -> dict[str, list[Path]]:
         """Where the other files have copies of a prefab, also through further prefabs."""
         if not self.outline(key).is_prefab:
             return {}

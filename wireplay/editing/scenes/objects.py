@@ -12,7 +12,7 @@ from wireplay.editing.scenes.spelling import free_name, name_for_file, spell
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.scenes import splicing
-from wireplay_graphs.editing.scenes.source import Entry, quoted, spelled_name
+from wireplay_graphs.editing.scenes.source import quoted, spelled_name
 
 
 def create(
@@ -69,7 +69,7 @@ def rename(change: Change, key: str, path: Path, name: str) -> Path:
         return path
     _require_name(name)
     new = (*path[:-1], name)
-    plans = _moves(change, key, path, new)
+    plans = _moves_by_file(change, key, {path: new})
     references.update_finds(change, key, path, new)
     outlines = {file: change.outline(file) for file in plans}
     for file, moves in plans.items():
@@ -81,56 +81,68 @@ def rename(change: Change, key: str, path: Path, name: str) -> Path:
     return new
 
 
-def move(change: Change, key: str, path: Path, parent: Path, before: Path | None = None) -> Path:
-    """Puts an object under `parent`, before a sibling or last. It keeps its place in the world."""
-    item, outline = own(change, key, path, "move it there"), change.outline(key)
-    if is_within(parent, path):
-        raise Refusal("an object cannot go inside itself")
+def move(
+    change: Change, key: str, paths: Sequence[Path], parent: Path, before: Path | None = None
+) -> list[Path]:
+    """Puts them under `parent`, before a sibling or last. Each keeps its place in the world."""
+    paths, outline = outermost(paths), change.outline(key)
+    for path in paths:
+        own(change, key, path, "move it there")
+        if is_within(parent, path):
+            raise Refusal("an object cannot go inside itself")
     if outline.is_prefab and not parent:
         raise Refusal("a prefab holds one object, and everything else goes inside it")
     if before is not None and before[:-1] != parent:
         raise Refusal("that object has another parent")
     if before is not None and outline[before].is_inherited:
         raise Refusal("a prefab's own children come first")
-    if parent == path[:-1]:
-        return path if before == path else _relocate(change, key, path, parent, before)
+    moves = {path: (*parent, outline[path].name) for path in paths if path[:-1] != parent}
     above = outline.world(parent)
-    if not all(above.scale):
+    if moves and not all(above.scale):
         raise Refusal(f"`{outline[parent].name}` has a scale of zero")
-    placement, new = outline.world(path).relative_to(above), (*parent, item.name)
-    plans = _moves(change, key, path, new)
-    references.update_finds(change, key, path, new)
-    outlines = {file: change.outline(file) for file in plans}
-    for file, moves in plans.items():
-        each = outlines[file]
-        change.write(file, each.source.spliced(references.after_moves(each, moves)))
-    # Overrides leave while the prefab still has the old shape, and return once it has the new.
-    overrides = []
-    for file, moves in plans.items():
-        for old in sorted(moves, key=len, reverse=True) if file != key else ():
-            if entry := change.outline(file)[old].entry:
-                text = splicing.snippet(change.source(file), entry)
-                overrides.append((file, references.mover(moves)(old), text))
-                _take_out(change, file, old)
-    new = _relocate(change, key, path, parent, before)
+    overrides = _follow_moves(change, key, moves)
+    arrived = _relocate(change, key, paths, parent, before)
     for file, moved, text in reversed(overrides):
         change.insert(file, change.entry_for(file, moved[:-1]), text)
-    properties.place(change, key, new, placement)
-    return new
+    pairs = ((old, new) for old, new in zip(paths, arrived, strict=True) if old in moves)
+    placements = {new: outline.world(old).relative_to(above) for old, new in pairs}
+    properties.place_all(change, key, placements)
+    return arrived
+
+
+def _follow_moves(change: Change, key: str, moves: dict[Path, Path]) -> list[tuple[str, Path, str]]:
+    """Mends refs and finds, and takes the objects' overrides out of other files.
+
+    Gives each override's file, new path and text, to put back once the prefab has its new shape.
+    """
+    plans = _moves_by_file(change, key, moves)
+    for old, new in moves.items():
+        references.update_finds(change, key, old, new)
+    outlines = {file: change.outline(file) for file in plans}
+    for file, outline in outlines.items():
+        change.write(file, outline.source.spliced(references.after_moves(outline, plans[file])))
+    overrides = []
+    for file, plan in plans.items():
+        for old in sorted(plan, key=len, reverse=True) if file != key else ():
+            if entry := change.outline(file)[old].entry:
+                text = splicing.snippet(change.source(file), entry)
+                overrides.append((file, references.mover(plan)(old), text))
+                _take_out(change, file, [old])
+    return overrides
 
 
 def delete(change: Change, key: str, paths: Sequence[Path]) -> None:
     """Refs to what is deleted stay, as errors. Overrides of it in other files go with it."""
-    order = list(change.outline(key).items)
     for path in paths:
         own(change, key, path, "untick it instead")
-    for path in sorted(outermost(paths), key=order.index, reverse=True):
-        if change.outline(key).is_prefab and len(path) == 1:
-            raise Refusal("a prefab needs its object; delete the file instead")
+    if change.outline(key).is_prefab and any(len(path) == 1 for path in paths):
+        raise Refusal("a prefab needs its object; delete the file instead")
+    overrides: dict[str, list[Path]] = {}
+    for path in paths:
         for file, roots in change.instances(key, path[-1]).items():
-            for root in roots:
-                _take_out(change, file, root + path[1:])
-        _take_out(change, key, path)
+            overrides.setdefault(file, []).extend(root + path[1:] for root in roots)
+    for file, gone in (*overrides.items(), (key, paths)):
+        _take_out(change, file, gone)
 
 
 def revert(change: Change, key: str, path: Path) -> None:
@@ -165,8 +177,7 @@ def home_for(change: Change, key: str, parent: Path) -> Path:
 def taken_names(change: Change, key: str, parent: Path) -> set[str]:
     """A new child of a prefab must not be taken for one that an instance has added."""
     names = {child.name for child in change.outline(key)[parent].children}
-    # No file mentions a NUL, so a broken one is passed over and refuses nothing.
-    for file, roots in change.instances(key, "\0").items() if parent else ():
+    for file, roots in change.instances(key).items() if parent else ():
         items = (change.outline(file).items.get(root + parent[1:]) for root in roots)
         names |= {child.name for item in items if item for child in item.children}
     return names
@@ -179,48 +190,59 @@ def _require_name(name: str) -> None:
         raise Refusal("a name cannot hold / \\ : or a line break, which paths use")
 
 
-def _moves(change: Change, key: str, old: Path, new: Path) -> dict[str, dict[Path, Path]]:
-    """What moves in each file. A clash is refused."""
-    plans = {key: {old: new}}
-    for file, roots in change.instances(key, old[-1]).items() if len(old) > 1 else ():
-        items = change.outline(file).items
-        plans[file] = {it + old[1:]: it + new[1:] for it in roots if it + old[1:] in items}
-    for file, moves in plans.items():
-        for path in moves.values():
-            if path in change.outline(file).items:
+def _moves_by_file(
+    change: Change, key: str, moves: dict[Path, Path]
+) -> dict[str, dict[Path, Path]]:
+    """The same moves in every instance of a prefab. A clash of names is refused."""
+    plans = {key: moves}
+    for old, new in moves.items():
+        for file, roots in change.instances(key, old[-1]).items() if len(old) > 1 else ():
+            items = change.outline(file).items
+            copies = {it + old[1:]: it + new[1:] for it in roots if it + old[1:] in items}
+            plans.setdefault(file, {}).update(copies)
+    for file, plan in plans.items():
+        taken = set(change.outline(file).items)
+        for path in plan.values():
+            if path in taken:
                 where = f"`{path[-2]}`" if len(path) > 1 else "the scene"
                 where += f" in {file}" if file != key else ""
                 raise Refusal(f"{where} has a `{path[-1]}` already")
+            taken.add(path)
     return plans
 
 
-def _take_out(change: Change, key: str, path: Path) -> None:
-    item = change.outline(key).items.get(path)
-    if item and item.entry:
-        change.remove(key, item.entry)
-        change.prune(key, path[:-1])
+def _take_out(change: Change, key: str, paths: Sequence[Path]) -> None:
+    outline = change.outline(key)
+    items = filter(None, map(outline.items.get, outermost(paths)))
+    entries = {item.path: item.entry for item in items if item.entry}
+    change.write(key, splicing.remove_all(outline.source, list(entries.values())))
+    for parent in dict.fromkeys(path[:-1] for path in entries):
+        change.prune(key, parent)
 
 
-def _relocate(change: Change, key: str, path: Path, parent: Path, before: Path | None) -> Path:
+def _relocate(
+    change: Change, key: str, paths: list[Path], parent: Path, before: Path | None
+) -> list[Path]:
     """By the routes of entries, as paths shift when one of two namesakes leaves."""
     route = change.entry_for(key, parent).route
     outline = change.outline(key)
-    entry, block = change.entry_for(key, path), outline.source.at(route)
-    follower = outline[before].entry if before else None
+    source, entries = outline.source, [change.entry_for(key, path) for path in paths]
+    block, follower = source.at(route), outline[before].entry if before else None
     index = block.entries.index(follower) if follower else len(block.entries)
-    gone, text = entry.route, splicing.snippet(outline.source, entry)
-    target = [*route, index]
-    depth = len(gone) - 1
-    if len(target) > depth and (*target[:depth],) == gone[:depth] and target[depth] > gone[depth]:
-        target[depth] -= 1
-    if tuple(target) == gone:
-        return path
-    change.remove(key, entry)
-    change.insert(key, change.source(key).at(tuple(target[:-1])), text, target[-1])
-    new = _path_of(change, key, change.source(key).at(tuple(target)))
-    change.prune(key, path[:-1])
-    return new
-
-
-def _path_of(change: Change, key: str, entry: Entry) -> Path:
-    return next(path for path, item in change.outline(key).items.items() if item.entry is entry)
+    gone = set(entries)
+    *home, first = (  # the route to that place, once the entries have left
+        sum(it not in gone for it in source.at(route[:depth]).entries[:step])
+        for depth, step in enumerate((*route, index))
+    )
+    if block.entries[first : first + len(entries)] == entries:
+        return paths
+    texts = [splicing.snippet(source, entry) for entry in entries]
+    gap = "\n" * (not parent and any("\n" in text for text in texts))
+    change.write(key, splicing.remove_all(source, entries))
+    change.insert(key, change.source(key).at(tuple(home)), f"\n{gap}".join(texts), first)
+    outline = change.outline(key)
+    by_entry = {item.entry: path for path, item in outline.items.items()}
+    arrived = [by_entry[it] for it in outline.source.at(tuple(home)).entries[first:][: len(paths)]]
+    for left in dict.fromkeys(path[:-1] for path in paths):
+        change.prune(key, left)
+    return arrived

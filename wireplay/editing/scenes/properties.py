@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from wireplay.editing.scenes import references
+from wireplay.editing.scenes.batches import edit_each
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.outline import Outline, Owner, Part, Path, Placement
 from wireplay.editing.scenes.spelling import free_name, name_for_file, spell
@@ -76,6 +78,21 @@ def place(change: Change, key: str, path: Path, placement: Placement) -> None:
     for name, old, new in zip(Placement._fields, before, placement, strict=True):
         if _tidy(old) != _tidy(new):
             write_value(change, key, Holder(path), name, spell(_tidy(new)))
+
+
+def place_all(change: Change, key: str, placements: Mapping[Path, Placement]) -> None:
+    edit_each(change, key, {path: partial(place, placement=it) for path, it in placements.items()})
+
+
+def on_each(
+    change: Change, key: str, holders: Sequence[Holder], command: Callable[..., None], *values: Any
+) -> None:
+    """Runs `set_value` or `reset_value` on several holders, each of another object."""
+
+    def edit(part: int | None, change: Change, key: str, path: Path) -> None:
+        command(change, key, Holder(path, part), *values)
+
+    edit_each(change, key, {it.path: partial(edit, it.part) for it in holders})
 
 
 def apply_to_prefab(change: Change, key: str, holder: Holder, name: str) -> None:

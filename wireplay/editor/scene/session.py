@@ -12,7 +12,7 @@ from wireplay.editing.pictures import holds_frames
 from wireplay.editing.scenes import copying, objects, properties
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import Describer, Sheet, label_of
-from wireplay.editing.scenes.outline import Outline, Path, Placement, outermost
+from wireplay.editing.scenes.outline import Outline, Path, Placement
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import file_stem, name_for_file
 from wireplay.editor.state.editor import Editor, Question
@@ -166,21 +166,14 @@ class SceneSession:
 
     def set_value(self, holders: list[Holder], name: str, value: Any, kind: Type | None) -> None:
         """Edits of one field in a row are one undo step."""
-
-        def command(change: Change) -> None:
-            for holder in holders:
-                properties.set_value(change, self.key, holder, name, value, kind)
-
-        self.attempt(f"Set {label_of(name).lower()}", command, (self.key, *holders, name))
+        arguments = self.key, holders, properties.set_value, name, value, kind
+        label, gesture = f"Set {label_of(name).lower()}", (self.key, *holders, name)
+        self.attempt(label, lambda change: properties.on_each(change, *arguments), gesture)
 
     def place(
         self, label: str, placements: dict[Path, Placement], gesture: Hashable = None
     ) -> None:
-        def command(change: Change) -> None:
-            for path, placement in placements.items():
-                properties.place(change, self.key, path, placement)
-
-        self.attempt(label, command, gesture)
+        self.attempt(label, lambda it: properties.place_all(it, self.key, placements), gesture)
 
     def create(self, preset: str, parent: Path = (), at: Vec2 | None = None) -> None:
         """`at` is in the world. Without it, a child starts at its parent, and others in view."""
@@ -212,10 +205,8 @@ class SceneSession:
             self.select(new if each == path else each for each in self.selection)
 
     def move(self, paths: list[Path], parent: Path, before: Path | None = None) -> None:
-        def command(change: Change, key: str) -> list[Path]:
-            return [objects.move(change, key, it, parent, before) for it in outermost(paths)]
-
-        self.select(self.run("Move in the hierarchy", command) or self.selection)
+        moved = self.run("Move in the hierarchy", objects.move, paths, parent, before)
+        self.select(moved or self.selection)
 
     def duplicate(self) -> None:
         self.select(self.run("Duplicate", copying.duplicate, self.selection) or self.selection)

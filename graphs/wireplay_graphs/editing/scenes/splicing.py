@@ -80,9 +80,21 @@ def insert(source: Source, block: Entry, new: str, index: int, stays_on_line: bo
 
 
 def remove(source: Source, entry: Entry, *, keep_comments: bool = False) -> str:
-    text, start, end = source.text, entry.start, entry.end
-    rest = _REST_OF_LINE.match(text, end)
     kept = _comments_in(source, entry.tree) if keep_comments else []
+    return _without(source.text, entry, kept, keep_comments)
+
+
+def remove_all(source: Source, entries: list[Entry]) -> str:
+    """No entry may lie inside another. The last goes first, so the others stay where they are."""
+    text = source.text
+    for entry in sorted(entries, key=lambda it: it.start, reverse=True):
+        text = _without(text, entry, [], keep_comments=False)
+    return text
+
+
+def _without(text: str, entry: Entry, kept: list[str], keep_comments: bool) -> str:
+    start, end = entry.start, entry.end
+    rest = _REST_OF_LINE.match(text, end)
     if not (rest and _starts_line(text, start)):
         after = _SEPARATOR.match(text, end)
         assert after is not None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import properties
+from wireplay.editing.scenes.batches import edit_each
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.fields import summary_of
 from wireplay.editing.scenes.fitting import fitted_values
@@ -77,20 +78,23 @@ class ComponentPicker:
         effect = name.startswith(_EFFECT) and library_effects()[name.removeprefix(_EFFECT)]
         graph = session.new_key(file_stem(item.name), ".graph") if name in _NEW else ""
 
+        def add_to(change: Change, key: str, path: Path) -> None:
+            if effect:
+                properties.add_component(change, key, path, "Effect", {"graph": effect.key})
+            elif name.endswith(".graph"):
+                properties.add_graph(change, key, path, name)
+            else:
+                values = fitted_values(change, key, path, name)
+                properties.add_component(change, key, path, name, values)
+
         def command(change: Change, key: str) -> bool:
+            if effect and not change.exists(effect.key):
+                change.new_file(effect.key, ".graph", effect.text)
             if graph:
                 index = properties.add_component(change, key, item.path, _NEW[name])
                 properties.create_graph(change, key, Holder(item.path, index), "graph", graph)
-            elif effect and not change.exists(effect.key):
-                change.new_file(effect.key, ".graph", effect.text)
-            for path in () if graph else paths:
-                if effect:
-                    properties.add_component(change, key, path, "Effect", {"graph": effect.key})
-                elif name.endswith(".graph"):
-                    properties.add_graph(change, key, path, name)
-                else:
-                    values = fitted_values(change, key, path, name)
-                    properties.add_component(change, key, path, name, values)
+            else:
+                edit_each(change, key, dict.fromkeys(paths, add_to))
             return True
 
         if session.run(f"Add {name}", command) and graph:

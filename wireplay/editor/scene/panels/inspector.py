@@ -316,11 +316,8 @@ class Inspector(Panel):
             session.set_value([holder], slot.name, value, None)
 
     def _reset(self, holders: list[Holder], name: str) -> None:
-        def command(change: Change, key: str) -> None:
-            for holder in holders:
-                properties.reset_value(change, key, holder, name)
-
-        self._session.run(f"Reset {label_of(name).lower()}", command)
+        label = f"Reset {label_of(name).lower()}"
+        self._session.run(label, properties.on_each, holders, properties.reset_value, name)
 
     def _alike(self, outline: Outline, holder: Holder) -> list[Holder]:
         """The same object or component in each selected object."""
