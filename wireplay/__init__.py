@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from wireplay_engine.rendering.animator import Animator as Animator
     from wireplay_engine.rendering.batch import SpriteBatch as SpriteBatch
     from wireplay_engine.rendering.camera import Camera as Camera
-    from wireplay_engine.rendering.camera import Effect as Effect
-    from wireplay_engine.rendering.camera import Light as Light
-    from wireplay_engine.rendering.camera import Unlit as Unlit
+    from wireplay_engine.rendering.effect import Effect as Effect
+    from wireplay_engine.rendering.light import Light as Light
+    from wireplay_engine.rendering.light import Unlit as Unlit
     from wireplay_engine.rendering.particles import Particles as Particles
     from wireplay_engine.rendering.shape import Shape as Shape
     from wireplay_engine.rendering.sprite import Sprite as Sprite
@@ -104,7 +104,9 @@ _NAMES_BY_MODULE = {
     "wireplay_engine.scene.randomness": "Random",
     "wireplay_engine.rendering.animator": "Animator",
     "wireplay_engine.rendering.batch": "SpriteBatch",
-    "wireplay_engine.rendering.camera": "Camera Effect Light Unlit",
+    "wireplay_engine.rendering.camera": "Camera",
+    "wireplay_engine.rendering.effect": "Effect",
+    "wireplay_engine.rendering.light": "Light Unlit",
     "wireplay_engine.rendering.particles": "Particles",
     "wireplay_engine.rendering.shape": "Shape",
     "wireplay_engine.rendering.sprite": "Sprite",

@@ -18,7 +18,9 @@ from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.joint import Joint
 from wireplay_engine.physics.service import RayHit
 from wireplay_engine.rendering.animator import Animator
-from wireplay_engine.rendering.camera import Camera, Effect, Light, Unlit
+from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.effect import Effect
+from wireplay_engine.rendering.light import Light, Unlit
 from wireplay_engine.rendering.particles import Particles
 from wireplay_engine.rendering.shape import Shape
 from wireplay_engine.rendering.sprite import Sprite

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from wireplay.project.project import Project
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.bounds import local_bounds
-from wireplay_engine.rendering.camera import Camera, Effect
+from wireplay_engine.rendering.camera import Camera
+from wireplay_engine.rendering.effect import Effect
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.rendering.view import View
 from wireplay_engine.scene.component import Component, ExecuteInEditor

@@ -17,7 +17,7 @@ from wireplay.project.values import (
     text_of,
 )
 from wireplay_engine.inside.components import info_of, yields_name
-from wireplay_engine.rendering.camera import Effect
+from wireplay_engine.rendering.effect import Effect
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.hooks import Hook

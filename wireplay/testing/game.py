@@ -16,7 +16,7 @@ from wireplay.recording.replayer import Replayer
 from wireplay_engine.input.controls import PLUGGED, WHEEL, InputEvent
 from wireplay_engine.input.service import Input
 from wireplay_engine.inside.interface import reveal_option, scroll_into_view
-from wireplay_engine.rendering.camera import Effect
+from wireplay_engine.rendering.effect import Effect
 from wireplay_engine.rendering.view import View
 from wireplay_engine.saves.service import Saves
 from wireplay_engine.scene.component import Component

@@ -18,7 +18,7 @@ from wireplay_engine.rendering.shelves import Shelves
 from wireplay_engine.tilemaps.painting import MapPainter
 
 if TYPE_CHECKING:
-    from wireplay_engine.frames.views import Sight
+    from wireplay_engine.frames.views import RenderView
     from wireplay_engine.scene.scene import Scene
 
 _BEYOND_THE_VIEW = 32  # pixels, for effects that sample a little way off
@@ -36,7 +36,7 @@ class Cells(NamedTuple):
 
 
 def arrange_cells(
-    scene: Scene, sight: Sight, members: Array, starts: Array, objects: Array, is_text: Array
+    scene: Scene, view: RenderView, members: Array, starts: Array, objects: Array, is_text: Array
 ) -> Cells:
     """`members` are the records of all the groups, each of which begins at one of `starts`."""
     records = np.zeros((len(PLANES), len(starts), 4), np.float32)
@@ -47,17 +47,20 @@ def arrange_cells(
     corners = (_corners(members) - origin[groups]) / turn[groups]
     low, high = _bounds(corners, starts)
     records[BOX] = np.stack([*low, *np.maximum(high - low, 1e-3)], axis=1)
-    on_screen = members[STYLE, starts, 0].astype(np.int64) & quads.SCREEN_SPACE
+    flags = members[STYLE, :, 0].astype(np.int64)
+    on_screen = flags[starts] & quads.SCREEN_SPACE
+    additive = np.bitwise_and.reduceat(flags, starts) & quads.ADDITIVE
     records[COLOR] = 1
-    records[STYLE, :, 0], records[STYLE, :, 1] = quads.PICTURE + LAYER + on_screen, 1
+    records[PLACE, :, 3] = members[PLACE, starts, 3]  # so that a scroll clips the effect too
+    records[STYLE, :, 0], records[STYLE, :, 1] = quads.PICTURE + LAYER + on_screen + additive, 1
     records[STYLE, :, 2:] = records[BOX, :, 2:]
     trims = np.tile(np.array([0, 0, 1, 1], np.float32), (len(starts), 1))
     _frame_maps(scene, records, trims, np.where(is_text | (on_screen > 0), 0, objects))
-    seen = sight.in_pixels(_corners(records), on_screen > 0)
+    seen = view.in_pixels(_corners(records), on_screen > 0)
     low, high = _bounds(seen, np.arange(len(starts)))
-    limits = -_BEYOND_THE_VIEW, np.array(sight.pixels)[:, None] + _BEYOND_THE_VIEW
+    limits = -_BEYOND_THE_VIEW, np.array(view.pixels)[:, None] + _BEYOND_THE_VIEW
     low, high = np.floor(low - 1).clip(*limits), np.ceil(high + 1).clip(*limits)
-    size = _pack(np.nan_to_num(high - low).T.astype(np.int64), records[SOURCE], sight.pixels[0])
+    size = _pack(np.nan_to_num(high - low).T.astype(np.int64), records[SOURCE], view.pixels[0])
     return Cells(records, trims, records[SOURCE, :, :2] - np.nan_to_num(low.T), size)
 
 
@@ -67,7 +70,7 @@ def _placing(records: Array) -> tuple[Array, Array]:
 
 
 def _corners(records: Array) -> Array:
-    """Four rows of complex numbers, around each one's glow too."""
+    """The corners of each quad with its glow, as four rows of complex numbers."""
     (origin, turn), (left, top, width, height) = _placing(records), records[BOX].T
     is_shape = records[STYLE, :, 0] % (quads.KIND_MASK + 1) > quads.GLYPH
     glow = np.where(is_shape, records[SOURCE, :, 2].clip(0), 0) * (_CORNERS * 2 - 1)

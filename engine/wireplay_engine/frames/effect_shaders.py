@@ -19,7 +19,6 @@ from wireplay_engine.frames import quad_data, shaders
 from wireplay_engine.frames.shading import Shader
 
 ENTRIES_FOR_A_QUAD = 3
-LONGEST_CHAIN = 4
 MOST_IMAGES = 4
 # Flags. The edges of a whole view go on for ever, and so does a map where the view cuts it off.
 LAYER, WHOLE_VIEW, CUT_OFF = 512, 1024, 2048
@@ -30,15 +29,16 @@ SAMPLERS = (
 )
 VALUES_UNIT = SAMPLERS.index("values")
 
-Showing = Literal["pictures", "shapes", "layers", "anything", "into cells"]
+# The quads that a program draws. Only the first three can have effects.
+QuadKind = Literal["pictures", "shapes", "layers", "anything", "into cells"]
 
 
 class Variant(NamedTuple):
-    """One that `has_guests` also draws quads with no effect, so that they do not split its run."""
+    """What one program is for. With `has_plain_quads`, quads with no effect can share its runs."""
 
-    showing: Showing
+    kind: QuadKind
     chain: tuple[Shader, ...] = ()
-    has_guests: bool = False
+    has_plain_quads: bool = False
 
 
 _SHARED = f"""
@@ -105,7 +105,7 @@ uniform sampler2D light;
 uniform vec4 camera;
 vec2 sharpness;  // texels for each pixel of the screen
 
-// Light that was added to nothing has no alpha.
+// Undoes premultiplying. Additive drawing has colour but no alpha, so that counts as cover too.
 vec4 straight(vec4 c) {
     float alpha = max(max(c.r, c.g), max(c.b, c.a));
     return alpha > 0.0 ? vec4(c.rgb / alpha, alpha) : vec4(0.0);
@@ -172,7 +172,7 @@ void main() {
 #endif
 #if !defined(HAS_FRAME)
     result = drawn(flags, sharpness);
-#elif defined(HAS_GUESTS)
+#elif defined(HAS_PLAIN_QUADS)
     result = links.x < 0.0 ? drawn(flags, sharpness) : premultiplied(LAST(uv));
 #else
     result = premultiplied(LAST(uv));
@@ -189,24 +189,24 @@ void main() {
 
 def sources_of(variant: Variant) -> tuple[str, str]:
     """The vertex shader and the fragment shader."""
-    showing, chain, has_guests = variant
+    kind, chain, has_plain_quads = variant
     prefixes = [f"effect{number}_" for number in range(len(chain))]
     pictures = ["original", *(f"{prefix}result" for prefix in prefixes)]
     defines = {
         "ENTRIES": ENTRIES_FOR_A_QUAD,
         "MARGIN": " + ".join(["0.0", *(f"max({prefix}margin(), 0.0)" for prefix in prefixes)]),
         "LAST": pictures[-1],
-        **({"HAS_FRAME": 1} if showing in _ORIGINALS else {}),
-        **({"INTO_CELLS": 1} if showing == "into cells" else {}),
-        **({"HAS_GUESTS": 1} if has_guests else {}),
+        **({"HAS_FRAME": 1} if kind in _ORIGINALS else {}),
+        **({"INTO_CELLS": 1} if kind == "into cells" else {}),
+        **({"HAS_PLAIN_QUADS": 1} if has_plain_quads else {}),
     }
     head = "".join(f"#define {name} {value}\n" for name, value in defines.items())
     vertex = [head, shaders.PLACING, _SHARED, _VARYINGS.replace("VARYING", "out")]
     fragment = [head, shaders.COLORING, _SHARED, _VARYINGS.replace("VARYING", "in")]
-    fragment += [_FRAGMENT_HEAD, _ORIGINALS.get(showing, "")]
+    fragment += [_FRAGMENT_HEAD, _ORIGINALS.get(kind, "")]
     for number, (shader, prefix) in enumerate(zip(chain, prefixes, strict=True)):
         value = f"vec4 $value(int n) {{ return fetch(values, int(links[{number}]) + n); }}\n"
-        for_margin = [value, _BLIND, shader.text]
+        for_margin = [value, _NO_SAMPLING, shader.text]
         for_pixels = [
             value,
             _inputs(shader, chain[:number], pictures[number]),
@@ -218,7 +218,8 @@ def sources_of(variant: Variant) -> tuple[str, str]:
     return "".join([*vertex, _VERTEX_MAIN]), "".join([*fragment, _FRAGMENT_MAIN])
 
 
-_BLIND = """\
+# The margin is worked out in the vertex shader, which samples nothing.
+_NO_SAMPLING = """\
 vec4 $picture(vec2 at) { return vec4(0.0); }
 vec4 $image(int number, vec2 at) { return vec4(0.0); }
 """

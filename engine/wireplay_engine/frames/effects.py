@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wireplay_engine.frames.atlas import SceneImages
-from wireplay_engine.frames.effect_shaders import LONGEST_CHAIN, MOST_IMAGES, Showing, Variant
+from wireplay_engine.frames.effect_shaders import MOST_IMAGES, QuadKind, Variant
 from wireplay_engine.frames.quads import ANY_PAGE, TEXTURE_WIDTH, rows_for
-from wireplay_engine.rendering.camera import Effect
 from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.effect import LONGEST_CHAIN, Effect
 from wireplay_engine.rendering.view import View
 
 if TYPE_CHECKING:
@@ -20,15 +20,15 @@ if TYPE_CHECKING:
     from wireplay_engine.frames.shading import Shader, Shading
     from wireplay_engine.scene.scene import Scene
 
-_BITS_FOR_A_LOOK = 14  # so that a chain of them fits in an int
+_MATERIAL_BITS = 14  # so that a chain of them fits in an int
 _LARGEST_CHAIN = 50_000  # statements, once a driver has written every call out
-_SIZE_OF_A_PICTURE = 100
+_SIZE_OF_A_PICTURE = 100  # about how many statements sample a quad's own picture
 _PAGE_BITS = 12
 _WATCHED = ("handle", "active", "whole_screen", "object")
 _REFUSED = "the graphics driver cannot run this effect, so try a simpler one. It says: {}"
 
 
-class Look(NamedTuple):
+class Material(NamedTuple):
     """What instances must share to be drawn together: a graph, and the pages of their images."""
 
     shading: Shading
@@ -38,23 +38,23 @@ class Look(NamedTuple):
 class Pass(NamedTuple):
     """One effect over a whole view."""
 
-    look: Look
+    material: Material
     link: int
 
 
 class _Graph:
-    """`shading` is its last version that the driver took."""
+    """One effect's graph. `shading` is the latest version that the driver has accepted."""
 
     def __init__(self) -> None:
         self.maker: Callable[[], Shading] | None = None
         self.shading: Shading | None = None
         self.first = self.stride = 0  # of its rows in `values`
         self.pages: Array = np.zeros(0, np.int64)  # of each row's images, as one number
-        # For each row: the handle and the row of its Effect, when the row had which handle.
+        # For each instance: its Effect's handle, that Effect's row, and its own handle back then.
         self._found = np.zeros((3, 0), np.int64)
 
     def effect_rows(self, effects: dict[str, Array]) -> Array:
-        """0 for an instance that is on another kind of component."""
+        """The row of each instance's Effect, or 0 if another kind of component holds it."""
         assert self.shading is not None
         at = self.shading.table.used_arrays()
         missing = len(at["handle"]) - self._found.shape[1]
@@ -71,16 +71,17 @@ class _Graph:
 
 
 class SceneEffects:
-    """`chains` and `links` are by object row, and end with one for all the rows after them.
+    """A scene service. `chains` and `links` are by object row; their last serves all later rows.
 
-    A chain is 0, or a number that `looks_in` reads. `version` grows when any of these changes.
+    A chain packs an object's materials into one number, which `materials_in` reads; 0 is no effect.
+    A link is where an effect's numbers start in `values`. `version` grows when either changes.
     """
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._view = scene, scene.services[View]
         self._graphs: dict[object, _Graph] = {}
         self._seen: list[object] = []
-        self._looks: list[Look] = []
+        self._materials: list[Material] = []
         self._reported: set[object] = set()
         self.version = 0
         self.values = np.zeros((0, 4), np.float32)  # in whole rows of a data texture
@@ -110,33 +111,39 @@ class SceneEffects:
             if graphs:
                 self._find_members(graphs, at, cameras)
 
-    def looks_in(self, chain: int) -> list[Look]:
-        numbers = [chain >> (rank * _BITS_FOR_A_LOOK) for rank in range(LONGEST_CHAIN)]
-        return [self._looks[it % (1 << _BITS_FOR_A_LOOK) - 1] for it in numbers if it]
+    def materials_in(self, chain: int) -> list[Material]:
+        numbers = [chain >> (rank * _MATERIAL_BITS) for rank in range(LONGEST_CHAIN)]
+        return [self._materials[it % (1 << _MATERIAL_BITS) - 1] for it in numbers if it]
 
     def program(
-        self, programs: Programs, looks: list[Look], showing: Showing, has_guests: bool = False
+        self,
+        programs: Programs,
+        materials: list[Material],
+        kind: QuadKind,
+        has_plain_quads: bool = False,
     ) -> Program:
-        """For as many of them as one shader can hold."""
+        """A program for as many of the materials as one shader can hold. It reports the rest."""
         chain: list[Shader] = []
         size = _SIZE_OF_A_PICTURE
-        for look in looks:
-            shader = look.shading.shader
+        for material in materials:
+            shader = material.shading.shader
             size = shader.size + (shader.samples + 1) * size
             if chain and size > _LARGEST_CHAIN:
                 self._report(
-                    look.shading, "this effect samples too often to follow the one before it"
+                    material.shading, "this effect samples too often to follow the one before it"
                 )
                 break
             if sum(it.images for it in chain) + shader.images > MOST_IMAGES:
-                self._report(look.shading, f"one object's effects may have {MOST_IMAGES} images")
+                self._report(
+                    material.shading, f"one object's effects may have {MOST_IMAGES} images"
+                )
                 break
             chain.append(shader)
-        while isinstance(found := programs.of(Variant(showing, tuple(chain), has_guests)), str):
+        while isinstance(found := programs.of(Variant(kind, tuple(chain), has_plain_quads)), str):
             if not chain:
                 raise RuntimeError(f"the graphics driver refused the shaders. It says: {found}")
             chain.pop()
-            self._report(looks[len(chain)].shading, _REFUSED.format(found))
+            self._report(materials[len(chain)].shading, _REFUSED.format(found))
         return found
 
     def _report(self, shading: Shading, message: str, row: int = 0) -> None:
@@ -184,7 +191,7 @@ class SceneEffects:
 
     def _forget_members(self) -> None:
         self.version += 1
-        self._seen, self._looks, self._view.has_moving_effects = [], [], False
+        self._seen, self._materials, self._view.has_moving_effects = [], [], False
         self.chains = np.zeros(1, np.int64)
         self.links = np.full((1, LONGEST_CHAIN), -1.0, np.float32)
         self.of_cameras: dict[int, list[Pass]] = {}  # by object row
@@ -198,24 +205,24 @@ class SceneEffects:
             effects = graph.effect_rows(at)
             rows = np.flatnonzero(at["active"][effects])
             self._view.has_moving_effects |= shading.reads_the_time and bool(len(rows))
-            looks = np.full(len(rows), len(self._looks) + 1)
+            materials = np.full(len(rows), len(self._materials) + 1)
             codes = np.zeros(1, np.int64)
             if len(graph.pages):
                 codes, picks = np.unique(graph.pages[rows], return_inverse=True)
-                looks += picks
+                materials += picks
             for code in codes.tolist():
                 parts = (code >> (slot * _PAGE_BITS) for slot in range(shading.shader.images))
                 pages = tuple([it % (1 << _PAGE_BITS) + ANY_PAGE for it in parts])
-                self._looks.append(Look(shading, pages))
-            members.append([effects[rows], looks, graph.first + rows * graph.stride, rows])
+                self._materials.append(Material(shading, pages))
+            members.append([effects[rows], materials, graph.first + rows * graph.stride, rows])
         everyone = np.concatenate(members, axis=1)
-        effects, looks, links, rows = everyone[:, at["order"][everyone[0]].argsort()]
+        effects, materials, links, rows = everyone[:, at["order"][everyone[0]].argsort()]
         objects, is_whole = at["object"][effects], at["whole_screen"][effects]
         is_a_pass = is_whole | np.isin(objects, cameras)
         for it in np.flatnonzero(is_a_pass).tolist():
             own = self.of_cameras.setdefault(int(objects[it]), [])
             passes = self.of_the_screen if is_whole[it] else own
-            passes.append(Pass(self._looks[looks[it] - 1], int(links[it])))
+            passes.append(Pass(self._materials[materials[it] - 1], int(links[it])))
         rest = np.flatnonzero(~is_a_pass)
         rest = rest[objects[rest].argsort(kind="stable")]
         ranks = np.arange(len(rest)) - objects[rest].searchsorted(objects[rest])
@@ -223,8 +230,8 @@ class SceneEffects:
         self.links = np.full((len(self.chains), LONGEST_CHAIN), -1.0, np.float32)
         for rank in range(LONGEST_CHAIN):
             these = rest[ranks == rank]
-            self.chains[objects[these]] += looks[these] << (rank * _BITS_FOR_A_LOOK)
+            self.chains[objects[these]] += materials[these] << (rank * _MATERIAL_BITS)
             self.links[objects[these], rank] = links[these]
         for it in rest[ranks == LONGEST_CHAIN][:1].tolist():
             message = f"an object may have {LONGEST_CHAIN} effects at once, and this is one more"
-            self._report(self._looks[looks[it] - 1].shading, message, int(rows[it]))
+            self._report(self._materials[materials[it] - 1].shading, message, int(rows[it]))

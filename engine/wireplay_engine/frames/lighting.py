@@ -9,15 +9,15 @@ import numpy as np
 from wireplay_engine.frames import light_shaders
 from wireplay_engine.frames.quad_data import DataTexture
 from wireplay_engine.frames.shadows import Casters
-from wireplay_engine.rendering.camera import Light, Unlit
 from wireplay_engine.rendering.drawable import Array
+from wireplay_engine.rendering.light import Light, Unlit
 from wireplay_engine.rendering.view import View
 from wireplay_engine.world.values import Color
 
 if TYPE_CHECKING:
     from wireplay_engine.frames.gpu import Gpu, Program, Texture
-    from wireplay_engine.frames.stage import Kit
-    from wireplay_engine.frames.views import Sight
+    from wireplay_engine.frames.resources import Resources
+    from wireplay_engine.frames.views import RenderView
     from wireplay_engine.scene.scene import Scene
 
 _FULL_DETAIL = 640  # pixels; the light of a larger view is drawn at half its size
@@ -27,7 +27,7 @@ _FARTHEST = 1e7
 
 
 class SceneLights:
-    """`lit` is by object row, and ends with one for all the rows after it."""
+    """A scene service. `lit` has a flag for each object row, and its last serves all later rows."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._view = scene, scene.services[View]
@@ -40,9 +40,9 @@ class SceneLights:
             at = table.used_arrays()
             rows = np.flatnonzero(at["active"])
             lamps = _lamps({name: column[rows] for name, column in at.items()}, world)
-            is_sound = (abs(lamps) < _FARTHEST).all(axis=(1, 2)) & (lamps[:, 0, 2] > 0)
-            self.lamps, owners = lamps[is_sound], table.owners
-            lights = (owners[row] for row in rows[is_sound].tolist())
+            is_usable = (abs(lamps) < _FARTHEST).all(axis=(1, 2)) & (lamps[:, 0, 2] > 0)
+            self.lamps, owners = lamps[is_usable], table.owners
+            lights = (owners[row] for row in rows[is_usable].tolist())
             self.lights: list[Light | None] = list(lights)
         self.are_on = bool(len(self.lamps)) or self.ambient[:3] != (1, 1, 1)
         self.lit = np.full(1, self.are_on)
@@ -77,15 +77,15 @@ class Lighting:
         self._lamps, self._edges = DataTexture(gpu), DataTexture(gpu)
         self._programs: dict[tuple[str, str], Program] = {}
 
-    def draw(self, kit: Kit, sight: Sight, lights: SceneLights) -> Texture:
+    def draw(self, resources: Resources, view: RenderView, lights: SceneLights) -> Texture:
         """Lights with no shadow take one draw call together, and each other takes two."""
-        gpu, shrink = self._gpu, 1 if max(sight.pixels) <= _FULL_DETAIL else 2
-        size = -(-sight.pixels[0] // shrink), -(-sight.pixels[1] // shrink)
-        sight = sight._replace(area=(0, 0, *size))
+        gpu, shrink = self._gpu, 1 if max(view.pixels) <= _FULL_DETAIL else 2
+        size = -(-view.pixels[0] // shrink), -(-view.pixels[1] // shrink)
+        view = view._replace(area=(0, 0, *size))
         x, y, radius, _ = lights.lamps[:, 0].T
-        center = sight.in_pixels(x + y * 1j)
+        center = view.in_pixels(x + y * 1j)
         centers = np.stack([center.real, center.imag], axis=1)
-        reach = radius[:, None] * sight.eye.zoom * np.divide(size, sight.size)
+        reach = radius[:, None] * view.eye.zoom * np.divide(size, view.size)
         low, high = np.floor(centers - reach).clip(0, size), np.ceil(centers + reach).clip(0, size)
         seen = np.flatnonzero((high > low).all(axis=1)).tolist()
         casting = {it: light for it in seen if (light := lights.lights[it]) and light.blocked_by}
@@ -96,24 +96,21 @@ class Lighting:
         self._edges.replace(np.concatenate([np.zeros((0, 4)), *shadows.values()]))
 
         ambient = [round(min(255.0, max(0.0, part * 128))) for part in lights.ambient[:3]]
-        texture = kit.scratch.cleared("light", size, (*ambient, 0))
-        view = {it: sight.uniforms(False)[it] for it in ("camera", "screen")}
-        lamp_pixel = (np.divide(sight.size, size) / sight.eye.zoom).tolist()
+        texture = resources.scratch.cleared("light", size, (*ambient, 0))
+        camera = {it: view.uniforms(False)[it] for it in ("camera", "screen")}
+        lamp_pixel = (np.divide(view.size, size) / view.eye.zoom).tolist()
         gpu.bind(1, self._lamps.texture, self._edges.texture)
         if bare:
-            self._program(light_shaders.LAMP).use("unshadowed", **view, lamp_pixel=lamp_pixel)
+            self._program(light_shaders.LAMP).use("unshadowed", **camera, lamp_pixel=lamp_pixel)
             gpu.draw(0, len(bare) * 6)
         first_edge = 0
         for number, (it, edges) in enumerate(shadows.items(), len(bare)):
-            (left, bottom), (right, top) = (
-                low[it].astype(int).tolist(),
-                high[it].astype(int).tolist(),
-            )
+            left, bottom, right, top = map(int, (*low[it], *high[it]))
             gpu.clip((left, bottom, right - left, top - bottom))
             lamp = *lights.lamps[it, 0, :3], lights.lamps[it, 1, 3]
-            self._program(light_shaders.SHADOW).use("add", **view, lamp=lamp)
+            self._program(light_shaders.SHADOW).use("add", **camera, lamp=lamp)
             gpu.draw(first_edge * 9, len(edges) * 9)
-            self._program(light_shaders.LAMP).use("unshadowed", **view, lamp_pixel=lamp_pixel)
+            self._program(light_shaders.LAMP).use("unshadowed", **camera, lamp_pixel=lamp_pixel)
             gpu.draw(number * 6, 6)
             first_edge += len(edges)
         gpu.clip(None)

@@ -1,4 +1,4 @@
-"""Draws a scene. One with no effect, light or second view takes the short way that is here."""
+"""Draws a scene. With an effect, a light or a second view, it hands over to `compositor.py`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from wireplay_engine.frames.atlas import Atlas
 from wireplay_engine.frames.quad_data import SAMPLERS, PlainQuads
 from wireplay_engine.frames.scene_quads import SceneQuads
 from wireplay_engine.rendering.batch import WHITE, ZERO, SpriteBatch
-from wireplay_engine.rendering.camera import Light
+from wireplay_engine.rendering.light import Light
 from wireplay_engine.rendering.placement import drawn_transforms
 from wireplay_engine.rendering.recording import draw_message, record_frame
 from wireplay_engine.rendering.typesetting.fonts import Fonts
@@ -28,7 +28,7 @@ class _InterfaceQuads(SceneQuads):
 
 
 class Painter:
-    """One can draw any number of scenes."""
+    """One painter can draw any number of scenes."""
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu, self.atlas = gpu, Atlas(gpu)

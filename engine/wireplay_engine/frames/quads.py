@@ -68,6 +68,11 @@ class Quads:
             self.planes[plane, : self.count, index] = lane
         self.changed_planes.add(plane)
 
+    def replace(self, records: Array) -> None:
+        self.resize(records.shape[1])
+        self.planes[:, : self.count] = records
+        self.changed_planes.update(PLANES)
+
     def show(self, shown: Array, keys: Array, orders: Array, pages: Array) -> None:
         new, old = (shown, keys, orders, pages), (self.shown, self.keys, self.orders, self.pages)
         if not all(map(np.array_equal, new, old)):

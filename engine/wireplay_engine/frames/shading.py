@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Shader(NamedTuple):
-    """GLSL with `$` where a prefix goes. `effect_shaders.py` has what it calls and defines."""
+    """GLSL with `$` where a prefix goes. `effect_shaders.py` wraps it in a program."""
 
     text: str
     numbers: int  # how many it reads through `$value`
@@ -21,7 +21,7 @@ class Shader(NamedTuple):
 
 
 class Shading(Protocol):
-    """`table` has a row for each instance."""
+    """One version of an effect's graph in one scene. `table` has a row for each instance."""
 
     shader: Shader
     table: Table
@@ -30,10 +30,10 @@ class Shading(Protocol):
     def component_at(self, row: int) -> Component | None: ...
 
     def numbers(self) -> list[Any]:
-        """Each is an array with a value for every row, or one value for them all."""
+        """For each number of the shader: an array with a value for every row, or one value."""
 
     def images(self) -> list[tuple[list[str], Array]]:
-        """For each: some paths, and which of them every row has."""
+        """For each image of the shader: the paths in use, and every row's index into them."""
 
     def error(self, message: str) -> Exception:
-        """One that names the place of its `on pixel`."""
+        """An error that is located at the graph's `on pixel`."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wireplay_engine.frames.rims import ColliderRims, MapRims
+from wireplay_engine.frames.occluders import ColliderOccluder, MapOccluder
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.grid import touching
 from wireplay_engine.physics.service import Physics
@@ -20,7 +20,7 @@ from wireplay_engine.tilemaps.painting import MapPainter
 from wireplay_engine.tilemaps.tile_map import TileMap
 
 if TYPE_CHECKING:
-    from wireplay_engine.rendering.camera import Light
+    from wireplay_engine.rendering.light import Light
     from wireplay_engine.scene.scene import Scene
 
 _SLACK = 64.0  # for a collider that is drawn between two steps
@@ -29,12 +29,12 @@ _SLACK = 64.0  # for a collider that is drawn between two steps
 class Casters:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._known: dict[Collider | TileMap, ColliderRims | MapRims] = {}
+        self._known: dict[Collider | TileMap, ColliderOccluder | MapOccluder] = {}
 
     def edges(
         self, world: dict[str, Array], lamps: Array, lights: Collection[Light]
     ) -> list[Array]:
-        """For each light, those that it is behind, around its own position."""
+        """For each light, the edges that face away from it, relative to its position."""
         if not lights:
             return []
         layers = {layer for light in lights for layer in light.blocked_by}
@@ -42,15 +42,15 @@ class Casters:
         bounds = *(centers - reach).min(axis=0).tolist(), *(centers + reach).max(axis=0).tolist()
         if len(self._known) > 2 * len(parts := self._parts_near(bounds, layers)) + 100:
             self._known = {part: self._known[part] for part in parts if part in self._known}
-        rims = [
+        groups = [
             (part.game_object._row, layer, edges)
             for part in parts
-            for layer, edges in self._rims_of(part).near(bounds).items()
+            for layer, edges in self._occluder_of(part).near(bounds).items()
             if layer in layers
         ]
-        if not rims:
+        if not groups:
             return [np.zeros((0, 4))] * len(lights)
-        rows, names, local = zip(*rims, strict=True)
+        rows, names, local = zip(*groups, strict=True)
         counts, numbers = [len(it) for it in local], {it: at for at, it in enumerate(layers)}
         objects, on_layer = np.repeat([rows, [numbers[it] for it in names]], counts, axis=1)
         with np.errstate(all="ignore"):
@@ -81,9 +81,11 @@ class Casters:
                     parts.append(part)
         return parts
 
-    def _rims_of(self, part: Collider | TileMap) -> ColliderRims | MapRims:
+    def _occluder_of(self, part: Collider | TileMap) -> ColliderOccluder | MapOccluder:
         if part not in self._known:
-            self._known[part] = MapRims(part) if isinstance(part, TileMap) else ColliderRims(part)
+            self._known[part] = (
+                MapOccluder(part) if isinstance(part, TileMap) else ColliderOccluder(part)
+            )
         return self._known[part]
 
 
@@ -96,7 +98,7 @@ def _placed(edges: Array, objects: Array, world: dict[str, Array]) -> Array:
 
 
 def _facing_away(edges: Array, radius: float, softness: float) -> Array:
-    """Of a lamp at zero. So a solid thing is lit itself, and its shadow begins behind it."""
+    """From a lamp at zero. Only these cast shadows, so that a solid thing is lit itself."""
     way = (edges[:, 1] - edges[:, 0]) / abs(edges[:, 1] - edges[:, 0])
     along = edges / way[:, None]
     behind, ends = -along[:, 0].imag, along.real

@@ -1,4 +1,4 @@
-"""The views that a frame draws: one for each camera that counts."""
+"""The views that a frame draws: the main one, each part of the screen, and each camera's image."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from wireplay_engine.rendering.camera import Camera
 
 
-class Sight(NamedTuple):
+class RenderView(NamedTuple):
     """One view. `size` and `corner` are in logical units, and `area` in its target's pixels."""
 
     key: Hashable  # the same from frame to frame
@@ -37,6 +37,14 @@ class Sight(NamedTuple):
     @property
     def density(self) -> float:
         return self.area[2] / self.size.x
+
+    @property
+    def has_background(self) -> bool:
+        return self.camera is None or not self.camera._fields.transparent
+
+    @property
+    def is_lit(self) -> bool:
+        return self.camera is None or self.camera._fields.lit
 
     @property
     def scroll(self) -> Vec2:
@@ -63,31 +71,29 @@ class Sight(NamedTuple):
         return found
 
 
-def image_sights(view: View) -> list[Sight]:
+def image_views(screen: View) -> list[RenderView]:
     """Of several cameras with one image, the last enabled draws it."""
-    by_name = {name: it for it in view._cameras if (name := it._fields.image_name)}
-    sights = []
+    by_name = {name: it for it in screen._cameras if (name := it._fields.image_name)}
+    views = []
     for camera in list(by_name.values())[:MOST_CAMERA_IMAGES]:
         size = camera._screen_size()
         area = 0, 0, int(size.x), int(size.y)
-        sights.append(Sight(camera._id, camera._viewpoint(), size, area, camera))
-    return sights
+        views.append(RenderView(camera._id, camera._viewpoint(), size, area, camera))
+    return views
 
 
-def screen_sights(view: View, area: Area) -> Iterator[Sight]:
+def screen_views(screen: View, area: Area) -> Iterator[RenderView]:
     """Back to front. `area` is the logical screen's."""
-    main, size = view.camera, Vec2(*view.size)
+    main, size = screen.camera, Vec2(*screen.size)
     is_split = main is not None and main._has_part_of_the_screen()
     if not is_split:
-        yield Sight("main", view._shaken(), size, area, main)
+        yield RenderView("main", screen._shaken(), size, area, main)
     across, down = area[2] / size.x, area[3] / size.y
-    for camera in (it for it in view._cameras if it._has_part_of_the_screen()):
+    for camera in (it for it in screen._cameras if it._has_part_of_the_screen()):
         rect, eye = camera._screen_rect(), camera._viewpoint()
         left, right = (area[0] + math.floor(it * across + 0.5) for it in rect[::2])
         top, bottom = (area[1] + area[3] - math.floor(it * down + 0.5) for it in rect[1::2])
         if right > left and top > bottom:
-            eye, part = (
-                view._shaken(eye) if is_split else eye,
-                (left, bottom, right - left, top - bottom),
-            )
-            yield Sight(camera._id, eye, camera._screen_size(), part, camera, Vec2(*rect[:2]))
+            eye = screen._shaken(eye) if is_split else eye
+            part = left, bottom, right - left, top - bottom
+            yield RenderView(camera._id, eye, camera._screen_size(), part, camera, Vec2(*rect[:2]))

@@ -66,7 +66,7 @@ class Input:
         self._router = router = Router(self, self._bindings, self._players)
         self._showing = showing = Showing(scene, self._players, self._mirror, router.end_pause)
         self._menu, self._typing = router.menu, router.typing
-        self._sight: object = None  # what the pointers were last seen through
+        self._view_key: object = None  # what the pointers were last seen through
         self._restores = 0  # after each, a window tells again what is held
         self._saved = SavedBindings(scene.services[Saves])
         scene.services[Saves].on_loaded.append(self._load_bindings)
@@ -306,15 +306,14 @@ class Input:
             self.applied, self.queue = self.queue, []
             self._showing.note_events()
             if self._router.apply(self.applied):
-                self._sight = None
+                self._view_key = None
         elif self.applied:
             self.applied = []
         view, cameras = self._view, self._view._cameras
         # A camera that moves takes the pointer with it.
-        if (
-            sight := ([it._sight() for it in cameras] if cameras else (), view.size)
-        ) != self._sight:
-            self._sight = sight
+        view_key = [it._view_key() for it in cameras] if cameras else (), view.size
+        if view_key != self._view_key:
+            self._view_key = view_key
             for player in self._players.values():
                 place = player.pointer_world or view.screen_to_world(player.pointer)
                 player.pointer_in_scene = place
@@ -340,5 +339,5 @@ class Input:
             self._mirror.write_all(player)
         gone = state.players.keys() - self._players.keys()
         self.queue = [InputEvent(*event) for event in state.queue if event[3] not in gone]
-        self.applied, self._sight, self._restores = [], None, self._restores + 1
+        self.applied, self._view_key, self._restores = [], None, self._restores + 1
         self._showing.restore(state.showing)

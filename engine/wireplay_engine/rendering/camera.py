@@ -1,27 +1,21 @@
-"""The components that decide how the world is seen: cameras, lights and effects."""
+"""Cameras: where they look, what they follow, and where they draw."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from wireplay_engine.rendering.drawable import Drawable, choice_field, list_field
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.view import WHOLE, Rect, View, Viewpoint
-from wireplay_engine.scene.column_component import ColumnComponent
-from wireplay_engine.scene.component import Script
-from wireplay_engine.scene.fields import UsedWhen
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.transform import turn_under
-from wireplay_engine.world.values import Color, Vec2
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _SMALLEST_ZOOM = 1e-6
-LARGEST_IMAGE = 4096
-
-LightKind = Literal["point", "cone"]
+_LARGEST_IMAGE = 4096
 
 
 class CameraState(NamedTuple):
@@ -43,6 +37,7 @@ class Camera(Hideable):
     layers: the layers that it shows; all of them if empty.
     hidden_layers: the layers that it leaves out.
     transparent: leaves out the background colour.
+    lit: whether it shows the lights and the ambient colour. Turn this off for a minimap.
     """
 
     target: GameObject | None = None
@@ -57,9 +52,10 @@ class Camera(Hideable):
     layers: list[int] = []
     hidden_layers: list[int] = []
     transparent: bool = False
+    lit: bool = True
 
     _hideable: ClassVar[set[str]] = {
-        *("viewport", "image_name", "image_size", "layers", "hidden_layers", "transparent")
+        *("viewport", "image_name", "image_size", "layers", "hidden_layers", "transparent", "lit")
     }
     _has_followed = False
 
@@ -103,6 +99,7 @@ class Camera(Hideable):
         return Viewpoint(Vec2(*center), max(_SMALLEST_ZOOM, self.zoom), rotation)
 
     def _is_plain(self) -> bool:
+        """Whether it shows every layer, over the background, on the whole screen."""
         own = self._fields
         is_choosy = own.image_name or own.layers or own.hidden_layers or own.transparent
         return own.viewport == WHOLE and not is_choosy
@@ -119,7 +116,7 @@ class Camera(Hideable):
         """Of its image, or of its part of the logical screen."""
         own = self._fields
         if own.image_name:
-            return Vec2(*(float(round(min(LARGEST_IMAGE, max(1, it)))) for it in own.image_size))
+            return Vec2(*(float(round(min(_LARGEST_IMAGE, max(1, it)))) for it in own.image_size))
         if own.viewport == WHOLE:
             return self.scene.services[View].size
         left, top, right, bottom = self._screen_rect()
@@ -134,7 +131,7 @@ class Camera(Hideable):
         middle = size[0] / 2 - left, size[1] / 2 - top
         return eye._replace(center=eye.to_world(middle, self._screen_size()))
 
-    def _sight(self) -> object:
+    def _view_key(self) -> object:
         """Equal only while its viewpoint is, and quicker to find."""
         owner = self.game_object
         cells, row, own = owner._cells, owner._row, self._fields
@@ -149,44 +146,6 @@ class Camera(Hideable):
             return x, y
         (width, height), zoom = self._screen_size(), max(_SMALLEST_ZOOM, self.zoom)
         return _fit(x, left, right, width / zoom / 2), _fit(y, top, bottom, height / zoom / 2)
-
-
-class Light(Drawable):
-    """Adds its light to the scene's ambient colour, around its object.
-
-    kind: a point shines all round, and a cone the way that its object is turned.
-    color: its colour.
-    intensity: multiplies the colour.
-    radius: how far it reaches.
-    falloff: how it fades on the way; 1 is evenly, more is sooner, and 0 not at all.
-    angle: how wide a cone is, in degrees.
-    blocked_by: the physics layers whose colliders and solid tiles cast its shadows.
-    softness: the radius of the lamp itself; the larger, the softer its shadows.
-    """
-
-    kind: LightKind = choice_field(get_args(LightKind))
-    color: Color = Color()
-    intensity: float = 1.0
-    radius: float = 200.0
-    falloff: float = 1.5
-    angle: float = 60.0
-    blocked_by: list[str] = list_field()
-    softness: float = 8.0
-
-    _used_when: ClassVar[UsedWhen] = {"angle": ("kind", "cone")}
-
-
-class Unlit(ColumnComponent):
-    """What its object draws keeps its own colours, whatever the lights and the ambient colour."""
-
-
-class Effect(ColumnComponent, Script):
-    """Runs its graph's `on pixel` over what its object draws, or over the view of its Camera.
-
-    whole_screen: runs it over the finished screen instead, widgets and all.
-    """
-
-    whole_screen: bool = False
 
 
 class CamerasState(NamedTuple):

@@ -44,13 +44,14 @@ class ImageSizes:
             self._sizes[path] = picture_size(self._scene.services[Assets].locate(path), path)
         return self._sizes[path]
 
-    def of_camera(self, path: str) -> tuple[int, int] | None:
-        """It looks at inactive cameras too, whose images stay as they were."""
+    def of_camera(self, path: str, only_active: bool = False) -> tuple[int, int] | None:
+        """An inactive camera's image stays as it was. Finding that camera walks the scene."""
         name, scene = path.removeprefix(CAMERA_PREFIX), self._scene
 
         def cameras() -> Iterator[Camera]:
             yield from reversed(scene.services[View]._cameras)
-            yield from (it for each in scene.objects for it in each.get_components(Camera))
+            for each in () if only_active else scene.objects:
+                yield from each.get_components(Camera)
 
         for camera in cameras():
             if camera._fields.image_name == name:

@@ -142,7 +142,7 @@ class Arrangement:
         self._rows = np.array([it.game_object._row for it in self._places], np.int64)
         self._span = _span_of(self._rows)
         self._on_rows, self._transforms = list(self._places.values()), []
-        self._polled = [box for _, box in self._places.values() if box.widget._is_polled]
+        self._polled = [box for _, box in self._places.values() if box.widget._is_polled()]
         self._nested_for, self._laid_out_for = self._hierarchy(), None
         self._links = self._scene._links
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.rendering.typesetting.fonts import Lettering
 from wireplay_engine.rendering.view import Rect
@@ -64,7 +64,6 @@ class Dropdown(Control):
 
     on_option_selected = Hook("The player has chosen another option.", index=int)
 
-    _is_polled: ClassVar[bool] = True
     _seen_options: Sequence[str] = ()
 
     @property
@@ -77,6 +76,9 @@ class Dropdown(Control):
         """Whether its list shows."""
         open_list = self._ui._state.open_list
         return open_list is not None and open_list.widget is self
+
+    def _is_polled(self) -> bool:
+        return True
 
     def _poll(self) -> None:
         if self._seen_options != self.options:  # a list can change in place

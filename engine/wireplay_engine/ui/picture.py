@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from wireplay_engine.rendering.bounds import PLACEHOLDER_SIZE
+from wireplay_engine.rendering.image_files import CAMERA_PREFIX
 from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.image_sizes import ImageSizes
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import NOWHERE, Box
 from wireplay_engine.ui.nine_slice import draw_sliced
+from wireplay_engine.ui.service import UI
 from wireplay_engine.ui.widget import Widget
 from wireplay_engine.world.values import Color, Image, Vec2
 
@@ -42,6 +44,17 @@ class Picture(Widget):
 
     _stretches: ClassVar[bool] = False
     _is_themed: ClassVar[bool] = False
+    _camera_size: tuple[int, int] | None = None
+
+    def _is_polled(self) -> bool:
+        return (self.image or "").startswith(CAMERA_PREFIX)
+
+    def _poll(self) -> None:
+        """The camera may come later than the picture, or change its `image_size`."""
+        size = self.scene.services[ImageSizes].of_camera(self.image, only_active=True)
+        if size != self._camera_size:
+            self._camera_size = size
+            self._note_change("size")
 
     def _cell(self) -> Vec2 | None:
         """In the image's pixels."""
@@ -51,6 +64,8 @@ class Picture(Widget):
     def _note_change(self, field: str) -> None:
         # The frames of a JSON sheet may differ in size.
         super()._note_change("image" if field == "frame" and is_sheet(self.image) else field)
+        if field == "image" and self._is_polled() and (ui := self.scene.services.get(UI)):
+            ui._arrangement.regroup()
 
     def _shows_image(self, path: str) -> bool:
         return path == self.image

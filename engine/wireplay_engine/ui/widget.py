@@ -72,7 +72,6 @@ class Widget(Hideable):
     _is_control: ClassVar[bool] = False
     _scrolls: ClassVar[bool] = False
     _stretches: ClassVar[bool] = True
-    _is_polled: ClassVar[bool] = False
     _is_themed: ClassVar[bool] = True
     _hideable: ClassVar[set[str]] = _HIDEABLE
     _translated: ClassVar[frozenset[str]] = SHOWN_FIELDS
@@ -136,6 +135,9 @@ class Widget(Hideable):
         if hook.startswith(("on_pointer_", "on_focus_")):
             return not is_hook_hidden(self, hook)
         return hook in self._info.hooks
+
+    def _is_polled(self) -> bool:
+        return False
 
     def _poll(self) -> None:
         """If it `_is_polled`: looks for changes that setting a field has not announced."""

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from wireplay_engine.inside.components import attachments_of, hooks_of, require_alive, set_hooks
-from wireplay_engine.rendering.camera import Effect
+from wireplay_engine.rendering.effect import Effect
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component, Script
 from wireplay_engine.scene.game_object import GameObject

@@ -99,3 +99,31 @@ def test_a_games_own_camera_keeps_fields_of_the_new_names():
     scene.tick(0.1)
     assert camera._is_plain() and scene.services[View].viewpoint.center == (7, 8)
     assert camera.layers == 3
+
+
+def test_a_picture_follows_a_camera_that_comes_later_or_changes_its_size():
+    scene = Scene(headless=True)
+    picture = scene.create_object().add_component(Picture)
+
+    def width():
+        return picture.screen_rect.right - picture.screen_rect.left
+
+    assert width() > 1
+    picture.image = "camera:map"
+    assert width() == 1
+    camera = scene.create_object().add_component(Camera, image_name="map", image_size=Vec2(30, 9))
+    assert width() == 30
+    camera.image_size = Vec2(50, 9)
+    assert width() == 50
+
+
+@pytest.mark.slow
+def test_a_cameras_effect_can_sample_the_image_of_the_frame_before(shown):
+    trail = 'on pixel { pixel.color += sample("camera:far", pixel.uv) * 0.5 }'
+    camera = 'Camera { image_name = "far"; image_size = vec2(100, 100); layers = [3] }'
+    text = f'object Eye {{ position = vec2(500, 500); {camera}; Effect {{ graph = "t.graph" }} }}\n'
+    text += FAR + 'object Tv { position = vec2(50, 50); Sprite { image = "camera:far" } }'
+    game = shown(text, t=trail)
+    game.pixels()
+    game.scene.objects[1].position = (530, 500)
+    assert game.colors((45, 45), (75, 45)) == [pytest.approx((128, 0, 0), abs=1), RED]

@@ -155,7 +155,7 @@ def test_things_with_no_effect_do_not_split_a_crowd_into_many_calls(shown):
 def edit(game, reloader, text):
     (game.folder / "paint.graph").write_text(text)
     if reloader.update(ProjectFiles(game.folder, True), ["paint.graph"]):
-        swap_in(game.scene, reloader.project)
+        swap_in(game.scene, reloader.version)
 
 
 @pytest.mark.slow
@@ -164,8 +164,8 @@ def test_it_reloads_and_a_broken_edit_keeps_the_last_good_one(shown, monkeypatch
     from wireplay_graphs.backends.glsl import operations
 
     game = shown(thing(SQUARE, effect("paint")), paint=PAINT)
-    reloader = Reloader(assets_of(game.scene).project)
-    freeze(reloader.project)
+    freeze(project := assets_of(game.scene).project)
+    reloader = Reloader(project)
     assert game.colors((55, 55)) == [RED]
     edit(game, reloader, "prop ink = color(0, 0, 1)\non pixel { pixel.color = ink }")
     assert game.colors((55, 55)) == [BLUE]
@@ -189,3 +189,20 @@ def test_past_its_limits_an_effect_is_reported_or_stopped(shown):
     assert game.colors((45, 45), (9, 9)) == [BLUE, RED]
     (error,) = game.errors
     assert "swap.graph:1:4: error: an object may have 4 effects" in error
+
+
+@pytest.mark.slow
+def test_a_scroll_clips_the_effect_of_a_widget_in_it(shown):
+    scroll = 'Scroll { anchor = "top_left"; margin = 0; size = vec2(60, 40) }'
+    card = thing("Panel { size = vec2(40, 90) }", effect("fill"), at=(0, 0))
+    fill = 'on pixel { pixel.margin = 5; pixel.color = color("red") }'
+    game = shown(f"object List {{ {scroll}\n{card} }}", fill=fill)
+    assert game.colors((20, 38), (20, 42), (20, 70)) == [RED, BLACK, BLACK]
+
+
+@pytest.mark.slow
+def test_additive_drawing_by_hand_stays_additive_and_unlit(shown):
+    hand = 'on render { draw.sprite("quarters.png", vec2(50, 50), additive = true) }'
+    settings = 'scene { background = color("#0f0"); ambient = color("#808080") }\n'
+    text = settings + thing('Script { graph = "hand.graph" }', effect("same"))
+    assert shown(text, hand=hand, same=SAME).colors((45, 45)) == [(255, 128, 0)]

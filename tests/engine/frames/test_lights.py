@@ -5,7 +5,7 @@ import pytest
 from support.frames import BLACK, RED, WHITE, renderer, shown  # noqa: F401
 from support.tiled import write_map
 from wireplay import Collider, Light, TileMap, Vec2, View
-from wireplay_engine.frames.rims import outer_edges
+from wireplay_engine.frames.occluders import outer_edges
 
 DARK = 'scene { background = color("white"); ambient = color("black") }\n'
 
@@ -96,3 +96,9 @@ def test_where_shapes_meet_their_edges_cancel():
     edges = outer_edges([box(0, 0, 3, 1), box(0, 1, 1, 2)])
     corners = [0, 3, 3 + 1j, 1 + 1j, 1 + 2j, 2j]
     assert set(map(tuple, edges.tolist())) == set(zip(corners, [*corners[1:], 0], strict=True))
+
+
+def test_a_camera_can_leave_out_the_light(shown):
+    part = "object Map { Camera { viewport = Rect(0, 0, 0.3, 0.3); lit = false } }\n"
+    game = shown(DARK + part + 'object A { Shape { size = vec2(8, 8); color = color("red") } }')
+    assert game.colors((15, 15), (25, 25), (60, 60)) == [RED, WHITE, BLACK]

@@ -1,15 +1,24 @@
-"""The programs and the scratch textures of effects, each kept for as long as it is in use."""
+"""What the compositor draws with. Programs and scratch textures are kept while they are in use."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
-from wireplay_engine.frames.effect_shaders import SAMPLERS, Variant, sources_of
+from wireplay_engine.frames.effect_shaders import (
+    MOST_IMAGES,
+    SAMPLERS,
+    VALUES_UNIT,
+    Variant,
+    sources_of,
+)
 
 if TYPE_CHECKING:
-    from wireplay_engine.frames.gpu import Gpu, Program, Texture
+    from wireplay_engine.frames.atlas import Atlas
+    from wireplay_engine.frames.effects import Material, SceneEffects
+    from wireplay_engine.frames.gpu import Area, Gpu, Program, Texture
 
+_CLEAR = (0, 0, 0, 0)
 _MOST_PROGRAMS = 128
 _IDLE_DRAWS = 8  # the editor draws a few scenes in turn, each at a size of its own
 
@@ -22,7 +31,7 @@ T = TypeVar("T", bound=_Closable)
 
 
 class Recent(Generic[T]):
-    """What has not been asked for in the last few draws is closed."""
+    """A cache that closes what has not been asked for in the last few draws."""
 
     def __init__(self) -> None:
         self._things: dict[Hashable, tuple[T, int]] = {}
@@ -48,8 +57,8 @@ class Scratch(Recent["Texture"]):
         super().__init__()
         self._gpu = gpu
 
-    def cleared(self, role: str, size: tuple[int, int], color: tuple[int, ...]) -> Texture:
-        """It is also what is drawn into from now on."""
+    def cleared(self, role: str, size: tuple[int, int], color: tuple[int, ...] = _CLEAR) -> Texture:
+        """The texture for that role and size. Drawing goes into it from now on."""
         texture = self.get((role, size), lambda: self._gpu.texture(*size))
         self._gpu.aim(texture, (0, 0, *size))
         self._gpu.clear(color)
@@ -62,7 +71,7 @@ class Programs:
         self._known: dict[Variant, Program | str] = {}  # the longest unused first
 
     def of(self, variant: Variant) -> Program | str:
-        """The program, or what the driver says against it."""
+        """The program, or the driver's error message."""
         found = self._known.pop(variant, None)
         if found is None:
             try:
@@ -81,3 +90,32 @@ class Programs:
     def _drop(self, variant: Variant) -> None:
         if not isinstance(program := self._known.pop(variant), str):
             program.close()
+
+
+class Resources(NamedTuple):
+    """What all the views of one frame are drawn with."""
+
+    gpu: Gpu
+    atlas: Atlas
+    programs: Programs
+    scratch: Scratch
+    effects: SceneEffects
+    values: Texture
+    pixel_art: bool
+
+    def page(self, number: int) -> Texture | None:
+        return self.atlas.pages[number] if number >= 0 else None
+
+    def images_of(self, materials: Sequence[Material]) -> list[Texture | None]:
+        return [self.page(page) for material in materials for page in material.pages]
+
+    def bind_images(self, materials: Sequence[Material], light: Texture | None = None) -> None:
+        self.gpu.bind(VALUES_UNIT, self.values, light, *self.images_of(materials)[:MOST_IMAGES])
+
+
+class Target(NamedTuple):
+    """Where a view is drawn. A camera's image is stored top row first, unlike other textures."""
+
+    texture: Texture | None
+    area: Area
+    is_image: bool = False

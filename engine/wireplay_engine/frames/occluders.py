@@ -1,4 +1,4 @@
-"""The outer edges of colliders and of solid tiles, in their object's own space.
+"""What casts shadows: the outer edges of colliders and solid tiles, in their object's space.
 
 An edge is a pair of complex numbers, and goes clockwise round what is solid.
 """
@@ -27,26 +27,26 @@ _STEP = 256  # of the part of a map that is worked out, so that a moving light s
 _MOST_AREAS = 8  # as each camera has its own
 _FINE = 1024  # steps in a unit, within which two edges meet
 
-Rims = dict[str, Array]  # by physics layer
+Edges = dict[str, Array]  # by physics layer
 
 
-class ColliderRims:
+class ColliderOccluder:
     def __init__(self, collider: Collider) -> None:
         self._collider = collider
         self._made_of: object = None
-        self._rims: Rims = {}
+        self._edges: Edges = {}
 
-    def near(self, bounds: Bounds) -> Rims:
+    def near(self, bounds: Bounds) -> Edges:
         it = self._collider
         made_of = it.shape, it.size, it.radius, list(it.points), it.offset, it.layer, it.trigger
         if made_of != self._made_of:
-            self._made_of, self._rims = made_of, {}
+            self._made_of, self._edges = made_of, {}
             with suppress(GameError):  # the next step reports it
-                self._rims = _rims_of(it._outlines())
-        return self._rims
+                self._edges = _edges_of(it._outlines())
+        return self._edges
 
 
-class MapRims:
+class MapOccluder:
     """It has a `Terrain` of its own, since physics must not miss an edit of the map's."""
 
     _terrain: Terrain
@@ -54,20 +54,22 @@ class MapRims:
     def __init__(self, tile_map: TileMap) -> None:
         self._map = tile_map
         self._made_of: object = None
-        self._known: deque[tuple[Array, Rims]] = deque(maxlen=_MOST_AREAS)
+        self._known: deque[tuple[Array, Edges]] = deque(maxlen=_MOST_AREAS)
 
-    def near(self, bounds: Bounds) -> Rims:
+    def near(self, bounds: Bounds) -> Edges:
         self._follow_the_tiles()
         origin, _, scale = self._map.game_object._world()
         low, high = np.sort((np.reshape(bounds, (2, 2)) - origin) / scale, axis=0) / _STEP
         area = np.concatenate([np.floor(low), np.ceil(high)]) * _STEP
-        for known, rims in self._known:
+        for known, by_layer in self._known:
             if (area[:2] >= known[:2]).all() and (area[2:] <= known[2:]).all():
-                return rims
+                return by_layer
         is_near = (self._boxes[:, :2] <= area[2:]) & (self._boxes[:, 2:] >= area[:2])
-        rims = _rims_of(self._outlines[row] for row in np.flatnonzero(is_near.all(axis=1)).tolist())
-        self._known.append((area, rims))
-        return rims
+        by_layer = _edges_of(
+            self._outlines[row] for row in np.flatnonzero(is_near.all(axis=1)).tolist()
+        )
+        self._known.append((area, by_layer))
+        return by_layer
 
     def _follow_the_tiles(self) -> None:
         made_of = tiled, layer = self._map._loaded(), self._map.physics_layer
@@ -93,7 +95,7 @@ class MapRims:
             self._made_of = None
 
 
-def _rims_of(outlines: Iterable[Outline]) -> Rims:
+def _edges_of(outlines: Iterable[Outline]) -> Edges:
     by_layer: dict[str, list[Sequence[Point]]] = defaultdict(list)
     for convex, surface, _ in outlines:
         if not surface.trigger:

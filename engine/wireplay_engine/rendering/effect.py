@@ -1,0 +1,15 @@
+"""The component that runs a graph's `on pixel`. `frames/effects.py` draws through it."""
+
+from wireplay_engine.scene.column_component import ColumnComponent
+from wireplay_engine.scene.component import Script
+
+LONGEST_CHAIN = 4  # of effects on one object
+
+
+class Effect(ColumnComponent, Script):
+    """Runs its graph's `on pixel` over what its object draws, or over the view of its Camera.
+
+    whole_screen: runs it over the finished screen instead, widgets and all.
+    """
+
+    whole_screen: bool = False
