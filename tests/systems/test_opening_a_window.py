@@ -122,7 +122,7 @@ def test_counted_frames_and_replays_go_on_with_an_old_opengl(tmp_path):
     ("scene", "cause"), [("", "lacks OpenGL 3.3"), ("object {", "main.scene:1")]
 )
 def test_an_export_that_cannot_start_shows_a_box(tmp_path, monkeypatch, capsys, scene, cause):
-    start = {"folder": "a", "key": "main.scene", "is_project": True}
+    start = {"folder": "a", "key": "main.scene", "is_project": True, "title": "A", "about": "A"}
     write_files(tmp_path, {"start.json": json.dumps(start)})
     write_project(tmp_path / "game" / "a", {"main.scene": scene})
     boxes = []
@@ -133,6 +133,7 @@ def test_an_export_that_cannot_start_shows_a_box(tmp_path, monkeypatch, capsys, 
     else:
         monkeypatch.setattr("shutil.which", lambda name: name == "zenity")
         monkeypatch.setattr("subprocess.run", lambda command, **_: boxes.append(command[-1]))
+    monkeypatch.setenv("WIREPLAY_DATA_DIR", str(tmp_path))
     monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
     monkeypatch.setattr(sys, "argv", ["game"])
     with pytest.raises(SystemExit, match="1"):

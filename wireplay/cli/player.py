@@ -5,7 +5,9 @@ from __future__ import annotations
 import gc
 import json
 import sys
-from contextlib import ExitStack, nullcontext
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -60,7 +62,7 @@ def _command(
         Job.shipped = Shipped(runtime / MACHINE_CODE)
     has_player = not headless and frames is None  # with those, a script started it
     report = CrashReport(data_folder(start["title"]), start["about"], shows_box=has_player)
-    with nullcontext() if headless else report:
+    with _traced() if headless else report:
         try:
             if address is not None:
                 from wireplay.cli import join
@@ -75,13 +77,23 @@ def _command(
                 status = _play(project, key, headless, frames, screenshot, report.recording)
         except typer.Exit as ending:
             status = ending.exit_code
-        except (Failure, GraphError) as error:
+        except (Failure, GraphError, typer.BadParameter) as error:
             say(error)
             if has_player:
                 cause = str(error).removeprefix("error: ")
                 alert(Path(sys.executable).stem, f"The game cannot start: {cause}")
             status = 1
     raise typer.Exit(status)
+
+
+@contextmanager
+def _traced() -> Iterator[None]:
+    """On Windows, PyInstaller would show the error in a box, on which a script waits for ever."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()
+        raise typer.Exit(1) from None
 
 
 def _play(

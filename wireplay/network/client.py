@@ -48,10 +48,12 @@ def parse_address(address: str) -> WebSocketURI:
     try:
         if "://" not in address:
             parts = urlsplit(f"//{address}")
-            address = f"ws://{parts.netloc}{'' if parts.port else f':{DEFAULT_PORT}'}{parts.path}"
+            port = "" if parts.port else f":{DEFAULT_PORT}"
+            return parse_uri(f"ws://{parts.netloc}{port}{parts.path}")
         return parse_uri(address)
     except (ValueError, InvalidURI):
-        raise ValueError("write it like localhost:7654 or wss://example.org/tanks") from None
+        advice = "write it like localhost:7654 or wss://example.org/tanks"
+        raise ValueError(f"{address!r} is not an address; {advice}") from None
 
 
 class Client:

@@ -23,7 +23,9 @@ class Replayer:
     def __init__(self, recording: Recording, scene: Scene) -> None:
         self.difference: Difference | None = None
         self._scene, self._frames = scene, recording.frames()
-        self._hasher, self._agreed_in = StateHasher(scene), -1
+        # Hashing stops machine code from spawning, which the replay of a crash may need.
+        self._hasher = None if recording.header.state is None else StateHasher(scene)
+        self._agreed_in = -1
         self._compare(recording.header.state)
 
     def step(self) -> bool:
@@ -35,7 +37,7 @@ class Replayer:
         return True
 
     def _compare(self, state: int | None) -> None:
-        if state is None or self.difference is not None:
+        if state is None or self._hasher is None or self.difference is not None:
             return
         if state == self._hasher.take():
             self._agreed_in = self._scene.time.ticks

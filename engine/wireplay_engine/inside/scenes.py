@@ -77,6 +77,7 @@ def delete_all_but_persistent(scene: Scene) -> None:
         return [it for it in everyone if not (it.is_valid and it in scene._persistent)]
 
     scene._delete_in_waves(take_leavers, "a change of scene")
+    scene._replaced_in = scene.time.ticks
 
 
 @contextmanager

@@ -79,10 +79,14 @@ def _rig_states(rigs: Rigs, moved: dict[PhysicsPart, None]) -> tuple[RigState, .
     )
 
 
+def seen_parts(state: PhysicsState) -> dict[PhysicsPart, None]:
+    return _parts(state.parts)
+
+
 def restore(world: World, state: PhysicsState) -> None:
-    """Into a world that is empty. A part that has since been removed from the game is None."""
+    """Into a world whose rigs are `emptied`. A part that the game no longer has is None."""
     rigs = world.rigs
-    rigs.changed = _parts(state.parts)
+    rigs.changed = {it: None for it in seen_parts(state) if it not in rigs.edited}
     rigs.catch_up({})  # its problems were reported before, or their parts are in `state.changed`
     rigs.stirred.clear()
     rigs.added.clear()

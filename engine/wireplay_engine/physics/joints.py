@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wireplay_engine.physics.building import origin_in
 from wireplay_engine.physics.geometry import Point, Pose
 from wireplay_engine.physics.joint_reading import is_body, is_joint, layout_of, tuning_of
-from wireplay_engine.physics.links import GripLink, JointLink, Link
 from wireplay_engine.physics.rig import AT_ORIGIN, Rig
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.scene.game_object import GameObject
@@ -17,6 +16,7 @@ from wireplay_engine.world.values import RADIANS_PER_DEGREE
 if TYPE_CHECKING:
     from wireplay_engine.physics.body import Body
     from wireplay_engine.physics.joint import Joint
+    from wireplay_engine.physics.links import Link
     from wireplay_engine.physics.rigs import Rigs
     from wireplay_engine.physics.space import Space
 
@@ -75,6 +75,8 @@ class Joints:
 
     def connect(self, open_space: Callable[[], Space], dt: float) -> None:
         for member, own, other in self._wanted:
+            from wireplay_engine.physics.links import GripLink, JointLink  # and so pymunk
+
             kind: Any = GripLink if is_body(member) else JointLink
             self.links[member] = kind(open_space(), member, own, other)
         self._wanted.clear()

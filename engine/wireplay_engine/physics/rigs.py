@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,25 @@ class Rigs(Builder):
         self.changed: dict[PhysicsPart, None] = {}
         self.edited: dict[PhysicsPart, None] = {}  # in a few of their shapes
         self.carried: dict[PhysicsPart, None] = {}  # moved in a way that the watch will not see
+
+    def emptied(self, parts: Container[PhysicsPart]) -> Rigs:
+        """Successors, for a restore. They have only the maps among `parts`, as `edited` ones.
+
+        A map can have very many shapes, and few of them differ from one checkpoint to another.
+        """
+        heir = Rigs(self._scene)
+        for part, build in self.build_of.items():
+            is_lone_map = part._role == "terrain" and build.rig.part is part
+            if is_lone_map and part in parts and part._built_with == _settings_of(part):
+                rig = heir.rig_of[part] = build.rig
+                rig.is_placed = rig.has_moved = False
+                heir.build_of[part] = build
+                heir.by_kind[rig.kind][rig] = heir.edited[part] = None
+        if heir.build_of:
+            heir.index = self.index
+            for part in [it for it in self.build_of if it not in heir.build_of]:
+                self._unbuild(part)
+        return heir
 
     def note_start(self, part: PhysicsPart) -> None:
         """A platform may move before its first step, and must take its riders along even so."""
@@ -117,7 +137,7 @@ class Rigs(Builder):
                 continue
             self.watch.follow(part)
             if part in changed:
-                part._built_with = {name: getattr(part, name) for name in part._info.own_defaults}
+                part._built_with = _settings_of(part)
             try:
                 build = self.build_of.get(part)
                 self.refresh(part, part in changed)
@@ -178,3 +198,7 @@ class Rigs(Builder):
             if rig.kind != "character" and radians != rig.step_pose[2]:
                 game_object._turn_as_drawn(radians / RADIANS_PER_DEGREE)
             self.watch.accept(game_object._row)
+
+
+def _settings_of(part: PhysicsPart) -> dict[str, object]:
+    return {name: getattr(part, name) for name in part._info.own_defaults}

@@ -9,7 +9,6 @@ from wireplay_engine.physics.geometry import separation, to_scene
 from wireplay_engine.physics.grid import met_by
 from wireplay_engine.physics.limits import LONGEST_MOVE, checked, checked_vector
 from wireplay_engine.physics.rig import ZERO, Rig
-from wireplay_engine.physics.space import Space
 from wireplay_engine.scene.errors import GameError
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
 
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.joints import Joints
     from wireplay_engine.physics.rigs import Rigs
     from wireplay_engine.physics.service import Physics
+    from wireplay_engine.physics.space import Space
 
 _REMEMBERED_STEPS = 4  # pymunk has forgotten a contact so long after its end
 _NO_PUSH = (0.0, 0.0, 0.0)
@@ -92,6 +92,9 @@ class Solver:
 
     def _open(self) -> Space:
         if self.space is None:
+            # Not at the top: an exported game that has no Body has no pymunk.
+            from wireplay_engine.physics.space import Space
+
             self.space, self._quiet_steps = Space(self._rigs, self._contacts), 0
         return self.space
 

@@ -34,11 +34,11 @@ class World:
     def __init__(self, scene: Scene, settings: Physics) -> None:
         self._scene = scene
         self._settings = settings
-        self._empty()
+        self.rigs = Rigs(scene)
+        self._start_afresh()
         scene.stages.physics.append(self.sync if scene.mode == "editor" else self.step)
 
-    def _empty(self) -> None:
-        self.rigs = Rigs(self._scene)
+    def _start_afresh(self) -> None:
         self.contacts = Contacts()
         self.joints = Joints(self.rigs)
         self.solver = Solver(self._settings, self.rigs, self.contacts, self.joints)
@@ -51,7 +51,8 @@ class World:
     def restore(self, state: PhysicsState) -> None:
         self.joints.close()
         self.solver.close()
-        self._empty()
+        self.rigs = self.rigs.emptied(capturing.seen_parts(state))
+        self._start_afresh()
         capturing.restore(self, state)
 
     def sync(self) -> None:

@@ -48,7 +48,7 @@ def play(
         audio = audio or owned.enter_context(closing(AudioOutput()))
         devices, view = Devices(window), scene.services[View]
         view.fullscreen = view.fullscreen or window.fullscreen
-        last_start, played = None, 0
+        last_start, played, is_hidden = None, 0, False
         for _ in itertools.count() if frames is None else range(frames):
             if before_frame and (successor := before_frame()) and successor is not scene:
                 scene, view = successor, successor.services[View]
@@ -64,9 +64,12 @@ def play(
             _update_readouts(view, perf_counter() - start, seconds)
             audio.update(scene)
             window.fullscreen = view.fullscreen
-            window.begin_frame()
-            renderer.draw(scene, message=window.message)
-            window.end_frame()
+            # A scene that was just loaded has yet to start, so the former picture stays for now.
+            is_hidden = not is_hidden and scene._replaced_in == scene.time.ticks
+            if not is_hidden:
+                window.begin_frame()
+                renderer.draw(scene, message=window.message)
+                window.end_frame()
             view.fullscreen = window.fullscreen
             played += 1
         if screenshot is not None:

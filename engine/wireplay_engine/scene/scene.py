@@ -83,6 +83,7 @@ class Scene:
         self._pending_starts: list[Component | int] = []  # a number stands for bare ones
         self._ids = self.tables["ids"].column("last", "int").cells
         self._links = 0  # grows whenever an object is given a parent, or none
+        self._replaced_in = -1  # the tick at whose end the objects were last replaced
         self._time_scale = 1.0
         self._ticking = False
 

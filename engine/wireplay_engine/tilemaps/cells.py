@@ -95,6 +95,13 @@ class Cells:
             np.copyto(cells._writable(key), numbers, where=numbers != _AS_LOADED)
         return cells
 
+    def differences(self, other: Cells) -> Iterator[tuple[int, int]]:
+        """The column and row of each cell that differs. Both come from the same loaded cells."""
+        for key in sorted(self._changes.keys() | other._changes.keys()):
+            unlike = self._blocks.get(key, _EMPTY) != other._blocks.get(key, _EMPTY)
+            for row, column in np.argwhere(unlike).tolist():
+                yield key[0] * SIDE + column, key[1] * SIDE + row
+
     def undo_outside(self, area: Area) -> bool:
         """Takes back the tiles that were put outside the area. Says whether there were any."""
         has_any = False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +115,10 @@ def restore(tiled: Map, state: MapState) -> list[str]:
     Raises ValueError, and then has changed nothing.
     """
     area = tiled.loaded_area if state.area is None else Area(*state.area)
-    added = [Layer(it.name, cells=Cells(), is_added=True) for it in state.layers if it.is_added]
+    names = [it.name for it in state.layers if it.is_added]
+    added = [layer for layer in tiled.layers if layer.is_added]
+    if [layer.name for layer in added] != names:
+        added = [Layer(name, cells=Cells(), is_added=True) for name in names]
     layers = [layer for layer in tiled.layers if not layer.is_added] + added
     known = _tile_layers(layers)
     changes = {
@@ -127,11 +131,19 @@ def restore(tiled: Map, state: MapState) -> list[str]:
         raise ValueError("the map's size is impossible")
     losers = [name for name, _ in sorted(changes.keys() - known.keys())]
     restored = [cells.with_changes(changes.get(key, {})) for key, (_, cells) in known.items()]
-    for (layer, _), cells in zip(known.values(), restored, strict=True):
+    edits: list[Edit] = []
+    for (layer, former), cells in zip(known.values(), restored, strict=True):
         layer.cells = cells
         if cells.undo_outside(area):
             losers.append(layer.name)
-    tiled.area, tiled.layers, tiled.journal = area, layers, []
+        places = islice(former.differences(cells), _SHORTEST_JOURNAL)
+        edits += [Edit(layer, *it, former.at(*it), cells.at(*it)) for it in places]
+    is_alike = (area, layers) == (tiled.area, tiled.layers)
+    is_few = len(tiled.journal) + len(edits) < _SHORTEST_JOURNAL
+    if is_alike and is_few and all(area.has(it.column, it.row) for it in edits):
+        tiled.journal += edits
+    else:
+        tiled.area, tiled.layers, tiled.journal = area, layers, []
     return losers
 
 

@@ -231,8 +231,8 @@ def test_a_degenerate_polygon_is_an_error(points):
 
 
 def run_python(code, hash_seed="0"):
-    tests = str(Path(__file__).parents[2])
-    environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": tests}
+    paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(paths)}
     return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
 
 
@@ -258,3 +258,11 @@ def test_the_libraries_load_only_when_used():
     code += "support.physics.new_scene(9).tick(1);"
     code += "print({'pymunk', 'wireplay_engine.tilemaps.loading'} & set(sys.modules))"
     assert run_python(code).strip() == "set()"
+
+
+def test_a_game_with_no_body_needs_no_pymunk_as_its_export_has_none():
+    code = "import sys; sys.modules['pymunk'] = None; from support.physics import *;"
+    code += "scene = new_scene(9); box(scene, 0, 9, 50, 8); box(scene, 0, 0, 9, 9, trigger=True);"
+    code += "hero = character(scene, 0, 0); step(scene, 9); scene.restore(scene.checkpoint());"
+    code += "print(hero.is_on_ground)"
+    assert run_python(code).strip() == "True"

@@ -9,6 +9,8 @@ from PIL import Image
 
 from support.display import focus_window, xdotool
 from support.display import screen as screen
+from support.projects import write_project
+from wireplay.project.project import Project
 from wireplay_engine.input.service import Input
 from wireplay_engine.platform.loop import LONGEST_FRAME, play
 from wireplay_engine.platform.window import Window, display_available
@@ -53,6 +55,26 @@ def test_a_resized_window_is_letterboxed(window, tmp_path):
     with Image.open(tmp_path / "shot.png") as shot:
         assert (shot.size, shot.getbbox()) == ((1000, 300), (300, 0, 700, 300))
     assert window.to_logical(400, 150) == (200, 300)
+
+
+@pytest.mark.parametrize(
+    ("change", "drawn"),
+    [('if time.frame == 3 { load_scene("next.scene") }', [0, 0, 9, 9]), ("reload_scene()", [0, 0])],
+)
+def test_a_new_scene_is_not_shown_before_it_starts(window, tmp_path, change, drawn):
+    """Unless every frame loads one."""
+    files = {
+        "main.scene": 'object A { Script { graph = "a.graph" } }',
+        "next.scene": 'object A { Script { graph = "b.graph" } }',
+        "a.graph": f"on update {{ {change} }}",
+        "b.graph": "on start { self.position.x = 9 }",
+    }
+    project = Project(write_project(tmp_path, files))
+    project.load(scene := project.new_scene(), "main.scene")
+    seen = []
+    scene.services[View].painters.append(lambda _: seen.append(scene.find("A").position.x))
+    assert play(scene, window, 5) == 5
+    assert seen == drawn
 
 
 def test_escape_does_not_close_and_keys_toggle_fullscreen(window):

@@ -14,6 +14,7 @@ from support.varied_maps import (
 )
 from wireplay_engine.files.assets import Assets
 from wireplay_engine.pathfinding.nav_grid import NavGrid
+from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.service import Physics
 from wireplay_engine.rendering.batch import SpriteBatch
 from wireplay_engine.rendering.view import View
@@ -205,6 +206,66 @@ def test_a_checkpoint_brings_back_tiles_layers_size_and_paths(made):
         scene.restore(point)
         assert (tiles(made), sources(made), grid.find_path(*ends)) == before
         assert grid.cost_at(Vec2(4, 15)) == 0.5
+
+
+def fixtures(level):
+    rigs = level.scene.services[Physics]._world.rigs
+    return {it.order[1]: it for it in rigs.fixtures_of(level)}
+
+
+def test_a_restore_remakes_only_the_shapes_whose_tiles_differ(tmp_path):
+    level = add_map(tmp_path, file=write_map(tmp_path, ["#." * 10, "." * 20] * 10))
+    level.add_layer("More")
+    level.scene.tick(1 / 60)
+    point, before = level.scene.checkpoint(), fixtures(level)
+    level.scene.restore(point)
+    assert fixtures(level) == before and len(before) == 100
+    level.set_tile(Vec2(0, 0), 0, "Ground")
+    level.scene.tick(1 / 60)
+    level.scene.restore(point)
+    after = fixtures(level)
+    assert after.keys() == before.keys()
+    assert sum(after[key] is not before[key] for key in before) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shapes_and_paths_go_back_with_a_map_however_it_was_changed(made, seed):
+    scene, owner, dice, points = made.scene, made.game_object, random.Random(seed), []
+    made.resize(6, 6)
+    grid = owner.add_component(NavGrid, tile_map=made)
+    block = scene.create_object("Block")
+    block.add_component(Collider, size=Vec2(4, 4))
+
+    def cell():
+        return Vec2(dice.randrange(5), dice.randrange(5))
+
+    def sight():
+        places = [Vec2(x * 8 + 1, y * 10 + 1) for x in range(7) for y in range(7)]
+        physics = scene.services[Physics]
+        hit = [physics.overlap_point(it, [layer]) for it in places for layer in ("default", "wall")]
+        return hit, [grid.is_free(it) for it in places]
+
+    changes = [
+        *[lambda: made.set_tile(cell(), dice.choice([0, 2, 2]))] * 6,
+        lambda: made.fill(dice.choice([0, 2])),
+        lambda: made.resize(dice.randrange(5, 8), 6),
+        lambda: made.add_layer(str(dice.random())),
+        lambda: setattr(made, "physics_layer", dice.choice(["default", "wall"])),
+        lambda: setattr(made, "solid_tiles", dice.choice([[], [2], [2]])),
+        lambda: setattr(made, "enabled", dice.random() < 0.8),
+        lambda: setattr(owner, "position", cell() * 4),
+        lambda: setattr(owner, "scale", Vec2(1, dice.choice([1, 2]))),
+        lambda: setattr(block, "position", cell() * (8, 10)),
+        *[lambda: scene.tick(1 / 60)] * 3,
+    ]
+    for _ in range(25):
+        for change in dice.choices(changes, k=4):
+            change()
+        points.append((scene.checkpoint(), sight()))
+        dice.choice(changes)()
+        point, seen = dice.choice(points[-3:])
+        scene.restore(point)
+        assert sight() == seen
 
 
 def test_a_state_has_only_what_differs_from_the_file(tmp_path):
