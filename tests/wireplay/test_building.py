@@ -97,7 +97,9 @@ def test_overrides_leave_the_prefab_alone_and_know_their_entries(start):
     assert [game.graph(name).twice for name in ("Big", "Plain")] == [10, 2]
     assert [game.component(f"{it}/Gun", Shape).radius for it in ("Big", "Plain")] == [9, 4]
     assert [child.name for child in game.find("Big").children] == ["Gun", "Flag"]
-    origins = dict(assets_of(game.scene).built.sources())[game.component("Big/Gun", Shape)].origins
+    built = assets_of(game.scene).built
+    step = list(built.components).index(game.component("Big/Gun", Shape))
+    origins = built.plan.components[step].template.origins
     assert [(it.file, it.entry.place.line) for it in origins] == [
         ("turret.prefab", 4),
         ("main.scene", 3),

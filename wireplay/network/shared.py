@@ -22,7 +22,7 @@ class Shared:
         self.events: dict[str, Event] = {}
         self.globals: dict[str, Variable] = {}
         files = project.files
-        self.keys = files.keys() if files.is_project else files._named_by_lone_file()
+        self.keys = files.source_keys()
         # Files are read when first used, which could be after an edit that the other side lacks.
         tables = files.tables_named_by(self.keys)
         files.overlay |= {key: files.text(key) for key in (*self.keys, *tables)}

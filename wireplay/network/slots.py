@@ -60,7 +60,7 @@ def slots_of(networked: Networked, registry: Registry) -> list[Slot | None]:
     plan = built.plan
     step = plan.components[origin_of(networked).step].owner
     templates = plan.objects[step].template.components
-    for number, template in enumerate(templates, plan._first_component[step]):
+    for number, template in zip(plan.components_of(step), templates, strict=True):
         component = built.components[number]
         for graph in template.graphs:
             slots += _graph_slots(component and instance_of(component, graph), graph)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay.project.building import Built, _set_prop
+from wireplay.project.building import Built, set_prop
 from wireplay.project.plan import Plan
 from wireplay.project.values import wrong_suffix
 from wireplay_engine.audio.service import Audio
@@ -114,7 +114,7 @@ class ProjectAssets(Assets, Storage):
             if graph is None:
                 setattr(component, name, value)
             else:
-                _set_prop(component, graph, name, value)
+                set_prop(component, graph, name, value)
 
     def recipe(self, prefab: str, shape: Shape) -> Recipe | None:
         from wireplay.project.recipes import recipe_of
@@ -184,7 +184,7 @@ class ProjectAssets(Assets, Storage):
     def _restore(self, state: SceneOrigins) -> None:
         self.scene_key, self._survivors = state.scene, dict(state.survivors)
         for key, objects in state.spawned.items():
-            number = self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)
+            number = self._number_of_prefab(key)
             with suppress(AssetError):
                 self.spawned_plans[key] = self._plan("prefab", key)
             for each in objects:

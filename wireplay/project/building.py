@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +22,7 @@ from wireplay_nodes.running.instance import Instance, loaded_of, set_variable
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
-    from wireplay.project.templates import ComponentTemplate, ObjectTemplate
+    from wireplay.project.templates import ComponentTemplate
     from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Graph
 
@@ -67,17 +67,6 @@ class Built:
         built.let_go()
         return built
 
-    def sources(
-        self,
-    ) -> Iterator[tuple[GameObject, ObjectTemplate] | tuple[Component, ComponentTemplate]]:
-        """Each thing with its template, whose `origins` are the entries that it came from."""
-        for made, step in zip(self.objects, self.plan.objects, strict=True):
-            if made is not None:
-                yield made, step.template
-        for made, component_step in zip(self.components, self.plan.components, strict=True):
-            if made is not None:
-                yield made, component_step.template
-
     def let_go(self) -> None:
         """For one that is kept: it no longer holds on to what the game destroys."""
         self.objects, self.components = _WeakList(self.objects), _WeakList(self.components)
@@ -105,7 +94,7 @@ class Built:
                 if graph is None:
                     setattr(self.components[number], name, value)
                 else:
-                    _set_prop(self.components[number], graph, name, value)
+                    set_prop(self.components[number], graph, name, value)
         except BaseException:  # half a prefab is of no use to anyone
             for component in fresh:
                 discard_unjoined(component)
@@ -217,7 +206,7 @@ class Built:
                 setattr(component, name, copy_value(value, self._target))
             for name, value in step.late_props:
                 assert step.template.graph is not None
-                _set_prop(component, step.template.graph, name, copy_value(value, self._target))
+                set_prop(component, step.template.graph, name, copy_value(value, self._target))
 
     def _target(self, item: Any) -> Any:
         if type(item) is not Link:
@@ -272,7 +261,7 @@ def instance_of(component: Component, graph: Graph) -> Instance | None:
     return None
 
 
-def _set_prop(component: Component, graph: Graph, name: str, value: Any) -> None:
+def set_prop(component: Component, graph: Graph, name: str, value: Any) -> None:
     instance = instance_of(component, graph)
     assert instance is not None
     set_variable(instance, name, value)

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wireplay.project.components import OBJECT_PROPERTIES, BrokenGraph, ComponentChecker
+from wireplay.project.components import OBJECT_PROPERTIES, ComponentChecker
 from wireplay.project.files import suffix_of
 from wireplay.project.prefab_circles import circle_closed_by
 from wireplay.project.refs import RefResolver, Route
 from wireplay.project.templates import (
+    AlreadyReported,
     ComponentTemplate,
-    Mistake,
+    EntryError,
     ObjectTemplate,
     Origin,
     Ref,
@@ -40,19 +41,19 @@ SCENE_SETTINGS = {
 MOST_PARTS = 1_000_000
 DEEPEST = 64
 
-
-def check_document(project: Project, template: Template, depth: int) -> None:
-    """Fills in a template that has only its document. `depth` counts it and the files around it."""
-    _Checker(project, template, depth).check()
-
-
+_TAGS = types.ListOf(types.STRING)
 # What other engines and the web call a widget.
 _OTHER_NAMES = dict.fromkeys(("Checkbox", "CheckBox", "CheckButton"), "Toggle")
 _OTHER_NAMES |= dict.fromkeys(("TextInput", "InputField", "LineEdit", "TextBox"), "TextField")
 _OTHER_NAMES |= dict.fromkeys(("OptionButton", "ComboBox", "Select"), "Dropdown")
 
 
-def _is_unread(problem: Problem) -> bool:
+def check_document(project: Project, template: Template, depth: int) -> None:
+    """Fills in a template that has only its document. `depth` counts it and the files around it."""
+    _Checker(project, template, depth).check()
+
+
+def _is_prefab_syntax_error(problem: Problem) -> bool:
     return problem.code is Code.SYNTAX and suffix_of(problem.file) == ".prefab"
 
 
@@ -113,9 +114,9 @@ class _Checker:
     def _noting(self) -> Iterator[None]:
         try:
             yield
-        except Mistake as mistake:
-            self._report(mistake.place, mistake.code, str(mistake))
-        except BrokenGraph:
+        except EntryError as error:
+            self._report(error.place, error.code, str(error))
+        except AlreadyReported:
             pass
 
     def _once_each(
@@ -135,7 +136,7 @@ class _Checker:
             with self._noting():
                 if entry.name not in known:
                     hint = did_you_mean(entry.name, known) or f"; it has {', '.join(known)}"
-                    raise Mistake(
+                    raise EntryError(
                         entry.place,
                         Code.UNKNOWN_MEMBER,
                         f"{owner} has no property `{entry.name}`" + hint,
@@ -149,8 +150,7 @@ class _Checker:
         """`base` is the child of a prefab that this entry overrides."""
         if entry.prefab is not None:
             base = self._prefab(entry)
-        is_broken = base is None and entry.prefab is not None
-        base = base or ObjectTemplate("")
+        base = base or ObjectTemplate("", is_partial=entry.prefab is not None)
         built = ObjectTemplate(
             entry.name,
             dict(base.properties),
@@ -159,9 +159,10 @@ class _Checker:
             (*base.origins, Origin(self._template.key, entry)),
             base.size,
             base.depth,
+            base.is_partial,
         )
         self._read(entry.properties, OBJECT_PROPERTIES, built.properties, "an object")
-        if is_broken:  # its overrides would only give errors that are not their own
+        if built.is_partial:  # its overrides would only give errors that follow from that
             return built
         taken: dict[int, ComponentEntry] = {}
         named = {each.name: index for index, each in enumerate(base.components) if each.name}
@@ -208,9 +209,9 @@ class _Checker:
             if is_new and (files := circle_closed_by(project, template.key, key, DEEPEST)):
                 circle = " -> ".join(files)
                 message = f"a prefab cannot contain itself: {circle}; spawn it from a graph instead"
-                raise Mistake(entry.prefab_place, Code.CYCLE, message)
+                raise EntryError(entry.prefab_place, Code.CYCLE, message)
             if self._depth > DEEPEST:
-                raise Mistake(
+                raise EntryError(
                     entry.prefab_place, Code.LIMIT, f"prefabs are nested more than {DEEPEST} deep"
                 )
             template.needs[key] = None
@@ -221,7 +222,7 @@ class _Checker:
             else:
                 problems, objects = prefab.problems, prefab.objects
                 template.graphs |= prefab.graphs if is_new else {}
-                if any(_is_unread(each) for each in problems):
+                if any(_is_prefab_syntax_error(each) for each in problems):
                     objects = []  # it lacks parts, so overriding them would be an error too
             if is_new:
                 self._template.problems += problems
@@ -237,7 +238,7 @@ class _Checker:
         other = _OTHER_NAMES.get(entry.type)
         hint = instead(entry.type, other) if other else did_you_mean(entry.type, names)
         hint = hint or "; if it is a Python class of yours, list its file in game.toml's `modules`"
-        raise Mistake(
+        raise EntryError(
             entry.place, Code.UNKNOWN_TYPE, f"there is no component `{entry.type}`" + hint
         )
 
@@ -256,16 +257,16 @@ class _Checker:
             base, index = ComponentTemplate(kind, entry.name), len(owner.components)
             named[entry.name] = index
         elif index >= len(inherited):
-            raise Mistake(
+            raise EntryError(
                 entry.place, Code.DUPLICATE, f"another component here is named `{entry.name}`"
             )
         elif (actual := inherited[index].kind) is not kind:
-            raise Mistake(
+            raise EntryError(
                 entry.place, Code.WRONG_TYPE, f"the prefab's `{entry.name}` is a {actual.__name__}"
             )
         elif taken.setdefault(index, entry) is not entry:
             message = f"line {taken[index].place.line} already overrides this {entry.type}"
-            raise Mistake(
+            raise EntryError(
                 entry.place, Code.DUPLICATE, f"{message}; to add another, give it a new name"
             )
         else:
@@ -278,17 +279,14 @@ class _Checker:
         hooks = info_of(kind).hooks
         entries = self._once_each(entry.entries, lambda it: hooks[it].name if it in hooks else it)
         graph = next((it for it in entries if it.name == "graph"), None)
-        if graph and issubclass(kind, Script):
+        if (is_script := issubclass(kind, Script)) and graph:
             entries.remove(graph)
             self._components.set_graph(component, graph.value)
-        elif base.origins and kind is Script and not base.graph and self._template.has_errors:
+        elif base.origins and is_script and not base.graph and self._template.has_errors:
             return  # the prefab's graph is broken, so its props are unknown
         for each in entries:
             with self._noting():
                 self._components.apply(component, each)
-
-
-_TAGS = types.ListOf(types.STRING)
 
 
 def _only_of_kind(
@@ -303,7 +301,7 @@ def _only_of_kind(
         fix = (
             f"write {' or '.join(names[:8])}" if names else f"name them there: `{entry.type} Name`"
         )
-        raise Mistake(
+        raise EntryError(
             entry.place,
             Code.AMBIGUOUS,
             f"the prefab has {len(matches)} {entry.type} components; {fix}",

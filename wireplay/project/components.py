@@ -7,7 +7,13 @@ import inspect
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wireplay.project.templates import ComponentTemplate, HookTemplate, Mistake, Template
+from wireplay.project.templates import (
+    AlreadyReported,
+    ComponentTemplate,
+    EntryError,
+    HookTemplate,
+    Template,
+)
 from wireplay.project.values import (
     MAP_PATH,
     TILESET_PATH,
@@ -54,10 +60,6 @@ OBJECT_PROPERTIES = {
 }
 
 
-class BrokenGraph(Exception):
-    """A graph has errors, which are already among the template's problems."""
-
-
 def field_type(project: Project, kind: type[Component], name: str) -> Type:
     if name == "file" and issubclass(kind, TileMap):
         return MAP_PATH
@@ -90,7 +92,7 @@ class ComponentChecker:
         if is_none(value):
             return
         if (path := raw_text_of(value)) is None:
-            raise Mistake(
+            raise EntryError(
                 value.place, Code.WRONG_TYPE, '`graph` takes a path in quotes, such as "ball.graph"'
             )
         component.graph = graph = self._graph(path, value.place)
@@ -100,7 +102,7 @@ class ComponentChecker:
             component.props = {name: props[name] for name in kept}
 
     def apply(self, component: ComponentTemplate, entry: Property) -> None:
-        """Any entry but `graph`. Raises Mistake or BrokenGraph."""
+        """Any entry but `graph`. Raises EntryError or AlreadyReported."""
         info, name, value = info_of(component.kind), entry.name, entry.value
         if name == "enabled":
             component.enabled = self._values.read(value, types.BOOL)
@@ -109,7 +111,7 @@ class ComponentChecker:
         elif name in info.defaults:
             component.fields[name] = self._field(component.kind, name, value)
         elif name not in info.hooks:
-            raise Mistake(
+            raise EntryError(
                 entry.place, Code.UNKNOWN_MEMBER, _unknown(self._template, component, name)
             )
         elif is_none(value):
@@ -140,7 +142,7 @@ class ComponentChecker:
         key = text_of(value.items[0].value) if len(value.items) == 1 else None
         if not key:
             message = 'here `tr` takes one key in quotes, as in tr("play"); a graph can give values'
-            raise Mistake(value.place, Code.WRONG_ARGUMENTS, message)
+            raise EntryError(value.place, Code.WRONG_ARGUMENTS, message)
         self._template.phrases.append((key, value.items[0].value.place))
         return Translated(key)
 
@@ -156,7 +158,7 @@ class ComponentChecker:
                 template.problems += error.problems
                 self._broken.add(key)
         if key in self._broken:
-            raise BrokenGraph
+            raise AlreadyReported
         return graph
 
     def _warn_of_a_wrong_kind(self, kind: type[Component], graph: GraphFile, place: Place) -> None:
@@ -175,7 +177,7 @@ class ComponentChecker:
         roots = component.graph.roots if component.graph and is_lifecycle else ()
         if any(root.kind is Kind.ON and root.name == name for root in roots):
             message = f"this Script's graph already has `on {name}`; use a second Script"
-            raise Mistake(place, Code.DUPLICATE, message)
+            raise EntryError(place, Code.DUPLICATE, message)
 
     def _hook(self, hook: Hook, value: Value) -> HookTemplate:
         is_call = isinstance(value, CallValue) and value.name == "graph" and value.items
@@ -183,7 +185,7 @@ class ComponentChecker:
         first = items[0].value if items else value
         if (target := raw_text_of(first)) is None:
             forms = '"spin.graph", or graph("effects.graph:fade_in", seconds = 0.5)'
-            raise Mistake(value.place, Code.WRONG_TYPE, f"a hook takes a graph, as in {forms}")
+            raise EntryError(value.place, Code.WRONG_TYPE, f"a hook takes a graph, as in {forms}")
         path, _, name = target.rpartition(":")
         if not path.lower().endswith(".graph"):
             path, name = target, root_name(hook.name)
@@ -194,10 +196,10 @@ class ComponentChecker:
             hint = self._template.hint(name, funcs)
             hint = hint or f'; add one, or name a func: "{path}:its_name"'
             missing = f"`on {name}`" if path == target else f"func `{name}`"
-            raise Mistake(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}' + hint)
+            raise EntryError(first.place, Code.UNKNOWN_MEMBER, f'"{path}" has no {missing}' + hint)
         kind = self._project.registry.roots.get(root_name(hook.name))
         if kind and not kind.can_wait and any(root.waits for root in roots):
-            raise Mistake(
+            raise EntryError(
                 first.place, Code.CANNOT_WAIT, f"`{name}` waits, which {hook.name} does not allow"
             )
         func = next((root for root in roots if root.kind is Kind.FUNC), roots[0])
@@ -205,26 +207,26 @@ class ComponentChecker:
         arguments: dict[str, Any] = {}
         for item in items[1:]:
             if not item.label:
-                raise Mistake(
+                raise EntryError(
                     item.place,
                     Code.WRONG_ARGUMENTS,
                     "give this value a name, as in `seconds = 0.5`",
                 )
             if item.label not in known:
                 hint = self._template.hint(item.label, known)
-                raise Mistake(
+                raise EntryError(
                     item.place,
                     Code.UNKNOWN_PIN,
                     f'"{target}" has no prop or input `{item.label}`' + hint,
                 )
             if item.label in arguments:
-                raise Mistake(item.place, Code.DUPLICATE, f"`{item.label}` is given twice")
+                raise EntryError(item.place, Code.DUPLICATE, f"`{item.label}` is given twice")
             arguments[item.label] = self._values.read(item.value, known[item.label])
         open_inputs = [each for each in func.inputs if each not in arguments]
         for each in open_inputs[len(hook.parameters) :]:
             if each in func.required:
                 fix = f'write graph("{target}", {each} = ...)'
-                raise Mistake(
+                raise EntryError(
                     first.place,
                     Code.WRONG_ARGUMENTS,
                     f"`{name}` needs a value for `{each}`; {fix}",

@@ -1,6 +1,7 @@
 """The endings of the files that a pin or a field of each type takes."""
 
 from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
+from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
 from wireplay_engine.rendering.typesetting.font_files import FONT_SUFFIXES
 
 SUFFIXES = {
@@ -11,3 +12,6 @@ SUFFIXES = {
     "scene": (".scene",),
     "map": (".tmx", ".tmj"),
 }
+# With the kinds that only a scene's fields take.
+FIELD_SUFFIXES = SUFFIXES | {"tileset": (".tsx", ".tsj"), "graph": (".graph",)}
+MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, SHEET_SUFFIX, *SUFFIXES["sound"], *FONT_SUFFIXES)

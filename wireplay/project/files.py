@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from wireplay.project.config import CONFIG_FILE
 from wireplay_engine.files.assets import AssetError, locate
@@ -25,10 +25,17 @@ from wireplay_nodes.tables.decoding import DATA_SUFFIXES, read_data
 
 SOURCE_SUFFIXES = (".graph", ".scene", ".prefab")
 LARGE_SCENE = 50_000  # characters. Storing a smaller one would save next to nothing.
-# Subjects. What reads a file by other means than `text` notes its BYTES, or if that file may
-# lead to others, MEDIA: every file that is no source.
-BYTES, MEDIA = "bytes", ("media",)
-_FILE, _FOLDER, _LISTING = "file", "folder", "listing"  # whether it is there; what is in it
+
+# What a result can depend on, besides a file's text.
+BYTES = "bytes"  # of one file that is read by other means than `text`, such as an image
+MEDIA = ("media",)  # of every such file: for what reads a font or a map, which name others
+_FILE = "file"  # whether a path exists
+_FOLDER = "folder"  # the names in a folder, from which "did you mean" picks
+_LISTING = "listing"  # the files that have certain endings
+
+EXPORT_RECEIPT = ".wireplay-export"
+_FOREIGN_MARKS = ("pyvenv.cfg", EXPORT_RECEIPT)
+_BORDERS = (CONFIG_FILE, *_FOREIGN_MARKS)  # a folder with one of these is not the project's own
 
 _QUOTED_SOURCE = re.compile(r'"([^"\n]+\.(?:graph|scene|prefab))[":]')
 _QUOTED_TABLE = re.compile(r'\bdata\s*\(\s*(?:path\s*=\s*)?"([^"\n]+)"')
@@ -39,12 +46,9 @@ def project_above(path: Path) -> Path | None:
     return next((it for it in (path, *path.parents) if os.path.exists(it / CONFIG_FILE)), None)
 
 
-EXPORT_RECEIPT = ".wireplay-export"
-
-
 def is_foreign(names: list[str]) -> bool:
     """Whether a folder with these files is a Python environment or an exported game."""
-    return "pyvenv.cfg" in names or EXPORT_RECEIPT in names
+    return any(mark in names for mark in _FOREIGN_MARKS)
 
 
 def walk(folder: Path, suffixes: tuple[str, ...], into_projects: bool = False) -> Iterator[Path]:
@@ -83,13 +87,13 @@ class ProjectFiles:
         """Any file may have changed, so all that was made from them is void."""
         self.revision += 1
         self.dependencies = Dependencies()
-        self._edited_at: dict[str, int] = {}  # the revision, for graphs
+        self._edited_at: dict[str, int] = {}  # the revision of each graph's last change
         self._rearranged_at = self.revision  # when a file came or went, or a table changed
         self._spellings = Spellings(self.root)
         self._present: set[str] = set()  # the keys that were found to be there
         self._never_saved = {it for it in self.overlay if not os.path.isfile(self.root / it)}
         self._links: dict[str, set[str]] = {}  # the other keys that lead to each file
-        self._texts_read: dict[str, object] = {}  # or the problems of reading each
+        self._texts_read: dict[str, object] = {}  # each text, or why it could not be read
         self._models: dict[str, tuple[str, Model]] = {}
         self._listings: dict[tuple[str, ...], list[str]] = {}
         self._sharing: list[str] | None = None
@@ -103,10 +107,8 @@ class ProjectFiles:
         self.revision += 1
         for key in keys:
             is_on_disk = os.path.isfile(self.root / key)
-            is_there, is_new = (
-                is_on_disk or key in self.overlay,
-                not is_on_disk and key in self.overlay,
-            )
+            is_there = is_on_disk or key in self.overlay
+            is_new = is_there and not is_on_disk
             if (is_there, is_new) != (key in self._present, key in self._never_saved):
                 (self._never_saved.add if is_new else self._never_saved.discard)(key)
                 self._came_or_went(key, is_there)
@@ -125,12 +127,12 @@ class ProjectFiles:
             if suffix_of(key) not in (*SOURCE_SUFFIXES, ".layout"):
                 self._changes |= {(BYTES, key), MEDIA}
             elif self._sharing is not None and suffix_of(key) == ".graph":
-                shares = is_there and self._is_listed(key) and self._shares(key)
+                shares = is_there and key in self.keys((".graph",)) and self._shares(key)
                 if shares != (key in self._sharing):
                     self._sharing = sorted({*self._sharing} ^ {key})
 
     def graphs_edited_since(self, revision: int) -> list[str] | None:
-        """For a workspace of someone else's. None if more than their texts may have changed."""
+        """For the canvas's own workspace. None if more than graphs' texts may have changed."""
         if revision < self._rearranged_at or not self.is_project:
             return None
         return [key for key, edited_at in self._edited_at.items() if edited_at > revision]
@@ -169,15 +171,12 @@ class ProjectFiles:
         self._spellings, self._rearranged_at = Spellings(self.root), self.revision
         self._changes |= {(_FILE, folded(key)), (_FOLDER, folded(posixpath.dirname(key)))}
         self._changes |= {MEDIA} if suffix_of(key) == ".prefab" else set()  # a map may name it
-        moves_a_border = posixpath.basename(key) in (CONFIG_FILE, "pyvenv.cfg")
+        moves_a_border = posixpath.basename(key) in _BORDERS
         for suffixes in list(self._listings):
             if moves_a_border or key.lower().endswith(suffixes):
                 del self._listings[suffixes]
                 self._changes.add((_LISTING, suffixes))
         self._sharing = None if moves_a_border else self._sharing
-
-    def _is_listed(self, key: str) -> bool:
-        return key in self.keys((".graph",))
 
     # Finding files
 
@@ -249,6 +248,15 @@ class ProjectFiles:
             self._present |= found
         return list(self._listings[suffixes])
 
+    def source_keys(self) -> list[str]:
+        """The graphs, scenes and prefabs that belong to the game."""
+        return self.keys() if self.is_project else self._named_by_lone_file()
+
+    def is_own(self, key: str) -> bool:
+        """Whether a file is outside the folders that `walk` leaves to other projects and tools."""
+        folders = (self.root / it for it in PurePosixPath(key).parents[:-1])
+        return not any(os.path.exists(folder / name) for folder in folders for name in _BORDERS)
+
     # Reading them
 
     def text(self, key: str) -> str:
@@ -275,10 +283,8 @@ class ProjectFiles:
         """Shared by all who ask, so not to be changed."""
         text = self.text(key)
         if key not in self._models or self._models[key][0] != text:
-            self._models[key] = (
-                text,
-                (read_model if key in self._ever_edited else cached_model)(text, key),
-            )
+            read = read_model if key in self._ever_edited else cached_model
+            self._models[key] = text, read(text, key)
         return self._models[key][1]
 
     @property

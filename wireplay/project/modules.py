@@ -29,6 +29,7 @@ class Modules:
     """Inside these modules, `import helpers` finds the project's own `helpers.py` first."""
 
     def __init__(self, files: ProjectFiles, afresh: bool = False) -> None:
+        self.texts: dict[str, str] = {}  # of the files that have been run, by key
         self._afresh = afresh
         self._files = files
         self._package = f"_game{next(_serial_numbers)}"
@@ -37,7 +38,7 @@ class Modules:
         self._keys: dict[str, str] = {}  # by the file name that tracebacks show
 
     def load(self, listed: str) -> ModuleType:
-        """Raises MissingFile, or GraphError for a mistake in the module."""
+        """Raises MissingFile, or GraphError for an error in the module."""
         name = module_name(listed)
         if not all(name.split(".")):
             raise MissingFile(f'"{listed}" is outside the project; paths start at its folder')
@@ -105,7 +106,8 @@ class Modules:
             self._keys[file] = key
             vars(module)["__builtins__"] = self._builtins
             try:
-                exec(compile(self._files.text(key), file, "exec", dont_inherit=True), vars(module))
+                self.texts[key] = text = self._files.text(key)
+                exec(compile(text, file, "exec", dont_inherit=True), vars(module))
             except BaseException:
                 del self._loaded[name], sys.modules[module.__name__]
                 raise

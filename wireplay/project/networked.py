@@ -25,7 +25,7 @@ def chosen_fields(
     siblings = plan.objects[own.owner].template.components
     for text in own.template.fields.get("fields", ()):
         index, name, kind = _find_field(text, siblings, registry)
-        yield plan._first_component[own.owner] + index, name, kind
+        yield plan.components_of(own.owner)[index], name, kind
 
 
 def networking_problems(template: Template, registry: Registry) -> Iterator[Problem]:

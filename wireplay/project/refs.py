@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from wireplay.project.templates import ComponentTemplate, Mistake, ObjectTemplate, Ref, Template
+from wireplay.project.templates import (
+    AlreadyReported,
+    ComponentTemplate,
+    EntryError,
+    ObjectTemplate,
+    Ref,
+    Template,
+)
 from wireplay_graphs import types
 from wireplay_graphs.problems import MOST_HINTS, Code, Fix, Place, did_you_mean, with_fix
 from wireplay_nodes.running.references import ComponentType
@@ -23,7 +30,7 @@ class RefResolver:
         self._parts: dict[int, dict[str, list[_Numbered]]] = {}
 
     def resolve(self, ref: Ref, holder: Route) -> None:
-        """Fills in the route from `holder`. Raises Mistake."""
+        """Fills in the route from `holder`. Raises EntryError or AlreadyReported."""
         path, component_name = ref.path.replace("\\", "/"), ""
         if ":" in path and not self._exists(path, holder):
             path, _, component_name = path.rpartition(":")
@@ -37,7 +44,7 @@ class RefResolver:
     def _exists(self, path: str, holder: Route) -> bool:
         try:
             return bool(self._follow(Ref(path, None, Place()), path, holder, with_hint=False))
-        except Mistake:
+        except (EntryError, AlreadyReported):
             return False
 
     def _at(self, route: Route) -> ObjectTemplate:
@@ -62,12 +69,14 @@ class RefResolver:
         for name in names:
             if name == "..":
                 if len(route) <= self._is_prefab:
-                    raise Mistake(ref.place, Code.BAD_VALUE, f'"{path}" leads out of this file')
+                    raise EntryError(ref.place, Code.BAD_VALUE, f'"{path}" leads out of this file')
                 route = route[:-1]
             elif name != ".":
+                if self._at(route).is_partial:
+                    raise AlreadyReported
                 route = (*route, self._child(ref, route, name, with_hint))
         if not route:
-            raise Mistake(
+            raise EntryError(
                 ref.place, Code.BAD_VALUE, f'"{path}" is the top of the file, not an object'
             )
         return route
@@ -77,11 +86,11 @@ class RefResolver:
         where = f"under `{self._at(route).name}`" if route else "at the top of this file"
         if name not in children:
             hint = self._hint(name, children) if with_hint else ""
-            raise Mistake(
+            raise EntryError(
                 ref.place, Code.UNKNOWN_OBJECT, f"there is no object `{name}` {where}" + hint
             )
         if len(children[name]) > 1:
-            raise Mistake(
+            raise EntryError(
                 ref.place, Code.AMBIGUOUS, f"several objects {where} are named `{name}`; rename one"
             )
         return children[name][0]
@@ -125,7 +134,7 @@ class RefResolver:
         elif name and wanted is None:
             matches = [(index, None) for index, _ in candidates]
         elif name:
-            raise Mistake(
+            raise EntryError(
                 ref.place,
                 Code.WRONG_TYPE,
                 f"this takes an object, not a component; remove `:{name}`",
@@ -133,11 +142,13 @@ class RefResolver:
         else:
             return
         what = f"{wanted.name if wanted else 'component'}" + (f" named `{name}`" if name else "")
+        if not matches and target.is_partial:
+            raise AlreadyReported
         if not matches:
-            raise Mistake(ref.place, Code.MISSING_COMPONENT, f"`{target.name}` has no {what}")
+            raise EntryError(ref.place, Code.MISSING_COMPONENT, f"`{target.name}` has no {what}")
         if len(matches) > 1:
             fix = f'name one, and write ref("{ref.path.partition(":")[0]}:ItsName")'
-            raise Mistake(
+            raise EntryError(
                 ref.place, Code.AMBIGUOUS, f"`{target.name}` has more than one {what}; {fix}"
             )
         ref.component, ref.graph = matches[0]

@@ -117,7 +117,8 @@ class _Reporter:
 
     def _scene(self, key: str) -> None:
         template, report = self._project.draft(key), self._report
-        if template.has_errors:  # which may only follow from a graph's
+        # A draft takes its graphs as they are, so these may only follow from a graph's errors.
+        if template.has_errors or any(it.code is Code.NO_EFFECT for it in template.problems):
             template = self._project.template(key)
         self._note(template.problems)
         report.named |= template.needs

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay.project.components import field_type
-from wireplay.project.templates import Mistake
+from wireplay.project.templates import EntryError
 from wireplay.project.values import ValueReader
 from wireplay_engine.files.assets import AssetError
 from wireplay_engine.inside.components import info_of, yields_name
@@ -106,5 +106,5 @@ class SpawnProps:
                 else reader.default_of(kind, name, NOWHERE)
                 for name, part in kind.fields.items()
             ]
-        except Mistake as mistake:
-            raise TypeError(f"{mistake}, or a default") from None
+        except EntryError as error:
+            raise TypeError(f"{error}, or a default") from None

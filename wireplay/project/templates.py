@@ -71,6 +71,7 @@ class ObjectTemplate:
     origins: tuple[Origin, ...] = ()  # the definition, then each override
     size: int = 1  # the objects and components of its whole tree
     depth: int = 1
+    is_partial: bool = False  # it is a copy of a prefab that cannot be read
 
 
 class FileUse(NamedTuple):
@@ -112,9 +113,13 @@ class Template:
         return did_you_mean(name, known) if len(self.problems) < MOST_HINTS else ""
 
 
-class Mistake(Exception):
+class EntryError(Exception):
     """What is wrong with one entry of the file that is being checked."""
 
     def __init__(self, place: Place, code: Code, message: str) -> None:
         super().__init__(message)
         self.place, self.code = place, code
+
+
+class AlreadyReported(Exception):
+    """An entry needs a graph or a prefab whose errors are among the template's problems."""

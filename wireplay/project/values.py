@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from wireplay.project.files import suffix_of
-from wireplay.project.templates import FileUse, Mistake, Ref, Template
+from wireplay.project.templates import EntryError, FileUse, Ref, Template
 from wireplay_engine.world.curves import Curve, pieces_of
 from wireplay_engine.world.values import Color
 from wireplay_graphs import grids, types
@@ -37,11 +37,6 @@ MAP_PATH = types.Path("map", str)
 TILESET_PATH = types.Path("tileset", str)
 
 _MOST_CELLS = 1 << 20
-_SUFFIXES = {
-    "prefab": (".prefab",),
-    "scene": (".scene",),
-    "graph": (".graph",),
-}
 _EXAMPLES = {
     "bool": "true",
     "int": "3",
@@ -74,13 +69,13 @@ def is_none(value: Value) -> bool:
 
 
 def wrong_suffix(kind: str, path: str) -> str | None:
-    if kind in _SUFFIXES and suffix_of(path) not in _SUFFIXES[kind]:
-        return f'"{path}" is not a {kind}: its name must end in {_SUFFIXES[kind][0]}'
+    if kind in ("prefab", "scene", "graph") and suffix_of(path) != f".{kind}":
+        return f'"{path}" is not a {kind}: its name must end in .{kind}'
     return None
 
 
 class ValueReader:
-    """Reads one file's values. Each method raises Mistake. `refs` collects what is unresolved."""
+    """Reads one file's values, or raises EntryError. `refs` collects those yet to be resolved."""
 
     def __init__(self, project: Project, template: Template) -> None:
         self._project = project
@@ -96,13 +91,13 @@ class ValueReader:
             try:
                 self._keys[path] = files.key_of(path, template.key)
             except MissingFile as error:
-                raise Mistake(place, Code.MISSING_FILE, str(error)) from None
+                raise EntryError(place, Code.MISSING_FILE, str(error)) from None
             self._case_warnings[path] = files.case_warning(path, template.key)
         if warning := self._case_warnings[path]:
             problem = template.problem(place, Code.LETTER_CASE, warning)
             template.problems.append(replace(problem, is_warning=True))
         if message := wrong_suffix(kind, path):
-            raise Mistake(place, Code.WRONG_FILE, message)
+            raise EntryError(place, Code.WRONG_FILE, message)
         return self._keys[path]
 
     def read(self, value: Value, kind: Type) -> Any:
@@ -149,16 +144,16 @@ class ValueReader:
         try:
             return checked(kind, content, None)
         except OverflowError:
-            raise Mistake(value.place, Code.LIMIT, "this number is too large") from None
+            raise EntryError(value.place, Code.LIMIT, "this number is too large") from None
         except TypeError as error:
             if isinstance(kind, types.Enum | types.Choice) and isinstance(content, str):
-                raise Mistake(value.place, Code.BAD_VALUE, str(error)) from None
+                raise EntryError(value.place, Code.BAD_VALUE, str(error)) from None
             raise _mismatch(value, kind) from None
 
     def _ref(self, call: CallValue, kind: Type | None) -> Ref:
         path = text_of(call.items[0].value) if len(call.items) == 1 else None
         if not path:
-            raise Mistake(
+            raise EntryError(
                 call.place,
                 Code.WRONG_ARGUMENTS,
                 '`ref` takes one path in quotes, as in ref("Court/Paddle")',
@@ -175,9 +170,9 @@ class ValueReader:
             else:
                 key = self.read(item.key, key_type)
             if isinstance(key, list | dict):
-                raise Mistake(item.place, Code.WRONG_TYPE, "a list or a map cannot be a key")
+                raise EntryError(item.place, Code.WRONG_TYPE, "a list or a map cannot be a key")
             if key in entries:
-                raise Mistake(
+                raise EntryError(
                     item.place, Code.DUPLICATE, f"the key {print_value(item.key)} is here twice"
                 )
             entries[key] = self.read(item.value, item_type)
@@ -189,7 +184,7 @@ class ValueReader:
             columns, rows = (self.read(each, types.INT) for each in parts[:2])
             if min(columns, rows) < 0 or columns * rows > _MOST_CELLS:
                 message = f"a grid in a scene has from 0 to {_MOST_CELLS:,} cells"
-                raise Mistake(call.place, Code.LIMIT, message)
+                raise EntryError(call.place, Code.LIMIT, message)
             value = self.read(parts[2], kind.item)
             return grids.CellGrid(columns, rows, [deep_copy(value) for _ in range(columns * rows)])
         if len(parts) != 1 or not isinstance(parts[0], ListValue):
@@ -202,7 +197,7 @@ class ValueReader:
         try:
             return grids.from_rows(lines)
         except ValueError as error:
-            raise Mistake(call.place, Code.BAD_VALUE, str(error)) from None
+            raise EntryError(call.place, Code.BAD_VALUE, str(error)) from None
 
     def _record(self, call: CallValue, kind: types.Record) -> Any:
         names = list(kind.fields)
@@ -210,7 +205,7 @@ class ValueReader:
         for position, item in enumerate(call.items):
             if not item.label and position >= len(names):
                 message = f"`{kind.name}` has {len(names)} fields: {', '.join(names)}"
-                raise Mistake(
+                raise EntryError(
                     item.place,
                     Code.WRONG_ARGUMENTS,
                     f"{message} (a decimal is written with a point)",
@@ -218,11 +213,11 @@ class ValueReader:
             name = item.label or names[position]
             if name not in kind.fields:
                 hint = self._template.hint(name, names) or it_has(names)
-                raise Mistake(
+                raise EntryError(
                     item.place, Code.UNKNOWN_MEMBER, f"`{kind.name}` has no field `{name}`" + hint
                 )
             if given.setdefault(name, item) is not item:
-                raise Mistake(item.place, Code.DUPLICATE, f"`{name}` is given twice")
+                raise EntryError(item.place, Code.DUPLICATE, f"`{name}` is given twice")
         parts = [
             self.read(given[name].value, part)
             if name in given
@@ -230,7 +225,7 @@ class ValueReader:
             for name, part in kind.fields.items()
         ]
         if kind.python is Color and max(parts) > 1 and all(map(float.is_integer, parts)):
-            raise Mistake(
+            raise EntryError(
                 call.place,
                 Code.BAD_VALUE,
                 'a colour\'s parts go from 0 to 1; or write color("#ff8800")',
@@ -239,7 +234,7 @@ class ValueReader:
             try:
                 pieces_of(*parts)
             except ValueError as error:
-                raise Mistake(call.place, Code.BAD_VALUE, str(error)) from None
+                raise EntryError(call.place, Code.BAD_VALUE, str(error)) from None
         return tuple.__new__(kind.python, parts)
 
     def default_of(self, kind: types.Record, name: str, place: Place) -> Any:
@@ -255,9 +250,9 @@ class ValueReader:
             try:
                 written = print_expression(pin.unit.model, pin.node, pin.key)
                 return self.read(parse_value(written), kind.fields[name])
-            except (GraphError, Mistake):  # it is computed, which a scene file cannot do
+            except (GraphError, EntryError):  # it is computed, which a scene file cannot do
                 pass
-        raise Mistake(place, Code.WRONG_ARGUMENTS, f"`{kind.name}` needs a value for `{name}`")
+        raise EntryError(place, Code.WRONG_ARGUMENTS, f"`{kind.name}` needs a value for `{name}`")
 
     def _untyped(self, value: Value) -> Any:
         """For a Python field whose annotation graphs do not know."""
@@ -271,7 +266,7 @@ class ValueReader:
             return self._ref(value, None)
         kind = self._project.registry.types.get(value.name)
         if not isinstance(kind, types.Record):
-            raise Mistake(
+            raise EntryError(
                 value.place, Code.BAD_VALUE, f"`{value.name}` is not a value; does it need quotes?"
             )
         return self.read(value, kind)
@@ -287,10 +282,10 @@ def _color(text: str, place: Place) -> Color:
     try:
         return Color.parse(text)
     except ValueError as error:
-        raise Mistake(place, Code.BAD_VALUE, str(error)) from None
+        raise EntryError(place, Code.BAD_VALUE, str(error)) from None
 
 
-def _mismatch(value: Value, kind: Type) -> Mistake:
+def _mismatch(value: Value, kind: Type) -> EntryError:
     written = print_value(value)
     example = _EXAMPLES.get(kind.name, "")
     if isinstance(kind, types.Enum):
@@ -311,4 +306,4 @@ def _mismatch(value: Value, kind: Type) -> Mistake:
         example = f"{kind.name}({', '.join(f'{name} = ...' for name in kind.fields)})"
     shown = written if len(written) <= 40 else written[:37] + "..."
     hint = f"; write it like {example}" if example else ""
-    return Mistake(value.place, Code.WRONG_TYPE, f"expected {kind.name}, not `{shown}`" + hint)
+    return EntryError(value.place, Code.WRONG_TYPE, f"expected {kind.name}, not `{shown}`" + hint)

@@ -11,6 +11,7 @@ from typing import Any
 import networkx as nx
 
 from wireplay.project.asset_checks import asset_report
+from wireplay.project.file_kinds import FIELD_SUFFIXES
 from wireplay.project.files import suffix_of
 from wireplay.project.project import Project, Version
 from wireplay_graphs.checking.shared_names import shared_in
@@ -21,7 +22,7 @@ from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
 _WORD = re.compile(r"\w+")
 _FILE_NAME = re.compile(r'(?<=["/\\])[^"/\\\n]+\.\w+(?=[":])')
-_MAP_KINDS = {".tmx": "map", ".tmj": "map", ".tsx": "tileset", ".tsj": "tileset"}
+_MAP_KINDS = {suffix: kind for kind in ("map", "tileset") for suffix in FIELD_SUFFIXES[kind]}
 
 
 def errors_in(project: Project, key: str) -> list[Problem]:
@@ -72,20 +73,20 @@ class Trial:
         if errors := self._in_edited(texts) or self._in_users(changed, shared, scenes):
             candidate = project.version
             project.go_to(good)
-            errors = self._news_among(errors, texts)
+            errors = self._caused_by_edits(errors, texts)
             if not errors:
                 project.go_to(candidate)
         return errors[0][1] if errors else []
 
     def _go_to(self, version: Version) -> set[object]:
-        """Gives the graphs whose interfaces are void now."""
+        """Gives the graphs whose interfaces it has changed."""
         dropped: set[Subject] = set()
         listeners = self._project.dependencies.on_drop
         listeners.append(dropped.update)
         try:
             self._project.go_to(version)
         finally:
-            listeners.pop()
+            listeners.remove(dropped.update)
         return {subject[1] for subject in dropped if subject[0] == INTERFACE}
 
     def _in_edited(self, texts: Mapping[str, str]) -> list[tuple[str, list[Problem]]]:
@@ -117,11 +118,11 @@ class Trial:
         found = ((key, errors_in(self._project, key)) for key in (*users, *scenes))
         return [(key, errors) for key, errors in found if errors]
 
-    def _news_among(
+    def _caused_by_edits(
         self, found: list[tuple[str, list[Problem]]], texts: Mapping[str, str]
     ) -> list[tuple[str, list[Problem]]]:
         """Without what was broken before the edits. The project is at that version again."""
-        news = []
+        caused = []
         for key, errors in found:
             if suffix_of(key) in _MAP_KINDS:  # a game plays on with a map that has some errors
                 before = errors_in(self._project, key) if key in self._project.version else []
@@ -129,8 +130,8 @@ class Trial:
             elif key not in texts and not any(it.file in texts for it in errors):
                 errors = [] if errors_in(self._project, key) else errors
             if errors:
-                news.append((key, errors))
-        return news
+                caused.append((key, errors))
+        return caused
 
     def _shared_names(self, keys: list[str]) -> set[str]:
         """Of the globals and events that these declare."""

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Protocol
 
-from wireplay.project.config import CONFIG_FILE
+from wireplay.project.config import CONFIG_FILE, parse_config
+from wireplay.project.file_kinds import MEDIA_SUFFIXES, SUFFIXES
 from wireplay.project.files import ProjectFiles, suffix_of
 from wireplay.project.project import assets_of
+from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.measurements import forget_measurements
 from wireplay.reloading.reloader import Reloader, for_banner
+from wireplay.reloading.swapping import map_keys, swap_graph, swap_in, tile_maps_in
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
-from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES
 from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
+from wireplay_graphs.problems import GraphError
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _NOTICE_SECONDS = 4.0
 _MOST_ERRORS_WAITING = 20
-_MEDIA_SUFFIXES = (*PICTURE_SUFFIXES, SHEET_SUFFIX, ".wav", ".ogg", ".mp3", ".flac")
+_CACHED_SUFFIXES = (*SUFFIXES["image"], SHEET_SUFFIX, *SUFFIXES["sound"])
 
 
 class Banner(Protocol):
@@ -52,6 +56,7 @@ class LiveEditing:
         self._reloader = Reloader(assets_of(scene).project)
         files = self._reloader.project.files
         self._disk = ProjectFiles(files.root, files.is_project, files.lone_file)
+        self._backlog = Backlog()
         self._watcher: Watcher | None = None
         self._last_serial = 0
         self._errors_waiting: deque[str] = deque(maxlen=_MOST_ERRORS_WAITING)
@@ -62,6 +67,8 @@ class LiveEditing:
             self._watcher = self._start_watching()
         if self._watcher and (keys := self._watcher.take()):
             self._take(keys)
+        for key in self._backlog.due():
+            swap_graph(self._scene, key)
         self._take_errors()
         is_free = not self._reloader.message and monotonic() >= self._notice_until
         if self._errors_waiting and is_free:
@@ -93,38 +100,54 @@ class LiveEditing:
         return Watcher(files.root, sorted(folders))
 
     def _take(self, keys: list[str]) -> None:
-        for key in (it for it in keys if suffix_of(it) in _MEDIA_SUFFIXES):
+        for key in (it for it in keys if suffix_of(it) in _CACHED_SUFFIXES):
             for cache in self._caches:
                 cache.forget(key)
+        sources, notices = self._sources_at(keys), []
         if not self._is_recorded:
             forget_measurements(self._scene, keys)
-        sources = self._reloader.followed(self._disk, keys)
-        if not self._disk.is_project:
-            ours = [*self._reloader.project.files.overlay, *self._disk._named_by_lone_file()]
-            ours += [*self._disk.tables_named_by(ours), *self._lone_maps()]
-            sources, keys = [key for key in sources if key in ours], []
-        notices = []
-        if sources and self._is_recorded:
-            notices += [f"{sources[0]} has changed; a game that is being recorded stays as it is."]
-        elif sources:
-            self._reload(sources)
-        if later := list(filter(self._needs_restart, keys)):
+            self._reload([*sources, *(key for key in keys if suffix_of(key) in MEDIA_SUFFIXES)])
+        elif edited := [key for key in sources if self._is_edited(key)]:
+            notices += [f"{edited[0]} has changed; a game that is being recorded stays as it is."]
+        if later := list(filter(self._needs_restart, keys if self._disk.is_project else ())):
             notices += [f"{later[0]} has changed; that takes a restart."]
         if notices:
             self._say(text := "\n".join(notices))
             self._show(text)
 
+    def _sources_at(self, keys: list[str]) -> list[str]:
+        """Those of this game: other games and exported copies may lie in its folder."""
+        disk, reloader = self._disk, self._reloader
+        if not disk.is_project:
+            ours = [*reloader.project.files.overlay, *disk.source_keys()]
+            ours += [*disk.tables_named_by(ours), *self._lone_maps()]
+            return [key for key in reloader.followed(disk, keys) if key in ours]
+        # Of a folder that is moved in, the watcher names only the folder.
+        new = [key for key in disk.files_at(keys) if key not in reloader.version]
+        sources = reloader.followed(disk, dict.fromkeys([*keys, *new]))
+        return [key for key in sources if key in reloader.version or disk.is_own(key)]
+
+    def _is_edited(self, key: str) -> bool:
+        with suppress(GraphError):
+            return self._disk.text(key) != self._reloader.version.get(key)
+        return True
+
     def _needs_restart(self, key: str) -> bool:
-        is_module = key in self._reloader.project.modules._keys.values()
-        return is_module or key == CONFIG_FILE
+        """Not if the file was only touched, or has been put back as it was."""
+        project = self._reloader.project
+        if key != CONFIG_FILE and key not in project.modules.texts:
+            return False
+        with suppress(GraphError):
+            if key == CONFIG_FILE:
+                return parse_config(self._disk.text(key)) != project.config
+            return self._disk.text(key) != project.modules.texts[key]
+        return True
 
     def _reload(self, keys: list[str]) -> None:
-        from wireplay.reloading.swapping import swap_in
-
         reloader, former_problems = self._reloader, self._reloader.problems
-        assets = assets_of(self._scene)
+        scene, assets = self._scene, assets_of(self._scene)
         if taken := reloader.update(self._disk, keys, assets.scene_key):
-            swap_in(self._scene, reloader.version)
+            swap_in(scene, reloader.version, self._backlog.refill(scene, reloader.version))
             self._notice, self._notice_until = "", 0.0
             self._errors_waiting.clear()
             self._say(f"Reloaded {', '.join(taken)}.")
@@ -133,8 +156,6 @@ class LiveEditing:
             self._say(str(problem))
 
     def _lone_maps(self) -> list[str]:
-        from wireplay.reloading.swapping import map_keys, tile_maps_in
-
         project = self._reloader.project
         return [key for each in tile_maps_in(self._scene) for key in map_keys(project, each)]
 

@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from wireplay.project.file_kinds import MEDIA_SUFFIXES
 from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
 from wireplay.project.project import Project
 from wireplay.reloading.breakage import Trial
@@ -55,7 +56,8 @@ class Reloader:
 
         Of the scenes that an edit would break, only the one that is `playing` holds it back.
         """
-        texts, held_before = self.version, dict(self._held)
+        texts, held_before, keys = self.version, dict(self._held), list(keys)
+        has_new_media = self._take_media(keys)
         was_unreadable = bool(self._unreadable)
         for key in self.followed(files, keys):
             self._held.pop(key, None)
@@ -67,17 +69,27 @@ class Reloader:
                         self._held[key] = text
                 except GraphError as error:
                     self._unreadable[key] = list(error.problems)
-        if self._held == held_before and not (was_unreadable or self._unreadable):
+        is_as_before = self._held == held_before and not (was_unreadable or self._unreadable)
+        if is_as_before and not (has_new_media and self._held):
             return []
         waiting = list(self._held)
         problems = self._try(self._held, playing) if self._held else []
         # One broken file must not hold the others back.
-        if guilty := {it.file for it in problems} & self._held.keys():
-            others = {key: text for key, text in self._held.items() if key not in guilty}
+        if broken := {it.file for it in problems} & self._held.keys():
+            others = {key: text for key, text in self._held.items() if key not in broken}
             if others:
                 self._try(others, playing)
         self.problems = [*(it for found in self._unreadable.values() for it in found), *problems]
         return [key for key in waiting if key not in self._held]
+
+    def _take_media(self, keys: list[str]) -> bool:
+        """Whether there are any. One may be what an edit or a prefab was missing."""
+        media = [
+            key for key in keys if suffix_of(key) in MEDIA_SUFFIXES and key not in self.version
+        ]
+        if present := [key for key in media if (self.project.root / key).is_file()]:
+            self.project.files_changed(present)
+        return bool(present)
 
     def _try(self, texts: Mapping[str, str], playing: str) -> list[Problem]:
         self.project.go_to(self.version)  # the game may be in its past

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -19,17 +20,20 @@ from wireplay_nodes.spawning.spawners import Spawners
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
+    from wireplay_nodes.running.loaded import Loaded
 
 
-def swap_in(scene: Scene, version: Version) -> None:
-    """Call it between frames."""
+def swap_in(scene: Scene, version: Version, later: Container[str] = ()) -> None:
+    """Call it between frames. The graphs that are left for `later` each need a `swap_graph`."""
     assets = assets_of(scene)
     project, maps = assets.project, changed_maps(assets.version, version)
     scene.services[Spawners].start_afresh()
     assets.version = version
     project.go_to(version)
     with scene.batch():
-        _swap_graphs(scene.services[Runtime], project)
+        for loaded in outdated_graphs(scene):
+            if loaded.graph.unit.key not in later:
+                _replace(loaded, project)
     if locale := scene.services.get(Locale):
         with suppress(GraphError):
             project.translate(scene, [locale.language])
@@ -42,13 +46,28 @@ def swap_in(scene: Scene, version: Version) -> None:
             follow_files(each)
 
 
-def _swap_graphs(runtime: Runtime, project: Project) -> None:
-    """An unchanged graph stays, and with it its machine code."""
-    library = project.library
-    for loaded in [it for it in runtime.by_table.values() if not library.is_current(it.graph)]:
-        if (key := loaded.graph.unit.key) in project.version:  # and not one that Python parsed
-            with suppress(GraphError):
-                runtime.replace(loaded, library.load(key))
+def swap_graph(scene: Scene, key: str) -> None:
+    """Call it between frames."""
+    project = assets_of(scene).project
+    loaded = scene.services[Runtime].by_table.get(project.graph_file(key).kind.table)
+    if loaded is not None and not project.library.is_current(loaded.graph):
+        scene.services[Spawners].start_afresh()
+        with scene.batch():
+            _replace(loaded, project)
+
+
+def outdated_graphs(scene: Scene) -> list[Loaded]:
+    """Not those that Python parsed. An unchanged graph stays, and with it its machine code."""
+    project = assets_of(scene).project
+    is_current, running = project.library.is_current, scene.services[Runtime].by_table.values()
+    return [
+        it for it in running if not is_current(it.graph) and it.graph.unit.key in project.version
+    ]
+
+
+def _replace(loaded: Loaded, project: Project) -> None:
+    with suppress(GraphError):
+        loaded.runtime.replace(loaded, project.graph(loaded.graph.unit.key))
 
 
 def tile_maps_in(scene: Scene) -> list[TileMap]:

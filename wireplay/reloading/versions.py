@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
 
-from wireplay.project.files import SOURCE_SUFFIXES, ProjectFiles, suffix_of
+from wireplay.project.files import SOURCE_SUFFIXES, suffix_of
 from wireplay.project.project import Project, Version
 from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
 from wireplay_graphs.problems import GraphError
 
 
-def source_keys(files: ProjectFiles) -> list[str]:
-    """The graphs, scenes and prefabs that belong to a game."""
-    return files.keys() if files.is_project else files._named_by_lone_file()
-
-
 def freeze(project: Project) -> Project:
     """Makes a project keep the texts that it has now, also those that it has yet to compile."""
     files, texts = project.files, project.version
-    keys = files.keys((*SOURCE_SUFFIXES, *TILED_SUFFIXES)) if files.is_project else None
-    keys = source_keys(files) if keys is None else keys
+    suffixes = (*SOURCE_SUFFIXES, *TILED_SUFFIXES)
+    keys = files.keys(suffixes) if files.is_project else files.source_keys()
     for key in (*keys, *project.table_keys(keys)):
         with suppress(GraphError):  # reported if the game comes to need it
             files.overlay[key] = files.text(key)
@@ -33,11 +27,6 @@ def frozen(edited: Project) -> Project:
     copy = Project(edited.root, edited.files.lone_file, has_config=edited.files.is_project)
     copy.files.overlay |= edited.files.overlay
     return freeze(copy)
-
-
-def with_texts(project: Project, texts: Mapping[str, str]) -> Version:
-    """The next version of a frozen project."""
-    return {**project.version, **texts}
 
 
 def changed_maps(former: Version, version: Version) -> set[str]:

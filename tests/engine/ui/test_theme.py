@@ -2,13 +2,14 @@
 
 import pytest
 
+from support.live_games import with_texts
 from support.projects import png, write_project
 from support.widgets import Screen, drawn
 from wireplay import Label, SavedGames, Scene
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay.reloading.swapping import swap_in
-from wireplay.reloading.versions import freeze, with_texts
+from wireplay.reloading.versions import freeze
 from wireplay.testing import Game
 from wireplay_engine.rendering.batch import QuadsDraw, TextDraw
 from wireplay_engine.rendering.text import Text

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support.live_games import with_texts
 from support.projects import write_project
 from wireplay.debugging import recordings
 from wireplay.debugging.debugger import Debugger
@@ -28,7 +29,7 @@ from wireplay.project.project import Project
 from wireplay.recording import file
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
-from wireplay.reloading.versions import frozen, with_texts
+from wireplay.reloading.versions import frozen
 from wireplay_engine.input.service import Input
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import Source

@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image
 
+from support.live_games import with_texts
 from support.projects import write_project
 from support.recordings import WALKER, WALKER_FILES
 from wireplay.debugging.debugger import Debugger
@@ -14,7 +15,7 @@ from wireplay.recording import milestones
 from wireplay.recording.frames import Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.timeline import Timeline
-from wireplay.reloading.versions import frozen, with_texts
+from wireplay.reloading.versions import frozen
 
 both_tiers = pytest.mark.parametrize(
     "tier", ["python", pytest.param("native", marks=pytest.mark.slow)]

@@ -1,12 +1,13 @@
 import pytest
 
+from support.live_games import with_texts
 from support.projects import write_files, write_project
 from support.recordings import WALKER, WALKER_FILES, play_unevenly
 from wireplay.project.project import Project
 from wireplay.recording.frames import Start
 from wireplay.recording.hashing import StateHasher
 from wireplay.recording.timeline import Timeline
-from wireplay.reloading.versions import frozen, with_texts
+from wireplay.reloading.versions import frozen
 from wireplay_nodes.running.instance import instances_on
 
 DOUBLING = {"walker.graph": WALKER.replace("steps += 1", "steps += 2 if steps >= 30 else 1")}

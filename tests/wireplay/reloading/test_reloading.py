@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.live_games import live_game
+from support.live_games import live_game, with_texts
 from support.projects import png, write_files, write_project
 from wireplay.editor.state.log import Log
 from wireplay.editor.state.play import PlaySession
 from wireplay.project.project import Project, assets_of
 from wireplay.reloading.live import LiveEditing
 from wireplay.reloading.swapping import swap_in
-from wireplay.reloading.versions import freeze, with_texts
+from wireplay.reloading.versions import freeze
 from wireplay.testing import Game
 from wireplay_engine.input.service import Input
 
@@ -160,7 +160,8 @@ def test_what_the_scene_file_made_is_freed_when_it_is_destroyed(start):
     game.step(2)
     gc.collect()
     assert [it() for it in references] == [None, None]
-    assert len(list(assets_of(game.scene).built.sources())) == 2
+    built = assets_of(game.scene).built
+    assert sum(it is not None for it in (*built.objects, *built.components)) == 2
 
 
 def test_saved_files_are_noticed_and_errors_are_shown_over_the_game(tmp_path):

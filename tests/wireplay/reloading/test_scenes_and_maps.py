@@ -1,9 +1,9 @@
-from support.live_games import live_game
+from support.live_games import live_game, with_texts
 from support.projects import png, write_project
 from wireplay.project.project import Project
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
-from wireplay.reloading.versions import frozen, with_texts
+from wireplay.reloading.versions import frozen
 from wireplay_engine.rendering.view import View
 from wireplay_engine.tilemaps.tile_map import TileMap
 

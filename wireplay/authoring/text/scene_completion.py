@@ -29,7 +29,7 @@ from wireplay.authoring.text.subjects import (
     named_subject,
 )
 from wireplay.editing.scenes.references import route_to
-from wireplay.project.file_kinds import SUFFIXES
+from wireplay.project.file_kinds import FIELD_SUFFIXES
 from wireplay.project.hosts import lineages
 from wireplay.project.project import Project
 from wireplay.project.values import raw_text_of
@@ -48,7 +48,7 @@ from wireplay_graphs.types import Type
 from wireplay_nodes.running.references import ComponentType
 
 _MOST_OBJECTS = 2000
-_SUFFIXES = SUFFIXES | {"graph": (".graph",), "hook": (".graph",), "tileset": (".tsx", ".tsj")}
+_SUFFIXES = FIELD_SUFFIXES | {"hook": FIELD_SUFFIXES["graph"]}
 
 
 def scene_suggestions(project: Project, key: str, cursor: Cursor) -> list[Suggestion]:

@@ -14,7 +14,7 @@ from wireplay.editing.scenes.spelling import Written, spell
 from wireplay.project.checker import SCENE_SETTINGS
 from wireplay.project.components import OBJECT_PROPERTIES, field_type, root_name
 from wireplay.project.project import Project
-from wireplay.project.templates import Mistake, Template
+from wireplay.project.templates import EntryError, Template
 from wireplay.project.values import ValueReader
 from wireplay_engine.inside.components import info_of
 from wireplay_engine.rendering.view import View
@@ -271,7 +271,7 @@ class Describer:
         if written == "none" and (entry.may_be_none or isinstance(entry.type, types.Path)):
             return None
         if entry.type is not None and entry.type is not types.ANY:
-            with suppress(GraphError, Mistake):
+            with suppress(GraphError, EntryError):
                 return self._reader.read(parse_value(written), entry.type)
         return Written(written)
 

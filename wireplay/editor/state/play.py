@@ -18,9 +18,11 @@ from wireplay.project.project import Project, assets_of
 from wireplay.recording.file import Recording
 from wireplay.recording.frames import Start
 from wireplay.recording.timeline import Timeline
+from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.breakage import errors_in
 from wireplay.reloading.measurements import forget_measurements, moves_text
 from wireplay.reloading.reloader import Reloader
+from wireplay.reloading.swapping import swap_graph
 from wireplay.reloading.versions import frozen
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
@@ -69,6 +71,7 @@ class PlaySession:
         self._edited, self._edited_at = edited, 0.0
         self._edited_keys: dict[str, None] = {}
         self._unmeasured_keys: list[str] = []  # fonts and pictures, which are taken even in a pause
+        self._backlog = Backlog()
         self._is_replayed = False
         try:
             project.plan(key)
@@ -211,14 +214,22 @@ class PlaySession:
         is_saved = not any(key in self._edited.files.overlay for key in self._edited_keys)
         if self._edited_keys and (is_saved or monotonic() - self._edited_at > _QUIET_SECONDS):
             self._take_edits()
-        if self.timeline.version is not self.reloader.version:
-            self.timeline.reload(self.reloader.version)
+        self._reload()
         if self._is_replayed:  # what was held in the recording is held no longer
             self._is_replayed = False
             self.scene.services[Input].release_all()
         for stage in self.before_tick:
             stage(self.scene, seconds)
         self.debugger.run(partial(self.timeline.tick, seconds))
+
+    def _reload(self) -> None:
+        timeline, version, backlog = self.timeline, self.reloader.version, self._backlog
+        if timeline.version is not version:
+            timeline.reload(version, backlog.refill(self.scene, version))
+        elif self._is_replayed and timeline.changed_frames:  # perhaps back to the middle of one
+            backlog.refill(self.scene, version)
+        for key in backlog.due(all_at_once=self.is_paused):
+            timeline.apply(partial(swap_graph, key=key))
 
     def _take_edits(self) -> None:
         keys, self._edited_keys = self._edited_keys, {}
