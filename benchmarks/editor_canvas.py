@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 from imgui_bundle import imgui
 
-from wireplay.editor.app.main import calm_the_collector
+from wireplay.editor.app.main import tune_garbage_collector
 from wireplay.editor.app.shell import Shell, create_context
 from wireplay.editor.graph import actions
 from wireplay.editor.graph.tab import GraphTab
@@ -130,7 +130,7 @@ def edit_costs(shell: Shell, tab: GraphTab) -> dict[str, float]:
 
 
 def main() -> int:
-    calm_the_collector()  # as `wireplay edit` does
+    tune_garbage_collector()  # as `wireplay edit` does
     ratios, slowest = [], 0.0
     with TemporaryDirectory() as folder:
         os.environ["WIREPLAY_DATA_DIR"] = str(Path(folder, "data"))

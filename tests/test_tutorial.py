@@ -102,7 +102,7 @@ def make_an_enemy(ui, reader):
         reader.set(f"Shape.{field}", text)
     ui.menu("Add component", "New graph")
     ui.right_click("object Enemy")
-    ui.menu("Make a prefab…", "Create")
+    ui.menu("Make a prefab...", "Create")
 
 
 def make_it_chase(ui, reader):

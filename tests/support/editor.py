@@ -91,7 +91,7 @@ class Driver(_Finder):
     def frames(self, count=1):
         for _ in range(count):
             self.marks.clear()
-            self.shell.look_around()
+            self.shell.poll()
             self.shell.frame(1 / 60)
             if self.is_strict and self._errors:
                 raise self._errors.pop(0)

@@ -75,9 +75,7 @@ def test_the_editor_opens_on_the_monitor(wireplay, tmp_path, monkeypatch):
         end_frame(window)
 
     monkeypatch.setattr(Window, "end_frame", look)
-    monkeypatch.setattr(
-        Shell, "look_around", lambda shell: len(frames) == 4 and shell.ask_to_quit()
-    )
+    monkeypatch.setattr(Shell, "poll", lambda shell: len(frames) == 4 and shell.ask_to_quit())
     monkeypatch.setattr(gc, "set_threshold", lambda *limits: None)
     monkeypatch.setenv("WIREPLAY_DATA_DIR", str(tmp_path / "data"))
     status, _, errors = wireplay("edit", str(write_project(tmp_path / "game", GAME)))

@@ -58,7 +58,8 @@ def for_hosts(entries: Iterable[Entry], hosts: Collection[Host]) -> list[Entry]:
             each.category == "roots" and each.title in roots
         )
         aliases = ALIASES.get(each.title.replace("object.", "self."), ())
-        found.append(replace(each, aliases=aliases, is_at_hand=is_at_hand))
+        is_lacking = bool(hosts) and each.category.startswith(_COMPONENT) and not is_at_hand
+        found.append(replace(each, aliases=aliases, is_at_hand=is_at_hand, is_lacking=is_lacking))
     return found
 
 

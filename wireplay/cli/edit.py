@@ -43,9 +43,9 @@ def command(
     if is_bare_folder and not has_no_project:
         create_empty(project.root)
         project, key = Project.find(project.root)
-    from wireplay.editor.app.main import calm_the_collector, edit
+    from wireplay.editor.app.main import edit, tune_garbage_collector
 
-    calm_the_collector()
+    tune_garbage_collector()
     try:
         edit(None if has_no_project else project, key)
     except DisplayError as error:

@@ -42,7 +42,7 @@ _KINDS = {
     "scenes": (".scene",),
 }
 IMPORTABLE = tuple(suffix for suffixes in _KINDS.values() for suffix in suffixes)
-_IN_FOLDERS = tuple(it for it in IMPORTABLE if it != ".txt")  # which would be a pack's notes
+_IN_FOLDERS = tuple(it for it in IMPORTABLE if it != ".txt")  # in a pack, that is a readme
 _DEEPEST_SOURCE = 3  # folders, for a graph or a prefab that is in no project
 
 _ADVICE = {
@@ -69,7 +69,7 @@ class Import:
         self._folders: dict[str, str] = {}
         self._taken = {key.lower(): key for key in project.files.keys(IMPORTABLE)}
         self._size = 0
-        self._under_way: dict[Path, str] = {}  # with the keys that they would like
+        self._under_way: dict[Path, str] = {}  # files being imported, with the keys they want
         self._inside = dict(self._files_in(paths))
         for path in self._inside:
             if key := self._try(path):
@@ -107,7 +107,7 @@ class Import:
         return ""
 
     def _bring(self, file: Path, name: str, inside: str, folder: str | None) -> str:
-        if file in self._under_way and file not in self._brought:  # files name each other
+        if file in self._under_way and file not in self._brought:  # a cycle of references
             self._brought[file] = key = self._free_key(self._under_way[file], None)
             self._taken[key.lower()] = key
         if file in self._brought:

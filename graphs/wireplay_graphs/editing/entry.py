@@ -36,6 +36,7 @@ class Entry:
     local: Source | None = None  # the one that the text names
     aliases: tuple[str, ...] = ()  # what people call it who come from elsewhere
     is_at_hand: bool = False  # it belongs to something that the graph's object has
+    is_lacking: bool = False  # it belongs to a component that the graph's object does not have
 
 
 def harmless_value(unit: Unit, kind: Type) -> str:

@@ -11,6 +11,7 @@ from wireplay_graphs.editing.entry import Entry
 
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])|[^\W_]+|[^\w\s().,:;`]+")
 _AT_HAND_BONUS = 14
+_LACKING_SHARE = 0.55
 # A search is also tried without these, and with our words for those.
 _FILLERS = {"a", "an", "the", "get", "self", "this", "my", "from", "to", "of", "on", "when", "is"}
 _OUR_WORDS = {"array": "list", "dictionary": "map", "dict": "map", "actor": "object"}
@@ -48,6 +49,7 @@ def _words(text: str) -> tuple[str, ...]:
 def _score(entry: Entry, query: tuple[str, ...], forgiving: bool) -> float:
     score = max(_by_words(entry, query, forgiving), _by_alias(entry, "".join(query)))
     is_exact = query == _words(entry.title)  # a game's own `On hit` comes before any alias
+    score *= _LACKING_SHARE if entry.is_lacking and not is_exact else 1
     is_own = entry.category == "variables"
     return score and score + _AT_HAND_BONUS * (entry.is_at_hand + 1.5 * is_own + 2 * is_exact)
 

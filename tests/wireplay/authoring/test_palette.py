@@ -78,6 +78,14 @@ def test_what_the_object_has_comes_first(tmp_path, component, mistake):
     assert first.name == "This object" and component in [each.name for each in first.branches]
 
 
+def test_a_component_that_the_object_lacks_comes_later(tmp_path):
+    scene = 'object A { CharacterController { }; Script { graph = "main.graph" } }'
+    found = entries_on(tmp_path, scene)
+    assert search(found, "axis")[0].title == "input.axis"
+    assert all("CharacterController" in it.title for it in search(found, "set velocity")[:3])
+    assert search(found, "set body velocity")[0].title == "Set Body.velocity"
+
+
 def test_the_tree_has_every_entry_once(entries):
     assert sum(each.size for each in tree(entries)) == len(entries)
     assert [each.name for each in tree(entries)][1:4] == ["This graph", "Events", "Flow"]

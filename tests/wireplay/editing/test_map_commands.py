@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 import zlib
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from wireplay.editing.maps.files import parse, relink_all, relinked
 from wireplay.editing.maps.marking import Terrain
 from wireplay.editing.maps.objects import Address
 from wireplay.editing.maps.strokes import Stamp, Stroke, TerrainInk
-from wireplay.editing.maps.tilesets import FORMS, Home, tilesets_in
+from wireplay.editing.maps.tilesets import FORMS, TilesetAddress, tilesets_in
 from wireplay.editing.scenes.change import Change
 from wireplay.project.project import Project
 from wireplay_engine.tilemaps.lattices import Area
@@ -147,6 +148,7 @@ def random_command(bench, key, dice):
             (layers.set_draw_layer, key, index, dice.choice([None, 5])),
             (layers.resize, key, dice.randint(1, 12), dice.randint(1, 9), (dice.randint(-2, 2), 0)),
             (creating.add_tileset, key, "other.png", Cut()),
+            (creating.cut_again, key, -1, Cut(dice.choice([8, 16, 24]), 16)),
             (objects.place, key, dice.choice([None, index]), [point], "coin.prefab"),
             (objects.place, key, index, [point], "", dice.choice([None, Vec2(16, 8)]), name),
             (objects.move, key, some, shift),
@@ -186,7 +188,7 @@ def random_command(bench, key, dice):
             (marking.rename_terrain, home, terrain, name),
             (marking.set_kind, home, terrain, dice.choice(["edge", "corner", "mixed"])),
             (marking.mark, home, terrain, {(tile, dice.randrange(8)): dice.random() < 0.7}),
-            (marking.mark_island, home, terrain, {(0, 0): 0, (1, 0): 1, (0, 1): 2, (1, 1): 3}),
+            (marking.mark_patches, home, terrain, {(0, 0): 0, (1, 0): 1, (0, 1): 2, (1, 1): 3}),
             (marking.remove_terrain, home, terrain),
         ]
     )
@@ -294,8 +296,12 @@ def test_an_edit_changes_only_its_own_lines(tmp_path):
 def test_taking_a_mark_back_leaves_no_trace(tmp_path, form):
     bench, key = bench_for(tmp_path, form)
     for form_of_tile in ("Slope up", "Never", "As its layer"):
-        bench.run(tilesets.set_collision, Home(key, 0), [0, 4], form_of_tile)
-    bench.run(marking.remove_terrain, Home(key, 0), bench.run(marking.add_terrain, Home(key, 0)))
+        bench.run(tilesets.set_collision, TilesetAddress(key, 0), [0, 4], form_of_tile)
+    bench.run(
+        marking.remove_terrain,
+        TilesetAddress(key, 0),
+        bench.run(marking.add_terrain, TilesetAddress(key, 0)),
+    )
     for is_solid in (True, False):
         bench.run(layers.set_switch, key, 0, "solid", is_solid)
     assert changed_lines(bench, key) == []
@@ -418,7 +424,7 @@ class Painting:
     def __init__(self, folder, kind="mixed"):
         self.bench = bench = Workbench(folder, {"tiles.png": png(64, 80)})
         bench.run(creating.create_map, "a.tmx", "tiles.png", Cut(), (8, 6))
-        self.home = home = Home("tiles.tsx")
+        self.home = home = TilesetAddress("tiles.tsx")
         self.terrain = bench.run(marking.add_terrain, home)
         bench.run(marking.set_kind, home, self.terrain, kind)
         for area in (Area(0, 0, 3, 3), Area(3, 0, 1, 3), Area(0, 3, 3, 1)):
@@ -426,7 +432,7 @@ class Painting:
 
     def mark(self, terrain, area):
         patch = {(x, y): 4 * y + x for x, y in strokes.cells_of(area)}
-        self.bench.run(marking.mark_island, self.home, terrain, patch)
+        self.bench.run(marking.mark_patches, self.home, terrain, patch)
 
     def paint(self, cells, erases=False, color=1):
         tiled = loaded(self.bench, "a.tmx")
@@ -459,6 +465,48 @@ def test_terrain_picks_its_edges_in_any_order_and_mends_them_when_erased(tmp_pat
     ]
     erased = painting.paint([(1, 3), (2, 3), (3, 3), (4, 3), (4, 1), (4, 2)], erases=True)
     assert erased[1:4] == [".abc..d.", ".ijk..h.", "......l."]
+
+
+def outlined(columns, rows):
+    """Speckled patches of tiles of 16 pixels, side by side, each with a green border."""
+    pixels = np.random.default_rng(0).integers(70, 130, (16 * sum(rows), 16 * sum(columns), 3))
+    for sizes, lines in ((rows, pixels), (columns, pixels.swapaxes(0, 1))):
+        for end in accumulate(sizes, initial=0):
+            lines[max(0, 16 * end - 3) : 16 * end + 3] = (60, 200, 60)
+    return Image.fromarray(pixels.astype(np.uint8))
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows"), [([3, 1], [3, 1]), ([1, 3], [3, 1]), ([4], [4]), ([3], [3]), ([3, 3], [2])]
+)
+def test_patches_that_stand_side_by_side_are_told_apart(tmp_path, columns, rows):
+    outlined(columns, rows).save(tmp_path / "tiles.png")
+    bench, home = Workbench(tmp_path, {}), TilesetAddress("tiles.tsx")
+    bench.run(creating.create_map, "a.tmx", "tiles.png", Cut(), (8, 6))
+    cells = strokes.cells_of(Area(0, 0, sum(columns), sum(rows)))
+    terrain = bench.run(marking.add_terrain, home)
+    bench.run(marking.mark_patches, home, terrain, {cell: it for it, cell in enumerate(cells)})
+    marks = tilesets.tileset_at(Change(bench.project), home).wang_sets[0].marks_of
+    for number, (x, y) in enumerate(cells, 1):
+        goes_on = x + 1 not in accumulate(columns), y + 1 not in accumulate(rows)
+        assert (marks(number)[2], marks(number)[4]) == goes_on
+
+
+def test_a_tileset_is_cut_again(tmp_path):
+    painting = Painting(tmp_path)
+    bench = painting.bench
+    bench.run(layers.paint, "a.tmx", 0, {(0, 0): 4, (1, 0): 5 | FLIPPED_X})
+    bench.run(creating.cut_again, "a.tmx", 0, Cut(32, 32))
+    tiled = loaded(bench, "a.tmx")
+    assert tiled.lattice.size == (32, 32) and tiled.tiles[4].source == (32, 32, 32, 32)
+    assert cells_in(tiled.layers[0]) == {(0, 0): 4} and "erased" in bench.change.notes[0]
+    assert max(tilesets_in(Change(bench.project), "a.tmx")[0].wang_sets[0].marks) == 4
+    bench.run(creating.add_tileset, "a.tmx", "tiles.png", Cut(64, 64))
+    with pytest.raises(Refusal, match="next tileset's numbers"):
+        bench.run(creating.cut_again, "a.tmx", 0, Cut())
+    bench.run(creating.create_map, "b.tmx", "tiles.png", Cut(32, 32), (2, 2))
+    with pytest.raises(Refusal, match=r"b\.tmx uses tiles\.tsx too"):
+        bench.run(creating.cut_again, "a.tmx", 0, Cut(64, 32))
 
 
 def test_a_wall_thinner_than_its_terrain_keeps_to_one_side(tmp_path):

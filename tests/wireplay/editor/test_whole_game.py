@@ -128,7 +128,7 @@ def make_the_coins(ui):
     add_node(ui, "out Emit collected.signal", "destroy")
     ui.click("tab Scene")
     ui.right_click("object Coin")
-    ui.menu("Make a prefab…", "Create", "object Coin")
+    ui.menu("Make a prefab...", "Create", "object Coin")
     ui.press("Delete")
     ui.menu("object Level", "Paint tiles", "Objects", "card coin.prefab")
     ui.drag(cell(ui, 6, GROUND_ROW - 1), cell(ui, 8, GROUND_ROW - 1))

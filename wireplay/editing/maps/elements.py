@@ -75,7 +75,7 @@ class TiledElement(ABC):
 
     @abstractmethod
     def text(self) -> str:
-        """The whole file's, from its top part."""
+        """The whole file's, from its top element."""
 
     def number(self, name: str, default: float = 0.0) -> float:
         return float(self.get(name, default) or 0)

@@ -29,7 +29,7 @@ def refusing_damage(key: str) -> Iterator[None]:
 
 
 def parse(text: str, key: str) -> TiledElement:
-    """The top part: a map, a tileset or a template."""
+    """The top element: a map, a tileset or a template."""
     with refusing_damage(key):
         if not text.lstrip().startswith("<"):
             document = json.loads(text)
@@ -47,7 +47,7 @@ def parse(text: str, key: str) -> TiledElement:
 
 @contextmanager
 def editing(change: Change, key: str) -> Iterator[TiledElement]:
-    """What is done to the file's top part inside is written to the change."""
+    """What is done to the file's top element inside is written to the change."""
     top = parse(change.text(key), key)
     with refusing_damage(key):
         yield top
@@ -67,18 +67,18 @@ def path_from(user: str, key: str) -> str:
 def relinked(text: str, old: str, new: str, moved: Callable[[str], str]) -> str:
     """A file's text for when it moves from `old` to `new`, and each that it names to `moved`."""
     top = parse(text, old)
-    for part in top.walk():
-        names = ["source", "image", "template", *["value"] * (part.get("type") == "file")]
+    for element in top.walk():
+        names = ["source", "image", "template", *["value"] * (element.get("type") == "file")]
         for name in names:
-            path = part.get(name)
+            path = element.get(name)
             if isinstance(path, str) and path and not path.startswith(("data:", ":")):
                 before = beside(old, path)
                 if (after := moved(before)) != beside(new, path):
-                    part.set(name, path_from(new, after))
-        if part.get("name") == "prefab" and part.get("type", "string") == "string":
-            path = part.get("value")  # as a string, it starts at the project folder
+                    element.set(name, path_from(new, after))
+        if element.get("name") == "prefab" and element.get("type", "string") == "string":
+            path = element.get("value")  # as a string, it starts at the project folder
             if isinstance(path, str) and path and moved(path) != path:
-                part.set("value", moved(path))
+                element.set("value", moved(path))
     return top.text()
 
 

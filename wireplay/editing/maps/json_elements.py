@@ -146,25 +146,25 @@ class JsonElement(TiledElement):
         if found.value.brackets == "{}" and found.value.members:
             raise Refusal("this file is from Tiled 1.1 or older; save it in a newer one first")
         blocks = (it.value for it in found.value.members if isinstance(it.value, _Block))
-        parts = [JsonElement(kinds[0], block) for block in blocks]
-        for part in parts if kinds[0] in LAYERS else ():
-            part.kind = part.get("type").removeprefix("tile")
-        return [part for part in parts if part.kind in kinds]
+        elements = [JsonElement(kinds[0], block) for block in blocks]
+        for element in elements if kinds[0] in LAYERS else ():
+            element.kind = element.get("type").removeprefix("tile")
+        return [element for element in elements if element.kind in kinds]
 
     def add(
         self, kind: str, before: TiledElement | None = None, /, **values: Value
     ) -> TiledElement:
-        part = JsonElement(kind, block := _Block("{}"))
+        element = JsonElement(kind, block := _Block("{}"))
         if self._is_single(kind):
             self._block.put(kind, block)
         else:
             home = self._list_for(kind)
             home.insert(self._index(before) if before else len(home.members), "", block)
         for name, value in (_REQUIRED.get(kind, {}) | values).items():
-            part.set(name, value)
+            element.set(name, value)
         if kind == "objectgroup":
-            part.set("objects", [])
-        return part
+            element.set("objects", [])
+        return element
 
     def remove(self, child: TiledElement) -> None:
         name = self._home_of(child.kind)

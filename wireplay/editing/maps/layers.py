@@ -28,20 +28,20 @@ LARGEST_MAP = 1_000_000  # cells, of one that is made or resized here
 class FileLayer(NamedTuple):
     """A layer that is not a group, and the map and groups around it, outermost first."""
 
-    part: TiledElement
+    element: TiledElement
     above: tuple[TiledElement, ...]
 
     @property
     def name(self) -> str:
-        return str(self.part.get("name"))
+        return str(self.element.get("name"))
 
     @property
     def is_locked(self) -> bool:
-        return any(it.is_on("locked") for it in (self.part, *self.above))
+        return any(it.is_on("locked") for it in (self.element, *self.above))
 
     @property
     def is_solid(self) -> bool:
-        settings = (it.property_named("collision") for it in (self.part, *self.above[:0:-1]))
+        settings = (it.property_named("collision") for it in (self.element, *self.above[:0:-1]))
         return next((is_on(it.get("value")) for it in settings if it), False)
 
 
@@ -49,8 +49,12 @@ def layers_of(top: TiledElement) -> list[FileLayer]:
     """From the back to the front."""
 
     def inside(above: tuple[TiledElement, ...]) -> Iterator[FileLayer]:
-        for part in above[-1].children(*LAYERS):
-            yield from inside((*above, part)) if part.kind == "group" else [FileLayer(part, above)]
+        for element in above[-1].children(*LAYERS):
+            yield from (
+                inside((*above, element))
+                if element.kind == "group"
+                else [FileLayer(element, above)]
+            )
 
     return list(inside((top,)))
 
@@ -64,21 +68,21 @@ def layer_at(top: TiledElement, index: int) -> FileLayer:
 def open_layer(top: TiledElement, index: int, kind: str) -> TiledElement:
     """One that is about to get tiles or objects."""
     layer = layer_at(top, index)
-    if layer.part.kind != kind:
+    if layer.element.kind != kind:
         raise Refusal(
             f'the layer "{layer.name}" holds no {"tiles" if kind == "layer" else "objects"}'
         )
     if layer.is_locked:
         raise Refusal(f'the layer "{layer.name}" is locked')
-    return layer.part
+    return layer.element
 
 
 def new_ids(top: TiledElement, kind: str, count: int = 1) -> range:
     """Takes the next free ids of a "layer" or an "object"."""
-    parts = [part for it in layers_of(top) for part in (it.part, *it.above[1:])]
+    elements = [element for it in layers_of(top) for element in (it.element, *it.above[1:])]
     if kind == "object":
-        parts = [each for part in parts for each in part.children("object")]
-    used = max((int(it.number("id")) for it in parts), default=0)
+        elements = [each for element in elements for each in element.children("object")]
+    used = max((int(it.number("id")) for it in elements), default=0)
     number = max(used + 1, int(top.number(f"next{kind}id")))
     top.set(f"next{kind}id", number + count)
     return range(number, number + count)
@@ -109,7 +113,7 @@ def add_layer(change: Change, key: str, kind: str, name: str = "") -> int:
 def remove_layer(change: Change, key: str, index: int) -> None:
     with editing(change, key) as top:
         layer = layer_at(top, index)
-        layer.above[-1].remove(layer.part)
+        layer.above[-1].remove(layer.element)
     follow_name(change, key, Named.MAP_LAYER, layer.name)
 
 
@@ -119,21 +123,21 @@ def rename_layer(change: Change, key: str, index: int, name: str) -> None:
         if name != layer.name and any(it.name == name for it in layers_of(top)):
             raise Refusal(f'there is a layer "{name}" already')
         old = layer.name
-        layer.part.set("name", name)
+        layer.element.set("name", name)
     follow_name(change, key, Named.MAP_LAYER, old, name)
 
 
 def move_layer(change: Change, key: str, index: int, forward: bool) -> int:
     """Past its neighbour, within its group. Gives its new index."""
     with editing(change, key) as top:
-        part, (*_, group) = layer_at(top, index)
+        element, (*_, group) = layer_at(top, index)
         siblings = group.children(*LAYERS)
-        place = siblings.index(part) + (1 if forward else -1)
+        place = siblings.index(element) + (1 if forward else -1)
         if not 0 <= place < len(siblings):
             where = "the front" if forward else "the back"
             raise Refusal(f"it is at {where}{' of its group' * (group.kind == 'group')} already")
-        group.swap(part, siblings[place])
-        return [it.part for it in layers_of(top)].index(part)
+        group.swap(element, siblings[place])
+        return [it.element for it in layers_of(top)].index(element)
 
 
 def set_switch(change: Change, key: str, index: int, name: str, is_set: bool) -> None:
@@ -141,16 +145,16 @@ def set_switch(change: Change, key: str, index: int, name: str, is_set: bool) ->
     with editing(change, key) as top:
         layer = layer_at(top, index)
         if name != "solid":
-            layer.part.set(name, is_set)
+            layer.element.set(name, is_set)
             return
-        layer.part.set_property("collision", None)
+        layer.element.set_property("collision", None)
         if layer.is_solid != is_set:
-            layer.part.set_property("collision", is_set)
+            layer.element.set_property("collision", is_set)
 
 
 def set_draw_layer(change: Change, key: str, index: int, draw_layer: int | None) -> None:
     with editing(change, key) as top:
-        layer_at(top, index).part.set_property("draw_layer", draw_layer)
+        layer_at(top, index).element.set_property("draw_layer", draw_layer)
 
 
 def require_size(columns: int, rows: int) -> None:
@@ -173,8 +177,8 @@ def resize(change: Change, key: str, columns: int, rows: int, shift: Cell = (0, 
             for axis, side, cells in zip("xy", ("tilewidth", "tileheight"), shift, strict=True):
                 places = [(each, axis) for each in moved]
                 places += [(layer, f"offset{axis}")] * (layer.kind == "imagelayer")
-                for part, name in places if cells else ():
-                    part.set(name, part.number(name) + cells * top.number(side))
+                for element, name in places if cells else ():
+                    element.set(name, element.number(name) + cells * top.number(side))
         top.set("width", columns)
         top.set("height", rows)
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from wireplay.editing.maps.elements import TiledElement
 from wireplay.editing.maps.files import checked_name
+from wireplay.editing.maps.patches import patches_in
 from wireplay.editing.maps.terrain import SPOTS, SPOTS_OF, UNMARKED, Marks, marks_in, sharers
 from wireplay.editing.maps.tile_data import Cell
-from wireplay.editing.maps.tilesets import Home, editing_tileset
+from wireplay.editing.maps.tilesets import TilesetAddress, editing_tileset, tileset_at
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.spelling import free_name
 from wireplay_graphs.editing.refusal import Refusal
@@ -26,7 +27,9 @@ class Terrain(NamedTuple):
     color: int
 
 
-def add_terrain(change: Change, home: Home, name: str = "", joins: int | None = None) -> Terrain:
+def add_terrain(
+    change: Change, home: TilesetAddress, name: str = "", joins: int | None = None
+) -> Terrain:
     """In a set of its own, or in the set that it `joins`, whose tiles may then have both."""
     with editing_tileset(change, home) as tileset:
         sets = tileset.children("wangset")
@@ -42,18 +45,18 @@ def add_terrain(change: Change, home: Home, name: str = "", joins: int | None = 
         return Terrain(index, len(sets[index].children("wangcolor")))
 
 
-def rename_terrain(change: Change, home: Home, terrain: Terrain, name: str) -> None:
+def rename_terrain(change: Change, home: TilesetAddress, terrain: Terrain, name: str) -> None:
     with editing_tileset(change, home) as tileset:
-        wang_set, color = _parts(tileset, terrain)
+        wang_set, color = _elements(tileset, terrain)
         if wang_set.get("name") == color.get("name"):
             wang_set.set("name", checked_name(name, "terrain"))
         color.set("name", checked_name(name, "terrain"))
 
 
-def remove_terrain(change: Change, home: Home, terrain: Terrain) -> None:
+def remove_terrain(change: Change, home: TilesetAddress, terrain: Terrain) -> None:
     """What was painted with it stays."""
     with editing_tileset(change, home) as tileset:
-        wang_set, color = _parts(tileset, terrain)
+        wang_set, color = _elements(tileset, terrain)
         if len(wang_set.children("wangcolor")) == 1:
             tileset.remove(wang_set)
             return
@@ -66,18 +69,18 @@ def remove_terrain(change: Change, home: Home, terrain: Terrain) -> None:
         _write(wang_set, marks)
 
 
-def set_kind(change: Change, home: Home, terrain: Terrain, kind: str) -> None:
+def set_kind(change: Change, home: TilesetAddress, terrain: Terrain, kind: str) -> None:
     """Which spots count: "mixed", "edge" or "corner". As in Tiled, the others keep their marks."""
     with editing_tileset(change, home) as tileset:
-        _parts(tileset, terrain)[0].set("type", kind)
+        _elements(tileset, terrain)[0].set("type", kind)
 
 
 def mark(
-    change: Change, home: Home, terrain: Terrain, spots: Mapping[tuple[int, int], bool]
+    change: Change, home: TilesetAddress, terrain: Terrain, spots: Mapping[tuple[int, int], bool]
 ) -> None:
     """Says for each tile and spot whether it shows the terrain."""
     with editing_tileset(change, home) as tileset:
-        wang_set, _ = _parts(tileset, terrain)
+        wang_set, _ = _elements(tileset, terrain)
         old = _marks(wang_set)
         marks = {tile: list(old.get(tile, UNMARKED)) for tile, _ in spots}
         for (tile, spot), is_shown in spots.items():
@@ -86,19 +89,26 @@ def mark(
         _write(wang_set, {tile: tuple(it) for tile, it in marks.items()})
 
 
-def mark_island(change: Change, home: Home, terrain: Terrain, tiles: Mapping[Cell, int]) -> None:
-    """For tiles that lie as one patch of the terrain would. A tile alone is its inside."""
+def mark_patches(
+    change: Change, home: TilesetAddress, terrain: Terrain, tiles: Mapping[Cell, int]
+) -> None:
+    """For tiles that lie as patches of the terrain would. A tile chosen alone is its inside."""
+    known = tileset_at(change, home).tiles
+    if missing := set(tiles.values()) - known.keys():
+        raise Refusal(f"the tileset has no tile {min(missing)}")
+    block = {cell: known[tile] for cell, tile in tiles.items()}
     spots = {
-        (tile, spot): len(tiles) == 1 or sharers(cell, spot) <= tiles.keys()
-        for cell, tile in tiles.items()
+        (tiles[cell], spot): len(tiles) == 1 or sharers(cell, spot) <= patch
+        for patch in map(set, patches_in(change.project.root, block))
+        for cell in patch
         for spot in range(len(SPOTS))
     }
     with editing_tileset(change, home) as tileset:
-        used = SPOTS_OF.get(_parts(tileset, terrain)[0].get("type"), SPOTS_OF["mixed"])
+        used = SPOTS_OF.get(_elements(tileset, terrain)[0].get("type"), SPOTS_OF["mixed"])
     mark(change, home, terrain, {at: is_shown for at, is_shown in spots.items() if at[1] in used})
 
 
-def _parts(tileset: TiledElement, terrain: Terrain) -> tuple[TiledElement, TiledElement]:
+def _elements(tileset: TiledElement, terrain: Terrain) -> tuple[TiledElement, TiledElement]:
     sets = tileset.children("wangset")[terrain.wang_set :][:1]
     colors = [color for it in sets for color in it.children("wangcolor")]
     if not 1 <= terrain.color <= len(colors):

@@ -57,14 +57,14 @@ def place(
             x, y = _unprojected(tiled.lattice, center - offset) - (
                 size / 2 if size and not tile else (0, 0)
             )
-            part = layer.add("object", id=free, name=name or None, gid=number, x=x, y=y)
+            element = layer.add("object", id=free, name=name or None, gid=number, x=x, y=y)
             if prefab and not tile:
-                part.set_property("prefab", path_from(key, prefab), "file")
+                element.set_property("prefab", path_from(key, prefab), "file")
             if size:
-                part.set("width", float(size.x))
-                part.set("height", float(size.y))
+                element.set("width", float(size.x))
+                element.set("height", float(size.y))
             else:
-                part.set_shape("point")
+                element.set_shape("point")
     return [Address(index, first + it) for it in range(len(centers))]
 
 
@@ -72,10 +72,10 @@ def move(change: Change, key: str, addresses: Collection[Address], shift: Vec2) 
     lattice = loaded(change, key).lattice
     shift = _unprojected(lattice, shift) - _unprojected(lattice, Vec2())
     with editing(change, key) as top:
-        for _, part in _parts(top, addresses):
+        for _, element in _elements(top, addresses):
             for axis, amount in zip("xy", shift, strict=True):
                 if amount:
-                    part.set(axis, part.number(axis) + amount)
+                    element.set(axis, element.number(axis) + amount)
 
 
 def duplicate(
@@ -84,11 +84,13 @@ def duplicate(
     """Copies that were linked to each other's originals are linked to each other."""
     made = []
     with editing(change, key) as top:
-        parts, ids = _parts(top, addresses), layers.new_ids(top, "object", len(addresses))
-        twins = {int(part.number("id")): new for (_, part), new in zip(parts, ids, strict=True)}
-        counts = {layer: len(layer.children("object")) for layer in dict(parts)}
-        for address, (layer, part), new in zip(addresses, parts, ids, strict=True):
-            (twin := layer.duplicate(part)).set("id", new)
+        elements, ids = _elements(top, addresses), layers.new_ids(top, "object", len(addresses))
+        twins = {
+            int(element.number("id")): new for (_, element), new in zip(elements, ids, strict=True)
+        }
+        counts = {layer: len(layer.children("object")) for layer in dict(elements)}
+        for address, (layer, element), new in zip(addresses, elements, ids, strict=True):
+            (twin := layer.duplicate(element)).set("id", new)
             for link in _links(twin):
                 link.set("value", twins.get(old := int(link.number("value")), old))
             made.append(Address(address.layer, counts[layer]))
@@ -99,16 +101,16 @@ def duplicate(
 
 def delete(change: Change, key: str, addresses: Collection[Address]) -> None:
     with editing(change, key) as top:
-        parts = _parts(top, addresses)
-        for layer, part in parts:
-            layer.remove(part)
-        gone = {part.number("id") for _, part in parts}
+        elements = _elements(top, addresses)
+        for layer, element in elements:
+            layer.remove(element)
+        gone = {element.number("id") for _, element in elements}
         left = (it for layer, _ in layers.layers_of(top) for it in layer.children("object"))
         for user in left:
             for link in (it for it in _links(user) if it.number("value") in gone):
                 link.set("value", 0)
                 change.notes.append(f'"{link.get("name")}" of object {user.get("id")} is now none')
-    for name in dict.fromkeys(str(part.get("name")) for _, part in parts):
+    for name in dict.fromkeys(str(element.get("name")) for _, element in elements):
         follow_name(change, key, Named.MAP_OBJECT, name)
 
 
@@ -116,19 +118,19 @@ def rename(change: Change, key: str, address: Address, name: str) -> None:
     if not name.isprintable():
         raise Refusal("a name is one line of text")
     with editing(change, key) as top:
-        _, part = _parts(top, [address])[0]
-        old = str(part.get("name"))
-        part.set("name", name.strip())
+        _, element = _elements(top, [address])[0]
+        old = str(element.get("name"))
+        element.set("name", name.strip())
     follow_name(change, key, Named.MAP_OBJECT, old, name.strip())
 
 
 def resize(change: Change, key: str, address: Address, size: Vec2) -> None:
     with editing(change, key) as top:
-        _, part = _parts(top, [address])[0]
-        if part.shape()[0] not in ("", "ellipse") or min(size) <= 0:
+        _, element = _elements(top, [address])[0]
+        if element.shape()[0] not in ("", "ellipse") or min(size) <= 0:
             raise Refusal("only a rectangle, an ellipse or a tile has a size, which is above zero")
-        part.set("width", float(size.x))
-        part.set("height", float(size.y))
+        element.set("width", float(size.x))
+        element.set("height", float(size.y))
 
 
 def set_property(
@@ -150,11 +152,11 @@ def set_property(
     if isinstance(value, str) and not value.replace("\n", "").isprintable():
         raise Refusal("a map cannot hold control characters")
     with editing(change, key) as top:
-        for _, part in _parts(top, addresses):
-            part.set_property(name, value, kind)
+        for _, element in _elements(top, addresses):
+            element.set_property(name, value, kind)
 
 
-def _parts(
+def _elements(
     top: TiledElement, addresses: Collection[Address]
 ) -> list[tuple[TiledElement, TiledElement]]:
     """Each one's layer, and the object."""
@@ -167,9 +169,9 @@ def _parts(
     return [(groups[it.layer], members[it.layer][it.number]) for it in addresses]
 
 
-def _links(part: TiledElement) -> list[TiledElement]:
+def _links(element: TiledElement) -> list[TiledElement]:
     """Its properties that name another object."""
-    return [it for it in part.walk() if it.get("type") == "object" and it.number("value")]
+    return [it for it in element.walk() if it.get("type") == "object" and it.number("value")]
 
 
 def _unprojected(lattice: Lattice, point: Vec2) -> Vec2:

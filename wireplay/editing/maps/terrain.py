@@ -70,7 +70,7 @@ class WangSet:
         return next(iter(self._best(wanted, color)), 0)
 
     def tile_for(self, cell: Cell, wanted: Marks, color: int, present: int) -> int:
-        """Of the tiles that have `color`. Among equals the cell decides, so a redo is the same."""
+        """Of the tiles that have `color`. The cell seeds the pick, so a repaint gives the same."""
         best = self._best(wanted, color)
         if not best or present in best or (self.marks_of(present) == wanted and any(wanted)):
             return present
@@ -102,19 +102,19 @@ class WangSet:
 def wang_sets_of(tileset: TiledElement, first: int) -> list[WangSet]:
     """Those from before Tiled 1.5 have no colours here."""
     found = []
-    for part in tileset.children("wangset"):
+    for element in tileset.children("wangset"):
         colors = [
             WangColor(str(it.get("name")) or f"Terrain {number}", f"#{it.get('color')[-6:]:0>6}")
-            for number, it in enumerate(part.children("wangcolor"), 1)
+            for number, it in enumerate(element.children("wangcolor"), 1)
         ]
-        tiles = part.children("wangtile") if colors else []
+        tiles = element.children("wangtile") if colors else []
         marks = {first + int(it.get("tileid")): marks_in(it) for it in tiles}
         chances = {
             first + int(it.get("id")): it.number("probability", 1)
             for it in tileset.children("tile")
         }
-        kind = part.get("type") if part.get("type") in SPOTS_OF else "mixed"
-        found.append(WangSet(str(part.get("name")), kind, colors, marks, chances))
+        kind = element.get("type") if element.get("type") in SPOTS_OF else "mixed"
+        found.append(WangSet(str(element.get("name")), kind, colors, marks, chances))
     return found
 
 

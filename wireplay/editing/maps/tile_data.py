@@ -24,8 +24,8 @@ _MOST_AS_TEXT = 100_000  # cells
 _CHUNK = 16  # cells along a side, as Tiled makes them
 
 
-def area_of(part: TiledElement) -> Area:
-    return checked_area(*(int(part.number(it)) for it in ("x", "y", "width", "height")))
+def area_of(element: TiledElement) -> Area:
+    return checked_area(*(int(element.number(it)) for it in ("x", "y", "width", "height")))
 
 
 def read(holder: TiledElement, piece: TiledElement, area: Area) -> Numbers:

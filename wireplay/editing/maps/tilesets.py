@@ -30,7 +30,7 @@ FORMS: dict[str, list[tuple[float, float]]] = {
 _COLLECTION_COLUMNS = 6
 
 
-class Home(NamedTuple):
+class TilesetAddress(NamedTuple):
     """A tileset's own file, or a map and the tileset's place among those that it has."""
 
     key: str
@@ -41,108 +41,115 @@ class Home(NamedTuple):
 class Tileset:
     """`tiles` are by id, from 0. A map adds `first` to that."""
 
-    home: Home
+    home: TilesetAddress
     name: str
     first: int
     columns: int
     tiles: dict[int, Tile]
     wang_sets: list[WangSet]
-    part: TiledElement
+    element: TiledElement
 
     def outlines(self, tile: int) -> list[list[Vec2]]:
         """The corners of each of a tile's collision shapes. An ellipse has those of its box."""
-        return [_corners(it) for it in _shapes(_tile(self.part, tile))]
+        return [_corners(it) for it in _shapes(_tile(self.element, tile))]
 
 
 def tilesets_in(change: Change, key: str, top: TiledElement | None = None) -> list[Tileset]:
     """A tileset's file has one. Of a map's, those that cannot be read are left out."""
     top = top or parse(change.text(key), key)
     if top.kind != "map":
-        return [_described(change, Home(key), top, 1)]
+        return [_described(change, TilesetAddress(key), top, 1)]
     found = []
-    for place, part in enumerate(top.children("tileset")):
+    for place, element in enumerate(top.children("tileset")):
         with suppress(Refusal), refusing_damage(key):  # loading the map reports it
-            home, first = Home(key, place), int(part.get("firstgid"))
-            if source := part.get("source"):
-                home = Home(change.key_of(beside(key, source), ""))
-                part = parse(change.text(home.key), home.key)
-            found.append(_described(change, home, part, first))
+            home, first = TilesetAddress(key, place), int(element.get("firstgid"))
+            if source := element.get("source"):
+                home = TilesetAddress(change.key_of(beside(key, source), ""))
+                element = parse(change.text(home.key), home.key)
+            found.append(_described(change, home, element, first))
     return found
 
 
-def _described(change: Change, home: Home, part: TiledElement, first: int) -> Tileset:
+def tileset_at(change: Change, home: TilesetAddress) -> Tileset:
+    found = next((it for it in tilesets_in(change, home.key) if it.home == home), None)
+    if found is None:
+        raise Refusal("that tileset is no longer there")
+    return found
+
+
+def _described(change: Change, home: TilesetAddress, element: TiledElement, first: int) -> Tileset:
     reader = Tilesets(change.project.root, home.key, Map(), texts_of(change))
     with refusing_damage(home.key):
         node = reader.read(home.key, "tileset" if home.place is None else "map")
         node = node if home.place is None else node["tilesets"][home.place]
         tiles = dict(sorted(reader.tiles_of(node, range(TILE_BITS), home.key).items()))
         columns = len({it.source[0] for it in tiles.values()}) if node.get("image") else 0
-        name = str(part.get("name")) or home.key.rpartition("/")[2]
-        sets = wang_sets_of(part, first)
-    return Tileset(home, name, first, columns or _COLLECTION_COLUMNS, tiles, sets, part)
+        name = str(element.get("name")) or home.key.rpartition("/")[2]
+        sets = wang_sets_of(element, first)
+    return Tileset(home, name, first, columns or _COLLECTION_COLUMNS, tiles, sets, element)
 
 
 @contextmanager
-def editing_tileset(change: Change, home: Home) -> Iterator[TiledElement]:
+def editing_tileset(change: Change, home: TilesetAddress) -> Iterator[TiledElement]:
     with editing(change, home.key) as top:
         yield top if home.place is None else top.children("tileset")[home.place]
 
 
-def set_collision(change: Change, home: Home, tiles: Collection[int], form: str) -> None:
+def set_collision(change: Change, home: TilesetAddress, tiles: Collection[int], form: str) -> None:
     """One of `FORMS`, "Solid", "Never", or "As its layer", which takes both kinds of mark out."""
-    known = next(it for it in tilesets_in(change, home.key) if it.home == home).tiles
+    known = tileset_at(change, home).tiles
     if missing := set(tiles) - known.keys():
         raise Refusal(f"the tileset has no tile {min(missing)}")
-    with _editing_tiles(change, home, tiles) as parts:
-        for part in parts:
-            part.set_property("collision", {"Solid": True, "Never": False}.get(form))
-            for group in part.children("objectgroup"):
-                part.remove(group)
+    with _editing_tiles(change, home, tiles) as elements:
+        for element in elements:
+            element.set_property("collision", {"Solid": True, "Never": False}.get(form))
+            for group in element.children("objectgroup"):
+                element.remove(group)
             if form in FORMS:
-                size = known[int(part.get("id"))].size
-                _add_shape(part, [size * corner for corner in FORMS[form]])
+                size = known[int(element.get("id"))].size
+                _add_shape(element, [size * corner for corner in FORMS[form]])
 
 
 def set_outline(
-    change: Change, home: Home, tile: int, index: int | None, corners: Sequence[Vec2]
+    change: Change, home: TilesetAddress, tile: int, index: int | None, corners: Sequence[Vec2]
 ) -> None:
     """Changes one of a tile's shapes, or with no index adds one. No corners remove it."""
     if 0 < len(set(corners)) < 3:
         raise Refusal("a shape needs three corners")
-    with _editing_tiles(change, home, [tile]) as (part,):
-        shapes = _shapes(part)
+    with _editing_tiles(change, home, [tile]) as (element,):
+        shapes = _shapes(element)
         if index is None:
-            _add_shape(part, corners)
+            _add_shape(element, corners)
         elif not 0 <= index < len(shapes):
             raise Refusal("that shape is no longer there")
         elif corners:
             _set_corners(shapes[index], corners)
         else:
-            (group,) = part.children("objectgroup")
+            (group,) = element.children("objectgroup")
             group.remove(shapes[index])
             if len(shapes) == 1:
-                part.remove(group)
+                element.remove(group)
 
 
 def set_property(
-    change: Change, home: Home, tiles: Collection[int], name: str, value: Value
+    change: Change, home: TilesetAddress, tiles: Collection[int], name: str, value: Value
 ) -> None:
     """None takes it out. "class" is the tile's Class, and "prefab" takes a key."""
     if isinstance(value, str) and not value.isprintable():
         raise Refusal("a map cannot hold control characters")
-    with _editing_tiles(change, home, tiles) as parts:
-        for part in parts:
+    with _editing_tiles(change, home, tiles) as elements:
+        for element in elements:
             if name == "class":  # only Tiled 1.9 calls it that in its files
-                part.set("class" if part.get("class") else "type", value or None)
+                element.set("class" if element.get("class") else "type", value or None)
             elif name == "prefab" and isinstance(value, str):
-                part.set_property(name, path_from(home.key, value), "file")
+                element.set_property(name, path_from(home.key, value), "file")
             else:
-                part.set_property(name, value)
+                element.set_property(name, value)
 
 
 @contextmanager
 def _editing_tiles(
-    change: Change, home: Home, tiles: Collection[int]
+    change: Change, home: TilesetAddress, tiles: Collection[int]
 ) -> Iterator[list[TiledElement]]:
     """A tile is in the file only while there is something to say of it."""
     with editing_tileset(change, home) as tileset:
@@ -151,10 +158,10 @@ def _editing_tiles(
         for tile in sorted(set(tiles) - known.keys()):
             later = present[bisect(present, tile, hi=len(present) - 1)]
             known[tile] = tileset.add("tile", known.get(later), id=tile)
-        yield (parts := [known[it] for it in dict.fromkeys(tiles)])
-        for part in parts:
-            if part.is_only("id"):
-                tileset.remove(part)
+        yield (elements := [known[it] for it in dict.fromkeys(tiles)])
+        for element in elements:
+            if element.is_only("id"):
+                tileset.remove(element)
 
 
 def _tile(tileset: TiledElement, tile: int) -> TiledElement | None:

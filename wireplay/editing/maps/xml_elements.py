@@ -22,7 +22,7 @@ _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
 )
 _WRAPPERS = {"property": "properties", "wangset": "wangsets"}
-# The order in which Tiled writes a part's children. All others are 4.
+# The order in which Tiled writes an element's children. All others are 4.
 _RANKS = dict.fromkeys(("editorsettings", "tileoffset", "grid", "transformations"), 0)
 _RANKS |= {"properties": 1, "image": 2, "tileset": 2, "wangcolor": 2, "terraintypes": 2}
 _RANKS |= {"tile": 3, "animation": 5, "wangsets": 5}
@@ -43,10 +43,10 @@ def parse_xml(text: str) -> XmlElement:
             continue
         before = stack[-1].content[-1] if stack[-1].content else ""
         indent = before.rpartition("\n")[2] if isinstance(before, str) else ""
-        part = XmlElement(found[2], found[0], indent if indent.isspace() else "")
-        stack[-1].content.append(part)
+        element = XmlElement(found[2], found[0], indent if indent.isspace() else "")
+        stack[-1].content.append(element)
         if not found[0].endswith("/>"):
-            stack.append(part)
+            stack.append(element)
     file = stack[0]
     file.content.append(text[position:])
     (top,) = file.elements()
@@ -59,7 +59,7 @@ class XmlElement(TiledElement):
         self.kind, self.opener, self.indent = kind, opener, indent
         self.content: list[XmlElement | str] = []
         self.closer = ""
-        self.file: XmlElement | None = None  # of the top part: it, and the text around it
+        self.file: XmlElement | None = None  # of the top element: it, and the text around it
 
     def get(self, name: str, default: Any = "") -> Any:
         found = self._attribute(name)
@@ -80,8 +80,8 @@ class XmlElement(TiledElement):
         return not self.content and [it[0] for it in _ATTRIBUTE.findall(self.opener)] == [name]
 
     def elements(self, *kinds: str) -> list[XmlElement]:
-        parts = (it for it in self.content if isinstance(it, XmlElement))
-        return [it for it in parts if not kinds or it.kind in kinds]
+        elements = (it for it in self.content if isinstance(it, XmlElement))
+        return [it for it in elements if not kinds or it.kind in kinds]
 
     def children(self, *kinds: str) -> list[TiledElement]:
         holders = self.elements(_WRAPPERS[kinds[0]]) if kinds[0] in _WRAPPERS else [self]
@@ -93,10 +93,10 @@ class XmlElement(TiledElement):
         holder = self
         if wrapper := _WRAPPERS.get(kind):
             holder = next(iter(self.elements(wrapper)), None) or self._insert(wrapper)
-        part = holder._insert(kind, before)
+        element = holder._insert(kind, before)
         for name, value in values.items():
-            part.set(name, value)
-        return part
+            element.set(name, value)
+        return element
 
     def remove(self, child: TiledElement) -> None:
         assert isinstance(child, XmlElement)
@@ -127,8 +127,8 @@ class XmlElement(TiledElement):
     def walk(self) -> Iterator[TiledElement]:
         stack = [self]
         while stack:
-            yield (part := stack.pop())
-            stack += part.elements()
+            yield (element := stack.pop())
+            stack += element.elements()
 
     @property
     def data_holder(self) -> TiledElement:
@@ -178,18 +178,18 @@ class XmlElement(TiledElement):
         self._open()
         rank, content = _RANKS.get(kind, 4), self.content
         sibling = next((it for it in reversed(content) if isinstance(it, XmlElement)), None)
-        part = XmlElement(kind, f"<{kind}/>", sibling.indent if sibling else f"{self.indent} ")
-        line, index = f"\n{part.indent}", len(content)
+        element = XmlElement(kind, f"<{kind}/>", sibling.indent if sibling else f"{self.indent} ")
+        line, index = f"\n{element.indent}", len(content)
         if isinstance(before, XmlElement):
             index = content.index(before)
-            content[index:index] = [part, line]
-            return part
+            content[index:index] = [element, line]
+            return element
         while index and (
             isinstance(last := content[index - 1], str) or _RANKS.get(last.kind, 4) > rank
         ):
             index -= 1
-        content[index:index] = [line, part]
-        return part
+        content[index:index] = [line, element]
+        return element
 
     def _open(self) -> None:
         if not self.closer:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.outline import Outline, Path
+from wireplay.editing.scenes.outline import Path, SceneOutline
 from wireplay_graphs.editing.scenes import splicing
 from wireplay_graphs.editing.scenes.source import Splice
 
@@ -80,7 +80,7 @@ def _edit_in_excerpts(
         change.refuse_new_errors(key)
 
 
-def _defined_here(outline: Outline, path: Path) -> Path:
+def _defined_here(outline: SceneOutline, path: Path) -> Path:
     """The object itself, or if a prefab brings it, the instance of that prefab."""
     while outline[path].is_inherited:
         path = path[:-1]

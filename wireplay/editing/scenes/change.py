@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterator
 
-from wireplay.editing.scenes.outline import Item, Origin, Outline, Path
+from wireplay.editing.scenes.outline import Item, Origin, Path, SceneOutline
 from wireplay.project.checker import DEEPEST
 from wireplay.project.project import Project
 from wireplay_graphs.checking.workspace import MissingFile
@@ -30,7 +30,7 @@ class Change:
         self.project = project
         self.texts: dict[str, str] = {}
         self.notes: list[str] = []
-        self._outlines: dict[str, Outline] = {}
+        self._outlines: dict[str, SceneOutline] = {}
         self._being_read: list[str] = []
 
     def text(self, key: str) -> str:
@@ -77,11 +77,11 @@ class Change:
     def source(self, key: str) -> Source:
         return source_of(self.text(key), key)
 
-    def outline(self, key: str) -> Outline:
+    def outline(self, key: str) -> SceneOutline:
         if key not in self._outlines:
             self._being_read.append(key)
             try:
-                self._outlines[key] = Outline(self.source(key), self.prefabs_for(key))
+                self._outlines[key] = SceneOutline(self.source(key), self.prefabs_for(key))
             finally:
                 self._being_read.pop()
         return self._outlines[key]
@@ -99,7 +99,7 @@ class Change:
                 continue
             yield key, text
 
-    def outlines(self, mentioning: str | None = None) -> list[Outline]:
+    def outlines(self, mentioning: str | None = None) -> list[SceneOutline]:
         """Of every scene and prefab. A broken one is left out, or refused if it has that name."""
         found = []
         for key, text in self.readable(SCENE_SUFFIXES):

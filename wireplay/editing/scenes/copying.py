@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from wireplay.editing.scenes import objects, properties, references
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.outline import Outline, Path, is_within, outermost
+from wireplay.editing.scenes.outline import Path, SceneOutline, is_within, outermost
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import free_name
 from wireplay_graphs.editing.refusal import Refusal
@@ -47,7 +47,7 @@ def paste(
 ) -> list[Path]:
     """A ref to an object that is neither in the text nor in the file becomes `none`."""
     try:
-        clip = Outline(source_of(normalise(text), "the pasted text"), change.prefabs_for(key))
+        clip = SceneOutline(source_of(normalise(text), "the pasted text"), change.prefabs_for(key))
     except GraphError as error:
         raise Refusal(error.problems[0].message) from None
     if not clip.top.children:
@@ -124,7 +124,7 @@ def make_prefab(change: Change, key: str, path: Path, prefab: str) -> None:
         properties.write_value(change, key, holder, name, written)
 
 
-def _renamed(outline: Outline, path: Path, name: str) -> list[Splice]:
+def _renamed(outline: SceneOutline, path: Path, name: str) -> list[Splice]:
     entry = outline[path].entry
     if entry is None or entry.name == name:
         return []

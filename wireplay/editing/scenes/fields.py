@@ -75,7 +75,7 @@ class Field:
 
 
 @dataclass
-class Slot:
+class HookSlot:
     """An action hook, or with the name "graph" a Script's graph."""
 
     name: str
@@ -100,9 +100,9 @@ class Slot:
 
 
 @dataclass
-class Sheet:
+class Description:
     fields: list[Field]
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[HookSlot] = field(default_factory=list)
     doc: str = ""
     error: str = ""
 
@@ -119,7 +119,7 @@ class Describer:
                 line = self._errors.setdefault((it.file, it.place.line), [])
                 line.append((it.place.column, it.message))
 
-    def sheet(self, owner: Owner) -> Sheet:
+    def describe(self, owner: Owner) -> Description:
         if isinstance(owner, Part):
             return self._component(owner)
         known, fields = OBJECT_PROPERTIES if isinstance(owner, Item) else SCENE_SETTINGS, []
@@ -128,11 +128,11 @@ class Describer:
             default = Scene().services[View].background if name == "background" else default
             kind = self._project.registry.types.get(type_name) or types.ListOf(types.STRING)
             fields.append(Field(name, kind, doc, default))
-        return self._filled(owner, Sheet(fields))
+        return self._filled(owner, Description(fields))
 
     def values(self, part: Part) -> dict[str, Any]:
         """Of a component's fields, but for those whose text is no such value."""
-        fields = self.sheet(part).fields
+        fields = self.describe(part).fields
         return {it.name: it.value for it in fields if not isinstance(it.value, Written | None)}
 
     def components(self) -> dict[str, type[Component]]:
@@ -148,7 +148,7 @@ class Describer:
         except (GraphError, MissingFile):
             return None
 
-    def choices(self, slot: Slot) -> dict[str, Written]:
+    def choices(self, slot: HookSlot) -> dict[str, Written]:
         """What can go in a slot, and how each is written. A func's inputs start at zero."""
         found, given = {}, self._project.registry.roots.get(root_name(slot.name))
         for key in self._project.files.keys((".graph",)):
@@ -166,19 +166,21 @@ class Describer:
                         for it in open_inputs
                         if it.default is REQUIRED
                     ]
-                    choice = Slot(slot.name, "", False, key, root.name, inputs=inputs)
+                    choice = HookSlot(slot.name, "", False, key, root.name, inputs=inputs)
                     found[f"{key}:{root.name}"] = choice.written()
         return found
 
-    def _component(self, part: Part) -> Sheet:
+    def _component(self, part: Part) -> Description:
         kind = self.components().get(part.type)
         if kind is None:
-            return self._filled(part, Sheet([], error=f"There is no component {part.type}."))
-        docs, sheet = field_docs(kind), Sheet([], doc=summary_of(kind))
-        sheet.fields.append(Field("enabled", types.BOOL, "", True))
+            return self._filled(part, Description([], error=f"There is no component {part.type}."))
+        docs, description = field_docs(kind), Description([], doc=summary_of(kind))
+        description.fields.append(Field("enabled", types.BOOL, "", True))
         if issubclass(kind, Script):
-            sheet.slots.append(self._slot(part, "graph", "Every root of this graph runs.", True))
-            sheet.fields += self._props(part.graph)
+            description.slots.append(
+                self._slot(part, "graph", "Every root of this graph runs.", True)
+            )
+            description.fields += self._props(part.graph)
         for name, default in self._project.defaults_of(kind).items():
             annotation, wanted = info_of(kind).types[name], field_type(self._project, kind, name)
             if isinstance(annotation, enum.EnumType):
@@ -186,7 +188,7 @@ class Describer:
                 default = getattr(default, "name", wanted.choices[0])
             is_stored = isinstance(wanted, types.Reference | types.Path)
             may_be_none = is_optional(annotation) and not is_stored
-            sheet.fields.append(
+            description.fields.append(
                 Field(name, wanted, docs.get(name, ""), default, may_be_none=may_be_none)
             )
         hooks = {hook.name: hook for hook in info_of(kind).hooks.values()}
@@ -194,14 +196,16 @@ class Describer:
             is_usual = name == "on_component_update" and not issubclass(kind, Script)
             is_common = name in info_of(Control).hooks and issubclass(kind, Widget)
             is_prominent = is_usual or not (is_common or name.startswith("on_component_"))
-            sheet.slots.append(self._slot(part, name, hooks[name].__doc__ or "", is_prominent))
-        self._filled(part, sheet)
-        sheet.fields = in_use(sheet.fields, kind)
-        return sheet
+            description.slots.append(
+                self._slot(part, name, hooks[name].__doc__ or "", is_prominent)
+            )
+        self._filled(part, description)
+        description.fields = in_use(description.fields, kind)
+        return description
 
-    def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> Slot:
+    def _slot(self, part: Part, name: str, doc: str, is_prominent: bool) -> HookSlot:
         setting = part.setting(name)
-        slot = Slot(name, doc, is_prominent or bool(setting), is_own=part.has_own(name))
+        slot = HookSlot(name, doc, is_prominent or bool(setting), is_own=part.has_own(name))
         slot.error = self._error_in(part, name)
         if setting and (target := hook_target(setting.entry.value)):
             _, slot.path, slot.func = target
@@ -255,17 +259,17 @@ class Describer:
             return zero_of(entry.type)
         return value
 
-    def _filled(self, owner: Owner, sheet: Sheet) -> Sheet:
-        known = {it.name for it in sheet.fields} | {it.name for it in sheet.slots}
+    def _filled(self, owner: Owner, description: Description) -> Description:
+        known = {it.name for it in description.fields} | {it.name for it in description.slots}
         written = (it.name for _, entry in owner.origins for it in entry.of_kind("property"))
-        sheet.fields += [
+        description.fields += [
             Field(it, None, "", None) for it in dict.fromkeys(written) if it not in known
         ]
-        for each in sheet.fields:
+        for each in description.fields:
             setting = owner.setting(each.name)
             each.value = self._read(setting.written, each) if setting else each.default
             each.is_own, each.error = owner.has_own(each.name), self._error_in(owner, each.name)
-        return sheet
+        return description
 
     def _read(self, written: str, entry: Field) -> Any:
         if written == "none" and (entry.may_be_none or isinstance(entry.type, types.Path)):

@@ -25,7 +25,7 @@ FITTED = ("Collider", "CharacterController")
 def fitted_values(
     change: Change, key: str, path: Path, kind: str, shape: str = ""
 ) -> dict[str, Any]:
-    """The fields of a new component of that kind. None are set if there is nothing to fit."""
+    """The fields of a new component of that kind. Empty if the object draws nothing."""
     item, describer = change.outline(key)[path], Describer(change.project, key)
     drawn = list(_drawn(change, describer, item)) if kind in FITTED else []
     if not drawn:

@@ -11,7 +11,7 @@ from wireplay.editing.scenes.spelling import rounded
 from wireplay_engine.scene.transform import turn_under
 from wireplay_engine.world.values import Vec2
 
-Tool = Literal["move", "rotate", "scale", "shape"]  # the last has only the handles of `grips`
+Tool = Literal["move", "rotate", "scale", "shape"]  # "shape" shows only those of `grips`
 Axis = Literal["x", "y", "both"]
 
 ARM = 72.0  # a handle's length on the screen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wireplay.editing.scenes import references
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.outline import Outline, Part, Path, is_within
+from wireplay.editing.scenes.outline import Part, Path, SceneOutline, is_within
 from wireplay.editing.scenes.properties import Holder, write_value
 from wireplay.editing.scenes.renaming import hook_target
 from wireplay_graphs.editing.scenes.source import is_string, items_of, quoted, string_of
@@ -79,7 +79,7 @@ def _where_to_set(
     return _where_to_set(change, prefab, inner, root + target[len(top) :])
 
 
-def _copy_around(outline: Outline, path: Path) -> Path:
+def _copy_around(outline: SceneOutline, path: Path) -> Path:
     tops = (path[:depth] for depth in range(len(path), 0, -1))
     return next((it for it in tops if outline[it].prefab and not outline[it].is_inherited), ())
 

@@ -62,7 +62,7 @@ class Owner:
 
 @dataclass(eq=False)
 class Part(Owner):
-    """A component."""
+    """One of an object's components."""
 
     type: str
     name: str
@@ -92,7 +92,7 @@ class Placement(NamedTuple):
 
 @dataclass(eq=False)
 class Item(Owner):
-    """An object."""
+    """An object of the scene. Its `parts` are its components."""
 
     name: str
     path: Path = ()
@@ -105,6 +105,11 @@ class Item(Owner):
         for child in self.children:
             yield from child.tree()
 
+    def string_of(self, component: str, name: str) -> str:
+        """A string field, from the first component of that type that sets it."""
+        settings = (part.setting(name) for part in self.parts if part.type == component)
+        return next((it.string for it in settings if it), "")
+
     @property
     def placement(self) -> Placement:
         given = {name: self.setting(name) for name in Placement._fields}
@@ -116,7 +121,7 @@ class Item(Owner):
         )
 
 
-class Outline:
+class SceneOutline:
     """`prefab_of` gives the key of a path's prefab, and its root unless that cannot be read."""
 
     def __init__(self, source: Source, prefab_of: Callable[[str], tuple[str, Item | None]]) -> None:
@@ -178,7 +183,7 @@ class Outline:
 
 
 def steps_for(names: Iterable[str]) -> Iterator[str]:
-    """Siblings may share a name. A repeat has a NUL and its number added, which no name can."""
+    """Siblings may share a name. A repeat gets a NUL and a number, as no real name has a NUL."""
     seen: Counter[str] = Counter()
     for name in names:
         yield f"{name}\0{seen[name]}" if seen[name] else name

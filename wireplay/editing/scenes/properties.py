@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from wireplay.editing.scenes import references
 from wireplay.editing.scenes.batches import edit_each
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.outline import Outline, Owner, Part, Path, Placement
+from wireplay.editing.scenes.outline import Owner, Part, Path, Placement, SceneOutline
 from wireplay.editing.scenes.spelling import free_name, name_for_file, spell
 from wireplay.project.components import root_name
 from wireplay.project.project import Project
@@ -33,7 +33,7 @@ class Holder(NamedTuple):
     path: Path = ()
     part: int | None = None
 
-    def in_(self, outline: Outline) -> Owner:
+    def in_(self, outline: SceneOutline) -> Owner:
         if self.part is not None:
             return outline.part(self.path, self.part)
         return outline[self.path] if self.path else outline.settings
@@ -265,7 +265,7 @@ def _own_part(change: Change, key: str, path: Path, index: int, advice: str) -> 
     return part.entry
 
 
-def _holder_of(outline: Outline, entry: Entry) -> Holder:
+def _holder_of(outline: SceneOutline, entry: Entry) -> Holder:
     for path, item in outline.items.items():
         for index, owner in [(None, item), *enumerate(item.parts)]:
             if owner.entry and owner.entry.start == entry.start:
@@ -273,7 +273,7 @@ def _holder_of(outline: Outline, entry: Entry) -> Holder:
     raise Refusal("that is no longer in its prefab")
 
 
-def _name_for(outline: Outline, path: Path, kind: str, graph: str) -> str:
+def _name_for(outline: SceneOutline, path: Path, kind: str, graph: str) -> str:
     taken = [kind, *(part.name for part in outline[path].parts)]
     return free_name(name_for_file(graph) if graph else kind, taken)
 

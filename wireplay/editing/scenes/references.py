@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.outline import Item, Outline, Path, is_within, names_of
+from wireplay.editing.scenes.outline import Item, Path, SceneOutline, is_within, names_of
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.scenes.source import (
     Entry,
@@ -37,12 +37,12 @@ class Reference(NamedTuple):
     def is_relative(self) -> bool:
         return self.route.split("/")[0] in (".", "..")
 
-    def pointed(self, outline: Outline, route: str, component: str | None = None) -> Splice:
+    def pointed(self, outline: SceneOutline, route: str, component: str | None = None) -> Splice:
         written = route + (self.component if component is None else component)
         return outline.source.instead_of(items_of(self.call)[0], quoted(written))
 
 
-def references(outline: Outline, under: Item) -> Iterator[Reference]:
+def references(outline: SceneOutline, under: Item) -> Iterator[Reference]:
     """Those that the outline's own file has, in an object and below it."""
     for item in under.tree():
         for index, part in enumerate(item.parts):
@@ -54,7 +54,7 @@ def references(outline: Outline, under: Item) -> Iterator[Reference]:
                         yield Reference(call, setting, item.path, index, *found)
 
 
-def locate(outline: Outline, written: str, holder: Path) -> tuple[str, str, Path | None]:
+def locate(outline: SceneOutline, written: str, holder: Path) -> tuple[str, str, Path | None]:
     """A ref's route, its component and the path that it leads to."""
     route, component = written.replace("\\", "/"), ""
     root = outline.top.children[0].name if outline.is_prefab else ""
@@ -100,7 +100,7 @@ def mover(moves: Mapping[Path, Path]) -> Callable[[Path], Path]:
 
 
 def respelled(
-    outline: Outline, reference: Reference, target: Path, holder: Path, root: str
+    outline: SceneOutline, reference: Reference, target: Path, holder: Path, root: str
 ) -> list[Splice]:
     """What makes a ref lead from `holder` to `target`, in its own style."""
     if follow(reference.route, holder, root) == target:
@@ -109,7 +109,7 @@ def respelled(
     return [reference.pointed(outline, route)]
 
 
-def after_moves(outline: Outline, moves: Mapping[Path, Path]) -> list[Splice]:
+def after_moves(outline: SceneOutline, moves: Mapping[Path, Path]) -> list[Splice]:
     moved = mover(moves)
     root = moved(outline.top.children[0].path)[0] if outline.is_prefab else ""
     return [

@@ -9,7 +9,7 @@ from functools import partial
 from unicodedata import normalize
 
 from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
-from wireplay.editing.scenes.outline import Outline, Part
+from wireplay.editing.scenes.outline import Part, SceneOutline
 from wireplay.editing.scenes.properties import props_of
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.project import Project
@@ -153,7 +153,7 @@ class _Uses:
         member = graph.unit.members.get(node_id)
         self._type = member.type if isinstance(member, UserRecord) else member
 
-    def splices(self, outline: Outline) -> list[Splice]:
+    def splices(self, outline: SceneOutline) -> list[Splice]:
         source = outline.source
         found: list[tuple[Syntax, str]] = []
         for part in (part for item in outline.items.values() for part in item.parts):

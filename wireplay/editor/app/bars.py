@@ -14,7 +14,6 @@ from wireplay.editor.ui.widgets import icons
 
 _TOOLBAR_HEIGHT, _STATUS_HEIGHT = 37, 25
 _PLAY_CONTROLS_WIDTH = 4 * 32 + 3 * 2
-_BAR = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 
 
 class Bars:
@@ -117,7 +116,9 @@ def _bar(name: str, side: imgui.Dir, height: int, color: str, draw: Callable[[],
     imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(10, 5 + (side == imgui.Dir.up)))
     imgui.push_style_color(imgui.Col_.window_bg, theme.rgba(color))
     viewport = imgui.get_main_viewport()
-    is_shown = imgui.internal.begin_viewport_side_bar(name, viewport, side, height, _BAR)
+    is_shown = imgui.internal.begin_viewport_side_bar(
+        name, viewport, side, height, widgets.NO_SCROLLING
+    )
     imgui.pop_style_color()
     imgui.pop_style_var()
     if is_shown:

@@ -70,8 +70,7 @@ class Dialogs:
             _, question.entry = imgui.input_text(
                 "##entry", question.entry, flags, self._select_name
             )
-        enters = (imgui.Key.enter, imgui.Key.keypad_enter)
-        is_accepted = any(imgui.is_key_pressed(key, False) for key in enters)
+        is_accepted = widgets.is_enter_pressed()
         if question.body:
             imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(10, 8))
             is_accepted = question.body()

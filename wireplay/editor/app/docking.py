@@ -104,7 +104,7 @@ class Docking:
         if editor.documents.is_unsaved(key) or editor.documents.is_unsaved(f"{key}.layout"):
             flags |= _Flags.unsaved_document
         if not panel.padded:
-            flags |= _Flags.no_scrollbar | _Flags.no_scroll_with_mouse
+            flags |= widgets.NO_SCROLLING
             imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(0, 0))
         icon = panel.icon or widgets.file_look(key)[0]
         label = f"{icon}  {panel.title.replace('##', '# #')}###{panel.name}"

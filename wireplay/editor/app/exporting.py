@@ -52,7 +52,7 @@ class Exporting:
         self._folder = self._folder or printable(self._default_in(editor.project.root / "dist"))
         verb = "Save and export" if editor.documents.unsaved else "Export"
         title, choices = f"Export {editor.project.title}", {verb: self._start, "Cancel": None}
-        editor.ask(Question(title, _ABOUT, {**choices}, body=self._folder_field, width=_WIDTH))
+        editor.ask(Question(title, _ABOUT, choices, body=self._folder_field, width=_WIDTH))
 
     def close(self) -> None:
         if self._export:
@@ -82,7 +82,7 @@ class Exporting:
                 self._editor, "Where to put the game's folder", self._path.parent, choose
             )
         self._is_zipped = imgui.checkbox("Also make a zip file, to upload", self._is_zipped)[1]
-        return imgui.is_key_pressed(imgui.Key.enter, False)
+        return widgets.is_enter_pressed()
 
     def _start(self) -> None:
         editor, folder = self._editor, self._path

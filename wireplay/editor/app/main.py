@@ -25,7 +25,7 @@ _FRAMES_AWAKE = 4  # however slow they are: ImGui takes a few to lay new things 
 _NAP_SECONDS = 0.1
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """Each edit makes a new picture or parse tree, which the collector need not walk often."""
     gc.freeze()
     gc.set_threshold(50_000, 10, 3)
@@ -64,10 +64,10 @@ def _loop(shell: Shell | StartScreen, screen: Screen) -> None:
     while not shell.has_quit:
         if screen.take_close_request():
             shell.ask_to_quit()
-        shell.look_around()
+        shell.poll()
         now = time.perf_counter()
         has_input = imgui.is_any_mouse_down() or imgui.get_current_context().input_events_queue
-        if shell.take_wish_for_frame() or screen.events.happened or has_input:
+        if shell.take_frame_request() or screen.events.happened or has_input:
             screen.events.happened = False
             awake_until, frames_owed = now + _SECONDS_AWAKE, _FRAMES_AWAKE
         if now > awake_until and not frames_owed:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from imgui_bundle import imgui
 
+from wireplay.editing.scenes.change import SCENE_SUFFIXES
 from wireplay.editor.app.bars import Bars
 from wireplay.editor.app.commands import Commands
 from wireplay.editor.app.dialogs import Dialogs
@@ -23,7 +24,7 @@ from wireplay.editor.panels.messages import LogPanel, ProblemsPanel
 from wireplay.editor.panels.text import TextPanel
 from wireplay.editor.scene.panels import install as install_scene_panels
 from wireplay.editor.settings.panel import SettingsPanel
-from wireplay.editor.state.editor import SCENE_SUFFIXES, TEXT, Editor
+from wireplay.editor.state.editor import TEXT, Editor
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.state.safety import Safety
 from wireplay.editor.ui import theme
@@ -97,18 +98,18 @@ class Shell:
         except GraphError:
             return self.editor.project.root.name
 
-    def take_wish_for_frame(self) -> bool:
+    def take_frame_request(self) -> bool:
         was_awake, self.editor.is_awake = self.editor.is_awake, False
         return was_awake
 
     def ask_to_quit(self) -> None:
         self._safety.ask_to_quit()
 
-    def look_around(self) -> None:
+    def poll(self) -> None:
         """What must go on while no frames are drawn."""
         editor = self.editor
         with editor.attempt():
-            self._safety.look_around()
+            self._safety.poll()
         if not imgui.is_any_mouse_down():
             editor.service(ProjectProblems).check_when_quiet()
         if editor.status.text and time.monotonic() - editor.status.since > _STATUS_SECONDS:

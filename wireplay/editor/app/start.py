@@ -45,10 +45,10 @@ class StartScreen:
     def ask_to_quit(self) -> None:
         self.has_quit = True
 
-    def look_around(self) -> None:
+    def poll(self) -> None:
         """Nothing goes on while no frames are drawn."""
 
-    def take_wish_for_frame(self) -> bool:
+    def take_frame_request(self) -> bool:
         return False
 
     def close(self) -> None:
@@ -140,13 +140,7 @@ class StartScreen:
         if imgui.invisible_button(f"##template {name}", high - low + ImVec2(0, _GAP - 6)):
             self._template, self._refusal = name, ""
         is_chosen, rounded = name == self._template, imgui.ImDrawFlags_.round_top
-        fill = (
-            theme.SELECTED
-            if is_chosen
-            else theme.HOVER
-            if imgui.is_item_hovered()
-            else theme.RAISED
-        )
+        fill = widgets.card_color(is_chosen)
         paint.add_rect_filled(low, high, theme.packed(fill), 8)
         if texture := self._textures.of(MANUAL / "docs" / "images" / f"{name}.png"):
             cut = max(0, 1 - texture.size[0] * 9 / 16 / texture.size[1]) / 2

@@ -93,13 +93,7 @@ class Thumbnails:
     def _card(self, key: str, width: float, is_chosen: bool, icon: str | None) -> bool:
         corner, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
         is_clicked = imgui.invisible_button(f"##card {key}", ImVec2(width, _CARD + 8))
-        color = (
-            theme.SELECTED
-            if is_chosen
-            else theme.HOVER
-            if imgui.is_item_hovered()
-            else theme.RAISED
-        )
+        color = widgets.card_color(is_chosen)
         canvas.add_rect_filled(corner, corner + ImVec2(width, _CARD + 8), theme.packed(color), 4)
         room = box_at(corner + ImVec2(4, 3), width - 8, _CARD - 14)
         if icon or not self.draw(key, room, 3):

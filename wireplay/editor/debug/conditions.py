@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from wireplay.debugging.breakpoints import Breakpoint
 from wireplay.debugging.expressions import Expression
 from wireplay.debugging.outline import Outline
@@ -32,7 +30,7 @@ def ask_for_condition(editor: Editor, breakpoint: Breakpoint, is_new: bool = Fal
         "It stops only when this is true. Write it as in the graph, over the locals and "
         "variables in sight. With nothing here, it always stops."
     )
-    answers: dict[str, Callable[[], object] | None] = {"Set": accept, "Cancel": None}
+    answers = {"Set": accept, "Cancel": None}
     editor.ask(question := Question("Condition", about, answers, breakpoint.condition))
 
 

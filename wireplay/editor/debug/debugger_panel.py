@@ -22,7 +22,6 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_engine.rendering.view import View
 
-_FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 _STEPS: dict[StepKind, tuple[str, str]] = {
     "over": (icons.ICON_FA_ARROW_RIGHT, "F10"),
     "into": (icons.ICON_FA_ARROW_TURN_DOWN, "F11"),
@@ -46,7 +45,8 @@ class DebuggerPanel(Panel):
     def update(self) -> None:
         editor, wanted = self.editor, self.editor.wanted_in_front
         self._debugging.is_open = self.is_visible or self in wanted
-        if self._debugging.is_open and editor.session:  # that one comes up with every graph
+        if self._debugging.is_open and editor.session:
+            # Opening a graph brings the Graph panel to the front, which would hide this one.
             wanted[:] = [it for it in wanted if not isinstance(it, DeclarationsPanel)]
         self._debugging.update()
 
@@ -109,7 +109,7 @@ class DebuggerPanel(Panel):
         game, (width, height) = self._game, debugger.timeline.scene.services[View].size
         room = imgui.get_content_region_avail()
         size = ImVec2(0, max(40, min(room.x * height / width, room.y * 0.27)))
-        if imgui.begin_child("game", size, 0, _FIXED):
+        if imgui.begin_child("game", size, 0, widgets.NO_SCROLLING):
             game.is_visible, game.is_focused = True, imgui.is_window_focused()
             game.draw(has_badges=False)
             widgets.tooltip("" if game.is_focused else "Click here to give the game input")

@@ -1,4 +1,4 @@
-"""The way into the editor."""
+"""Adds the debugger's panels and its canvas overlay to the editor."""
 
 from __future__ import annotations
 

@@ -260,7 +260,7 @@ class Debugging:
                 raise Refusal(error.cause) from None
             self._recording_path = typed
 
-        answers: dict[str, Callable[[], object] | None] = {verb: accept, "Cancel": None}
+        answers = {verb: accept, "Cancel": None}
         about = "Its path, in full or from the project's folder."
         self.editor.ask(question := Question(title, about, answers, self._recording_path))
 

@@ -1,1 +1,1 @@
-"""The file browser and its commands."""
+"""The Files panel and its commands."""

@@ -60,6 +60,8 @@ def move(editor: Editor, key: str, path: str) -> None:
     suffix = "" if key.endswith("/") else posixpath.splitext(old)[1]
     if checked_key(path, suffix) == old:
         return
+    if checked_key(path, suffix).lower() == old.lower():  # the new file would be the old one
+        raise Refusal("some systems ignore letter case, so give it another name first")
     new = free_key(editor, path, suffix)
     if new.startswith(f"{old}/"):
         raise Refusal("a folder cannot go inside itself")

@@ -1,4 +1,4 @@
-"""The file browser."""
+"""The Files panel."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class FilesPanel(Panel):
             imgui.set_keyboard_focus_here()
         self._words = widgets.search_field("search files", self._words, -64)
         rows = self._rows()
-        if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter) and self._words:
+        if imgui.is_item_deactivated() and widgets.is_enter_pressed() and self._words:
             self._words = ""
             for key in rows[:1]:
                 self._select(key)

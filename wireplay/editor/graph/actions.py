@@ -13,6 +13,11 @@ from wireplay_graphs.picture.parts import Box, Point, Port, around
 from wireplay_graphs.problems import Place
 
 
+def as_name(typed: str) -> str:
+    """Other engines allow spaces in a name: `gem taken` gives `gem_taken`."""
+    return "_".join(typed.split())
+
+
 def delete(document: GraphDocument) -> None:
     """Deleting a pill that reads a local cuts its wire."""
     model, pills = document.graph.model, {it for it in document.selection if it.is_alias}
@@ -45,19 +50,19 @@ def duplicate(document: GraphDocument) -> None:
 
 def collapse(document: GraphDocument, name: str) -> None:
     with document.edit("Collapse into a func"):
-        func = collapsing.collapse(document.graph, document.selected_nodes, name.strip())
+        func = collapsing.collapse(document.graph, document.selected_nodes, as_name(name))
     document.focus = func
 
 
 def rename(document: GraphDocument, node_id: int, new: str, part: str = "") -> None:
     project = document.editor.project
     with document.edit(f"Rename to {new}") as edit:
-        edit.texts = rename_declaration(project, document.graph, node_id, new.strip(), part)
+        edit.texts = rename_declaration(project, document.graph, node_id, as_name(new), part)
 
 
 def promote(document: GraphDocument, port: Port, is_input: bool, kind: Kind, name: str) -> None:
     with document.edit("Promote to a variable") as edit:
-        graph, name = document.graph, name.strip()
+        graph, name = document.graph, as_name(name)
         if is_input:
             promoting.promote_pin(graph, address(port), name, kind)
         else:

@@ -49,6 +49,7 @@ class Canvas:
         self._gestures = Gestures(document, self.camera, self.popups)
         self._wanted: Callable[[], None] | None = None
         self._frames_drawn = 0
+        self._popup_pointer = ImVec2(-1, -1)  # where the pointer was while a popup was last open
         self._is_untouched = True  # so it follows the window's size while that settles
 
     @property
@@ -94,7 +95,10 @@ class Canvas:
         is_pointing = is_hovered or link or imgui.get_drag_drop_payload_py_id() is not None
         hit = document.grid.hit(*gestures.pointer) if is_pointing else Hit()
         self._paint(hit, link)
-        if has_rested and not press and not self.popups.is_open:
+        if self.popups.is_open:
+            self._popup_pointer = imgui.get_mouse_pos()
+        # A node that was just added lies under the pointer, and its tooltip would cover it.
+        if has_rested and not press and imgui.get_mouse_pos() != self._popup_pointer:
             tips.describe(document, hit)
         self.popups.draw()
 

@@ -184,7 +184,7 @@ class Details:
         for index, field in enumerate(old):
             imgui.push_id(index)
             if (name := self._field("name", field.name, room * shares[0] - 3, "name")) is not None:
-                renamed, new[index] = (name, field.name), field._replace(name=name)
+                renamed, new[index] = (name, field.name), field._replace(name=actions.as_name(name))
             if is_typed:
                 imgui.same_line(0, 3)
                 if kind := self._type(document, "type", field.type, room * shares[1] - 3):

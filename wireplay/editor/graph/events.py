@@ -13,6 +13,8 @@ from wireplay_graphs.model import Kind
 
 EVENT_ROLES = {SENDS: "Sent by", HEARS: "Heard by"}
 
+_KINDS = (Kind.EVENT, Kind.EMIT, Kind.ON)
+
 
 def event_of(document: GraphDocument, node_id: int) -> Symbol | None:
     """The game's own event that a node declares, sends or hears."""
@@ -35,6 +37,3 @@ def draw_traffic(document: GraphDocument, event: Symbol) -> None:
             widgets.tooltip(f"{each.file}:{each.place.line}\n{each.line.strip()}")
             if clicked:
                 search.go_to(each)
-
-
-_KINDS = (Kind.EVENT, Kind.EMIT, Kind.ON)

@@ -61,7 +61,7 @@ class Finder:
         if has_keys and imgui.is_key_pressed(imgui.Key.escape):
             self.is_open = False
             return None
-        if has_keys and any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter))):
+        if has_keys and widgets.is_enter_pressed():
             step, self._wants_focus = -1 if imgui.get_io().key_shift else 1, True
         self._query = typed
         matches = self.matches

@@ -52,9 +52,8 @@ class Press:
     moved: Point = (0, 0)
     link: Link | None = None
     moving: list[Box] = field(default_factory=list)
-    comments: dict[CommentBox, Rect] = field(
-        default_factory=dict
-    )  # to enter or leave, as they were
+    # The comment boxes that the moving nodes may enter or leave, as they were before the drag.
+    comments: dict[CommentBox, Rect] = field(default_factory=dict)
     splice: Splice | None = None
     spliced: Wire | None = None
 

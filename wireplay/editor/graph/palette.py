@@ -137,7 +137,7 @@ class Palette:
         imgui.begin_child("about", ImVec2(_WIDTH, 62), 0, imgui.WindowFlags_.no_scrollbar)
         _describe(item)
         imgui.end_child()
-        is_chosen |= any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter)))
+        is_chosen |= widgets.is_enter_pressed()
         if is_chosen and isinstance(item, Branch):
             self._toggle(item)
         elif is_chosen and isinstance(item, Entry):

@@ -1,4 +1,4 @@
-"""The side panel that lists what the open graph declares, and the way into the editor."""
+"""The side panel that lists what the open graph declares."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_graphs.checking.declarations import declared_name
 from wireplay_graphs.editing import declarations, nodes, palette, structure
-from wireplay_graphs.model import Kind
+from wireplay_graphs.editing.graph import EditableGraph
+from wireplay_graphs.model import BODY, Kind
 from wireplay_graphs.picture import theme as colors
 from wireplay_graphs.picture.build import declaration_detail
 from wireplay_graphs.picture.parts import Role
@@ -37,6 +38,7 @@ _ROLES = {Kind.ON: Role.EVENT, Kind.FUNC: Role.FUNC, Kind.EVENT: Role.SEND}
 
 
 def install(editor: Editor) -> None:
+    """Makes graphs open on the canvas, and adds the side panel."""
     editor.tab_makers[".graph"] = GraphTab
     editor.add(DeclarationsPanel(editor))
 
@@ -159,6 +161,8 @@ class DeclarationsPanel(Panel):
             imgui.end_drag_drop_source()
         color = colors.mix(colors.ROLES[_ROLES.get(node.kind, Role.FLOW)], "#ffffff", 0.2)
         detail = node.name if node.kind is Kind.USE else declaration_detail(graph.model, node_id)
+        if node.kind is Kind.ON and not detail:
+            detail = _first_statement(graph, node_id)
         if is_variable := node.kind in structure.VARIABLES:
             kind = getattr(graph.unit.members.get(node_id), "type", None)
             color, detail = colors.type_color(kind), f"{node.kind}  {kind}"
@@ -195,3 +199,13 @@ class DeclarationsPanel(Panel):
         menus.item("Comment", partial(menus.comment, node_id))
         menus.item("Duplicate", partial(document.run, "Duplicate", nodes.duplicate, [node_id]))
         menus.item("Delete", partial(document.run, "Delete", nodes.delete, [node_id]))
+
+
+def _first_statement(graph: EditableGraph, root: int) -> str:
+    """The start of its text, which tells two roots of one event apart."""
+    first = graph.model.signals(root).get(BODY)
+    if first is None or not (place := graph.model[first].place).line:
+        return ""
+    line = graph.text.split("\n", place.line)[place.line - 1]
+    is_beside_root = place.line == graph.model[root].place.line
+    return (line.partition("{")[2] if is_beside_root else line).strip()[:80].removesuffix("{")

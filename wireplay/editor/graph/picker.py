@@ -58,7 +58,7 @@ class Picker:
         shown = self._shown()
         self._index = max(0, min(self._index + step, len(shown) - 1))
         chosen = self._rows(shown, follows)
-        if shown and any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter))):
+        if shown and widgets.is_enter_pressed():
             chosen = shown[self._index]
         if chosen and self._several:
             others = [each for each in self._now if each != chosen.text]

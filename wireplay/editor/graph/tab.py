@@ -18,8 +18,6 @@ from wireplay.editor.ui.widgets import icons
 from wireplay_graphs.picture.parts import Box, Rect, grown, overlaps
 from wireplay_graphs.problems import Place, Problem
 
-_FIXED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
-
 
 class GraphTab(FilePanel):
     padded = False
@@ -95,7 +93,7 @@ class GraphTab(FilePanel):
         imgui.begin_group()
         if self.shows_states and document.diagram.states:
             self._states(width)
-        imgui.begin_child("picture", ImVec2(width, 0), 0, _FIXED)
+        imgui.begin_child("picture", ImVec2(width, 0), 0, widgets.NO_SCROLLING)
         if takes_keys:
             imgui.set_window_focus()
         self.canvas.draw()
@@ -164,7 +162,7 @@ class GraphTab(FilePanel):
         document = self.document
         diagram, bounds = document.diagram, document.diagram.bounds()
         height = min(bounds.height + 24, imgui.get_content_region_avail().y * 0.34)
-        imgui.begin_child("states", ImVec2(width, height), 0, _FIXED)
+        imgui.begin_child("states", ImVec2(width, height), 0, widgets.NO_SCROLLING)
         corner, mouse = imgui.get_cursor_screen_pos(), imgui.get_mouse_pos()
         camera = Camera(screen=Rect(corner.x, corner.y, width, height))
         camera.frame(grown(bounds, -16))
@@ -193,7 +191,7 @@ class GraphTab(FilePanel):
             share = self._text_share - imgui.get_io().mouse_delta.x / room.x
             self._text_share = min(0.85, max(0.15, share))
         imgui.same_line(0, 0)
-        imgui.begin_child("text pane", ImVec2(0, 0), 0, _FIXED)
+        imgui.begin_child("text pane", ImVec2(0, 0), 0, widgets.NO_SCROLLING)
         is_typing = imgui.is_window_focused(imgui.FocusedFlags_.child_windows)
         if not is_typing and document.selection != self._selection:
             model = document.graph.model

@@ -39,7 +39,7 @@ def as_written(words: str) -> str:
     """`{score}` and `\\n` keep their meaning, `{}` is a pin, and any other backslash is plain."""
 
     def spelled(found: re.Match[str]) -> str:
-        return "{_}" if found[0] == "{}" else found[0].rjust(2, "\\")
+        return {"{}": "{_}", "\\": "\\\\", '"': '\\"'}.get(found[0], found[0])
 
     return f'"{_SPECIAL.sub(spelled, words)}"'
 
@@ -199,5 +199,5 @@ class ValueEditor:
             if changed:
                 self._vector[index] = round(value, 4)
                 self.set("vec2({:.7g}, {:.7g})".format(*self._vector))
-        if imgui.is_key_pressed(imgui.Key.enter, False):
+        if widgets.is_enter_pressed():
             imgui.close_current_popup()

@@ -1,1 +1,1 @@
-"""The panels for text, problems, the log and the game."""
+"""The panels for text, problems, the log, search results and the game."""

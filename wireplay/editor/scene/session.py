@@ -11,8 +11,8 @@ from wireplay.editing.file_names import usual_folder
 from wireplay.editing.pictures import holds_frames
 from wireplay.editing.scenes import copying, objects, properties
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.fields import Describer, Sheet, label_of
-from wireplay.editing.scenes.outline import Outline, Path, Placement
+from wireplay.editing.scenes.fields import Describer, Description, label_of
+from wireplay.editing.scenes.outline import Path, Placement, SceneOutline, names_of
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import file_stem, name_for_file
 from wireplay.editor.state.editor import Editor, Question
@@ -61,14 +61,14 @@ class Adjustment(NamedTuple):
 
 
 class SceneSession:
-    """`outline` is None while no file is open or it cannot be read; `trouble` then says why."""
+    """`outline` is None while no file is open or it cannot be read; `error` then says why."""
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         editor.project.parse_scene = document_of
         self.key = ""
-        self.outline: Outline | None = None
-        self.trouble = ""
+        self.outline: SceneOutline | None = None
+        self.error = ""
         self.faulty: dict[Path, str] = {}  # the first error of each object that has one
         self.selection: list[Path] = []
         self.to_reveal: Path = ()  # for the hierarchy to scroll to
@@ -78,7 +78,7 @@ class SceneSession:
         self.view_center = Vec2(0.0, 0.0)
         self._revision = -1
         self._describer: Describer | None = None
-        self._sheets: dict[Holder, Sheet] = {}
+        self._descriptions: dict[Holder, Description] = {}
 
     def follow(self) -> None:
         """Catches up with the files. Each panel calls it before it reads anything."""
@@ -92,13 +92,13 @@ class SceneSession:
         if self.key != editor.scene_key:
             self.selection, self.renaming, self.adjustment = [], (), None
         self.key, self._revision = editor.scene_key, editor.revision
-        self.outline, self.trouble, self.faulty = None, "No scene is open", {}
-        self._describer, self._sheets = None, {}
+        self.outline, self.error, self.faulty = None, "No scene is open", {}
+        self._describer, self._descriptions = None, {}
         if self.key:
             try:
-                self.outline, self.trouble = Change(editor.project).outline(self.key), ""
+                self.outline, self.error = Change(editor.project).outline(self.key), ""
             except Refusal as refusal:
-                self.trouble = refusal.reason[:1].upper() + refusal.reason[1:]
+                self.error = refusal.reason[:1].upper() + refusal.reason[1:]
                 return
             self.selection = [path for path in self.selection if path in self.outline.items]
             with suppress(GraphError):
@@ -111,11 +111,11 @@ class SceneSession:
             self._describer = Describer(self.editor.project, self.key)
         return self._describer
 
-    def sheet(self, holder: Holder) -> Sheet:
+    def describe(self, holder: Holder) -> Description:
         assert self.outline is not None
-        if holder not in self._sheets:
-            self._sheets[holder] = self.describer.sheet(holder.in_(self.outline))
-        return self._sheets[holder]
+        if holder not in self._descriptions:
+            self._descriptions[holder] = self.describer.describe(holder.in_(self.outline))
+        return self._descriptions[holder]
 
     def path_at(self, problem: Problem) -> Path:
         """The innermost object whose text has a problem's place."""
@@ -231,14 +231,14 @@ class SceneSession:
             "Make a prefab",
             "The object moves to this file, and an instance of it takes its place.",
             {"Create": make, "Cancel": None},
-            entry=self.new_key(path[-1].partition("\0")[0], ".prefab"),
+            entry=self.new_key(names_of(path)[-1], ".prefab"),
         )
         self.editor.ask(question)
 
     def create_graph(self, holder: Holder, hook: str) -> None:
         """Binds a new graph to a hook, and opens it."""
         is_plain = hook in ("graph", "on_component_update")
-        name = holder.path[-1].partition("\0")[0] + ("" if is_plain else f" {root_name(hook)}")
+        name = names_of(holder.path)[-1] + ("" if is_plain else f" {root_name(hook)}")
         file = self.new_key(name, ".graph")
         self.run(f"Create {file}", properties.create_graph, holder, hook, file)
         if self.editor.documents.exists(file):

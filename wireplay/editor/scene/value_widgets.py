@@ -90,7 +90,7 @@ class ValueWidgets:
                 imgui.set_keyboard_focus_here()
             self._search = widgets.search_field("Search choices", self._search)
         for number, label in enumerate(matching(self._choices, self._search)):
-            is_entered = bool(self._search) and not number and imgui.is_key_pressed(imgui.Key.enter)
+            is_entered = bool(self._search) and not number and widgets.is_enter_pressed()
             if imgui.selectable(label, label == shown)[0] or is_entered:
                 picked = self._choices[label]
                 imgui.close_current_popup()

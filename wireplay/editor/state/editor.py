@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from wireplay.debugging.breakpoints import Breakpoints
+from wireplay.editing.scenes.change import SCENE_SUFFIXES
 from wireplay.editor.documents.store import Documents
 from wireplay.editor.state.log import Log
 from wireplay.editor.state.panel import FilePanel, Panel
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 TabMaker = Callable[["Editor", str], FilePanel]
 
-SCENE_SUFFIXES = (".scene", ".prefab")
 TEXT = "text"  # in `tab_makers`, for any file that has no other
 
 
@@ -55,7 +55,7 @@ class Question:
 
     title: str
     text: str
-    answers: dict[str, Callable[[], object] | None]
+    answers: Mapping[str, Callable[[], object] | None]
     entry: str | None = None
     items: list[str] = field(default_factory=list)
     refusal: str = ""

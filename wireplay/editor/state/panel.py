@@ -30,7 +30,8 @@ class Panel:
         self.is_open = True
         self.is_visible = False  # in the last frame
         self.is_focused = False
-        self.stand_in: Callable[[], bool] = lambda: False  # draws first; true if that is all
+        # Called before `draw`, which is skipped if this gives true. The live game's views use it.
+        self.stand_in: Callable[[], bool] = lambda: False
 
     @property
     def name(self) -> str:

@@ -13,7 +13,7 @@ from wireplay_graphs.editing.refusal import Refusal
 
 
 class Safety:
-    """Call `look_around` several times a second, also while the editor is idle."""
+    """Call `poll` several times a second, also while the editor is idle."""
 
     def __init__(self, editor: Editor) -> None:
         self.may_quit = False
@@ -28,7 +28,7 @@ class Safety:
         for leftover in self._journal.leftovers():
             self._offer(leftover)
 
-    def look_around(self) -> None:
+    def poll(self) -> None:
         editor = self._editor
         if self._watcher and (keys := self._watcher.take()):
             self._tell_of(self._documents.notice(keys))
@@ -92,7 +92,7 @@ class Safety:
             then()
             return None
         answers = {"Save": save, "Don't save": discard, "Cancel": None}
-        question = Question(f"Save before {doing}?", "These have unsaved changes:", {**answers})
+        question = Question(f"Save before {doing}?", "These have unsaved changes:", answers)
         question.items = keys
         self._editor.ask(question)
         return question
@@ -111,7 +111,7 @@ class Safety:
         ]
         text = "The editor ended with unsaved changes to:"
         answers = {"Recover": recover, "Discard": leftover.discard, "Later": None}
-        self._editor.ask(Question("Recover unsaved work?", text, {**answers}, items=items))
+        self._editor.ask(Question("Recover unsaved work?", text, answers, items=items))
 
     def _tell_of(self, reloaded: list[str]) -> None:
         if reloaded:

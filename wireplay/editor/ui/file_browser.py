@@ -47,7 +47,7 @@ class FileBrowser:
     def __init__(self, start: Path, suffixes: tuple[str, ...] = (), several: bool = False) -> None:
         self._suffixes, self._several, self._places = suffixes, several, _places()
         self._entries: dict[Path, bool] = {}  # whether each is a folder
-        self._typed = self._trouble = ""
+        self._typed = self._error = ""
         self._scrolls_to_top = False
         self.chosen: list[Path] = []
         self.folder = Path(os.path.abspath(start))
@@ -57,14 +57,14 @@ class FileBrowser:
         try:
             paths = [folder / name for name in os.listdir(folder) if not name.startswith(".")]
         except OSError as error:
-            self._trouble = f"Cannot open {printable(folder)}: {error.strerror}"
+            self._error = f"Cannot open {printable(folder)}: {error.strerror}"
             return
         kinds = {path: os.path.isdir(path) for path in paths}
         shown = (it for it in paths if kinds[it] or it.name.lower().endswith(self._suffixes))
         ordered = sorted(shown, key=lambda it: (not kinds[it], it.name.casefold()))
         self._entries = {path: kinds[path] for path in ordered}
         self.folder, self.chosen, self._scrolls_to_top = folder, [], True
-        self._typed, self._trouble = printable(folder), ""
+        self._typed, self._error = printable(folder), ""
 
     def draw(self, height: float = _HEIGHT) -> bool:
         """Says whether the choice was confirmed, by a double click on a file or by Enter."""
@@ -84,8 +84,8 @@ class FileBrowser:
         imgui.pop_style_color()
         is_done |= self._list()
         imgui.end_child()
-        if self._trouble:
-            widgets.text(self._trouble, theme.ERROR, wrap=True)
+        if self._error:
+            widgets.text(self._error, theme.ERROR, wrap=True)
         return is_done
 
     def _path_field(self) -> bool:
@@ -93,7 +93,7 @@ class FileBrowser:
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
         is_entered, self._typed = imgui.input_text("##Path", self._typed, flags)
         if not (is_entered or imgui.is_item_deactivated_after_edit()):
-            return bool(self.chosen) and imgui.is_key_pressed(imgui.Key.enter, False)
+            return bool(self.chosen) and widgets.is_enter_pressed()
         typed = os.path.expanduser(self._typed.strip().strip('"'))
         path = Path(os.path.normpath(self.folder / typed))
         if not os.path.isfile(path):
@@ -161,13 +161,13 @@ def ask_for_files(
         then(browser.chosen)
 
     answers = {verb: accept, "Cancel": None}
-    editor.ask(Question(title, text, {**answers}, body=browser.draw, width=_DIALOG_WIDTH))
+    editor.ask(Question(title, text, answers, body=browser.draw, width=_DIALOG_WIDTH))
 
 
 def ask_for_folder(editor: Editor, title: str, start: Path, then: Callable[[Path], object]) -> None:
     """It goes before any dialog that is open, which comes back afterwards."""
     browser = FileBrowser(start)
     answers = {"Choose": lambda: then(next(iter(browser.chosen), browser.folder)), "Cancel": None}
-    question = Question(title, "", {**answers}, body=browser.draw, width=_DIALOG_WIDTH)
+    question = Question(title, "", answers, body=browser.draw, width=_DIALOG_WIDTH)
     editor.questions.insert(0, question)
     editor.wake()

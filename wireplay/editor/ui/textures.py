@@ -5,8 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from wireplay.editor.art.pictures import Texture
+from wireplay.editor.backend.painter import load_texture, unload_textures
 from wireplay_engine.world.values import Vec2
 
 
@@ -24,17 +26,11 @@ class Textures:
 
     def close(self) -> None:
         if self._known:
-            from wireplay.editor.backend.painter import unload_textures
-
             unload_textures([each.id for each in self._known.values() if each])
         self._known.clear()
 
 
 def _load(file: Path) -> Texture:
-    from PIL import Image
-
-    from wireplay.editor.backend.painter import load_texture
-
     with Image.open(file) as image:
         pixels = np.array(image.convert("RGBA"))
     return Texture(load_texture(pixels, is_smooth=True), Vec2(*image.size))

@@ -12,6 +12,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from wireplay.editor.ui import theme
 from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.files import suffix_of
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay.editor.state.editor import Editor
@@ -23,8 +24,15 @@ Rectangle = tuple[float, float, float, float]  # left, top, right, bottom
 
 IMAGE_SUFFIXES = SUFFIXES["image"]
 SOUND_SUFFIXES = SUFFIXES["sound"]
+NO_SCROLLING = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+ARROW_KEYS = {
+    imgui.Key.left_arrow: Vec2(-1, 0),
+    imgui.Key.right_arrow: Vec2(1, 0),
+    imgui.Key.up_arrow: Vec2(0, -1),
+    imgui.Key.down_arrow: Vec2(0, 1),
+}
 
-# Whoever drives the editor without a mouse learns here where things are.
+# Tests listen here to learn where each widget is on the screen.
 mark_listeners: list[Callable[[str, Rectangle], None]] = []
 
 _FILE_PAYLOAD = "file"
@@ -46,6 +54,17 @@ def mark(name: str, rectangle: Rectangle | None = None) -> None:
     for listener in mark_listeners:
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         listener(name, rectangle or (low.x, low.y, high.x, high.y))
+
+
+def is_enter_pressed() -> bool:
+    return any(imgui.is_key_pressed(it, False) for it in (imgui.Key.enter, imgui.Key.keypad_enter))
+
+
+def card_color(is_chosen: bool = False) -> str:
+    """The background of the last item, if that is a card."""
+    if is_chosen:
+        return theme.SELECTED
+    return theme.HOVER if imgui.is_item_hovered() else theme.RAISED
 
 
 def file_look(key: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from support.editor import headless_editor
+from wireplay.editor.ui import widgets
 
 KEY = "main.graph"
 TEXT = """\
@@ -39,10 +40,11 @@ def test_wiring_over_a_plain_value_leaves_nothing_behind(ui, pin, words):
     assert "loose" not in ui.text()
 
 
-def test_a_new_declaration_is_named_by_typing(ui):
+@pytest.mark.parametrize(("typed", "name"), [("hit", "hit"), (" gem  taken", "gem_taken")])
+def test_a_new_declaration_is_named_by_typing(ui, typed, name):
     ui.click("Add to Events")
-    ui.type("hit\n")
-    assert "event hit" in ui.text()
+    ui.type(f"{typed}\n")
+    assert f"event {name}\n" in ui.text()
 
 
 def test_the_nodes_for_another_object_do_not_say_self(ui):
@@ -60,3 +62,23 @@ def test_tidying_leaves_no_empty_layout_file(ui):
     assert ui.documents.unsaved == [f"{KEY}.layout"]
     ui.press("l")
     assert ui.documents.unsaved == []
+
+
+def test_a_new_nodes_tooltip_waits_until_the_pointer_moves(ui):
+    def has_tip():
+        ui.frames(60)
+        return any(name.startswith("tip ") for name in ui.marks)
+
+    ui.right_click(ui.nothing)
+    ui.type("begin play\n")
+    assert not has_tip()
+    ui.move("box On start")
+    assert has_tip()
+
+
+def test_roots_of_one_event_show_what_they_begin_with(ui, monkeypatch):
+    shown, shorten = [], widgets.shortened
+    monkeypatch.setattr(widgets, "shortened", lambda *it: shown.append(it[0]) or shorten(*it))
+    ui.right_click(ui.nothing)
+    ui.type("on jump pressed\n")
+    assert {'if input.pressed("jump")', "self.move_toward(vec2(0, 0), step = 0.0)"} <= set(shown)

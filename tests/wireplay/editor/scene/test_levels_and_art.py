@@ -131,6 +131,14 @@ def test_resizing_at_the_left_keeps_the_tiles_in_their_place(painting):
     assert live(ui).component.top_left == (-48, 0)
 
 
+def test_a_wrong_tile_size_is_corrected(painting):
+    ui = painting
+    ui.menu("Change the tile size", "Tile width")
+    ui.type("8\n")
+    ui.click("Change")
+    assert live(ui).map.lattice.size == (8, 8) and ui.has("tile 47")
+
+
 def test_a_dropped_sheet_is_sliced_animated_and_given_a_collider(ui):
     ui.move(at(ui, 80, 48))
     ui.editor.service(Importer).drop([ART / "fox.png"])

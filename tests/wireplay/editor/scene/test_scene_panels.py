@@ -223,7 +223,7 @@ def test_files_are_dropped_into_the_viewport_and_an_object_becomes_a_prefab(ui):
     ui.drag("file coin.prefab", at(ui, 500, 100))
     assert 'object Coin2 from "coin.prefab"' in text(ui)
     ui.right_click(at(ui, 170, 170))
-    ui.click("Make a prefab…")
+    ui.click("Make a prefab...")
     ui.press("enter")
     assert 'object Box from "box.prefab"' in text(ui)
 

@@ -39,13 +39,9 @@ _SWITCHES = {
 
 
 def _color_of(tile: Tile) -> str:
-    return (
-        _TRIGGER
-        if tile.settings.get("trigger")
-        else _ONE_WAY
-        if tile.settings.get("one_way")
-        else _SOLID
-    )
+    if tile.settings.get("trigger"):
+        return _TRIGGER
+    return _ONE_WAY if tile.settings.get("one_way") else _SOLID
 
 
 class CollisionForm:

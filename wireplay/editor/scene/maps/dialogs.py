@@ -1,4 +1,4 @@
-"""Starting a map from a picture, adding a tileset to one, resizing one, and opening one."""
+"""Starting a map from a picture, changing its tilesets or its size, and opening it."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.file_kinds import SUFFIXES
 from wireplay_engine.world.values import Vec2
+from wireplay_graphs.editing.refusal import Refusal
 
 _WIDTH, _PREVIEW, _LABEL = 700, 280, 96
 _MOST_LINES = 256
@@ -115,10 +116,7 @@ class _Cutter:
 
 def _is_entered() -> bool:
     """Enter in a field only ends typing there."""
-    is_pressed = any(
-        imgui.is_key_pressed(it, False) for it in (imgui.Key.enter, imgui.Key.keypad_enter)
-    )
-    return is_pressed and not imgui.get_io().want_text_input
+    return widgets.is_enter_pressed() and not imgui.get_io().want_text_input
 
 
 def _cutter(editor: Editor, picture: str, again: Callable[[], None]) -> _Cutter | None:
@@ -127,7 +125,7 @@ def _cutter(editor: Editor, picture: str, again: Callable[[], None]) -> _Cutter 
         return _Cutter(editor, pictures, picture if picture in pictures else "")
     words = "A map is painted with the tiles of a picture, and the project has no picture yet."
     ask = partial(editor.service(Importer).ask, then=lambda _: editor.later(again))
-    editor.ask(Question("Import a picture first", words, {"Import…": ask, "Cancel": None}))
+    editor.ask(Question("Import a picture first", words, {"Import...": ask, "Cancel": None}))
     return None
 
 
@@ -176,15 +174,13 @@ def ask_for_map(maps: MapSession, picture: str = "", holder: Holder | None = Non
     def create() -> None:
         scene.follow()
         if path := scene.commit("New tile map", command):
-            maps.take_up(path)
+            maps.start_painting(path)
             maps.use("brush")
 
     words = "Choose a picture of tiles, and set their size so that the lines fall between them."
     answers = {"Create": create, "Cancel": None}
     editor.ask(
-        Question(
-            "New tile map", words, {**answers}, body=partial(cutter.draw, fields), width=_WIDTH
-        )
+        Question("New tile map", words, answers, body=partial(cutter.draw, fields), width=_WIDTH)
     )
 
 
@@ -200,7 +196,24 @@ def ask_for_tileset(maps: MapSession) -> None:
 
     words, answers = f"Another picture of tiles for {key}.", {"Add": add, "Cancel": None}
     body = partial(cutter.draw, lambda: None)
-    maps.editor.ask(Question("Add a tileset", words, {**answers}, body=body, width=_WIDTH))
+    maps.editor.ask(Question("Add a tileset", words, answers, body=body, width=_WIDTH))
+
+
+def ask_for_tile_size(maps: MapSession, index: int) -> None:
+    key, tileset = maps.key, maps.tilesets[index]
+    if not (picture := creating.picture_of(tileset)):
+        raise Refusal("this tileset is not cut from one picture")
+    cutter = _Cutter(maps.editor, [picture], picture)
+    cutter.cut = creating.cut_of(tileset)
+
+    def cut_again() -> None:
+        maps.scene.commit(
+            "Set the tile size", lambda it: creating.cut_again(it, key, index, cutter.cut)
+        )
+
+    words = "Tiles keep their numbers, so what is painted may look different afterwards."
+    answers, body = {"Change": cut_again, "Cancel": None}, partial(cutter.draw, lambda: None)
+    maps.editor.ask(Question("Tile size", words, answers, body=body, width=_WIDTH))
 
 
 def ask_for_size(maps: MapSession) -> None:
@@ -238,29 +251,29 @@ def ask_for_size(maps: MapSession) -> None:
 
     answers = {"Resize": partial(maps.scene.commit, "Resize the map", command), "Cancel": None}
     words = f"It has {old[0]} columns and {old[1]} rows."
-    maps.editor.ask(Question("Resize the map", words, {**answers}, body=body))
+    maps.editor.ask(Question("Resize the map", words, answers, body=body))
 
 
 def open_map(maps: MapSession, key: str) -> None:
     """A map is painted in a scene: the open one, or else one that has it."""
     editor = maps.editor
 
-    def take_up() -> bool:
+    def start_painting() -> bool:
         maps.follow()
         for path in [it for it, file in maps.maps.items() if file == key][:1]:
-            maps.take_up(path)
+            maps.start_painting(path)
         return key in maps.maps.values()
 
     def add() -> None:
         maps.scene.drop(key, at=Vec2(0.0, 0.0))
-        take_up()
+        start_painting()
 
-    if take_up():
+    if start_painting():
         return
     for user, text in Change(editor.project).readable(SCENE_SUFFIXES):
         if f'"{key}"' in text:
             editor.open(user)
-            if take_up():
+            if start_painting():
                 return
     if maps.scene.outline is None:
         editor.open(key, as_text=True)

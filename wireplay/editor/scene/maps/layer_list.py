@@ -68,12 +68,12 @@ def _row(maps: MapSession, index: int, layer: FileLayer) -> bool:
         maps.choose_layer(index)
     if index == maps.layer and imgui.is_window_appearing():
         imgui.set_scroll_here_y()
-    wants_menu, is_visible = imgui.is_item_clicked(1), layer.part.is_on("visible", True)
+    wants_menu, is_visible = imgui.is_item_clicked(1), layer.element.is_on("visible", True)
     if imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
         _ask_name(maps, index)
     canvas, color = imgui.get_window_draw_list(), theme.TEXT if is_visible else theme.FAINT
     canvas.add_text(
-        corner + ImVec2(3, 3), theme.packed(theme.FAINT), _ICONS.get(layer.part.kind, "")
+        corner + ImVec2(3, 3), theme.packed(theme.FAINT), _ICONS.get(layer.element.kind, "")
     )
     name = " / ".join([*(str(group.get("name")) for group in layer.above[1:]), layer.name])
     canvas.add_text(
@@ -98,7 +98,7 @@ def _row(maps: MapSession, index: int, layer: FileLayer) -> bool:
         ("visible", eye, is_visible, theme.TEXT, "Visible, also in the game"),
     ]
     for number, (switch, icon, is_set, color, tip) in enumerate(switches):
-        if switch != "solid" or layer.part.kind != "imagelayer":
+        if switch != "solid" or layer.element.kind != "imagelayer":
             imgui.same_line()
             imgui.set_cursor_screen_pos(corner + ImVec2(width - 22 * (len(switches) - number), 0))
             if small_icon(icon, f"{switch} {layer.name}", tip, color if is_set else _OFF):
@@ -109,9 +109,9 @@ def _row(maps: MapSession, index: int, layer: FileLayer) -> bool:
 
 
 def _menu(maps: MapSession, index: int) -> None:
-    if imgui.menu_item_simple("Rename…"):
+    if imgui.menu_item_simple("Rename..."):
         _ask_name(maps, index)
-    own = maps.layers[index].part.property_named("draw_layer")
+    own = maps.layers[index].element.property_named("draw_layer")
     is_in_front = bool(own and str(own.get("value")).isdigit())
     if imgui.menu_item("In front of sprites", "", is_in_front)[0]:
         draw_layer = None if is_in_front else _IN_FRONT
@@ -143,5 +143,5 @@ def _ask_name(maps: MapSession, index: int) -> None:
 
     key, words = maps.key, "Graphs that name the layer get the new name too."
     answers = {"Rename": rename, "Cancel": None}
-    question = Question("Rename the layer", words, {**answers}, entry=maps.layers[index].name)
+    question = Question("Rename the layer", words, answers, entry=maps.layers[index].name)
     maps.editor.ask(question)

@@ -140,8 +140,10 @@ class ObjectForm:
             with suppress(Refusal, GraphError):
                 roots = Change(project).outline(prefab).top.children[:1] if prefab else []
                 scripts = (part for root in roots for part in root.parts if part.graph)
-                sheets = [Describer(project, prefab).sheet(part) for part in scripts]
-                fields = {it.name: it for sheet in sheets for it in sheet.fields if _fits_a_map(it)}
+                described = [Describer(project, prefab).describe(part) for part in scripts]
+                fields = {
+                    it.name: it for each in described for it in each.fields if _fits_a_map(it)
+                }
                 self._props[prefab] = list(fields.values())
         return self._props[prefab]
 

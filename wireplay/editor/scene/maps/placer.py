@@ -16,19 +16,13 @@ from wireplay.editor.art.thumbnails import Thumbnails
 from wireplay.editor.scene import looks
 from wireplay.editor.scene.maps.session import AREA, POINT, SELECT, MapSession
 from wireplay.editor.scene.overlay import MARKER_RADIUS, SELECTION, Overlay
-from wireplay.editor.ui import theme
+from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
 from wireplay_engine.rendering.view import Rect
 from wireplay_engine.world.values import Vec2
 
 _COLOR = "#c9a2ff"
 _ONE = Vec2(1.0, 1.0)
-_ARROWS = {
-    imgui.Key.left_arrow: Vec2(-1, 0),
-    imgui.Key.right_arrow: Vec2(1, 0),
-    imgui.Key.up_arrow: Vec2(0, -1),
-    imgui.Key.down_arrow: Vec2(0, 1),
-}
 
 
 def object_at(staged: StagedMap, at: Vec2, zoom: float) -> Address | None:
@@ -132,7 +126,7 @@ class Placer:
         """A prefab, a point or an area, at points of the map."""
         maps, is_prefab = self._maps, what not in (POINT, AREA)
         maps.use("objects")
-        has_layer = maps.layer >= 0 and maps.layers[maps.layer].part.kind == "objectgroup"
+        has_layer = maps.layer >= 0 and maps.layers[maps.layer].element.kind == "objectgroup"
         name = (
             "" if is_prefab else free_name(what, [it.source.name for it in staged.objects.values()])
         )
@@ -159,7 +153,7 @@ class Placer:
         elif imgui.shortcut(imgui.Key.mod_ctrl | imgui.Key.d):
             made = maps.run("Duplicate", objects.duplicate, maps.chosen, Vec2(cell.x, 0.0))
             maps.chosen = made or maps.chosen
-        for arrow, direction in _ARROWS.items():
+        for arrow, direction in widgets.ARROW_KEYS.items():
             if imgui.is_key_pressed(arrow):
                 self._nudge(direction * (cell if imgui.get_io().key_shift else 1))
 

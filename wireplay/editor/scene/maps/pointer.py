@@ -21,7 +21,7 @@ from wireplay_engine.world.values import Vec2
 
 
 class MapPointer:
-    """While a map is in hand, it has the left button and the keys."""
+    """While a map is painted, this has the left button and the keys."""
 
     def __init__(self, editor: Editor) -> None:
         self._maps = editor.service(MapSession)
@@ -38,10 +38,10 @@ class MapPointer:
     def toggle(self) -> None:
         """Starts or ends painting. A scene with no map gets one."""
         maps = self._maps
-        if maps.is_in_hand:
-            maps.put_down()
+        if maps.is_open:
+            maps.stop_painting()
         elif maps.path:
-            maps.take_up(maps.path)
+            maps.start_painting(maps.path)
         else:
             maps.editor.later(partial(ask_for_map, maps))
 
@@ -58,11 +58,11 @@ class MapPointer:
     def paint(self, overlay: Overlay, stage: Stage, seen: Rect, with_grid: bool) -> None:
         maps = self._maps
         for path, staged in stage.maps.items():
-            is_in_hand = self.is_painting and staged is maps.staged
-            if is_in_hand or path in maps.scene.selection:
-                draw_cells(overlay, staged, seen, is_in_hand and with_grid)
+            is_painted = self.is_painting and staged is maps.staged
+            if is_painted or path in maps.scene.selection:
+                draw_cells(overlay, staged, seen, is_painted and with_grid)
             if staged.component.is_valid and staged.component.active:
-                is_placing = is_in_hand and maps.tool == "objects"
+                is_placing = is_painted and maps.tool == "objects"
                 draw_objects(overlay, staged, seen, maps.chosen if is_placing else [])
 
     def follow(self, overlay: Overlay, at: Vec2, zoom: float, hot: bool) -> None:
@@ -88,7 +88,7 @@ class MapPointer:
             others = (spots[it].bounds for it in found if it != path)
             is_backdrop = [(Vec2(*it[2:]) - it[:2]).length > 2 * size + 64 for it in others]
             if all(is_backdrop) and (shown.is_drawn or not shown.outline):
-                maps.take_up(path)
+                maps.start_painting(path)
                 maps.staged, maps.placing = staged, SELECT
                 maps.use("objects")
                 self._placer.press(staged, at, address)

@@ -1,4 +1,4 @@
-"""What the Tiles panel and the viewport share: the map in hand, the tool, and what it paints."""
+"""What the Tiles panel and the viewport share: the map, the tool, and what it paints."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from wireplay.editing.maps.layers import FileLayer, layers_of
 from wireplay.editing.maps.marking import Terrain
 from wireplay.editing.maps.objects import Address
 from wireplay.editing.maps.strokes import Ink, Stamp, TerrainInk
-from wireplay.editing.maps.tilesets import Home, Tileset, tilesets_in
+from wireplay.editing.maps.tilesets import Tileset, TilesetAddress, tilesets_in
 from wireplay.editing.scenes.change import Change
 from wireplay.editing.scenes.outline import Path
 from wireplay.editing.staged_maps import StagedMap
@@ -30,19 +30,19 @@ SELECT, POINT, AREA = "Select", "Point", "Area"  # what the objects tool places,
 
 class MapSession:
     """Its map is the one last selected, or else the scene's first. Selecting another kind of
-    object puts it down.
+    object stops the painting.
 
-    `top` is None while there is none or it cannot be read; `trouble` then says why.
+    `top` is None while there is no map or it cannot be read; `error` then says why.
     """
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.scene = editor.service(SceneSession)
-        self.panel: Panel | None = None  # it shows the tools while a map is in hand
-        self.is_in_hand = False
+        self.panel: Panel | None = None  # the Inspector, which shows the tools
+        self.is_open = False  # whether the Tiles panel shows, also for a damaged map
         self.maps: dict[Path, str] = {}  # the scene's, with their keys
         self.path: Path = ()
-        self.key = self.trouble = ""
+        self.key = self.error = ""
         self.top: TiledElement | None = None
         self.layers: list[FileLayer] = []
         self.tilesets: list[Tileset] = []
@@ -50,7 +50,7 @@ class MapSession:
         self.tool: Tool = "brush"
         self.layer = -1
         self.stamp: Stamp | None = None
-        self.terrain: tuple[Home, Terrain] | None = None  # it comes before the stamp
+        self.terrain: tuple[TilesetAddress, Terrain] | None = None  # if set, the stamp is not used
         self.placing = SELECT
         self.chosen: list[Address] = []
         self._last_layers: dict[str, int] = {}  # by kind
@@ -59,7 +59,7 @@ class MapSession:
 
     @property
     def is_painting(self) -> bool:
-        return self.is_in_hand and self.top is not None
+        return self.is_open and self.top is not None
 
     @property
     def ink(self) -> Ink | None:
@@ -84,32 +84,32 @@ class MapSession:
         if scene.selection and scene.selection[-1] in self.maps:
             self.path = scene.selection[-1]
         else:
-            self.put_down()
+            self.stop_painting()
             self.path = self.path if self.path in self.maps else next(iter(self.maps), ())
         if (key := self.maps.get(self.path, "")) != self.key:
             self.key, self.layer, self.chosen, self._last_layers = key, -1, [], {}
-            self.stamp = self.terrain = None
-        if self.is_in_hand and self._read != (read := (key, self.editor.revision)):
+            self.stamp = self.terrain = self._read = None
+        if self.is_open and self._read != (read := (key, self.editor.revision)):
             self._read = read
             self._read_again()
 
-    def take_up(self, path: Path) -> None:
+    def start_painting(self, path: Path) -> None:
         """Starts painting one of the scene's maps."""
         self.scene.select([path])
-        self.is_in_hand = True
+        self.is_open = True
         self.follow()
         if self.panel and not self.panel.is_visible:
             self.editor.show(self.panel)
         if self.editor.scene_panel:
             self.editor.show(self.editor.scene_panel)
 
-    def put_down(self) -> None:
-        self.is_in_hand, self.chosen = False, []
+    def stop_painting(self) -> None:
+        self.is_open, self.chosen = False, []
 
     def use(self, tool: Tool) -> None:
         """With a layer that the tool can work on."""
         self.tool, kind = tool, "objectgroup" if tool == "objects" else "layer"
-        fitting = [index for index, it in enumerate(self.layers) if it.part.kind == kind]
+        fitting = [index for index, it in enumerate(self.layers) if it.element.kind == kind]
         if self.layer not in fitting and fitting:
             solid = [index for index in fitting if self.layers[index].is_solid]
             last = self._last_layers.get(kind)
@@ -119,13 +119,15 @@ class MapSession:
 
     def choose_layer(self, index: int) -> None:
         self.follow()
-        self.layer, kind = index, self.layers[index].part.kind
+        self.layer, kind = index, self.layers[index].element.kind
         if kind == "objectgroup":
             self.use("objects")
         elif kind == "layer":
             self.use("brush" if self.tool == "objects" else self.tool)
 
-    def paint_with(self, stamp: Stamp | None, terrain: tuple[Home, Terrain] | None = None) -> None:
+    def paint_with(
+        self, stamp: Stamp | None, terrain: tuple[TilesetAddress, Terrain] | None = None
+    ) -> None:
         self.stamp, self.terrain = stamp, terrain
         self.use(self.tool if self.tool in ("rectangle", "fill") else "brush")
 
@@ -142,14 +144,13 @@ class MapSession:
     def _maps_in_scene(self) -> dict[Path, str]:
         found, scene, change = {}, self.scene, Change(self.editor.project)
         for path, item in scene.outline.items.items() if scene.outline else ():
-            files = (it.setting("file") for it in item.parts if it.type == "TileMap")
-            if file := next((it.string for it in files if it), ""):
+            if file := item.string_of("TileMap", "file"):
                 found[path] = change.key_of(file, scene.key)
         return found
 
     def _read_again(self) -> None:
         change = Change(self.editor.project)
-        self.top, self.layers, self.tilesets, self.trouble = None, [], [], ""
+        self.top, self.layers, self.tilesets, self.error = None, [], [], ""
         if not self.key:
             return
         try:
@@ -159,7 +160,7 @@ class MapSession:
             with refusing_damage(self.key):
                 self.layers, self.tilesets = layers_of(top), tilesets_in(change, self.key, top)
         except Refusal as refusal:
-            self.trouble = refusal.reason
+            self.error = refusal.reason
             return
         self.top = top
         if not 0 <= self.layer < len(self.layers):

@@ -25,7 +25,7 @@ _KINDS = {"Sides and corners": "mixed", "Sides": "edge", "Corners": "corner"}
 _TOOLS = {
     "Parts": "Mark each side and corner at which the terrain goes on into the next tile. "
     "The right button clears.",
-    "Patch": "Drag over tiles that lie as one patch of the terrain, with its edges around it. "
+    "Patch": "Drag over tiles that lie as patches of the terrain, with their edges around them. "
     "A tile alone is its inside.",
 }
 _SAMPLE = (
@@ -59,7 +59,7 @@ class TerrainForm:
             grid.outline(grid.dragged, wang_set.colors[color - 1].color)
             if grid.is_released:
                 self._run(
-                    "Mark a terrain", marking.mark_island, tileset, grid.tiles_in(grid.dragged)
+                    "Mark a terrain", marking.mark_patches, tileset, grid.tiles_in(grid.dragged)
                 )
         for tile, box in grid.boxes.items():
             marks = list(wang_set.marks.get(tileset.first + tile, UNMARKED))

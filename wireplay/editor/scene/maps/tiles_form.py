@@ -52,7 +52,7 @@ def follow_keys(maps: MapSession) -> None:
         if imgui.shortcut(turn_key) and maps.stamp:
             maps.stamp = turn(maps.stamp)
     if imgui.shortcut(imgui.Key.escape):
-        maps.put_down()
+        maps.stop_painting()
 
 
 class TilesForm:
@@ -70,7 +70,7 @@ class TilesForm:
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(6, 4))
         self._map_row()
         if maps.top is None:
-            widgets.text(maps.trouble, theme.ERROR, wrap=True)
+            widgets.text(maps.error, theme.ERROR, wrap=True)
         else:
             self._tool_row()
             draw_layers(maps)
@@ -98,7 +98,7 @@ class TilesForm:
             dialogs.ask_for_size(maps)
         imgui.same_line(0, 4)
         if imgui.button(f"{icons.ICON_FA_CHECK}  Done", ImVec2(-1, 0)):
-            maps.put_down()
+            maps.stop_painting()
         widgets.tooltip("Back to the Inspector  (Escape)")
 
     def _tool_row(self) -> None:
@@ -171,7 +171,7 @@ class TilesForm:
     def _make_terrain(self, tileset: Tileset, block: dict[Cell, int]) -> None:
         def command(change: Change) -> Terrain:
             made = marking.add_terrain(change, tileset.home)
-            marking.mark_island(change, tileset.home, made, block)
+            marking.mark_patches(change, tileset.home, made, block)
             return made
 
         if terrain := self._maps.scene.attempt("Make a terrain", command):
@@ -186,6 +186,7 @@ class TilesForm:
             "Tiles",
             *((icon, name) for name, (icon, _, _) in _TURNS.items() if maps.stamp),
             (icons.ICON_FA_PEN, "Edit the tiles' collision"),
+            (icons.ICON_FA_RULER_COMBINED, "Change the tile size"),
             (icons.ICON_FA_PLUS, "Add a tileset"),
         )
         if pressed in _TURNS and maps.stamp:
@@ -198,6 +199,9 @@ class TilesForm:
             return
         if pressed == "Edit the tiles' collision":
             open_tileset(self.editor, self._tileset().home, "Collision")
+        elif pressed == "Change the tile size":
+            index = maps.tilesets.index(self._tileset())
+            self.editor.later(partial(dialogs.ask_for_tile_size, maps, index))
         if len(maps.tilesets) > 1:
             imgui.set_next_item_width(-1)
             names, shown = [it.name for it in maps.tilesets], maps.tilesets.index(self._tileset())

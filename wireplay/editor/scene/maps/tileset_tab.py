@@ -6,7 +6,7 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editing.maps.tilesets import Home, Tileset, tilesets_in
+from wireplay.editing.maps.tilesets import Tileset, TilesetAddress, tileset_at
 from wireplay.editing.scenes.change import Change
 from wireplay.editor.art.pictures import Pictures
 from wireplay.editor.scene import forms
@@ -24,7 +24,7 @@ _SIDE = 270
 _MODES = {"Collision": icons.ICON_FA_VECTOR_SQUARE, "Terrain": icons.ICON_FA_MOUNTAIN}
 
 
-def open_tileset(editor: Editor, home: Home, mode: str) -> None:
+def open_tileset(editor: Editor, home: TilesetAddress, mode: str) -> None:
     tabs = (it for it in editor.tabs if isinstance(it, TilesetTab) and it.key == home.key)
     if (tab := next(tabs, None)) is None:
         editor.add(tab := TilesetTab(editor, home.key))
@@ -37,11 +37,11 @@ class TilesetTab(FilePanel):
 
     def __init__(self, editor: Editor, key: str) -> None:
         super().__init__(editor, key)
-        self.home, self.mode = Home(key), "Collision"
+        self.home, self.mode = TilesetAddress(key), "Collision"
         self._grid = TileGrid(editor.service(Pictures), "tileset tile", (36, 72))
         self._collision, self._terrain = CollisionForm(editor), TerrainForm(editor)
         self._tileset: Tileset | None = None
-        self._trouble = ""
+        self._error = ""
         self._read: object = None
 
     def draw(self) -> None:
@@ -53,7 +53,7 @@ class TilesetTab(FilePanel):
         if widgets.icon_button(icons.ICON_FA_CODE, "Open as text"):
             self.editor.later(partial(self.editor.open, self.key, as_text=True))
         if (tileset := self._follow()) is None:
-            widgets.text(self._trouble, theme.ERROR, wrap=True)
+            widgets.text(self._error, theme.ERROR, wrap=True)
             return
         form = self._terrain if self.mode == "Terrain" else self._collision
         with self._grid.shown(tileset, width=-_SIDE):
@@ -70,10 +70,9 @@ class TilesetTab(FilePanel):
 
     def _follow(self) -> Tileset | None:
         if self._read != (read := (self.editor.revision, self.home)):
-            self._read, self._tileset, self._trouble = read, None, "The tileset is no longer there."
+            self._read, self._tileset = read, None
             try:
-                found = tilesets_in(Change(self.editor.project), self.key)
-                self._tileset = next((it for it in found if it.home == self.home), None)
+                self._tileset = tileset_at(Change(self.editor.project), self.home)
             except Refusal as refusal:
-                self._trouble = refusal.reason
+                self._error = refusal.reason
         return self._tileset

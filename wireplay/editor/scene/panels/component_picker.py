@@ -53,7 +53,7 @@ class ComponentPicker:
             imgui.set_keyboard_focus_here()
         self._search = widgets.search_field("Search components", self._search)
         found = matching(self._additions, self._search)
-        picked = found[0] if found and imgui.is_key_pressed(imgui.Key.enter) else ""
+        picked = found[0] if found and widgets.is_enter_pressed() else ""
         imgui.begin_child("components")
         for name in found:
             kind = "Script" if name.endswith(".graph") else _NEW.get(name, name.partition(":")[0])

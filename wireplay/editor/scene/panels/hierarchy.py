@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import properties
-from wireplay.editing.scenes.outline import Item, Outline, Path
+from wireplay.editing.scenes.outline import Item, Path, SceneOutline
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editor.scene import looks
 from wireplay.editor.scene.panels import menus
@@ -40,7 +40,7 @@ class Hierarchy(Panel):
         session = self._session
         session.follow()
         if (outline := session.outline) is None:
-            widgets.placeholder(self.icon, session.trouble)
+            widgets.placeholder(self.icon, session.error)
             return
         if widgets.icon_button(icons.ICON_FA_PLUS, "Create an object"):
             imgui.open_popup("create")
@@ -65,7 +65,7 @@ class Hierarchy(Panel):
             menus.follow_keys(session)
             self._follow_arrows(rows)
 
-    def _rows(self, outline: Outline) -> Iterator[Item]:
+    def _rows(self, outline: SceneOutline) -> Iterator[Item]:
         """A search also matches components, and shows the parents of what it finds."""
         words = self._search.casefold().strip()
         shown = {
@@ -87,7 +87,7 @@ class Hierarchy(Panel):
         is_root = key.endswith(".prefab") and len(item.path) == 1
         return self._unfolded.get((key, item.path), is_root or not item.prefab)
 
-    def _list(self, outline: Outline, rows: list[Item]) -> bool:
+    def _list(self, outline: SceneOutline, rows: list[Item]) -> bool:
         """Only the rows in view are drawn. Says whether a menu was asked for."""
         session, wants_menu = self._session, False
         top, height = imgui.get_scroll_y(), imgui.get_window_height()
@@ -121,7 +121,7 @@ class Hierarchy(Panel):
             session.drop(file)
         return wants_menu
 
-    def _row(self, outline: Outline, item: Item, paths: list[Path]) -> bool:
+    def _row(self, outline: SceneOutline, item: Item, paths: list[Path]) -> bool:
         session, path = self._session, item.path
         low = imgui.get_cursor_screen_pos()
         high = low + ImVec2(max(imgui.get_content_region_avail().x, 1), _ROW)
@@ -157,7 +157,9 @@ class Hierarchy(Panel):
         self._take_drop(outline, item, ImVec2(left + 16, low.y), high)
         return wants_menu
 
-    def _paint(self, outline: Outline, item: Item, low: ImVec2, high: ImVec2, hot: bool) -> None:
+    def _paint(
+        self, outline: SceneOutline, item: Item, low: ImVec2, high: ImVec2, hot: bool
+    ) -> None:
         session, canvas, path = self._session, imgui.get_window_draw_list(), item.path
         if hot or path in session.selection:
             fill = theme.SELECTED if path in session.selection else theme.RAISED
@@ -190,7 +192,7 @@ class Hierarchy(Panel):
         else:
             session.select([path])
 
-    def _take_drop(self, outline: Outline, item: Item, low: ImVec2, high: ImVec2) -> None:
+    def _take_drop(self, outline: SceneOutline, item: Item, low: ImVec2, high: ImVec2) -> None:
         """The middle of a row takes a child, and its edges a sibling."""
         session, path = self._session, item.path
         if file := widgets.dropped_file(self.editor, (*DROPPABLE, ".graph")):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import objects, properties
 from wireplay.editing.scenes.change import Change
-from wireplay.editing.scenes.fields import Field, Slot, label_of
-from wireplay.editing.scenes.outline import Item, Outline, Part, Path
+from wireplay.editing.scenes.fields import Field, HookSlot, label_of
+from wireplay.editing.scenes.outline import Item, Part, Path, SceneOutline
 from wireplay.editing.scenes.properties import Holder
 from wireplay.editing.scenes.spelling import Written
 from wireplay.editor.help.panel import ManualPanel
@@ -60,7 +59,7 @@ class Inspector(Panel):
 
     def update(self) -> None:
         session, tiles = self._session, ("Tiles", icons.ICON_FA_PAINTBRUSH)
-        is_tiles = self._maps.is_in_hand and not self.editor.session
+        is_tiles = self._maps.is_open and not self.editor.session
         self.title, self.icon = tiles if is_tiles else (self.name, Inspector.icon)
         if (adjustment := session.adjustment) and not imgui.is_mouse_down(0):
             session.adjustment = None
@@ -69,7 +68,7 @@ class Inspector(Panel):
     def draw(self) -> None:
         session = self._session
         self._maps.follow()
-        if self._maps.is_in_hand:
+        if self._maps.is_open:
             self._tiles.draw(self.is_focused)
             return
         if (outline := session.outline) is None:
@@ -102,7 +101,7 @@ class Inspector(Panel):
         imgui.pop_style_var(2)
         imgui.pop_id()
 
-    def _object_and_picker(self, outline: Outline, item: Item) -> None:
+    def _object_and_picker(self, outline: SceneOutline, item: Item) -> None:
         """Only the fields scroll, so that a component can always be added."""
         margin = imgui.get_cursor_pos_x()
         imgui.set_cursor_pos_x(0)
@@ -114,7 +113,7 @@ class Inspector(Panel):
         imgui.end_child()
         self._has_added = self._picker.draw(item, self._shown)
 
-    def _object(self, outline: Outline, item: Item) -> None:
+    def _object(self, outline: SceneOutline, item: Item) -> None:
         session, holder = self._session, Holder(item.path)
         self._switch(outline, holder, "active", "object")
         imgui.same_line()
@@ -153,13 +152,13 @@ class Inspector(Panel):
         if not item.has_base and item.path in session.faulty:
             widgets.text(session.faulty[item.path], theme.ERROR, wrap=True)
 
-    def _component(self, outline: Outline, holder: Holder, part: Part) -> None:
-        sheet, width = self._session.sheet(holder), imgui.get_content_region_avail().x
-        tint = theme.ERROR if sheet.error else looks.PREFAB if part.has_base else theme.TEXT
+    def _component(self, outline: SceneOutline, holder: Holder, part: Part) -> None:
+        description, width = self._session.describe(holder), imgui.get_content_region_avail().x
+        tint = theme.ERROR if description.error else looks.PREFAB if part.has_base else theme.TEXT
         is_open = looks.component_heading(part.type, part.name, tint)
-        widgets.tooltip(sheet.doc)
+        widgets.tooltip(description.doc)
         wants_menu = imgui.is_item_clicked(1)
-        if not sheet.error:
+        if not description.error:
             imgui.same_line(width - 36)
             self._switch(outline, holder, "enabled", part.type)
         imgui.same_line(width - 10)
@@ -170,15 +169,15 @@ class Inspector(Panel):
             imgui.end_popup()
         if not is_open:
             return
-        if sheet.error:
-            widgets.text(sheet.error, theme.ERROR, wrap=True)
-        for slot in (it for it in sheet.slots if it.name == "graph"):
+        if description.error:
+            widgets.text(description.error, theme.ERROR, wrap=True)
+        for slot in (it for it in description.slots if it.name == "graph"):
             self._slot(holder, part, slot)
         draw_shortcuts(self._session, holder, outline[holder.path], part)
         self._fields(outline, holder, part.type)
-        for slot in (it for it in sheet.slots if it.is_prominent and it.name != "graph"):
+        for slot in (it for it in description.slots if it.is_prominent and it.name != "graph"):
             self._slot(holder, part, slot)
-        if others := [it for it in sheet.slots if not it.is_prominent]:
+        if others := [it for it in description.slots if not it.is_prominent]:
             imgui.push_style_color(imgui.Col_.text, theme.rgba(theme.FAINT))
             flags = imgui.TreeNodeFlags_.no_tree_push_on_open
             shows_all = imgui.tree_node_ex(f"More actions###{part.type} actions", flags)
@@ -186,13 +185,13 @@ class Inspector(Panel):
             for slot in others if shows_all else ():
                 self._slot(holder, part, slot)
 
-    def _component_menu(self, outline: Outline, holder: Holder, part: Part) -> None:
+    def _component_menu(self, outline: SceneOutline, holder: Holder, part: Part) -> None:
         session, path, index = self._session, holder.path, holder.part or 0
         is_own, last = not part.is_inherited, len(outline[path].parts) - 1
         for label, to in (("Move up", index - 1), ("Move down", index + 1)):
             if chosen(label, enabled=is_own and 0 <= to <= last):
                 session.run(f"Move {part.type}", properties.move_component, path, index, to)
-        if chosen("Name it…", enabled=is_own):
+        if chosen("Name it...", enabled=is_own):
             key = session.key
 
             def rename(change: Change) -> None:
@@ -200,7 +199,7 @@ class Inspector(Panel):
                     change, key, path, index, (question.entry or "").strip()
                 )
 
-            answers: dict[str, Callable[[], object] | None] = {
+            answers = {
                 "Rename": partial(session.commit, f"Name {part.type}", rename),
                 "Cancel": None,
             }
@@ -212,16 +211,16 @@ class Inspector(Panel):
         if chosen("Remove", enabled=is_own):
             session.run(f"Remove {part.type}", properties.remove_component, path, index)
 
-    def _switch(self, outline: Outline, holder: Holder, name: str, owner: str) -> None:
-        field = next(it for it in self._session.sheet(holder).fields if it.name == name)
+    def _switch(self, outline: SceneOutline, holder: Holder, name: str, owner: str) -> None:
+        field = next(it for it in self._session.describe(holder).fields if it.name == name)
         changed, is_on = imgui.checkbox(f"##{owner}.{name}", field.value is not False)
         widgets.tooltip(label_of(name))
         if changed:
             self._session.set_value(self._alike(outline, holder), name, is_on, field.type)
 
-    def _fields(self, outline: Outline, holder: Holder, owner: str) -> None:
+    def _fields(self, outline: SceneOutline, holder: Holder, owner: str) -> None:
         session, has_base = self._session, holder.in_(outline).has_base
-        for field in session.sheet(holder).fields:
+        for field in session.describe(holder).fields:
             if field.name in _IN_HEADING and field.type and not field.error:
                 continue
             name = f"{owner}.{field.name}"
@@ -243,7 +242,7 @@ class Inspector(Panel):
             session.set_value(holders, field.name, value, field.type)
 
     def _label(
-        self, field: Field | Slot, name: str, instance: Holder | None, indent: float = 0
+        self, field: Field | HookSlot, name: str, instance: Holder | None, indent: float = 0
     ) -> bool:
         """Leaves the cursor where the widget goes. Says whether a reset was asked for."""
         low, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
@@ -271,7 +270,7 @@ class Inspector(Panel):
         imgui.same_line(0, 2 if field.is_own else 22)
         return resets
 
-    def _slot(self, holder: Holder, part: Part, slot: Slot) -> None:
+    def _slot(self, holder: Holder, part: Part, slot: HookSlot) -> None:
         session, name = self._session, f"{part.type}.{slot.name}"
         if self._label(slot, name, holder if part.has_base else None):
             self._bind(holder, part, slot, None)
@@ -304,7 +303,7 @@ class Inspector(Panel):
             if (value := self._values.field(field, f"{name}.{field.name}")) is not SAME:
                 session.set_value([holder], slot.name, slot.written(field.name, value), None)
 
-    def _bind(self, holder: Holder, part: Part, slot: Slot, value: Written | None) -> None:
+    def _bind(self, holder: Holder, part: Part, slot: HookSlot, value: Written | None) -> None:
         """With no value, resets the slot."""
         session, is_empty = self._session, value is None or value.text == "none"
         if slot.name == "graph" and (value or not part.has_base):
@@ -319,7 +318,7 @@ class Inspector(Panel):
         label = f"Reset {label_of(name).lower()}"
         self._session.run(label, properties.on_each, holders, properties.reset_value, name)
 
-    def _alike(self, outline: Outline, holder: Holder) -> list[Holder]:
+    def _alike(self, outline: SceneOutline, holder: Holder) -> list[Holder]:
         """The same object or component in each selected object."""
         others = [path for path in self._shown if path != holder.path]
         if holder.part is None:

@@ -31,7 +31,7 @@ def create_items(session: SceneSession, parent: Path = (), at: Vec2 | None = Non
         if chosen(f"{looks.of_component(preset)[0]}  {preset}###Create {preset}"):
             session.create(preset, parent, at)
     imgui.separator()
-    if chosen(f"{icons.ICON_FA_MAP}  Tile map…###Create Tile map"):
+    if chosen(f"{icons.ICON_FA_MAP}  Tile map...###Create Tile map"):
         session.editor.later(partial(ask_for_map, session.editor.service(MapSession)))
     if imgui.begin_menu(f"{icons.ICON_FA_CUBE}  Prefab"):
         prefabs = session.editor.project.files.keys((".prefab",))
@@ -71,7 +71,7 @@ def context_items(session: SceneSession, path: Path, at: Vec2 | None = None) -> 
         session.delete()
     imgui.separator()
     _reference_items(session, item)
-    if chosen("Make a prefab…", enabled=is_own):
+    if chosen("Make a prefab...", enabled=is_own):
         session.ask_for_prefab(path)
     if item.has_base:
         if chosen("Open the prefab"):

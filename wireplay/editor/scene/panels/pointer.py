@@ -32,8 +32,8 @@ class Pointer:
         self._session = session
         self._drag: Drag | None = None
         self._box_start: Vec2 | None = None
-        self._was_selected = False  # what the button went down on
-        self._before: dict[Path, tuple[Placement, Placement]] = {}  # its own and its parent's
+        self._was_selected = False  # whether the press was on an object already selected
+        self._before: dict[Path, tuple[Placement, Placement]] = {}  # own, and the parent's
         self._now: dict[Path, Placement] = {}
         self._to_show: dict[Path, Placement] = {}
 

@@ -1,4 +1,4 @@
-"""The buttons under a component in the Inspector, which lead to the tools for it."""
+"""The buttons under a component in the Inspector, such as Paint tiles and Fit to the picture."""
 
 from __future__ import annotations
 
@@ -26,8 +26,7 @@ def draw_shortcuts(session: SceneSession, holder: Holder, item: Item, part: Part
         if _button(icons.ICON_FA_COMPRESS, "Fit to the picture", tip):
             session.run(f"Fit the {part.type}", fitting.fit, holder)
     elif part.type in ("Sprite", "Animator"):
-        images = (it.setting("image") for it in item.parts if it.type == "Sprite")
-        image = next((it.string for it in images if it), "")
+        image = item.string_of("Sprite", "image")
         words = "Slice and animate" if part.type == "Sprite" else "Edit the clips"
         is_file = image and not image.startswith(CAMERA_PREFIX)
         if is_file and _button(
@@ -38,8 +37,8 @@ def draw_shortcuts(session: SceneSession, holder: Holder, item: Item, part: Part
         maps = editor.service(MapSession)
         if (file := part.setting("file")) and file.string:
             if _button(icons.ICON_FA_PAINTBRUSH, "Paint tiles", "And place the map's objects"):
-                maps.take_up(item.path)
-        elif _button(icons.ICON_FA_MAP, "New tile map…", "Start one from a picture of tiles"):
+                maps.start_painting(item.path)
+        elif _button(icons.ICON_FA_MAP, "New tile map...", "Start one from a picture of tiles"):
             editor.later(partial(ask_for_map, maps, holder=holder))
 
 

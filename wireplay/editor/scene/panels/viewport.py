@@ -28,12 +28,6 @@ from wireplay_engine.rendering.view import Rect, View, Viewpoint
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.problems import Problem
 
-_ARROWS = {
-    imgui.Key.left_arrow: Vec2(-1, 0),
-    imgui.Key.right_arrow: Vec2(1, 0),
-    imgui.Key.up_arrow: Vec2(0, -1),
-    imgui.Key.down_arrow: Vec2(0, 1),
-}
 _SMALLEST_FRAMED = 80  # pixels of the world
 _ZOOMS = (0.02, 64.0)
 
@@ -299,7 +293,7 @@ class Viewport(Panel):
             return
         menus.follow_keys(self._session)
         self._toolbar.follow_keys()
-        for arrow, direction in _ARROWS.items():
+        for arrow, direction in widgets.ARROW_KEYS.items():
             if imgui.is_key_pressed(arrow) and not pointer.is_busy:
                 is_long = pointer.snaps or imgui.get_io().key_shift
                 pointer.nudge(direction * (pointer.grid if is_long else 1))

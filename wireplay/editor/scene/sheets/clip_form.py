@@ -202,10 +202,7 @@ class ClipForm:
             self._place, self._is_playing = place, False
         if not imgui.is_item_visible():
             return
-        end, color = (
-            corner + ImVec2(_CARD, _CARD + 10),
-            theme.HOVER if imgui.is_item_hovered() else theme.RAISED,
-        )
+        end, color = corner + ImVec2(_CARD, _CARD + 10), widgets.card_color()
         canvas.add_rect_filled(corner, end, theme.packed(color), 4)
         _draw_frame(subject, texture, number, box_at(corner + ImVec2(3, 3), _CARD - 6, _CARD - 8))
         with theme.font("regular", 13):

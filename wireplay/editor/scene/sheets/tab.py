@@ -11,7 +11,7 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.editing.pictures import Slicing, frames_of, guess_slicing, pixels_of
 from wireplay.editing.scenes import clips
 from wireplay.editing.scenes.change import SCENE_SUFFIXES, Change
-from wireplay.editing.scenes.outline import Path
+from wireplay.editing.scenes.outline import Path, names_of
 from wireplay.editor.art.pictures import Pictures, Texture, box_at, draw_backdrop
 from wireplay.editor.scene import forms
 from wireplay.editor.scene.maps.dialogs import ask_for_map
@@ -54,7 +54,7 @@ class SheetTab(FilePanel):
         self._users: list[Path] = []
         self._subject = Subject()
         self._slicing = Slicing()
-        self._picture = self._trouble = ""
+        self._picture = self._error = ""
         self._prefab = ""  # from which the object has its Sprite
         self._other_files: list[str] = []  # that show the picture, if the open one does not
         self._zoom = 1.0
@@ -64,7 +64,7 @@ class SheetTab(FilePanel):
     def draw(self) -> None:
         self._follow()
         if (texture := self._pictures.of(self._picture)) is None:
-            widgets.placeholder(icons.ICON_FA_IMAGE, self._trouble or "The picture cannot be read.")
+            widgets.placeholder(icons.ICON_FA_IMAGE, self._error or "The picture cannot be read.")
             return
         imgui.begin_child("sheet", ImVec2(-_SIDE, 0))
         flags = imgui.WindowFlags_.horizontal_scrollbar
@@ -94,8 +94,7 @@ class SheetTab(FilePanel):
             return
         change, self._users = Change(project), []
         for path, item in session.outline.items.items() if session.outline else ():
-            images = (it.setting("image") for it in item.parts if it.type == "Sprite")
-            image = next((it.string for it in images if it), "")
+            image = item.string_of("Sprite", "image")
             if (
                 image.lower().endswith(self.title.lower())
                 and change.key_of(image, session.key) == self.key
@@ -118,9 +117,9 @@ class SheetTab(FilePanel):
         try:
             self._picture, frames = frames_of(project.root, self.key, self._slicing)
             tags = read_sheet(project.root, self.key).clips if is_sheet(self.key) else {}
-            self._subject, self._trouble = Subject(frames, own, tags), ""
+            self._subject, self._error = Subject(frames, own, tags), ""
         except AssetError as error:
-            self._picture, self._trouble = "", str(error)
+            self._picture, self._error = "", str(error)
 
     def _run(
         self, label: str, command: Callable[..., None], *arguments: Any, gesture: Hashable = None
@@ -146,7 +145,7 @@ class SheetTab(FilePanel):
         forms.hint("As an object with a Sprite, which you can then slice and animate here.")
         imgui.dummy(ImVec2(0, 8))
         if not is_sheet(self.key):
-            if widgets.large_button("Make a tile map…", -1):
+            if widgets.large_button("Make a tile map...", -1):
                 self.editor.later(partial(ask_for_map, self.editor.service(MapSession), self.key))
             forms.hint("For a picture of tiles, to paint a level with.")
         if self._other_files:
@@ -265,4 +264,4 @@ def _box_of(frame: SheetFrame, origin: Vec2, scale: float) -> Rect:
 
 
 def _name_of(path: Path) -> str:
-    return " / ".join(step.partition("\0")[0] for step in path)
+    return " / ".join(names_of(path))

@@ -51,7 +51,7 @@ def _is_plain(kind: Type | None) -> bool:
     return isinstance(kind, types.Scalar | types.Choice | types.Name | types.Enum | types.Path)
 
 
-class LiveSheet:
+class LiveInspector:
     def __init__(self, editor: Editor) -> None:
         self._editor, self._live = editor, editor.service(Live)
         self._values = ValueWidgets(editor.service(SceneSession))
