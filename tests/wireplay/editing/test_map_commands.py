@@ -396,6 +396,15 @@ def test_graphs_follow_the_name_of_a_layer_or_an_object(tmp_path):
     assert bench.change.notes == ['The map object "Home" is still named in a.graph']
 
 
+def test_a_prop_that_may_name_a_renamed_layer_is_pointed_out(tmp_path):
+    bench, key = bench_for(tmp_path, "csv")
+    scene = 'object A { Script { graph = "a.graph"; floor = "one" } }'
+    others = {"a.graph": "prop floor: string", "b.scene": 'object B { Text { text = "one" } }'}
+    bench.documents.change("type", {"a.scene": scene, **others})
+    bench.run(layers.rename_layer, key, 0, "Floor")
+    assert bench.change.notes == ['A prop in a.scene is still "one"']
+
+
 def test_new_numbers_and_ids_are_nobodys(tmp_path):
     bench, key = bench_for(tmp_path, "csv")
     bench.documents.change("type", {key: bench.documents.text(key).replace('nextlayerid="9"', "")})

@@ -14,7 +14,7 @@ from wireplay_engine.tilemaps.editing import blank_map
 from wireplay_engine.tilemaps.loading import MapLoader
 from wireplay_engine.tilemaps.model import Map
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.scenes.source import Splice, Tokens, string_of, walk
+from wireplay_graphs.editing.scenes.source import Splice, Tokens, is_string, quoted, string_of, walk
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.strings import escape
 
@@ -24,9 +24,16 @@ def follow_name(change: Change, key: str, named: Named, old: str, new: str = "")
 
     A graph is changed only if no other map has the name. Otherwise a note says where it stands.
     """
-    users = dict(_users(change, named, old, new)) if old and old != new else {}
-    owners = [file for file, tiled in _maps(change) if old in _names(tiled, named)] if users else []
-    if not users or key in owners:
+    if not old or old == new:
+        return
+    users, scenes = dict(_users(change, named, old, new)), list(_scenes_giving(change, old))
+    maps = _maps(change) if users or scenes else ()
+    owners = [file for file, tiled in maps if old in _names(tiled, named)]
+    if key in owners:
+        return
+    if scenes:
+        change.notes.append(f'A prop in {", ".join(scenes)} is still "{old}"')
+    if not users:
         return
     if new and not owners:
         for user, text in users.items():
@@ -55,6 +62,17 @@ def _users(change: Change, named: Named, old: str, new: str) -> Iterator[tuple[s
                 if len(found) < len(places):  # such as one inside the braces of a text
                     change.notes.append(f'Look for "{old}" in {key}')
                 yield key, tokens.spliced(splices)
+
+
+def _scenes_giving(change: Change, text: str) -> Iterator[str]:
+    """Each scene or prefab that sets a graph's prop to the text. What that means is unknown."""
+    for key, written in change.readable(SCENE_SUFFIXES):
+        with suppress(Refusal):
+            items = change.outline(key).items.values() if quoted(text) in written else ()
+            scripts = (it.entry for item in items for it in item.parts if it.graph and it.entry)
+            values = (setting.value for script in scripts for setting in script.entries)
+            if any(is_string(it) and string_of(it) == text for it in values):
+                yield key
 
 
 def _maps(change: Change) -> Iterator[tuple[str, Map]]:

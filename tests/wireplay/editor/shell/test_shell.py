@@ -207,6 +207,13 @@ def test_renaming_and_moving_mend_every_use(ui, folder):
     assert on_disk(folder) == before
 
 
+def test_a_rename_that_changes_only_letter_case_is_refused_with_a_way_out(ui):
+    ui.click("file lib.graph")
+    ui.press("f2")
+    ui.type("Lib\n")
+    assert "another name first" in ui.editor.questions[0].refusal
+
+
 def test_deleting_asks_and_can_be_undone(ui, folder):
     ui.right_click("file art/")
     ui.menu("Delete...", "Delete")
