@@ -42,10 +42,12 @@ MOST_PARTS = 1_000_000
 DEEPEST = 64
 
 _TAGS = types.ListOf(types.STRING)
-# What other engines and the web call a widget.
+# What other engines and the web call a component.
 _OTHER_NAMES = dict.fromkeys(("Checkbox", "CheckBox", "CheckButton"), "Toggle")
 _OTHER_NAMES |= dict.fromkeys(("TextInput", "InputField", "LineEdit", "TextBox"), "TextField")
 _OTHER_NAMES |= dict.fromkeys(("OptionButton", "ComboBox", "Select"), "Dropdown")
+_OTHER_NAMES |= dict.fromkeys(("Shader", "Material"), "Effect")
+_OTHER_NAMES |= dict.fromkeys(("PointLight", "SpotLight", "Light2D"), "Light")
 
 
 def check_document(project: Project, template: Template, depth: int) -> None:

@@ -59,6 +59,14 @@ OBJECT_PROPERTIES = {
     "persistent": "bool",
 }
 
+# What other engines call a field, and what to write here.
+_OTHER_FIELDS = {
+    ("Light", "range"): instead("range", "radius"),
+    ("Light", "shadows"): '; name the physics layers that cast them: `blocked_by = ["default"]`',
+    ("Sprite", "shader"): '; give the object an `Effect { graph = "..." }`',
+    ("Sprite", "unlit"): "; give the object an `Unlit { }`",
+}
+
 
 def field_type(project: Project, kind: type[Component], name: str) -> Type:
     if name == "file" and issubclass(kind, TileMap):
@@ -250,6 +258,8 @@ def _unknown(template: Template, component: ComponentTemplate, name: str) -> str
         hint = f"; to set it here, declare it as `prop {name}`"
     elif name in OBJECT_PROPERTIES:
         hint = "; it belongs to the object, so move it out of these braces"
+    elif (kind.__name__, name) in _OTHER_FIELDS:
+        hint = _OTHER_FIELDS[kind.__name__, name]
     elif name == "graph":
         hint = "; give the graph a Script of its own, or bind it to one of the hooks"
     elif issubclass(kind, Script) and not graph:

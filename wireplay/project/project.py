@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from wireplay.project.assets import ProjectAssets
 from wireplay.project.checker import check_document
 from wireplay.project.config import CONFIG_FILE, Config, parse_config
+from wireplay.project.drawing_checks import drawing_warnings
 from wireplay.project.files import ProjectFiles, project_above, suffix_of
 from wireplay.project.graph_files import GraphFile
 from wireplay.project.modules import Modules
@@ -380,6 +381,7 @@ class Project:
         finally:
             self._depth -= 1
         template.problems += networking_problems(template, self.registry)
+        template.problems += drawing_warnings(template)
         return template
 
     def _template(self, key: str) -> Template:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from wireplay.project.asset_checks import asset_report
+from wireplay.project.camera_images import camera_image_warnings
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import BYTES, suffix_of
 from wireplay.project.host_checks import added_in
@@ -71,6 +72,7 @@ class _Reporter:
                 self._settings()
             else:
                 (self._graph if suffix_of(key) == ".graph" else self._scene)(key)
+                self._note(camera_image_warnings(self._project, key))
         except GraphError as error:
             self._note(error.problems)
         return self._report

@@ -77,6 +77,7 @@ class Audio:
         loop: bool = False,
         at: Place | None = None,
         reach: float = 0.0,
+        *,
         asker: Component | None = None,
     ) -> Voice:
         """Plays a sound, from a point or from an object that it follows, and gives its handle.
@@ -122,9 +123,11 @@ class Audio:
         return playback.heard_from(view.viewpoint, view.size)
 
     def stop(
-        self, sound: str | Voice = "", asker: Component | None = None, fade: float = 0.0
+        self, sound: str | Voice = "", asker: Component | None = None, *, fade: float = 0.0
     ) -> None:
         """Stops a voice over `fade` seconds; or at once a file's sounds, or all. Music goes on."""
+        if isinstance(asker, int | float):
+            raise TypeError(f"give the fade by name: stop(voice, fade={asker!r})")
         if isinstance(sound, Voice):
             self._voices.stop(sound, not_negative("fade", fade))
         elif (clip := self._clips.find(sound, asker)) or not sound:

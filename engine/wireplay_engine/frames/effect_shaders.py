@@ -181,7 +181,8 @@ void main() {
         result.a = 0.0;
     } else if (entry.y > 0.0) {
         vec2 at = vec2(on_screen.x, screen.y - on_screen.y) / screen.xy;
-        result.rgb *= textureLod(light, at, 0.0).rgb * (255.0 / 128.0);
+        float flash = (flags & KIND_MASK) == PICTURE ? accent.a : 0.0;  // it shows in the dark
+        result.rgb *= mix(textureLod(light, at, 0.0).rgb * (255.0 / 128.0), vec3(1.0), flash);
     }
 }
 """

@@ -89,11 +89,13 @@ class Lighting:
         low, high = np.floor(centers - reach).clip(0, size), np.ceil(centers + reach).clip(0, size)
         seen = np.flatnonzero((high > low).all(axis=1)).tolist()
         casting = {it: light for it in seen if (light := lights.lights[it]) and light.blocked_by}
-        found = lights.casters.edges(lights.world, lights.lamps[list(casting)], casting.values())
-        shadows = {it: edges for it, edges in zip(casting, found, strict=True) if len(edges)}
+        found = lights.casters.shadows(lights.world, lights.lamps[list(casting)], casting.values())
+        shadows = {it: each for it, each in zip(casting, found, strict=True) if len(each.edges)}
         bare = [it for it in seen if it not in shadows]
         self._lamps.replace(lights.lamps[[*bare, *shadows]].reshape(-1, 4))
-        self._edges.replace(np.concatenate([np.zeros((0, 4)), *shadows.values()]))
+        self._edges.replace(
+            np.concatenate([np.zeros((0, 4)), *(it.edges for it in shadows.values())])
+        )
 
         ambient = [round(min(255.0, max(0.0, part * 128))) for part in lights.ambient[:3]]
         texture = resources.scratch.cleared("light", size, (*ambient, 0))
@@ -104,10 +106,10 @@ class Lighting:
             self._program(light_shaders.LAMP).use("unshadowed", **camera, lamp_pixel=lamp_pixel)
             gpu.draw(0, len(bare) * 6)
         first_edge = 0
-        for number, (it, edges) in enumerate(shadows.items(), len(bare)):
+        for number, (it, (edges, softness)) in enumerate(shadows.items(), len(bare)):
             left, bottom, right, top = map(int, (*low[it], *high[it]))
             gpu.clip((left, bottom, right - left, top - bottom))
-            lamp = *lights.lamps[it, 0, :3], lights.lamps[it, 1, 3]
+            lamp = *lights.lamps[it, 0, :3], softness
             self._program(light_shaders.SHADOW).use("add", **camera, lamp=lamp)
             gpu.draw(first_edge * 9, len(edges) * 9)
             self._program(light_shaders.LAMP).use("unshadowed", **camera, lamp_pixel=lamp_pixel)

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wireplay_engine.frames.occluders import ColliderOccluder, MapOccluder
+from wireplay_engine.physics.body import Body
+from wireplay_engine.physics.character import CharacterController
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.physics.grid import touching
 from wireplay_engine.physics.service import Physics
@@ -24,6 +26,14 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _SLACK = 64.0  # for a collider that is drawn between two steps
+_LEAST_SOFTNESS = 0.25  # the share of it that a lamp keeps beside a wall
+
+
+class Shadow(NamedTuple):
+    """`edges` face away from a lamp, and are relative to its position."""
+
+    edges: Array
+    softness: float
 
 
 class Casters:
@@ -31,10 +41,10 @@ class Casters:
         self._scene = scene
         self._known: dict[Collider | TileMap, ColliderOccluder | MapOccluder] = {}
 
-    def edges(
+    def shadows(
         self, world: dict[str, Array], lamps: Array, lights: Collection[Light]
-    ) -> list[Array]:
-        """For each light, the edges that face away from it, relative to its position."""
+    ) -> list[Shadow]:
+        """One for each light."""
         if not lights:
             return []
         layers = {layer for light in lights for layer in light.blocked_by}
@@ -43,29 +53,29 @@ class Casters:
         if len(self._known) > 2 * len(parts := self._parts_near(bounds, layers)) + 100:
             self._known = {part: self._known[part] for part in parts if part in self._known}
         groups = [
-            (part.game_object._row, layer, edges)
+            (part.game_object._row, _carrier_of(part), layer, edges)
             for part in parts
             for layer, edges in self._occluder_of(part).near(bounds).items()
             if layer in layers
         ]
         if not groups:
-            return [np.zeros((0, 4))] * len(lights)
-        rows, names, local = zip(*groups, strict=True)
+            return [Shadow(np.zeros((0, 4)), 0.0)] * len(lights)
+        rows, carried_by, names, local = zip(*groups, strict=True)
         counts, numbers = [len(it) for it in local], {it: at for at, it in enumerate(layers)}
-        objects, on_layer = np.repeat([rows, [numbers[it] for it in names]], counts, axis=1)
+        lanes = rows, carried_by, [numbers[it] for it in names]
+        objects, carriers, on_layer = np.repeat(lanes, counts, axis=1)
         with np.errstate(all="ignore"):
             edges = _placed(np.concatenate(local), objects, world)
             low, high = np.sort(np.stack([edges.real, edges.imag]), axis=2).transpose(2, 1, 0)
             near = np.flatnonzero(((low < bounds[2:]) & (high > bounds[:2])).all(axis=1))
-            edges, objects, on_layer, found = edges[near], objects[near], on_layer[near], []
+            edges, carriers, on_layer, found = edges[near], carriers[near], on_layer[near], []
             for lamp, light in zip(lamps, lights, strict=True):
                 blocks = np.array([layer in light.blocked_by for layer in numbers])[on_layer]
                 # A lamp shines out of whatever carries it.
                 for holder in light.game_object._lineage():
-                    if holder.get_component(TileMap) is None:
-                        blocks &= objects != holder._row
+                    blocks &= carriers != holder._row
                 around = edges[blocks] - complex(*lamp[0, :2])
-                found.append(_facing_away(around, lamp[0, 2], lamp[1, 3]))
+                found.append(_shadow_of(around, lamp[0, 2], lamp[1, 3]))
         return found
 
     def _parts_near(
@@ -89,6 +99,17 @@ class Casters:
         return self._known[part]
 
 
+def _carrier_of(part: Collider | TileMap) -> int:
+    """The row of the object whose lights it does not block: its moving body's, or else its own."""
+    if isinstance(part, TileMap):
+        return 0
+    for each in part.game_object._lineage() if part.game_object._parent else ():
+        body = each.get_component(Body)
+        if each.get_component(CharacterController) or (body and body.kind != "static"):
+            return each._row
+    return part.game_object._row
+
+
 def _placed(edges: Array, objects: Array, world: dict[str, Array]) -> Array:
     x, y, degrees, across, down = (column[objects, None] for column in world.values())
     scaled = edges.real * across + edges.imag * down * 1j
@@ -97,14 +118,15 @@ def _placed(edges: Array, objects: Array, world: dict[str, Array]) -> Array:
     return clockwise
 
 
-def _facing_away(edges: Array, radius: float, softness: float) -> Array:
-    """From a lamp at zero. Only these cast shadows, so that a solid thing is lit itself."""
+def _shadow_of(edges: Array, radius: float, softness: float) -> Shadow:
+    """For a lamp at zero. Only far edges cast shadows, so that a solid thing is lit itself."""
     way = (edges[:, 1] - edges[:, 0]) / abs(edges[:, 1] - edges[:, 0])
     along = edges / way[:, None]
     behind, ends = -along[:, 0].imag, along.real
     nearest = np.hypot(behind, np.clip(0, ends[:, 0], ends[:, 1]))
+    # A lamp that reached into a wall would shade its own side of it.
+    softness = max(np.fmin.reduce(nearest, initial=softness), softness * _LEAST_SOFTNESS)
     is_kept = (behind > -softness) & (nearest < radius)
     reach = radius * math.sqrt(2)
     cut = (ends.clip(-reach, reach) - behind[:, None] * 1j) * way[:, None]
-    pairs: Array = np.ascontiguousarray(cut[is_kept]).view(np.float64).reshape(-1, 4)
-    return pairs
+    return Shadow(np.ascontiguousarray(cut[is_kept]).view(np.float64).reshape(-1, 4), softness)

@@ -93,7 +93,10 @@ class Camera(Hideable):
 
     def _viewpoint(self) -> Viewpoint:
         owner = self.game_object
-        center = self._within_bounds(*drawn_position(owner))
+        position = drawn_position(owner)
+        if self.scene.mode == "editor" and self.target is not None and self.target.is_valid:
+            position = drawn_position(self.target) + self.offset  # as in the game's first frame
+        center = self._within_bounds(*position)
         # Not `world_rotation`, which would put the view upside down under a mirrored hero.
         rotation = owner.rotation if owner._parent is None else owner._world()[1]
         return Viewpoint(Vec2(*center), max(_SMALLEST_ZOOM, self.zoom), rotation)

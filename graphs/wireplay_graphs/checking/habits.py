@@ -10,6 +10,7 @@ OTHER_SPELLINGS = {"null": "none", "nil": "none", "this": "self", "dt": "time.de
 OTHER_SPELLINGS |= {"delta": "time.delta", "print": "log", "Vector2": "vec2", "Vec2": "vec2"}
 OTHER_SPELLINGS |= {"len": "length", "str": "string", "sleep": "wait", "delay": "wait"}
 OTHER_SPELLINGS |= {"instantiate": "spawn", "randint": "random_int", "game_object": "self"}
+OTHER_SPELLINGS |= {"mix": "lerp", "vec4": "color", "texture": "sample", "texture2D": "sample"}
 # What Python's side and other engines call a member, and the members that may be meant.
 OTHER_MEMBERS = {"get_component": "get", "add_component": "add", "destroy_immediate": "destroy"}
 OTHER_MEMBERS |= {"push": "append", "add": "append", "magnitude": "length"}
@@ -27,13 +28,19 @@ _FOR_MAPS = {"items": _WITH_VALUE, "entries": _WITH_VALUE, "contains": _IN, "has
 _FOR_GRIDS = dict.fromkeys(("contains", "has", "in_bounds"), "write `cell in grid`")
 _FOR_RECTS = {"width": "size.x", "height": "size.y", "x": "left", "y": "top", "position": "corner"}
 _FOR_CHOICES = {"name": "string", "value": "int", "index": "int"}
+_FOR_SHADERS = {
+    "fract": "write `value % 1`",
+    "step": "write `1.0 if value >= edge else 0.0`",
+    "discard": "write `pixel.color.a = 0`",
+}
 
 
 def instead_of_node(name: str) -> str:
     """The end of a message, or nothing. So are the others."""
     if name in OTHER_SPELLINGS:
         return instead(name, OTHER_SPELLINGS[name])
-    return f"; {_FOR_LISTS[name]}" if name in _FOR_LISTS else ""
+    way = _FOR_LISTS.get(name) or _FOR_SHADERS.get(name)
+    return f"; {way}" if way else ""
 
 
 def instead_of_member(holder: Type, name: str) -> str:
@@ -46,6 +53,8 @@ def instead_of_member(holder: Type, name: str) -> str:
         ways = _FOR_GRIDS
     elif isinstance(holder, types.Enum):
         ways = {word: f"write `{node}(choice)`" for word, node in _FOR_CHOICES.items()}
+    elif holder.name == "color":
+        ways = {"rgb": "work on the whole colour, and keep its opacity with `with_alpha`"}
     elif holder.name == "Rect" and "left" in getattr(holder, "fields", ()) and name in _FOR_RECTS:
         return instead(name, _FOR_RECTS[name])
     return f"; {ways[name]}" if name in ways else ""

@@ -49,7 +49,7 @@ class _Needs:
     reads_the_pixel: bool = False
     variables: dict[Variable, None] = field(default_factory=dict)
     images: set[str] = field(default_factory=set)  # those that are written out
-    # In another file, where the same func may serve gameplay well.
+    # The first one in another file's func. It is reported at the call, as gameplay may use it too.
     mistake: str = ""
 
 
@@ -141,7 +141,7 @@ class _Checker:
             needs.mistake = f"{unit.model.file}:{unit.model[node_id].place.line}: {message}"
 
     def _block(self, unit: Unit, owner: int, output: str, needs: _Needs) -> int:
-        """This and those below give the loop turns that they take at most."""
+        """Gives the most loop turns that it takes, as the methods below do."""
         return sum(self._statement(unit, it, needs) for it in unit.block(owner, output))
 
     def _statement(self, unit: Unit, node_id: int, needs: _Needs) -> int:

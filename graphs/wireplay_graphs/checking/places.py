@@ -58,7 +58,9 @@ def check_assignable(scope: Scope, target: Input) -> None:
     elif isinstance(meaning, CurrentState):
         scope.error(target.node, Code.READ_ONLY, "`current_state` is read-only; use `goto`", place)
     elif node_id is not None and node.kind in (Kind.NAME, Kind.MEMBER):
-        scope.error(target.node, Code.READ_ONLY, f"`{node.name}` is read-only", place)
+        is_uv = scope.root.is_per_pixel and node.name == "uv"
+        fix = "; to move the picture, write `pixel.color = sample(another_uv)`" * is_uv
+        scope.error(target.node, Code.READ_ONLY, f"`{node.name}` is read-only{fix}", place)
     else:
         scope.error(
             target.node,

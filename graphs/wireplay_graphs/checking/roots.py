@@ -48,6 +48,8 @@ def _trigger(scope: Scope, node_id: int) -> RootKind | Event | None:
         scope.error(node_id, Code.MISPLACED, f"`on {name}` belongs inside a `state`")
         return None
     hint = scope.hint(name, lambda: (*kinds, *STATE_ROOTS, *workspace.event_names(scope.unit)))
+    if name in ("fragment", "shader"):
+        hint = "; a shader is `on pixel`"
     hint = hint or f"; declare it with `event {name}(...)`"
     scope.error(node_id, Code.UNKNOWN_EVENT, f"no hook or event `{name}`" + hint)
     return None

@@ -152,6 +152,7 @@ def _return(scope: Scope, node_id: int) -> bool:
         )
     if values and not results:
         fix = f"; say its type, as in `func {root.name}(...) -> int`" * (root.kind is Kind.FUNC)
+        fix += "; set `pixel.color` instead" * root.is_per_pixel
         scope.error(node_id, Code.WRONG_RESULT, f"`{root.name}` gives no value{fix}")
         calls.give_up(scope, values)
     elif len(values) == 1 and (len(results) == 1 or values[0].type == root.result):

@@ -44,7 +44,7 @@ def play_sound_at(
 ) -> Voice:
     """Plays a sound from a point of the scene. It is silent `reach` away, or a screen's width."""
     audio = context.scene.services[Audio]
-    return audio.start(sound or "", volume, pitch, False, position, reach, context.component)
+    return audio.start(sound or "", volume, pitch, False, position, reach, asker=context.component)
 
 
 @built_in("sound/start_sound", Effect.ACTION)
@@ -62,7 +62,7 @@ def start_sound(
     A loop ends when its source is destroyed, or with none when this object is.
     """
     audio = context.scene.services[Audio]
-    return audio.start(sound or "", volume, pitch, loop, source, reach, context.component)
+    return audio.start(sound or "", volume, pitch, loop, source, reach, asker=context.component)
 
 
 @built_in("sound/stop", Effect.ACTION, is_member=True)

@@ -28,6 +28,10 @@ def glsl_of(graph: Graph) -> GlslModule:
     return print_glsl(program, _site_of(graph))
 
 
+def shader_of(module: GlslModule) -> Shader:
+    return Shader(module.text, len(module.numbers), len(module.images), module.size, module.samples)
+
+
 def _site_of(graph: Graph) -> Site:
     assert graph.pixel_root is not None
     model, node = graph.unit.model, graph.pixel_root.node
@@ -44,8 +48,7 @@ class GraphShading:
         self._table_name = graph.kind.table
         self._module = module = glsl_of(graph)
         self.reads_the_time = any(column.table == "time" for column in module.numbers)
-        counts = len(module.numbers), len(module.images)
-        self.shader = Shader(module.text, *counts, module.size, module.samples)
+        self.shader = shader_of(module)
 
     def error(self, message: str) -> Exception:
         return GraphRunError(RunFailure(Cause.BAD_VALUE, message), [self._site])

@@ -66,6 +66,8 @@ def test_loops_are_limited_and_stop_with_their_file(tmp_path):
     kept = audio.start("hum.wav", loop=True)
     audio.stop("tune.wav")
     audio.change(Voice(), volume=0)
+    with pytest.raises(TypeError, match="by name"):
+        audio.stop(kept, 0.5)
     assert audio.loops == [audio.playback(kept)]
 
 

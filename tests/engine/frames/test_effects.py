@@ -10,6 +10,7 @@ from wireplay.project.files import ProjectFiles
 from wireplay.project.project import assets_of
 from wireplay.reloading.reloader import Reloader
 from wireplay.reloading.swapping import swap_in
+from wireplay.templates.effects import library_effects
 from wireplay_engine.rendering.view import Viewpoint
 
 PAINT = 'prop ink = color("red")\non pixel { pixel.color = ink.with_alpha(pixel.color.a) }'
@@ -206,3 +207,11 @@ def test_additive_drawing_by_hand_stays_additive_and_unlit(shown):
     settings = 'scene { background = color("#0f0"); ambient = color("#808080") }\n'
     text = settings + thing('Script { graph = "hand.graph" }', effect("same"))
     assert shown(text, hand=hand, same=SAME).colors((45, 45)) == [(255, 128, 0)]
+
+
+@pytest.mark.slow
+def test_the_librarys_outline_fades_with_a_picture_and_does_not_tint_it(shown):
+    faint = 'Sprite { image = "quarters.png"; color = color(1, 1, 1, 0.4) }'
+    text = thing(faint, effect("outline", 'color = color("red"); width = 3'))
+    game = shown(text, outline=library_effects()["outline"].text)
+    assert game.colors((55, 55), (61, 55)) == [(102, 102, 102), (102, 0, 0)]

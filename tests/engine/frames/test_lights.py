@@ -4,7 +4,7 @@ import pytest
 
 from support.frames import BLACK, RED, WHITE, renderer, shown  # noqa: F401
 from support.tiled import write_map
-from wireplay import Collider, Light, TileMap, Vec2, View
+from wireplay import Body, Collider, Color, Light, Sprite, TileMap, Vec2, View
 from wireplay_engine.frames.occluders import outer_edges
 
 DARK = 'scene { background = color("white"); ambient = color("black") }\n'
@@ -102,3 +102,25 @@ def test_a_camera_can_leave_out_the_light(shown):
     part = "object Map { Camera { viewport = Rect(0, 0, 0.3, 0.3); lit = false } }\n"
     game = shown(DARK + part + 'object A { Shape { size = vec2(8, 8); color = color("red") } }')
     assert game.colors((15, 15), (25, 25), (60, 60)) == [RED, WHITE, BLACK]
+
+
+def test_a_flash_shows_in_the_dark(shown):
+    game = shown(DARK + 'object A { position = vec2(50, 50); Sprite { image = "quarters.png" } }')
+    game.scene.objects[0].get_component(Sprite).flash(1, Color(1, 0, 0, 1))
+    assert game.colors((55, 55)) == [RED]
+
+
+def test_the_colliders_of_a_body_that_carries_a_light_cast_none_of_its_shadows(shown):
+    parts = "object Hit { Collider { } }\n" + lamp('falloff = 0; blocked_by = ["default"]', (0, 0))
+    game = shown(
+        DARK + f'object Hero {{ position = vec2(50, 50); Body {{ kind = "kinematic" }}\n{parts} }}'
+    )
+    assert grey(game, (90, 50)) == [255]
+    game.scene.objects[0].get_component(Body).kind = "static"
+    assert grey(game, (90, 50)) == [0]
+
+
+def test_a_soft_light_beside_a_wall_is_even_on_its_own_side(shown):
+    wall = "object Wall { position = vec2(75, 50); Collider { size = vec2(20, 60) } }"
+    game = shown(DARK + lamp('falloff = 0; softness = 30; blocked_by = ["default"]') + wall)
+    assert game.pixels()[30:70, 30:62].min() >= 250 and grey(game, (95, 50)) == [0]

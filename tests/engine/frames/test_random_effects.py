@@ -18,8 +18,7 @@ from support.random_effects import random_effect, random_props
 from wireplay import Color, Image, Sprite, Vec2, node
 from wireplay_engine.frames import light_shaders, shaders
 from wireplay_engine.frames.effect_shaders import Variant, sources_of
-from wireplay_engine.frames.shading import Shader
-from wireplay_nodes.running.shading import glsl_of
+from wireplay_nodes.running.shading import glsl_of, shader_of
 
 SIDE, SPRITES = 7, 3
 TOLERANCE, NUDGE = 2, 5e-5
@@ -94,14 +93,13 @@ def test_a_random_effect_matches_the_python_tier(shown, tmp_path, seed):  # noqa
     assert counted > SIDE * SIDE * SPRITES / 2 and wrong <= counted / 100, text
 
 
-def shader_of(text):
-    module = glsl_of(library_of().parse(text))
-    return Shader(module.text, len(module.numbers), len(module.images), *module[3:])
+def compiled(text):
+    return shader_of(glsl_of(library_of().parse(text)))
 
 
 @pytest.mark.parametrize("count", [3, pytest.param(40, marks=pytest.mark.slow)])
 def test_every_shader_is_valid_on_the_desktop_and_in_a_browser(tmp_path, count):
-    effects = [shader_of(random_effect(seed)) for seed in range(count)]
+    effects = [compiled(random_effect(seed)) for seed in range(count)]
     kinds = ("pictures", "shapes", "layers")
     variants = [Variant("anything"), Variant("into cells"), Variant("layers")]
     variants += [
@@ -114,7 +112,7 @@ def test_every_shader_is_valid_on_the_desktop_and_in_a_browser(tmp_path, count):
 
 def test_no_name_or_text_of_a_graph_reaches_the_source():
     def source(name, path, comment):
-        return shader_of(
+        return compiled(
             f"prop {name} = 1.0  # {comment}\nrecord {name}_r {{ {name}: float }}\n"
             f"func {name}_f({name}_p: {name}_r) -> float {{ return {name}_p.{name} }}\n"
             f'on pixel {{ let {name}_l = sample("{path}", pixel.uv)\n'

@@ -67,3 +67,11 @@ def test_a_shake_needs_no_camera(scene):
     view.shake(1, 0.01)
     scene.tick(0.1)
     assert 0 < (view._shaken().center - Vec2(400, 300)).length < 50 * 2**0.5
+
+
+def test_in_the_editor_it_looks_at_its_target_and_stays_where_it_is():
+    scene = Scene(mode="editor")
+    target, eye = scene.create_object(position=(900, 50)), scene.create_object()
+    eye.add_component(Camera, target=target, offset=Vec2(0, -10))
+    scene.tick(0.1)
+    assert (scene.services[View].viewpoint.center, eye.position) == ((900, 40), (0, 0))

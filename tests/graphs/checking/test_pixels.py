@@ -49,7 +49,11 @@ def only_problem(marked):
         ("let a = lib.¶louder()", "`louder` cannot run here: lib.graph:5: `log` does not work"),
         ("let a = 1; pixel.¶margin = 2", "first statement"),
         ("pixel.margin ¶= pixel.uv.x", "the same for every pixel"),
-        ("¶pixel.uv = vec2(0, 0)", "read-only"),
+        ("¶pixel.uv = vec2(0, 0)", "read-only; to move the picture, write `pixel.color = sample"),
+        ('¶return color("red")', "set `pixel.color`"),
+        ("pixel.color.r = ¶mix(0, 1, 0.5)", "`lerp`"),
+        ("pixel.color.r = ¶fract(amount)", "`value % 1`"),
+        ("let a = pixel.color.¶rgb", "`with_alpha`"),
     ],
 )
 def test_what_a_shader_cannot_do_is_a_located_error(body, message):
@@ -68,6 +72,7 @@ def test_what_a_shader_cannot_do_is_a_located_error(body, message):
         ),
         ("func f(n: int) -> int { return ¶f(n) }\non pixel { let a = f(1) }", "calls itself"),
         ("prop a: image\non pixel { if a ¶== none { } }", "cannot compare images"),
+        ("on ¶fragment { }", "a shader is `on pixel`"),
         ("on pixel { }\non ¶pixel { }", "a second Effect"),
         ("state Idle { on ¶pixel { } }", "outside the states"),
         ("const N = 101\non ¶pixel { for i in range(N) { for j in range(100) { } } }", "10,201"),

@@ -7,7 +7,6 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
-from wireplay.editing.camera_images import camera_images
 from wireplay.editing.scenes import references
 from wireplay.editing.scenes.fields import Field, label_of, zero_of
 from wireplay.editing.scenes.outline import Item, Path
@@ -16,6 +15,7 @@ from wireplay.editor.scene.session import SceneSession
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.curves import CurveEditor, curve_field
 from wireplay.editor.ui.widgets import icons
+from wireplay.project.camera_images import camera_images
 from wireplay.project.file_kinds import SUFFIXES
 from wireplay.project.templates import Ref
 from wireplay_engine.world.curves import Curve
