@@ -2,7 +2,7 @@
 
     python benchmarks/big_projects.py [edits] [memory] [scene]
 
-Times are of the processor. `memory` reads /proc, so it needs Linux.
+Times are of the processor. `memory` reads /proc, so it needs Linux. It fails if a target is missed.
 """
 
 import gc
@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from itertools import tee
 from os import environ, pathsep
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -22,12 +23,14 @@ from targets import Row, at_least, at_most, both_times, compare, middle_pair, pr
 from wireplay.project.files import ProjectFiles
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project, assets_of
+from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.reloader import Reloader
-from wireplay.reloading.swapping import swap_in
+from wireplay.reloading.swapping import swap_graph, swap_in
 from wireplay.reloading.versions import freeze
 from wireplay_graphs.editing.graph import EditableGraph
 
-SMALL, LARGE, OBJECTS, EDITS, SAVES = 50, 500, 20_000, 21, 1000
+SMALL, LARGE, OBJECTS = 50, 500, 20_000
+EDITS, SLOW_EDITS, SAVES = 21, 5, 1000
 
 RULES = """global score = 0
 event scored(points: int)
@@ -123,11 +126,25 @@ class Playing:
         assets_of(self.scene).spawn(ITS_PREFAB)
         self.scene.tick(1 / 60)
         self._reloader, self._disk = Reloader(freeze(project)), ProjectFiles(folder, True)
+        self._backlog = Backlog()
 
     def save(self, key: str, text: str) -> None:
         (self._disk.root / key).write_text(text)
         assert self._reloader.update(self._disk, [key], "main.scene") == [key]
-        swap_in(self.scene, self._reloader.version)
+        version = self._reloader.version
+        swap_in(self.scene, version, self._backlog.refill(self.scene, version))
+        self._catch_up()
+
+    def longest_pause(self, key: str, text: str) -> float:
+        """The most that one frame spends on a save, until every graph has its new code."""
+        pauses = [seconds_of(self.save, key, text)]
+        while self._backlog:
+            pauses.append(seconds_of(self._catch_up))
+        return max(pauses)
+
+    def _catch_up(self) -> None:
+        for key in self._backlog.due():
+            swap_graph(self.scene, key)
 
 
 class Typing:
@@ -207,10 +224,16 @@ def edit_rows(folder: Path) -> Iterator[Row]:
         ("Saving a new var", [it.save for it in playing], in_declaration),
         ("Saving a prefab", [it.save for it in playing], in_prefab),
     ]
+    among = f"among {LARGE} graphs, against among {SMALL}"
     for what, takers, edit in cases:
         times = [[seconds_of(take, *edit(n)) for take in takers] for n in range(EDITS)]
         large, small = map(statistics.median, zip(*times, strict=True))
-        yield compare(f"{what} among {LARGE} graphs, against among {SMALL}", large, small, 2)
+        yield compare(f"{what} {among}", large, small, 2)
+    pauses = [[it.longest_pause(*in_shared_func(n)) for it in playing] for n in range(SLOW_EDITS)]
+    large, small = map(statistics.median, zip(*pauses, strict=True))
+    yield compare(
+        f"The longest pause after saving a func that all graphs call {among}", large, small, 2
+    )
     gc.unfreeze()
 
 
@@ -271,7 +294,10 @@ def main() -> None:
     if not parts.keys() >= set(chosen := sys.argv[1:] or parts):
         sys.exit(__doc__)
     with TemporaryDirectory() as folder:
-        print_targets(row for name in chosen for row in parts[name](Path(folder).resolve()))
+        shown, rows = tee(row for name in chosen for row in parts[name](Path(folder).resolve()))
+        print_targets(shown)
+    if missed := [row.what for row in rows if not row.is_met]:
+        sys.exit(f"Missed: {'; '.join(missed)}.")
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ class Dependencies:
         return found
 
     def forget_reads_of(self, subject: Subject) -> None:
-        """Before it is made again, if its own readers are to stay."""
+        """For a result that is about to be made again without dropping its readers."""
         if subject in self.graph:
             sources = list(self.graph.predecessors(subject))
             self.graph.remove_edges_from([(it, subject) for it in sources])

@@ -18,7 +18,7 @@ from wireplay.authoring.symbols import (
 )
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.hosts import graph_named_by, lineages
-from wireplay.project.names import Named, name_pin
+from wireplay.project.names import NAMING_FIELDS, Named, name_pin
 from wireplay.project.project import Project
 from wireplay.project.templates import ComponentTemplate, Template
 from wireplay_engine.tilemaps.documents import TILED_SUFFIXES
@@ -50,11 +50,6 @@ _BY_KIND = {
     Kind.GOTO: "enters",
 }
 _VERBS = {"add_tag": "gives", "remove_tag": "removes", "spawn": "spawns", "save": "sets"}
-_SCENE_FIELDS: dict[str, tuple[str, ...]] = {
-    Named.TAG: ("tags",),
-    Named.CLIP: ("clips", "clip", "clip_fps"),
-    Named.PHYSICS_LAYER: ("layer", "physics_layer", "collides_with", "blocked_by"),
-}
 _BY_PATH = (Named.OBJECT, Named.CHILD)
 
 
@@ -230,7 +225,7 @@ def _in_scene(project: Project, template: Template, symbol: Symbol) -> Iterator[
             for text in _texts_in(setting.value):
                 if is_it((graph_named_by(text) or [""])[0], symbol.name):
                     yield reference(text.place, "uses", path)
-        elif setting.name in _SCENE_FIELDS.get(symbol.kind, ()):
+        elif NAMING_FIELDS.get(setting.name) == symbol.kind:
             texts = _texts_in(setting.value)
             yield from (
                 reference(it.place, "has", path)

@@ -42,7 +42,7 @@ def _report(project: Project, kind: str, key: str) -> AssetReport:
         elif kind == "image":
             _check_image(project, key, report)
         elif kind == "font":
-            report.findings += [(Code.BAD_ASSET, it) for it in Texts(project).font_mistakes(key)]
+            report.findings += [(Code.BAD_ASSET, it) for it in Texts(project).font_errors(key)]
         elif kind in ("map", "tileset"):
             _check_map(project, kind, key, report)
     except AssetError as error:

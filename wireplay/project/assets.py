@@ -53,7 +53,7 @@ class ProjectAssets(Assets, Storage):
         super().__init__(scene)
         self.root = project.root
         self.project = project
-        self.version = project.version  # the one that it runs
+        self.version = project.version  # the one that this scene runs
         self.spawned_plans: dict[str, Plan] = {}  # what the spawned objects follow, by key
         self.scene_key = ""
         self.built: Built | None = None
@@ -149,7 +149,7 @@ class ProjectAssets(Assets, Storage):
             self.built.let_go()
 
     def replace_built(self, built: Built, old_steps: Mapping[int, int]) -> None:
-        """With that of the file's new version. `old_steps` has each new step's former number."""
+        """After the scene's file was edited. `old_steps` has each new step's former number."""
         if self.built is None or built is self.built:
             return
         if (settings := built.plan.template.settings) != self.built.plan.template.settings:
@@ -245,7 +245,7 @@ class ProjectAssets(Assets, Storage):
                 each.position, each.rotation, each.scale = world
 
     def _match_survivors(self, plan: Plan) -> dict[int, GameObject]:
-        """One that this file made, or else one with the name of a persistent object in it."""
+        """The survivor for each step: the one that it made, or else a namesake if persistent."""
         alive = {each: origin for each, origin in self._survivors.items() if each.is_valid}
         matched = {
             origin[1]: each

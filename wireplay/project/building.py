@@ -60,7 +60,7 @@ class Built:
 
     @classmethod
     def adopting(cls, plan: Plan, objects: Sequence[GameObject | None]) -> Built:
-        """For those that a saved game has brought back."""
+        """For the objects that a saved game has brought back."""
         built = cls(plan)
         built.objects = list(objects)
         built.components = [_counterpart(objects[it.owner], it.template) for it in plan.components]
@@ -68,7 +68,7 @@ class Built:
         return built
 
     def let_go(self) -> None:
-        """For one that is kept: it no longer holds on to what the game destroys."""
+        """Holds its objects weakly from now on, so that what the game destroys is freed."""
         self.objects, self.components = _WeakList(self.objects), _WeakList(self.components)
 
     def build(

@@ -29,7 +29,7 @@ _LACKS = "lacks"
 _Part = tuple[str, Kind, str]
 
 
-class _Want(NamedTuple):
+class _Need(NamedTuple):
     """A component, or with `clip` one of an Animator's clips, on the object at a way's end."""
 
     way: Way
@@ -37,27 +37,27 @@ class _Want(NamedTuple):
     clip: str = ""
 
 
-class _Wanted(NamedTuple):
-    want: _Want
+class _NeedAt(NamedTuple):
+    need: _Need
     node: int
     place: Place
 
 
 class _PartOutline(NamedTuple):
-    """It has no places, so most edits leave it as it is."""
+    """What a part needs and calls. It has no line numbers, so most edits leave it equal."""
 
-    wants: set[_Want]
+    needs: set[_Need]
     callees: set[_Part]
 
 
-# The objects that lack it, by the file and the name of each one's definition.
-_Lacking = dict[tuple[_Part, _Want], dict[tuple[str, str], ObjectTemplate]]
+# For each need of each part, the objects that lack it, by the file and name of their definitions.
+_Lacking = dict[tuple[_Part, _Need], dict[tuple[str, str], ObjectTemplate]]
 
 
 def host_warnings(project: Project, reports: list[Report]) -> Iterator[Problem]:
     """What the game adds while it runs, or a graph tests for, is not asked of the files.
 
-    `reports` has at least those that are telling.
+    `reports` has at least those that are notable.
     """
     dependencies, get = project.dependencies, partial(_lacking_in, project)
     keys = dependencies.result(("scenes and prefabs",), lambda: _scenes_and_prefabs(project))
@@ -73,14 +73,12 @@ def host_warnings(project: Project, reports: list[Report]) -> Iterator[Problem]:
     for key, each in found.items():
         for which, objects in each.items() if key not in bases else ():
             lacking[which] = lacking.get(which, {}) | objects
-    for (part, want), objects in lacking.items():
-        if ("clips" if want.clip else want.kind.name) not in added:
+    for (part, need), objects in lacking.items():
+        if ("clips" if need.clip else need.kind.name) not in added:
             (file, name), first = next(iter(objects.items()))
-            code, message = _warning(project, want, first, f"`{name}` in {file}", len(objects) - 1)
+            code, message = _warning(project, need, first, f"`{name}` in {file}", len(objects) - 1)
             model = project.unit(part[0]).model
-            for _, node, place in (
-                it for it in _wanted_in(project, part[0])[part] if it[0] == want
-            ):
+            for _, node, place in (it for it in _needs_in(project, part[0])[part] if it[0] == need):
                 line = model.line_at(place)
                 yield Problem(message, model.file, place, line, node, True, code=code)
 
@@ -93,38 +91,38 @@ def _scenes_and_prefabs(project: Project) -> list[str]:
 def _lacking_in(project: Project, key: str) -> _Lacking:
     def find() -> _Lacking:
         lacking: _Lacking = {}
-        reached = cache(partial(_wants_reached, project))
+        reached = cache(partial(_needs_reached, project))
         for host in hosts_in(project, [project.draft(key)]):
-            for part, want in reached(host.graph, host.root):
-                lineage = want.way.end_from(host)
-                if lineage and _lacks(project, lineage[-1], want):
+            for part, need in reached(host.graph, host.root):
+                lineage = need.way.end_from(host)
+                if lineage and _lacks(project, lineage[-1], need):
                     # The copies of a prefab count once, as mending the prefab mends them all.
                     file, entry = lineage[-1].origins[0]
-                    lacking.setdefault((part, want), {}).setdefault((file, entry.name), lineage[-1])
+                    lacking.setdefault((part, need), {}).setdefault((file, entry.name), lineage[-1])
         return lacking
 
     return project.dependencies.result((_LACKS, key), find)
 
 
-def _lacks(project: Project, owner: ObjectTemplate, want: _Want) -> bool:
-    component = component_of(owner, want.kind)
-    if not want.clip:
+def _lacks(project: Project, owner: ObjectTemplate, need: _Need) -> bool:
+    component = component_of(owner, need.kind)
+    if not need.clip:
         return component is None
-    return component is not None and want.clip not in clips_of(project, owner)
+    return component is not None and need.clip not in clips_of(project, owner)
 
 
 def _warning(
-    project: Project, want: _Want, owner: ObjectTemplate, who: str, others: int
+    project: Project, need: _Need, owner: ObjectTemplate, who: str, others: int
 ) -> tuple[Code, str]:
-    if want.clip and component_of(owner, want.kind):
+    if need.clip and component_of(owner, need.kind):
         clips = clips_of(project, owner)
-        hint = did_you_mean(want.clip, clips) or it_has(clips)
-        return Code.UNKNOWN_CLIP, f'{who} has no clip "{want.clip}"' + hint
+        hint = did_you_mean(need.clip, clips) or it_has(clips)
+        return Code.UNKNOWN_CLIP, f'{who} has no clip "{need.clip}"' + hint
     more = f", nor {'does 1 other' if others == 1 else f'do {others} others'}" * bool(others)
-    return Code.MISSING_COMPONENT, f"{who} has no {want.kind}{more}; add one to it"
+    return Code.MISSING_COMPONENT, f"{who} has no {need.kind}{more}; add one to it"
 
 
-def _wants_reached(project: Project, key: str, name: str) -> list[tuple[_Part, _Want]]:
+def _needs_reached(project: Project, key: str, name: str) -> list[tuple[_Part, _Need]]:
     """From a graph's roots of one name, or with no name from every `on`."""
     parts = [
         part
@@ -133,29 +131,29 @@ def _wants_reached(project: Project, key: str, name: str) -> list[tuple[_Part, _
     ]
     found, seen = [], set(parts)
     for part in parts:  # which grows as it goes
-        wants, callees = _outlines(project, part[0]).get(part, (set(), set()))
-        found += [(part, want) for want in sorted(wants, key=repr)]
+        needs, callees = _outlines(project, part[0]).get(part, (set(), set()))
+        found += [(part, need) for need in sorted(needs, key=repr)]
         parts += sorted(callees - seen)
         seen |= callees
     return found
 
 
 def _outlines(project: Project, key: str) -> dict[_Part, _PartOutline]:
-    """Of the parts that want or call anything."""
+    """Of the parts that need or call anything."""
 
     def find() -> dict[_Part, _PartOutline]:
         found: dict[_Part, _PartOutline] = {}
         with suppress(GraphError):
-            unit, wanted = project.unit(key), _wanted_in(project, key)
+            unit, by_part = project.unit(key), _needs_in(project, key)
             for root in (*unit.roots, *unit.initialisers):
                 part = _part_of(root)
-                wants = {it.want for it in wanted.get(part, ())}
+                needs = {it.need for it in by_part.get(part, ())}
                 callees = {_part_of(it.callee) for it in root.links if not it.on_instance}
-                if wants or callees:
-                    found.setdefault(part, _PartOutline(wants, set())).callees.update(callees)
+                if needs or callees:
+                    found.setdefault(part, _PartOutline(needs, set())).callees.update(callees)
         return found
 
-    return project.dependencies.summary(("wants and calls", key), find)
+    return project.dependencies.summary(("needs and calls", key), find)
 
 
 def _part_of(root: Root) -> _Part:
@@ -165,27 +163,27 @@ def _part_of(root: Root) -> _Part:
     )
 
 
-def _wanted_in(project: Project, key: str) -> dict[_Part, list[_Wanted]]:
-    def find() -> dict[_Part, list[_Wanted]]:
-        unit, found = project.unit(key), dict[_Part, list[_Wanted]]()
+def _needs_in(project: Project, key: str) -> dict[_Part, list[_NeedAt]]:
+    def find() -> dict[_Part, list[_NeedAt]]:
+        unit, found = project.unit(key), dict[_Part, list[_NeedAt]]()
         if written := {it.node: it for it in _written(unit)}:
             for root in (*unit.roots, *unit.initialisers):
                 inside = (written[it] for it in _running_nodes(unit, root.node) if it in written)
                 found.setdefault(_part_of(root), []).extend(inside)
         return found
 
-    return project.dependencies.result(("wanted", key), find)
+    return project.dependencies.result(("needs", key), find)
 
 
-def _written(unit: Unit) -> Iterator[_Wanted]:
+def _written(unit: Unit) -> Iterator[_NeedAt]:
     excused, follower = set(_tested_in(unit)), Follower(unit)
     for node_id, kind in unit.node_types.items():
         is_asked_for = _is_object_method(unit, node_id, "get") and kind.name not in excused
         if is_asked_for and (way := follower.way_to(unit.inputs[node_id].get(OF))):
-            yield _Wanted(_Want(way, kind), node_id, unit.model[node_id].place)
+            yield _NeedAt(_Need(way, kind), node_id, unit.model[node_id].place)
     for pin, given, text in written_names(unit):
         if pin.named is Named.CLIP and pin.owner and (way := follower.way_to(pin.owner)):
-            yield _Wanted(_Want(way, pin.owner.type, text), given.node, given.pin.place)
+            yield _NeedAt(_Need(way, pin.owner.type, text), given.node, given.pin.place)
 
 
 def _running_nodes(unit: Unit, root: int) -> list[int]:

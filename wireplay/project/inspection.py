@@ -1,4 +1,4 @@
-"""Finding a project's mistakes without running it, by following what each file names."""
+"""Finding a project's problems without running it, by following what each file names."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class Inspection:
             project.library  # noqa: B018 - it reads game.toml and imports the modules
         except GraphError as error:
             return dict.fromkeys(error.problems)
-        reports = self._telling_reports() if keys is None else self._reports(list(keys), set())
+        reports = self._notable_reports() if keys is None else self._reports(list(keys), set())
         problems = {each: None for it in reports for each in it.problems}
         # A file that was not checked, or has errors, may be what gives a layer or a component.
         if keys is None and all(problem.is_warning for problem in problems):
@@ -67,11 +67,11 @@ class Inspection:
     def _everything(self) -> list[str]:
         return [CONFIG_FILE, *self._project.files.keys()]
 
-    def _telling_reports(self) -> list[Report]:
-        """Those of the whole project that have anything to say."""
+    def _notable_reports(self) -> list[Report]:
+        """Of the whole project. The many others need not be looked at after each edit."""
         gathering = self._project.dependencies.gathering(REPORT, partial(report_on, self._project))
         found = gathering.those(
-            self._everything(), lambda it: it.is_telling or not gathering.members >= it.named.keys()
+            self._everything(), lambda it: it.is_notable or not gathering.members >= it.named.keys()
         )
         unlisted = {key for it in found.values() for key in it.named} - gathering.members
         return [*found.values(), *self._reports(sorted(unlisted), gathering.members)]

@@ -25,12 +25,17 @@ def module_name(listed: str) -> str:
     return path.removesuffix("/__init__").replace("/", ".")
 
 
+def _top_name(name: str) -> str:
+    return name.partition(".")[0].casefold()
+
+
 class Modules:
     """Inside these modules, `import helpers` finds the project's own `helpers.py` first."""
 
     def __init__(self, files: ProjectFiles, afresh: bool = False) -> None:
         self.texts: dict[str, str] = {}  # of the files that have been run, by key
         self._afresh = afresh
+        self._asked_for: set[str] = set()  # the top-level names of all that was listed or imported
         self._files = files
         self._package = f"_game{next(_serial_numbers)}"
         self._builtins = vars(builtins) | {"__import__": self._import}
@@ -40,6 +45,7 @@ class Modules:
     def load(self, listed: str) -> ModuleType:
         """Raises MissingFile, or GraphError for an error in the module."""
         name = module_name(listed)
+        self._asked_for.add(_top_name(name))
         if not all(name.split(".")):
             raise MissingFile(f'"{listed}" is outside the project; paths start at its folder')
         key = self.source_of(name) or self._files.key_of(name.replace(".", "/") + ".py")
@@ -49,6 +55,10 @@ class Modules:
             raise
         except (Exception, SystemExit) as error:
             raise GraphError([self.problem_of(error, key)]) from None
+
+    def may_include(self, key: str) -> bool:
+        """Whether a file has been run, or might be if the modules were loaded again."""
+        return key.endswith(".py") and _top_name(module_name(key)) in self._asked_for
 
     def close(self) -> None:
         while self._loaded:
@@ -132,7 +142,8 @@ class Modules:
         if level:
             full = resolve_name("." * level + name, (globals or {}).get("__package__"))
             name = full.partition(".")[2]
-        elif not self.is_own(name):
+        self._asked_for.update(map(_top_name, [name] if name else fromlist or ()))
+        if not level and not self.is_own(name):
             return builtins.__import__(name, globals, locals, fromlist or (), level)
         module = self._module(name)
         for member in fromlist or ():

@@ -29,6 +29,12 @@ class Named(enum.StrEnum):
 
 FILES = (Named.MAP,)  # a graph has these paths as plain strings
 
+# By the name of an object's property or a built-in component's field, in a scene.
+NAMING_FIELDS = {
+    "tags": Named.TAG,
+    **dict.fromkeys(("clip", "clips", "clip_fps"), Named.CLIP),
+    **dict.fromkeys(("layer", "physics_layer", "collides_with", "blocked_by"), Named.PHYSICS_LAYER),
+}
 # By a node's category, and the name of its parameter or, for a field, its own.
 _BY_PIN = {
     ("tag", "tag"): Named.TAG,

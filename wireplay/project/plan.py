@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SCALARS = frozenset((bool, int, float, str))
 NO_PARENT = -1
-Named = tuple[tuple[str, Any], ...]  # values
+NamedValues = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +50,12 @@ class ComponentStep:
 
     owner: int
     template: ComponentTemplate
-    lanes: Named = ()
-    fields: Named = ()
-    props: Named = ()
+    lanes: NamedValues = ()
+    fields: NamedValues = ()
+    props: NamedValues = ()
     actions: tuple[tuple[str, Action], ...] = ()
-    late_fields: Named = ()
-    late_props: Named = ()
+    late_fields: NamedValues = ()
+    late_props: NamedValues = ()
     late_hooks: tuple[tuple[str, GraphFile, str, dict[str, Any]], ...] = ()
 
 

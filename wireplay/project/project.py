@@ -61,9 +61,9 @@ _DRAFT, _PLAYABLE = "draft", "playable"
 
 
 class Project:
-    """Whatever reads a file raises GraphError for its mistakes.
+    """A method that reads a file raises GraphError for that file's errors.
 
-    One that is not `trusted` never runs its Python modules.
+    A project that is not `trusted` never runs its Python modules.
     """
 
     def __init__(
@@ -143,7 +143,7 @@ class Project:
 
     @property
     def revision(self) -> int:
-        """It goes up at each change."""
+        """A number that goes up at each change."""
         return self.files.revision
 
     def edit(self, key: str, text: str | None) -> None:
@@ -157,7 +157,9 @@ class Project:
     def files_changed(self, keys: Iterable[str]) -> None:
         """These files or folders have changed, come or gone on the disk."""
         keys = self.files.files_at(keys)
-        saved_code = (key for key in keys if key.endswith(".py") and key not in self.files.overlay)
+        saved_code = (
+            it for it in keys if self.modules.may_include(it) and it not in self.files.overlay
+        )
         self._changed(keys, reloads_python=CONFIG_FILE in keys or any(saved_code))
 
     def go_to(self, version: Version) -> None:
@@ -169,7 +171,7 @@ class Project:
             self.files.overlay |= {key: version[key] for key in keys if key in version}
             self.version = version
             self._changed(keys, reloads_python=False)
-            self.dependencies  # noqa: B018 - the game's graphs ask their library directly
+            self._take_in_changes()  # now, as the game's graphs ask their library directly
 
     def _changed(self, keys: list[str], reloads_python: bool) -> None:
         self.prefab_plans.clear()
@@ -186,17 +188,20 @@ class Project:
     @property
     def dependencies(self) -> Dependencies:
         """With every change taken in, which is put off until something is asked for."""
+        if not self.files.dependencies.readers:
+            self._take_in_changes()
+        return self.files.dependencies
+
+    def _take_in_changes(self) -> None:
         dependencies = self.files.dependencies
-        if not dependencies.readers:
-            if self.files.has_changes:
-                keys, others = self.files.take_changes()
-                others |= {(TEXT, key) for key in keys}
-                if self._library is None:
-                    dependencies.drop(others)
-                else:
-                    self._library.workspace.update(keys, others)
-            dependencies.settle()
-        return dependencies
+        if self.files.has_changes:
+            keys, others = self.files.take_changes()
+            others |= {(TEXT, key) for key in keys}
+            if self._library is None:
+                dependencies.drop(others)
+            else:
+                self._library.workspace.update(keys, others)
+        dependencies.settle()
 
     # What the files make
 
@@ -218,17 +223,17 @@ class Project:
         return self._cached("document", key, self._document)
 
     def draft(self, key: str) -> Template:
-        """A file's template if its graphs have no errors. Editing their bodies keeps it."""
+        """A template made without looking for its graphs' errors, so editing a body keeps it."""
         return self._cached(
             _DRAFT, key, lambda _: self.check(key, self.document(key), is_draft=True)
         )
 
     def template(self, key: str) -> Template:
-        """Of a scene, a prefab or a lone graph. Only a syntax error raises: see its `errors`."""
+        """Of a scene, a prefab or a lone graph. Its `errors` include those of its graphs."""
         return self._cached("template", key, self._template)
 
     def playable(self, key: str) -> Template:
-        """Its draft, or for a large scene perhaps the like from the disk, with no document."""
+        """The draft. That of a large scene may come from the disk cache, with no document."""
         return self._cached(_PLAYABLE, key, self._playable)
 
     def plan(self, key: str) -> Plan:
@@ -242,7 +247,7 @@ class Project:
         return self.dependencies.known((_PLAYABLE, key)) is not None
 
     def outdated(self, plans: Mapping[str, Plan]) -> list[tuple[str, Plan]]:
-        """Those of these, by key, that a change has reached."""
+        """The plans that a change has reached, each with its key."""
         known = self.dependencies.known
         return [
             (key, it) for key, it in plans.items() if known((_PLAYABLE, key)) is not it.template
@@ -253,7 +258,7 @@ class Project:
         return self._cached("spawn props", key, self._spawn_props)
 
     def styles(self) -> Styles:
-        """Of its theme."""
+        """Those of the project's theme."""
         return self._cached("styles", self.config.theme, self._styles)
 
     def translation_file(self) -> TranslationFile | None:
@@ -281,7 +286,7 @@ class Project:
             return info_of(kind).defaults
 
     def start_scene(self) -> str:
-        """Its key."""
+        """The key of the scene that the game begins with."""
         try:
             key = self.files.key_of(self.config.start_scene)
         except MissingFile as error:

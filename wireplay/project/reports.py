@@ -1,4 +1,4 @@
-"""All that one file gives to an inspection: its mistakes, and what it names."""
+"""All that one file gives to an inspection: its problems, and what it names."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from wireplay.project.icon import icon_file
 from wireplay.project.modules import module_name
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
-from wireplay.project.spawn_checks import spawn_mistakes
+from wireplay.project.spawn_checks import spawn_problems
 from wireplay.project.texts import Texts
 from wireplay.project.translation_checks import TranslationChecks
 from wireplay_engine.input.bindings import Bindings
@@ -47,7 +47,7 @@ class Report:
     has_objects: bool = False
 
     @property
-    def is_telling(self) -> bool:
+    def is_notable(self) -> bool:
         """Whether it has a problem, or bears on the warnings about the project as a whole."""
         has_layers = self.layers.given or self.layers.asked or self.layers.is_computed
         return bool(self.problems or self.spawned or self.bases or self.added or has_layers)
@@ -146,7 +146,7 @@ class _Reporter:
         for node, place, code, message in (
             *self._named(unit),
             *self._miscased(unit),
-            *spawn_mistakes(self._project, unit),
+            *spawn_problems(self._project, unit),
         ):
             line = unit.model.line_at(place)
             self._note([Problem(message, unit.model.file, place, line, node, code=code)])

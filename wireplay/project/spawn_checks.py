@@ -23,13 +23,13 @@ def node_calls(unit: Unit) -> Iterator[tuple[str, dict[str, Input]]]:
             yield meaning.target.name, {each.name: it for each, it in pairs if it}
 
 
-def spawn_mistakes(project: Project, unit: Unit) -> Iterator[tuple[int, Place, Code, str]]:
+def spawn_problems(project: Project, unit: Unit) -> Iterator[tuple[int, Place, Code, str]]:
     for name, given in node_calls(unit):
         if name == "spawn" and "prefab" in given and "props" in given:
-            yield from _prop_mistakes(project, unit, given["prefab"], given["props"])
+            yield from _prop_problems(project, unit, given["prefab"], given["props"])
 
 
-def _prop_mistakes(
+def _prop_problems(
     project: Project, unit: Unit, prefab: Input, props: Input
 ) -> Iterator[tuple[int, Place, Code, str]]:
     node, literal = props.expression, prefab.pin.literal
@@ -37,9 +37,9 @@ def _prop_mistakes(
         return
     with suppress(MissingFile, GraphError, IndexError):  # reported with the prefab
         key = project.files.key_of(path_of(prefab))
-        if mistakes := list(_misfits(project.spawn_props(key), unit, node)):
+        if found := list(_misfits(project.spawn_props(key), unit, node)):
             project.plan(key)  # as its errors may be the cause
-            yield from mistakes
+            yield from found
 
 
 def _misfits(

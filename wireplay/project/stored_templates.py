@@ -51,9 +51,9 @@ def stored_template(project: Project, key: str) -> Template | None:
         return None
     file = io.BytesIO(content)
     with suppress(GraphError, MissingFile, pickle.UnpicklingError):
-        paths, needs, graphs, has_hooks, given = _Unpickler(file, {}).load()
+        paths, needs, graphs, has_hooks, taken = _Unpickler(file, {}).load()
         template = Template(key, Document(file=key), paths=paths, needs=needs, graphs=graphs)
-        if _given_to(project, template, has_hooks) == given:
+        if _taken_from_others(project, template, has_hooks) == taken:
             things = _things(project, template)
             template.settings, template.objects = _Unpickler(file, things).load()
             return template
@@ -61,17 +61,18 @@ def stored_template(project: Project, key: str) -> Template | None:
 
 
 def store_template(project: Project, template: Template) -> None:
-    """For one that has no problems."""
+    """Only for a template that has no problems."""
     file, has_hooks = io.BytesIO(), _has_hooks(template)
-    given = _given_to(project, template, has_hooks)
+    taken = _taken_from_others(project, template, has_hooks)
     with suppress(pickle.PicklingError):  # such as for a value of a class that graphs do not know
-        _Pickler(file, {}).dump((template.paths, template.needs, template.graphs, has_hooks, given))
+        _Pickler(file, {}).dump((template.paths, template.needs, template.graphs, has_hooks, taken))
         _Pickler(file, _things(project, template)).dump((template.settings, template.objects))
         SCENES.write(_cache_key(project, template.key), file.getvalue())
 
 
 def _cache_key(project: Project, key: str) -> str:
-    code = project.files.python_texts() if project.config.modules else []
+    modules = project.config.modules
+    code = [*modules, *project.files.python_texts()] if modules else []
     return "\0".join([_engine_version(), key, *code, project.files.text(key)])
 
 
@@ -79,8 +80,8 @@ def _cache_key(project: Project, key: str) -> str:
 def _engine_version() -> str:
     packages = (wireplay_engine, wireplay_graphs, wireplay_nodes)
     tops = [Path(next(iter(package.__path__))) for package in packages]
-    inner = [it.parent for top in tops for it in sorted(top.glob("*/__init__.py"))]
-    return code_version(Path(__file__).parent, *tops, *inner)
+    folders = [it.parent for top in tops for it in sorted(top.glob("**/__init__.py"))]
+    return code_version(Path(__file__).parent, *folders)
 
 
 def _has_hooks(template: Template) -> bool:
@@ -90,25 +91,25 @@ def _has_hooks(template: Template) -> bool:
     return any(component.hooks for each in objects for component in each.components)
 
 
-def _given_to(project: Project, template: Template, has_hooks: bool) -> list[object]:
-    """All that other files have added to it."""
-    files, given, checked = project.files, list[object](), [template]
+def _taken_from_others(project: Project, template: Template, has_hooks: bool) -> list[object]:
+    """All that checking the scene took from other files, as plain values to compare."""
+    files, taken, checked = project.files, list[object](), [template]
     seen = {template.key, *template.graphs}
     for each in checked:  # which grows as it goes
-        given += [
+        taken += [
             (files.key_of(it, each.key), files.case_warning(it, each.key)) for it in each.paths
         ]
         for key in [key for key in each.needs if key not in seen]:
             seen.add(key)
             checked.append(prefab := project.draft(key))
-            given += [files.text(key), len(prefab.problems), list(prefab.graphs)]
+            taken += [files.text(key), len(prefab.problems), list(prefab.graphs)]
     for graph in map(project.graph_file, template.graphs):
         roots = graph.roots if has_hooks else []
-        given.append([(it.kind.value, it.name, it.waits, it.required) for it in roots])
+        taken.append([(it.kind.value, it.name, it.waits, it.required) for it in roots])
         for inputs in (graph.props, *(root.inputs for root in roots)):
-            given.append([(name, kind.signature) for name, kind in inputs.items()])
-            given += [_defaults(project, it) for it in _records_in(inputs.values())]
-    return given
+            taken.append([(name, kind.signature) for name, kind in inputs.items()])
+            taken += [_defaults(project, it) for it in _records_in(inputs.values())]
+    return taken
 
 
 def _records_in(kinds: Iterable[types.Type]) -> Iterator[DeclaredRecord]:
@@ -128,7 +129,7 @@ def _defaults(project: Project, record: DeclaredRecord) -> list[tuple[str, str]]
 
 
 def _things(project: Project, template: Template) -> dict[str, Any]:
-    """All that an entry may refer to, each by a name that changes if its meaning does."""
+    """The classes and graphs that an entry may refer to. A name changes if its meaning does."""
     own = (ObjectTemplate, ComponentTemplate, HookTemplate, Ref, Place, Translated, CellGrid)
     things: dict[str, Any] = {it.__name__: it for it in own} | {"tuple": tuple.__new__}
     for name, kind in project.registry.types.items():
@@ -146,7 +147,7 @@ def _things(project: Project, template: Template) -> dict[str, Any]:
 
 
 def _thing(name: str) -> str:
-    """An entry calls this for each thing. When it is read, `_Unpickler` takes the call."""
+    """A thing is pickled as a call of this with its name. `_Unpickler` looks the name up."""
     return name
 
 

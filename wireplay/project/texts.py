@@ -44,7 +44,7 @@ class Texts:
         self._project = project
         self._chains: dict[tuple[str, ...], FontChain] = {}
 
-    def font_mistakes(self, path: str) -> list[str]:
+    def font_errors(self, path: str) -> list[str]:
         return [face] if isinstance(face := self._face(path), str) else []
 
     def _face(self, path: str) -> Face | str:
@@ -61,7 +61,7 @@ class Texts:
 
     def in_config(self) -> Iterator[Problem]:
         config = self._project.config
-        for message in (it for path in config.fonts for it in self.font_mistakes(path)):
+        for message in (it for path in config.fonts for it in self.font_errors(path)):
             yield config.places.problem(("text", "fonts"), Code.BAD_ASSET, message)
 
     def in_scene(self, template: Template) -> Iterator[Problem]:
@@ -138,7 +138,7 @@ class Texts:
 
     def _chain(self, paths: list[str]) -> FontChain:
         if (key := tuple(paths)) not in self._chains:
-            usable = [it for it in (*paths, BUILT_IN) if paths and not self.font_mistakes(it)]
+            usable = [it for it in (*paths, BUILT_IN) if paths and not self.font_errors(it)]
             faces = [face for it in usable if isinstance(face := self._face(it), Face)]
             self._chains[key] = FontChain(faces, False)
         return self._chains[key]

@@ -62,7 +62,7 @@ class Trial:
         self._indexed: Version = {}
 
     def errors_from(self, texts: Mapping[str, str], scenes: Collection[str]) -> list[Problem]:
-        """The project takes the texts, unless there are errors. Only these `scenes` can object."""
+        """The project takes the texts, unless there are errors. Of the scenes, only these count."""
         project, good = self._project, self._project.version
         graphs = [key for key in texts if suffix_of(key) == ".graph"]
         for key in filter(good.__contains__, graphs):

@@ -58,7 +58,8 @@ def _kind_of(step: ComponentStep) -> object:
     return step.template.kind, step.template.name, step.template.graph
 
 
-# Untouched, so that deleting one of many namesakes leaves the rest; then moved; then renamed.
+# Untouched objects are paired first, so that deleting one of many namesakes leaves the rest alone.
+# Then come those that were moved, and then those that were renamed.
 _OBJECT_LIKENESSES: list[Callable[[ObjectStep], object]] = [
     lambda step: (step.name, step.position, step.rotation),
     lambda step: step.name,

@@ -83,7 +83,7 @@ class Reloader:
         return [key for key in waiting if key not in self._held]
 
     def _take_media(self, keys: list[str]) -> bool:
-        """Whether there are any. One may be what an edit or a prefab was missing."""
+        """Whether an image, a sound or a font came or changed. An edit may be waiting for it."""
         media = [
             key for key in keys if suffix_of(key) in MEDIA_SUFFIXES and key not in self.version
         ]

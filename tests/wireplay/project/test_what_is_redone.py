@@ -1,7 +1,7 @@
 import pytest
 
 from support.live_games import live_game
-from support.projects import write_project
+from support.projects import write_files, write_project
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay_graphs.checking.workspace import Workspace
@@ -74,3 +74,21 @@ def test_saving_a_body_compiles_its_callers_again_and_checks_no_other_file(tmp_p
     game.step()
     assert (game.graph("A").n, checked) == (11, ["lib.graph"])
     assert game.project.graph("b.graph") is untouched
+
+
+@pytest.mark.parametrize(
+    ("key", "is_redone"),
+    [("own.py", True), ("helpers.py", True), ("optional.py", True), ("tests/test_a.py", False)],
+)
+def test_only_python_that_the_modules_may_run_has_everything_redone(
+    tmp_path, checked, key, is_redone
+):
+    own = "import helpers\ntry: import optional\nexcept ImportError: pass"
+    code = {"game.toml": 'modules = ["own.py"]', "own.py": own, "helpers.py": ""}
+    inspection = Inspection(project := Project(write_project(tmp_path, FILES | code)))
+    assert not inspection.by_file()
+    checked.clear()
+    write_files(tmp_path, {key: "SPEED = 2"})
+    project.files_changed([key])
+    assert not inspection.by_file()
+    assert set(checked) == (set(FILES) if is_redone else set())

@@ -16,6 +16,7 @@ from wireplay.authoring.text.subjects import (
     Role,
     Subject,
     Suggestion,
+    by_name,
     file_subject,
     keywords,
     named_subject,
@@ -53,9 +54,9 @@ def graph_suggestions(
     if not cursor.is_in_string and (is_in_state or not cursor.open):
         if not before:
             only = ("on", "server", "client") if is_in_state else ()
-            return _plain(keywords(words.DECLARATIONS, *only))
+            return by_name(keywords(words.DECLARATIONS, *only))
         if len(before) == 1 and before[0] in _AFTER_MODIFIER:
-            return _plain(keywords(words.DECLARATIONS, *_AFTER_MODIFIER[before[0]]))
+            return by_name(keywords(words.DECLARATIONS, *_AFTER_MODIFIER[before[0]]))
     if (draft := cursor.draft(_count_errors)) is None:
         return []
     graph = EditableGraph(draft.text, registry, key, project.files)
@@ -95,10 +96,6 @@ def _types_in(node: Node) -> list[TypeName]:
     return found
 
 
-def _plain(subjects: Iterable[Subject]) -> list[Suggestion]:
-    return [Suggestion(each, each.name) for each in subjects]
-
-
 class _Completer:
     """For a draft. `added` are the pins that it names, and the user has not."""
 
@@ -112,7 +109,7 @@ class _Completer:
     def at(self, node_id: int) -> Iterable[Suggestion]:
         node = self._model[node_id]
         if written := next((each for each in _types_in(node) if MARKER in each.name), None):
-            return _plain(self._types(written.name.partition(MARKER)[0]))
+            return by_name(self._types(written.name.partition(MARKER)[0]))
         for branch in node.branches:
             if MARKER in (branch.literal.spelling if branch.literal else branch.label):
                 return self._outputs(node_id, branch.label.partition(MARKER)[0])
@@ -120,17 +117,17 @@ class _Completer:
             if pin.literal and MARKER in pin.literal.spelling:
                 return self._texts((node_id, pin.key))
             if MARKER in pin.label:
-                return _plain(self._open_pins(node_id, pin.key))
+                return by_name(self._open_pins(node_id, pin.key))
         match node.kind:
             case Kind.USE:
                 keys = self._project.files.keys((".graph",))
-                return _plain(file_subject(key) for key in keys if key != self._unit.key)
+                return by_name(file_subject(key) for key in keys if key != self._unit.key)
             case Kind.ON:
                 return map(self._with_names, self._roots(node_id))
             case Kind.EMIT:
-                return _plain(self._events())
+                return by_name(self._events())
             case Kind.GOTO:
-                return _plain(self._declared_in(self._unit, (Kind.STATE,)))
+                return by_name(self._declared_in(self._unit, (Kind.STATE,)))
         return self._expression(node_id) if node.kind in _EXPRESSIONS else ()
 
     def missing_pins(self, marked: int) -> list[str]:
@@ -192,7 +189,7 @@ class _Completer:
             yield from (
                 it for it in self._choices(given.type, is_bare) if it.subject.name not in taken
             )
-            yield from _plain(keywords(words.STATEMENTS, "else")) if not is_bare else ()
+            yield from by_name(keywords(words.STATEMENTS, "else")) if not is_bare else ()
 
     def _choices(self, kind: types.Type, is_bare: bool = False) -> Iterator[Suggestion]:
         if isinstance(kind, types.Enum):
@@ -210,12 +207,12 @@ class _Completer:
         """Inside quotes."""
         if is_phrase_key(self._unit, at):
             phrases = (phrase_subject(self._project, it) for it in phrase_keys(self._project))
-            return _plain(filter(None, phrases))
+            return by_name(filter(None, phrases))
         kind = accepting.wanted_at(self._graph, at).type
         if isinstance(kind, types.Enum | types.Choice):
             return self._choices(kind, is_bare=True)
         if isinstance(kind, types.Path) and kind.name not in SUFFIXES:
-            return _plain(map(file_subject, self._project.files.keys(tuple(DATA_SUFFIXES))))
+            return by_name(map(file_subject, self._project.files.keys(tuple(DATA_SUFFIXES))))
         choices = Chooser(self._project, self._graph).at(
             at, kind if isinstance(kind, types.Path) else None
         )
@@ -258,7 +255,7 @@ class _Completer:
         elif node.kind is Kind.NAME:
             own = sum(each.home is not None for each in found)
             found[own:own] = keywords(words.STATEMENTS)
-        yield from _plain(found)
+        yield from by_name(found)
 
     def _open_pins(self, node_id: int, key: str) -> Iterator[Subject]:
         """Those of a call that its other arguments do not fill."""

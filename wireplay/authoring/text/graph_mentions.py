@@ -47,12 +47,8 @@ def current_state(unit: Unit) -> Subject:
 
 class GraphMentions:
     def __init__(self, project: Project, workspace: Workspace, unit: Unit) -> None:
-        self._project, self._workspace, self._unit, self._model = (
-            project,
-            workspace,
-            unit,
-            unit.model,
-        )
+        self._project, self._workspace = project, workspace
+        self._unit, self._model = unit, unit.model
         self._glossary = Glossary(workspace, [unit])
         self._roots = {each.node: each for each in unit.roots}
         self._locals: dict[Source, Subject] = {}

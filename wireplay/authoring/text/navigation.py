@@ -24,7 +24,7 @@ _GIVING_ROLES = (search.DECLARES, "has", "gives", "sets")
 
 
 def mentions(project: Project, key: str, line: int = 0) -> list[Mention]:
-    """Of a file, as far as it can be read. Given a line, some of the others' may be left out."""
+    """Of a file, as far as it can be read. Given a line, those on others may be left out."""
     try:
         if suffix_of(key) == ".graph":
             return GraphMentions(project, project.library.workspace, project.unit(key)).all()

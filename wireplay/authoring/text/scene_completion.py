@@ -14,7 +14,6 @@ from wireplay.authoring.text.project_names import phrase_keys, phrase_subject
 from wireplay.authoring.text.scene_mentions import prefab_root
 from wireplay.authoring.text.scene_reading import (
     HOOK,
-    NAMING_FIELDS,
     PHRASE,
     REF,
     Block,
@@ -24,6 +23,7 @@ from wireplay.authoring.text.subjects import (
     Role,
     Subject,
     Suggestion,
+    by_name,
     file_subject,
     keywords,
     named_subject,
@@ -31,6 +31,7 @@ from wireplay.authoring.text.subjects import (
 from wireplay.editing.scenes.references import route_to
 from wireplay.project.file_kinds import FIELD_SUFFIXES
 from wireplay.project.hosts import lineages
+from wireplay.project.names import NAMING_FIELDS
 from wireplay.project.project import Project
 from wireplay.project.values import raw_text_of
 from wireplay_graphs import types
@@ -54,7 +55,7 @@ _SUFFIXES = FIELD_SUFFIXES | {"hook": FIELD_SUFFIXES["graph"]}
 def scene_suggestions(project: Project, key: str, cursor: Cursor) -> list[Suggestion]:
     """Best first."""
     if not cursor.open and not cursor.words_before:
-        return _plain(keywords(words.IN_SCENES, "object", *["scene"] * key.endswith(".scene")))
+        return by_name(keywords(words.IN_SCENES, "object", *["scene"] * key.endswith(".scene")))
     if (draft := cursor.draft(_count_errors)) is None:
         return []
     # Only the top-level object is read, so that a scene's size costs nothing.
@@ -68,10 +69,6 @@ def _count_errors(declaration: str) -> int | None:
     return len(document.problems) if MARKER in repr(document.entries) else None
 
 
-def _plain(subjects: Iterable[Subject]) -> list[Suggestion]:
-    return [Suggestion(each, each.name) for each in subjects]
-
-
 class _Completer:
     def __init__(self, reader: SceneReader, cursor: Cursor) -> None:
         self._reader, self._cursor = reader, cursor
@@ -82,12 +79,12 @@ class _Completer:
         for block in reader.blocks():
             entry = block.entry
             if isinstance(entry, ComponentEntry) and MARKER in entry.type:
-                return _plain(self._components())
+                return by_name(self._components())
             if isinstance(entry, ObjectEntry) and MARKER in (entry.prefab or ""):
                 return self._files("prefab")
             if isinstance(entry, ObjectEntry) and MARKER in entry.name:  # it may override one
                 siblings = (it for it in reader.objects if it[:-1] == block.path[:-1])
-                return _plain(
+                return by_name(
                     filter(None, (reader.object(it) for it in siblings if it != block.path))
                 )
             for each in block.properties:
@@ -114,7 +111,7 @@ class _Completer:
         unset = (it for it in settings if it.name not in taken and not it.name.startswith("On"))
         found = self._setters(unset)
         if isinstance(block.entry, ObjectEntry):
-            found += _plain([*keywords(words.IN_SCENES, "object"), *self._components()])
+            found += by_name([*keywords(words.IN_SCENES, "object"), *self._components()])
         return found
 
     def _in_value(self, whole: Value, wanted: Type | None, block: Block) -> list[Suggestion]:
@@ -138,11 +135,11 @@ class _Completer:
                 Suggestion(self._glossary.choice(kind, it), owner + it) for it in kind.choices
             )
         elif kind is types.BOOL:
-            yield from _plain(keywords(words.VALUES, "true", "false"))
+            yield from by_name(keywords(words.VALUES, "true", "false"))
         elif isinstance(kind, types.Record) and not isinstance(kind, types.GridOf):
-            yield from _plain([self._glossary.type(kind)])
+            yield from by_name([self._glossary.type(kind)])
         elif isinstance(kind, types.Reference):
-            yield from _plain([*keywords(words.IN_SCENES, "ref"), *keywords(words.VALUES, "none")])
+            yield from by_name([*keywords(words.IN_SCENES, "ref"), *keywords(words.VALUES, "none")])
         elif isinstance(kind, types.Choice | types.Path):
             texts = (
                 self._choices(kind) if isinstance(kind, types.Choice) else self._files(kind.name)
@@ -150,7 +147,7 @@ class _Completer:
             yield from (Suggestion(each.subject, f'"{each.text}"') for each in texts)
 
     def _choices(self, kind: types.Choice) -> list[Suggestion]:
-        return _plain(Subject(Role.CHOICE, each, f'"{each}"') for each in kind.choices)
+        return by_name(Subject(Role.CHOICE, each, f'"{each}"') for each in kind.choices)
 
     def _texts(self, kind: Type, block: Block) -> Iterable[Suggestion]:
         """Inside quotes."""
@@ -162,13 +159,13 @@ class _Completer:
         if kind is REF:
             return self._routes(block)
         if kind is PHRASE:
-            return _plain(
+            return by_name(
                 filter(None, (phrase_subject(project, it) for it in phrase_keys(project)))
             )
         if isinstance(kind, types.Name):
             return self._names_in_use(kind.what)
         if isinstance(kind, types.Enum):
-            return _plain(self._glossary.choice(kind, each) for each in kind.choices)
+            return by_name(self._glossary.choice(kind, each) for each in kind.choices)
         if isinstance(kind, types.Choice):
             return self._choices(kind)
         return self._files(kind.name) if isinstance(kind, types.Path) else ()
@@ -178,7 +175,7 @@ class _Completer:
         keys = (
             images_in(project) if kind == "image" else project.files.keys(_SUFFIXES.get(kind, ()))
         )
-        return _plain(file_subject(key) for key in keys if key != self._reader.key)
+        return by_name(file_subject(key) for key in keys if key != self._reader.key)
 
     def _routes(self, block: Block) -> Iterator[Suggestion]:
         whole = SceneReader(self._project, self._project.draft(self._reader.key))
@@ -201,4 +198,4 @@ class _Completer:
                             names = value if isinstance(value, list | tuple | dict) else [value]
                             found.update(each for each in names if isinstance(each, str))
         found[self._cursor.word] -= 1  # what is being typed
-        return _plain(named_subject(what, name) for name in sorted(+found) if name)
+        return by_name(named_subject(what, name) for name in sorted(+found) if name)

@@ -17,7 +17,7 @@ from wireplay.editing.scenes.fields import BUILT_IN
 from wireplay.project.checker import SCENE_SETTINGS
 from wireplay.project.components import OBJECT_PROPERTIES
 from wireplay.project.hosts import graph_named_by, lineages
-from wireplay.project.names import Named
+from wireplay.project.names import NAMING_FIELDS, Named
 from wireplay.project.project import Project
 from wireplay.project.templates import ObjectTemplate, Origin, Template
 from wireplay_engine.inside.components import info_of
@@ -42,11 +42,6 @@ from wireplay_nodes.running.references import ComponentType
 # The types of the strings that name something. A hook takes a graph, or one of its funcs.
 GRAPH, HOOK = types.Path("graph", str), types.Path("hook", str)
 REF, PHRASE = types.Name("ref"), types.Name("phrase")
-NAMING_FIELDS = {
-    "tags": Named.TAG,
-    **dict.fromkeys(("clip", "clips"), Named.CLIP),
-    **dict.fromkeys(("layer", "physics_layer", "collides_with", "blocked_by"), Named.PHYSICS_LAYER),
-}
 _ENABLED = Subject(Role.FIELD, "enabled", "enabled: bool = true", "Whether it runs.", types.BOOL)
 _GRAPH = Subject(Role.FIELD, "graph", "graph: path", "Every root of this graph runs.", GRAPH)
 

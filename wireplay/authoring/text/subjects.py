@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -74,6 +74,11 @@ class Mention(NamedTuple):
 class Suggestion(NamedTuple):
     subject: Subject
     text: str
+
+
+def by_name(subjects: Iterable[Subject]) -> list[Suggestion]:
+    """Suggestions that write only their subjects' names."""
+    return [Suggestion(each, each.name) for each in subjects]
 
 
 def keywords(described: dict[str, tuple[str, str]], *only: str) -> list[Subject]:
