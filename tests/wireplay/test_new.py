@@ -23,6 +23,14 @@ def test_every_template_makes_a_sound_project(tmp_path, template):
     assert not Inspection(project).check().problems
 
 
+def test_a_copy_of_an_example_leaves_out_its_exports(tmp_path, monkeypatch):
+    files = {"game.toml": "format = 1", "art/dist/a.txt": "", "dist/Game/runtime/big.so": ""}
+    example = write_files(tmp_path / "example", files)
+    monkeypatch.setattr("wireplay.templates.creating.templates", lambda: {"example": example})
+    create(copy := tmp_path / "copy", "example")
+    assert (copy / "art/dist/a.txt").exists() and not (copy / "dist").exists()
+
+
 @pytest.mark.parametrize(
     "arguments, message",
     [

@@ -21,6 +21,7 @@ from wireplay.debugging.watching import Subject, Watch
 from wireplay.recording.timeline import Timeline
 from wireplay_engine.rendering import animations
 from wireplay_engine.scene import checkpoints
+from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schedule import Schedule
 from wireplay_graphs.ir.code import Site
@@ -29,7 +30,6 @@ from wireplay_nodes.running.globals import Globals
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.saved_games import documents
 
-_OUR_PACKAGES = ("wireplay", "wireplay_engine", "wireplay_nodes", "wireplay_graphs")
 # While these run, the heap or the scene may be half changed.
 _UNWATCHED = tuple(it.__name__ for it in (heap, collector, documents, checkpoints))
 _SHORT_PASS = 200
@@ -231,7 +231,7 @@ class _Tracer:
             if site_at(frame, line) and (calls := calls_in(frames[index:], self._runtime)):
                 instance = next((InstanceId.of(it.instance) for it in calls if it.instance), None)
                 return replace(write, writer="graph", site=calls[0].site, instance=instance)
-            if module.partition(".")[0] not in _OUR_PACKAGES and path.startswith(str(root)):
+            if module.partition(".")[0] not in WIREPLAY_PACKAGES and path.startswith(str(root)):
                 key = path[len(str(root)) + 1 :].replace("\\", "/")
                 return replace(write, writer="python", place=(key, line))
             for prefix, writer in _WRITERS_BY_MODULE.items():

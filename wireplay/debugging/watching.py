@@ -40,7 +40,7 @@ class Subject:
         if self.instance is not None:
             return self.instance.find(scene)
         owners = scene.tables["objects"].owners if last_id_of(scene) >= self.game_object > 0 else []
-        return next((it for it in owners if getattr(it, "_id", None) == self.game_object), None)
+        return next((it for it in owners if it and id_of(it) == self.game_object), None)
 
     def cells(self, scene: Scene, owner: Instance | GameObject | None) -> Cells | None:
         if self.is_global:

@@ -14,6 +14,7 @@ STARTER, EMPTY = "starter", "empty"
 _HERE = Path(__file__).parent
 # A wheel holds the examples beside the starter, and a checkout holds them at its top.
 _EXAMPLE_FOLDERS = (_HERE / "examples", _HERE.parent.parent / "examples")
+_EXPORTS = "dist"  # which an example has once it was exported in a checkout
 _NOT_CONTENT = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _GIT_FILES = {
     ".gitattributes": b"*.layout merge=union\n",
@@ -64,7 +65,8 @@ def create(folder: Path, template: str = STARTER) -> None:
     files = {}
     for file in sorted(known[template].rglob("*")):
         path = file.relative_to(known[template])
-        if file.is_file() and not any(it[0] == "." or it == "__pycache__" for it in path.parts):
+        is_hidden = any(it[0] == "." or it == "__pycache__" for it in path.parts)
+        if file.is_file() and not is_hidden and path.parts[0] != _EXPORTS:
             files[path.as_posix()] = file.read_bytes()
     # The examples' scripts for art and sound share these, and a copy must stand alone.
     if any(key.startswith("tools/") for key in files):

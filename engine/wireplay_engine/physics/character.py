@@ -7,9 +7,8 @@ from typing import NamedTuple
 from wireplay_engine.physics.footing import NEVER_ON_GROUND, Footing, Pin
 from wireplay_engine.physics.geometry import Convex, Point
 from wireplay_engine.physics.limits import LARGEST, checked_vector, require_finite
-from wireplay_engine.physics.outline import Outline, Surface
+from wireplay_engine.physics.outline import Outline, Surface, checked_layers
 from wireplay_engine.physics.part import PhysicsPart
-from wireplay_engine.physics.service import layer_names
 from wireplay_engine.rendering.hideable import hideable_property
 from wireplay_engine.scene.fields import watched
 from wireplay_engine.scene.game_object import GameObject
@@ -130,4 +129,4 @@ class CharacterController(PhysicsPart):
     def _outlines(self) -> list[Outline]:
         x, y = checked_vector("size", self.size, 0.1) / 2
         box = Convex.box(-x, -y, x, y).placed(*checked_vector("offset", self.offset))
-        return [Outline(box, Surface(self.layer, layer_names(self.collides_with)))]
+        return [Outline(box, Surface(*checked_layers(self.layer, self.collides_with)))]

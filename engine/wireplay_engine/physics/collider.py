@@ -6,10 +6,9 @@ from typing import ClassVar, Literal
 
 from wireplay_engine.physics.geometry import Convex
 from wireplay_engine.physics.limits import checked, checked_choice, checked_vector
-from wireplay_engine.physics.outline import Outline, Surface
+from wireplay_engine.physics.outline import Outline, Surface, checked_layers
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.physics.polygons import convex_parts
-from wireplay_engine.physics.service import layer_names
 from wireplay_engine.scene.fields import UsedWhen, watched
 from wireplay_engine.world.values import Vec2
 
@@ -51,8 +50,7 @@ class Collider(PhysicsPart):
 
     def _outlines(self) -> list[Outline]:
         surface = Surface(
-            self.layer,
-            layer_names(self.collides_with),
+            *checked_layers(self.layer, self.collides_with),
             self.trigger,
             self.one_way,
             checked("friction", self.friction, 0),

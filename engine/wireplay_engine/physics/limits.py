@@ -9,11 +9,11 @@ LARGEST = 1e9
 # A position that a game changes by more than this in one step has jumped, not travelled.
 LONGEST_MOVE = 100.0
 IDLE_SPEED = 4.0  # a body that stays slower than this may fall asleep
-_NUMBERS = (float, int)
+NUMBERS = (float, int)
 
 
 def checked(name: str, value: float, least: float = -LARGEST, most: float = LARGEST) -> float:
-    if not isinstance(value, _NUMBERS) or not least <= value <= most:
+    if not isinstance(value, NUMBERS) or not least <= value <= most:
         raise GameError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return value
 

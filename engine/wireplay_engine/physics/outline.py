@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from wireplay_engine.physics.geometry import Convex
+from wireplay_engine.scene.errors import GameError
 
 ShapeKey = tuple[float, ...]
 
@@ -21,6 +23,21 @@ class Surface(NamedTuple):
     def grip(self) -> float:
         """Its factor in a pair's friction. Bounce lessens it, so that bounce 1 loses nothing."""
         return float((self.friction * (1 - self.bounce)) ** 0.5)
+
+
+def layer_names(layers: Sequence[str]) -> tuple[str, ...]:
+    return (layers,) if isinstance(layers, str) else tuple(layers)
+
+
+def checked_layers(layer: str, collides_with: Sequence[str] = ()) -> tuple[str, tuple[str, ...]]:
+    """The first two fields of a `Surface`."""
+    if not isinstance(layer, Hashable):
+        raise GameError(f"a layer is one name, not {layer!r}")
+    try:
+        hash(names := layer_names(collides_with))
+    except TypeError:
+        raise GameError(f"collides_with must be a list of names, not {collides_with!r}") from None
+    return layer, names
 
 
 class Outline(NamedTuple):

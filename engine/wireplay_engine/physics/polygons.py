@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from wireplay_engine.physics.geometry import Convex, Point, signed_area
 from wireplay_engine.physics.limits import checked_vector
@@ -14,6 +14,8 @@ _FLAT = 1e-9
 
 def convex_parts(outline: Sequence[Point]) -> list[Convex]:
     """Convex polygons that together cover the outline, whichever way round it goes."""
+    if not isinstance(outline, Sized):
+        raise GameError(f"a polygon's points must be a list, not {outline!r}")
     if len(outline) > MOST_POINTS:
         raise GameError(f"a polygon has at most {MOST_POINTS} points, not {len(outline)}")
     points = _without_flat_corners([checked_vector("a polygon's point", it) for it in outline])

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MANY = 24  # for fewer objects, setting up arrays takes longer than a loop
 
-Problems = list[tuple[GameError, "PhysicsPart"]]
+Problems = list[tuple[Exception, "PhysicsPart"]]
 
 
 class Rigs(Builder):
@@ -143,7 +143,7 @@ class Rigs(Builder):
                 self.refresh(part, part in changed)
                 if part in edited and build and self.build_of[part] is build:
                     self.edit(part, build)
-            except GameError as error:
+            except Exception as error:  # whatever a field holds, the other parts must be built
                 self.remove(part)
                 problems.append((error, part))
         self.weigh_all()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wireplay_engine.physics.geometry import Bounds, Convex, reported_normal, separation, sweep
 from wireplay_engine.physics.grid import touching
 from wireplay_engine.physics.limits import LARGEST, checked, checked_vector, require_finite
+from wireplay_engine.physics.outline import layer_names
 from wireplay_engine.physics.state import PhysicsState
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
@@ -27,10 +28,6 @@ class RayHit(NamedTuple):
     point: Vec2
     normal: Vec2
     distance: float
-
-
-def layer_names(layers: Sequence[str]) -> tuple[str, ...]:
-    return (layers,) if isinstance(layers, str) else tuple(layers)
 
 
 class Physics:

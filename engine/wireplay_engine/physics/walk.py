@@ -17,7 +17,7 @@ from wireplay_engine.physics.geometry import (
 )
 from wireplay_engine.physics.grid import met_by
 from wireplay_engine.physics.lane import Lane, find_lane
-from wireplay_engine.physics.limits import LARGEST, LONGEST_MOVE, checked, checked_vector
+from wireplay_engine.physics.limits import LARGEST, LONGEST_MOVE, NUMBERS, checked, checked_vector
 from wireplay_engine.physics.riding import Rider, footing_on
 from wireplay_engine.physics.rig import ZERO
 from wireplay_engine.world.values import RADIANS_PER_DEGREE, Vec2
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.rigs import Rigs
 
 _MOST_SLIDES = 6
-_NUMBERS = (float, int)
 _UP = Vec2(0.0, -1.0)
 _settings_of = attrgetter("gravity", "max_fall_speed", "step_height", "push_force", "max_slope")
 
@@ -88,7 +87,7 @@ class Walk(Rider):
         ):
             return False
         vx, vy = velocity
-        if vy != 0 or not isinstance(vx, _NUMBERS) or not -LARGEST <= vx <= LARGEST:
+        if vy != 0 or not isinstance(vx, NUMBERS) or not -LARGEST <= vx <= LARGEST:
             return False
         x, y, _ = rig.pose
         dx, box = vx * dt, self.box

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from wireplay_engine.files.assets import AssetError, Assets
 from wireplay_engine.physics.limits import checked, checked_vector
-from wireplay_engine.physics.outline import Outline, Surface
+from wireplay_engine.physics.outline import Outline, Surface, checked_layers
 from wireplay_engine.physics.part import PhysicsPart
 from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.scene.component import ExecuteInEditor
@@ -266,7 +266,7 @@ class TileMap(Hideable, PhysicsPart, ExecuteInEditor):
         _, rotation, scale = self.game_object._world()
         if rotation or min(scale) < 0:
             raise AssetError(f"{self._name}: turning or mirroring a map is not supported")
-        self._terrain = Terrain(self._loaded(), Surface(self.physics_layer))
+        self._terrain = Terrain(self._loaded(), Surface(*checked_layers(self.physics_layer)))
         return _with_keys(self._terrain.outlines())
 
     def _outline_edits(self) -> tuple[list[Key], list[Outline]] | None:

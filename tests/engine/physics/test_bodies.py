@@ -10,6 +10,7 @@ from support.physics import Ear, ball, box, new_scene, polygon, step
 from wireplay_engine.physics.body import Body
 from wireplay_engine.physics.collider import Collider
 from wireplay_engine.scene.errors import GameError
+from wireplay_engine.tilemaps.tile_map import TileMap
 from wireplay_engine.world.values import Vec2
 
 
@@ -201,6 +202,8 @@ BAD_SETTINGS = [
     (Collider, "friction", -1, "friction"),
     (Collider, "offset", Vec2(math.inf, 0), "offset"),
     (Collider, "shape", "polygon", "three points"),
+    (Collider, "layer", ["a", "b"], "one name"),
+    (Collider, "collides_with", None, "list of names"),
     (None, "position", Vec2(math.nan, 0), "position"),
     (None, "rotation", math.inf, "rotation"),
     (None, "scale", Vec2(1e300, 1), "scale"),
@@ -217,6 +220,24 @@ def test_a_bad_number_is_an_error_and_the_rest_goes_on(kind, name, value, words)
     step(scene, 60)
     assert scene.errors
     assert all(words in it.message and it.object_name == "ball" for it in scene.errors)
+    assert good.position.y == pytest.approx(0, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        (Collider, {"shape": "polygon", "points": None}),
+        (Collider, {"layer": ["a", "b"]}),
+        (TileMap, {"solid_tiles": None}),
+    ],
+)
+def test_a_field_of_the_wrong_type_leaves_out_only_its_own_part(kind, fields):
+    scene = new_scene(900, strict=False)
+    scene.create_object("bad").add_component(kind, **fields)
+    box(scene, 0, 18, 400, 20)
+    good = ball(scene, 50, -50).game_object
+    step(scene, 60)
+    assert {it.object_name for it in scene.errors} == {"bad"}
     assert good.position.y == pytest.approx(0, abs=0.5)
 
 
