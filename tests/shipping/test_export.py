@@ -16,6 +16,7 @@ from support.display import unavailable, virtual_display
 from support.projects import png, run_wireplay, write_files, write_project
 from wireplay.exporting import destination
 from wireplay.exporting.contents import contents_of
+from wireplay.exporting.licences import write_licences
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 from wireplay_graphs.problems import GraphError
@@ -140,6 +141,25 @@ def test_it_has_licences_and_no_tools(exported):
         assert list((exported.parent / "licenses" / name).glob("LICEN*")), name
 
 
+def test_what_a_library_bundles_has_its_licence_too(tmp_path):
+    sources = [Path(find_spec(name).origin) for name in ("babel", "uharfbuzz")]
+    assert write_licences(tmp_path, sources) == []
+    assert "Unicode" in (tmp_path / "babel/locale-data/LICENSE.unicode").read_text()
+    notice = (tmp_path / "HarfBuzz/COPYING").read_text()
+    assert "Behdad Esfahbod" in notice and notice.strip().endswith("OR MODIFICATIONS.")
+
+
+@pytest.mark.slow
+def test_a_game_that_fails_its_trial_leaves_the_last_export(export_extra, tmp_path):
+    hidden = 'import importlib\nimportlib.import_module("tomlkit")'
+    root = write_project(tmp_path / "game", {"game.toml": 'modules = ["a.py"]', "a.py": hidden})
+    destination.deliver(write_files(tmp_path / "built", {"Old": "mine"}), tmp_path / "out")
+    done = run_wireplay("export", "-o", tmp_path / "out", cwd=root)
+    assert done.returncode == 1 and "first frame failed" in done.stderr and "tomlkit" in done.stderr
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["built", "game", "out"]
+    assert (tmp_path / "out" / "Old").read_text() == "mine"
+
+
 def test_which_files_a_player_gets(tmp_path):
     kept = {
         "game.toml": 'modules = ["code.main"]',
@@ -157,6 +177,7 @@ def test_which_files_a_player_gets(tmp_path):
     }
     work = ["README.md", "unused.py", "tests/test_a.py", "tools/a.txt", "art/a.kra", ".env"]
     work += ["a.graph.layout", ".git/config", "old/game.toml", "old/a.png", "dist/a.zip"]
+    work += ["Game-1.2-windows-x86_64.zip"]
     root = write_files(tmp_path / "game", kept | dict.fromkeys(work, ""))
     (root / "outside.txt").symlink_to(write_files(tmp_path, {"secret": ""}) / "secret")
     project = Project(root)

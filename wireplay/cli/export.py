@@ -44,7 +44,7 @@ def command(
         contents = contents_of(project, inspection)
     if find_spec("PyInstaller") is None:
         raise Failure(f"exporting needs PyInstaller; {how_to_install('export')}")
-    from wireplay.exporting.export import STEPS, export, trial_failure, zip_up
+    from wireplay.exporting.export import STEPS, export, zip_up
 
     for name in sorted({module.partition(".")[0] for module in contents.modules}):
         if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
@@ -52,13 +52,9 @@ def command(
     folder = output or project.root / "dist" / program_name(project.title)
     with _progress(len(STEPS) + zipped) as report:
         program, unlicensed = export(project, key, contents, folder, report)
-        failure = trial_failure(program, report)
-        archive = zip_up(project, folder, report) if zipped and not failure else None
+        archive = zip_up(project, folder, report) if zipped else None
     if unlicensed:
         say(f"warning: add the licence of {', '.join(unlicensed)} to licenses/; none was found")
-    if failure:
-        say(f"{program}: error: it was exported, but its first frame failed:\n{failure}")
-        raise typer.Exit(1)
     size = sum(file.lstat().st_size for file in folder.rglob("*"))
     shared = f"{archive} ({archive.stat().st_size / 1e6:.0f} MB)" if archive else "the whole folder"
     say(f"Exported {project.title} ({size / 1e6:.0f} MB). Share {shared}. To play:")

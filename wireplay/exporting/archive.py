@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import re
 import stat
 import sys
 import zipfile
@@ -18,6 +19,11 @@ def archive_name(program: str, version: str) -> str:
     machine = platform.machine().lower().replace("amd64", "x86_64")
     parts = program, version, _SYSTEMS.get(sys.platform, sys.platform), machine
     return "-".join(filter(None, parts)) + ".zip"
+
+
+def is_archive_name(name: str) -> bool:
+    """Whether an export may have made it, of any version and on any system."""
+    return bool(re.fullmatch(r".+-(linux|windows|macos)-\w+\.zip", name))
 
 
 def write_archive(folder: Path, top: str, file: Path) -> None:

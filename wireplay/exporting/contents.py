@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import os
 import posixpath
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from wireplay.exporting.archive import is_archive_name
 from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import suffix_of, walk
 from wireplay.project.inspection import Inspection
@@ -18,9 +20,9 @@ from wireplay_engine.rendering.image_files import PICTURE_SUFFIXES, plain_png_si
 from wireplay_engine.rendering.image_sheets import is_sheet
 from wireplay_engine.rendering.typesetting.font_files import BUILT_IN, FONT_SUFFIXES
 from wireplay_graphs.problems import GraphError, Place, Problem
-from wireplay_nodes.tables.decoding import SHEET_SUFFIXES
+from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 
-_TABLES = (*SHEET_SUFFIXES, ".json")
+_ZSTANDARD = "backports" if sys.version_info < (3, 14) else "compression"
 _WORK_FOLDERS = ("build", "dist", "docs", "tests", "tools")
 _WORK_FILES = (
     *("readme.md", "pyproject.toml", "requirements.txt", "thumbs.db", "desktop.ini"),
@@ -74,8 +76,8 @@ def _libraries_named(project: Project, contents: Contents) -> set[str]:
         library
         for library, is_used in (
             ("pymunk", any("Body" in text for text in texts)),
-            ("backports", any("TileMap" in text for text in texts)),
-            ("charset_normalizer", any(suffix_of(it) in _TABLES for it in contents.keys)),
+            (_ZSTANDARD, any("TileMap" in text for text in texts)),
+            ("charset_normalizer", any(suffix_of(it) in DATA_SUFFIXES for it in contents.keys)),
         )
         if is_used or has_python
     }
@@ -93,7 +95,7 @@ def _data_files(project: Project) -> Iterator[str]:
         key = file.relative_to(project.root).as_posix()
         is_for_work = key.partition("/")[0] in _WORK_FOLDERS or key.lower().endswith(_WORK_FILES)
         is_inside = os.path.isfile(file) and file.resolve().is_relative_to(project.root)
-        if is_inside and not is_for_work:
+        if is_inside and not is_for_work and not is_archive_name(file.name):
             yield key
 
 

@@ -22,8 +22,8 @@ from wireplay_engine.files.held_files import patiently
 from wireplay_graphs.problems import GraphError, Problem
 
 _COMPILING, _COPYING = "Compiling the graphs", "Copying the game"
-_LICENCES, DELIVERING, _TRYING = "Gathering the licences", "Moving it into place", "Trying it"
-STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, DELIVERING, _TRYING)
+_LICENCES, _TRYING, DELIVERING = "Gathering the licences", "Trying it", "Moving it into place"
+STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, _TRYING, DELIVERING)
 ZIPPING = "Making the zip file"
 
 _TRIAL_SECONDS = 120
@@ -53,6 +53,10 @@ def export(
             _copy_game(project, key, keys, runtime)
             report(_LICENCES)
             unlicensed = write_licences(built / "licenses", sources)
+            report(_TRYING)
+            if failure := _trial_failure(built / program):
+                message = f"it was not exported, as its first frame failed:\n{failure}"
+                raise GraphError([Problem(message, str(project.root))])
             report(DELIVERING)
             destination.deliver(built, folder)
     return Exported(folder / program, unlicensed)
@@ -78,9 +82,8 @@ def _refusing(path: Path) -> Iterator[None]:
         raise GraphError([Problem(message, str(error.filename or path))]) from None
 
 
-def trial_failure(program: Path, report: Callable[[str], None]) -> str:
+def _trial_failure(program: Path) -> str:
     """What went wrong in one frame with no window, such as an import that was not foreseen."""
-    report(_TRYING)
     command = [str(program.absolute()), "--headless", "--frames", "1"]
     try:
         trial = subprocess.run(

@@ -83,7 +83,7 @@ def freeze(
         "runtime": RUNTIME,
         "paths": [str(folder.parent) for folder in folders.values()],
         "imports": ["game_imports", *wireplay._NAMES_BY_MODULE],
-        "excludes": _unused(contents.modules) + ["llvmlite"] * can_compile_ahead(),
+        "excludes": left_out(contents),
         "languages": _languages_needed(contents),
         "files": [
             (str(folders[wireplay_engine] / "rendering/fonts"), "wireplay_engine/rendering/fonts"),
@@ -128,6 +128,11 @@ def _run_pyinstaller(work: Path, report: Callable[[str], None]) -> None:
                 report(stages.pop(words))
     if process.returncode:
         raise GraphError([Problem(f"it failed, and said:{''.join(last_lines)}", "PyInstaller")])
+
+
+def left_out(contents: Contents) -> list[str]:
+    """The modules that the export cannot import."""
+    return _unused(contents.modules) + ["llvmlite"] * can_compile_ahead()
 
 
 def _unused(imported: set[str]) -> list[str]:

@@ -10,9 +10,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 import wireplay
@@ -28,6 +28,7 @@ _BUILT_INTO = {
         "GLFW, (c) Marcus Geelnard and Camilla Löwy, under the zlib licence <https://www.glfw.org>",
     ],
 }
+_HARFBUZZ = re.compile(r"^HarfBuzz is licensed.*?(?=^(?:----|=====))", re.MULTILINE | re.DOTALL)
 _LIBRARY = re.compile(r"(?!(lib)?python).*\.dll|lib(?!python).*\.(so[.\d]*|dylib)", re.IGNORECASE)
 _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
 
@@ -35,7 +36,7 @@ _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
 class _Part(NamedTuple):
     name: str
     about: str
-    texts: dict[str, Path]  # by the path that each gets
+    texts: Mapping[str, Path | str]  # files or their texts, by the path that each gets
 
 
 def write_licences(folder: Path, sources: list[Path]) -> list[str]:
@@ -56,11 +57,14 @@ def write_licences(folder: Path, sources: list[Path]) -> list[str]:
         *_conda_packages(unclaimed),
         *_system_libraries(unclaimed),
     ]
+    if any(part.name == "uharfbuzz" for part in parts):
+        parts.append(_harfbuzz())
     lines = {}
     for name, about, texts in parts:
         for path, text in texts.items():
             (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(text, folder / name / path)
+            content = text.encode() if isinstance(text, str) else text.read_bytes()
+            (folder / name / path).write_bytes(content)
         lines[name.lower()] = f"{name} {about}" + ("" if texts else ": no licence text was found")
         lines[name.lower()] += "".join(f"\n    with {each}" for each in _BUILT_INTO.get(name, ()))
     index = "\n".join([_HEADING, *(lines[name] for name in sorted(lines)), ""])
@@ -78,13 +82,25 @@ def _packages(unclaimed: set[str]) -> Iterator[_Part]:
         texts = {
             "/".join(file.parts[1:]).removeprefix("licenses/"): Path(path)
             for file, path in files.items()
-            if file.parts[0].endswith("-info")
-            and _LICENCE_FILE.search("/".join(file.parts[1:]))
-            and os.path.isfile(path)
+            if _is_licence(file) and os.path.isfile(path)
         }
         links = package.metadata.get_all("Home-page") or package.metadata.get_all("Project-URL")
         link = f" <{links[0].rpartition(',')[2].strip()}>" if links else ""
         yield _Part(package.name, package.version + link, texts)
+
+
+def _is_licence(file: PurePath) -> bool:
+    """Among a package's metadata, or beside data that it bundles, as Babel does Unicode's."""
+    if file.parts[0].endswith("-info"):
+        return bool(_LICENCE_FILE.search("/".join(file.parts[1:])))
+    return file.name.startswith("LICENSE") and ".." not in file.parts
+
+
+def _harfbuzz() -> _Part:
+    """uharfbuzz has it built in and lacks its notice. Pillow's wheels quote that."""
+    files = (it for it in metadata.files("pillow") or () if _is_licence(it))
+    found = _HARFBUZZ.search("".join(it.read_text() for it in files))
+    return _Part("HarfBuzz", "<https://harfbuzz.github.io>", {"COPYING": found[0]} if found else {})
 
 
 def _conda_packages(unclaimed: set[str]) -> Iterator[_Part]:

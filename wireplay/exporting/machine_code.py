@@ -30,11 +30,11 @@ def compile_ahead(project: Project, sources: Iterable[str], folder: Path) -> Non
     """`sources` are the keys of the game's graphs, scenes and prefabs."""
     shipped = Shipped(folder)
     with deep_recursion():
-        for module in _modules(project, sorted(sources)):
+        for module in modules_of(project, sorted(sources)):
             shipped.write(module.text, object_file(module.text))
 
 
-def _modules(project: Project, sources: list[str]) -> Iterator[LlvmModule]:
+def modules_of(project: Project, sources: list[str]) -> Iterator[LlvmModule]:
     yield CORE.print_module()
     plans = [project.plan(key) for key in sources if suffix_of(key) != ".graph"]
     graphs = [project.graph(key) for key in sources if suffix_of(key) == ".graph"]
