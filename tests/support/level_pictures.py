@@ -3,17 +3,15 @@
 import shutil
 import sys
 import tempfile
-from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-
-import pytest
-from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support import display  # noqa: E402
-from support.editor import Driver, _watch_widgets, imgui  # noqa: E402
+from support.screenshots import editor_window  # noqa: E402
+from wireplay_engine.rendering.view import Viewpoint  # noqa: E402
+from wireplay_engine.world.values import Vec2  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
 NAMES = ("levels-paint.png", "levels-terrain.png", "levels-collision.png", "levels-clips.png")
@@ -22,47 +20,12 @@ _SIZE = (1400, 900)
 _SIDES = {"T": (0, -1), "L": (-1, 0), "R": (1, 0), "B": (0, 1)}
 
 
-@contextmanager
-def _editor(folder):
-    """A driver, and a function that gives a picture of some panels. Only that draws."""
-    from wireplay.editor.app.shell import Shell, create_context
-    from wireplay.editor.backend.screen import Screen
-    from wireplay.editor.state.editor import Editor, Hardware
-    from wireplay.project.project import Project
-    from wireplay_engine.platform.audio import AudioOutput
-    from wireplay_engine.platform.devices import Devices
-    from wireplay_engine.platform.renderer import Renderer
-    from wireplay_engine.platform.window import Window, read_pixels
-
-    with ExitStack() as owned:
-        patch = owned.enter_context(pytest.MonkeyPatch.context())
-        patch.setenv("WIREPLAY_DATA_DIR", str(folder.with_name("data")))
-        _watch_widgets(patch, marks := {})
-        owned.callback(imgui.destroy_context, create_context())
-        window = owned.enter_context(Window("Wireplay", _SIZE, limit_fps=False))
-        screen, renderer = Screen(window), owned.enter_context(Renderer())
-        draw, renderer.draw = renderer.draw, lambda *arguments, **options: None
-        hardware = Hardware(renderer, AudioOutput(), Devices(window), screen.to_screen)
-        ui = Driver(owned.enter_context(closing(Shell(Editor(Project(folder), hardware)))), marks)
-
-        def picture(*panels):
-            skip, renderer.draw = renderer.draw, draw
-            for _ in range(2):
-                ui.frames()
-                screen._painter.paint(imgui.get_draw_data(), _SIZE)
-            renderer.draw = skip
-            boxes = [ui.rect(f"panel {name}") for name in panels]
-            margin = 0 if panels[0] == "Scene" else 8
-            box = boxes[0][0] - margin, boxes[0][1] - margin, boxes[-1][2] + 8, boxes[0][3] + margin
-            return Image.fromarray(read_pixels(*_SIZE)).crop(tuple(map(round, box)))
-
-        ui.settle()
-        yield ui, picture
-
-
-def _take(ui, picture):
-    from wireplay_engine.rendering.view import Viewpoint
-    from wireplay_engine.world.values import Vec2
+def _take(ui, screenshot):
+    def picture(*panels):
+        image, boxes = screenshot(), [ui.rect(f"panel {name}") for name in panels]
+        margin = 0 if panels[0] == "Scene" else 8
+        box = boxes[0][0] - margin, boxes[0][1] - margin, boxes[-1][2] + 8, boxes[0][3] + margin
+        return image.crop(tuple(map(round, box)))
 
     def cell(column, row):
         return tuple(ui.editor.scene_panel.to_screen((16 * column + 8, 16 * row + 8)))
@@ -98,8 +61,8 @@ def take_all(into):
     display._SCREEN = "1600x1000x24"
     with tempfile.TemporaryDirectory() as folder, display.virtual_display():
         game = Path(shutil.copytree(ROOT / "examples/platformer", Path(folder).resolve() / "game"))
-        with _editor(game) as (ui, picture):
-            for name, image in zip(NAMES, _take(ui, picture), strict=True):
+        with editor_window(game, _SIZE) as (ui, screenshot):
+            for name, image in zip(NAMES, _take(ui, screenshot), strict=True):
                 image.save(Path(into, name), optimize=True)
 
 

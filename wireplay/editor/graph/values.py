@@ -21,6 +21,7 @@ from wireplay_graphs import types
 from wireplay_graphs.editing import accepting, nodes, pins
 from wireplay_graphs.editing.entry import Entry
 from wireplay_graphs.editing.structure import Input
+from wireplay_graphs.model import Kind
 from wireplay_nodes.running.references import CURVE
 
 NUMBER = re.compile(r"-?\d{1,15}(?:\.(\d+))?")
@@ -87,7 +88,11 @@ class ValueEditor:
 
     def set(self, text: str) -> None:
         with self._document.edit("Change a value", ("value", self._document.key, self._at)):
-            pins.set_text(self._document.graph, self._at, text)
+            graph, node_id = self._document.graph, self._at[0]
+            if node_id in graph.model.dag and graph.model[node_id].kind is Kind.LITERAL:
+                pins.set_formula(graph, node_id, text)  # a Value node's pin holds only a literal
+            else:
+                pins.set_text(graph, self._at, text)
 
     def as_expression(self) -> Prompt:
         return Prompt(self._title, "" if self._text == "_" else self._text, self.set)

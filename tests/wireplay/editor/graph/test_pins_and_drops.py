@@ -299,6 +299,21 @@ def test_a_format_text_is_typed_without_quotes(tmp_path):
         assert r"""= "Keys: {keys}, \"{find("A").name}\" and {_}!" }""" in ui.text()
 
 
+def test_a_loose_text_becomes_a_format_text_and_a_loose_number_is_dragged(tmp_path):
+    with on_canvas(tmp_path, "var gems = 0\n") as ui:
+        ui.right_click(ui.nothing)
+        ui.type("format text\nplain\n")
+        ui.click(next(it for it in ui.marks if it.startswith("field Value.")))
+        ui.type("Gems: {gems}\n")
+        assert 'loose { "Gems: {gems}" }' in ui.text()
+        ui.documents.change("Type", {"main.graph": "loose { 10 }\n"})
+        ui.settle()
+        ui.press("f")
+        x, y = ui.point(next(it for it in ui.marks if it.startswith("field Value.")))
+        ui.drag((x, y), (x + 40, y))
+        assert "loose { 20 }" in ui.text()
+
+
 def test_an_action_is_found_by_its_name(tmp_path):
     settings = {"game.toml": '[input]\nOpen_Gate = ["e"]'}
     with on_canvas(tmp_path, "var keys = 0\n", settings) as ui:
