@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.playing import FRAME_SECONDS, fresh_seed, open_window
-from wireplay.cli.reporting import Failure, counted, problems_in, say
+from wireplay.cli.reporting import Failure, counted_errors, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.network.client import Client
@@ -68,9 +68,9 @@ def command(
         else:
             _play_in_window(client, window, frames)
         has_ended = bool(client.ended)
-    if errors := sum(error.count for error in client.scene.errors):
-        say(f"{counted(errors, 'run-time error')} occurred.")
-    raise typer.Exit(1 if has_ended or errors else 0)
+    if client.scene.errors:
+        say(f"{counted_errors(client.scene)} occurred.")
+    raise typer.Exit(1 if has_ended or client.scene.errors else 0)
 
 
 def _play_headless(client: Client, frames: int | None) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.playing import Tier, window_or_none
-from wireplay.cli.reporting import counted, problems_in, say
+from wireplay.cli.reporting import counted, counted_errors, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.recording.replayer import Replayer
@@ -69,7 +69,7 @@ def command(
         verdict = ", the same as recorded" if has_hashes else "; it has no hashes to compare with"
         say(f"Replayed {played}{whole}{verdict}.")
     if scene.errors:
-        say(f"{counted(sum(error.count for error in scene.errors), 'run-time error')} occurred.")
+        say(f"{counted_errors(scene)} occurred.")
     raise typer.Exit(1 if replayer.difference or scene.errors or recording.is_damaged else 0)
 
 

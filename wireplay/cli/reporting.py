@@ -8,8 +8,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wireplay_graphs.problems import GraphError, Problem
+
+if TYPE_CHECKING:
+    from wireplay_engine.scene.scene import Scene
 
 
 class Failure(Exception):
@@ -25,6 +29,11 @@ def say(message: object) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def counted_errors(scene: Scene) -> str:
+    """With their repeats."""
+    return counted(sum(error.count for error in scene.errors), "run-time error")
 
 
 def how_to_install(extra: str) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wireplay.cli.playing import Tier, fresh_seed, play_headless, window_or_none
-from wireplay.cli.reporting import as_seen_from_here, counted, problems_in, say
+from wireplay.cli.reporting import as_seen_from_here, counted, counted_errors, problems_in, say
 
 if TYPE_CHECKING:
     from wireplay.project.project import Project
@@ -145,8 +145,7 @@ def _play(
         say(f"{screenshot}: error: a screenshot needs a display with OpenGL 3.3")
         is_fine = False
     if scene.errors:
-        total = counted(sum(error.count for error in scene.errors), "run-time error")
-        say(f"{total} occurred (seed {scene.seed}).")
+        say(f"{counted_errors(scene)} occurred (seed {scene.seed}).")
     return is_fine and not scene.errors
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from wireplay.cli.playing import fresh_seed
-from wireplay.cli.reporting import Failure, counted, problems_in, say
+from wireplay.cli.reporting import Failure, counted_errors, problems_in, say
 from wireplay.cli.spooling import spooled_output
 
 
@@ -67,6 +67,6 @@ def command(
         server.run(lambda: bool(signals))
     finally:
         server.close()
-    if errors := sum(error.count for error in server.scene.errors):
-        say(f"{counted(errors, 'run-time error')} occurred (seed {seed}).")
+    if server.scene.errors:
+        say(f"{counted_errors(server.scene)} occurred (seed {seed}).")
         raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""How a client moves from one snapshot's to the next."""
+"""How a client blends transforms from one snapshot to the next."""
 
 from __future__ import annotations
 

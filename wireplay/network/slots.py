@@ -35,7 +35,7 @@ _TAGS = types.ListOf(types.STRING)
 
 
 class Slot(NamedTuple):
-    """One that lives wholly in `columns` of numbers, at `row`, need not be read to see a change."""
+    """One synced value. If it has `columns`, a change shows in those at `row`, with no `get`."""
 
     holder: GameObject | Component
     type: Type

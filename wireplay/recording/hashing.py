@@ -43,6 +43,8 @@ Row = tuple[Any, ...]  # a number that tells it from the others, and then its va
 
 
 class _Spelt(NamedTuple):
+    """Some rows as they last were, with the text that was hashed for each."""
+
     copies: list[Row]
     by_id: dict[int, tuple[Row, str]]
     digest: bytes

@@ -33,7 +33,7 @@ def table_name_of(kind: Component | type[Component]) -> str:
 
 
 def has_own_table(kind: type[Component]) -> bool:
-    """And does not only share that of the class that it extends."""
+    """False for a class that shares the table of the class that it extends."""
     return getattr(kind, "_table_class", None) is kind
 
 
@@ -89,7 +89,7 @@ def start_if_owed(component: Component) -> None:
 
 
 def switch_off(component: Component) -> None:
-    """Its callback waits for the batch."""
+    """Disables the component. Its callback waits until the batch is flushed."""
     component._set_enabled(False)
     component._update_activity()
 
@@ -148,7 +148,7 @@ def discard_unjoined(component: Component) -> None:
 
 
 def wake_component(kind: type[Component], owner: GameObject, number: int, row: int) -> Component:
-    """For a bare one. `row` is in its class's table, if it has one."""
+    """Makes the Python object of a bare component. `row` is in its class's table, if any."""
     it = kind._blank(owner, number, enabled=True)
     it._active, it._awake, it._told_enabled, it._started = (
         owner._active_in_hierarchy,

@@ -53,7 +53,7 @@ def place_as_drawn(game_object: GameObject) -> tuple[Vec2, float, Vec2]:
 
 
 def note_change(game_object: GameObject) -> None:
-    """Of what an attachment's `_record` gives."""
+    """Call it when an attachment's `_record` would give something else."""
     game_object._note_change()
 
 
@@ -68,14 +68,14 @@ def list_children(game_object: GameObject) -> None:
 
 
 def discard(game_object: GameObject) -> None:
-    """Inside a batch, one whose building has failed."""
+    """Destroys an object whose building has failed. Call it inside a batch."""
     game_object._begin_destroy()
 
 
 def wake_object(
     scene: Scene, number: int, row: int, name: str, tags: tuple[str, ...], parent: GameObject | None
 ) -> GameObject:
-    """For a bare one, whose row is as it should be."""
+    """Makes the Python object of a bare object, whose row is already filled in."""
     scene._cells.table.owners[row] = it = GameObject._blank(scene, number, row, name)
     it._active_in_hierarchy = is_valid = scene._cells.valid[row]
     it._life, it._parent = ALIVE if is_valid else MARKED, parent

@@ -67,7 +67,7 @@ def owe_refresh(scene: Scene, components: list[Component]) -> None:
 
 
 def announce_change(scene: Scene) -> None:
-    """Of scene, before anything is done about it."""
+    """Tells the services of a change of scene, before anything is done about it."""
     scene._run(scene.stages.before_scene_change)
 
 
@@ -109,10 +109,10 @@ def stop_bare_spawning(scene: Scene) -> None:
 
 
 def doomed_of(scene: Scene) -> list[GameObject]:
-    """Its own list, until the next delete point."""
+    """The scene's own list, which the next delete point replaces."""
     return scene._doomed
 
 
 def owed_starts_of(scene: Scene) -> list[Component | int]:
-    """Its own list."""
+    """The scene's own list, not a copy."""
     return scene._pending_starts

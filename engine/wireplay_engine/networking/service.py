@@ -115,7 +115,7 @@ class Network:
         self._unannounced = [it for it in dict.fromkeys(state.unannounced) if it in self._players]
 
     def take_side(self, local_player: int) -> None:
-        """With nobody at this screen, it is the server."""
+        """Makes this a client's scene, or with `NOBODY` the server's."""
         self._is_server[0], self._local_player[0] = local_player == NOBODY, local_player
         self._players, self._unannounced = {}, []
 

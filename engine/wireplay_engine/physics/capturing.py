@@ -21,7 +21,7 @@ _ORDER = attrgetter("_order")
 
 
 def capture(world: World) -> PhysicsState:
-    """It syncs nothing, as that would change the run: what is pending is stored as pending."""
+    """Syncing would change the run, so pending changes are stored as pending."""
     rigs = world.rigs
     moved = rigs.moved()
     for part in rigs.changed:

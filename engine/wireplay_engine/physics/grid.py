@@ -71,7 +71,7 @@ class Grid:
     def is_alone(
         self, fixture: Fixture, left: float, top: float, right: float, bottom: float
     ) -> bool:
-        """A quick way to know that no other member touches a box near it. It may miss that."""
+        """True only if no other member touches a box near the fixture. False proves nothing."""
         least_x, least_y, most_x, most_y = fixture.cover
         is_inside = least_x < left and least_y < top and right < most_x and bottom < most_y
         if not is_inside or len(self._levels) > 1:

@@ -54,7 +54,7 @@ class Lane:
 
 
 def find_lane(rigs: Rigs, box: Fixture, footing: Footing, room: float) -> Lane | None:
-    """None unless it stands on a level box that has not moved."""
+    """None unless the character stands on a level box that has not moved."""
     ground = rigs.fixture(footing.part, footing.key)
     if ground is None or ground.rig.pose != ground.rig.step_pose:
         return None

@@ -45,7 +45,7 @@ class Rider(Caster):
         self.pinned_by: list[tuple[Fixture, Pin]] = []
 
     def find_footing(self) -> None:
-        """It may have been put on a platform that has since moved."""
+        """For a character that was put on a platform, which has moved since."""
         for fixture in self.near:
             if before := self._former_place(fixture):
                 gap, _, ny = separation(self.shape(), _as_it_was(fixture, before))
@@ -199,7 +199,11 @@ class Rider(Caster):
         return gap
 
     def _bars(self, fixture: Fixture, shove: _Shove) -> bool:
-        """One that it is in already has its own turn, but ground never gives way to a press."""
+        """Whether a fixture stops a shove.
+
+        One that the character already overlaps does not, as it gets its own turn to shove. But
+        what stands still always stops the shove of something that moves.
+        """
         gap, _, ny = separation(self.shape(), fixture.convex)
         if fixture.rig.kind not in _FIRM and ny >= self.floor_ny:
             return False

@@ -36,7 +36,7 @@ class Rigs(Builder):
         self.carried: dict[PhysicsPart, None] = {}  # moved in a way that the watch will not see
 
     def emptied(self, parts: Container[PhysicsPart]) -> Rigs:
-        """Successors, for a restore. They have only the maps among `parts`, as `edited` ones.
+        """New rigs for a restore, which keep only the maps among `parts`, marked as `edited`.
 
         A map can have very many shapes, and few of them differ from one checkpoint to another.
         """

@@ -111,7 +111,7 @@ class Solver:
             self.space = None
 
     def _needs_solving(self, rig: Rig) -> bool:
-        """Whether it touches something. With a space at hand, being in a crowd is enough."""
+        """Whether the rig touches something. Once there is a space, a body nearby is enough."""
         index = self._rigs.index
         margin = 1e-9
         for own in rig.fixtures:

@@ -66,7 +66,7 @@ class Space(Mirror):
         self.pymunk.sleep_time_threshold = _SECONDS_TO_SLEEP if allows_sleep else math.inf
 
     def is_dozing_off(self, rig: Rig) -> bool:
-        """If so it is damped no further, as setting its velocity would keep it awake."""
+        """A body that is nearly asleep is damped no further, as that would keep it awake."""
         part = rig.part
         return (
             self._allows_sleep

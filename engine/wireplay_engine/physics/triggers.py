@@ -96,7 +96,7 @@ def _path_of(rig: Rig) -> list[Point]:
 
 
 def _is_scenery(a: Fixture, b: Fixture) -> bool:
-    """A coin that was placed half in a tile map's floor has not hit it."""
+    """Whether one is a tile map and the other never moved, as a coin placed half in the floor."""
     if a.part._role != "terrain":
         a, b = b, a
     at_rest = not b.rig.has_moved and b.rig.pose == b.rig.step_pose

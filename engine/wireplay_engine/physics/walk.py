@@ -36,7 +36,7 @@ News = list[tuple["CharacterController", str, object]]  # hooks to fire, each wi
 
 
 class Walk(Rider):
-    """It lasts as long as the character's box, but keeps nothing between steps that matters."""
+    """Lasts as long as the character's box. What it keeps between steps is only a cache."""
 
     def __init__(self, rigs: Rigs, contacts: Contacts, box: Fixture) -> None:
         super().__init__(rigs, box)
@@ -75,7 +75,7 @@ class Walk(Rider):
     def _stroll(self, footing: Footing, dt: float, shift: float) -> bool:
         """The usual step, along level ground that stands still, with nothing else in the way.
 
-        It gives what `_move` would, to the last bit, or False and does nothing.
+        The result is that of `_move`, to the last bit. For any other step it only gives False.
         """
         character, rig, lane = self.character, self._rig, self._lane
         velocity = character.velocity

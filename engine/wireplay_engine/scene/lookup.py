@@ -20,7 +20,7 @@ class Lookup:
         self._tables, self._objects = tables, tables["objects"]
         self.bare: BareObjects | None = None
         self._rosters: dict[str, Roster] = {}
-        # An answer about these names holds for as long as the version stays the same.
+        # Machine code may keep what it found by these names until `_version` changes.
         self.sought: set[str] = set()
         self._version = tables["searches"].column("version", "int").cells
         self._version[0] = 1

@@ -73,8 +73,7 @@ class Scene:
         self._log = ErrorLog(strict)
         self._column_classes: dict[type[Component], Table] = {}
         self._bare: BareObjects | None = None
-        # Each with a number that sorts them in the order they became roots. One that was bare
-        # joins late.
+        # Each root has a number to sort by, as one that was bare is added later than it was made.
         self._roots: dict[GameObject, int] = {}
         self._are_roots_sorted = True
         self._unpausable: dict[GameObject, None] = {}

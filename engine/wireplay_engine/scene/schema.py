@@ -131,7 +131,7 @@ def schema_of(kind: type) -> Schema:
 
 
 def put_fields(component: Component, values: dict[str, Any]) -> None:
-    """The component is not told, as one that has yet to wake is not."""
+    """Without calling `_field_changed`, which only a component that is awake gets."""
     is_awake, component._awake = component._awake, False
     try:
         for name, value in values.items():

@@ -81,7 +81,7 @@ class UpdateSet:
             self.left_in_pass[component] = slot
 
     def put_to_sleep(self, component: Component) -> None:
-        """It stays a member, but costs nothing until it is added again."""
+        """The component stays a member, but costs nothing until it is added again."""
         if component in self._members and not component._gate.methods & self.callback.bit:
             self._discard(component)
             self._members[component] = None

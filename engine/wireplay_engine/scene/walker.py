@@ -1,7 +1,7 @@
 """The one walk over objects and their components, for whatever copies or stores them.
 
-Clones, snapshots, saved games and the state hash each say only what they keep of a value, and
-what they add. A checkpoint copies the tables whole, and asks the same schema about the rest.
+Clones, snapshots, saved games and a test's `state_hash` each say only what they keep of a value,
+and what they add. A checkpoint copies the tables whole, and asks the same schema about the rest.
 """
 
 from __future__ import annotations

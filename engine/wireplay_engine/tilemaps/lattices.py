@@ -101,9 +101,8 @@ class Lattice:
         """Where a point of that grid lies. Whole numbers are the tops of cells."""
         column, row = self.diamond(0, 0)
         down_right, down_left = down_right - column, down_left - row
-        return self.size / 2 * (1 + down_right - down_left, down_right + down_left) + self.corner(
-            0, 0
-        )
+        halves = 1 + down_right - down_left, down_right + down_left
+        return self.size / 2 * halves + self.corner(0, 0)
 
 
 class _Slanted(Lattice):
