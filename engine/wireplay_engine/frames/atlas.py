@@ -23,6 +23,7 @@ from wireplay_engine.rendering.image_sheets import Sheet, SheetFrame, is_sheet, 
 from wireplay_engine.rendering.image_sizes import ImageSizes
 from wireplay_engine.rendering.image_users import user_of_image
 from wireplay_engine.rendering.shelves import Shelves
+from wireplay_engine.rendering.typesetting.face import premultiplied
 
 if TYPE_CHECKING:
     from wireplay_engine.frames.gpu import Gpu, Texture
@@ -210,10 +211,7 @@ def _decode(gpu: Gpu, file: Path, name: str, transparent: bytes) -> Array:
         pixels = gpu.png(file.read_bytes(), name) if is_png else decode_with_pillow(file, name)
     except OSError as error:
         raise AssetError(f'cannot read "{name}": {error.strerror}') from error
-    pixels = pixels.copy()
     if transparent:
+        pixels = pixels.copy()
         pixels[(pixels == (*transparent, 255)).all(axis=2)] = 0
-    if pixels[..., 3].min() < 255:
-        for channel in range(3):
-            pixels[..., channel] = pixels[..., channel] * pixels[..., 3].astype(np.uint16) // 255
-    return pixels
+    return premultiplied(pixels) if pixels[..., 3].min() < 255 else pixels

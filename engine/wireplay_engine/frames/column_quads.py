@@ -157,10 +157,8 @@ class SpriteQuads(_TableQuads):
         margin, gap = (np.where(is_placeholder, 0, at[it].clip(0)) for it in ("margin", "spacing"))
         width = cell_of(width, columns, margin, gap).clip(0)
         height = cell_of(height, rows, margin, gap).clip(0)
-        left, top = (
-            left + margin + column * (width + gap),
-            top + margin + row % rows * (height + gap),
-        )
+        left = left + margin + column * (width + gap)
+        top = top + margin + row % rows * (height + gap)
         return [left, top, width, height]
 
     def _write_flashes(self, at: Columns) -> None:
@@ -262,7 +260,7 @@ class ParticleQuads(Quads):
         self.show(np.arange(self.count), quads.sort_keys(at["layer"]), orders, pages)
 
     def objects(self) -> Array:
-        """Those whose emitter is gone belong to none."""
+        """A particle whose emitter is gone belongs to no object."""
         if not len(self.shown):
             return self.shown
         at = Particles._table_in(self._scene).used_arrays()

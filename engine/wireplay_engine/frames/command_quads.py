@@ -100,7 +100,7 @@ def move_corners(planes: Array, by: int) -> None:
 
 
 class RankedQuads(Quads):
-    """Those of commands, all of which are shown."""
+    """Quads that come from commands, all of which are shown."""
 
     _objects: Array = np.zeros(0, np.int64)
 
@@ -228,12 +228,8 @@ class Converter:
             return frames[int(frame) % len(frames)], region.page
         if region.is_placeholder:
             columns, rows, margin, spacing = 1, 1, 0, 0
-        columns, rows, margin, spacing = (
-            max(1, columns),
-            max(1, rows),
-            max(0, margin),
-            max(0, spacing),
-        )
+        columns, rows = max(1, columns), max(1, rows)
+        margin, spacing = max(0, margin), max(0, spacing)
         width = max(0, cell_of(region.width, columns, margin, spacing))
         height = max(0, cell_of(region.height, rows, margin, spacing))
         row, column = divmod(frame, columns)

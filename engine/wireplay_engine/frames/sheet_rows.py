@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class SheetRows:
-    """`rows` are theirs in the table of sprites."""
+    """`rows` are those sprites' rows in their table."""
 
     def __init__(self) -> None:
         self.rows = np.zeros(0, np.int64)
@@ -41,13 +41,8 @@ class SheetRows:
         """
         rows, source = self.rows, np.array(cells, np.float64)
         frames = self._frames[self._firsts + at["frame"][rows] % self._counts].T
-        corner, size, turned, trim, full = (
-            frames[:2],
-            frames[2:4],
-            frames[4],
-            frames[5:7],
-            frames[7:],
-        )
+        corner, size, turned = frames[:2], frames[2:4], frames[4]
+        trim, full = frames[5:7], frames[7:]
         is_tiled = at["tiled"][rows]  # it repeats what is left of the frame
         trim, full = np.where(is_tiled, 0, trim), np.where(is_tiled, size, full)
         sizes, is_turned = source[2:].copy(), np.zeros(source.shape[1], bool)

@@ -103,7 +103,7 @@ class Animations:
         with np.errstate(all="ignore"):
             playing = self._current(self._table)
             reports = self._step(self._table, playing) if len(playing.rows) else []
-        # One's handler may give another a new clip, or destroy it.
+        # One animator's handler may give another a new clip, or destroy it.
         for animator, hook, argument in sorted(reports, key=lambda it: it[0]._order):
             if animator.is_valid:
                 animator.fire(hook, argument)
@@ -173,10 +173,8 @@ def _finishes(table: Table, playing: _Playing, before: Array, after: Array) -> l
     if were_at == playing.others_were_at == before.tobytes():
         return []
     rows, ends = playing.rows[playing.others], playing.ends[playing.others]
-    is_backwards, flags = (
-        playing.rates[playing.others] < 0,
-        table.columns["clip.is_under_way"].array,
-    )
+    is_backwards = playing.rates[playing.others] < 0
+    flags = table.columns["clip.is_under_way"].array
     is_first, is_last = after <= ROUNDING, after + ROUNDING >= ends
     was_at_end = np.where(is_backwards, before <= ROUNDING, before + ROUNDING >= ends)
     has_ended = np.where(is_backwards, is_first, is_last) & (~was_at_end | flags[rows])
@@ -195,11 +193,8 @@ def _events(
     reports: list[Report] = []
     for index in ((old != new) | begins).nonzero()[0].tolist():
         animator: Animator = table.owners[playing.rows[chosen[index]]]
-        length, start, stop = (
-            len(animator._clip.frames),
-            int(np.nan_to_num(old[index])),
-            int(new[index]),
-        )
+        length = len(animator._clip.frames)
+        start, stop = int(np.nan_to_num(old[index])), int(new[index])
         way = -1 if playing.rates[chosen[index]] < 0 else 1
         if not animator.loop:
             start, stop = (min(max(it, 0), length - 1) for it in (start, stop))

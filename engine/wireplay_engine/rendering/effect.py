@@ -7,7 +7,7 @@ LONGEST_CHAIN = 4  # of effects on one object
 
 
 class Effect(ColumnComponent, Script):
-    """Runs its graph's `on pixel` over what its object draws, or over the view of its Camera.
+    """A shader: runs its graph's `on pixel` over what its object draws, or its Camera's view.
 
     whole_screen: runs it over the finished screen instead, widgets and all.
     """

@@ -25,7 +25,7 @@ _OVERHANG = 24.0  # how far a glow or a shadow reaches out of a box
 
 
 class Arrangement:
-    """Widgets tell it of their fields. Transforms tell no one, so it compares those.
+    """Widgets report changes of their fields. Transforms do not, so those are compared.
 
     `layouts` grows when something has been laid out, and `revision` when anything looks different.
     Scrolling lays nothing out. `outdated` gathers the boxes to draw anew, for the painter to take.
@@ -149,10 +149,8 @@ class Arrangement:
     def _compare_transforms(self) -> None:
         columns, before = self._scene._cells.table.columns, self._transforms
         if (span := self._span) is not None:
-            was, self._spanned = (
-                self._spanned,
-                [columns[it].cells[span].tobytes() for it in _PLACING],
-            )
+            was = self._spanned
+            self._spanned = [columns[it].cells[span].tobytes() for it in _PLACING]
             if before and was == self._spanned:
                 return
         self._transforms = [columns[name].array.take(self._rows).tobytes() for name in _PLACING]
@@ -198,13 +196,10 @@ class Arrangement:
             scroller.widget._guard("layout", cast("Scroll", scroller.widget)._slide, scroller)
             if scroller not in self._rects:
                 self._rects[scroller] = np.array([box.laid for box in members]).reshape(-1, 4)
-            rects, window = (
-                self._rects[scroller],
-                np.subtract(scroller.window, (*scroller.slide,) * 2),
-            )
-            is_near = (rects[:, :2] < window[2:] + _OVERHANG) & (
-                rects[:, 2:] > window[:2] - _OVERHANG
-            )
+            rects = self._rects[scroller]
+            window = np.subtract(scroller.window, (*scroller.slide,) * 2)
+            is_near = rects[:, :2] < window[2:] + _OVERHANG
+            is_near &= rects[:, 2:] > window[:2] - _OVERHANG
             shown = shown + [members[at] for at in np.flatnonzero(is_near.all(axis=1)).tolist()]
         self._visible = sorted(shown, key=attrgetter("rank")) if len(self._scrolled) > 1 else shown
         self.revision += 1

@@ -50,7 +50,7 @@ class Bar(Skinned):
         center, size, layer = box.center, box.extent, box.layer
         radius, opacity = self.corner_radius * box.zoom, box.opacity * self.color[3]
         fields, tint = self._fields, style.tint(self.track_color, style.BAR_TRACK)
-        if self._wear(batch, box, fields.image, box.rect, tint):
+        if self._draw_sliced(batch, box, fields.image, box.rect, tint):
             radius = 0.0
         else:
             border = style.faded(style.BORDER, opacity)
@@ -64,5 +64,5 @@ class Bar(Skinned):
         filled = full * (Vec2(1, self.fraction) if upright else Vec2(self.fraction, 1))
         middle = center + (full - filled) * Vec2(-0.5, 0.5)
         tint, color = style.tint(self.color, style.BAR), style.faded(self.color, box.opacity)
-        if not self._wear(batch, box, fields.fill_image, rect_around(middle, filled), tint):
+        if not self._draw_sliced(batch, box, fields.fill_image, rect_around(middle, filled), tint):
             batch.rect(middle, filled, color, 0, max(0.0, radius - rim), layer=layer)

@@ -8,7 +8,7 @@ from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.control import Control
-from wireplay_engine.ui.interaction import Deed
+from wireplay_engine.ui.interaction import Activation
 from wireplay_engine.ui.worded import Worded, measure, write
 from wireplay_engine.world.values import Color, Image, Vec2
 
@@ -59,7 +59,7 @@ class Button(Control, Worded):
     def _activate(self, by_mouse: bool) -> None:
         self._ui._click_later(self, by_mouse)
 
-    def _carry_out(self, deed: Deed) -> None:
+    def _run_activation(self, activation: Activation) -> None:
         self.click()
 
     def _look(self) -> object:
@@ -90,7 +90,9 @@ class Button(Control, Worded):
             tint = style.mixed(tint, style.BLACK, 0.25)
         lit_image = (is_pressed and fields.pressed_image) or fields.focus_image
         is_lit = self._is_lit or is_pressed
-        if not fields.image or not self._wear_lit(batch, box, box.rect, tint, lit_image, is_lit):
+        if not fields.image or not self._draw_sliced_lit(
+            batch, box, box.rect, tint, lit_image, is_lit
+        ):
             return None
         return box.center + Vec2(0, is_pressed * fields.image_scale * box.zoom)
 

@@ -11,14 +11,14 @@ from wireplay_engine.scene.fields import watched
 from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent
-from wireplay_engine.ui.interaction import Deed
+from wireplay_engine.ui.interaction import Activation
 from wireplay_engine.ui.skinned import Skinned
 from wireplay_engine.world.values import Color, Sound, Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.batch import SpriteBatch
 
-GREYED = 0.4  # the opacity of one that is not clickable
+GREYED = 0.4  # the opacity of a control that is not clickable
 
 
 class Control(Skinned):
@@ -62,9 +62,9 @@ class Control(Skinned):
         return False
 
     def _activate(self, by_mouse: bool) -> None:
-        """It was accepted, or pressed and released."""
+        """The player has pressed `accept` on it, or clicked it."""
 
-    def _carry_out(self, deed: Deed) -> None:
+    def _run_activation(self, activation: Activation) -> None:
         """At the end of the frame in which it was asked for."""
 
     def _take_pointer(self, box: Box, point: Vec2) -> None:
@@ -74,7 +74,7 @@ class Control(Skinned):
         """The mouse is still down."""
 
     def _focus_arrived(self) -> None:
-        """Other than by the mouse."""
+        """It was given the focus other than by the mouse."""
 
     def _announce(self, hook: str, *arguments: object) -> None:
         self._play_sound()
@@ -97,7 +97,7 @@ class Control(Skinned):
         return True
 
     def _shade(self, color: Color) -> Color:
-        """For `_wear`, which fades with the box by itself."""
+        """For `_draw_sliced`, which fades with the box by itself."""
         return color if self.clickable else style.faded(color, GREYED)
 
     def _ink(self, color: Color, box: Box) -> Color:
@@ -115,12 +115,12 @@ class Control(Skinned):
         border = accent if is_lit else self._ink(style.FIELD_BORDER, box)
         batch.rect(center, size, border, zoom * (1 + is_lit), radius, layer=layer)
 
-    def _wear_lit(
+    def _draw_sliced_lit(
         self, batch: SpriteBatch, box: Box, rect: Rect, tint: Color, lit_image: str, is_lit: bool
     ) -> bool:
         """Its `image`. With no `lit_image`, a frame shows the focus."""
         image, tint = self._fields.image, self._shade(tint)
-        if not self._wear(batch, box, (is_lit and lit_image) or image, rect, tint):
+        if not self._draw_sliced(batch, box, (is_lit and lit_image) or image, rect, tint):
             return False
         if is_lit and not lit_image:
             self._draw_frame(batch, box, rect)

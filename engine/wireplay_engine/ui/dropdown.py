@@ -186,7 +186,7 @@ class Dropdown(Control):
     def _draw(self, batch: SpriteBatch, box: Box) -> None:
         is_lit, rect, unit = self._is_lit or self.is_open, box.rect, self.text_size * box.zoom
         tint, color = style.tint(self.color, style.BUTTON), self._ink(self.text_color, box)
-        if not self._wear_lit(batch, box, rect, tint, self.focus_image, is_lit):
+        if not self._draw_sliced_lit(batch, box, rect, tint, self.focus_image, is_lit):
             self._draw_field(batch, box, rect, self.color, self.corner_radius, is_lit)
         tip, size = Vec2(rect.right - (_SIDE + 0.3) * unit, box.center.y), Vec2(unit, unit)
         size *= (1, -1 if self.is_open else 1)
@@ -197,15 +197,12 @@ class Dropdown(Control):
         write(batch, box, self._words(self.selected_text or self.placeholder), at, color, "left")
 
     def _draw_list(self, batch: SpriteBatch, box: Box) -> None:
-        open_list, sheet, unit = (
-            self._ui._state.open_list,
-            self._sheet(box),
-            self.text_size * box.zoom,
-        )
+        open_list = self._ui._state.open_list
+        sheet, unit = self._sheet(box), self.text_size * box.zoom
         assert open_list is not None
-        is_worn = self._draw_sheet(batch, box, sheet.rect)
+        has_image = self._draw_sheet(batch, box, sheet.rect)
         inner, first, layer = sheet.inner, self._first_row(open_list, sheet), OVER_EVERYTHING
-        radius = 0.0 if is_worn else max(0.0, self.corner_radius * box.zoom - _RIM * unit)
+        radius = 0.0 if has_image else max(0.0, self.corner_radius * box.zoom - _RIM * unit)
         if len(self.options) > sheet.rows:
             each = (inner.bottom - inner.top) / len(self.options)
             length = max(unit, sheet.rows * each)
@@ -224,15 +221,8 @@ class Dropdown(Control):
                 fill = self.focus_color if is_chosen else style.faded(self.text_color, 0.1)
                 batch.rect(center, size, fill, 0, radius, layer=layer)
             batch._clip, at = inner, Vec2(sheet.rect.left + _SIDE * unit, center.y)
-            write(
-                batch,
-                box,
-                self._words(self.options[index]),
-                at,
-                self.text_color,
-                "left",
-                layer=layer,
-            )
+            words = self._words(self.options[index])
+            write(batch, box, words, at, self.text_color, "left", layer=layer)
             batch._clip = None
 
     def _draw_sheet(self, batch: SpriteBatch, box: Box, rect: Rect) -> bool:

@@ -20,7 +20,7 @@ DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
 _SIDEWAYS_COST = 3.0
 
 
-class Reach:
+class Reachable:
     """`controls` and `focusable` go from back to front. A modal panel shuts out what is behind."""
 
     def __init__(self, boxes: list[Box]) -> None:
@@ -39,9 +39,9 @@ class Reach:
         self._measured_in = -1
 
     @staticmethod
-    def remembered(controls: list[Control], barrier: int) -> Reach:
-        """One from before a restore. It has no real boxes, so the next look replaces it."""
-        reach = Reach([])
+    def remembered(controls: list[Control], barrier: int) -> Reachable:
+        """As a checkpoint had them. It has no real boxes, so the next refresh replaces it."""
+        reach = Reachable([])
         reach.controls, reach.barrier = {it: Box(it, None) for it in controls}, barrier
         return reach
 

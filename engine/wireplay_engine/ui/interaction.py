@@ -55,7 +55,7 @@ class HeldKey(NamedTuple):
     due: float = 0.0
 
 
-class Deed(NamedTuple):
+class Activation(NamedTuple):
     """A button's click, or the start of a field's editing, that waits for the end of the frame."""
 
     control: Control

@@ -46,13 +46,5 @@ class Label(Worded):
         x = box.rect.left + box.extent.x * choose("align", self.align, _ALIGN)
         at, color = Vec2(x, box.center.y), style.faded(self.color, box.opacity)
         outline = self.outline, style.faded(self.outline_color, box.opacity * self.color[3])
-        write(
-            batch,
-            box,
-            self._wrapped(box),
-            at,
-            color,
-            self.align,
-            self._fields.visible_characters,
-            outline,
-        )
+        shown = self._fields.visible_characters
+        write(batch, box, self._wrapped(box), at, color, self.align, shown, outline)

@@ -54,7 +54,7 @@ class Panel(Skinned):
             batch.rect(
                 screen / 2, screen, style.faded(self.backdrop_color, box.opacity), layer=layer
             )
-        if self._wear(
+        if self._draw_sliced(
             batch, box, self._fields.image, box.rect, style.tint(self.color, style.PANEL)
         ):
             return

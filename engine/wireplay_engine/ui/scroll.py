@@ -164,10 +164,8 @@ class Scroll(Control):
 
     def _slide(self, box: Box) -> None:
         outer = box.scroller.slide if box.scroller else Vec2(0.0, 0.0)
-        box.slide, box.window = (
-            outer - self._offset(box) * box.scale,
-            overlap(self._view(box), box.clip),
-        )
+        box.slide = outer - self._offset(box) * box.scale
+        box.window = overlap(self._view(box), box.clip)
 
     def _bar(self, box: Box, axis: int) -> tuple[Rect, Rect]:
         """Its track and its handle."""
@@ -186,16 +184,14 @@ class Scroll(Control):
         is_lit = is_held or self.is_focused
         for axis in (it for it in self._axes if box.overflow[it] and self.thickness > 0):
             track, handle = self._bar(box, axis)
+            handle_color = self.focus_color if is_lit else self.color
             parts = (
                 (self.image, track, self.track_color, style.FIELD),
-                (
-                    self.handle_image,
-                    handle,
-                    self.focus_color if is_lit else self.color,
-                    style.HANDLE,
-                ),
+                (self.handle_image, handle, handle_color, style.HANDLE),
             )
             for image, rect, color, default in parts:
-                if not self._wear(batch, box, image, rect, self._shade(style.tint(color, default))):
+                if not self._draw_sliced(
+                    batch, box, image, rect, self._shade(style.tint(color, default))
+                ):
                     ink, radius = self._ink(color, box), self.thickness * box.zoom
                     batch.rect(*middle_and_extent(rect), ink, 0, radius, layer=box.layer)

@@ -10,8 +10,8 @@ from wireplay_engine.ui import stored
 from wireplay_engine.ui.arrangement import Arrangement
 from wireplay_engine.ui.boxes import Box
 from wireplay_engine.ui.dragging import Dragging
-from wireplay_engine.ui.focus import Reach
-from wireplay_engine.ui.interaction import Deed, Editing, Interaction
+from wireplay_engine.ui.focus import Reachable
+from wireplay_engine.ui.interaction import Activation, Editing, Interaction
 from wireplay_engine.ui.painter import Painter
 from wireplay_engine.ui.presses import Presses
 from wireplay_engine.ui.stored import DeedState, Firing, UIState
@@ -37,15 +37,15 @@ class UI:
         self._arrangement = Arrangement(scene)
         self._controls: dict[Widget, None] = {}  # the active ones
         self._scroll_count = 0
-        self._reach = Reach([])
+        self._reach = Reachable([])
         self._reached_for: object = None
         self._was_paused = self._is_stale = False
         self._pointer_asked: object = None
         self._is_pointer_stopped = False
         # For the end of this frame.
         self._hooks: list[Firing] = []
-        self._key_deeds: list[Deed] = []
-        self._mouse_deeds: list[Deed] = []
+        self._key_activations: list[Activation] = []
+        self._mouse_activations: list[Activation] = []
         self._dragging, self._presses = Dragging(self), Presses(self)
         scene.services[View].painters.append(Painter(self).paint)
         if scene.mode in ("game", "server"):
@@ -100,8 +100,8 @@ class UI:
             self._state.rested_since = self._scene.time.real_now
         self._state.forget(widget)
         self._hooks = [it for it in self._hooks if it[0] is not widget]
-        self._key_deeds = [it for it in self._key_deeds if it.control is not widget]
-        self._mouse_deeds = [it for it in self._mouse_deeds if it.control is not widget]
+        self._key_activations = [it for it in self._key_activations if it.control is not widget]
+        self._mouse_activations = [it for it in self._mouse_activations if it.control is not widget]
 
     def _mark_stale(self) -> None:
         self._is_stale = True
@@ -114,18 +114,18 @@ class UI:
         return self._arrangement.visible()
 
     def _fire_later(self, widget: Widget, hook: str, *arguments: object) -> None:
-        """Of several changes in a row, only the last is told."""
+        """Of several changes in a row, only the last one fires its hook."""
         if hook.endswith("_changed") and self._hooks and self._hooks[-1][:2] == (widget, hook):
             self._hooks.pop()
         self._hooks.append((widget, hook, arguments))
 
     def _click_later(self, button: Button, by_mouse: bool) -> None:
-        (self._mouse_deeds if by_mouse else self._key_deeds).append(Deed(button))
+        (self._mouse_activations if by_mouse else self._key_activations).append(Activation(button))
 
-    def _do_later(self, deed: Deed) -> None:
-        """If it can be reached by then."""
+    def _activate_later(self, activation: Activation) -> None:
+        """At the end of the frame, if its control can be reached by then."""
         if self._input._menu.menu is not None:
-            self._key_deeds.append(deed)
+            self._key_activations.append(activation)
             self._mark_stale()
 
     def _set_editing(self, editing: Editing | None) -> None:
@@ -193,15 +193,15 @@ class UI:
         if state.held_key:
             self._presses.repeat()
         self._fire_hooks()
-        if not (self._key_deeds or self._mouse_deeds):
+        if not (self._key_activations or self._mouse_activations):
             return
-        deeds = self._key_deeds + self._mouse_deeds
-        self._key_deeds, self._mouse_deeds = [], []
-        for deed in deeds:
+        waiting = self._key_activations + self._mouse_activations
+        self._key_activations, self._mouse_activations = [], []
+        for activation in waiting:
             if self._is_outdated():  # by what came before
                 self._refresh()
-            if deed.control in self._reach.controls:
-                deed.control._carry_out(deed)
+            if activation.control in self._reach.controls:
+                activation.control._run_activation(activation)
 
     def _is_outdated(self) -> bool:
         return self._is_stale or self._was_paused != self._scene.paused
@@ -236,18 +236,17 @@ class UI:
         boxes = [] if is_idle else self._arrangement.boxes()
         running = tuple(scene._unpausable) if scene.paused else None
         if was_stale or boxes is not known.boxes or running != self._reached_for:
-            self._reach, self._reached_for = Reach(boxes), running
+            self._reach, self._reached_for = Reachable(boxes), running
         if state.editing and state.editing.widget not in self._reach.controls:
             self._set_editing(None)
-        if (it := state.open_list) and not (
-            it.widget in self._reach.controls and it.widget.options
-        ):
+        dropdown = state.open_list and state.open_list.widget
+        if dropdown and not (dropdown in self._reach.controls and dropdown.options):
             state.open_list = None
         self._follow_pointer(moved, known)
         self._keep_focus(known)
         self._dragging.follow()
 
-    def _follow_pointer(self, moved: bool, known: Reach) -> None:
+    def _follow_pointer(self, moved: bool, known: Reachable) -> None:
         state, reach = self._state, self._reach
         if open_list := state.open_list:
             if moved:
@@ -259,9 +258,8 @@ class UI:
         boxes = self._under(state.pointer) if state.pointer_is_known else []
         if (under := [box.widget for box in boxes]) != state.under_pointer:
             state.under_pointer = under
-            state.rested_since = (
-                self._scene.time.real_now if state.uses_pointer else state.rested_since
-            )
+            if state.uses_pointer:
+                state.rested_since = self._scene.time.real_now
         stopper = cast("Control", next((it for it in under if it._stops_pointer()), None))
         state.hovered = stopper if stopper in reach.controls else None
         is_kept = state.editing or (state.held and state.held._keeps_focus_while_held)
@@ -269,7 +267,7 @@ class UI:
         if moved and not is_kept and stopper in known.controls and stopper in reach.focusable:
             self._focus(stopper, by_pointer=True)
 
-    def _keep_focus(self, known: Reach) -> None:
+    def _keep_focus(self, known: Reachable) -> None:
         """A menu that appears takes the focus, and gives it back when it goes."""
         state, choices = self._state, self._reach.focusable
         wanted, state.wanted = state.wanted, None
@@ -296,7 +294,7 @@ class UI:
             self._is_stale,
             stored.capture_interaction(self._state),
             [stored.capture_firing(it) for it in self._hooks],
-            [DeedState(*it) for it in self._key_deeds + self._mouse_deeds],
+            [DeedState(*it) for it in self._key_activations + self._mouse_activations],
         )
 
     def _restore(self, state: UIState) -> None:
@@ -305,10 +303,10 @@ class UI:
         self._controls = {it: None for it in widgets if it._is_control and it._active}
         self._scroll_count = sum(it._scrolls for it in self._controls)
         reached = [it for it in stored.controls_in(state.reached) if it._active]
-        self._reach = Reach.remembered(reached, state.barrier)
+        self._reach = Reachable.remembered(reached, state.barrier)
         self._was_paused, self._is_stale = state.was_paused, state.is_stale
         self._hooks = stored.restore_firings(state.firings)
-        self._key_deeds, self._mouse_deeds = stored.restore_deeds(state.deeds), []
+        self._key_activations, self._mouse_activations = stored.restore_activations(state.deeds), []
         stored.restore_interaction(self._state, state.interaction)
         self._set_editing(self._state.editing)
 

@@ -1,4 +1,4 @@
-"""What the widgets that can wear images have in common."""
+"""What the widgets that can be drawn with images have in common."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Skinned(Widget):
     image_border: Rect = NOWHERE
     image_scale: float = 1.0
 
-    def _wear(
+    def _draw_sliced(
         self,
         batch: SpriteBatch,
         box: Box,

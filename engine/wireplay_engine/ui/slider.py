@@ -120,10 +120,10 @@ class Slider(Control):
             track = rect_around(box.center, Vec2(box.extent.x, thickness))
             filled = track._replace(right=handle.x)
         tint = self._shade(style.tint(self.track_color, style.FIELD))
-        if not self._wear(batch, box, self.image, track, tint):
+        if not self._draw_sliced(batch, box, self.image, track, tint):
             self._draw_field(batch, box, track, self.track_color, self.thickness, False)
         tint = self._shade(style.tint(self.color, style.ACCENT))
-        if not self._wear(batch, box, self.fill_image, filled, tint):
+        if not self._draw_sliced(batch, box, self.fill_image, filled, tint):
             color, radius = self._ink(self.color, box), 0.0 if self.image else thickness
             batch.rect(*middle_and_extent(filled), color, 0, radius, layer=box.layer)
         self._draw_handle(batch, box, rect_around(handle, self._handle() * box.zoom))
@@ -132,7 +132,7 @@ class Slider(Control):
         (center, size), layer = middle_and_extent(rect), box.layer
         is_lit = self._is_lit or self._ui._state.held is self
         tint = self._shade(style.tint(self.handle_color, style.TEXT))
-        if self._wear(batch, box, self.handle_image, rect, tint, is_sliced=False):
+        if self._draw_sliced(batch, box, self.handle_image, rect, tint, is_sliced=False):
             if is_lit:
                 self._draw_frame(batch, box, rect)
             return

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
-from wireplay_engine.ui.interaction import Deed, Drag, Editing, HeldKey, Interaction, OpenList
+from wireplay_engine.ui.interaction import Activation, Drag, Editing, HeldKey, Interaction, OpenList
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class FiringState(NamedTuple):
 
 
 class DeedState(NamedTuple):
+    """An `Activation`. Saved games hold it under this name."""
+
     control: Component | None = None
     selects_all: bool = False
 
@@ -168,5 +170,7 @@ def restore_firings(states: Iterable[FiringState]) -> list[Firing]:
     return firings
 
 
-def restore_deeds(states: Iterable[DeedState]) -> list[Deed]:
-    return [Deed(_checked(it, "_take_key"), selects) for it, selects in states if it is not None]
+def restore_activations(states: Iterable[DeedState]) -> list[Activation]:
+    return [
+        Activation(_checked(it, "_take_key"), selects) for it, selects in states if it is not None
+    ]

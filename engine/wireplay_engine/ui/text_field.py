@@ -15,7 +15,7 @@ from wireplay_engine.scene.hooks import Hook
 from wireplay_engine.ui import style
 from wireplay_engine.ui.boxes import Box, middle_and_extent, overlap
 from wireplay_engine.ui.control import Control
-from wireplay_engine.ui.interaction import Deed, Editing
+from wireplay_engine.ui.interaction import Activation, Editing
 from wireplay_engine.ui.line_editing import Line
 from wireplay_engine.ui.worded import measure, write
 from wireplay_engine.world.values import Color, Font, Image, Vec2
@@ -72,7 +72,7 @@ class TextField(Control):
 
     def edit(self, select_all: bool = False) -> None:
         """Lets the player type into it from the end of this frame, if it can be reached."""
-        self._ui._do_later(Deed(self, bool(select_all)))
+        self._ui._activate_later(Activation(self, bool(select_all)))
 
     def stop_editing(self) -> None:
         """Gives the keys back to the game."""
@@ -110,8 +110,8 @@ class TextField(Control):
         line = self._line
         self._apply(Line(line.text, len(line.text), 0) if selects_all else line)
 
-    def _carry_out(self, deed: Deed) -> None:
-        self._begin(deed.selects_all)
+    def _run_activation(self, activation: Activation) -> None:
+        self._begin(activation.selects_all)
 
     def _focus_arrived(self) -> None:
         self._begin()
@@ -252,7 +252,7 @@ class TextField(Control):
     def _draw(self, batch: SpriteBatch, box: Box) -> None:
         rect, editing, text = box.rect, self._editing, self._line.text
         tint, is_lit = style.tint(self.color, style.FIELD), self._is_lit or editing is not None
-        if not self._wear_lit(batch, box, rect, tint, self.focus_image, is_lit):
+        if not self._draw_sliced_lit(batch, box, rect, tint, self.focus_image, is_lit):
             self._draw_field(batch, box, rect, self.color, self.corner_radius, is_lit)
         side, color = _SIDE * self.text_size * box.zoom * 0.6, self._ink(self.text_color, box)
         batch._clip = overlap(

@@ -73,11 +73,8 @@ class Theme:
 
     def tooltip_styles(self) -> tuple[Fields, Fields]:
         """The fields of its panel, and of its label."""
-        styles = self._styles
-        return {**_TOOLTIP_PANEL, **styles.tooltip_panel}, {
-            **_TOOLTIP_LABEL,
-            **styles.tooltip_label,
-        }
+        panel, label = self._styles.tooltip_panel, self._styles.tooltip_label
+        return {**_TOOLTIP_PANEL, **panel}, {**_TOOLTIP_LABEL, **label}
 
     def fields_for(self, kind: type[Component]) -> dict[str, Any]:
         if kind not in self._resolved:

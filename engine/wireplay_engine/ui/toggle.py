@@ -63,17 +63,19 @@ class Toggle(Control, Worded):
 
     def _draw_square(self, batch: SpriteBatch, box: Box, square: Rect) -> None:
         image = (self.checked and self.checked_image) or self.image
-        is_worn = self._wear(batch, box, image, square, self._shade(style.WHITE), is_sliced=False)
-        if not is_worn:
+        has_image = self._draw_sliced(
+            batch, box, image, square, self._shade(style.WHITE), is_sliced=False
+        )
+        if not has_image:
             fill = self.color if self.checked else self.empty_color
             self._draw_field(batch, box, square, fill, self.corner_radius, False)
         center, size = middle_and_extent(square)
-        if self._is_lit and is_worn:
+        if self._is_lit and has_image:
             self._draw_frame(batch, box, square)
         elif self._is_lit:
             color, zoom = self._ink(style.mixed(self.focus_color, style.WHITE, 0.3), box), box.zoom
             ring, radius = size + Vec2(8, 8) * zoom, (self.corner_radius + 4) * zoom
             batch.rect(center, ring, color, 2 * zoom, radius, glow=5 * zoom, layer=box.layer)
-        if self.checked and not (is_worn and self.checked_image):
+        if self.checked and not (has_image and self.checked_image):
             tick = [center + size * point for point in _TICK]
             batch.polygon(tick, self._ink(self.text_color, box), layer=box.layer)

@@ -82,5 +82,6 @@ def white(coverage: NDArray[Any]) -> Pixels:
 
 def premultiplied(pixels: Pixels) -> Pixels:
     result = pixels.copy()
-    result[..., :3] = pixels[..., :3] * pixels[..., 3:].astype(np.uint16) // 255
+    for channel in range(3):  # one at a time, as a picture may be huge
+        result[..., channel] = pixels[..., channel] * pixels[..., 3].astype(np.uint16) // 255
     return result

@@ -62,6 +62,13 @@ def test_an_effect_is_added_from_the_library_from_a_file_or_new(ui):
     assert scene.count("Effect {") == 3 and ui.editor.project.template("main.scene").problems == []
 
 
+def test_searching_for_a_shader_finds_the_effect(ui):
+    ui.click("object Box")
+    ui.click("Add component")
+    ui.type("shader\n")
+    assert "Effect {" in ui.documents.text("main.scene")
+
+
 def test_a_sprite_is_given_a_cameras_image(ui):
     scene = 'object Eye { Camera { image_name = "map" } }\nobject Box { Sprite { } }\n'
     ui.documents.change("Edit", {"main.scene": scene})
