@@ -41,7 +41,8 @@ from wireplay_engine.ui.scroll import Scroll
 from wireplay_engine.ui.slider import Slider
 from wireplay_engine.ui.text_field import TextField
 from wireplay_engine.ui.toggle import Toggle
-from wireplay_graphs.registry import Declaration, Registry, RootKind
+from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
+from wireplay_graphs.types import STRING
 from wireplay_nodes.binding import components, declaring, inlining
 from wireplay_nodes.binding.python_types import type_of
 from wireplay_nodes.library import (
@@ -94,6 +95,18 @@ COMPONENTS: tuple[type[Component], ...] = (
 )
 _RECORDS = (RayHit, Voice, SavedGame)  # which a graph may name before it uses their nodes
 _CANNOT_WAIT = (hooks.DISABLED, hooks.DESTROY, hooks.RENDER)
+_NEWER_NAMESPACES = {"locale", "pixel"}  # than the first release, so a game's class hides them
+_FAILURE = (Parameter("slot", STRING), Parameter("reason", STRING))
+_HEARD_EVERYWHERE = (
+    RootKind(
+        "game_loaded", "On every active object, once `load_game` has brought a saved game back."
+    ),
+    RootKind("save_failed", "On every active object, if `save_game` has failed.", _FAILURE),
+    RootKind("load_failed", "On every active object, if `load_game` has failed.", _FAILURE),
+    RootKind(
+        "language_changed", "On every active object, as soon as `locale.language` is another."
+    ),
+)
 
 
 def standard_registry() -> Registry:
@@ -119,13 +132,7 @@ def _built_in() -> Registry:
             can_wait=callback not in _CANNOT_WAIT,
         )
     registry.markup = words.MARKUP
-    registry.roots[drawing.PIXEL_ROOT.name] = drawing.PIXEL_ROOT
-    registry.roots["game_loaded"] = RootKind(
-        "game_loaded", "On every active object, once `load_game` has brought a saved game back."
-    )
-    registry.roots["language_changed"] = RootKind(
-        "language_changed", "On every active object, as soon as `locale.language` is another."
-    )
+    registry.roots |= {root.name: root for root in (drawing.PIXEL_ROOT, *_HEARD_EVERYWHERE)}
     _add_components(registry, COMPONENTS)
     for record in _RECORDS:
         type_of(registry, record)
@@ -182,6 +189,7 @@ def _subclasses(kind: type[Component]) -> Iterator[type[Component]]:
 def _add_components(registry: Registry, classes: Iterable[type[Component]]) -> None:
     kinds = [references.component_type(python) for python in classes]
     registry.types |= {kind.name: kind for kind in kinds}
+    registry.namespaces -= _NEWER_NAMESPACES & {kind.name for kind in kinds}
     for kind in kinds:
         for name in components.member_names(kind.python):
             registry.add_later(name, partial(_declare_member, registry, kind, name))

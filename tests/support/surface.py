@@ -48,14 +48,14 @@ INTERNAL = {
     "Problem": "code covered end fix is_warning node source_line",
     "Random": "state",
     "Rect": "around contains",
-    "Saves": "clock export_with_clock flush has_room_for keep_unread on_loaded slot_keys",
+    "Saves": "clock export_with_clock flush has_room_for keep_unread on_loaded slot_keys "
+    "write_failure",
     "Scene": "driver report stages tables validate",
     "Time": "begin_fixed_step begin_frame blend end_fixed_step fixed_rate go_to in_fixed_step "
     "max_fixed_steps moment passes paused paused_for seconds_ticked set step steps_between ticks "
     "unpausables write_step",
     "UI": "focused tooltip",
     "View": "has_moving_effects painters quit_requested shadings viewpoint",
-    "Voice": "number",
 }
 SERVICES = "Assets Audio Input LocalPlayers Locale Network Physics Random SavedGames Saves UI View"
 CONSTRUCTED = "CellGrid Color Curve Hook Rect Scene Vec2"
@@ -191,8 +191,7 @@ def nodes():
     for kind in registry.types.values():
         yield "types", [kind.name]
         for name, part in kind.fields.items() if isinstance(kind, types.Record) else ():
-            if name not in INTERNAL.get(kind.name, "").split():
-                yield "types", [f"{kind.name}.{name} {part.name}"]
+            yield "types", [f"{kind.name}.{name} {part.name}"]
 
 
 def offered():

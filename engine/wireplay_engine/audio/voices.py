@@ -104,6 +104,8 @@ class Voices:
         return Voice(self.last_number)
 
     def get(self, voice: Voice) -> Playback | None:
+        if not isinstance(voice, Voice):
+            raise TypeError(f"a voice is what `start` gives, not {voice!r}")
         playback = self._loops.get(voice.number) or self._singles.get(voice.number)
         return None if playback is None or playback.is_over else playback
 

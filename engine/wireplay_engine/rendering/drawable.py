@@ -174,6 +174,8 @@ class Drawable(ColumnComponent, abstract=True):
 
     def __init_subclass__(cls, **options: Any) -> None:
         fields = _lazy_fields(cls.__mro__[::-1])
+        for name in getattr(cls, "_hidden_defaults", ()):  # the game's own: see `Hideable`
+            fields.pop(name, None)
         for name, field in fields.items():
             own = vars(cls).get(name, field)
             if own is not field and not isinstance(own, FunctionType | property):  # a new default

@@ -6,7 +6,8 @@ import inspect
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from wireplay_engine.scene.component import Component
-from wireplay_engine.scene.errors import WIREPLAY_PACKAGES
+from wireplay_engine.scene.fields import zero_value
+from wireplay_engine.scene.schema import is_built_in
 from wireplay_engine.translation.service import Locale
 
 
@@ -17,26 +18,28 @@ class Hideable(Component):
     """
 
     _hideable: ClassVar[set[str]] = set()
-    _hidden: ClassVar[dict[str, Any]] = {}  # with the built-in defaults
+    _hidden_defaults: ClassVar[dict[str, Any]] = {}
     _translated: ClassVar[frozenset[str]] = frozenset()  # the fields that follow the language
 
     def __init_subclass__(cls, **options: Any) -> None:
-        base = cls._info.defaults
-        super().__init_subclass__(**options)
-        if _is_built_in(cls):
+        if is_built_in(cls):
+            super().__init_subclass__(**options)
             return
-        names = cls._hideable & base.keys()
+        defaults, annotations = cls._info.defaults, inspect.get_annotations(cls)  # the base's info
         members = {
             name for name in cls._hideable if _is_member(inspect.getattr_static(cls, name, 0))
         }
-        own = names & (members | inspect.get_annotations(cls).keys())
-        cls._hidden = {name: base[name] for name in own} | cls._hidden
+        own = cls._hideable & defaults.keys() & (members | annotations.keys())
+        for name in own - members - vars(cls).keys() - cls._hidden_defaults.keys():
+            setattr(cls, name, zero_value(annotations[name]))  # or it would inherit the field
+        cls._hidden_defaults = {name: defaults[name] for name in own} | cls._hidden_defaults
+        super().__init_subclass__(**options)
         for name in members:
             cls._info.defaults.pop(name, None)
 
     @property
     def _fields(self) -> Self:
-        return cast(Self, _Unhidden(self)) if self._hidden else self
+        return cast(Self, _Unhidden(self)) if self._hidden_defaults else self
 
     def _cloned_from(self, original: Component) -> None:
         if locale := self.scene.services.get(Locale):
@@ -45,7 +48,7 @@ class Hideable(Component):
     @classmethod
     def _yields(cls, field: str) -> bool:
         """Whether it is a built-in field that gives way to any other of its name."""
-        return field in cls._hideable and field not in cls._hidden
+        return field in cls._hideable and field not in cls._hidden_defaults
 
 
 class _HideableProperty(property):
@@ -60,7 +63,7 @@ class _HideableProperty(property):
         return super().__get__(component, owner)
 
     def __set__(self, component: Any, value: Any) -> None:
-        if _is_built_in(type(component)):
+        if is_built_in(type(component)):
             raise AttributeError(f"{type(component).__name__}.{self._name} can only be read")
         vars(component)[self._name] = value
 
@@ -82,12 +85,8 @@ class _Unhidden:
         self._component = component
 
     def __getattr__(self, name: str) -> Any:
-        hidden = self._component._hidden
+        hidden = self._component._hidden_defaults
         return hidden[name] if name in hidden else getattr(self._component, name)
-
-
-def _is_built_in(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] in WIREPLAY_PACKAGES
 
 
 def _is_member(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from wireplay_engine.rendering.drawable import (
     frame_seconds,
     image_field,
 )
+from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.particle_pool import MOST_PARTICLES, ParticlePool
 from wireplay_engine.rendering.placement import drawn_transforms
 from wireplay_engine.world.curves import Curve
@@ -26,7 +27,7 @@ _MOST_ONE_BY_ONE = 32  # emitters; with more, NumPy is quicker
 _HIGHEST_RATE = 1e9
 
 
-class Particles(Drawable):
+class Particles(Hideable, Drawable):
     """Sends out particles. They stay in the world, and outlive their emitter.
 
     rate: particles a second, while `emitting`.
@@ -81,6 +82,8 @@ class Particles(Drawable):
     image: Image = image_field()
     additive: bool = False
     layer: int = 0
+
+    _hideable: ClassVar[set[str]] = {"color_curve", "size_curve"}
 
     def burst(self, count: int) -> None:
         """Sends out that many particles at once, from where its object is now."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any, ClassVar
 
 from wireplay_engine.rendering.batch import WHITE
@@ -58,7 +59,7 @@ class Sprite(Hideable, Drawable):
 
     def __init_subclass__(cls, **options: Any) -> None:
         # What hides one of these stays out of the column that the renderer reads.
-        own = cls._hideable & cls.__dict__.keys()
+        own = cls._hideable & {*vars(cls), *inspect.get_annotations(cls)}
         cls._column_fields = {
             it: field for it, field in cls._column_fields.items() if it not in own
         }

@@ -34,6 +34,8 @@ class Conformer(Copier):
 
     def field(self, annotation: Any, value: Any, may_be_none: bool) -> Any:
         """Raises Mismatch. Nothing holds a field to its annotation in play, so some slack stays."""
+        if type(value) is annotation and annotation in (float, int, bool, str):
+            return value
         value = self.copy(value)
         is_number = annotation in (int, float) and type(value) in (int, float, bool)
         if is_number or (value is None and may_be_none):

@@ -38,6 +38,7 @@ class Saves:
     def __init__(self, scene: Scene) -> None:
         self.path: Path | None = None
         self.on_loaded: list[Callable[[], None]] = []
+        self.write_failure = ""  # why the latest changes are not on the disk
         self._scene = scene
         self._data: dict[str, Any] = {}
         self._first_read: dict[str, Any] = {}
@@ -51,7 +52,7 @@ class Saves:
         """Reads the save file in a folder, and writes every later change to it."""
         self.flush()
         path, contents, problem = Path(folder) / file.FILE_NAME, Contents({}, {}), ""
-        self.path, self._clock = path, clock_now()
+        self.path, self._clock, self.write_failure = path, clock_now(), ""
         file.clear_temporary_files(path)
         try:
             try:
@@ -62,7 +63,7 @@ class Saves:
         except FileNotFoundError:
             pass
         except OSError as error:
-            self.path = None
+            self.path, self.write_failure = None, f'cannot open "{path}": {error.strerror}'
             problem = f"{error.strerror}. It is left alone, and this run saves nothing"
         if self._end_frame not in self._scene.stages.frame_end:
             self._scene.stages.frame_end.append(self._end_frame)
@@ -84,6 +85,7 @@ class Saves:
         checked = {key: _checked(key, value) for key, value in data.items()}
         self.flush()
         self.path, self._clock = None, _checked_clock(checked.pop(CLOCK, None))
+        self.write_failure = ""
         self._load(Contents(checked, {}))
 
     @overload
@@ -165,9 +167,10 @@ class Saves:
         except (OSError, SaveError) as error:
             self._retry_at = self._scene.time.seconds_ticked + _RETRY_SECONDS
             cause = getattr(error, "strerror", None) or error
-            self._scene.report(SaveError(f'cannot write "{self.path}": {cause}'), None, "saving")
+            self.write_failure = f'cannot write "{self.path}": {cause}'
+            self._scene.report(SaveError(self.write_failure), None, "saving")
         else:
-            self._unwritten, self._retry_at = False, 0.0
+            self._unwritten, self._retry_at, self.write_failure = False, 0.0, ""
 
     def _write(self, path: Path, patience: float) -> None:
         if self._unread and not file.fits(Contents(self._data, self._unread)):

@@ -60,6 +60,11 @@ def _head(annotation: object) -> str:
     return text.partition("[")[0].rpartition(".")[2]
 
 
+def zero_value(annotation: object) -> object:
+    """What a field with no default starts as. Copy it before changing it."""
+    return None if str(annotation).endswith("None") else _ZERO_VALUES.get(_head(annotation))
+
+
 def _has_own_init(owner: type) -> bool:
     """One that `@dataclass` wrote does not count: it only sets the defaults again."""
     init = vars(owner).get("__init__")
@@ -113,8 +118,7 @@ class ComponentInfo:
             if declared.default_factory is not dataclasses.MISSING:
                 default = declared.default_factory()
         if default is missing:
-            optional = str(annotation).endswith("None")
-            default = None if optional else _ZERO_VALUES.get(_head(annotation))
+            default = zero_value(annotation)
         elif isinstance(declared, StoredField):
             default = declared.default
         self.defaults[name] = default

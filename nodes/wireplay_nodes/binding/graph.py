@@ -80,7 +80,7 @@ class Library:
         return self.workspace.check(key)
 
     def errors(self, key: str) -> list[Problem]:
-        """Those of the file and of the files that it uses."""
+        """The errors of a file and of the files that it uses."""
 
         def find() -> list[Problem]:
             unit = self.unit(key)
@@ -130,8 +130,8 @@ class Library:
 class Graph:
     """A checked and compiled graph. Any number of components, in any scenes, can share one."""
 
-    key = ""  # of its file, if the library may come to have a newer version of it
-    is_twin = False
+    key = ""  # its file's, or empty for a graph made from text, which has no newer versions
+    is_twin = False  # whether it is a copy that a debugger has instrumented
 
     def __init__(self, library: Library, unit: Unit, observer: Observer | None = None) -> None:
         problems = library.workspace.problems(unit)
@@ -232,7 +232,7 @@ class Graph:
         return twin
 
     def _relinked(self) -> Graph:
-        """It or its like, with a unit that leads to the present versions of other files."""
+        """This graph or an identical one, whose unit refers to other files as they are now."""
         latest = self.latest
         if not self.key or latest.unit.model.lines != self.unit.model.lines:
             return self

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.schema import is_built_in
 from wireplay_engine.world.curves import Curve
 from wireplay_engine.world.values import Color, Font, Image, Prefab, Sound, Vec2
 from wireplay_graphs import types
@@ -39,6 +40,14 @@ _PLAIN: dict[Any, Type] = {
 }
 _CONTAINERS: dict[Any, Any] = {list: types.ListOf, dict: types.MapOf, type: types.TypeOf}
 _CONTAINERS[CellGrid] = types.GridOf
+# No tuple class hid these in the first release, so its games may rely on their staying built in.
+_FIRST_TYPES = {
+    *("bool", "int", "float", "string", "vec2", "color", "Rect", "RayHit", "object", "task"),
+    *("image", "sound", "prefab", "scene", "Component", "Script", "Sprite", "Shape", "Text"),
+    *("Animator", "Particles", "Camera", "Body", "Collider", "CharacterController", "Crowd"),
+    *("TileMap", "NavGrid", "Networked", "Label", "Button", "Bar", "Panel", "Picture", "Row"),
+    "Column",
+}
 
 
 def is_optional(annotation: Any) -> bool:
@@ -101,8 +110,18 @@ def _record(registry: Registry, python: type) -> Type | None:
         if not all(0 < len(it.fields) == len(_annotations(it.python)) for it in records):
             return None
         for record in records:
-            registry.types.setdefault(record.name, record)
+            if _takes_its_name(registry, record):
+                registry.types[record.name] = record
     return made[python]
+
+
+def _takes_its_name(registry: Registry, record: types.Record) -> bool:
+    """A game's tuple class hides a built-in type, unless the first release had that type."""
+    if (holder := registry.types.get(record.name)) is None:
+        return True
+    python = getattr(holder, "python", None)
+    is_newer = record.name not in _FIRST_TYPES and (python is None or is_built_in(python))
+    return is_newer and not is_built_in(record.python)
 
 
 def _annotations(python: type) -> dict[str, Any]:

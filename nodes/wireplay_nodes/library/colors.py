@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wireplay_engine.world.values import Color
-from wireplay_graphs.ir.hosting import (
-    ask_host,
-)
+from wireplay_graphs.ir.hosting import ask_host
 from wireplay_graphs.ir.values import record
 from wireplay_graphs.lowering import converting
 from wireplay_nodes.binding.inlining import Colour, Float, Text, inline

@@ -10,11 +10,7 @@ from wireplay_engine.crowds.service import Crowds
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    call_host,
-    method,
-    provided,
-)
+from wireplay_graphs.ir.hosting import call_host, method, provided
 from wireplay_graphs.ir.values import Mutable, Value, break_if, constant, load, store, when
 from wireplay_graphs.registry import CallSite
 from wireplay_nodes.running.references import OBJECT, OBJECTS, VALID, ColumnComponentType, service

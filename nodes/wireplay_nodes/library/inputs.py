@@ -5,11 +5,7 @@ from typing import Annotated, Any
 from wireplay_engine.input.service import Input
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    ask_host,
-    method,
-    provided,
-)
+from wireplay_graphs.ir.hosting import ask_host, method, provided
 from wireplay_graphs.ir.values import load
 from wireplay_graphs.registry import CallSite
 from wireplay_nodes.binding.inlining import Bool, Float, Vector, fixed, inline, vector

@@ -5,10 +5,7 @@ from typing import Annotated, Any, TypeVar, cast
 from wireplay_graphs import types
 from wireplay_graphs.conversion import is_none
 from wireplay_graphs.failures import Cause, RunFailure
-from wireplay_graphs.ir.hosting import (
-    ask_host,
-    known,
-)
+from wireplay_graphs.ir.hosting import ask_host, known
 from wireplay_graphs.ir.values import Mutable, Value, counting, when
 from wireplay_graphs.machine import fast_lists as fast
 from wireplay_graphs.machine import operators

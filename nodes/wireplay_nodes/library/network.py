@@ -6,11 +6,7 @@ from wireplay_engine.networking.service import NOBODY, Network
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    call_host,
-    method,
-    provided,
-)
+from wireplay_graphs.ir.hosting import call_host, method, provided
 from wireplay_graphs.ir.values import Value, load
 from wireplay_graphs.registry import CallSite
 from wireplay_nodes.binding.declaring import built_in

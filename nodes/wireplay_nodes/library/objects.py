@@ -16,14 +16,7 @@ from wireplay_engine.world.values import Vec2
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    ask_host,
-    call_host,
-    known,
-    method,
-    provided,
-    set_attribute,
-)
+from wireplay_graphs.ir.hosting import ask_host, call_host, known, method, provided, set_attribute
 from wireplay_graphs.ir.values import Mutable, Value, break_if, load, store, when
 from wireplay_graphs.machine.fast_paths import FastPath, native
 from wireplay_graphs.machine.flat import FlatList

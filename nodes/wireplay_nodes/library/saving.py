@@ -8,12 +8,7 @@ from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs import types
 from wireplay_graphs.conversion import is_plainly
-from wireplay_graphs.ir.hosting import (
-    ask_host,
-    call_host,
-    known,
-    provided,
-)
+from wireplay_graphs.ir.hosting import ask_host, call_host, known, provided
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Effect
 from wireplay_nodes.binding.declaring import built_in
@@ -92,13 +87,16 @@ def clear_saved(scene: Scene) -> None:
 
 @built_in("saving/save_game", Effect.ACTION)
 def save_game(scene: Scene, slot: str = "main") -> None:
-    """Saves the whole game, waits and all, at the end of the frame."""
+    """Saves the whole game, waits and all, at the end of the frame. See `on save_failed`."""
     scene.services[SavedGames].save(slot)
 
 
 @built_in("saving/load_game", Effect.ACTION)
 def load_game(scene: Scene, slot: str = "main") -> None:
-    """Replaces the whole game at the end of the frame. `on game_loaded` follows."""
+    """Replaces the whole game at the end of the frame. `on game_loaded` follows.
+
+    If it cannot be read, the game plays on, and hears `on load_failed`.
+    """
     scene.services[SavedGames].load(slot)
 
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 
-from wireplay_graphs.ir.hosting import (
-    get_attribute,
-    provided,
-    set_attribute,
-)
+from wireplay_graphs.ir.hosting import get_attribute, provided, set_attribute
 from wireplay_graphs.ir.values import Value
 from wireplay_graphs.registry import CallSite, Declaration
 from wireplay_graphs.types import Type

@@ -8,11 +8,7 @@ from typing import Annotated, Any
 from wireplay_graphs import types
 from wireplay_graphs.failures import Cause
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    get_attribute,
-    provided,
-    set_attribute,
-)
+from wireplay_graphs.ir.hosting import get_attribute, provided, set_attribute
 from wireplay_graphs.ir.values import Mutable, Value, break_if, lanes_of, load, store, when
 from wireplay_graphs.lowering import kept, runs
 from wireplay_graphs.machine import state

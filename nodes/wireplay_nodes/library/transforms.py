@@ -7,10 +7,7 @@ from typing import Any
 from wireplay_engine.scene.transform import SHORTEST_CHAIN, TRANSFORM_COLUMNS
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs.ir.code import Column
-from wireplay_graphs.ir.hosting import (
-    get_attribute,
-    set_attribute,
-)
+from wireplay_graphs.ir.hosting import get_attribute, set_attribute
 from wireplay_graphs.ir.values import Mutable, Value, break_if, counting, load, store, when
 from wireplay_graphs.machine.fast_paths import FastPath, Native, native
 from wireplay_graphs.registry import Effect

@@ -112,7 +112,9 @@ def write_up(registry: Registry) -> str:
     for names in (["roots", *categories, "records"], [each.__name__ for each in classes]):
         lines += [" · ".join(f"[{name}](#{name.lower()})" for name in names), ""]
     lines += ["## Roots", "", "Components add [more](#components), and so does each `event`.", ""]
-    lines += [_root(it.name, (), it.doc) for it in registry.roots.values() if it.is_lifecycle]
+    of_components = {it.name for each in classes for it in components.root_kinds(registry, each)}
+    general = (it for it in registry.roots.values() if it.name not in of_components)
+    lines += [_root(it.name, it.parameters, it.doc) for it in general]
     for category in categories:
         lines += ["", f"## {category.capitalize()}", "", *entries(by_category[category])]
         lines += [_SWITCH] * (category == "flow")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wireplay_nodes.running.retiring import Hold
     from wireplay_nodes.running.runtime import Runtime
 
+# These tables describe compiled code, not the game, so a restore leaves them alone.
 _OF_THE_CODE = (conventions.Functions.table, conventions.Unwinding.table, GRAPHS, WATCHED_EVENTS)
 
 
@@ -26,7 +27,7 @@ class Kept(NamedTuple):
     memories: list[tuple[Context, dict[str, Any]]]
     rows_given: dict[str, int]
     globals: dict[str, Any]
-    graphs: dict[Loaded, Graph]  # those in use, each in its version of then
+    graphs: dict[Loaded, Graph]  # the graphs in use, each with the version that it had
     code: Hold
 
 

@@ -47,7 +47,8 @@ class Collector:
         self._rows = self._tables["heap"]
         self.roots: dict[Column, str] = {}  # each with its table's name
         self.pinned = {NONE, EMPTY_TEXT}
-        self._frames_at_rest = self._births_then = 0
+        self._frames_at_rest = 0  # since the last collection
+        self._births_then = 0  # how many values had been made by the last collection
         self._room.births[0] = _AT_THE_TOP
         self._room.words_top[0] = self._room.words_limit[0] = 1  # so that no entry begins at 0
         self._handles_top = EMPTY_TEXT + 1
@@ -85,7 +86,7 @@ class Collector:
         return sum(self._alive[what] * size for what, size in _BYTES.items())
 
     def charge(self, items: int) -> None:
-        """For what Python's own strings and lists may be keeping alive."""
+        """Counts the items of Python's own strings and lists towards the next collection."""
         self._granted["items"] += items
         if self._granted["items"] > self._allowance["items"]:
             self._room.owed_below[0] = _ANYWHERE
@@ -122,7 +123,7 @@ class Collector:
         return max(int(taken[-1]) + 1, self._room.free_count[0])
 
     def keep(self) -> Any:
-        """Its accounts. Much garbage is collected first, so that no checkpoint has to hold it."""
+        """Its state, for a checkpoint. If there may be much garbage, that is collected first."""
         if sum(self._granted[what] * size for what, size in _BYTES.items()) > _BYTES_WORTH_SPARING:
             self.collect_since(0)
         accounts = self._alive, self._granted, self._allowance, self._portion
@@ -152,13 +153,13 @@ class Collector:
         return sum(len(it.graves or ()) for it in self._heap.flattener.grave_tables.values())
 
     def collect(self, births: int) -> None:
-        """At a safepoint, with the handles that the function still needs in the exchange."""
+        """Machine code calls this at a safepoint, with its live handles in the exchange."""
         self.collect_since(births)
         if held := self._tables[EXCHANGE].columns.get("object"):
             held.array[:] = NONE
 
     def collect_since(self, births: int) -> None:
-        """Frees what was born later than that, and is out of reach."""
+        """Frees the unreachable values that were made after the first `births`."""
         self._frames_at_rest, self._births_then = 0, self._room.births[0]
         layouts = self._column("layout")[: self._handles_top]
         is_kept = np.zeros(len(layouts), bool)
@@ -184,7 +185,7 @@ class Collector:
         self._room.owed_below[0] = births if self._is_much(doubtful) else 0
 
     def _is_much(self, handles: Numbers) -> bool:
-        """Whether those that were kept only for their age are worth a caller's collecting too."""
+        """Whether so much was too old to free that the calling function should collect too."""
         if not len(handles):
             return False
         size = self._items_in_python(handles) + int(self._column("length")[handles].sum())

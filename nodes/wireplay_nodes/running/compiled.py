@@ -15,7 +15,7 @@ from wireplay_nodes.running.compiling import Job
 
 
 class Compiled:
-    """One that `stays_in_python` is run too seldom to compile, or is there to be debugged."""
+    """A program `stays_in_python` if it runs too seldom to compile, or is being debugged."""
 
     def __init__(self, program: Program, stays_in_python: bool = False) -> None:
         self.program = program

@@ -36,7 +36,7 @@ class Events:
         self._senders: dict[tuple[str, bool], Compiled] = {}
 
     def watch(self, watcher: Watcher, names: Container[str] | None = None) -> None:
-        """Of every event, or only of these. An emit that is watched calls Python."""
+        """Tells `watcher` of every event, or only of `names`. A watched emit calls Python."""
         self._watchers.append((watcher, names))
         for name in self._declared:
             self._mark(name)
@@ -55,7 +55,7 @@ class Events:
         return self._rosters[event.name]
 
     def set_handler(self, loaded: Loaded, event: Event, number: int) -> None:
-        """With 0, the graph no longer hears it."""
+        """`number` is that of the function that handles the event, or 0 if none does."""
         self._runtime.column(columns_of(event).handler).cells[loaded.row] = number
         hearers = self._hearers.setdefault(event.name, {})
         if number:

@@ -64,7 +64,7 @@ def sites_of(error: BaseException) -> list[Site]:
 
 
 def add_sites(error: BaseException, sites: list[Site]) -> None:
-    """Those that it has just passed in machine code, which leaves no traceback."""
+    """Notes the nodes that an exception has passed in machine code, which leaves no traceback."""
     vars(error)[_NOTED] = error.__traceback__, sites + sites_of(error)
 
 

@@ -114,7 +114,7 @@ class Flattener:
     # Into the heap
 
     def put(self, handle: int, layout: int, value: list[Any] | dict[Any, Any]) -> bool:
-        """Says whether it fits that layout."""
+        """Makes a list or a map flat. Gives False, and leaves it, if it does not fit the layout."""
         kind = self.layouts[layout]
         try:
             if isinstance(kind, types.ListOf) and isinstance(value, list):

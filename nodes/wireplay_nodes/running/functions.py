@@ -39,7 +39,7 @@ class Export:
 
 
 class Chosen:
-    """A number that depends on the play so far. Its code does not, and so can be compiled ahead."""
+    """A number that is filled in at link time, so that the code is the same in every play."""
 
     def __init__(self, number: int) -> None:
         self.number = number
@@ -77,11 +77,11 @@ class Functions:
         return self._numbers[key]
 
     def numbers_of(self, functions: Iterable[Function]) -> list[int]:
-        """Of those that have one."""
+        """Skips the functions that have no number."""
         return [self._numbers[it] for it in functions if it in self._numbers]
 
     def release(self, functions: Iterable[Function]) -> None:
-        """Their numbers may go to others."""
+        """Frees the functions' numbers for reuse."""
         for number in self.numbers_of(functions):
             del self._numbers[self.things[number]]
             self.exports.pop(number, None)
@@ -124,5 +124,5 @@ class Functions:
 
 
 def _description(kind: types.Type) -> object:
-    """Two types with the same one lie alike in the heap, and mean the same there."""
+    """Equal for two types that have the same layout in the heap, and the same meaning."""
     return kind.signature, *[getattr(part, "table", "") for part in lanes_of_layout(kind)]

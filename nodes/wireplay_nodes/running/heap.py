@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 NO_FLOOR = 1 << 63
 # Moving an item in and out again costs about this share of one access through Python.
 _ITEMS_FOR_A_MISS = 16
-_ITEMS_FOR_A_MOVE = 24  # its fixed cost, which a list that is used once does not repay
+_ITEMS_FOR_A_MOVE = 24  # the fixed cost of a move, which a list that is used once does not repay
 _USES_BETWEEN_ASKING = 32
 _HOLDERS, _DEEPEST_WEIGHED = (list, dict, tuple, str), 8
 
@@ -202,7 +202,7 @@ class Heap:
                 self.flattener.put_text(handle, value)
 
     def keep(self, copier: Copier) -> KeptHeap:
-        """Its Python side, for a checkpoint. Holding a list itself would keep that in Python."""
+        """Copies for a checkpoint, since a list that it held could never become flat again."""
         collector = self.collector.keep()
         return KeptHeap(copier.copy(dict(self.values)), self._has_machine_code, collector)
 

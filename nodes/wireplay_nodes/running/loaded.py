@@ -55,7 +55,7 @@ class Loaded:
         self.active = runtime.column(storage.active(graph.unit))
         self.objects = runtime.column(kind.column("object", "int"))
         self.first = runtime.column(kind.first_on_object)
-        self._programs: list[Linked] = []  # of its present version
+        self._programs: list[Linked] = []  # the present version's, retired at a reload
         self._link(graph)
         self.declare_globals()
 
@@ -64,7 +64,7 @@ class Loaded:
         self.runtime.globals.declare_those_of(self.linked)
 
     def go_back_to(self, graph: Graph | None) -> None:
-        """To its version in a checkpoint, or with None to before its first use."""
+        """Returns to the version that a checkpoint had. None means that it was not in use yet."""
         self.has_its_globals = graph is not None
         self._funcs.clear()  # as they may have had globals of their own
         if graph is None:

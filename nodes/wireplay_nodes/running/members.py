@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from wireplay_nodes.running.instance import Instance
     from wireplay_nodes.running.runtime import Runtime
 
-GRAPH_BITS = 20  # of a place in a roster, below those of the component's id
+# A listener's order in a roster is its component's id, and then so many bits for its graph.
+GRAPH_BITS = 20
 
 
 class Members:
@@ -55,7 +56,7 @@ class Members:
                 roster.remove(order)
 
     def set_in_rosters(self, instance: Instance, is_in: bool) -> None:
-        """Around a restore, which brings the rest back with the tables."""
+        """For a restore. Rosters are the only part that does not come back with the tables."""
         if self._cells.hears[instance._member]:
             self._enrol(instance, is_in)
 

@@ -202,7 +202,7 @@ class Core:
         return [self._heap.read(column, row) for column, row in cells]
 
     def send(self, function: Function, arguments: Sequence[Any]) -> Sequence[int]:
-        """Gives those that go to `run`."""
+        """Puts the arguments in the exchange, except those that it returns, which `run` takes."""
         kinds = [each.kind for each in function.parameters]
         direct = conventions.count_in_registers(kinds)
         self._send(self._in_exchange(kinds[direct:]), arguments[direct:])

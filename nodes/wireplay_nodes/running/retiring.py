@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wireplay_nodes.running.runtime import Runtime
     from wireplay_nodes.running.tiers import Linked
 
-_FRAMES_BETWEEN_LOOKS = 30  # at code that was still in use
+_FRAMES_BETWEEN_LOOKS = 30  # before retired code that was still in use is tried again
 
 
 class Hold:
@@ -73,7 +73,7 @@ class Retiring:
         ]
 
     def _numbers_in_use(self) -> set[int]:
-        """Of the functions that runs wait in, and of those that update sets call."""
+        """The numbers of the functions that runs wait in, or that update sets call."""
         runtime = self._runtime
         runs, frames = (runtime.tables[it.table].columns for it in (Runs, Frames))
         waiting = runs["handle"].array != 0

@@ -40,12 +40,15 @@ _RECURSION_NEEDED = 3000
 
 
 class Runtime(Storage):
+    """Owns all that one scene's graphs need: their code, their heap and their waiting runs."""
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.tables = scene.tables
         self.objects = scene.tables["objects"]
-        self.column_types: dict[columns.Column, types.Type] = {}  # of those with a graph's values
-        self.library: Library | None = None  # of the latest graph
+        # The graph type of each column that holds a graph's values.
+        self.column_types: dict[columns.Column, types.Type] = {}
+        self.library: Library | None = None  # the one that the latest loaded graph came from
         self.functions = Functions(scene.tables)
         self.machine = machine.new_machine(scene.tables, self.functions.callables)
         self.heap = Heap(self)
@@ -62,7 +65,7 @@ class Runtime(Storage):
         self.on_log: Callable[[str], None] = print
         self.by_table: dict[str, Loaded] = {}
         self.by_graph: dict[Graph, Loaded] = {}
-        self.is_running = False  # a graph, which Python may call between frames too
+        self.is_running = False  # whether a graph is; Python may call one between frames too
         self._now = self.machine.now
         self._takes_over = self.tiers.has_machine_code and scene.tier == "auto"
         self._now.patience[0] = -1
@@ -112,7 +115,7 @@ class Runtime(Storage):
         return loaded
 
     def replace(self, loaded: Loaded, graph: Graph) -> None:
-        """With the library's latest version of its graph."""
+        """Puts `graph`, the library's latest version, in the place of what `loaded` runs."""
         if graph in self.by_graph and loaded.graph.is_twin:
             return
         for known in [known for known, it in self.by_graph.items() if it is loaded]:
@@ -122,7 +125,7 @@ class Runtime(Storage):
         self.load(graph)
 
     def forget_versions_of(self, loaded: Loaded) -> None:
-        """Whichever is loaded next takes its place."""
+        """After this, whichever version is loaded next replaces the one that `loaded` runs."""
         for graph in [graph for graph, it in self.by_graph.items() if it is loaded]:
             del self.by_graph[graph]
 

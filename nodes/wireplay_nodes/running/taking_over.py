@@ -16,9 +16,10 @@ from wireplay_nodes.running.functions import Export
 if TYPE_CHECKING:
     from wireplay_nodes.running.runtime import Runtime
 
-# In loop turns and calls: when a run first asks, how often after that, and what is not worth it.
-PATIENCE = 20_000
-_BETWEEN_ASKING, _BRIEF = 2000, 100
+# These three count loop turns and calls.
+PATIENCE = 20_000  # before a run first asks for machine code
+_BETWEEN_ASKING = 2000  # before it asks again
+_BRIEF = 100  # a loop shorter than this was not worth handing over
 _MOST_BRIEF_IN_A_ROW = 8
 
 

@@ -15,6 +15,7 @@ from wireplay_engine.saves.values import SaveError
 from wireplay_engine.scene.errors import GameError, logger
 from wireplay_engine.scene.scene import Scene
 from wireplay_graphs.problems import GraphError
+from wireplay_graphs.text.syntax import collector_paused
 from wireplay_nodes.running.runtime import Runtime
 
 _LONGEST_NAME = 200
@@ -23,7 +24,7 @@ _LONGEST_NAME = 200
 class Request(NamedTuple):
     verb: Literal["save", "load", "delete"]
     slot: str
-    follows_a_change: bool  # of scene, which was asked for earlier in the frame
+    follows_a_change: bool  # whether a change of scene was asked for earlier in the frame
 
 
 class Requests(NamedTuple):
@@ -39,28 +40,32 @@ class SavedGames:
         self._scene, self._saves = scene, scene.services[Saves]
         self._waiting: list[Request] = []
         self._is_carrying_out = False
-        self._postponed_change: Callable[[], None] | None = None  # of scene, until after a load
+        # What was done in this frame, each with why it failed, or with "".
+        self._outcomes: list[tuple[Request, str]] = []
+        # A change of scene that has to wait until an earlier load is done.
+        self._postponed_change: Callable[[], None] | None = None
         scene.stages.before_scene_change.append(self._save_before_leaving)
         scene.stages.after_frame.append(self._carry_out)
 
-    def save(self, slot: str) -> None:
+    def save(self, slot: str = "main") -> None:
         """Keeps the whole game under that name, in place of any other."""
         self._ask("save", slot)
 
-    def load(self, slot: str) -> None:
+    def load(self, slot: str = "main") -> None:
         """Replaces the whole game with a saved one. If that fails, the game plays on."""
         self._ask("load", slot)
 
-    def delete(self, slot: str) -> None:
+    def delete(self, slot: str = "main") -> None:
+        """Forgets the game in a slot, if there is one."""
         if any(request.slot == slot for request in self._waiting):
             self._ask("delete", slot)
         else:
-            self._saves.delete(SLOT_PREFIX + slot)
+            self._saves.delete(_key_of(slot))
 
-    def has(self, slot: str) -> bool:
+    def has(self, slot: str = "main") -> bool:
         """Counts what is to be saved or deleted at the end of this frame."""
         verbs = [it.verb for it in self._waiting if it.slot == slot and it.verb != "load"]
-        return verbs[-1] == "save" if verbs else self._saves.has(SLOT_PREFIX + slot)
+        return verbs[-1] == "save" if verbs else self._saves.has(_key_of(slot))
 
     def slots(self) -> list[SavedGame]:
         """The latest first."""
@@ -68,8 +73,8 @@ class SavedGames:
 
     def _ask(self, verb: Literal["save", "load", "delete"], slot: str) -> None:
         scene = self._scene
-        if not isinstance(slot, str) or len(slot) > _LONGEST_NAME:
-            raise SaveError(f"a slot's name is a string of at most {_LONGEST_NAME} characters")
+        if len(_key_of(slot)) > len(SLOT_PREFIX) + _LONGEST_NAME:
+            raise SaveError(f"a slot's name has at most {_LONGEST_NAME} characters")
         if (network := scene.services.get(Network)) and network.is_shared:
             raise SaveError("a game that is played over the network cannot be saved or loaded")
         request = Request(verb, slot, scene.services[Assets].is_changing_scene)
@@ -87,18 +92,27 @@ class SavedGames:
             self._postponed_change = self._scene.services[Assets].postpone_change()
 
     def _carry_out(self) -> None:
-        if not self._waiting:
+        if not self._waiting and not self._outcomes:
             return
         self._is_carrying_out = True
         try:
-            for _ in range(len(self._waiting)):  # what `on game_loaded` asks for waits a frame
+            for _ in range(len(self._waiting)):  # what a listener asks for waits a frame
                 if self._waiting[0].follows_a_change:
                     self._change_scene()
                 self._do(self._waiting.pop(0))
             self._change_scene()
+            self._saves.flush()
+            self._announce_failures()
         finally:
             self._is_carrying_out = False
-        self._saves.flush()
+
+    def _announce_failures(self) -> None:
+        outcomes, self._outcomes = self._outcomes, []
+        for (verb, slot, _), reason in outcomes:
+            if verb == "save":
+                reason = reason or self._saves.write_failure
+            if reason:
+                tell_everyone(self._scene, f"on_{verb}_failed", slot, reason)
 
     def _change_scene(self) -> None:
         change, self._postponed_change = self._postponed_change, None
@@ -109,13 +123,17 @@ class SavedGames:
         verb, slot, _ = request
         try:
             if verb == "delete":
-                self._saves.delete(SLOT_PREFIX + slot)
+                self._saves.delete(_key_of(slot))
             else:
-                (self._save if verb == "save" else self._load)(slot)
+                with collector_paused():
+                    (self._save if verb == "save" else self._load)(slot)
         except (GameError, RecursionError) as error:
             cause = "its values nest too deeply" if isinstance(error, RecursionError) else error
             failure = SaveError(f'cannot {verb} the game "{slot}": {cause}')
             self._scene.report(failure, None, "saving" if verb == "save" else "loading")
+            self._outcomes.append((request, str(cause)))
+        else:
+            self._outcomes.append((request, ""))
 
     def _save(self, slot: str) -> None:
         from wireplay_nodes.saved_games import documents
@@ -148,6 +166,12 @@ class SavedGames:
 
     def _restore(self, state: Requests) -> None:
         self._waiting[:] = state.waiting
+
+
+def _key_of(slot: object) -> str:
+    if not isinstance(slot, str):
+        raise SaveError(f"a slot's name is a string, not {slot!r}")
+    return SLOT_PREFIX + slot
 
 
 def _cause(error: Exception) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from wireplay_engine.saves.conforming import Conformer
 from wireplay_graphs import types
+from wireplay_graphs.conversion import is_plainly
 from wireplay_graphs.recursion import deep_recursion
 from wireplay_nodes.running.context import Context
 from wireplay_nodes.running.runtime import Runtime
@@ -25,6 +26,8 @@ class GameValues:
         self, kind: types.Type, stored: Any, name: str = "", owner: str = ""
     ) -> tuple[Any, str]:
         """Gives the value or `ABSENT`, and what could not be read."""
+        if is_plainly(kind, stored):
+            return stored, ""
         reader = _SharingReader(name, owner, self)
         with deep_recursion():
             value = reader.read(kind, stored, ABSENT)

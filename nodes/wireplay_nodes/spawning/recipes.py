@@ -30,7 +30,7 @@ _LIFECYCLE = (
 
 
 class Shape(NamedTuple):
-    """What one `spawn` node gives, beside the prefab."""
+    """The signature of one `spawn` node: which of its optional pins it uses."""
 
     has_position: bool
     has_rotation: bool
@@ -101,7 +101,7 @@ class Recipe:
 
 
 def can_be_bare(parts: list[Part]) -> bool:
-    """An object's column for a table finds only the first of its components there."""
+    """Each part must be plain, and alone of its table on its object: a column finds only one."""
     places = [(part.owner, part.table) for part in parts if part.table]
     are_plain = all(_is_plain(part.kind) and not part.bits & _NEEDS_PYTHON for part in parts)
     return are_plain and len(set(places)) == len(places)

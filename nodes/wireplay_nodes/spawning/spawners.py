@@ -71,12 +71,12 @@ class Spawners:
         self._recipes_made = 0
 
     def forbid(self) -> None:
-        """Every object of this scene is to have its Python objects."""
+        """From now on Python does all of this scene's spawning."""
         self._is_forbidden = True
         self.start_afresh()
 
     def start_afresh(self) -> None:
-        """When the prefabs may have changed."""
+        """Call it when the prefabs may have changed."""
         stop_bare_spawning(self._runtime.scene)
         self._forget()
 
@@ -85,7 +85,7 @@ class Spawners:
         self._awaited.clear()
 
     def prepare(self, prefab: str, shape_number: int) -> None:
-        """After Python has spawned it, and so has loaded its graphs and found no mistake."""
+        """Compiles a prefab's recipe. Python has spawned it once, so its graphs are loaded."""
         entries, runtime = self._entries, self._runtime
         spawner = None
         if not self._is_forbidden and self._scene.mode in ("game", "server"):

@@ -2,7 +2,7 @@ import pytest
 
 from support.projects import write_project
 from support.tones import write_tone
-from wireplay import Audio, Camera, SavedGames, Vec2, Voice
+from wireplay import Audio, Camera, SavedGames, Scene, Vec2, Voice
 from wireplay.testing import Game
 from wireplay_engine.audio.voices import MOST_LOOPS
 
@@ -109,3 +109,8 @@ def test_a_saved_game_brings_back_the_music_and_the_loops_but_not_the_volumes(tm
     (engine,) = audio.loops
     assert (engine.pitch, engine.owner, audio.volume) == (1.75, game.find("Car"), 0.25)
     assert audio.music.position(game.scene.time.real_now) == pytest.approx(61 / 60)
+
+
+def test_only_a_voice_can_be_changed():
+    with pytest.raises(TypeError, match=r"a voice is what `start` gives, not 'hum\.wav'"):
+        Scene(headless=True).services[Audio].change("hum.wav", volume=0.5)

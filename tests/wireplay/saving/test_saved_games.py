@@ -5,8 +5,9 @@ import json
 import pytest
 
 from support.projects import png, write_project
-from wireplay import SavedGames
+from wireplay import GameError, Input, SavedGames, Saves, load_game
 from wireplay.testing import Game
+from wireplay_nodes.running.runtime import Runtime
 
 HERO = """
 record Item { name: string, count: int }
@@ -311,6 +312,36 @@ def test_what_cannot_be_saved_is_named_and_the_slot_stays(keeping):
     assert slots_of(keeping) == before
 
 
+LISTENER = """
+on update { if input.pressed("f5") { save_game("a") } }
+on update { if input.pressed("f9") { load_game("b") } }
+on save_failed(slot, reason) { log("not saved to {slot}: {reason}") }
+on load_failed(slot, reason) { log("not loaded from {slot}: {reason}") }
+"""
+
+
+def test_a_graph_hears_why_a_save_or_a_load_failed(tmp_path):
+    project = write_project(tmp_path / "game", {"main.scene": SCENE, "hero.graph": LISTENER})
+    scene, lines = load_game(project, headless=True), []
+    scene.services[Runtime].on_log = lines.append
+
+    def heard_after(key):
+        lines.clear()
+        scene.services[Input].tap(key)
+        for _ in range(2):
+            scene.tick(1 / 60)
+        return "\n".join(lines)
+
+    scene.services[Saves].open(tmp_path / "saves")
+    assert heard_after("f9").startswith("not loaded from b: there is no such saved game")
+    (tmp_path / "saves" / "save.json").mkdir(parents=True)
+    assert heard_after("f5").startswith('not saved to a: cannot write "')
+    (tmp_path / "saves" / "save.json").rmdir()
+    assert heard_after("f5") == ""
+    scene.find("Hero").components[0].on_component_late_update = lambda: None
+    assert heard_after("f5").startswith("not saved to a: ") and len(lines) == 1
+
+
 @pytest.mark.parametrize(
     ("old", "new", "side", "warning"),
     [
@@ -374,3 +405,13 @@ def test_a_change_of_scene_that_is_asked_for_after_a_load_follows_it(asking):
     asking.step()
     asking.scene.services[SavedGames].load("title")
     assert [it.name for it in asking.scene.objects] == ["Title"]
+
+
+@pytest.mark.parametrize("call", ["save", "load", "has", "delete"])
+def test_a_slot_is_main_or_else_a_string(tmp_path, call):
+    games = Game(write_project(tmp_path, {})).scene.services[SavedGames]
+    games.save()
+    with pytest.raises(GameError, match="a slot's name is a string, not 1"):
+        getattr(games, call)(1)
+    getattr(games, call)()
+    assert [it.slot for it in games.slots()] == ([] if call == "delete" else ["main"])
