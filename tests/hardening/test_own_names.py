@@ -69,6 +69,8 @@ MAIN = """object Thing {{
     {components}
 }}"""
 
+WITH_NEWER_FIELDS = [Sprite, Text, Animator, Particles, Camera, Body, TileMap, Button]
+
 
 def built_in_names(but):
     registry = shared_registry()
@@ -117,7 +119,7 @@ def first_row() -> Row: return Row(Light(7))"""
 
 
 @pytest.mark.parametrize("default", [{}, {"default": ["own"]}], ids=["bare", "with a default"])
-@pytest.mark.parametrize("kind", [Sprite, Text, Animator, Particles, Camera, Body, TileMap, Button])
+@pytest.mark.parametrize("kind", WITH_NEWER_FIELDS)
 def test_a_subclass_that_annotates_a_newer_field_has_its_own(kind, default):
     names = kind._hideable & kind._info.defaults.keys()
     body = {name: value for name in names for value in default.values()}
@@ -131,6 +133,17 @@ def test_a_subclass_that_annotates_a_newer_field_has_its_own(kind, default):
     twin, expected = first.game_object.clone().get_component(own), default.get("default", [])
     assert names and all(getattr(twin, name) == [*expected, "more"] for name in names)
     assert all(getattr(second, name) == expected for name in names)
+
+
+@pytest.mark.parametrize("method", [lambda self: "own", staticmethod(lambda: "own")])
+@pytest.mark.parametrize("kind", WITH_NEWER_FIELDS)
+def test_a_subclass_keeps_a_method_named_like_a_newer_field(kind, method):
+    names = kind._hideable & kind._info.defaults.keys()
+    scene = Scene(strict=True)
+    own = scene.create_object().add_component(type("Own", (kind,), dict.fromkeys(names, method)))
+    scene.tick(1 / 60)
+    for each in (own, own.game_object.clone().get_component(kind)):
+        assert {getattr(each, name)() for name in names} == {"own"}
 
 
 def test_a_subclass_that_does_not_annotate_a_newer_field_sets_it():

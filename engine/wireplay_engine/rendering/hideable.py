@@ -6,7 +6,7 @@ import inspect
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from wireplay_engine.scene.component import Component
-from wireplay_engine.scene.fields import zero_value
+from wireplay_engine.scene.fields import StoredField, zero_value
 from wireplay_engine.scene.schema import is_built_in
 from wireplay_engine.translation.service import Locale
 
@@ -90,4 +90,5 @@ class _Unhidden:
 
 
 def _is_member(value: object) -> bool:
-    return inspect.isfunction(value) or isinstance(value, property)
+    """Whether it is a method or a property, of any kind."""
+    return hasattr(value, "__get__") and not isinstance(value, StoredField)

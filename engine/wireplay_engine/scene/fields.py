@@ -74,6 +74,8 @@ def _has_own_init(owner: type) -> bool:
 
 
 def _inherits_watched(kind: type, name: str) -> bool:
+    if name in getattr(kind, "_hidden_defaults", ()):  # the game's own: see `Hideable`
+        return False
     return any(isinstance(vars(base).get(name), _WatchedField) for base in kind.__mro__)
 
 
