@@ -16,7 +16,7 @@ from wireplay_engine.rendering.view import View
 
 if TYPE_CHECKING:
     from wireplay_engine.frames.gpu import Program
-    from wireplay_engine.frames.programs import Programs
+    from wireplay_engine.frames.resources import Programs
     from wireplay_engine.frames.shading import Shader, Shading
     from wireplay_engine.scene.scene import Scene
 
