@@ -80,3 +80,21 @@ def test_the_copies_of_a_prefab_count_once_and_may_add_what_it_lacks(tmp_path):
     whole = copy.format("A", "Body { }")
     assert not warnings(tmp_path, graph, b_prefab=BEETLE, main_scene=whole)
     assert warnings(tmp_path, graph + '\non update { spawn("b.prefab") }', main_scene=whole)
+
+
+@pytest.mark.parametrize(
+    ("scene", "graph", "is_loose"),
+    [
+        ("object Door { Collider {} Joint {} }", "", True),
+        ('object Post {}\nobject Door { Joint { other = ref("Post") } }', "", True),
+        ("object Door { Body {} Joint {} }", "", False),
+        ("object Car { Body {} object Door { Joint {} } }", "", False),
+        ('object C { Body {} object A {} }\nobject B { Joint { other = ref("C/A") } }', "", False),
+        ("object Door { Joint { enabled = false } }", "", False),
+        ("object Door { Joint {} }", "on awake { self.add(Body) }", False),
+        ("object Door { Joint {} }", "on awake { self.get(Joint).other = look }", False),
+    ],
+)
+def test_it_warns_of_a_joint_with_no_body(tmp_path, scene, graph, is_loose):
+    found = [it.partition(",")[0] for it in warnings(tmp_path, graph, main_scene=scene)]
+    assert found == ["this joint holds nothing; add a Body to `Door`"] * is_loose

@@ -53,6 +53,14 @@ def lineages(template: Template) -> list[Lineage]:
     return found
 
 
+def lineage_at(ref: Ref, holder: Lineage) -> Lineage:
+    """Where a resolved `ref` leads from the object that holds it."""
+    lineage = holder[: len(holder) - ref.ups]
+    for index in ref.downs:
+        lineage = (*lineage, lineage[-1].children[index])
+    return lineage
+
+
 def hosts_in(project: Project, templates: Iterable[Template]) -> Iterator[Host]:
     """Also of graphs that have errors, though without their props."""
     known: dict[int, list[tuple[str, str, dict[str, Any]]]] = {}  # instances share components
@@ -118,9 +126,7 @@ class Way(NamedTuple):
             ref = host.props.get(self.prop) if self.graph == host.graph else None
             if not isinstance(ref, Ref) or not ref.is_resolved or ref.ups >= len(lineage):
                 return None
-            lineage = lineage[: len(lineage) - ref.ups]
-            for index in ref.downs:
-                lineage = (*lineage, lineage[-1].children[index])
+            lineage = lineage_at(ref, lineage)
         for name in self.steps:
             if name is None and len(lineage) > 2:
                 lineage = lineage[:-1]

@@ -13,6 +13,7 @@ from wireplay.project.config import CONFIG_FILE
 from wireplay.project.files import BYTES, suffix_of
 from wireplay.project.host_checks import added_in
 from wireplay.project.icon import icon_file
+from wireplay.project.joint_checks import joint_warnings
 from wireplay.project.modules import module_name
 from wireplay.project.physics_layers import PhysicsLayers
 from wireplay.project.project import Project
@@ -128,6 +129,8 @@ class _Reporter:
         report.layers.add_scene(template)
         self._note(self._texts.in_scene(template))
         self._note(self._translations.in_scene(template))
+        if not template.has_errors:  # which may have left a Body out
+            self._note(joint_warnings(self._project, template))
         findings = {use: self._file(*use) for use in dict.fromkeys(it[:2] for it in template.uses)}
         for kind, used, place in template.uses if any(findings.values()) else ():
             self._note(template.problem(place, *found) for found in findings[kind, used])
