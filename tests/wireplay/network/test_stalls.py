@@ -73,7 +73,8 @@ def test_a_client_outlasts_a_drag_of_its_window_and_catches_up(tmp_path):
 
 def test_a_client_that_hangs_loses_its_seat(tmp_path):
     with table_for(tmp_path, limits=HASTY) as table:
-        table.clients.remove(client := table.join(limits=Limits(stall=0.3)))
+        table.clients.remove(client := table.join())
+        client._stand_in._longest = 0.3  # only now, as the same limit bounds the wait for the scene
         table.until(lambda: "no answer" in table.said[-1])
         client.close()
 
