@@ -1,11 +1,13 @@
 """Each graph of docs/recipes.md does what the page says."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from support.doc_examples import blocks_of, project_for
-from support.projects import write_files
+from support.projects import png, write_files
+from wireplay import View
 from wireplay.testing import Game
 
 BLOCKS = list(blocks_of(Path(__file__).parent.parent / "docs/recipes.md"))
@@ -124,3 +126,38 @@ def test_saving_and_loading(play):
     game.hold("right", seconds=1)
     game.tap("f9")
     assert game.find("Player").position.x == 0
+
+
+def test_following(play):
+    game = play(PLAYER + thing("follow", "Camera { }"))
+    game.hold("right", seconds=1)
+    assert 150 < game.find("Follow").position.x < 240
+    game.step(seconds=2)
+    assert game.find("Follow").position.x == pytest.approx(240, abs=0.1)
+
+
+def test_the_torch(play):
+    game, radii = play(thing("torch", "Light { }")), set()
+    for _ in range(20):
+        game.step(3)
+        radii.add(game.component("Torch", "Light").radius)
+    assert game.scene.services[View].ambient.r < 0.2
+    assert len(radii) > 10 and 235 < min(radii) < max(radii) < 285
+
+
+def test_flinching(play):
+    game = play(thing("flinch", 'Sprite { image = "a.png" }'), a_png=png())
+    game.step()
+    with patch.object(View, "shake") as shake:
+        game.emit("hit", 2, to="Flinch")
+    assert shake.call_args.args[-2:] == (8, 0.2)
+
+
+def test_fading(play):
+    curtain = 'Effect { graph = "curtain.graph"; whole_screen = true }'
+    game = play(f"object Curtain {{ persistent = true; {curtain} }}", two_scene="")
+    game.emit("leave", "two.scene")
+    game.step(seconds=0.2)
+    assert (game.scene_file, game.graph("Curtain").dark) == ("main.scene", pytest.approx(0.5, 0.2))
+    game.step(seconds=1)
+    assert (game.scene_file, game.graph("Curtain").dark) == ("two.scene", 0)

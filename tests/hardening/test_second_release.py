@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.projects import write_files
+from support.projects import run_wireplay, write_files
 from wireplay import Color, Rect, SavedGames, Vec2, View
 from wireplay.editor.app import recent
 from wireplay.exporting.destination import replaceable
@@ -74,6 +74,15 @@ def test_a_crash_recording_has_no_hashes_and_no_end():
     game = Game(GAME)
     game.replay(FIXTURES / "player" / "crash.replay", exact=True)
     assert (game.scene.time.ticks, game.log[-2:]) == (9, ["5 Steine", "6 Steine"])
+
+
+def test_replaying_it_with_another_version_warns(tmp_path):
+    config = shutil.copytree(GAME, tmp_path / "game") / "game.toml"
+    config.write_text(config.read_text().replace("2.0-beta", "2.1"))
+    recording = FIXTURES / "player" / "crash.replay"
+    done = run_wireplay("replay", recording, "--headless", "--game", config.parent)
+    assert done.returncode == 0 and done.stderr.count("warning") == 1
+    assert "version 2.0-beta of the game" in done.stderr
 
 
 def test_the_editor_remembers_its_projects_and_tabs(tmp_path, monkeypatch):

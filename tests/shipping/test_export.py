@@ -48,6 +48,7 @@ def runs_a_text():
     scene.tick(0.1)
     return thing.position.x == 2
 """,
+    "CREDITS.txt": "By us",
     "probe/sums.py": "import statistics\ndef middle(): return statistics.median([1, 5, 9])",
 }
 
@@ -139,6 +140,7 @@ def test_it_has_licences_and_no_tools(exported):
         "networkx",
     ):
         assert list((exported.parent / "licenses" / name).glob("LICEN*")), name
+    assert (exported.parent / "licenses" / "CREDITS.txt").read_text() == "By us"
 
 
 def test_what_a_library_bundles_has_its_licence_too(tmp_path):
@@ -151,11 +153,11 @@ def test_what_a_library_bundles_has_its_licence_too(tmp_path):
 
 @pytest.mark.slow
 def test_a_game_that_fails_its_trial_leaves_the_last_export(export_extra, tmp_path):
-    hidden = 'import importlib\nimportlib.import_module("tomlkit")'
-    root = write_project(tmp_path / "game", {"game.toml": 'modules = ["a.py"]', "a.py": hidden})
+    files = {"game.toml": 'modules = ["a.py"]', "a.py": 'open("near.txt").close()', "near.txt": ""}
+    root = write_project(tmp_path / "game", files)
     destination.deliver(write_files(tmp_path / "built", {"Old": "mine"}), tmp_path / "out")
     done = run_wireplay("export", "-o", tmp_path / "out", cwd=root)
-    assert done.returncode == 1 and "first frame failed" in done.stderr and "tomlkit" in done.stderr
+    assert done.returncode == 1 and "first frame failed" in done.stderr and "near.txt" in done.stderr
     assert sorted(it.name for it in tmp_path.iterdir()) == ["built", "game", "out"]
     assert (tmp_path / "out" / "Old").read_text() == "mine"
 
@@ -206,7 +208,7 @@ def test_a_library_goes_along_only_if_the_game_can_use_it(tmp_path, files, libra
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [
-        ("version = 1.2", "`version` must be letters, digits and dots in quotes"),
+        ("version = 1.2", "`version` must be letters, digits and `.-+` in quotes"),
         ('version = "1/2"', "`version` must be"),
         ('icon = "a.ico"', "`icon` must be the path of a PNG"),
         ('icon = "none.png"', 'there is no file "none.png"'),

@@ -44,6 +44,12 @@ class Probe(Component):
             ctypes.memmove(8, b"a", 1) if os.name == "posix" else os.abort()
         if scene.time.ticks == 7 and wish == "exception":
             scene.services[View].size = None
+        if scene.time.ticks == 7 and wish == "error":
+            raise KeyError("oxygen")
+        if scene.time.ticks == 7 and wish == "killed":
+            os._exit(9)
+        if scene.time.ticks == 7 and wish == "exit":
+            raise SystemExit("out of air")
         if wish == "tiers":
             time.sleep(0.02)
             linked = scene.services[Runtime].tiers.linked
@@ -139,7 +145,16 @@ def test_it_plays_in_a_window_and_leaves_no_report(program, crashes, tmp_path):
     assert list(crashes.iterdir()) == []
 
 
-@pytest.mark.parametrize(("probe", "cause"), [("fault", "probe.py"), ("exception", "TypeError")])
+@pytest.mark.parametrize(
+    ("probe", "cause"),
+    [
+        ("fault", "probe.py"),
+        ("exception", "TypeError"),
+        ("exit", "out of air"),
+        ("killed", "Python"),
+        ("error", "oxygen"),
+    ],
+)
 def test_a_crash_leaves_a_log_and_a_recording(program, crashes, probe, cause):
     with virtual_display():
         done = play(program, "--frames", 20, probe=probe)
@@ -151,4 +166,6 @@ def test_a_crash_leaves_a_log_and_a_recording(program, crashes, probe, cause):
     game = program.parents[1] / "pong"
     replay = run_wireplay("replay", folder / "crash.replay", "--headless", "--game", game)
     assert replay.returncode == 0 and "no hashes" in replay.stderr, replay.stderr
-    assert any(f"Replayed {count} frames" in replay.stderr for count in (7, 8))
+    assert "warning" not in replay.stderr
+    counts = [20] if probe == "error" else [7, 8]
+    assert any(f"Replayed {count} frames" in replay.stderr for count in counts)

@@ -12,6 +12,7 @@ from support.projects import environment
 from wireplay.exporting.contents import contents_of
 from wireplay.exporting.freezing import left_out
 from wireplay.exporting.machine_code import modules_of
+from wireplay.network.shared import Shared
 from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project
 
@@ -51,3 +52,13 @@ def test_an_example_plays_on_what_its_export_has(example):
     assert done.returncode == 0, done.stderr
     asked = set(json.loads(done.stdout.splitlines()[-1]))
     assert asked and asked <= shipped
+
+
+@pytest.mark.slow
+def test_a_multiplayer_game_has_its_clients_code_too():
+    tanks = next(it for it in EXAMPLES if it.name == "tanks")
+    sources = sorted(Inspection(alone := Project(tanks)).check().sources)
+    shipped = {it.text for it in modules_of(alone, sources)}
+    client = Shared(Project(tanks), is_server=False).project
+    graphs = [client.graph(key) for key in sources if key.endswith(".graph")]
+    assert {it.compiled.whole.print_module().text for it in graphs} <= shipped

@@ -27,10 +27,11 @@ def alert(title: str, message: str) -> None:
 
 
 def _ask_a_program(title: str, message: str) -> None:
+    lines = "\n".join(map(textwrap.fill, message.splitlines()))
     commands = (
         ["zenity", "--error", "--no-markup", f"--title={title}", f"--text={message}"],
         ["kdialog", f"--title={title}", f"--error=<pre>{html.escape(message)}</pre>"],
-        ["xmessage", "-center", "-title", title, textwrap.fill(message)],
+        ["xmessage", "-center", "-title", title, lines],
     )
     # An export puts its own libraries first, and they may not suit the system's programs.
     variables = os.environ | {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG", "")}

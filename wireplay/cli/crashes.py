@@ -1,7 +1,8 @@
 """What an exported game leaves behind when it crashes: a log, and a recording of the play.
 
 Both are written as it plays, and removed when it ends well. A crash in machine code or in a driver
-leaves no Python to tell the player, so a small second process waits to do that.
+leaves no Python to tell the player, so a small second process waits to do that. The latest play
+that had run-time errors, and the latest that was killed, are kept too, with no message box.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ WATCHER_FLAG = "--wireplay-watcher"
 MOST_KEPT = 5
 
 _LOG, _RECORDING, _FAULT = "crash.log", "crash.replay", "fault.txt"
-_UNDER_WAY = ".playing-"
+_UNDER_WAY, _WITH_ERRORS, _KILLED = ".playing-", "errors", "killed"
 _ENDED = b"+"
 _A_WEEK = 7 * 24 * 3600
 
@@ -36,6 +37,7 @@ class CrashReport:
 
     def __init__(self, data_folder: Path, about: str, shows_box: bool) -> None:
         self.recording: Path | None = None
+        self.has_errors = False  # of the kind that a game plays on after
         self._folder = data_folder / "crashes" / f"{_UNDER_WAY}{os.getpid()}"
         self._about, self._shows_box = about, shows_box
         self._watcher: subprocess.Popen[bytes] | None = None
@@ -73,19 +75,21 @@ class CrashReport:
             logging.getLogger("wireplay").removeHandler(handler)
         self._log.close()
         faulthandler.disable()
-        has_crashed = isinstance(error, Exception)
+        has_given_up = isinstance(error, SystemExit) and bool(error.code)
+        has_crashed = isinstance(error, Exception) or has_given_up
         with suppress(OSError), self._faults:
             if has_crashed:
                 traceback.print_exception(error, file=self._faults)
         if self._watcher is not None:
             with suppress(OSError):
                 os.write(self._watcher.stdin.fileno(), _ENDED)  # type: ignore[union-attr]
-        if not has_crashed:
-            shutil.rmtree(self._folder, ignore_errors=True)
-            return
-        traceback.print_exception(error)
-        _tell(self._folder, self._shows_box)
-        raise SystemExit(1)
+        if has_crashed:
+            traceback.print_exception(error)
+            _tell(self._folder, self._shows_box)
+            raise SystemExit(1)
+        if self.has_errors:
+            _keep_as(_WITH_ERRORS, self._folder)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
 
 def _start_watcher(folder: Path, shows_box: bool) -> subprocess.Popen[bytes] | None:
@@ -109,7 +113,17 @@ def watch(folder: Path, shows_box: bool) -> None:
         if (folder / _FAULT).stat().st_size:
             _tell(folder, shows_box)
         else:
-            shutil.rmtree(folder)
+            _keep_as(_KILLED, folder)
+
+
+def _keep_as(name: str, folder: Path) -> None:
+    """In place of the last one of that name."""
+    with suppress(OSError):
+        (folder / _FAULT).unlink()
+        shutil.rmtree(kept := folder.with_name(name), ignore_errors=True)
+        folder.rename(kept)
+        if sys.stderr is not None:
+            print(f"A log of this play is kept in {kept}", file=sys.stderr)
 
 
 def _tell(folder: Path, shows_box: bool) -> None:
@@ -119,8 +133,8 @@ def _tell(folder: Path, shows_box: bool) -> None:
         (folder / _FAULT).unlink()
         name = time.strftime("%Y-%m-%d-%H%M%S-") + folder.name.removeprefix(_UNDER_WAY)
         folder = folder.rename(folder.with_name(name))
-        crashes = sorted(it for it in folder.parent.iterdir() if (it / _LOG).is_file())
-        for old in [it for it in crashes if not it.name.startswith(_UNDER_WAY)][:-MOST_KEPT]:
+        crashes = sorted(it for it in folder.parent.glob("[0-9]*") if (it / _LOG).is_file())
+        for old in crashes[:-MOST_KEPT]:
             shutil.rmtree(old)
     has = "A log and a recording of the play are" if (folder / _RECORDING).exists() else "A log is"
     message = f"The game has crashed. {has} in this folder, for the game's makers:\n{folder}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 _MOST_FRAMES_FOR_ONE_DRAWN = 8
+_STANDARD_ERROR = 2
 
 
 def command(
@@ -40,7 +42,8 @@ def command(
     except RecordingError as error:
         say(error)
         raise typer.Exit(1) from None
-    if recording.flaw:
+    has_hashes = recording.header.state is not None
+    if recording.flaw and (has_hashes or recording.is_damaged):  # a crash's has no end
         severity = "error" if recording.is_damaged else "warning"
         say(f"{file}: {severity}: {recording.flaw}; replaying up to there")
     start = recording.header.start
@@ -48,7 +51,12 @@ def command(
         project.files.lone_file = key or start.scene
     with problems_in(project.root):
         key = project.plan(key or start.scene).template.key
+    if (recorded := recording.header.game_version) not in ("", project.config.version):
+        say(f"{file}: warning: it is of version {recorded} of the game, and this is another")
     with ExitStack() as owned:
+        if not has_hashes and not faulthandler.is_enabled():  # it may end as that play did
+            faulthandler.enable(_STANDARD_ERROR)
+            owned.callback(faulthandler.disable)
         window = None
         if not headless:
             window = window_or_none(project, owned, "replays", needs_no_viewer=True)
@@ -65,7 +73,6 @@ def command(
         say(f"{file}: error: the game does not match the recording: {replayer.difference}")
     else:
         whole = "" if scene.time.ticks == recording.length else f" of {recording.length:,}"
-        has_hashes = recording.header.state is not None
         verdict = ", the same as recorded" if has_hashes else "; it has no hashes to compare with"
         say(f"Replayed {played}{whole}{verdict}.")
     if scene.errors:

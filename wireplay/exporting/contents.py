@@ -25,7 +25,7 @@ from wireplay_nodes.tables.decoding import DATA_SUFFIXES
 _ZSTANDARD = "backports" if sys.version_info < (3, 14) else "compression"
 _WORK_FOLDERS = ("build", "dist", "docs", "tests", "tools")
 _WORK_FILES = (
-    *("readme.md", "pyproject.toml", "requirements.txt", "thumbs.db", "desktop.ini"),
+    *("readme.md", "todo.md", "pyproject.toml", "requirements.txt", "thumbs.db", "desktop.ini"),
     *(".py", ".pyc", ".pyi", ".layout", ".replay", ".tiled-project", ".tiled-session"),
     *(".ase", ".aseprite", ".blend", ".kra", ".psd", ".xcf", ".bak", ".orig", "~"),
 )

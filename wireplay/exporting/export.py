@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
@@ -27,6 +28,7 @@ STEPS = (*freezing.STAGES.values(), _COMPILING, _COPYING, _LICENCES, _TRYING, DE
 ZIPPING = "Making the zip file"
 
 _TRIAL_SECONDS = 120
+_OWN_LICENCE = re.compile(r"(licen[cs]e|copying|credits)(\.\w+)?", re.IGNORECASE)
 
 
 class Exported(NamedTuple):
@@ -53,6 +55,7 @@ def export(
             _copy_game(project, key, keys, runtime)
             report(_LICENCES)
             unlicensed = write_licences(built / "licenses", sources)
+            _copy_own_licences(project, keys, built / "licenses")
             report(_TRYING)
             if failure := _trial_failure(built / program):
                 message = f"it was not exported, as its first frame failed:\n{failure}"
@@ -86,8 +89,14 @@ def _trial_failure(program: Path) -> str:
     """What went wrong in one frame with no window, such as an import that was not foreseen."""
     command = [str(program.absolute()), "--headless", "--frames", "1"]
     try:
+        # Away from the project, whose files a player does not have.
         trial = subprocess.run(
-            command, capture_output=True, errors="replace", timeout=_TRIAL_SECONDS, check=False
+            command,
+            cwd=program.parent,
+            capture_output=True,
+            errors="replace",
+            timeout=_TRIAL_SECONDS,
+            check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
@@ -96,6 +105,11 @@ def _trial_failure(program: Path) -> str:
 
 def _is_under(file: Path, folders: list[Path]) -> bool:
     return any(file.is_relative_to(folder) for folder in folders)
+
+
+def _copy_own_licences(project: Project, keys: list[str], folder: Path) -> None:
+    for key in filter(_OWN_LICENCE.fullmatch, keys):
+        shutil.copyfile(project.root / key, folder / key)
 
 
 def _copy_game(project: Project, start: str, keys: list[str], runtime: Path) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from wireplay.network.shared import Shared
 from wireplay.project.files import suffix_of
 from wireplay.project.plan import Plan
 from wireplay.project.project import Project
@@ -19,6 +21,8 @@ from wireplay_nodes.running.compiling import CORE, object_file
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.spawning.recipes import Shape
 from wireplay_nodes.spawning.spawners import Spawners
+
+_MULTIPLAYER = re.compile(r"\b(Networked|sync|(server|client)\s+on)\b")
 
 
 def can_compile_ahead() -> bool:
@@ -36,6 +40,15 @@ def compile_ahead(project: Project, sources: Iterable[str], folder: Path) -> Non
 
 def modules_of(project: Project, sources: list[str]) -> Iterator[LlvmModule]:
     yield CORE.print_module()
+    yield from _of_one_side(project, sources)
+    if any(_MULTIPLAYER.search(project.files.text(key)) for key in sources):
+        files = project.files
+        joined = Project(project.root, files.lone_file, has_config=files.is_project)
+        yield from _of_one_side(Shared(joined, is_server=False).project, sources)
+
+
+def _of_one_side(project: Project, sources: list[str]) -> Iterator[LlvmModule]:
+    """A client's graphs are compiled differently from a lone player's."""
     plans = [project.plan(key) for key in sources if suffix_of(key) != ".graph"]
     graphs = [project.graph(key) for key in sources if suffix_of(key) == ".graph"]
     shapes: dict[Shape, None] = {}

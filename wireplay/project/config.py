@@ -65,7 +65,7 @@ _TOP: dict[str, Rule] = {
     "title": (_is_text, 'a name in quotes, such as "Pong"'),
     "version": (
         lambda it: isinstance(it, str) and bool(re.fullmatch(r"(\w[\w.+-]{0,39})?", it, re.ASCII)),
-        'letters, digits and dots in quotes, such as "1.0" or "2.1-beta"',
+        'letters, digits and `.-+` in quotes, such as "1.0" or "2.1-beta"',
     ),
     "icon": (
         lambda it: isinstance(it, str) and (not it or it.lower().endswith(".png")),

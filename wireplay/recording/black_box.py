@@ -24,7 +24,8 @@ class BlackBox:
         self._stream: BinaryIO | None = None
         self._writer: Writer | None = None
         if path is not None:
-            header = Header(Start.of(scene, key or project.start_scene()), None, (), project.title)
+            start = Start.of(scene, key or project.start_scene())
+            header = Header(start, None, (), project.title, project.config.version)
             with suppress(OSError):
                 self._stream = path.open("wb")
                 self._writer = Writer(self._stream, header)

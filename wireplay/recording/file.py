@@ -55,6 +55,7 @@ class Header:
     state: int | None  # the hash after loading, if the recording has hashes
     places: tuple[str, ...] = ()
     title: str = ""
+    game_version: str = ""
 
 
 @dataclass
@@ -85,6 +86,7 @@ class Writer:
         fields |= {"saves": saves, "saves_version": values.VERSION, "state": header.state}
         fields |= {"places": header.places, "title": header.title}
         fields |= {"language": start.language} if start.language else {}
+        fields |= {"game_version": header.game_version} if header.game_version else {}
         self._write(_HEADER, json.dumps(fields, separators=(",", ":")).encode())
 
     def add(self, frames: Iterable[Frame]) -> bool:
@@ -185,7 +187,8 @@ def _decode_header(fields: Any) -> Header:
         return value
 
     scene, title, places = get("scene", str), get("title", str), tuple(get("places", list)[:4])
-    for text in (scene, title, *places):
+    game_version = get("game_version", str) if "game_version" in fields else ""
+    for text in (scene, title, game_version, *places):
         if type(text) is not str or len(text) > _LONGEST_PATH or min(text or " ") < " ":
             raise ValueError("its header has a name that cannot be used")
     version = get("saves_version", int) if "saves_version" in fields else 1
@@ -195,7 +198,7 @@ def _decode_header(fields: Any) -> Header:
     language = get("language", str)[:40] if "language" in fields else ""
     start = Start(scene, get("seed", int), saves, get("headless", bool), language)
     state = None if fields.get("state", 0) is None else get("state", int)
-    return Header(start, state, places, title)
+    return Header(start, state, places, title, game_version)
 
 
 def _encode_frame(frame: Frame) -> bytes:

@@ -92,7 +92,7 @@ def make_way(path: Path) -> None:
 
 
 def header_for(path: Path, project: Project, start: Start, state: int) -> Header:
-    return Header(start, state, _places(project, path), project.title)
+    return Header(start, state, _places(project, path), project.title, project.config.version)
 
 
 def too_large() -> str:
