@@ -157,7 +157,9 @@ def test_a_game_that_fails_its_trial_leaves_the_last_export(export_extra, tmp_pa
     root = write_project(tmp_path / "game", files)
     destination.deliver(write_files(tmp_path / "built", {"Old": "mine"}), tmp_path / "out")
     done = run_wireplay("export", "-o", tmp_path / "out", cwd=root)
-    assert done.returncode == 1 and "first frame failed" in done.stderr and "near.txt" in done.stderr
+    assert (
+        done.returncode == 1 and "first frame failed" in done.stderr and "near.txt" in done.stderr
+    )
     assert sorted(it.name for it in tmp_path.iterdir()) == ["built", "game", "out"]
     assert (tmp_path / "out" / "Old").read_text() == "mine"
 
