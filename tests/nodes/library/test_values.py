@@ -1,6 +1,7 @@
 """Every node gives its right value. A node that no case here uses fails the last test."""
 
 import re
+from functools import wraps
 
 import pytest
 
@@ -186,7 +187,9 @@ def test_effects(monkeypatch):
     view = stage.scene.services[View]
     thing.add_component(Camera)
     thing.add_component(Particles)
-    monkeypatch.setattr(Particles, "burst", lambda self, count: calls.append(count))
+    # Nodes are declared at their first use, and for good, so the stand-in keeps the signature.
+    burst = wraps(Particles.burst)(lambda self, count: calls.append(count))
+    monkeypatch.setattr(Particles, "burst", burst)
     stage.graph(EFFECTS).attach(thing)
     stage.tick()
     assert view._shake.strength == 5 and not view.quit_requested
