@@ -128,6 +128,10 @@ class Chooser:
         for label, text, kind in found:
             if kind is types.FLOAT or (isinstance(kind, types.Record) and kind.is_vector):
                 yield Choice(label, text, kind.name, kind)
+            if kind.name == "vec2":
+                yield from (
+                    Choice(f"{label}.{it}", f"{text}.{it}", "float", types.FLOAT) for it in "xy"
+                )
 
     def _objects(self, kind: types.Type, needed: types.Type) -> Iterator[Choice]:
         """Of the scenes' objects, those that have the `needed` component, if that is one."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,7 +22,8 @@ from wireplay.exporting.destination import program_name, replaceable
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.problems import GraphError
 
-_WIDTH = 560
+_WIDTH, _MOST_CAUSES = 560, 6
+_OF_A_TRACEBACK = re.compile(r"\s|$|Traceback |During handling |The above exception |\[PYI-")
 _ABOUT = (
     "It makes a folder that plays on any computer of this kind, with nothing to install. "
     "That takes about a minute."
@@ -112,12 +114,11 @@ class Exporting:
 
     def _tell(self, export: BackgroundExport) -> None:
         editor = self._editor
-        for line in export.messages:
-            editor.log.write(line, export.program is None)
         if (program := export.program) is None:
-            text = "\n".join([*export.messages[-8:], "", "The Log has all of it."])
-            editor.ask(Question("The export failed", text, {"Close": None}, width=_WIDTH))
+            self._tell_of_failure(export.messages)
             return
+        for line in export.messages:
+            editor.log.write(line)
         answers = {
             "Play it": partial(launch, [str(program)]),
             "Show in folder": partial(show_in_folder, program),
@@ -129,6 +130,15 @@ class Exporting:
             text = "To share the game, upload this file:"
             items = [printable(program.parent.with_name(name))]
         editor.ask(Question(title, text, {**answers, "Close": None}, None, items, width=_WIDTH))
+
+    def _tell_of_failure(self, messages: list[str]) -> None:
+        details = "\n".join(messages)
+        self._editor.log.write(f"The export failed.\n{details}", True)
+        causes = [line for line in dict.fromkeys(messages) if not _OF_A_TRACEBACK.match(line)]
+        advice = "Your project is unchanged. The Log has the details."
+        text = "\n".join([*causes[:_MOST_CAUSES], "", advice])
+        answers = {"Close": None, "Copy the details": partial(imgui.set_clipboard_text, details)}
+        self._editor.ask(Question("The export failed", text, answers, width=_WIDTH))
 
 
 def _draw_steps(export: BackgroundExport) -> None:

@@ -326,11 +326,12 @@ def test_an_action_is_found_by_its_name(tmp_path):
         assert "{ keys += 1 }" in ui.text()
 
 
-def test_a_tween_offers_the_fields_of_other_objects(tmp_path):
+@pytest.mark.parametrize(("words", "place"), [("pos", "position"), ("position.y", "position.y")])
+def test_a_tween_offers_the_fields_of_other_objects(tmp_path, words, place):
     with on_canvas(tmp_path, "prop gate: object\non start { tween(_, 0, 1) }") as ui:
         ui.click("field tween.target")
-        ui.type("gate pos\n")
-        assert "tween(gate.position, " in ui.text()
+        ui.type(f"gate {words}\n")
+        assert f"tween(gate.{place}, " in ui.text() and not ui.has("first problem")
 
 
 def test_a_vector_is_typed_as_soon_as_its_editor_opens(tmp_path):

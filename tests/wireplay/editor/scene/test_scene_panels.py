@@ -217,6 +217,19 @@ def test_components_are_added_by_search_and_removed(ui):
     assert 'graph = "box.graph"' in text(ui) and ui.documents.exists("box.graph")
 
 
+def test_components_are_listed_by_what_they_are_for(ui):
+    ui.menu("object Box", "Add component")
+    names = ["Add New graph", "Add Script", "Add Sprite", "Add Body", "Add Bar", "Add Ruler"]
+    assert sorted(names, key=lambda name: ui.rect(name)[1]) == names
+
+
+def test_a_graph_dropped_on_an_object_selects_it(ui):
+    ui.documents.change("New", {"a.graph": "on start { }"})
+    ui.menu("object Brain")
+    ui.drag("file a.graph", "object Box")
+    assert selection(ui) == [("Box",)] and ui.editor.status.text == "Box now runs a.graph"
+
+
 def test_files_are_dropped_into_the_viewport_and_an_object_becomes_a_prefab(ui):
     ui.drag("file a.png", at(ui, 500, 200))
     assert 'image = "a.png"' in text(ui) and selection(ui) == [("A",)]

@@ -1,5 +1,8 @@
 """The start screen, the Help menu and the export's dialogs."""
 
+import subprocess
+import sys
+
 import pytest
 
 from support.canvas import on_canvas
@@ -83,6 +86,21 @@ def test_an_export_is_refused_for_errors_and_for_a_folder_of_other_things(tmp_pa
 
 
 @pytest.mark.slow
+def test_a_failed_export_says_why_without_its_traceback(tmp_path, monkeypatch):
+    program = "import sys; print('error: it does not start', flush=True); sys.modules['pymonk']"
+    start = subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda _, **it: start([sys.executable, "-c", program], **it)
+    )
+    with headless_editor(write_project(tmp_path / "game", {})) as ui:
+        ui.press("ctrl+e", "enter")
+        ui.until(lambda: ui.has("Copy the details"), 60)
+        assert ui.editor.questions[0].text.startswith(
+            "error: it does not start\nKeyError: 'pymonk'\n"
+        )
+        assert ui.editor.log.errors == 1 and "Traceback" in ui.editor.log.lines[-1].text
+
+
 def test_a_cancelled_export_leaves_nothing(tmp_path):
     with headless_editor(write_project(tmp_path / "game", {})) as ui:
         ui.press("ctrl+e", "enter")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editing.scenes import properties
@@ -22,6 +24,25 @@ from wireplay.templates.effects import library_effects
 
 _NEW = {"New graph": "Script", "New effect": "Effect"}
 _EFFECT = "Effect: "  # and then the name of one in the library
+_LOGIC, _OTHER, _EFFECTS, _GRAPHS = "Logic", "Other", "Effects", "The project's graphs"
+# The heading of a built-in component, by the engine's package that has it.
+_GROUPS = {
+    "scene": _LOGIC,
+    "rendering": "Drawing",
+    **dict.fromkeys(("physics", "tilemaps", "pathfinding", "crowds"), "Physics and maps"),
+    "ui": "Interface",
+}
+_ORDER = (*dict.fromkeys(_GROUPS.values()), _OTHER, _EFFECTS, _GRAPHS)
+
+
+class _Addition(NamedTuple):
+    group: str
+    tooltip: str = ""
+
+
+def _group_of(kind: type) -> str:
+    package, _, inner = kind.__module__.partition(".")
+    return _GROUPS.get(inner.partition(".")[0], _OTHER) if package == "wireplay_engine" else _OTHER
 
 
 class ComponentPicker:
@@ -29,21 +50,13 @@ class ComponentPicker:
         self._editor = editor
         self._session = editor.service(SceneSession)
         self._search = ""
-        self._additions: dict[str, str] = {}  # and what each is for
+        self._additions: dict[str, _Addition] = {}  # by name
 
     def draw(self, item: Item, selection: list[Path]) -> bool:
         """Says whether it added one: a new graph to `item` alone, any other to the selection."""
         if imgui.button(f"{icons.ICON_FA_PLUS}  Add component###Add component", ImVec2(-1, 28)):
             imgui.open_popup("add")
-            known = self._session.describer.components()
-            self._search = ""
-            self._additions = {"New graph": "A Script with a graph of its own."}
-            self._additions |= {name: summary_of(kind) for name, kind in known.items()}
-            self._additions["New effect"] = "An Effect with a graph of its own."
-            self._additions |= {
-                _EFFECT + it: each.summary for it, each in library_effects().items()
-            }
-            self._additions |= dict.fromkeys(self._editor.project.files.keys((".graph",)), "")
+            self._search, self._additions = "", self._list_additions()
         if file := widgets.dropped_file(self._editor, (".graph",)):
             self._add(item, selection, file)
         imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 360))
@@ -57,7 +70,10 @@ class ComponentPicker:
         ]
         picked = found[0] if found and widgets.is_enter_pressed() else ""
         imgui.begin_child("components")
+        last_group = ""
         for name in found:
+            if not self._search and (group := self._additions[name].group) != last_group:
+                widgets.heading(last_group := group)
             kind = "Script" if name.endswith(".graph") else _NEW.get(name, name.partition(":")[0])
             icon, color = looks.of_component(kind)
             corner, is_first = (
@@ -67,13 +83,24 @@ class ComponentPicker:
             if imgui.selectable(f"        {name}###Add {name}", is_first)[0]:
                 picked = name
             imgui.get_window_draw_list().add_text(corner + ImVec2(2, 0), theme.packed(color), icon)
-            widgets.tooltip(self._additions[name])
+            widgets.tooltip(self._additions[name].tooltip)
         imgui.end_child()
         if picked:
             self._add(item, selection, picked)
             imgui.close_current_popup()
         imgui.end_popup()
         return bool(picked)
+
+    def _list_additions(self) -> dict[str, _Addition]:
+        found = {"New graph": _Addition(_LOGIC, "A Script with a graph of its own.")}
+        for name, kind in self._session.describer.components().items():
+            found[name] = _Addition(_group_of(kind), summary_of(kind))
+        found["New effect"] = _Addition(_EFFECTS, "An Effect with a graph of its own.")
+        for name, effect in library_effects().items():
+            found[_EFFECT + name] = _Addition(_EFFECTS, effect.summary)
+        graphs = self._editor.project.files.keys((".graph",))
+        found |= dict.fromkeys(graphs, _Addition(_GRAPHS))
+        return dict(sorted(found.items(), key=lambda it: _ORDER.index(it[1].group)))
 
     def _add(self, item: Item, selection: list[Path], name: str) -> None:
         session, paths = self._session, selection or [item.path]

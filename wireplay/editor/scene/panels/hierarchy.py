@@ -197,7 +197,9 @@ class Hierarchy(Panel):
         session, path = self._session, item.path
         if file := widgets.dropped_file(self.editor, (*DROPPABLE, ".graph")):
             if file.endswith(".graph"):
-                session.run("Add Script", properties.add_graph, path, file)
+                if session.run("Add Script", properties.add_graph, path, file) is not None:
+                    session.select([path])
+                    self.editor.say(f"{item.name} now runs {file}")
             else:
                 session.drop(file, path)
         if not imgui.begin_drag_drop_target():
