@@ -204,9 +204,8 @@ class Overloads(Mapping[str, list[Declaration]]):
         return self._made[name]
 
     def get(self, name: str, default: Any = None) -> Any:
-        return (
-            self.named(name) or default
-        )  # with no KeyError on the way, as most names are not here
+        """With no KeyError on the way, as most names are not here."""
+        return self.named(name) or default
 
     def __getitem__(self, name: str) -> list[Declaration]:
         if overloads := self.named(name):
@@ -260,11 +259,8 @@ class Registry:
     def extended(self) -> Registry:
         """A new one that has all of this, and to which more can be added."""
         heir = copy.copy(self)
-        heir.types, heir.roots, heir.nodes = (
-            dict(self.types),
-            dict(self.roots),
-            Overloads(self.nodes),
-        )
+        heir.types, heir.roots = dict(self.types), dict(self.roots)
+        heir.nodes = Overloads(self.nodes)
         heir.namespaces, heir.own_things = set(self.namespaces), []
         heir.unusable = self.unusable.new_child()
         return heir

@@ -25,6 +25,7 @@ class Type:
     """`name` is what a graph writes. Two types are the same if their signatures are."""
 
     lanes: tuple[Lane, ...] = (Lane("", "object", None),)
+    is_generic = False  # it is a `Variable`, or has one inside
 
     def __init__(self, name: str, signature: str = "") -> None:
         self.name = name
@@ -154,6 +155,7 @@ class ListOf(Type):
     def __init__(self, item: Type) -> None:
         super().__init__(f"list[{item.name}]", f"list[{item.signature}]")
         self.item = item
+        self.is_generic = item.is_generic
 
 
 class MapOf(Type):
@@ -161,6 +163,7 @@ class MapOf(Type):
         super().__init__(f"map[{key}, {value}]", f"map[{key.signature},{value.signature}]")
         self.key = key
         self.value = value
+        self.is_generic = key.is_generic or value.is_generic
 
 
 class GridOf(Record):
@@ -171,10 +174,13 @@ class GridOf(Record):
         super().__init__(f"grid[{item.name}]", fields, CellGrid)
         self.signature = f"grid[{item.signature}]"
         self.item = item
+        self.is_generic = item.is_generic
 
 
 class Variable(Type):
     """The `T` of a generic node."""
+
+    is_generic = True
 
 
 ANY_ENUM = Variable("enum")  # it stands only for an enum
@@ -188,6 +194,7 @@ class TypeOf(Type):
     def __init__(self, named: Type) -> None:
         super().__init__(f"the type {named.name}", f"type[{named.signature}]")
         self.named = named
+        self.is_generic = named.is_generic
 
 
 class NamedValues(Record):

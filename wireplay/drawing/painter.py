@@ -151,7 +151,7 @@ class Painter(ABC):
         middle = box.y + (theme.PILL if compact else theme.HEADER) / 2
         size = TEXT_SIZE if compact else TITLE_SIZE
         for number, line in enumerate(box.title_lines):
-            self.text(line, box.x + box.title_x, middle + number * LINE, size, bold=not compact)
+            self.text(line, box.x + PADDING, middle + number * LINE, size, bold=not compact)
         tint = mix(theme.TEXT, header_color, 0.3)
         self.text(box.subtitle, box.x + box.width - PADDING, middle, NOTE_SIZE, tint, align=1)
         for number, note in enumerate(box.notes):

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from wireplay_graphs import types
 from wireplay_graphs.checking import places
-from wireplay_graphs.checking.fitting import a, cost, fit
+from wireplay_graphs.checking.fitting import a, cost, fit, plain_cost
 from wireplay_graphs.checking.scope import Scope
-from wireplay_graphs.checking.unit import Applied, Event, Input, Link, Root, UserRecord
+from wireplay_graphs.checking.unit import Applied, Event, Input, Link, Root, Unit, UserRecord
 from wireplay_graphs.model import Kind, Node
 from wireplay_graphs.problems import Code, Place
 from wireplay_graphs.registry import REQUIRED, Declaration, Effect, Parameter, Passing
@@ -20,6 +20,7 @@ Bindings = dict[Type, Type]
 # These nodes turn a string into a path, so a literal in one is read raw, and checked, as a path.
 _FILES = "file"
 _BY_VALUE = Passing.VALUE
+_OF_GRAPHS = (Root, Event)
 _AN_ENUM = types.TypeOf(types.ANY_ENUM)
 
 
@@ -29,18 +30,24 @@ class _Mismatch(Exception):
 
 
 def arguments_of(scope: Scope, node_id: int, candidates: Sequence[Callee]) -> list[Input]:
-    node = scope.nodes[node_id]
-    inputs = []
-    for position, pin in enumerate(node.arguments):
-        source = scope.source(node_id, pin.key)
-        if source and scope.nodes[source.node].kind is Kind.MAP:
-            for candidate in candidates:
-                for index, parameter in enumerate(candidate.parameters):
-                    matches = parameter.name == pin.label if pin.label else index == position
-                    if matches and parameter.passing is Passing.NAMED:
-                        scope.unit.named_maps[source.node] = {}
+    sources, inputs = scope.model.sources(node_id), list[Input]()
+    for pin in scope.nodes[node_id].arguments:
+        source = sources.get(pin.key)
+        is_map = source and scope.nodes[source.node].kind is Kind.MAP
+        if source and is_map and _takes_names(candidates, pin.label, len(inputs)):
+            scope.unit.named_maps[source.node] = {}
         inputs.append(scope.input(node_id, pin))
     return inputs
+
+
+def _takes_names(candidates: Sequence[Callee], label: str, position: int) -> bool:
+    """Whether a map on that argument is one such as `{speed: 3}`."""
+    return any(
+        parameter.name == label if label else index == position
+        for candidate in candidates
+        for index, parameter in enumerate(candidate.parameters)
+        if parameter.passing is Passing.NAMED
+    )
 
 
 def give_up(scope: Scope, arguments: Sequence[Input]) -> Type:
@@ -55,9 +62,11 @@ def takes_first(scope: Scope, declaration: Declaration, receiver: Input) -> bool
     if not declaration.parameters or declaration.parameters[0].type is types.ANY:
         return False
     wanted = declaration.parameters[0].type
-    bindings: Bindings = {}
-    _bind(wanted, receiver.type, bindings)
-    return cost(scope.unit, receiver, _filled(wanted, bindings)) is not None
+    if wanted.is_generic:
+        bindings: Bindings = {}
+        _bind(wanted, receiver.type, bindings)
+        wanted = _filled(wanted, bindings)
+    return cost(scope.unit, receiver, wanted) is not None
 
 
 def apply(
@@ -69,47 +78,60 @@ def apply(
     receiver: Input | None = None,
 ) -> Type:
     """Gives the node the meaning of the candidate that fits best, and returns its type."""
-    node = scope.nodes[node_id]
-    first = candidates[0]
-    if isinstance(first, Root | Event) and first.unit.model[first.node].unread:
+    node, first = scope.nodes[node_id], candidates[0]
+    if isinstance(first, _OF_GRAPHS) and first.unit.model[first.node].unread:
         return give_up(scope, arguments)
-    if isinstance(first, Declaration) and not (arguments or first.parameters or candidates[1:]):
-        applied = scope.unit.meanings[node_id] = Applied(first, (), [], first.result, receiver)
-        _note_effects(scope, node_id, applied, may_act)  # such as `self`, with nothing to match
-        return applied.result
-    ranked: list[tuple[tuple[int, int], Applied]] = []
-    mismatch = None
-    for unsettled in arguments if len(candidates) > 1 else ():
-        if unsettled.type is types.WANTED:  # it would fit every candidate
-            fit(scope, unsettled)
-    for candidate in candidates:
-        try:
-            matched = _match(scope, node, candidate.parameters, arguments)
-        except _Mismatch as error:
-            mismatch = mismatch or error
-            continue
-        ranked.append(_rank(scope, candidate, matched, len(candidates) > 1))
-    if not ranked:
-        assert mismatch is not None
-        if len(candidates) > 1 and mismatch.place is None:
-            forms = " or ".join(f"`{signature(node.name, each)}`" for each in candidates[:4])
-            mismatch.message = f"these arguments do not fit; write {forms}"
+    try:
+        if len(candidates) > 1:
+            applied, is_sure = _best_of(scope, node, candidates, arguments)
+        else:
+            matched = _match(scope, node, first.parameters, arguments)
+            applied, is_sure = _applied(first, matched), True
+    except _Mismatch as mismatch:
         scope.error(node_id, mismatch.code, mismatch.message, mismatch.place)
         return give_up(scope, arguments)
-    (misfits, _), applied = min(ranked, key=lambda entry: entry[0])
     applied.receiver = receiver
     scope.unit.meanings[node_id] = applied
-    for index, (parameter, given) in enumerate(
-        zip(applied.parameters, applied.arguments, strict=True)
-    ):
-        if given is not None and given.is_empty and parameter.default is not REQUIRED:
+    for index, given in enumerate(applied.arguments):
+        if given is None:
+            continue
+        if given.is_empty and (parameter := applied.parameters[index]).default is not REQUIRED:
             given.wanted, applied.arguments[index] = parameter.type, None
-        elif given is not None:
-            wants_enum = applied.target.parameters[index].type == _AN_ENUM
-            _fit_argument(scope, node, parameter, given, wants_enum)
+        else:
+            _fit_argument(scope, node, applied, index, given)
     _note_effects(scope, node_id, applied, may_act)
-    unsure = len(ranked) > 1 and any(given.type is UNKNOWN for given in arguments)
-    return UNKNOWN if (misfits or unsure) and len(candidates) > 1 else applied.result
+    return applied.result if is_sure else UNKNOWN
+
+
+def apply_plain(scope: Scope, node_id: int, declaration: Declaration) -> Type:
+    """As `apply`, for a property such as `self`, which has no pins to match."""
+    applied = scope.unit.meanings[node_id] = Applied(declaration, (), [], declaration.result)
+    _note_effects(scope, node_id, applied, False)
+    return applied.result
+
+
+def _best_of(
+    scope: Scope, node: Node, overloads: Sequence[Callee], arguments: list[Input]
+) -> tuple[Applied, bool]:
+    """The first that fits best, and whether that is surely the one meant. Raises _Mismatch."""
+    for given in arguments:
+        if given.type is types.WANTED:  # it would fit every overload
+            fit(scope, given)
+    matching, mismatches = [], []
+    for overload in overloads:
+        try:
+            matching.append(_applied(overload, _match(scope, node, overload.parameters, arguments)))
+        except _Mismatch as mismatch:
+            mismatches.append(mismatch)
+    if not matching:
+        if mismatches[0].place is None:
+            forms = " or ".join(f"`{signature(node.name, each)}`" for each in overloads[:4])
+            mismatches[0].message = f"these arguments do not fit; write {forms}"
+        raise mismatches[0]
+    ranks = [_rank(scope.unit, each) for each in matching]
+    misfits, _ = best = min(ranks)
+    is_a_guess = len(matching) > 1 and any(given.type is UNKNOWN for given in arguments)
+    return matching[ranks.index(best)], not (misfits or is_a_guess)
 
 
 def signature(name: str, callee: Callee) -> str:
@@ -119,9 +141,10 @@ def signature(name: str, callee: Callee) -> str:
 def _match(
     scope: Scope, node: Node, parameters: Sequence[Parameter], arguments: list[Input]
 ) -> list[Input | None]:
-    matched: list[Input | None] = [None] * len(parameters)
-    if len(arguments) == len(parameters) and not any(it.pin.label for it in arguments):
-        return [*arguments]
+    matched: list[Input | None] = [it for it in arguments if not it.pin.label]
+    if len(matched) == len(arguments) == len(parameters):
+        return matched
+    matched = [None] * len(parameters)
     positions = {parameter.name: index for index, parameter in enumerate(parameters)}
     named = False
     for index, given in enumerate(arguments):
@@ -158,34 +181,34 @@ def _match(
     return matched
 
 
-def _rank(
-    scope: Scope, callee: Callee, matched: list[Input | None], has_rivals: bool
-) -> tuple[tuple[int, int], Applied]:
+def _applied(callee: Callee, matched: list[Input | None]) -> Applied:
     parameters = callee.parameters
-    result = callee.type if isinstance(callee, UserRecord) else getattr(callee, "result", None)
-    result = result or types.NOTHING
+    if not isinstance(callee, Declaration):
+        made = callee.type if isinstance(callee, UserRecord) else getattr(callee, "result", None)
+        return Applied(callee, parameters, matched, made or types.NOTHING)
+    result = callee.result
     bindings: Bindings = {}
-    if isinstance(callee, Declaration):
-        for parameter, given in zip(parameters, matched, strict=True):
-            if given is not None and not isinstance(parameter.type, types.Scalar):
-                _bind(parameter.type, given.type, bindings)
+    for index, given in enumerate(matched):
+        if given is not None and parameters[index].type.is_generic:
+            _bind(parameters[index].type, given.type, bindings)
     if bindings:
         parameters = tuple(replace(each, type=_filled(each.type, bindings)) for each in parameters)
         result = _filled(result, bindings)
-    if (
-        matched
-        and matched[0]
-        and matched[0].pin.literal
-        and getattr(callee, "category", "") == _FILES
-    ):
+    if matched and matched[0] and matched[0].pin.literal and callee.category == _FILES:
         parameters = (replace(parameters[0], type=result),)
+    return Applied(callee, parameters, matched, result)
+
+
+def _rank(unit: Unit, applied: Applied) -> tuple[int, int]:
+    """How many arguments do not fit, and what converting the others costs."""
     misfits = conversions = 0
-    for parameter, given in zip(parameters, matched, strict=True) if has_rivals else ():
+    for index, given in enumerate(applied.arguments):
         if given is not None:
-            price = cost(scope.unit, given, parameter.type)
-            misfits += price is None or (parameter.passing is Passing.PLACE and price > 0)
+            parameter = applied.parameters[index]
+            price = cost(unit, given, parameter.type)
+            misfits += price is None or (price > 0 and parameter.passing is Passing.PLACE)
             conversions += price or 0
-    return (misfits, conversions), Applied(callee, parameters, matched, result)
+    return misfits, conversions
 
 
 def _bind(wanted: Type, given: Type, bindings: Bindings) -> None:
@@ -215,15 +238,17 @@ def _filled(kind: Type, bindings: Bindings) -> Type:
     return types.TypeOf(_filled(kind.named, bindings)) if isinstance(kind, types.TypeOf) else kind
 
 
-def _fit_argument(
-    scope: Scope, node: Node, parameter: Parameter, given: Input, wants_enum: bool
-) -> None:
-    what, place = f"`{parameter.name}` of `{node.name}`", given.pin.place
+def _fit_argument(scope: Scope, node: Node, applied: Applied, index: int, given: Input) -> None:
+    parameter = applied.parameters[index]
     wanted = parameter.type
+    if parameter.passing is _BY_VALUE and plain_cost(scope.unit, given, wanted) is not None:
+        given.wanted = wanted
+        return
+    what, place = f"`{parameter.name}` of `{node.name}`", given.pin.place
     if isinstance(wanted, types.TypeOf) and not given.is_empty and given.type is not UNKNOWN:
         given.wanted = wanted
         named, registry = getattr(given.type, "named", None), scope.registry
-        if wants_enum:
+        if applied.target.parameters[index].type == _AN_ENUM:
             if not isinstance(named, types.Enum):
                 scope.error(given.node, Code.WRONG_TYPE, f"{what} needs an enum's name", place)
         elif not isinstance(named, types.Reference) or named in (
@@ -283,8 +308,8 @@ def _note_declaration(
         first = applied.arguments[0] if target.effect is Effect.CHANGES_FIRST else None
         if first is None or not places.check_changeable(scope, first):
             scope.note("acts")
-    if target.effect is Effect.WAITS:
-        scope.note("waits")
+        if target.effect is Effect.WAITS:
+            scope.note("waits")
     if target.only_in == "pixel":
         scope.note("shades")
     if target.only_in and _is_outside(scope.root, target.only_in):

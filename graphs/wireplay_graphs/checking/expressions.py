@@ -17,7 +17,7 @@ from wireplay_graphs.problems import Code
 from wireplay_graphs.text.strings import bad_escape_in_format
 from wireplay_graphs.types import ANY, BOOL, FLOAT, INT, STRING, UNKNOWN, UNSET, Type
 
-_NUMBERS = (INT, FLOAT)
+_NUMBERS = (FLOAT, INT)
 _FOR_BOOLS = {"&": "and", "|": "or", "^": "!=", "~": "not"}
 _LONG_NUMBER = re.compile(r"\d{4}")
 
@@ -69,7 +69,7 @@ def arithmetic(scope: Scope, node_id: int, symbol: str, left: Input, right: Inpu
         fit(scope, left, joined, what)
         return fit(scope, right, joined, what)
     one, other = fit(scope, left, what=what), fit(scope, right, what=what)
-    if UNKNOWN in (one, other):
+    if one is UNKNOWN or other is UNKNOWN:
         return UNKNOWN
     if symbol in BIT_OPERATORS:
         return _of_bits(scope, node_id, symbol, other if one is INT else one)

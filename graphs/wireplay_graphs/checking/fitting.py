@@ -26,18 +26,19 @@ _HOW_TO_CONVERT = {
     ("float", "vec2"): "; write `vec2(x, y)`",
     ("int", "vec2"): "; write `vec2(x, y)`",
 }
-
-
+_CHOOSE = Kind.CHOOSE
+_MAY_HAVE_NO_PINS = (Kind.LIST, Kind.MAP)
+_NO_VALUES = (Namespace, types.TypeOf)
 _EXAMPLES = {types.ListOf: "list[int]", types.MapOf: "map[string, int]", types.GridOf: "grid[int]"}
 
 
 def is_value(kind: Type) -> bool:
-    return not isinstance(kind, Namespace | types.TypeOf) and kind is not types.NOTHING
+    return not isinstance(kind, _NO_VALUES) and kind is not types.NOTHING
 
 
 def conversion_cost(given: Type, wanted: Type) -> int | None:
     """0 for the same type, more for a conversion that happens by itself, None for neither."""
-    if given == wanted or given is UNKNOWN or given is types.WANTED or wanted is UNKNOWN:
+    if given is UNKNOWN or given is types.WANTED or wanted is UNKNOWN or given == wanted:
         return 0
     if wanted is ANY:
         return 2 if is_value(given) else None
@@ -53,6 +54,8 @@ def conversion_cost(given: Type, wanted: Type) -> int | None:
 
 def common_type(one: Type, other: Type) -> Type:
     """The type that both should have. If there is none, fitting the second one reports that."""
+    if one is other:
+        return one
     if one is UNSET or other is UNKNOWN or (one is NONE and other is not UNSET):
         return other
     if isinstance(one, types.ListOf) and isinstance(other, types.ListOf):
@@ -72,7 +75,7 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
     if node is None:
         return None
     kind, inputs = unit.model[node].kind, unit.inputs.get(node)
-    if inputs is None and kind not in (Kind.LIST, Kind.MAP):
+    if inputs is None and kind not in _MAY_HAVE_NO_PINS:
         return None
     inputs = inputs or {}
     if kind is Kind.CHOOSE:
@@ -120,16 +123,21 @@ def _is_text(unit: Unit, given: Input, wanted: Type) -> bool:
     return formats and isinstance(wanted, types.Path)
 
 
-def _is_plainly(unit: Unit, given: Input, wanted: Type) -> bool:
-    """Whether a number or a bool is what the pin takes, with nothing to pass on. Most are."""
-    if given.type is not wanted or not (wanted is FLOAT or wanted is INT or wanted is BOOL):
-        return False
-    return given.expression is None or unit.model[given.expression].kind is not Kind.CHOOSE
+def plain_cost(unit: Unit, given: Input, wanted: Type) -> int | None:
+    """Of the commonest fits, which need no further check. None for the rest."""
+    kind, node = given.type, given.expression
+    if kind is not wanted:
+        return 1 if node is None and kind is INT and wanted is FLOAT else None
+    if kind is FLOAT or kind is INT or kind is BOOL or isinstance(kind, types.Reference):
+        return 0 if node is None or unit.model.nodes[node].kind is not _CHOOSE else None
+    return None
 
 
 def cost(unit: Unit, given: Input, wanted: Type) -> int | None:
-    if _is_plainly(unit, given, wanted):
-        return 0
+    if (plain := plain_cost(unit, given, wanted)) is not None:
+        return plain
+    if given.expression is None and given.type is not STRING:
+        return conversion_cost(given.type, wanted)
     parts = None if wanted is ANY else _parts(unit, given, wanted)
     if parts is None:
         return 1 if _is_text(unit, given, wanted) else conversion_cost(given.type, wanted)
@@ -143,10 +151,10 @@ def cost(unit: Unit, given: Input, wanted: Type) -> int | None:
 
 def fit(scope: Scope, given: Input, wanted: Type | None = None, what: str = "this") -> Type:
     """Settles the type that a pin takes: `wanted`, or else whatever reaches it."""
-    unit, place = scope.unit, given.pin.place
     given.wanted = wanted or given.type
-    if _is_plainly(unit, given, given.wanted):
+    if plain_cost(scope.unit, given, given.wanted) is not None:
         return given.wanted
+    unit, place = scope.unit, given.pin.place
     if given.is_empty:
         if not scope.is_loose:
             scope.error(

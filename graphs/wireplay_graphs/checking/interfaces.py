@@ -26,7 +26,7 @@ from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.registry import Parameter
 
 M = TypeVar("M", bound=Root | Event | Variable)
-_UNSEEN_FROM_OUTSIDE = (Kind.ON, Kind.LOOSE, Kind.BROKEN)
+_UNSEEN_FROM_OUTSIDE = (Kind.ON, Kind.LOOSE)
 WITH_BODIES = (Kind.FUNC, Kind.STATE)
 
 
@@ -34,10 +34,10 @@ def written_interface(model: Model) -> dict[int, object]:
     """What each declaration says, by its node, without its place and its body."""
     found: dict[int, object] = {}
     for node_id in model.declarations:
-        if (node := model[node_id]).kind not in _UNSEEN_FROM_OUTSIDE:
+        if (node := model[node_id]).kind not in _UNSEEN_FROM_OUTSIDE or node.unread:
             found[node_id] = (
                 (node.kind, node.name, node.alias, node.modifier, node.type),
-                (bool(node.unread), bool(node.damage) and node.kind not in WITH_BODIES),
+                (node.unread, bool(node.damage) and node.kind not in WITH_BODIES),
                 [[(it.name, it.type) for it in fields] for fields in (node.fields, node.results)],
                 _on_pins(model, node_id),
             )

@@ -73,9 +73,9 @@ def _hint(scope: Scope, name: str, is_called: bool = False) -> str:
 
 
 def _built_in(scope: Scope, node_id: int, name: str) -> Type | None:
-    overloads = scope.registry.nodes.get(name, ())
-    if properties := [each for each in overloads if each.is_property and not each.parameters]:
-        return calls.apply(scope, node_id, properties[:1], [], False)
+    for each in scope.registry.nodes.named(name):
+        if each.is_property and not each.parameters:
+            return calls.apply_plain(scope, node_id, each)
     return Namespace(name) if name in scope.registry.namespaces else None
 
 
@@ -107,7 +107,7 @@ def _member_value(
             )
         if member.kind in _OF_AN_INSTANCE and receiver is None:
             scope.note("instance", "state")
-            if _is_not_ready(scope.root, member):
+            if scope.root.kind in _OF_AN_INSTANCE and _is_not_ready(scope.root, member):
                 scope.error(
                     node_id, Code.TOO_EARLY, f"`{name}` has no value yet; declare it further up"
                 )
@@ -128,9 +128,7 @@ def _member_value(
 
 
 def _is_not_ready(root: Root, variable: Variable) -> bool:
-    """Props are set in file order, and then vars."""
-    if root.kind not in _OF_AN_INSTANCE:
-        return False
+    """For the first value of a prop or a var. Props are set in file order, and then vars."""
     if root.kind is not variable.kind:
         return root.kind is Kind.PROP
     model = root.unit.model
@@ -209,7 +207,7 @@ def _needs_instance(named: Type, name: str) -> str:
 def _methods(scope: Scope, receiver: Input, name: str) -> list[Declaration]:
     if receiver.type is UNKNOWN:
         return []
-    overloads = scope.registry.nodes.get(name, ())
+    overloads = scope.registry.nodes.named(name)
     return [each for each in overloads if calls.takes_first(scope, each, receiver)]
 
 
@@ -288,7 +286,7 @@ def _callees(scope: Scope, node_id: int, receiver: Input | None) -> Sequence[cal
         if not holder and scope.nodes[scope.unit.names.get(name, node_id)].kind in _CALLABLE:
             member = workspace.member(scope.unit, name)
             return [member] if isinstance(member, Root | UserRecord) else []
-        found = [each for each in scope.registry.nodes.get(name, ()) if not each.is_member]
+        found = [each for each in scope.registry.nodes.named(name) if not each.is_member]
         if not found and name in workspace.event_names(scope.unit):
             scope.error(
                 node_id, Code.NOT_CALLABLE, f"`{name}` is an event; send it with `emit {name}(...)`"

@@ -21,7 +21,6 @@ LITERAL_TYPES = {
     str: types.STRING,
     type(None): types.NONE,
 }
-# Finding a near name reads every known one, so a file of nothing but errors must not ask each time.
 
 
 class Scope:
@@ -62,16 +61,17 @@ class Scope:
     def input(self, node: int, pin: Pin | None, may_act: bool = False) -> Input:
         """Infers what reaches a pin. `fit` then says what the pin takes."""
         assert pin is not None
-        source, expression = None if pin.literal else self.model.sources(node).get(pin.key), None
-        if source is None:
-            kind = LITERAL_TYPES[type(pin.literal.value)] if pin.literal else types.UNKNOWN
+        source = expression = None
+        if pin.literal is not None:
+            kind: Type = LITERAL_TYPES[type(pin.literal.value)]
+        elif (source := self.model.sources(node).get(pin.key)) is None:
+            kind = types.UNKNOWN
         elif source.output == VALUE:
             kind = self.infer(self, expression := source.node, may_act)
         else:
             kind = self.unit.locals.get(source, types.UNKNOWN)
-        found = self.unit.inputs.setdefault(node, {})[pin.key] = Input(
-            node, pin, source, kind, expression
-        )
+        found = Input(node, pin, source, kind, expression)
+        self.unit.inputs.setdefault(node, {})[pin.key] = found
         return found
 
     def declare(self, node: int, name: str, kind: Type) -> None:

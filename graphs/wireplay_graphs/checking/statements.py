@@ -218,15 +218,16 @@ def _expression(scope: Scope, node_id: int) -> bool:
         return exhaustive and all(endings)
     kind = scope.infer(scope, node_id, True)
     meaning = scope.unit.meanings.get(node_id)
-    target = meaning.target if isinstance(meaning, Applied) else None
-    is_unsettled = node.kind in (*_MAKERS, Kind.CHOOSE) or kind is types.WANTED
-    if is_unsettled or isinstance(kind, Namespace | types.TypeOf):
+    applied = meaning if isinstance(meaning, Applied) else None
+    if node.kind in _TYPED_BY_THEIR_PIN or kind is types.WANTED or isinstance(kind, _NO_VALUES):
         kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind, node_id))
-    idle = node.kind not in (Kind.CALL, Kind.START) or getattr(target, "effect", 0) is Effect.PURE
+    target = applied and applied.target
+    idle = node.kind not in _CALLS or getattr(target, "effect", 0) is Effect.PURE
     if idle and kind is not UNKNOWN and not scope.is_loose and not node.branches:
         fix = "; to assign, write `=`" if node.parts == ("==",) else "; use or assign its value"
         scope.unit.report(node_id, Code.NO_EFFECT, f"this has no effect{fix}", warning=True)
-    _outputs(scope, node_id, meaning if isinstance(meaning, Applied) else None)
+    if node.branches:
+        _outputs(scope, node_id, applied)
     return False
 
 
@@ -259,6 +260,9 @@ def _outputs(scope: Scope, node_id: int, applied: Applied | None) -> None:
 
 _WHOLE = Pin("value")
 _MAKERS = (Kind.LIST, Kind.MAP, Kind.COLLECT)
+_TYPED_BY_THEIR_PIN = (*_MAKERS, Kind.CHOOSE)
+_CALLS = (Kind.CALL, Kind.START)
+_NO_VALUES = (Namespace, types.TypeOf)
 _RULES: dict[Kind, Callable[[Scope, int], bool | None]] = {
     Kind.LET: _let,
     Kind.NODE: _let,

@@ -16,7 +16,7 @@ _REST = ("else", "default")
 
 
 def is_switch(scope: Scope, node: Node) -> bool:
-    plain_call = node.kind is Kind.CALL and node.name == SWITCH and node.pin(OF) is None
+    plain_call = node.name == SWITCH and node.kind is Kind.CALL and node.pin(OF) is None
     return plain_call and SWITCH not in scope.unit.names
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wireplay_graphs import types
-from wireplay_graphs.checking.doubts import Doubts
+from wireplay_graphs.checking.doubts import Doubts, is_about_unread_name
 from wireplay_graphs.model import Kind, Model, Pin, Source
 from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem, did_you_mean
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
@@ -246,16 +246,20 @@ class Unit:
         if code in _ABOUT_A_WHOLE_VALUE and len(self.problems) < MOST_HINTS:
             end = end_of_value(self.model, node, place)
         problem = Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
-        if (self._doubts and self._doubts.explain(problem)) or self._names_a_missing_file(problem):
+        if self._only_follows(problem):
             self.unsaid += 1
         else:
             self.problems.append(problem)
 
-    def _names_a_missing_file(self, problem: Problem) -> bool:
-        """With a slip in its path, a `use` gives another name than the one that is written."""
-        if not self.missing_uses or problem.code not in (Code.UNKNOWN_NAME, Code.UNKNOWN_TYPE):
-            return False
-        return bool(did_you_mean(problem.covered, self.missing_uses))
+    def _only_follows(self, problem: Problem) -> bool:
+        """From another error, here or in a file that this uses, which stops this from running."""
+        if self._doubts and self._doubts.explain(problem):
+            return True
+        if is_about_unread_name(problem, (used.model for used in self.uses if used._doubts)):
+            return True
+        # With a slip in its path, a `use` gives another name than the one that is written.
+        is_unknown = problem.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_TYPE)
+        return is_unknown and bool(did_you_mean(problem.covered, self.missing_uses))
 
 
 Address = tuple[Unit, int]  # of a declaration

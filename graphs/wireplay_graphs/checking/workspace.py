@@ -346,7 +346,12 @@ class Workspace:
     # What the checker's parts ask for.
 
     def member(self, unit: Unit, name: str) -> Member:
-        return self._resolved(unit, unit.names[name]) if name in unit.names else None
+        if (node_id := unit.names.get(name)) is None:
+            return None
+        known = unit.members.get(node_id)
+        if isinstance(known, Variable) and self._work and self._work[-1] == (unit, BODIES):
+            return known  # a body reads a variable of its own file, so there is nothing to note
+        return self._resolved(unit, node_id)
 
     def member_for(self, user: Unit, unit: Unit, name: str) -> Member:
         """`user` then depends on that file, even if it came by way of a global or an event."""

@@ -17,6 +17,7 @@ from wireplay_graphs.editing.structure import Output
 from wireplay_graphs.model import BODY, OF, THEN, Kind, Model, Node, Source, TypeName
 from wireplay_graphs.problems import Code, Problem
 from wireplay_graphs.text.printer import print_statements
+from wireplay_graphs.text.scanner import without_strings_and_comments
 from wireplay_graphs.types import Type
 
 _FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,})[^\n`]*\n(.*?)^[ \t]*\1", re.MULTILINE | re.DOTALL)
@@ -24,7 +25,6 @@ _DECLARES = re.compile(
     r"(?:(?:sync|server|client) +)?(?:prop|var|global|const|event|enum|record|on|func|state) +\w"
     r'|use +"'
 )
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|#.*')
 
 
 def copy(graph: EditableGraph, ids: Iterable[int]) -> str:
@@ -138,7 +138,7 @@ def _split(text: str) -> tuple[Model, tuple[Model, list[int]]]:
     above: list[str] = []
     depth, declares = 0, False
     for line in text.split("\n"):
-        code = _STRING_OR_COMMENT.sub('""', line.partition("#")[0] if '"' not in line else line)
+        code = without_strings_and_comments(line)
         if depth <= 0 and not code.strip():
             above.append(line)
             continue

@@ -59,6 +59,8 @@ def place(draft: Draft, node_id: int, state: int | None = None) -> None:
         return
     ids = list(model.declarations)
     index = _index_for(model, node_id, ids)
+    while index < len(ids) and _must_stay_behind(model, ids, index):
+        index += 1
     ids.insert(index, node_id)
     draft.set_declarations(ids)
     _space(draft, ids, index)
@@ -70,8 +72,8 @@ def _index_for(model: Model, node_id: int, ids: list[int]) -> int:
     Git reports a conflict when two branches add lines at one place, as at the end of a file.
     """
     node = model[node_id]
-    rank = _ORDER.index(node.kind)
-    earlier = (at + 1 for at, each in enumerate(ids) if _ORDER.index(model[each].kind) <= rank)
+    earlier_kinds = _ORDER[: _ORDER.index(node.kind) + 1]
+    earlier = (at + 1 for at, each in enumerate(ids) if model[each].kind in earlier_kinds)
     end = max(earlier, default=0)
     kin = [at for at, each in enumerate(ids) if model[each].kind is node.kind]
     # A variable whose value is computed may read those above it.
@@ -85,6 +87,12 @@ def _index_for(model: Model, node_id: int, ids: list[int]) -> int:
     return kin[before] if before < len(kin) else end
 
 
+def _must_stay_behind(model: Model, ids: list[int], index: int) -> bool:
+    """Text with a syntax error may belong to what is above it, or hold the file's header."""
+    node = model[ids[index]]
+    return bool(node.damage) and (index == 0 or bool(node.unread))
+
+
 def _sort_key(node: Node) -> tuple[int, str]:
     is_lifecycle = node.kind is Kind.ON and node.name in _LIFECYCLE
     return _LIFECYCLE.index(node.name) if is_lifecycle else len(_LIFECYCLE), node.name.casefold()
@@ -96,7 +104,8 @@ def _space(draft: Draft, ids: list[int], index: int) -> None:
     for at in range(max(index, 1), min(index + 2, len(ids))):
         comments = model[ids[at]].comments
         is_spaced = comments and comments.above[:1] == [""]
-        if not is_spaced and any(model[each].kind in blocks for each in ids[at - 1 : at + 1]):
+        has_block = any(model[each].kind in blocks for each in ids[at - 1 : at + 1])
+        if has_block and not is_spaced and not model[ids[at]].damage:
             draft.space_out(ids[at])
 
 

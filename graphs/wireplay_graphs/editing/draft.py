@@ -39,8 +39,8 @@ class Draft:
         self.model = model
         self.journal = journal
         self.touched: dict[int, None] = {}
-        self.readers_before: dict[int, int] = {}  # of each `node` that has lost one
-        self.respelled: dict[int, str] = {}  # with its former name. That alone is no touch.
+        self.readers_before: dict[int, int] = {}  # how many, for each `node` that has lost one
+        self.respelled: dict[int, str] = {}  # each one's former name; these are not `touched`
         self._own: set[int] = set()
 
     def add(self, node: Node) -> int:
@@ -66,8 +66,11 @@ class Draft:
         """Gives a node another name."""
         node = self.model[node_id]
         self.respelled.setdefault(node_id, node.name)
-        self.journal.append(partial(setattr, node, "name", node.name))
-        node.name = name
+        self.assign(node, "name", name)
+
+    def assign(self, holder: object, attribute: str, value: object) -> None:
+        self.journal.append(partial(setattr, holder, attribute, getattr(holder, attribute)))
+        setattr(holder, attribute, value)
 
     def remove(self, *ids: int) -> None:
         """Removes just these nodes and their wires. A pin that read one is left empty."""

@@ -16,7 +16,7 @@ from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.grafting import graft
 from wireplay_graphs.editing.matching import shared_length, statement_counterparts, transplant
-from wireplay_graphs.editing.moving import down, move_places, moved_damage, shift
+from wireplay_graphs.editing.moving import below, down, move_in_draft, move_places, moved_damage
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.editing.rewriting import Outline, code_end
 from wireplay_graphs.model import BODY, THEN, Comments, Damage, Kind, Model, Node, Source
@@ -72,7 +72,10 @@ class LongRoot:
         except Refusal:
             return None
         draft.put(self.root, copy.copy(model[self.root]))  # which tells a picture that it changed
-        shift(draft, self._later(stop), len(text) - len(span))
+        if added := len(text) - len(span):
+            own = set(structure.subtree(model, *statements))
+            later = [each for each in below(model, span.stop) if each not in own]
+            move_in_draft(draft, later, down(added))
         return [*self._lines[: span.start], *text, *self._lines[span.stop :]]
 
     def reread(self, lines: list[str], changed: range) -> bool:
@@ -94,7 +97,7 @@ class LongRoot:
         edges = new.statements[:1] * bool(first) + new.statements[-1:] * (not is_last)
         if any(new.model[each].kind is Kind.BROKEN for each in edges):
             return False
-        later = list(structure.subtree(model, *self._later(stop))) if added else []
+        later = below(model, span.stop) if added else []
         self._replace(first, stop, new)
         move_places(model, later, down(added))
         model.put(self.root, self._root_after(range(span.start, end), added, new, is_last))
@@ -167,8 +170,8 @@ class LongRoot:
             changed = {name for name, _ in (*before, *after)}
         nodes = [old[it] for it in structure.subtree(old, *stale)]
         nodes += map(new.model.__getitem__, structure.subtree(new.model, *new.statements))
-        above = "\n".join(self._lines[self.span.start : span.start])
-        below = "\n".join(self._lines[span.stop : self.span.stop])
+        earlier = "\n".join(self._lines[self.span.start : span.start])
+        later = "\n".join(self._lines[span.stop : self.span.stop])
         if any(node.kind is Kind.LOOSE for node in nodes):
             # A loose statement reads the first local of a name, wherever that is in the root.
             changed = {name for name, _ in (*before, *after)}
@@ -178,13 +181,9 @@ class LongRoot:
             )
             if not names.isdisjoint(structure.locals_in(self._model, self.root)):
                 return False
-        elif "loose" not in above and "loose" not in below:
-            above = ""
-        return not changed or changed.isdisjoint(_WORD.findall(f"{above}\n{below}"))
-
-    def _later(self, stop: int) -> list[int]:
-        declarations = self._model.declarations
-        return self._ids[stop:] + declarations[declarations.index(self.root) + 1 :]
+        elif "loose" not in earlier and "loose" not in later:
+            earlier = ""
+        return not changed or changed.isdisjoint(_WORD.findall(f"{earlier}\n{later}"))
 
     def _replace(self, first: int, stop: int, new: _Excerpt) -> None:
         model, stale = self._model, self._ids[first:stop]

@@ -10,6 +10,7 @@ from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.checking.workspace import Files, MissingFile, Workspace
 from wireplay_graphs.editing.damaged_states import locked
 from wireplay_graphs.editing.draft import Draft, Journal
+from wireplay_graphs.editing.kept_check import keep_check
 from wireplay_graphs.editing.matching import Renumbered
 from wireplay_graphs.editing.patching import patch
 from wireplay_graphs.editing.refusal import Refusal
@@ -144,9 +145,7 @@ class EditableGraph:
             before, mark = TextBefore(self.model, self.text), len(journal)
             yield (draft := Draft(self.model, journal))
             if len(journal) > mark:
-                self.model.lines = before.after(draft)
-                self.text = "\n".join(self.model.lines)
-                self.recheck()
+                self._write(draft, before)
 
     @contextmanager
     def trying(self, *ids: int) -> Iterator[Draft]:
@@ -156,6 +155,15 @@ class EditableGraph:
         with self.atomic(keep=False) as journal:
             yield (draft := Draft(self.model, journal))
             settle(draft)
+
+    def _write(self, draft: Draft, before: TextBefore) -> None:
+        respelled = before.respelled(draft)
+        self.model.lines = respelled.lines if respelled else before.after(draft)
+        self.text = "\n".join(self.model.lines)
+        if respelled and self._checked and keep_check(draft, *self._checked, respelled.moves):
+            self.revision += 1
+        else:
+            self.recheck()
 
     def _load(self) -> None:
         self.recheck()

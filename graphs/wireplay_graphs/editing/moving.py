@@ -24,7 +24,12 @@ class Moves(dict[Place, Place]):
 
 
 def down(lines: int) -> Moves:
-    return Moves(lambda place: Place._make((place[0] + lines, place[1])))
+    return Moves(lambda place: tuple.__new__(Place, (place[0] + lines, place[1])))
+
+
+def below(model: Model, line: int) -> list[int]:
+    """The nodes that stand after a line. Finding them so is far quicker than following wires."""
+    return [node_id for node_id, node in model.nodes.items() if node.place.line > line]
 
 
 def shift(draft: Draft, ids: Iterable[int], lines: int) -> None:

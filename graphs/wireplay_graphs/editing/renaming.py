@@ -77,7 +77,7 @@ def rename(
     others = {
         key: text
         for key, text in (others or {}).items()
-        if is_declared and (not names or old in text or not old.isascii())
+        if is_declared and (not names or any(it in text or not it.isascii() for it in names))
     }
     files = FileSet(graph, others, old)
     plan = _Plan(files, old, new)
@@ -110,8 +110,8 @@ def _meanings(files: FileSet, names: Collection[str] | None) -> dict[Address, ob
         Address(key, each): accepting.declaration_at(unit, each)
         or referent(files.workspace, unit, each)
         for key, unit in files.units.items()
-        for each in unit.node_types
-        if names is None or unit.model[each].name in names
+        for each, node in unit.model.nodes.items()
+        if (names is None or node.name in names) and each in unit.node_types
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
+from typing import NamedTuple
 
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.moving import Moves, move_in_draft
@@ -15,9 +16,17 @@ _MAY_MEAN_MORE = {*DECLARATION_WORDS, *MODIFIERS, "start", "to", "as", "_"}
 _ALIGNED_COMMENT = "   #"
 
 
-def respell(draft: Draft, old: Outline, lines: list[str]) -> list[str] | None:
-    """The file's lines after an edit that only gave nodes other names. None if it did more, or
-    if a new name might be read as something else, which only printing and parsing can tell."""
+class Respelled(NamedTuple):
+    lines: list[str]
+    moves: Moves
+
+
+def respell(draft: Draft, old: Outline, lines: list[str]) -> Respelled | None:
+    """Writes an edit that only gave nodes other names.
+
+    None if it did more, or if a new name might be read as something else, which only printing
+    and parsing can tell.
+    """
     model = draft.model
     names = {model[each].name for each in draft.respelled}
     if draft.touched or not names or not names.isdisjoint(_MAY_MEAN_MORE):
@@ -28,12 +37,8 @@ def respell(draft: Draft, old: Outline, lines: list[str]) -> list[str] | None:
     if any(re.search(rf"\b{name}\b", text) for name in names if name in text):
         return None
     lines, growth = lines.copy(), dict[int, list[tuple[int, int]]]()
-    for node_id in sorted(draft.respelled, key=lambda each: model[each].place, reverse=True):
-        was, now, (number, column) = (
-            draft.respelled[node_id],
-            model[node_id].name,
-            model[node_id].place,
-        )
+    changes = [(model[each].place, was, model[each].name) for each, was in draft.respelled.items()]
+    for (number, column), was, now in sorted(changes, reverse=True):
         line = lines[number - 1]
         if not line.startswith(was, column - 1) or _ALIGNED_COMMENT in line or '\\"' in line:
             return None
@@ -50,6 +55,7 @@ def respell(draft: Draft, old: Outline, lines: list[str]) -> list[str] | None:
         if not growth.keys().isdisjoint(range(span.start + 1, span.stop + 1)):
             for root in (each for it in ids for each in (it, *model[it].members)):
                 draft.put(root, copy.copy(model[root]))  # which tells a picture that it changed
-    if any(by for changes in growth.values() for _, by in changes):
-        move_in_draft(draft, list(model.dag), Moves(moved))
-    return lines
+    moves = Moves(moved)
+    if any(len(was) != len(now) for _, was, now in changes):
+        move_in_draft(draft, list(model.dag), moves)
+    return Respelled(lines, moves)

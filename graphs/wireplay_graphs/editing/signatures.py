@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from wireplay_graphs.checking.declarations import resolve_type
-from wireplay_graphs.checking.unit import Unit
 from wireplay_graphs.editing import snippets, structure
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.file_set import FileSet
@@ -103,10 +102,12 @@ def _validate(fields: Sequence[FieldText], *, is_typed: bool) -> None:
 
 
 def _first_value(files: FileSet, node_id: int, field: FieldText) -> str:
-    unit: Unit = files.units[files.graph.key]
+    unit = files.units[files.graph.key]
     if not field.type:
         return "_"
+    known = len(unit.problems)
     kind = resolve_type(files.workspace, unit, node_id, snippets.parse_type(field.type))
+    del unit.problems[known:]  # they are about a type that is not in the text yet
     return snippets.first_value(unit, kind)
 
 

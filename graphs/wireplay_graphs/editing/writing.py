@@ -5,7 +5,7 @@ from __future__ import annotations
 from wireplay_graphs.editing.damaged_states import rewrite_root, whole_roots
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.excerpts import long_roots
-from wireplay_graphs.editing.respelling import respell
+from wireplay_graphs.editing.respelling import Respelled, respell
 from wireplay_graphs.editing.rewriting import outline, rewrite
 from wireplay_graphs.editing.settling import settle
 from wireplay_graphs.editing.structure import state_of
@@ -21,11 +21,13 @@ class TextBefore:
         self._long = long_roots(model, lines, self._outline)
         self._in_damaged_states = whole_roots(model, lines) if model.problems else {}
 
+    def respelled(self, draft: Draft) -> Respelled | None:
+        is_in_order = self._is_in_order(draft.model)
+        return respell(draft, self._outline, self._lines) if is_in_order else None
+
     def after(self, draft: Draft) -> list[str]:
-        """By the quickest way that is sure. The model then matches them."""
+        """The lines after any edit, printing as few as it can. The model then matches them."""
         model, before, lines = draft.model, self._outline, self._lines
-        if self._is_in_order(model) and (written := respell(draft, before, lines)):
-            return written
         draft.touched |= dict.fromkeys(draft.respelled)
         changed = settle(draft)
         if len(changed) == 1 and self._is_in_order(model):

@@ -67,8 +67,7 @@ class Expressions(Reading):
         return f"{self._key}/{name[:40]}" + (f"#{number}" if number > 1 else "")
 
     def box(self, key: str, node_id: int, role: Role, title: str) -> Box:
-        box = Box(key, node_id, role, title)
-        box.statement, box.is_loose = self._statement, self._is_loose
+        box = Box(key, node_id, role, title, [], [], [], self._statement, self._is_loose)
         self.absorb(box, (node_id,))
         return box
 
@@ -89,30 +88,33 @@ class Expressions(Reading):
         return Port(local, name, self.unit.locals.get(local, UNKNOWN))
 
     def bare_input(self, node_id: int, pin: Pin, label: str) -> Port:
-        given = self.unit.inputs.get(node_id, {}).get(pin.key)
-        kind = UNKNOWN if given is None else given.wanted
-        if given is not None and (kind is UNKNOWN or kind.name == "any"):
-            kind = given.type
-        return Port((node_id, pin.key), label, kind)
+        try:
+            given = self.unit.inputs[node_id][pin.key]
+        except KeyError:  # the checker gave up before this pin
+            return Port((node_id, pin.key), label, UNKNOWN)
+        is_open = given.wanted is UNKNOWN or given.wanted is types.ANY
+        return Port((node_id, pin.key), label, given.type if is_open else given.wanted)
 
     def add_input(
         self, box: Box, node_id: int, pin: Pin, label: str, expanding: bool = False
     ) -> Port:
-        port, source = self.bare_input(node_id, pin, label), self.source(node_id, pin)
+        port = self.bare_input(node_id, pin, label)
         box.inputs.append(port)
         if pin.comments:
             box.comments += comment_lines(pin.comments)
-        if source is None:
-            port.value = pin.literal.spelling if pin.literal else "_"
+        if pin.literal is not None:
+            port.value = pin.literal.spelling
+        elif (source := self.sources(node_id).get(pin.key)) is None:
+            port.value = "_"
         elif source.output != VALUE:
             port.local = source
-        elif self.fits_in_pin(source.node) and not self._is_opened(source.node):
+        elif (fits := self.fits_in_pin(source.node)) and not self._is_opened(source.node):
             written = Formula(self, source.node)
             port.value = written.text
             self.absorb(box, written.nodes)
         else:
             port.feeder = self.expression_box(source.node, expanding)
-            port.feeder.is_expanded |= self.is_written_out(source.node)
+            port.feeder.is_expanded |= fits and self.is_written_out(source.node)
         return port
 
     def _is_opened(self, node_id: int) -> bool:
@@ -237,13 +239,14 @@ class Expressions(Reading):
         box = self.box(key, node_id, _role(node, applied), node.name)
         box.doc = self.doc_of(node_id)
         pins = node.pins
-        holder = self.expression(node_id, node.pin(OF))
+        receiver = node.pin(OF)
+        holder = receiver and self.expression(node_id, receiver)
         if holder is not None and self.is_qualifier(holder):
             qualifier = Formula(self, holder)
             box.title = f"{qualifier.text}.{node.name}"
             self.absorb(box, qualifier.nodes)
             pins = [pin for pin in pins if pin.key != OF]
-        elif target := self.target_of(node_id):
+        elif receiver and (target := self.target_of(node_id)):
             box.title = f"{target.component}.{node.name}"
             self.absorb(box, target.hidden)
             self.add_input(box, target.node, target.pin, TARGET)
@@ -267,11 +270,11 @@ class Expressions(Reading):
         left = {pin.key: pin for pin in pins}
         if applied.receiver is not None and OF in left:
             self.add_input(box, node_id, left.pop(OF), TARGET)
-        on_instance = applied.receiver is not None
+        counts_all = has_target and applied.receiver is None
         by_position = [
             pin
             for pin in self.nodes[node_id].pins
-            if not pin.label and (pin.key in left or (has_target and not on_instance))
+            if not pin.label and (pin.key in left or counts_all)
         ]
         absent = []
         for index, parameter in enumerate(applied.parameters):
@@ -302,13 +305,14 @@ def _role(node: Node, applied: Applied | None) -> Role:
     if applied is None:
         return Role.UNKNOWN
     target = applied.target
-    if isinstance(target, Root) and (applied.is_action or node.kind is Kind.START):
-        return Role.FUNC
-    if isinstance(target, Declaration) and target.effect is Effect.WAITS:
+    if not isinstance(target, Declaration):
+        runs = isinstance(target, Root) and (applied.is_action or node.kind is Kind.START)
+        return Role.FUNC if runs else Role.PURE
+    if target.effect is Effect.WAITS:
         return Role.WAIT
-    if isinstance(target, Declaration) and target.outputs:
+    if target.outputs:
         return Role.FLOW
-    return Role.ACTION if applied.is_action else Role.PURE
+    return Role.ACTION if target.is_action else Role.PURE
 
 
 def default_text(parameter: Parameter) -> str:

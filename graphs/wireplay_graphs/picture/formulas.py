@@ -16,6 +16,7 @@ OPERATORS = frozenset({Kind.UNARY, Kind.BINARY, Kind.COMPARE, Kind.FORMAT})
 _GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 _MAKERS = frozenset({Kind.CALL, Kind.LIST, Kind.MAP})
 _NAMED = frozenset({Kind.NAME, Kind.MEMBER})
+_QUALIFIERS = (Namespace, types.TypeOf)
 _MOST_ITEMS_IN_A_PIN = 4
 TARGET = "target"
 
@@ -35,27 +36,23 @@ def is_component(kind: types.Type | None) -> bool:
 
 
 class Reading:
-    """Quick access to a checked file. A pin that the checker gave up on is still there."""
+    """Questions about how a checked file's expressions are drawn."""
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.nodes = unit.model.nodes
+        self.sources = unit.model.sources
 
     def source(self, node_id: int, pin: Pin) -> Source | None:
-        if pin.literal is not None:
-            return None
-        try:
-            return self.unit.inputs[node_id][pin.key].source
-        except KeyError:
-            return self.unit.model.sources(node_id).get(pin.key)
+        return self.sources(node_id).get(pin.key) if pin.literal is None else None
 
     def expression(self, node_id: int, pin: Pin | None) -> int | None:
-        source = self.source(node_id, pin) if pin else None
+        source = self.sources(node_id).get(pin.key) if pin else None
         return source.node if source and source.output == VALUE else None
 
     def is_qualifier(self, node_id: int) -> bool:
         """Whether it only says where a name is found, as `input` does in `input.axis`."""
-        return isinstance(self.unit.node_types.get(node_id), Namespace | types.TypeOf)
+        return isinstance(self.unit.node_types.get(node_id), _QUALIFIERS)
 
     def is_getter(self, node_id: int) -> bool:
         """Whether it is a link of a chain such as `self.get(Sprite).color`."""
@@ -94,7 +91,11 @@ class Reading:
             return False
         if node.kind is Kind.CALL:
             made = self.unit.node_types.get(node_id)
-            if not isinstance(made, types.Record | types.Path) or made.name != node.name:
+            if (
+                not made
+                or made.name != node.name
+                or not isinstance(made, types.Record | types.Path)
+            ):
                 return False
         return len(node.pins) <= _MOST_ITEMS_IN_A_PIN and all(pin.literal for pin in node.pins)
 
@@ -135,7 +136,7 @@ class Formula:
 
     def _find_target(self, link: int | None) -> int | None:
         reading = self._reading
-        while link is not None and reading.is_getter(link):
+        while link is not None and reading.nodes[link].pins and reading.is_getter(link):
             if target := reading.target_of(link):
                 self.target = target
                 return link

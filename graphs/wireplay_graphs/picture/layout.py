@@ -33,29 +33,25 @@ _DEEPEST_WIRE = 260.0
 _CELL = 4
 
 
-def _cell(x: float) -> int:
-    return int(x) // _CELL if x > 0 else 0
-
-
 class _Skyline:
-    """How far down the picture is filled, in each narrow column."""
+    """How far down the picture is filled, in each narrow column. Nothing lies left of 0."""
 
     def __init__(self) -> None:
         self._depths: list[float] = []
 
     def depth(self, left: float, right: float) -> float:
-        return max(self._depths[_cell(left) : _cell(right) + 1], default=0.0)
+        return max(self._depths[int(left) // _CELL : int(right) // _CELL + 1] or (0.0,))
 
     def fill(self, left: float, right: float, depth: float) -> None:
         """The caller has placed something below all that was in these columns."""
-        first, end, depths = _cell(left), _cell(right) + 1, self._depths
+        first, end, depths = int(left) // _CELL, int(right) // _CELL + 1, self._depths
         if len(depths) < first:
             depths += [0.0] * (first - len(depths))
         depths[first:end] = [depth] * (end - first)
 
     def level(self, left: float) -> float:
         """The depth of everything from here rightwards, which a new row starts below."""
-        first = _cell(left)
+        first = int(left) // _CELL
         depth = max(self._depths[first:], default=0.0)
         del self._depths[first:]
         self.fill(left, left, depth)
@@ -63,7 +59,7 @@ class _Skyline:
 
 
 def _size(steps: list[Step]) -> int:
-    return sum(1 + sum(_size(inner) for _, inner in step.branches) for step in steps)
+    return len(steps) + sum([_size(inner) for step in steps for _, inner in step.branches])
 
 
 class Layout:
@@ -117,7 +113,9 @@ class Layout:
                 self._join(*source, box, step.entry, route, turns_back)
             x = box.x + box.width + _GUTTER
             if step.entry or step.then:
-                y = self._branches(step, x, line)
+                y = box.y + (step.then.y if step.then else 0)
+                if step.branches:
+                    y = self._branches(step, x, line)
                 source = (box, step.then) if step.then else None
                 route, turns_back = ((x - _SIGNAL_DROP, y),), False
 
@@ -143,7 +141,8 @@ class Layout:
                 else:
                     port.feeder = self._alias(box, port, port.local)
             if feeder := port.feeder:
-                reach = max(reach, self._prepare(feeder, x, y, line) + feeder.width + _FEED)
+                needed = self._prepare(feeder, x, y, line) + feeder.width + _FEED
+                reach = needed if needed > reach else reach
         self._sizer.size(box)
         return reach
 
@@ -181,7 +180,8 @@ class Layout:
                 output = feeder.outputs[0]
                 feeder.x = box.x - _FEED - feeder.width
                 floor = sky.depth(feeder.x, feeder.x + feeder.width)
-                feeder.y = max(box.y + port.y - output.y, floor)
+                level = box.y + port.y - output.y
+                feeder.y = level if level > floor else floor
                 self._settle(feeder, line)
                 self._join(feeder, output, box, port)
             elif port.local:
@@ -216,6 +216,6 @@ class Layout:
         turns_back: bool = False,
     ) -> None:
         output.is_wired = port.is_wired = True
-        if route and route[-1] == target.input_at(port):
+        if route and route[-1] == (target.x, target.y + port.y):
             route = route[:-1]
         self._section.wires.append(Wire(source, output, target, port, route, turns_back))

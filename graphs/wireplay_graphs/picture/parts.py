@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import pairwise
+from itertools import chain, pairwise
+from math import inf
 from operator import add
 from typing import NamedTuple
 
@@ -98,17 +99,17 @@ class Box:
     node: int
     role: Role
     title: str
-    subtitle: str = ""
-    doc: str = ""
     nodes: list[int] = field(default_factory=list)
     inputs: list[Port] = field(default_factory=list)
     outputs: list[Port] = field(default_factory=list)
+    statement: int = 0  # the statement or root that it is part of
+    is_loose: bool = False
+    subtitle: str = ""
+    doc: str = ""
     folded: tuple[Port, ...] = ()  # optional inputs that are not shown
     problems: tuple[Problem, ...] = ()
     comments: tuple[str, ...] = ()
-    statement: int = 0  # the statement or root that it is part of
     is_alias: bool = False
-    is_loose: bool = False
     is_expanded: bool = False  # the top of a formula that is shown operator by operator
     x: float = 0.0
     y: float = 0.0
@@ -116,7 +117,6 @@ class Box:
     height: float = 0.0
     offset: Point = (0.0, 0.0)  # from its automatic place in its root; x and y include this
     header: float = 0.0  # the height of its title bar
-    title_x: float = 0.0
     title_lines: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     notes_y: float = 0.0
@@ -292,11 +292,11 @@ class Picture:
 
     @property
     def boxes(self) -> Iterator[Box]:
-        return (box for section in self.sections for box in section.boxes)
+        return chain.from_iterable(section.boxes for section in self.sections)
 
     @property
     def wires(self) -> Iterator[Wire]:
-        return (wire for section in self.sections for wire in section.wires)
+        return chain.from_iterable(section.wires for section in self.sections)
 
     def by_node(self) -> dict[int, Box]:
         """The box that shows each model node."""
@@ -316,8 +316,18 @@ def around(rects: list[Rect]) -> Rect:
 
 
 def around_boxes(boxes: Sequence[Box]) -> Rect:
-    left, top = min([it.x for it in boxes]), min([it.y for it in boxes])
-    right, bottom = max([it.x + it.width for it in boxes]), max([it.y + it.height for it in boxes])
+    left = top = inf
+    right = bottom = -inf
+    for box in boxes:  # in one pass, as each edit asks this of every box several times
+        x, y = box.x, box.y
+        if x < left:
+            left = x
+        if y < top:
+            top = y
+        if x + box.width > right:
+            right = x + box.width
+        if y + box.height > bottom:
+            bottom = y + box.height
     return Rect(left, top, right - left, bottom - top)
 
 

@@ -77,20 +77,19 @@ def place(picture: Picture, known: Known, measure: Measure) -> None:
 
 def _place_boxes(section: Section, known: Known) -> None:
     left, top = section.rect[:2]
-    placed = [box for box in section.boxes if box in known.places and box not in known.wanted]
-    wanted = {
-        box: (left + known.wanted[box][0], top + known.wanted[box][1])
-        for box in section.boxes
-        if box in known.wanted
-    }
+    placed, wanted = [], {}
     for box in section.boxes:
         if box.offset != (0, 0):
             box.move(-box.offset[0], -box.offset[1])
-    for box in placed:
-        x, y = known.places[box]
-        if (left + x, top + y) != (box.x, box.y):
-            box.move(round(left + x - box.x), round(top + y - box.y))
-    widened = [box for box in placed if box in known.widened]
+        if box in known.wanted:
+            x, y = known.wanted[box]
+            wanted[box] = left + x, top + y
+        elif place := known.places.get(box):
+            placed.append(box)
+            across, down = left + place[0] - box.x, top + place[1] - box.y
+            if across or down:
+                box.move(round(across), round(down))
+    widened = [box for box in placed if box in known.widened] if known.widened else []
     if widened or wanted or 0 < len(placed) < len(section.boxes):
         room = Room(section, placed)
         for box in widened:

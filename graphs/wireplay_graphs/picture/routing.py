@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from operator import attrgetter
 
 from wireplay_graphs.picture.parts import Box, Point, Wire
 
@@ -10,31 +13,36 @@ _TURN = 20.0  # how far a wire runs on before it turns
 _LANE = 14.0
 _SHORTEST_DETOUR = 120.0
 _CLEARANCE = 4
-_BAND = 128  # the height of the strips by which boxes are found
+_TOP = attrgetter("y")
+
+
+class _Obstacles:
+    """A root's boxes, to be found by how far down they are."""
+
+    def __init__(self, boxes: list[Box]) -> None:
+        self._boxes = boxes
+
+    @cached_property
+    def _sorted(self) -> tuple[list[Box], float]:
+        """From the top, with the height of the tallest."""
+        return sorted(self._boxes, key=_TOP), max([box.height for box in self._boxes])
+
+    def near(self, top: float, bottom: float) -> list[Box]:
+        """All that come within `_CLEARANCE` of these heights, and perhaps more."""
+        boxes, tallest = self._sorted
+        first = bisect_left(boxes, top - tallest - _CLEARANCE, key=_TOP)
+        return boxes[first : bisect_right(boxes, bottom + _CLEARANCE, key=_TOP)]
 
 
 def reroute(wires: Iterable[Wire], boxes: list[Box]) -> None:
     """A wire whose ends have moved together keeps its route."""
-    bands: dict[int, list[Box]] = {}
+    obstacles = _Obstacles(boxes)
     for wire in wires:
-        if wire.source.offset == wire.target.offset:
-            wire.detour = None
-            continue
-        for box in () if bands or _is_short(wire) else sorted(boxes, key=lambda it: it.y):
-            for band in _bands(box.y - _CLEARANCE, box.y + box.height + _CLEARANCE):
-                bands.setdefault(band, []).append(box)
-        wire.detour = _detour(wire, bands)
+        is_parted = wire.source.offset != wire.target.offset
+        wire.detour = _detour(wire, obstacles) if is_parted else None
 
 
-def _is_short(wire: Wire) -> bool:
-    return wire.target.x - wire.source.x - wire.source.width < _SHORTEST_DETOUR
-
-
-def _bands(top: float, bottom: float) -> range:
-    return range(int(top // _BAND), int(bottom // _BAND) + 1)
-
-
-def _detour(wire: Wire, bands: Mapping[int, list[Box]]) -> tuple[Point, ...]:
+def _detour(wire: Wire, obstacles: _Obstacles) -> tuple[Point, ...]:
     (left, top), (right, bottom) = wire.ends
     source, target = wire.source, wire.target
     if right < left:
@@ -43,14 +51,13 @@ def _detour(wire: Wire, bands: Mapping[int, list[Box]]) -> tuple[Point, ...]:
             lane = max(source.y + source.height, target.y + target.height) + _LANE
         out, back = left + _TURN, min(each.x for each in (target, *target.feeders)) - _TURN
         return (out, top), (out, lane), (back, lane), (back, bottom)
-    if _is_short(wire):
+    if right - left < _SHORTEST_DETOUR:
         return ()
 
     def between(low: float, high: float) -> list[Box]:
         return [
             it
-            for band in _bands(low, high)
-            for it in bands.get(band, ())
+            for it in obstacles.near(low, high)
             if it.x < right and left < it.x + it.width and it is not source
         ]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from functools import cache
+from functools import cache, partial
 from math import ceil
 
 from wireplay_graphs.picture import theme
@@ -57,74 +57,86 @@ def _lines(text: str, columns: int) -> tuple[str, ...]:
 
 
 class Sizer:
+    """Titles, labels and values recur, so each is shortened and measured once."""
+
     def __init__(self, measure: Measure) -> None:
-        self._width = width = cache(measure)
-
-        @cache
-        def title(text: str, compact: bool) -> tuple[tuple[str, ...], float, float]:
-            """Its lines, their height and their width."""
-            lines, size = (
-                _lines(text, _TITLE_COLUMNS),
-                theme.TEXT_SIZE if compact else theme.TITLE_SIZE,
-            )
-            height = (theme.PILL if compact else theme.HEADER) + LINE * (len(lines) - 1)
-            return lines, height, max(width(line, size, not compact) for line in lines)
-
-        self._title = title
+        self._width = measure
+        self._title = cache(partial(_measured_title, measure))
+        self._label = cache(partial(_measured_label, measure))
+        self._field = cache(partial(_measured_field, measure))
 
     def size(self, box: Box) -> None:
-        compact = is_compact(box)
-        first_line = theme.PILL if compact else theme.HEADER
-        box.title_lines, box.header, width = self._title(box.title, compact)
+        compact = box.role in _COMPACT
+        box.title_lines, height, width = self._title(box.title, compact)
+        box.header = height
         if box.subtitle:
             box.subtitle = shortened(box.subtitle, _LONGEST_LABEL)
             width += 10 + self._width(box.subtitle, theme.NOTE_SIZE, False)
-        inputs, outputs = box.inputs, box.outputs
-        box.title_x = PADDING
-        # An unlabelled first port on either side goes in the title bar.
-        if inputs and (inputs[0].type is None or (compact and _stands_alone(inputs))):
-            inputs[0].y, inputs[0].label, inputs = first_line / 2, "", inputs[1:]
-        if outputs and not outputs[0].label:
-            outputs[0].y, outputs = first_line / 2, outputs[1:]
         width += 2 * PADDING + 2
-        rows = max(len(inputs), len(outputs)) if inputs or outputs else 0
-        height = box.header
-        if rows:
-            width = max(width, self._rows(box.header + 3 + ROW / 2, inputs, outputs), 64)
-            height += rows * ROW + 7
+        inputs, outputs = box.inputs, box.outputs
+        # An unlabelled first port on either side goes in the title bar.
+        middle = (theme.PILL if compact else theme.HEADER) / 2
+        if inputs and (inputs[0].type is None or (compact and _stands_alone(inputs))):
+            inputs[0].y, inputs[0].label, inputs = middle, "", inputs[1:]
+        if outputs and not outputs[0].label:
+            outputs[0].y, outputs = middle, outputs[1:]
+        if inputs or outputs:
+            widths = self._rows(height + 3 + ROW / 2, inputs, outputs)
+            width = max(width, max(widths) + 2 * PADDING, 64)
+            height += len(widths) * ROW + 7
         if (box.comments or box.problems or box.folded) and (notes := _notes(box, width)):
-            box.notes, box.notes_y = notes, height + (-3 if rows else 4)
+            box.notes, box.notes_y = notes, height + (-3 if inputs or outputs else 4)
             widths = [self._width(note.text, theme.NOTE_SIZE, False) for note in box.notes]
             width = max(width, max(widths) + 2 * PADDING)
             height = box.notes_y + LINE * len(box.notes) + 6
         box.width, box.height = ceil(width), height
 
-    def _rows(self, top: float, inputs: list[Port], outputs: list[Port]) -> float:
-        """Places the ports below the title bar, and gives the width that they need."""
-        widths = [0.0] * max(len(inputs), len(outputs))
-        labels = 0.0
-        for row, port in enumerate(inputs):
-            port.y = top + row * ROW
-            if port.label:
-                port.label = shortened(port.label, _LONGEST_LABEL)
-                widths[row] = self._width(port.label, theme.TEXT_SIZE, False)
-                if port.value:
-                    labels = max(labels, widths[row] + 8)
+    def _rows(self, top: float, inputs: list[Port], outputs: list[Port]) -> list[float]:
+        """Places the ports below the title bar, and gives the width of each row."""
+        widths: list[float] = []
+        labels, y = 0.0, top  # fields line up, to the right of the widest of their labels
+        for port in inputs:
+            port.y, y = y, y + ROW
+            port.label, width = self._label(port.label)
+            widths.append(width)
+            if port.value and port.label and width + 8 > labels:
+                labels = width + 8
         for row, port in enumerate(inputs):
             if port.value:
-                port.shown = EMPTY if port.value == "_" else shortened(port.value, _LONGEST_VALUE)
-                text = self._width(port.shown, theme.TEXT_SIZE, False)
-                is_call = port.value[-1] == ")"
-                text += theme.SWATCH if is_call and swatch(port.value) else 0
-                if is_call and curve_points(port.value) is not None:
-                    port.shown, text = "", theme.CURVE_WIDTH
+                port.shown, port.value_width = self._field(port.value)
                 port.value_x = PADDING + ceil(labels)
-                port.value_width = ceil(max(text, 10) + 2 * theme.FIELD_PADDING)
                 widths[row] = labels + port.value_width
-        for row, port in enumerate(outputs):
-            port.y, port.label = top + row * ROW, shortened(port.label, _LONGEST_LABEL)
-            widths[row] += 18 + self._width(port.label, theme.TEXT_SIZE, False)
-        return max(widths) + 2 * PADDING
+        if outputs:
+            widths += [0.0] * (len(outputs) - len(inputs))
+            for row, port in enumerate(outputs):
+                port.y = top + row * ROW
+                port.label, width = self._label(port.label)
+                widths[row] += 18 + width
+        return widths
+
+
+def _measured_title(
+    measure: Measure, text: str, compact: bool
+) -> tuple[tuple[str, ...], float, float]:
+    """Its lines, their height and their width."""
+    lines = _lines(text, _TITLE_COLUMNS)
+    size = theme.TEXT_SIZE if compact else theme.TITLE_SIZE
+    height = (theme.PILL if compact else theme.HEADER) + LINE * (len(lines) - 1)
+    return lines, height, max(measure(line, size, not compact) for line in lines)
+
+
+def _measured_label(measure: Measure, text: str) -> tuple[str, float]:
+    shown = shortened(text, _LONGEST_LABEL)
+    return shown, measure(shown, theme.TEXT_SIZE, False)
+
+
+def _measured_field(measure: Measure, value: str) -> tuple[str, float]:
+    """The text that a pin's field shows, and the field's width."""
+    shown = EMPTY if value == "_" else shortened(value, _LONGEST_VALUE)
+    width = measure(shown, theme.TEXT_SIZE, False) + (theme.SWATCH if swatch(value) else 0)
+    if curve_points(value) is not None:
+        shown, width = "", theme.CURVE_WIDTH
+    return shown, ceil(max(width, 10) + 2 * theme.FIELD_PADDING)
 
 
 def _stands_alone(inputs: list[Port]) -> bool:

@@ -105,10 +105,9 @@ class Chains:
 
     def _statement_key(self, node_id: int, node: Node) -> str:
         """By what it says, so that it holds when its neighbours come and go."""
-        words = []
+        words, sources = [], self._model.sources(node_id)
         for pin in node.pins:
-            source = self._parts.source(node_id, pin)
-            if source is None:
+            if (source := sources.get(pin.key)) is None:
                 words.append(pin.literal.spelling if pin.literal else "_")
             else:
                 is_local = source.output != VALUE
@@ -124,23 +123,25 @@ class Chains:
         action = None
         if kind in _MAY_HOLD_AN_ACTION and node.pins:
             action = self._action(node_id, node.pin("value") or node.pins[0])
-        if kind is Kind.NODE:
-            steps.append(Step(self._shared(key, node_id, node)))
-            return
-        if kind is Kind.LET:
-            box = self._let(key, node_id, node, action)
-            action = None
-        elif kind is Kind.ASSIGN:
+        if kind is Kind.ASSIGN:
             box = self._assign(key, node_id, node, action)
         elif kind in _FLOW:
             box = self._flow(key, node_id, node, action)
+        elif kind is Kind.CALL and not is_alone:
+            box = self._call(key, node_id)
+        elif kind is Kind.LET:
+            box = self._let(key, node_id, node, action)
+            action = None
+        elif kind is Kind.NODE:
+            steps.append(Step(self._shared(key, node_id, node)))
+            return
         elif kind is Kind.BROKEN:
             box = parts.unread(key, node_id)
             box.outputs += [parts.local_output(node_id, each.name) for each in node.fields]
         elif kind is Kind.GOTO:
             box = parts.box(key, node_id, Role.SEND, f"Go to {node.name}")
             box.doc = "Leaves the current state for this one, and ends this run."
-        elif kind is Kind.EMIT or node.branches or self._acts(node_id, is_alone):
+        elif kind is Kind.EMIT or node.branches or self._acts(node_id):
             box = self._call(key, node_id)
         else:
             box = parts.expression_box(node_id)
@@ -158,15 +159,16 @@ class Chains:
         box.inputs.insert(0, entry)
         steps.append(Step(box, entry, is_second_half=action is not None))
 
-    def _acts(self, node_id: int, is_alone: bool) -> bool:
-        kind, applied = self._parts.nodes[node_id].kind, self._parts.applied(node_id)
-        is_pure = applied is not None and not applied.is_action
-        return kind is Kind.START or (kind is Kind.CALL and not (is_alone and is_pure))
+    def _acts(self, node_id: int) -> bool:
+        if (kind := self._parts.nodes[node_id].kind) is not Kind.CALL:
+            return kind is Kind.START
+        applied = self._parts.applied(node_id)
+        return applied is None or applied.is_action
 
     def _action(self, node_id: int, pin: Pin) -> int | None:
         """The action call on a pin. An unknown node is taken for one."""
         value = self._parts.expression(node_id, pin)
-        return value if value is not None and self._acts(value, True) else None
+        return value if value is not None and self._acts(value) else None
 
     def _call(self, key: str, node_id: int) -> Box:
         parts = self._parts
@@ -211,6 +213,9 @@ class Chains:
         source = parts.source(node_id, pin)
         if source is not None and source.output != VALUE:
             box.title = f"{verb} {source.output}"
+        elif source is not None and (named := parts.nodes[source.node]).kind is Kind.NAME:
+            box.title, box.doc = f"{verb} {named.name}", parts.doc_of(source.node)
+            parts.absorb(box, (source.node,))
         elif source is not None and parts.is_getter(source.node):
             target = Formula(parts, source.node, has_target=True)
             box.title, box.doc = f"{verb} {target.text.lstrip('.')}", parts.doc_of(source.node)
@@ -248,7 +253,7 @@ class Chains:
     ) -> None:
         """Adds the signal outputs, with the chains on them."""
         parts, outputs = self._parts, step.box.outputs
-        applied = parts.applied(node_id) if node.kind is Kind.CALL else None
+        applied = parts.applied(node_id)
         offered = applied.target.outputs if applied and type(applied.target) is Declaration else {}
         if not node.branches and not offered and node.kind is not Kind.FORK:
             if node.kind not in _ENDINGS or THEN in signals:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
+from itertools import chain
 
 from wireplay_graphs.picture import placing
 from wireplay_graphs.picture.parts import Box, CommentBox, Measure, Picture, Point, Section, Wire
@@ -14,7 +15,7 @@ def counterparts(before: Picture, after: Picture) -> dict[Box, Box]:
     """The earlier self of each box that had one. The edit must have kept node ids."""
     shared = set(before.sections).intersection(after.sections)
     changed = (each for each in before.sections if each not in shared)
-    old = {name: box for each in changed for name, box in _named(each)}
+    old = dict(chain.from_iterable(map(_named, changed)))
     found: dict[Box, Box] = {}
     taken: set[Box] = set()
     for section in after.sections:
@@ -28,15 +29,15 @@ def counterparts(before: Picture, after: Picture) -> dict[Box, Box]:
     return found
 
 
-def _named(section: Section) -> Iterator[tuple[Hashable, Box]]:
-    for box in section.boxes:
-        if box.nodes:
-            yield box.nodes[0], box
-            if box.node != box.nodes[0]:
-                yield box.node, box
-            for port in box.inputs:
-                if port.feeder and port.feeder.is_alias:
-                    yield (box.nodes[0], port.label, port.feeder.node), port.feeder
+def _named(section: Section) -> list[tuple[Hashable, Box]]:
+    """A box goes by its first node or its own, and a local's pill by the pin that it feeds."""
+    boxes = [box for box in section.boxes if box.nodes]
+    named: list[tuple[Hashable, Box]] = [(box.nodes[0], box) for box in boxes]
+    named += [(box.node, box) for box in boxes if box.node != box.nodes[0]]
+    if len(boxes) < len(section.boxes):
+        pills = [wire for wire in section.wires if wire.source.is_alias]
+        named += [((it.target.nodes[0], it.input.label, it.source.node), it.source) for it in pills]
+    return named
 
 
 def follow(
@@ -53,10 +54,10 @@ def follow(
     user has arranged is laid out afresh.
     """
     known, old = Known(), {each.node: each for each in before.sections}
-    untouched = {each for each in after.sections if wanted.keys().isdisjoint(each.boxes)}
-    root_of = {box: each for each in before.sections if each not in untouched for box in each.boxes}
-    old_readers = {port.feeder for box in root_of for port in box.inputs if port.feeder}
-    is_any_arranged = any(each.is_arranged for each in before.sections)
+    untouched = {it for it in after.sections if not wanted or wanted.keys().isdisjoint(it.boxes)}
+    touched = [each for each in before.sections if each not in untouched]
+    old_feeders = {wire.source for each in touched for wire in each.wires if wire.input.feeder}
+    arranged = {box for each in touched if each.is_arranged for box in each.boxes}
     for section in after.sections:
         was = old.get(section.node)
         dropped = [box for box in section.boxes if box in wanted] if wanted else []
@@ -66,9 +67,7 @@ def follow(
         kept = {box: pairs[box] for box in section.boxes if box in pairs}
         if was is None and not (section.boxes and section.boxes[0].is_loose):
             kept = {}  # a new func does not stand where its nodes stood
-        section.is_arranged = bool(dropped) or (
-            is_any_arranged and any(root_of[it].is_arranged for it in kept.values())
-        )
+        section.is_arranged = bool(dropped) or not arranged.isdisjoint(kept.values())
         if was is not None:
             origin = was.rect.x, was.rect.y
         elif leader := next(iter(dropped or kept), None):
@@ -78,7 +77,7 @@ def follow(
             continue
         known.origins[section] = origin
         if section.is_arranged or not keeps_automatic:
-            _recall_boxes(section, kept, old_readers, wanted, known)
+            _recall_boxes(section, kept, old_feeders, wanted, known)
     frames = {each.node: each.rect for each in before.frames}
     for frame in after.frames:
         if frame.node in frames and not frame.sections:
@@ -97,12 +96,12 @@ def follow(
 def _recall_boxes(
     section: Section,
     kept: Mapping[Box, Box],
-    old_readers: set[Box],
+    old_feeders: set[Box],
     wanted: Mapping[Box, Point],
     known: Known,
 ) -> None:
     left, top = known.origins[section]
-    feeders = {port.feeder: box for box in section.boxes for port in box.inputs if port.feeder}
+    readers = {wire.source: wire.target for wire in section.wires if wire.input.feeder}
     down = _way_off_the_line(section, kept)
     for box in section.boxes:
         if down and box in kept and box.is_loose and not kept[box].is_loose:
@@ -110,19 +109,14 @@ def _recall_boxes(
         elif box in wanted:
             known.wanted[box] = wanted[box][0] - left, wanted[box][1] - top
         elif was := kept.get(box):
-            reader = feeders.get(box)
-            if (
-                reader
-                and reader not in known.places
-                and reader not in wanted
-                and was in old_readers
-            ):
+            reader = readers.get(box) if was in old_feeders else None
+            if reader and reader not in known.places and reader not in wanted:
                 continue  # a new box has come between it and what it fed, so it goes with that
+            # A box that feeds another grows to the left, so that its output stays where it was.
             wider = box.width - was.width
-            keeps_its_output_still = reader is not None and was in old_readers
-            known.places[box] = was.x - left - wider * keeps_its_output_still, was.y - top
+            known.places[box] = was.x - left - (wider if reader else 0), was.y - top
             if wider > 0 or box.height > was.height:
-                known.widened[box] = 0 if keeps_its_output_still else max(wider, 0)
+                known.widened[box] = 0 if reader else max(wider, 0)
 
 
 def _way_off_the_line(section: Section, kept: Mapping[Box, Box]) -> float:

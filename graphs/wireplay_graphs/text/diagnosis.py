@@ -60,10 +60,15 @@ def explain(failure: Failure) -> Mistake:
 
 
 def _blame_unfinished_line(failure: Failure) -> None:
-    """The parser sees no line end before a `}`, but that is where something is missing."""
+    """What a line lacks is missing just after its last token, not after its comment.
+
+    The parser sees no line end before a `}`, so it stops only at that brace, lines later.
+    """
     token, last = failure.token, failure.previous
+    if last is None:
+        return
     in_block = failure.brackets and failure.brackets[-1].kind == "{"
-    if token.kind == "}" and in_block and last is not None and last.line < token.line:
+    if token.text == "\n" or (token.kind == "}" and in_block and last.line < token.line):
         column = last.column + len(last.text)
         failure.token = Token("SEP", "SEP", "\n", last.line, column, token.index, False)
 

@@ -99,4 +99,6 @@ def _number(spelling: str, syntax: Syntax) -> int | float:
 
 
 def _first_bad_escape(raw: str) -> str | None:
+    if "\\" not in raw:
+        return None
     return next((found for found in _ANY_ESCAPE.findall(raw) if found not in _ESCAPES), None)

@@ -113,3 +113,15 @@ def test_branches_items_and_comments():
     assert body(graph) == "on start { # Why } if false { } else { } loose { log([1, 0]) } }"
     assert pins.comment_of(graph, find(graph, "if")) == "Why }"
     assert_reloads(graph)
+
+
+@pytest.mark.parametrize("added", ["var a = 1", "on start {\n}", 'use "a.graph"'])
+@pytest.mark.parametrize(
+    "text", ["what is this\nvar b = 2\n", "var b = 2\nfunc f() { log(1 +) }\n"]
+)
+def test_a_declaration_is_added_beside_text_that_has_a_syntax_error(text, added):
+    graph = opened(text)
+    (error,) = graph.problems
+    declarations.add_declaration(graph, added)
+    assert {*text.split("\n"), *added.split("\n")} == {*graph.text.split("\n")}
+    assert [each.source_line for each in graph.model.problems] == [error.source_line]

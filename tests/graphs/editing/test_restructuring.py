@@ -162,3 +162,16 @@ def test_results_keep_their_wires():
     graph = opened("func f() -> (a: int, b: bool) { return 1, true }")
     signatures.set_results(graph, find(graph, "f"), [FieldText("b", "bool"), FieldText("c", "int")])
     assert body(graph) == "func f() -> (b: bool, c: int) { return true, 0 }"
+
+
+def test_a_pasted_declaration_keeps_a_comment_that_has_quotes():
+    graph = opened("var a = 1\n")
+    clipboard.paste(graph, 'var b = 2\n# The "best" so far.\nvar best = 0\n')
+    assert '# The "best" so far.\nvar best = 0' in graph.text
+
+
+def test_a_refused_parameter_leaves_no_problem_behind():
+    graph = opened("func f() { }\n")
+    with pytest.raises(Refusal):
+        signatures.set_fields(graph, find(graph, "f"), [signatures.FieldText("a", "Nope", "1 +")])
+    assert not graph.problems

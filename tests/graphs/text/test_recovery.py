@@ -177,3 +177,35 @@ def test_a_break_gives_errors_only_in_its_declaration_and_what_uses_that(example
     dice, done = random.Random(f"{example.name} {breaks}"), 0
     while done < breaks:
         done += check_one_break(example, dice)
+
+
+LIBRARY = """\
+prop speed = 1
+const K = 2
+global score = 0
+event hurt(n: int)
+enum Mode { A, B }
+record R { a: int }
+func twice(n: int) -> int { return n * 2 }
+"""
+CALLER = """\
+use "lib.graph"
+var r: lib.R
+on start { emit hurt(lib.twice(lib.K + r.a)); score += self.get(lib).speed; log(lib.Mode.A) }
+on hurt(n) { log(nope) }
+"""
+
+
+@pytest.mark.parametrize("keyword", ["prop", "const", "global", "event", "enum", "record", "func"])
+def test_a_name_that_an_error_hides_in_a_used_file_is_not_reported_as_unknown(keyword):
+    with pytest.raises(GraphError) as caught:
+        Stage({"lib.graph": LIBRARY.replace(f"{keyword} ", "")}).add(CALLER)
+    elsewhere = [it.covered for it in caught.value.problems if it.file != "lib.graph"]
+    assert (elsewhere, len(caught.value.problems)) == (["nope"], 2)
+
+
+@pytest.mark.parametrize("rest", ["", " ", "  # Said."])
+@pytest.mark.parametrize("following", ["", "\n    log(1)", "\n\n"])
+def test_what_a_line_lacks_is_blamed_on_its_end(rest, following):
+    (problem,) = problems_of(f"var gold = 1\non start {{\n    gold -={rest}{following}\n}}")
+    assert problem.place == (3, 12)
