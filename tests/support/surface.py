@@ -20,6 +20,7 @@ from wireplay.templates.creating import summaries
 from wireplay.templates.effects import library_effects
 from wireplay.testing import Game
 from wireplay.testing.game import Event
+from wireplay_engine.audio.voices import Playback
 from wireplay_engine.input.bindings import DEFAULT_ACTIONS
 from wireplay_engine.input.controls import CONTROLS
 from wireplay_engine.scene.errors import SceneError
@@ -45,6 +46,7 @@ INTERNAL = {
     "Locale": "use",
     "Network": "add_player follow_players is_remote is_shared on_appear on_vanish remove_player "
     "scene_loaded take_side",
+    "Playback": "clip fade follows_owner heard_from is_over owner position reach",
     "Problem": "code covered end fix is_warning node source_line",
     "Random": "state",
     "Rect": "around contains",
@@ -60,7 +62,7 @@ INTERNAL = {
 SERVICES = "Assets Audio Input LocalPlayers Locale Network Physics Random SavedGames Saves UI View"
 CONSTRUCTED = "CellGrid Color Curve Hook Rect Scene Vec2"
 # The manual names their members, though a game is given them and does not import them.
-GIVEN = (Event, Instance, Place, Problem, SceneError, Task)
+GIVEN = (Event, Instance, Place, Playback, Problem, SceneError, Task)
 
 
 def calls(name, pins, after=""):
