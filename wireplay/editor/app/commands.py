@@ -20,6 +20,7 @@ from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import FilePanel
 from wireplay.editor.state.safety import Safety
 from wireplay.editor.state.search import Search
+from wireplay.editor.ui.keys import EDIT_KEYS, chords_of
 from wireplay.project.config import CONFIG_FILE
 
 _Route = imgui.InputFlags_
@@ -32,6 +33,7 @@ class Command:
     keys: str = ""  # several chords are parted by spaces
     is_enabled: Callable[[], object] = lambda: True
     ends_group: bool = False
+    is_global: bool = True  # or else its keys are left to the panel that has the focus
 
     @property
     def shortcut(self) -> str:
@@ -81,6 +83,7 @@ class Commands:
             "Edit": [
                 self.undo,
                 self.redo,
+                *(self._of_the_tab(label, keys) for label, keys in EDIT_KEYS.items()),
                 Command("Find in the project...", editor.service(Search).ask, "Ctrl+Shift+F"),
             ],
             "Run": [self.play, self.pause, self.step, self.stop],
@@ -96,6 +99,7 @@ class Commands:
             "Help": [
                 Command("Tutorial", partial(manual.show, "docs/tutorial.md")),
                 Command("Using the editor", partial(manual.show, "docs/editor.md")),
+                Command("Keyboard shortcuts", partial(manual.show, "docs/editor.md#keys")),
                 Command("The manual", partial(manual.show, "README.md#manual"), ends_group=True),
                 Command("Node reference", partial(manual.show, "docs/nodes.md")),
                 Command("Help on the selection", self._help, "F1"),
@@ -111,9 +115,19 @@ class Commands:
                 if is_in_field or imgui.is_any_mouse_down():
                     continue
                 flags |= _Route.repeat
-            for chord in command.keys.split():
-                if imgui.shortcut(_chord(chord), flags) and command.is_enabled():
+            for chord in chords_of(command.keys) if command.is_global else ():
+                if imgui.shortcut(chord, flags) and command.is_enabled():
                     editor.later(command.run)
+
+    def _of_the_tab(self, label: str, keys: str) -> Command:
+        def action() -> Callable[[], object] | None:
+            return self._editor.active.edit_commands().get(label) if self._editor.active else None
+
+        def run() -> None:
+            if found := action():
+                found()
+
+        return Command(label, run, keys, action, label == "Select all", is_global=False)
 
     def _undo(self) -> None:
         self._editor.say(f"Undone: {self._editor.documents.undo().label}")
@@ -139,8 +153,3 @@ class Commands:
             self._safety.close_tab(self._editor.active)
         elif self._editor.active:
             self._editor.remove(self._editor.active)
-
-
-def _chord(text: str) -> int:
-    *modifiers, key = text.lower().split("+")
-    return sum(int(getattr(imgui.Key, name)) for name in [key, *(f"mod_{it}" for it in modifiers)])

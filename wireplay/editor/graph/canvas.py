@@ -24,6 +24,7 @@ from wireplay.editor.graph.space import Camera, Hit
 from wireplay.editor.graph.surface import Surface
 from wireplay.editor.graph.values import NUMBER
 from wireplay.editor.ui import theme, widgets
+from wireplay.editor.ui.keys import edit_chords
 from wireplay_graphs.picture import theme as colors
 from wireplay_graphs.picture.parts import (
     Box,
@@ -205,37 +206,42 @@ class Canvas:
         if refusal:
             tips.show([(refusal.reason, theme.ERROR)])
 
+    def edit_commands(self, at: Point) -> dict[str, Callable[[], object]]:
+        """By their names in the Edit menu. `at` is where a paste goes."""
+        document = self.document
+        commands: dict[str, Callable[[], object]] = {
+            "Paste": lambda: actions.paste(document, imgui.get_clipboard_text() or "", at),
+            "Select all": lambda: document.select(list(document.picture.boxes)),
+            "Find in the graph": self.finder.open,
+        }
+        if document.selection:
+            commands["Delete"] = partial(actions.delete, document)
+        elif comment := document.chosen_comment:
+            commands["Delete"] = partial(
+                arranging.change_comment, document, comment, comment.color, ""
+            )
+        if document.selected_nodes:
+            commands |= {"Cut": self.menus.cut, "Copy": self.menus.copy}
+            commands["Duplicate"] = partial(actions.duplicate, document)
+        return commands
+
     def _take_keys(self, is_hovered: bool) -> None:
         document, menus, key = self.document, self.menus, imgui.Key
         at = self._gestures.pointer if is_hovered else self.default_point
         ctrl, shift, ids = key.mod_ctrl.value, key.mod_shift.value, document.selected_nodes
-        chords: dict[int, Callable[[], object]] = {
-            key.space: lambda: self.popups.open(
-                Palette(document, at, menus=menus), self.camera.to_screen(*at)
-            ),
-            key.f: self.frame,
-            key.l: partial(arranging.tidy, document),
-            key.escape: partial(document.select, []),
-            ctrl | key.a: lambda: document.select(list(document.picture.boxes)),
-            ctrl | key.f: self.finder.open,
-            ctrl | key.v: lambda: actions.paste(document, imgui.get_clipboard_text() or "", at),
-        }
+        chords = edit_chords(self.edit_commands(at))
+        chords[key.space] = lambda: self.popups.open(
+            Palette(document, at, menus=menus), self.camera.to_screen(*at)
+        )
+        chords |= {key.f: self.frame, key.l: partial(arranging.tidy, document)}
+        chords[key.escape] = partial(document.select, [])
         if comment := document.chosen_comment:
-            remove = partial(arranging.change_comment, document, comment, comment.color, "")
-            chords |= dict.fromkeys((key.delete, key.backspace), remove)
             chords |= dict.fromkeys((key.f2, key.c), partial(menus.edit_comment_box, comment))
         if document.selection:
-            chords |= dict.fromkeys((key.delete, key.backspace), partial(actions.delete, document))
             chords |= {key.c: menus.comment_selection, shift | key.c: menus.add_comment_box}
             chords[key.mod_alt.value | shift | key.f] = menus.find_references
         if ids:
-            chords |= {
-                ctrl | key.c: menus.copy,
-                ctrl | key.x: menus.cut,
-                ctrl | key.d: partial(actions.duplicate, document),
-                ctrl | key.g: menus.collapse,
-                key.f2: partial(menus.rename, ids[0]),
-            }
+            chords |= {ctrl | key.g: menus.collapse, key.f2: partial(menus.rename, ids[0])}
         for chord, action in chords.items():
             if imgui.shortcut(chord):
                 action()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from wireplay_graphs.editing.damaged_states import locked
 from wireplay_graphs.editing.graph import EditableGraph
 from wireplay_graphs.editing.refusal import Refusal
 from wireplay_graphs.model import BODY, Kind
-from wireplay_graphs.picture import steady
+from wireplay_graphs.picture import placing, steady
 from wireplay_graphs.picture.arrangement import Arrangement
 from wireplay_graphs.picture.build import unplaced_picture
 from wireplay_graphs.picture.expressions import Opened
@@ -155,13 +156,18 @@ class GraphDocument:
         opened = {box.nodes[0] for box in before.boxes if box.is_expanded and box is not fold}
         with collector_paused():
             picture = self._build(Opened(opened | expand, (), self.unfolded))
-            pairs = steady.counterparts(before, picture)
+            pairs = all_pairs = steady.counterparts(before, picture)
             if edit and edit.misplaced:
                 pairs = {box: was for box, was in pairs.items() if box.node not in edit.misplaced}
             wanted = _dropped(picture, pairs, edit) if edit else {}
             steady.follow(before, picture, pairs, wanted, measure, keeps_automatic)
+            if pairs is not all_pairs:
+                _carry_comments(before, picture, all_pairs)
             self._take(picture, pairs)
         if edit:
+            kept = {each.text for each in picture.comments}
+            if lost := [each.text for each in before.comments if each.text not in kept]:
+                edit.notice += f' The comment box "{lost[0][:40]}" went with its nodes.'
             self.just_added = next(iter(wanted), None)
             self.cut_off = [box for box, was in pairs.items() if box.is_loose and not was.is_loose]
 
@@ -292,6 +298,24 @@ def _dropped(picture: Picture, pairs: Mapping[Box, Box], edit: Edit) -> dict[Box
         if edit.at and is_own and not added.isdisjoint(box.nodes):
             return {box: (edit.at[0] - box.width * edit.ends_there, edit.at[1])}
     return {}
+
+
+def _carry_comments(before: Picture, after: Picture, pairs: Mapping[Box, Box]) -> None:
+    """For nodes that were laid out afresh. A comment box that is torn keeps its larger part."""
+    now = {was: box for box, was in pairs.items()}
+    old_root, new_root = (
+        {box: it for it in each.sections for box in it.boxes} for each in (before, after)
+    )
+    after.comments.clear()
+    for comment in before.comments:
+        boxes = [now[box] for box in comment.boxes if box in now]
+        roots = Counter(new_root[box] for box in boxes)
+        if len(roots) > len({old_root[box] for box in comment.boxes}):
+            boxes = [box for box in boxes if new_root[box] is roots.most_common(1)[0][0]]
+        if boxes:
+            after.comments.append(CommentBox(comment.text, comment.color, boxes))
+    for comment in after.comments[::-1]:
+        placing.make_room_for(after, comment, measure)
 
 
 def _cut_off_notice(boxes: list[Box]) -> str:

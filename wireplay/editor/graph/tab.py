@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.graph import arranging, preview
@@ -38,6 +40,9 @@ class GraphTab(FilePanel):
         if not self.reveal_place(problem.place) or self.document.locked:
             self.shows_text = True
             self.text.go_to(problem.place)
+
+    def edit_commands(self) -> dict[str, Callable[[], object]]:
+        return self.canvas.edit_commands(self.canvas.default_point)
 
     def reveal_place(self, place: Place) -> bool:
         """Selects the node or declaration at a place in the file. False if there is none."""

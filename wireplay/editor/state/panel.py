@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ class Panel:
 
     def draw(self) -> None:
         """The contents of its window, while that is visible."""
+
+    def edit_commands(self) -> Mapping[str, Callable[[], object]]:
+        """The entries of the Edit menu, such as "Copy", that it can do now."""
+        return {}
 
     def reveal(self, problem: Problem) -> None:
         """Shows the node, object or line of a problem in its file."""

@@ -13,6 +13,18 @@ from wireplay_graphs.problems import Problem
 
 MOST_LINES = 1000
 
+# How a node's title begins, and what a graph's text has instead.
+_TITLE_WORDS = {"add to ": "+= ", "set ": "= ", "get ": "", "go to ": "goto "}
+
+
+def _as_text(title: str) -> str:
+    """The words in the text of a node with that title: `Set Label.text` gives `= label text`."""
+    title = title.casefold().lstrip()
+    for start, written in _TITLE_WORDS.items():
+        if title.startswith(start):
+            title = written + title.removeprefix(start)
+    return title.replace(".", " ")
+
 
 class Search:
     """A service. It looks for the references of `symbol`, or with none for the words of `query`."""
@@ -46,7 +58,10 @@ class Search:
             self._revision, self._found = editor.revision, {}
         if wanted not in self._found:
             if isinstance(wanted, str):
-                self._found[wanted] = find_text(editor.project, wanted, MOST_LINES)
+                found = find_text(editor.project, wanted, MOST_LINES)
+                self._found[wanted] = found or find_text(
+                    editor.project, _as_text(wanted), MOST_LINES
+                )
             else:
                 self._found[wanted] = references(editor.project, wanted)
         return self._found[wanted]

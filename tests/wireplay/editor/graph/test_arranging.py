@@ -170,6 +170,25 @@ def test_a_second_wire_joins_and_what_it_displaces_is_shown(ui):
     assert all(words in ui.editor.status.text for words in ("shared_wait", "`shake` is no longer"))
 
 
+@pytest.mark.parametrize("titles", [["abs"], ["shake", "wait", "abs"]])
+def test_a_comment_box_goes_with_its_nodes_into_a_shared_func(tmp_path, titles):
+    with on_canvas(tmp_path, "on start { shake(); wait(abs(1)) }\non update { }\n") as ui:
+        document = ui.document
+        document.select([box for box in document.picture.boxes if box.title in titles])
+        ui.click("Frame")
+        ui.press("shift+c")
+        ui.type("Why\n")
+        ui.press("escape", "f")
+        ui.drag("out On update.signal", "in wait.signal")
+        (comment,) = document.picture.comments
+        assert {box.title for box in comment.boxes} == set(titles) - {"shake"}
+        assert "func shared_wait" in ui.text() and '"Why"' in ui.documents.text(LAYOUT)
+        document.select(comment.boxes)
+        ui.settle()
+        ui.press("delete")
+        assert 'The comment box "Why" went' in ui.editor.status.text
+
+
 def test_branches_that_meet_go_on_below_them(tmp_path):
     text = "on start { if true { log(1); wait(1) } else { shake() } }\n"
     with on_canvas(tmp_path, text) as ui:

@@ -56,6 +56,16 @@ def test_the_nodes_for_another_object_do_not_say_self(ui):
     assert 'find("").position' in ui.text()
 
 
+def test_the_edit_menu_works_on_the_selected_nodes(ui):
+    ui.menu("box move_toward", "Edit", "Cut")
+    assert "move_toward" not in ui.text()
+    ui.menu("Edit", "Paste")
+    assert "move_toward" in ui.text()
+    ui.menu("Edit", "Find in the graph")
+    ui.type("toward")
+    assert ui.has("1 of 1")
+
+
 def test_tidying_leaves_no_empty_layout_file(ui):
     x, y = ui.point("box On update")
     ui.drag((x, y), (x + 30, y + 60))

@@ -247,6 +247,16 @@ def test_references_lead_to_their_nodes(tmp_path):
         assert selected(ui) == ["add_tag"]
 
 
+@pytest.mark.parametrize("title", ["Add to gems", "Set Label.text", "Label.text"])
+def test_find_in_the_project_knows_a_nodes_title(tmp_path, title):
+    text = 'var gems = 0\non start {\n    gems += 1\n    self.get(Label).text = "a"\n}\n'
+    with on_canvas(tmp_path, text, FILES) as ui:
+        ui.press("ctrl+shift+f")
+        ui.type(title)
+        ui.click("found 0")
+        assert selected(ui)[0].endswith(title) and not ui.has("found 1")
+
+
 def test_a_local_has_references_too(tmp_path):
     with on_canvas(
         tmp_path, "on start {\nlet n = 1\nn += 2\nlog(n)\n}\non start { let n = 5 }"

@@ -223,6 +223,13 @@ def test_components_are_listed_by_what_they_are_for(ui):
     assert sorted(names, key=lambda name: ui.rect(name)[1]) == names
 
 
+def test_the_edit_menu_works_on_the_selected_objects(ui):
+    ui.menu("object Box", "Edit", "Duplicate")
+    assert selection(ui) == [("Box2",)]
+    ui.menu("Edit", "Delete")
+    assert text(ui) == FILES["main.scene"]
+
+
 def test_a_graph_dropped_on_an_object_selects_it(ui):
     ui.documents.change("New", {"a.graph": "on start { }"})
     ui.menu("object Brain")

@@ -67,6 +67,8 @@ def test_help_leads_to_each_nodes_entry_and_through_the_manual(tmp_path):
         assert ui.has("page The editor")
         ui.click("Back")
         assert ui.has("page Tutorial")
+        ui.menu("Help", "Keyboard shortcuts")
+        assert manual.page.anchor == "keys" and "\n## Keys\n" in manual.page.text
         ui.press("ctrl+w")
         assert manual not in ui.editor.panels
     listed = {file for files in pages.contents().values() for file in files.values()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import imgui
@@ -14,12 +15,11 @@ from wireplay.editor.scene.maps.dialogs import ask_for_map
 from wireplay.editor.scene.maps.session import MapSession
 from wireplay.editor.scene.session import PRESETS, SceneSession
 from wireplay.editor.state.search import Search
+from wireplay.editor.ui.keys import edit_chords
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.names import Named
 from wireplay_engine.world.values import Vec2
 from wireplay_graphs.editing.scenes.source import is_string, items_of, string_of
-
-_Key = imgui.Key
 
 
 def chosen(label: str, shortcut: str = "", enabled: bool = True) -> bool:
@@ -91,31 +91,31 @@ def _reference_items(session: SceneSession, item: Item) -> None:
         imgui.end_menu()
 
 
+def edit_commands(session: SceneSession) -> dict[str, Callable[[], object]]:
+    """By their names in the Edit menu."""
+    if (outline := session.outline) is None:
+        return {}
+    last = session.selection[-1] if session.selection else ()
+    commands: dict[str, Callable[[], object]] = {
+        "Paste": lambda: session.paste(imgui.get_clipboard_text(), last[:-1]),
+        "Select all": lambda: session.select(item.path for item in outline.top.children),
+    }
+    if last:
+        commands |= {"Cut": partial(_copy, session, cuts=True), "Copy": partial(_copy, session)}
+        commands |= {"Duplicate": session.duplicate, "Delete": session.delete}
+    return commands
+
+
 def follow_keys(session: SceneSession) -> None:
     """While a panel has the focus."""
-    if imgui.get_io().want_text_input or imgui.is_any_item_active() or session.outline is None:
+    if imgui.get_io().want_text_input or imgui.is_any_item_active():
         return
-    last = session.selection[-1] if session.selection else ()
-    if _with_control(_Key.v):
-        session.paste(imgui.get_clipboard_text(), last[:-1])
-    elif _with_control(_Key.a):
-        session.select(item.path for item in session.outline.top.children)
-    elif not last:
-        return
-    elif _with_control(_Key.c):
-        _copy(session)
-    elif _with_control(_Key.x):
-        _copy(session, cuts=True)
-    elif _with_control(_Key.d):
-        session.duplicate()
-    elif imgui.shortcut(_Key.delete) or imgui.shortcut(_Key.backspace):
-        session.delete()
-    elif imgui.shortcut(_Key.f2):
-        session.renaming = session.to_reveal = last
-
-
-def _with_control(key: imgui.Key) -> bool:
-    return imgui.shortcut(_Key.mod_ctrl | key)
+    for chord, command in edit_chords(edit_commands(session)).items():
+        if imgui.shortcut(chord):
+            command()
+            return
+    if session.selection and imgui.shortcut(imgui.Key.f2):
+        session.renaming = session.to_reveal = session.selection[-1]
 
 
 def _copy(session: SceneSession, cuts: bool = False) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import ImVec2, imgui
@@ -145,6 +146,10 @@ class Viewport(Panel):
         points += [point for path in chosen & maps.keys() for point in maps[path].corners]
         self._follows_size = not points
         self._frame(points or self._everything())
+
+    def edit_commands(self) -> dict[str, Callable[[], object]]:
+        """None while a map is painted, when Delete must not take the map's object."""
+        return {} if self._maps.is_painting else menus.edit_commands(self._session)
 
     def reveal(self, problem: Problem) -> None:
         self._session.follow()
