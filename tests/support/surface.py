@@ -58,6 +58,7 @@ INTERNAL = {
     "unpausables write_step",
     "UI": "focused tooltip",
     "View": "has_moving_effects painters quit_requested shadings viewpoint",
+    "Voice": "number",
 }
 SERVICES = "Assets Audio Input LocalPlayers Locale Network Physics Random SavedGames Saves UI View"
 CONSTRUCTED = "CellGrid Color Curve Hook Rect Scene Vec2"

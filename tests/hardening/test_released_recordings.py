@@ -1,4 +1,4 @@
-"""The first release recorded these plays, of the examples as they were then."""
+"""Each release recorded these plays, of the examples as they were then."""
 
 from pathlib import Path
 
@@ -6,9 +6,8 @@ import pytest
 
 from wireplay.testing import Game
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "first-release"
-RECORDINGS = sorted(FIXTURES.glob("*.replay"))
-LONG = ("platformer", "survivors", "swarm", "tanks")
+RECORDINGS = sorted(Path(__file__).parents[1].glob("fixtures/*-release/*.replay"))
+LONG = ("dungeon", "platformer", "survivors", "swarm", "tanks")
 
 
 @pytest.mark.parametrize("tier", ["python", pytest.param("native", marks=pytest.mark.slow)])
