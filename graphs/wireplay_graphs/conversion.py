@@ -1,4 +1,4 @@
-"""Between a graph's values and Python's, while a game runs. `host` is whatever references need."""
+"""Converts between a graph's values and Python's. `host` is whatever references need."""
 
 from __future__ import annotations
 

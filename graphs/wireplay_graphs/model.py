@@ -240,7 +240,7 @@ class Model:
 
     @property
     def nodes(self) -> Mapping[int, Node]:
-        """By id. It stays up to date, and is quicker than indexing the model."""
+        """The nodes by id. It stays up to date, and is quicker than indexing the model."""
         return self._nodes
 
     @property
@@ -257,12 +257,12 @@ class Model:
         return self._next_id
 
     def put(self, node_id: int, node: Node) -> None:
-        """Under an id that `add` once gave. A node that is replaced leaves its wires to the new."""
+        """Stores a node under an id that `add` once gave. One that it replaces leaves its wires."""
         self._nodes[node_id] = node
         self.dag.add_node(node_id, node=node)
 
     def remove(self, ids: Iterable[int]) -> None:
-        """With their wires."""
+        """Removes nodes with their wires."""
         for node_id in list(ids):
             for other in self.dag.successors(node_id):
                 self._sources.pop(other, None)

@@ -65,7 +65,7 @@ def commands(graph, rng):
     at = pick([(it, pin.key) for it in ids for pin in model[it].pins] or [(node, "0")])
     values = [Source(it) for it in ids if model[it].kind in structure.EXPRESSIONS]
     source = pick([*values, *graph.unit.locals, *graph.unit.locals, Source(node)])
-    chained = [it for it in ids if structure.signal_into(model, it)] or [node]
+    chained = [it for it in ids if model.signal_into(it)] or [node]
     outputs = [(it, branch.key) for it in ids for branch in model[it].branches]
     signal = pick([*outputs, *((it, THEN) for it in chained)])
     target = pick(chained)

@@ -24,7 +24,7 @@ def outline_of(
 
 @lru_cache(maxsize=128)
 def sample_of(points: str) -> list[Point]:
-    """For a pin's field, from the middle of its left edge. Points that make no sense lie flat."""
+    """The line in a pin's field, from the middle of its left edge. A bad curve lies flat."""
     try:
         return outline_of(Curve(points), Rect(0, -6, CURVE_WIDTH, 12))
     except ValueError:

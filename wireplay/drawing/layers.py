@@ -8,7 +8,7 @@ from itertools import pairwise
 from wireplay.drawing.painter import FADED, Painter, mix
 from wireplay.drawing.shapes import Layer, Panel, Polygon, Shape, Stroke, Text, measure
 from wireplay_graphs.picture import theme
-from wireplay_graphs.picture.parts import Box, Curve, Entry, Picture, Point, Rect, grown
+from wireplay_graphs.picture.parts import Box, Curve, DeclarationRow, Picture, Point, Rect, grown
 from wireplay_graphs.picture.sizing import shortened
 from wireplay_graphs.picture.states import StateDiagram
 from wireplay_graphs.picture.theme import NOTE_SIZE, TEXT_SIZE
@@ -85,7 +85,7 @@ def diagram_layer(diagram: StateDiagram) -> Layer:
 
 
 def legend_layer(
-    entries: list[Entry], room: float, marks: Mapping[int, str] | None = None
+    entries: list[DeclarationRow], room: float, marks: Mapping[int, str] | None = None
 ) -> Layer:
     """The declarations, in as many columns as fit the room."""
     texts = [(shortened(each.name, 40), shortened(each.detail, 56)) for each in entries]

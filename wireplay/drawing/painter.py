@@ -225,7 +225,7 @@ class Painter(ABC):
 
 
 def _colors_of(box: Box, change: str | None) -> tuple[str, str]:
-    """Of its title bar and outline. In a difference boxes are grey, so red means only one thing."""
+    """The title bar's and the outline's. A difference has grey boxes, so red means one thing."""
     compact, color, outline = is_compact(box), theme.ROLES[box.role], theme.OUTLINE
     if compact and box.outputs:
         accent = theme.type_color(box.outputs[0].type)

@@ -89,6 +89,6 @@ def visible(text: str) -> str:
 
 @lru_cache(maxsize=16384)
 def measure(text: str, size: float, bold: bool) -> float:
-    """In the bundled font. A character that it lacks is given a full square."""
+    """A text's width in the bundled font. A character that it lacks is given a full square."""
     advances = built_in_face(bold).advances
     return size * sum(advances.get(each, 1.0) for each in visible(text))

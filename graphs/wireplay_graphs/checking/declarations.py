@@ -105,7 +105,10 @@ def check_defaults(workspace: Workspace, unit: Unit, node_id: int, member: Membe
 
 
 def _needs_itself(default: DefaultPin) -> bool:
-    """Through the defaults of the records that it makes. The last to be checked sees them all."""
+    """Whether a default leads back to itself, through those of the records that it makes.
+
+    Only checked defaults can be followed, so the last of a cycle to be checked finds it.
+    """
     waiting, seen = [default], set()
     while waiting:
         unit, node_id, key = pin = waiting.pop()

@@ -26,14 +26,14 @@ _HOW_TO_CONVERT = {
     ("float", "vec2"): "; write `vec2(x, y)`",
     ("int", "vec2"): "; write `vec2(x, y)`",
 }
-_CHOOSE = Kind.CHOOSE
+_CHOOSE = Kind.CHOOSE  # looking it up on the enum would be much of `plain_cost`
 _MAY_HAVE_NO_PINS = (Kind.LIST, Kind.MAP)
-_NO_VALUES = (Namespace, types.TypeOf)
+NO_VALUES = (Namespace, types.TypeOf)  # the types of `input` and of `Sprite`, which are only names
 _EXAMPLES = {types.ListOf: "list[int]", types.MapOf: "map[string, int]", types.GridOf: "grid[int]"}
 
 
 def is_value(kind: Type) -> bool:
-    return not isinstance(kind, _NO_VALUES) and kind is not types.NOTHING
+    return not isinstance(kind, NO_VALUES) and kind is not types.NOTHING
 
 
 def conversion_cost(given: Type, wanted: Type) -> int | None:
@@ -101,7 +101,7 @@ def _parts(unit: Unit, given: Input, wanted: Type) -> list[tuple[Input, Type]] |
 
 
 def _widens(applied: Applied, wanted: Type) -> bool:
-    """As in `volume = saved("volume", 1)`, which must read a float."""
+    """Whether an int result should be a float, as in `volume = saved("volume", 1)`."""
     return types.contains(applied.result, INT) and types.contains(wanted, FLOAT)
 
 
@@ -124,7 +124,7 @@ def _is_text(unit: Unit, given: Input, wanted: Type) -> bool:
 
 
 def plain_cost(unit: Unit, given: Input, wanted: Type) -> int | None:
-    """Of the commonest fits, which need no further check. None for the rest."""
+    """The `cost` of the commonest fits, which need no further check. None for the rest."""
     kind, node = given.type, given.expression
     if kind is not wanted:
         return 1 if node is None and kind is INT and wanted is FLOAT else None

@@ -36,7 +36,7 @@ _FOR_SHADERS = {
 
 
 def instead_of_node(name: str) -> str:
-    """The end of a message, or nothing. So are the others."""
+    """The end of a message, or nothing, as each function here gives."""
     if name in OTHER_SPELLINGS:
         return instead(name, OTHER_SPELLINGS[name])
     way = _FOR_LISTS.get(name) or _FOR_SHADERS.get(name)

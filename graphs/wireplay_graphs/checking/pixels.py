@@ -42,7 +42,7 @@ _STATEMENTS = {
 
 @dataclass
 class _Needs:
-    """Of one root, with all that it calls."""
+    """What one root asks of a shader, with all that it calls."""
 
     nodes: int = 0
     turns: int = 0  # as far as the bounds are written out
@@ -281,7 +281,7 @@ def _assigned_variable(unit: Unit, target: Input) -> str:
 
 
 def _written_int(unit: Unit, given: Input | None) -> int | None:
-    """Of a literal, or of a const that is one."""
+    """The value of an int literal, or of a const that is one."""
     meaning = unit.meanings.get((given and given.expression) or 0)
     if isinstance(meaning, VariableUse) and meaning.variable.kind is Kind.CONST:
         const = meaning.variable

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from wireplay_graphs import types
 from wireplay_graphs.checking import calls, expressions, loops, places, switches
-from wireplay_graphs.checking.fitting import a, conversion_cost, fit, fit_declared
+from wireplay_graphs.checking.fitting import NO_VALUES, a, conversion_cost, fit, fit_declared
 from wireplay_graphs.checking.scope import Scope
-from wireplay_graphs.checking.unit import Applied, Input, Namespace
+from wireplay_graphs.checking.unit import Applied, Input
 from wireplay_graphs.model import BODY, ELSE, Field, Kind, Pin, Source
 from wireplay_graphs.problems import Code
 from wireplay_graphs.registry import Declaration, Effect, Parameter
@@ -219,7 +219,7 @@ def _expression(scope: Scope, node_id: int) -> bool:
     kind = scope.infer(scope, node_id, True)
     meaning = scope.unit.meanings.get(node_id)
     applied = meaning if isinstance(meaning, Applied) else None
-    if node.kind in _TYPED_BY_THEIR_PIN or kind is types.WANTED or isinstance(kind, _NO_VALUES):
+    if node.kind in _TYPED_BY_THEIR_PIN or kind is types.WANTED or isinstance(kind, NO_VALUES):
         kind = fit(scope, Input(node_id, _WHOLE, Source(node_id), kind, node_id))
     target = applied and applied.target
     idle = node.kind not in _CALLS or getattr(target, "effect", 0) is Effect.PURE
@@ -262,7 +262,6 @@ _WHOLE = Pin("value")
 _MAKERS = (Kind.LIST, Kind.MAP, Kind.COLLECT)
 _TYPED_BY_THEIR_PIN = (*_MAKERS, Kind.CHOOSE)
 _CALLS = (Kind.CALL, Kind.START)
-_NO_VALUES = (Namespace, types.TypeOf)
 _RULES: dict[Kind, Callable[[Scope, int], bool | None]] = {
     Kind.LET: _let,
     Kind.NODE: _let,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wireplay_graphs import types
-from wireplay_graphs.checking.doubts import Doubts, is_about_unread_name
+from wireplay_graphs.checking.follow_on import FollowOnErrors, is_about_unread_name
 from wireplay_graphs.model import Kind, Model, Pin, Source
 from wireplay_graphs.problems import MOST_HINTS, NOWHERE, Code, Place, Problem, did_you_mean
 from wireplay_graphs.registry import Declaration, Parameter, Registry, RootKind
@@ -187,13 +187,13 @@ class Unit:
         self.model = model
         self.instance_type = instance_type
         self.problems = model.problems
-        self._doubts = Doubts(model) if self.problems else None
+        self._follow_on = FollowOnErrors(model) if self.problems else None
         self.names: dict[str, int] = {}  # what it declares, events apart
         self.event_names: dict[str, int] = {}
         self.members: dict[int, Member] = {}  # by declaring node, resolved on first use
         self.use_nodes: list[int] = []
         self.missing_uses: list[str] = []  # the names of those with no file and no `as`
-        self.unsaid = 0  # how many problems were left out, as they only follow from others
+        self.hidden_problems = 0  # how many were left out, as they only follow from others
         self.uses: list[Unit] = []
         self.states = types.Enum("state", (), reads_as_string=True)
         self.roots: list[Root] = []  # its `on`s and funcs, in file order
@@ -215,7 +215,7 @@ class Unit:
         self.faulty: set[int] = set()  # the declarations that have an error outside a body
         self.broken_uses: list[Problem] = []  # why the files that it names cannot be read
         self.interface: dict[int, object] | None = None  # see `interfaces.written_interface`
-        self.linked_at = 0  # the workspace's `revision`
+        self.linked_at = 0  # the workspace's `revision` when this was last relinked
 
     def block(self, owner: int, output: str) -> Iterator[int]:
         """The statements on a signal output."""
@@ -247,15 +247,15 @@ class Unit:
             end = end_of_value(self.model, node, place)
         problem = Problem(message, self.model.file, place, line, node, warning, code=code, end=end)
         if self._only_follows(problem):
-            self.unsaid += 1
+            self.hidden_problems += 1
         else:
             self.problems.append(problem)
 
     def _only_follows(self, problem: Problem) -> bool:
-        """From another error, here or in a file that this uses, which stops this from running."""
-        if self._doubts and self._doubts.explain(problem):
+        """Whether it follows from an error here or in a used file, so this does not run anyway."""
+        if self._follow_on and self._follow_on.include(problem):
             return True
-        if is_about_unread_name(problem, (used.model for used in self.uses if used._doubts)):
+        if is_about_unread_name(problem, (used.model for used in self.uses if used._follow_on)):
             return True
         # With a slip in its path, a `use` gives another name than the one that is written.
         is_unknown = problem.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_TYPE)

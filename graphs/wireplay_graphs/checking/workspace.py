@@ -1,4 +1,4 @@
-"""A set of graph files that are checked together. After an edit, only what it reaches is again."""
+"""A set of graph files that are checked together. An edit rechecks only what it reaches."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ class Files(Protocol):
         """Raises GraphError."""
 
     def text(self, key: str) -> str:
-        """Of a table. Raises GraphError."""
+        """The text of a table, such as a CSV file. Raises GraphError."""
 
     def sharing(self) -> Iterable[str]:
         """The graphs that may declare events or globals for the whole project."""
@@ -146,7 +146,7 @@ class Workspace:
                 del self._unchecked_defaults[address]
 
     def _relink(self, units: list[Unit]) -> None:
-        """These and all that they lead to."""
+        """Relinks these units, and all that they have read, to the present versions."""
         relinking, waiting = interfaces.Relinking(self.units), list(units)
         while waiting and self.revision:
             relinking.relink(unit := waiting.pop())
@@ -202,7 +202,7 @@ class Workspace:
     @contextmanager
     def working_on(self, unit: Unit, node_id: int) -> Iterator[None]:
         """Whatever is looked up inside is noted as needed by that declaration, or by BODIES."""
-        before, unsaid = len(unit.problems), unit.unsaid
+        before, hidden = len(unit.problems), unit.hidden_problems
         self._work.append((unit, node_id))
         self.dependencies.readers.append((INTERFACE, unit.key))
         try:
@@ -212,12 +212,12 @@ class Workspace:
             self.dependencies.readers.pop()
         has_errors = not all(it.is_warning for it in unit.problems[before:])
         node = unit.model[node_id] if node_id != BODIES else None
-        has_errors |= unit.unsaid > unsaid
+        has_errors |= unit.hidden_problems > hidden
         if node and (has_errors or (node.damage and node.kind not in interfaces.WITH_BODIES)):
             unit.faulty.add(node_id)
 
     def _read(self, unit: Unit) -> Unit:
-        """Gives its present version."""
+        """Notes that the file being checked has read this one, and gives its present version."""
         unit = self.units.get(unit.key, unit)
         if (
             self._work
@@ -329,7 +329,7 @@ class Workspace:
         return unit, node_id
 
     def _find_shared(self, user: Unit, kind: Kind, name: str) -> Member:
-        """In the project, or else in a file that `user` uses."""
+        """Finds a global or an event in the project, or else in a file that `user` uses."""
         found = self._declaration_of(kind, name)
         if found is None:
             for use in user.use_nodes:
@@ -411,7 +411,7 @@ class Workspace:
 
 
 def type_name(key: str) -> str:
-    """Of a graph's instances."""
+    """The name of the type of a graph's instances."""
     stem = posixpath.basename(key).partition(".")[0].partition("#")[0]
     return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", stem)) or "Graph"
 

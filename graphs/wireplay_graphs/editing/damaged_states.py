@@ -1,4 +1,4 @@
-"""A state with a syntax error cannot be printed, so its whole roots are written one by one."""
+"""A state with a syntax error cannot be printed, so its intact roots are written one by one."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from itertools import pairwise
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.grafting import graft
 from wireplay_graphs.editing.moving import Moves, move_in_draft, shift
-from wireplay_graphs.editing.rewriting import code_end, outline, parsed
+from wireplay_graphs.editing.rewriting import parsed
+from wireplay_graphs.editing.spans import code_end, file_spans
 from wireplay_graphs.model import Model
 from wireplay_graphs.problems import Place
 from wireplay_graphs.text.printer import print_statements
@@ -16,10 +17,10 @@ from wireplay_graphs.text.printer import print_statements
 _OPENS_LINE = re.compile(r"\s*(?:\w+\s+){1,2}")
 
 
-def whole_roots(model: Model, lines: list[str]) -> dict[int, range]:
-    """Those of damaged states that have no error and their lines to themselves, with the lines."""
+def intact_roots(model: Model, lines: list[str]) -> dict[int, range]:
+    """The lines of each root of a damaged state that has no error and shares no line."""
     found = {}
-    for (state, *others), span in outline(model, lines).spans.items():
+    for (state, *others), span in file_spans(model, lines).spans.items():
         members, damage = model[state].members, model[state].damage
         if not damage or not damage.problems or damage.has_lost_shape or others:
             continue
@@ -39,11 +40,11 @@ def locked(model: Model) -> set[int]:
     """The declarations and roots that only their text can change."""
     damaged = [each for each in model.declarations if model[each].damage]
     members = {each for it in damaged for each in model[it].members}
-    return {*damaged, *(members and members - whole_roots(model, model.lines).keys())}
+    return {*damaged, *(members and members - intact_roots(model, model.lines).keys())}
 
 
 def rewrite_root(draft: Draft, state: int, root: int, span: range, lines: list[str]) -> list[str]:
-    """The lines of the file after an edit of one of `whole_roots`. The model then matches them."""
+    """The lines of the file after an edit of one of `intact_roots`. The model then matches them."""
     model = draft.model
     members, comments = model[state].members, model[root].comments
     is_first = root == members[0]

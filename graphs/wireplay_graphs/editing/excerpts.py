@@ -1,7 +1,7 @@
 """Prints and reads only a few statements of a long root, so that an edit costs what it changes.
 
-Each way in gives up, before it has changed anything, if the rest of the root might be affected.
-Its caller then prints or reads the whole root.
+`rewrite` and `reread` give up, before they change anything, if the rest of the root might be
+affected. The caller then prints or reads the whole root.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from wireplay_graphs.editing.grafting import graft
 from wireplay_graphs.editing.matching import shared_length, statement_counterparts, transplant
 from wireplay_graphs.editing.moving import below, down, move_in_draft, move_places, moved_damage
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.rewriting import Outline, code_end
+from wireplay_graphs.editing.spans import FileSpans, code_end
 from wireplay_graphs.model import BODY, THEN, Comments, Damage, Kind, Model, Node, Source
 from wireplay_graphs.problems import GraphError, Place
 from wireplay_graphs.text.parser import read_model
@@ -105,7 +105,7 @@ class LongRoot:
         return True
 
     def _positions(self, touched: Iterable[int], statements: list[int]) -> set[int] | None:
-        """Of the statements that hold these nodes. None if one is in a parameter's default."""
+        """The indexes of the statements that hold these nodes. None if one is in a default."""
         model, found = self._model, {each: number for number, each in enumerate(statements)}
         positions = set()
         for node_id in (each for each in touched if each in model.dag and each != self.root):
@@ -118,7 +118,7 @@ class LongRoot:
         return positions
 
     def _lines_of(self, first: int, stop: int) -> range | None:
-        """With the comments above. None unless these statements have their lines to themselves."""
+        """The lines of these statements and their comments. None if others share those lines."""
         lines, bounds = self._lines, list[int]()
         for number in (first, stop):
             if number == len(self._ids):
@@ -132,7 +132,10 @@ class LongRoot:
         return range(*bounds)
 
     def _read(self, first: int, start: int, lines: list[str]) -> _Excerpt | None:
-        """Lines that follow line `start` and end with the root's `}`, each in its true place."""
+        """Parses lines that follow line `start` and end with the root's `}`, in their true places.
+
+        A stand-in root goes above them, with a `let` for each local in sight, and then a `_`.
+        """
         signal = (self._ids[first - 1], THEN) if first else (self.root, BODY)
         in_sight, brace = structure.locals_after(self._model, signal), self._node.branches[0].place
         above = [""] * start
@@ -221,10 +224,10 @@ class LongRoot:
         return node
 
 
-def long_roots(model: Model, lines: list[str], outline: Outline) -> dict[int, LongRoot]:
+def long_roots(model: Model, lines: list[str], file: FileSpans) -> dict[int, LongRoot]:
     return {
         root: LongRoot(model, root, lines, span)
-        for (root, *others), span in outline.spans.items()
+        for (root, *others), span in file.spans.items()
         if len(span) >= SHORTEST and not others and not model[root].unread
         if model[root].kind in (Kind.ON, Kind.FUNC) and model.signals(root)
     }
@@ -235,7 +238,7 @@ def _start_of(statement: Node) -> Place:
 
 
 def _locals(model: Model, statements: Sequence[int]) -> dict[tuple[str, tuple[int, bool]], Source]:
-    """By name, number among namesakes, and whether it is still in sight after the statements."""
+    """What the statements declare, by name, number among namesakes and whether it outlasts them."""
     found, counts, tops = {}, dict[str, int](), set(statements)
     for node_id in structure.subtree(model, *statements):
         for name in structure.declared_by(model[node_id]):

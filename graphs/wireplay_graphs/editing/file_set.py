@@ -10,7 +10,7 @@ from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.graph import EditableGraph, OpenFiles
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.rewriting import outline
+from wireplay_graphs.editing.spans import file_spans
 from wireplay_graphs.model import OF, Kind, Model
 from wireplay_graphs.types import TypeOf
 
@@ -49,7 +49,7 @@ def referent(workspace: Workspace, unit: Unit, node_id: int) -> Address | None:
 
 
 def _damaged_text(model: Model) -> str:
-    spans = outline(model, model.lines).spans
+    spans = file_spans(model, model.lines).spans
     damaged = (span for ids, span in spans.items() if any(model[it].damage for it in ids))
     return "\n".join(model.lines[number] for span in damaged for number in span)
 

@@ -13,7 +13,7 @@ from wireplay_graphs.model import SIGNAL, THEN, VALUE, Model, Source
 def graft(
     draft: Draft, olds: Sequence[int], part: Model, news: Sequence[int], outer: Mapping[int, int]
 ) -> None:
-    """Of declarations or statements. If the two differ in meaning, it refuses and changes nothing.
+    """Puts `news` in the place of `olds`. If they differ in meaning, it refuses before any change.
 
     `outer` gives our id for each node of `part` that stands in for a local declared further up.
     """

@@ -95,7 +95,7 @@ class EditableGraph:
         return self.unit.problems
 
     def replace_text(self, text: str) -> None:
-        """As undo and the text pane do. Nodes that are still there keep their ids."""
+        """For undo and the text pane. Nodes that are still there keep their ids."""
         if text != self.text:
             self.text = text
             self._load()

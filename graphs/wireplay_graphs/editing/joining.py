@@ -77,9 +77,9 @@ def _seen(model: Model, chain: list[int]) -> list[int]:
 
 def _wire_into(model: Model, statement: int) -> int | None:
     """The node whose signal wire is drawn into this one."""
-    before = structure.signal_into(model, statement)
+    before = model.signal_into(statement)
     while before and before[1] == THEN and model[before[0]].kind in structure.UNSEEN:
-        before = structure.signal_into(model, before[0])
+        before = model.signal_into(before[0])
     return before[0] if before and model[before[0]].kind is not Kind.LOOSE else None
 
 
@@ -174,7 +174,7 @@ def _is_only_a_jump_or_call(graph: EditableGraph, node_id: int) -> bool:
 
 
 def _jump_past(graph: EditableGraph, output: Output, slot: Slot, tail: list[int]) -> Kind | None:
-    """From inside an earlier statement of the same block, the signal would run the tail twice."""
+    """The jump that must end a copy of the tail, if the signal would go on to the original."""
     model = graph.model
     around = structure.slots_around(model, output[0])
     depth = next((at for at, each in enumerate(around) if each[:2] == slot[:2]), None)

@@ -13,7 +13,7 @@ from wireplay_graphs.model import Kind
 def keep_check(draft: Draft, workspace: Workspace, unit: Unit, moves: Moves) -> bool:
     """Brings `unit` up to an edit that `respell` has written. False if it must be checked again.
 
-    That is so if it has problems, which quote names and lines, or if another file has read it.
+    It must if it has problems, which quote names and lines, or if another file has read it.
     """
     variable = _renamed_variable(draft, unit)
     is_read = any(unit.key in other.reads for other in workspace.units.values())

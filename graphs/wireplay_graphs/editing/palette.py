@@ -47,7 +47,7 @@ def entries(
         found.sort(key=lambda each: (not _fitting_input(each, kind), each.inputs[0][1] != kind))
     elif to_input:
         wanted = accepting.wanted_at(graph, to_input)
-        may_act = structure.signal_into(model, structure.statement_of(model, to_input[0]))
+        may_act = model.signal_into(structure.statement_of(model, to_input[0]))
         found = [each for each in found if each.result is not types.NOTHING]
         found = [each for each in found if may_act or each.shape is Shape.EXPRESSION]
         found = [

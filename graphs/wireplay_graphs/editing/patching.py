@@ -8,7 +8,8 @@ from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.excerpts import long_roots
 from wireplay_graphs.editing.matching import counterparts, shared_length, transplant
 from wireplay_graphs.editing.moving import down, move_places
-from wireplay_graphs.editing.rewriting import STAND_IN, Part, outline
+from wireplay_graphs.editing.rewriting import STAND_IN, Part
+from wireplay_graphs.editing.spans import file_spans
 from wireplay_graphs.model import Comments, Model
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import read_model
@@ -23,7 +24,7 @@ def patch(model: Model, text: str) -> bool:
         return False
     head = shared_length(old, new)
     tail = shared_length(old[head:][::-1], new[head:][::-1])
-    whose, changed = outline(model, old), range(head, len(old) - tail)
+    whose, changed = file_spans(model, old), range(head, len(old) - tail)
     for root in long_roots(model, old, whose).values():
         if head in root.span and root.reread(new, changed):
             return True

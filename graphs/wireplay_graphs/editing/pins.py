@@ -233,7 +233,7 @@ def new_branch(graph: EditableGraph, draft: Draft, node_id: int, label: str) -> 
             branch.key = ELSE
         else:
             draft.add_pin(node_id, content=literal_of(False))
-    elif node.kind is Kind.CALL and structure.signal_into(draft.model, node_id):
+    elif node.kind is Kind.CALL and draft.model.signal_into(node_id):
         outputs = accepting.offered_values(graph.unit, node_id)
         if accepting.applied_at(graph.unit, node_id) and label not in outputs:
             raise Refusal(f"{name} has no output `{label}`")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.moving import Moves, move_in_draft
-from wireplay_graphs.editing.rewriting import Outline
+from wireplay_graphs.editing.spans import FileSpans
 from wireplay_graphs.problems import Place
 from wireplay_graphs.text.syntax import DECLARATION_WORDS, MODIFIERS
 
@@ -21,7 +21,7 @@ class Respelled(NamedTuple):
     moves: Moves
 
 
-def respell(draft: Draft, old: Outline, lines: list[str]) -> Respelled | None:
+def respell(draft: Draft, old: FileSpans, lines: list[str]) -> Respelled | None:
     """Writes an edit that only gave nodes other names.
 
     None if it did more, or if a new name might be read as something else, which only printing

@@ -5,59 +5,21 @@ So the other declarations keep their bytes, and the model is always one that the
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable
 
 from wireplay_graphs.editing import structure
 from wireplay_graphs.editing.draft import Draft
 from wireplay_graphs.editing.grafting import graft
 from wireplay_graphs.editing.moving import shift
 from wireplay_graphs.editing.refusal import Refusal
+from wireplay_graphs.editing.spans import FileSpans
 from wireplay_graphs.model import Comments, Model
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.text.parser import parse_model
 from wireplay_graphs.text.printer import print_model
 
-_OPENS_LINE = re.compile(r"[\s;]*(?:\w+\s+){0,2}")
 # Stands before a declaration that is parsed alone, so that its comments are not a file's header.
 STAND_IN = "const before = 0"
-
-
-@dataclass(slots=True)
-class Outline:
-    """Which lines are whose. Declarations that share a line share a span."""
-
-    header_end: int
-    spans: dict[tuple[int, ...], range]  # with the comments and blank lines above
-    footer_start: int
-    header: list[str]
-    is_empty: bool = False
-
-
-def code_end(lines: Sequence[str], line: int) -> int:
-    """The number of the last line, up to this one, that is neither blank nor a comment."""
-    while line and lines[line - 1].strip(" \t;\r")[:1] in ("", "#"):
-        line -= 1
-    return line
-
-
-def outline(model: Model, lines: Sequence[str]) -> Outline:
-    header = model.comments.above
-    if not model.declarations:
-        return Outline(0, {}, len(lines), header, is_empty=True)
-    places = [model[each].place for each in model.declarations]
-    opens = [_OPENS_LINE.fullmatch(model.line_at(at)[: at.column - 1]) for at in places] + [True]
-    starts = [code_end(lines, at.line - 1) for at in places] + [code_end(lines, len(lines))]
-    blanks = (number + 1 for number in range(places[0].line - 1) if not lines[number].strip())
-    starts[0] = max(blanks, default=0)
-    firsts = [0, *(number for number in range(1, len(opens)) if opens[number])]
-    spans = {
-        tuple(model.declarations[first:end]): range(starts[first], starts[end])
-        for first, end in pairwise(firsts)
-    }
-    return Outline(starts[0], spans, starts[-1], header)
 
 
 class Part(Model):
@@ -76,7 +38,7 @@ class Part(Model):
         return self._comments
 
 
-def rewrite(draft: Draft, old: Outline, lines: list[str], roots: Iterable[int]) -> list[str]:
+def rewrite(draft: Draft, old: FileSpans, lines: list[str], roots: Iterable[int]) -> list[str]:
     """The lines of the file after an edit of `roots`. The model then matches them."""
     model = draft.model
     changed = {structure.state_of(model, root) or root for root in roots}
@@ -134,7 +96,7 @@ def refuse_if_damaged(model: Model, declaration: int) -> None:
 
 
 def _kept_spans(
-    model: Model, old: Outline, changed: set[int], has_new_header: bool
+    model: Model, old: FileSpans, changed: set[int], has_new_header: bool
 ) -> dict[int, range]:
     """The lines that stay as they are. Of several on one line, the first has them all."""
     position = {each: number for number, each in enumerate(model.declarations)}

@@ -118,7 +118,7 @@ def _touched_roots(draft: Draft) -> list[int]:
     for node_id in draft.touched:
         while node_id in model.dag and node_id not in seen:
             seen.add(node_id)
-            above = structure.signal_into(model, node_id) or structure.consumer(model, node_id)
+            above = model.signal_into(node_id) or structure.consumer(model, node_id)
             if above is None:
                 roots.append(node_id)
             else:

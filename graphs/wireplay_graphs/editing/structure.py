@@ -33,10 +33,6 @@ def block(model: Model, owner: int, key: str) -> list[int]:
     return list(model.chain(model.signals(owner).get(key)))
 
 
-def signal_into(model: Model, node_id: int) -> Output | None:
-    return model.signal_into(node_id)
-
-
 def readers(model: Model, node_id: int, output: str | None = None) -> list[Input]:
     """The pins that a node feeds, from one output or from all."""
     return [
@@ -61,7 +57,7 @@ def statement_of(model: Model, node_id: int) -> int:
 
 def slot_of(model: Model, statement: int) -> Slot | None:
     position = 0
-    while before := signal_into(model, statement):
+    while before := model.signal_into(statement):
         if before[1] != THEN:
             return Slot(*before, position)
         statement, position = before[0], position + 1
@@ -173,7 +169,7 @@ def locals_after(model: Model, signal: Output | None) -> dict[str, Source]:
         for name in declared_on(model[top], output):
             found.setdefault(name, Source(top, name))
         is_loose |= model[top].kind is Kind.LOOSE and output == BODY
-        signal = signal_into(model, top)
+        signal = model.signal_into(top)
     return locals_in(model, top) | found if is_loose else found
 
 
@@ -185,7 +181,7 @@ def locals_at(model: Model, node_id: int) -> dict[str, Source]:
         if model[node_id := at[0]].kind is Kind.COLLECT and at[1] != EACH:
             inner = {it.output: it for it in locals_of_list(model, node_id)} | inner
         at = consumer(model, node_id)
-    return locals_after(model, signal_into(model, node_id)) | inner
+    return locals_after(model, model.signal_into(node_id)) | inner
 
 
 def loop_of(model: Model, node_id: int) -> int:
@@ -238,11 +234,11 @@ def runs(model: Model, ids: Iterable[int]) -> list[list[int]]:
     """Groups nodes, given in file order, into the chains that they form."""
     groups: list[list[int]] = []
     for node_id in ids:
-        before = signal_into(model, node_id)
+        before = model.signal_into(node_id)
         while before and model[before[0]].kind in UNSEEN and before[1] == THEN:
             if groups and groups[-1][-1] == before[0]:
                 break
-            before = signal_into(model, before[0])
+            before = model.signal_into(before[0])
         joins = groups and before == (groups[-1][-1], THEN)
         if joins and Kind.LOOSE not in (model[node_id].kind, model[groups[-1][0]].kind):
             groups[-1].append(node_id)

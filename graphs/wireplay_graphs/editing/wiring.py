@@ -180,7 +180,7 @@ def share(
         draft.remove(node_id)
         return content
     slot = structure.slot_of(model, structure.statement_of(model, node_id))
-    in_chain = structure.signal_into(model, structure.statement_of(model, at[0]))
+    in_chain = model.signal_into(structure.statement_of(model, at[0]))
     # A name is as short as a `node` for it would be, and a `node` cannot be assigned.
     is_name = model[node_id].kind is Kind.NAME
     as_copy = as_copy or structure.reads_an_outer_item(model, node_id)
@@ -197,7 +197,7 @@ def _wake(draft: Draft, action: int, reader: int) -> None:
     slot, statement = structure.slot_of(model, action), structure.statement_of(model, reader)
     if slot is None or model[slot.owner].kind is not Kind.LOOSE or model[action].kind != Kind.LET:
         return
-    if structure.loose_around(model, reader) or not structure.signal_into(model, statement):
+    if structure.loose_around(model, reader) or not model.signal_into(statement):
         return
     chain = structure.block(model, slot.owner, slot.key)
     chain = [each for each in chain if model[each].kind is not Kind.LOOSE]

@@ -91,9 +91,9 @@ def append(block: Block, earlier: Block, placed: Sequence[Block]) -> None:
     stack([block], left, foot + _GAP)
 
 
-def separate(blocks: Sequence[Block], changed: Collection[Block]) -> bool:
-    """Of two that collide, the lower goes down or the later goes right. Says whether any did."""
-    queue, has_moved = deque(each for each in blocks if each in changed), False
+def separate(blocks: Sequence[Block], changed: Collection[Block]) -> None:
+    """Where two collide, the lower goes down or the later goes right."""
+    queue = deque(each for each in blocks if each in changed)
     rects = {each: rect_of(each) for each in blocks}
     for _ in range(_MOST_MOVES_EACH * len(blocks)):
         if not queue:
@@ -107,12 +107,11 @@ def separate(blocks: Sequence[Block], changed: Collection[Block]) -> bool:
         ]
         for other in near:
             if other is not block and (moved := _part(block, other)):
-                has_moved, rects[moved] = True, rect_of(moved)
+                rects[moved] = rect_of(moved)
                 if moved not in queue:
                     queue.append(moved)
                 if moved is block:
                     break
-    return has_moved
 
 
 def _part(one: Block, other: Block) -> Block | None:

@@ -9,7 +9,7 @@ from wireplay_graphs.model import Kind, Model
 from wireplay_graphs.picture.arrangement import Arrangement
 from wireplay_graphs.picture.expressions import Expressions, Opened, comment_lines
 from wireplay_graphs.picture.layout import Layout
-from wireplay_graphs.picture.parts import Entry, Frame, Measure, Picture, Section
+from wireplay_graphs.picture.parts import DeclarationRow, Frame, Measure, Picture, Section
 from wireplay_graphs.picture.sizing import Sizer
 from wireplay_graphs.picture.statements import Chains
 from wireplay_graphs.picture.theme import TITLE_SIZE
@@ -152,13 +152,13 @@ class _Builder:
         self.picture.frames.append(frame)
         return frame
 
-    def _entry(self, node_id: int) -> Entry:
+    def _entry(self, node_id: int) -> DeclarationRow:
         parts, node = self._parts, self._parts.nodes[node_id]
         model, member = parts.unit.model, parts.unit.members.get(node_id)
         inside = [node_id]
         for each in inside:  # which grows as it goes
             inside += [source.node for source in model.sources(each).values()]
-        return Entry(
+        return DeclarationRow(
             node_id,
             f"{node.modifier} {node.kind}".strip(),
             node.name,

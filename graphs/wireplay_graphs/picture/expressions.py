@@ -240,7 +240,7 @@ class Expressions(Reading):
         box.doc = self.doc_of(node_id)
         pins = node.pins
         receiver = node.pin(OF)
-        holder = receiver and self.expression(node_id, receiver)
+        holder = self.expression(node_id, receiver)
         if holder is not None and self.is_qualifier(holder):
             qualifier = Formula(self, holder)
             box.title = f"{qualifier.text}.{node.name}"
@@ -265,7 +265,7 @@ class Expressions(Reading):
         return box
 
     def _arguments(self, box: Box, node_id: int, pins: list[Pin], applied: Applied) -> None:
-        """In the order of the parameters, however the text has them."""
+        """Adds the inputs in the order of the parameters, however the text has them."""
         has_target = bool(box.inputs)
         left = {pin.key: pin for pin in pins}
         if applied.receiver is not None and OF in left:

@@ -7,7 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from wireplay_graphs import types
-from wireplay_graphs.checking.unit import EnumChoice, Namespace, Unit
+from wireplay_graphs.checking.fitting import NO_VALUES
+from wireplay_graphs.checking.unit import EnumChoice, Unit
 from wireplay_graphs.model import OF, VALUE, Kind, Node, Pin, Source
 from wireplay_graphs.text.precedence import needs_brackets
 from wireplay_graphs.text.strings import spelled_parts
@@ -16,7 +17,6 @@ OPERATORS = frozenset({Kind.UNARY, Kind.BINARY, Kind.COMPARE, Kind.FORMAT})
 _GETTERS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 _MAKERS = frozenset({Kind.CALL, Kind.LIST, Kind.MAP})
 _NAMED = frozenset({Kind.NAME, Kind.MEMBER})
-_QUALIFIERS = (Namespace, types.TypeOf)
 _MOST_ITEMS_IN_A_PIN = 4
 TARGET = "target"
 
@@ -52,7 +52,7 @@ class Reading:
 
     def is_qualifier(self, node_id: int) -> bool:
         """Whether it only says where a name is found, as `input` does in `input.axis`."""
-        return isinstance(self.unit.node_types.get(node_id), _QUALIFIERS)
+        return isinstance(self.unit.node_types.get(node_id), NO_VALUES)
 
     def is_getter(self, node_id: int) -> bool:
         """Whether it is a link of a chain such as `self.get(Sprite).color`."""

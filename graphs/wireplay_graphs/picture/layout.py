@@ -73,7 +73,7 @@ class Layout:
         self._sky = _Skyline()
 
     def place(self, chains: list[list[Step]]) -> None:
-        """From the origin. A very long root gets a wider page, so that it is no thin column."""
+        """Starts at the origin. A very long root gets a wider page, so it is no thin column."""
         self._page_width *= max(1, isqrt(sum(map(_size, chains)) // _STEPS_ON_A_PAGE))
         for number, steps in enumerate(filter(None, chains)):
             self._sky = _Skyline()

@@ -270,7 +270,7 @@ class CommentBox:
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class DeclarationRow:
     """A declaration with no boxes: a prop, var, global, const, event, enum, record or use."""
 
     node: int
@@ -286,7 +286,7 @@ class Entry:
 class Picture:
     sections: list[Section] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
-    declarations: list[Entry] = field(default_factory=list)
+    declarations: list[DeclarationRow] = field(default_factory=list)
     comments: list[CommentBox] = field(default_factory=list)
     blocks: list[Section | Frame] = field(default_factory=list)  # states and other roots, in order
 
@@ -297,10 +297,6 @@ class Picture:
     @property
     def wires(self) -> Iterator[Wire]:
         return chain.from_iterable(section.wires for section in self.sections)
-
-    def by_node(self) -> dict[int, Box]:
-        """The box that shows each model node."""
-        return {node: box for box in self.boxes for node in box.nodes}
 
     def bounds(self) -> Rect:
         rects = [each.extent for each in self.sections] + [each.rect for each in self.frames]

@@ -108,7 +108,7 @@ def _add_the_new(among: Collection[Block], placed: Collection[Block]) -> None:
 
 
 def move(picture: Picture, boxes: Collection[Box], by: Point, measure: Measure) -> None:
-    """As a user does. Reroute points go along if both ends of their wire do."""
+    """Moves boxes as a user does. Reroute points go along if both ends of their wire do."""
     chosen = set(boxes)
     sections = [each for each in picture.sections if not chosen.isdisjoint(each.boxes)]
     for box in boxes:

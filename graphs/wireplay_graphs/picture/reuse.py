@@ -15,7 +15,7 @@ from wireplay_graphs.text.printer import print_expression
 class Looks:
     """What the roots of one picture were drawn from.
 
-    An edit replaces every `Node` of a declaration that it touches. The others can still change
+    An edit replaces the `Node` of each root that it touches. The others can still change
     through what the checker makes of them, such as the type of a variable that they read.
     """
 

@@ -119,7 +119,7 @@ class Room:
                         self._shove(unit, by)
 
     def _only_rows_below_are_in_the_way(self, box: Box, group: list[Box]) -> bool:
-        """Of a statement that is level with the one before it, and so should stay on its row."""
+        """If so, and the statement is level with the one before it, it should keep to its row."""
         wire = self._signal_into.get(box)
         if wire is None or abs(wire.ends[0][1] - wire.ends[1][1]) >= _SAME_ROW:
             return False
@@ -127,7 +127,7 @@ class Room:
         return all(head.y >= box.y + _SAME_ROW for head in heads)
 
     def _slide(self, group: list[Box]) -> None:
-        """Down to the first free spot."""
+        """Moves the boxes down to the first free spot."""
         for box in group:
             self._leave(box)
         while hits := [(box, other) for box in group for other in self._hits(box)]:

@@ -24,7 +24,7 @@ class _Obstacles:
 
     @cached_property
     def _sorted(self) -> tuple[list[Box], float]:
-        """From the top, with the height of the tallest."""
+        """The boxes from the top down, and the height of the tallest."""
         return sorted(self._boxes, key=_TOP), max([box.height for box in self._boxes])
 
     def near(self, top: float, bottom: float) -> list[Box]:

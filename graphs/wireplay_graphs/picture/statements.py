@@ -104,7 +104,7 @@ class Chains:
             node_id = signals.get(THEN)
 
     def _statement_key(self, node_id: int, node: Node) -> str:
-        """By what it says, so that it holds when its neighbours come and go."""
+        """A key made of what the statement says, which holds when its neighbours come and go."""
         words, sources = [], self._model.sources(node_id)
         for pin in node.pins:
             if (source := sources.get(pin.key)) is None:

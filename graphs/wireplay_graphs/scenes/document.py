@@ -143,7 +143,7 @@ class Document:
     file: str = field(default="<scene>", compare=False)
     lines: list[str] = field(default_factory=list, compare=False, repr=False)
     problems: list[Problem] = field(default_factory=list, compare=False)  # its syntax errors
-    doubted: list[range] = field(default_factory=list, compare=False)  # lines perhaps misread
+    misread_lines: list[range] = field(default_factory=list, compare=False)
     lacks_blocks: bool = field(default=False, compare=False)  # an object or a component is unread
 
     @property
@@ -158,7 +158,7 @@ class Document:
         """Whether a problem of this file may only follow from one of its syntax errors."""
         if self.lacks_blocks and problem.code in _ABOUT_WHAT_IS_THERE:
             return True
-        return any(problem.place.line in lines for lines in self.doubted)
+        return any(problem.place.line in lines for lines in self.misread_lines)
 
     def line_at(self, place: Place) -> str:
         return self.lines[place.line - 1] if 0 < place.line <= len(self.lines) else ""

@@ -23,10 +23,11 @@ from wireplay_graphs.scenes.document import (
 )
 from wireplay_graphs.text.reader import Reader, read
 from wireplay_graphs.text.strings import read_literal, unescape
-from wireplay_graphs.text.syntax import Mistake, Syntax, child, collector_paused, is_plain_name
+from wireplay_graphs.text.syntax import ParseError, Syntax, child, collector_paused, is_plain_name
 from wireplay_graphs.text.trees import Tree
 from wireplay_graphs.text.trivia import Trivia, with_below
 
+# A property with a syntax error, unless it may be the one that names a Script's graph.
 _HAS_OTHER_NAME = re.compile(r"(?!graph\b)\w+[ \t]*=(?!.*\bgraph\b)")
 
 
@@ -64,7 +65,7 @@ def build_document(tree: Tree, reader: Reader) -> Document:
             document.entries.append(_object(part, reader, is_first))
         elif part.kind == "settings" and document.settings:
             message = "a file has one `scene { }` block; merge the two"
-            reader.note(Mistake(part.place, message, Code.DUPLICATE))
+            reader.note(ParseError(part.place, message, Code.DUPLICATE))
         elif part.kind == "settings":
             settings = Settings(_properties(part, reader), place=part.place)
             _finish(settings, part, trivia, is_first)
@@ -72,25 +73,25 @@ def build_document(tree: Tree, reader: Reader) -> Document:
     document.comments.below = trivia.below(tree.last, is_first=not tree.children)
     for number, damage in reader.damage(tree.children).items():
         document.problems += damage.problems
-        _note_doubts(document, tree.children[number], damage.has_lost_shape)
+        _note_misread(document, tree.children[number], damage.has_lost_shape)
     return document
 
 
-def _note_doubts(document: Document, tree: Syntax, has_lost_shape: bool) -> None:
+def _note_misread(document: Document, tree: Syntax, has_lost_shape: bool) -> None:
     lines = range(tree.first.line, tree.last.line + 1)
     inner = tree.children[-1].children if tree.kind in ("object", "component") else []
     if has_lost_shape:
-        document.doubted.append(lines)
+        document.misread_lines.append(lines)
         document.lacks_blocks = True
     elif tree.kind == "component":
         # Its other properties may be the props of a graph that is no longer named.
         if any(part.kind == "BROKEN" and not _HAS_OTHER_NAME.match(part.text) for part in inner):
-            document.doubted.append(lines)
+            document.misread_lines.append(lines)
     elif tree.kind == "BROKEN":
         document.lacks_blocks |= not _HAS_OTHER_NAME.match(tree.text)
     else:
         for part in inner:
-            _note_doubts(document, part, False)
+            _note_misread(document, part, False)
 
 
 def _object(tree: Syntax, reader: Reader, is_first: bool) -> ObjectEntry:
@@ -151,7 +152,7 @@ def _property(tree: Syntax, reader: Reader, is_first: bool) -> list[Property]:
     """None of it, if its value has a mistake."""
     try:
         value = _value(tree.children[2], reader.trivia)
-    except Mistake as mistake:
+    except ParseError as mistake:
         reader.note(mistake)
         return []
     comments = _comments(tree, reader.trivia, is_first)

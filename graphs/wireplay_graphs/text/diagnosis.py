@@ -22,7 +22,7 @@ from wireplay_graphs.text.syntax import (
     MODIFIERS,
     RESERVED,
     STATEMENT_WORDS,
-    Mistake,
+    ParseError,
 )
 from wireplay_graphs.text.trees import Token
 
@@ -49,14 +49,14 @@ _FOREIGN_SIGNS = {
 }
 
 
-def explain(failure: Failure) -> Mistake:
+def explain(failure: Failure) -> ParseError:
     _blame_unfinished_line(failure)
     for find_cause in (_merge_marker, foreign_comment, _bad_character, _wrong_word, _not_a_branch):
         if mistake := find_cause(failure):
             return mistake
     if message := foreign_habit(failure) or _misplaced_word(failure):
-        return Mistake(failure.token.place, message)
-    return _unbalanced(failure) or Mistake(failure.token.place, _expectation(failure))
+        return ParseError(failure.token.place, message)
+    return _unbalanced(failure) or ParseError(failure.token.place, _expectation(failure))
 
 
 def _blame_unfinished_line(failure: Failure) -> None:
@@ -73,32 +73,32 @@ def _blame_unfinished_line(failure: Failure) -> None:
         failure.token = Token("SEP", "SEP", "\n", last.line, column, token.index, False)
 
 
-def _not_a_branch(failure: Failure) -> Mistake | None:
+def _not_a_branch(failure: Failure) -> ParseError | None:
     if not (brace := failure.branches) or failure.token.kind == END:
         return None
     heading = re.match(r"\s*(\w+)", failure.lines[brace.line - 1])
     if heading and (message := keyword_advice(heading[1])):
-        return Mistake(Place(brace.line, heading.start(1) + 1), message)
+        return ParseError(Place(brace.line, heading.start(1) + 1), message)
     if failure.token.kind == "SEP" and (failure.previous and failure.previous.kind != ")"):
         return None
-    return Mistake(
+    return ParseError(
         failure.token.place,
         "the braces after a call or `fork` hold named branches, and statements go inside those, "
         "as in `cooldown(1) { ready { fire() } }`",
     )
 
 
-def _merge_marker(failure: Failure) -> Mistake | None:
+def _merge_marker(failure: Failure) -> ParseError | None:
     if not MERGE_MARKER.match(failure.line):
         return None
-    return Mistake(
+    return ParseError(
         Place(failure.token.line, 1),
         "this is a merge conflict marker; keep one side of the conflict and delete the "
         "`<<<<<<<`, `=======` and `>>>>>>>` lines",
     )
 
 
-def _bad_character(failure: Failure) -> Mistake | None:
+def _bad_character(failure: Failure) -> ParseError | None:
     token = failure.token
     if token.kind != "BAD":
         return None
@@ -125,10 +125,10 @@ def _bad_character(failure: Failure) -> Mistake | None:
         message = f"`{letter}` is a typographic dash ({name}); write a plain minus sign, `-`"
     else:
         message = f"`{letter}` ({name}) has no meaning outside a string or a comment; remove it"
-    return Mistake(token.place, message)
+    return ParseError(token.place, message)
 
 
-def _wrong_word(failure: Failure) -> Mistake | None:
+def _wrong_word(failure: Failure) -> ParseError | None:
     """A keyword in the wrong case, or from another language, is read as a name and fails later."""
     keywords = _SCENE_WORDS if failure.is_scene else _GRAPH_WORDS
     tokens = tokens_up_to(failure)
@@ -141,16 +141,16 @@ def _wrong_word(failure: Failure) -> Mistake | None:
             continue
         fits = lower in failure.expected if is_here else starts and lower not in ("to", "as")
         if word != lower and lower in keywords and (fits or (starts and is_here)):
-            return Mistake(token.place, case_advice(word))
+            return ParseError(token.place, case_advice(word))
         if failure.is_scene or not starts:
             continue
         if lower in FOREIGN_WORDS and (is_here or following != "(" or lower.startswith("el")):
-            return Mistake(token.place, f"write `{FOREIGN_WORDS[lower]}` instead of `{word}`")
+            return ParseError(token.place, f"write `{FOREIGN_WORDS[lower]}` instead of `{word}`")
         is_before_failure = at == len(tokens) - 2 and "=" in failure.expected
         if is_before_failure and word not in keywords and failure.token.kind in _STARTS_A_VALUE:
             hint = did_you_mean(word, STATEMENT_WORDS)
             if hint and failure.brackets:
-                return Mistake(token.place, f"`{word}` does not start a statement" + hint)
+                return ParseError(token.place, f"`{word}` does not start a statement" + hint)
         if word in _DECLARATIONS and at == len(tokens) - 2 and failure.token.kind == "NAME":
             opener = failure.brackets[-1] if failure.brackets else None
             if opener and opener.kind == "{" and "=" in failure.expected:
@@ -160,7 +160,7 @@ def _wrong_word(failure: Failure) -> Mistake | None:
                     return unclosed
                 else:
                     advice = "move it out of this block"
-                return Mistake(token.place, f"`{word}` belongs at the top of a file; {advice}")
+                return ParseError(token.place, f"`{word}` belongs at the top of a file; {advice}")
     return None
 
 
@@ -192,18 +192,18 @@ def _misplaced_word(failure: Failure) -> str | None:
     return None
 
 
-def _unbalanced(failure: Failure) -> Mistake | None:
+def _unbalanced(failure: Failure) -> ParseError | None:
     token = failure.token
     if not failure.brackets:
         if token.kind in _CLOSERS.values() and failure.expected & {END, "SEP"}:
-            return Mistake(token.place, f"this `{token.text}` closes nothing; remove it")
+            return ParseError(token.place, f"this `{token.text}` closes nothing; remove it")
         return None
     opener = failure.brackets[-1]
     closer = _CLOSERS[opener.kind]
     if token.kind in (END, "func") or (opener.kind != "{" and token.line > opener.line):
         return _never_closed(failure)
     if token.kind in _CLOSERS.values() and token.kind != closer:
-        return Mistake(
+        return ParseError(
             token.place,
             f"`{token.text}` does not match the `{opener.text}` at line {opener.line}, column "
             f"{opener.column}; close that with `{closer}`, or remove this",
@@ -211,7 +211,7 @@ def _unbalanced(failure: Failure) -> Mistake | None:
     return None
 
 
-def _never_closed(failure: Failure) -> Mistake | None:
+def _never_closed(failure: Failure) -> ParseError | None:
     """An error at the innermost open bracket, if the rest of the file has too few closers."""
     opener = failure.brackets[-1]
     closer = _CLOSERS[opener.kind]
@@ -224,8 +224,10 @@ def _never_closed(failure: Failure) -> Mistake | None:
     return never_closed(opener.kind, opener.place)
 
 
-def never_closed(opener: str, place: Place) -> Mistake:
-    return Mistake(place, f"this `{opener}` is never closed; add the missing `{_CLOSERS[opener]}`")
+def never_closed(opener: str, place: Place) -> ParseError:
+    return ParseError(
+        place, f"this `{opener}` is never closed; add the missing `{_CLOSERS[opener]}`"
+    )
 
 
 def _expectation(failure: Failure) -> str:

@@ -7,7 +7,7 @@ from wireplay_graphs.problems import Code
 from wireplay_graphs.text.precedence import needs_brackets
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import escape, read_literal, unescape
-from wireplay_graphs.text.syntax import CONSTANTS, Mistake, Steps, Syntax, run
+from wireplay_graphs.text.syntax import CONSTANTS, ParseError, Steps, Syntax, run
 from wireplay_graphs.text.trees import Template
 from wireplay_graphs.text.trivia import Trivia, with_below
 
@@ -165,7 +165,7 @@ def loop_node(kind: Kind, names: Syntax) -> Node:
     *first, last = names.children
     alias = first[0].text if first else ""
     if alias == last.text:
-        raise Mistake(last.place, f"`{alias}` is named twice; rename one", Code.DUPLICATE)
+        raise ParseError(last.place, f"`{alias}` is named twice; rename one", Code.DUPLICATE)
     return Node(kind, last.text, alias=alias, place=names.place)
 
 
@@ -178,7 +178,7 @@ def is_tuple(syntax: Syntax) -> bool:
 def _without_brackets(syntax: Syntax) -> Syntax:
     while syntax.kind == "group":
         if len(syntax.children) > 3:
-            raise Mistake(
+            raise ParseError(
                 syntax.place,
                 "brackets hold one value; write `vec2(x, y)` for a vector, `[a, b]` for a list, "
                 "and a point, not a decimal comma, in a number",
@@ -186,7 +186,7 @@ def _without_brackets(syntax: Syntax) -> Syntax:
         syntax = syntax.children[1]
         if syntax.kind == "labelled":
             message = "`=` assigns, and only as a statement of its own; write `==` to compare"
-            raise Mistake(syntax.children[1].place, message)
+            raise ParseError(syntax.children[1].place, message)
     return syntax
 
 
@@ -214,7 +214,7 @@ def _node_for(syntax: Syntax) -> Node:
             return Node(Kind.CALL, parts[-2].text, place=parts[-2].place)
         case "start":
             if parts[1].kind != "call":
-                raise Mistake(parts[1].place, "`start` needs a call, as in `start blink()`")
+                raise ParseError(parts[1].place, "`start` needs a call, as in `start blink()`")
             name = parts[1].children[-2]
             return Node(Kind.START, name.text, place=name.place)
         case "list" | "map" | "collect":

@@ -28,45 +28,45 @@ def read_text(path: str | os.PathLike[str], shown_as: str | None = None) -> str:
 
 
 def read_bytes(path: str | os.PathLike[str], file: str) -> bytes:
-    """Of a file that is too large, only enough to show that. Raises GraphError."""
+    """A file's content, cut off just past the size limit. Raises GraphError."""
     try:
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
-            raise _refusal(file, Code.WRONG_FILE, "this is a folder, but a file is needed")
+            raise _error(file, Code.WRONG_FILE, "this is a folder, but a file is needed")
         if not stat.S_ISREG(mode):
-            raise _refusal(file, Code.UNREADABLE_FILE, "this is not an ordinary file")
+            raise _error(file, Code.UNREADABLE_FILE, "this is not an ordinary file")
         with open(path, "rb") as stream:
             return stream.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        raise _refusal(file, Code.MISSING_FILE, "no such file") from None
+        raise _error(file, Code.MISSING_FILE, "no such file") from None
     except OSError as error:
-        raise _refusal(
+        raise _error(
             file, Code.UNREADABLE_FILE, f"cannot read the file: {error.strerror}"
         ) from None
     except ValueError:
-        raise _refusal(file, Code.UNREADABLE_FILE, "this is not a valid file name") from None
+        raise _error(file, Code.UNREADABLE_FILE, "this is not a valid file name") from None
 
 
 def text_from_bytes(data: bytes, file: str) -> str:
     """The normalised text of a file's content. Raises GraphError."""
     if len(data) > MAX_BYTES:
-        raise _refusal(file, Code.LIMIT, _TOO_LARGE)
+        raise _error(file, Code.LIMIT, _TOO_LARGE)
     return normalise(_decode(data, file), file)
 
 
 def normalise(text: str, file: str = "<text>") -> str:
     """`text` with no byte-order mark and `\\n` line ends. Raises GraphError if it is not text."""
     if len(text) > MAX_BYTES:
-        raise _refusal(file, Code.LIMIT, _TOO_LARGE)
+        raise _error(file, Code.LIMIT, _TOO_LARGE)
     text = _with_newlines(text.lstrip("\ufeff"))
     if "\0" in text:
         message = (
             "the file holds a NUL byte, so it is binary, or UTF-16 with no byte-order mark; "
             "save it as UTF-8 text"
         )
-        raise _refusal_after(text[: text.index("\0")], file, Code.UNREADABLE_FILE, message)
+        raise _error_after(text[: text.index("\0")], file, Code.UNREADABLE_FILE, message)
     if not text.isascii() and (half := _SURROGATE.search(text)):
-        raise _refusal_after(
+        raise _error_after(
             text[: half.start()], file, Code.UNREADABLE_FILE, "this is not valid Unicode; use UTF-8"
         )
     return text
@@ -90,7 +90,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             os.fsync(stream.fileno())
         _replace(temporary, target)
     except OSError as error:
-        raise _refusal(
+        raise _error(
             os.fspath(path), Code.UNWRITABLE_FILE, f"cannot write the file: {error.strerror}"
         ) from None
     finally:
@@ -119,9 +119,7 @@ def _replace(source: Path, target: Path) -> None:
 
 def _decode(data: bytes, file: str) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise _refusal(
-            file, Code.UNREADABLE_FILE, "the file's encoding is UTF-32; save it as UTF-8"
-        )
+        raise _error(file, Code.UNREADABLE_FILE, "the file's encoding is UTF-32; save it as UTF-8")
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if is_wide else "utf-8"
     try:
@@ -133,7 +131,7 @@ def _decode(data: bytes, file: str) -> str:
             f"byte 0x{data[error.start]:02x} is not valid {encoding.upper()}: the file is in "
             "another encoding, such as Windows-1252, or is not text; save it as UTF-8"
         )
-        raise _refusal_after(
+        raise _error_after(
             before, file, Code.UNREADABLE_FILE, message, "" if is_wide else rest
         ) from None
 
@@ -142,11 +140,11 @@ def _with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _refusal(file: str, code: Code, message: str) -> GraphError:
+def _error(file: str, code: Code, message: str) -> GraphError:
     return GraphError([Problem(message, file, code=code)])
 
 
-def _refusal_after(before: str, file: str, code: Code, message: str, rest: str = "") -> GraphError:
+def _error_after(before: str, file: str, code: Code, message: str, rest: str = "") -> GraphError:
     start = before.rpartition("\n")[2]
     place = Place(before.count("\n") + 1, len(start) + 1)
     return GraphError([Problem(message, file, place, start + rest.partition("\n")[0], code=code)])

@@ -6,7 +6,7 @@ import re
 
 from wireplay_graphs.problems import did_you_mean
 from wireplay_graphs.text.failure import Failure, quoted, tokens_up_to
-from wireplay_graphs.text.syntax import Mistake
+from wireplay_graphs.text.syntax import ParseError
 
 FOREIGN_WORDS = {
     **dict.fromkeys(("elif", "elsif", "elseif"), "else if"),
@@ -32,14 +32,14 @@ def case_advice(word: str) -> str:
     return f"keywords are case-sensitive and in lower case: write `{word.lower()}`, not `{word}`"
 
 
-def foreign_comment(failure: Failure) -> Mistake | None:
+def foreign_comment(failure: Failure) -> ParseError | None:
     for token in tokens_up_to(failure):
         rest = failure.line[token.column - 1 :]
         is_here = token.column == failure.token.column
         if rest.startswith("/*") or (is_here and rest.startswith("//")):
-            return Mistake(token.place, f"comments start with `#`, not `{rest[:2]}`")
+            return ParseError(token.place, f"comments start with `#`, not `{rest[:2]}`")
         if token.text == "//" and re.match(r"// *(\w+[ ,:!?']+[A-Za-z]|$)", rest):
-            return Mistake(token.place, "comments start with `#`; `//` divides whole numbers")
+            return ParseError(token.place, "comments start with `#`; `//` divides whole numbers")
     return None
 
 

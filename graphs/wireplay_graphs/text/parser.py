@@ -21,7 +21,7 @@ from wireplay_graphs.text.expression_builder import ExpressionBuilder, is_tuple,
 from wireplay_graphs.text.reader import Reader
 from wireplay_graphs.text.scopes import Scopes
 from wireplay_graphs.text.strings import read_literal
-from wireplay_graphs.text.syntax import MODIFIERS, Mistake, Syntax, child, collector_paused
+from wireplay_graphs.text.syntax import MODIFIERS, ParseError, Syntax, child, collector_paused
 from wireplay_graphs.text.trees import Tree
 from wireplay_graphs.text.trivia import ListLayout, with_below, with_closing
 
@@ -84,7 +84,7 @@ class _Builder:
                 self._unread(tree.first.text, tree.place, child(tree, "block"), is_root)
             else:
                 self._fill(self._scopes.add(_heading(tree)), tree)
-        except Mistake as mistake:
+        except ParseError as mistake:
             self._reader.note(mistake)
             self._scopes.take_back(node_id)
             first_line = self._model.line_at(tree.place)[tree.place.column - 1 :]
@@ -162,7 +162,7 @@ class _Builder:
     def _evaluation(self, tree: Syntax) -> None:
         expression, *branches = tree.children
         if branches and expression.kind != "call":
-            raise Mistake(
+            raise ParseError(
                 branches[0].place,
                 "only a call takes branches; add its brackets, as in `once() { first { } }`",
             )
@@ -173,7 +173,7 @@ class _Builder:
                 from wireplay_graphs.text.foreign import keyword_advice
 
                 if message := keyword_advice(expression.first.text):
-                    raise Mistake(expression.place, message)
+                    raise ParseError(expression.place, message)
             self._branches(node_id, branches[0])
 
     def _signature(self, node_id: int, tree: Syntax) -> None:
@@ -187,7 +187,7 @@ class _Builder:
             node.bracketed = tree.kind in ("event", "on") and not node.fields
             typed = (field for field in node.fields if field.type)
             if node.kind is Kind.ENUM and (field := next(typed, None)):
-                raise Mistake(field.place, "an enum's choices are plain names; remove the type")
+                raise ParseError(field.place, "an enum's choices are plain names; remove the type")
         if results := child(tree, "results"):
             written = results.children[1]
             if written.kind == "type":
@@ -212,14 +212,14 @@ class _Builder:
             initial = child(tree, "initial")
             # A default's pin is keyed by its field's name, so the model cannot hold this.
             if field.name in has_default and (initial or has_default[field.name]):
-                raise Mistake(
+                raise ParseError(
                     field.place, f"`{field.name}` is declared twice; rename one", Code.DUPLICATE
                 )
             has_default[field.name] = initial is not None
             if initial:
                 if owner is None:
                     message = f"`{field.name}` cannot be given a value here; remove the `=` part"
-                    raise Mistake(initial.place, message)
+                    raise ParseError(initial.place, message)
                 self._expressions.feed(owner, field.name, initial.children[1])
             fields.append(field)
         return fields
@@ -253,7 +253,7 @@ class _Builder:
             branch = Branch(str(number), place=tree.place)
             if node.kind is Kind.FORK:
                 if label.text != "branch" or len(tree.children) > 2:
-                    raise Mistake(tree.place, "a `fork` holds only blocks written `branch { }`")
+                    raise ParseError(tree.place, "a `fork` holds only blocks written `branch { }`")
             elif label.kind == "literal":
                 branch.literal = read_literal(label)
             else:

@@ -10,7 +10,7 @@ from lark import UnexpectedToken
 
 from wireplay_graphs.problems import Place
 from wireplay_graphs.text.scanner import Scanner
-from wireplay_graphs.text.syntax import Mistake
+from wireplay_graphs.text.syntax import ParseError
 from wireplay_graphs.text.tables import grammar
 from wireplay_graphs.text.templates import end_of_hole
 from wireplay_graphs.text.trees import Template, Token, Tree
@@ -64,16 +64,17 @@ def tree_of(piece: Piece, trivia: Trivia) -> Tree | None:
     choices = parser.choices
     try:
         tree = cast(Tree, parser.resume_parse())
-    except (UnexpectedToken, Mistake):
+    except (UnexpectedToken, ParseError):
         return None
     finally:
-        choices = dict  # or the parser would refer to itself, and keep the tree until a collection
+        # Breaks the cycle from the parser to itself, which would keep the tree until a collection.
+        choices = dict
     tree.first, tree.last = tree.first if tree.children else scanner.end, scanner.end
     return tree
 
 
 def value_tree(piece: Piece, trivia: Trivia) -> Tree:
-    """Of a text that holds no statements, so there is nothing to recover at. Raises Mistake."""
+    """The tree of one value. It has no statements to recover at, so this raises ParseError."""
     if tree := tree_of(piece, trivia):
         return tree
     from wireplay_graphs.text.diagnosis import explain
@@ -123,7 +124,7 @@ def _interpolated(token: Token, lines: list[str], depth: int) -> Token:
         ending = _FORMAT.match(raw, end)
         if not ending:
             message = "the format after `:` must be plain text up to a `}`, as in `{t:.1f}`"
-            raise Mistake(brace, message)
+            raise ParseError(brace, message)
         template.holes.append(hole.children[0])
         template.formats.append(ending[1] or "")
         position = ending.end()
@@ -137,13 +138,15 @@ def _hole_at(raw: str, start: int, brace: Place) -> tuple[str, int]:
     """The text of a value between braces, and where it ends."""
     end, has_quotes = end_of_hole(raw, start)
     if end is None:
-        raise Mistake(brace, f"this `{{` in a string is never closed; close it, or {_BRACE_ADVICE}")
+        raise ParseError(
+            brace, f"this `{{` in a string is never closed; close it, or {_BRACE_ADVICE}"
+        )
     if raw[end] in "#;":
         message = f"`{raw[end]}` cannot stand between a string's braces; {_BRACE_ADVICE}"
-        raise Mistake(brace, message)
+        raise ParseError(brace, message)
     inside = raw[start:end]
     if not inside.strip():
-        raise Mistake(brace, f"put a value between the braces, or {_BRACE_ADVICE}")
+        raise ParseError(brace, f"put a value between the braces, or {_BRACE_ADVICE}")
     if not has_quotes:
         inside = inside.replace("\\\\", "\0").replace('\\"', '"').replace("\0", "\\")
     return inside, end

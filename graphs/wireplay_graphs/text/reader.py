@@ -10,7 +10,7 @@ from wireplay_graphs.model import Damage
 from wireplay_graphs.problems import GraphError, Place, Problem
 from wireplay_graphs.text.files import normalise
 from wireplay_graphs.text.parsing import Piece, tree_of, value_tree
-from wireplay_graphs.text.syntax import Mistake, Syntax, collector_paused
+from wireplay_graphs.text.syntax import ParseError, Syntax, collector_paused
 from wireplay_graphs.text.trees import Token, Tree
 from wireplay_graphs.text.trivia import Trivia
 
@@ -25,13 +25,13 @@ class Reader:
         self._file = file
         self.lines = self._text.split("\n")
         self.trivia = Trivia()
-        self._faults: list[tuple[Place, Mistake | None, Place | None]] = []
-        self._noted: list[Mistake] = []
+        self._faults: list[tuple[Place, ParseError | None, Place | None]] = []
+        self._noted: list[ParseError] = []
 
     def parse(self, goal: str) -> Tree:
         """The tree of the whole text, whose `last` token is the end of the file.
 
-        A graph or a document has a BROKEN where it could not be read. A value raises Mistake.
+        A graph or a document has a BROKEN where it could not be read. A value raises ParseError.
         """
         piece = Piece(self._text, goal, self.lines)
         if goal == "lone_value":
@@ -50,12 +50,12 @@ class Reader:
             tree.children.append(Tree("broken", [tree.first]))
         return tree
 
-    def note(self, mistake: Mistake) -> None:
-        """One that the grammar lets pass, found while the tree is put to use."""
+    def note(self, mistake: ParseError) -> None:
+        """Records an error that the grammar lets pass, found while the tree is put to use."""
         self._noted.append(mistake)
 
     def damage(self, declarations: Sequence[Syntax]) -> dict[int, Damage]:
-        """Of the top-level parts of the tree, by their positions."""
+        """The syntax errors of each top-level part of the tree that has some, by its index."""
         if not self._faults and not self._noted:
             return {}
         starts = [each.place for each in declarations]
@@ -63,7 +63,7 @@ class Reader:
         def at(place: Place) -> int:
             return max(bisect_right(starts, place) - 1, 0)
 
-        mistakes: dict[int, list[Mistake]] = {}
+        mistakes: dict[int, list[ParseError]] = {}
         shapeless: set[int] = set()
         for place, mistake, shapeless_from in self._faults:
             mistakes.setdefault(at(place), []).extend([mistake] if mistake else [])
@@ -77,7 +77,7 @@ class Reader:
             for number in sorted({*mistakes, *shapeless})
         }
 
-    def _problems(self, mistakes: list[Mistake]) -> tuple[Problem, ...]:
+    def _problems(self, mistakes: list[ParseError]) -> tuple[Problem, ...]:
         by_place = {mistake.place: mistake for mistake in reversed(mistakes)}
         return tuple(by_place[place].problem(self._file, self.lines) for place in sorted(by_place))
 
@@ -88,7 +88,7 @@ def read(text: str, file: str, goal: str, build: Callable[[Tree, Reader], _Built
         reader = Reader(text, file)
         try:
             built = build(tree := reader.parse(goal), reader)
-        except Mistake as mistake:
+        except ParseError as mistake:
             raise GraphError([mistake.problem(file, reader.lines)]) from None
         if damage := reader.damage(tree.children):
             raise GraphError(problem for each in damage.values() for problem in each.problems)

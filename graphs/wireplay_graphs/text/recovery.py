@@ -19,7 +19,7 @@ from wireplay_graphs.text.failure import Failure
 from wireplay_graphs.text.mending import MendedText
 from wireplay_graphs.text.parsing import Piece, expected_after, new_parser, tokens_and_end
 from wireplay_graphs.text.scanner import GAP
-from wireplay_graphs.text.syntax import END, Mistake
+from wireplay_graphs.text.syntax import END, ParseError
 from wireplay_graphs.text.trees import Token
 from wireplay_graphs.text.trivia import Trivia
 
@@ -35,7 +35,7 @@ class Fault(NamedTuple):
     """Damage to the declaration that `place` is in."""
 
     place: Place
-    mistake: Mistake | None
+    mistake: ParseError | None
     shapeless_from: Place | None = None  # the first declaration whose blocks are now a guess
 
 
@@ -61,11 +61,11 @@ class _Entry:
 
 
 class _Stop(NamedTuple):
-    """`blocks` were open when the parser refused `token`. With none, the scanner gave up."""
+    """Where reading failed. `token` is what the parser refused, or None if the scanner gave up."""
 
-    mistake: Mistake
+    mistake: ParseError
     entry: _Entry
-    blocks: tuple[_Block, ...] = ()
+    blocks: tuple[_Block, ...] = ()  # those that were open
     token: Token | None = None
     brackets: tuple[Token, ...] = ()  # all that were open
     could_close: bool = False  # a `}` would have been taken instead
@@ -90,13 +90,14 @@ class Recovery:
                 continue
             entry = stop.entry.declaration
             message = f"reading stops here, after {MOST_ERRORS} syntax errors; mend those first"
-            mistake = Mistake(stop.mistake.place, message, Code.LIMIT)
+            mistake = ParseError(stop.mistake.place, message, Code.LIMIT)
             self.faults.append(Fault(entry.start, mistake, entry.start))
             text.blank(text.offset(entry.start), len(text.text), GAP)
         return text.text, text.unread
 
     def _read_from(self, entry: _Entry) -> _Stop | None:
-        text, in_strings = self._text, list[Mistake]()
+        """Parses on from an entry, keeping track of the current one. None if the rest parses."""
+        text, in_strings = self._text, list[ParseError]()
         piece = Piece(
             text.text[text.offset(entry.start) :], self._goal, text.lines, {}, entry.start
         )
@@ -104,7 +105,7 @@ class Recovery:
         def finish(token: Token, depth: int) -> Token:
             try:
                 return piece.finish(token, depth)
-            except Mistake as mistake:
+            except ParseError as mistake:
                 in_strings.append(mistake)
                 token.type = "BAD"
                 return token
@@ -129,6 +130,7 @@ class Recovery:
                 may_start = len(brackets) == len(blocks) and (
                     kind == "SEP" or (kind == "," and self._goal == "document")
                 )
+                # What the parser would take next tells a block from a map or a list of fields.
                 if kind == "{" and {"BROKEN", "ELSE"} & (choices := parser.choices()).keys():
                     holds = "LET" in choices, "ELSE" in choices
                     blocks, may_start = (*blocks, _Block(token, entry, *holds)), True
@@ -139,7 +141,7 @@ class Recovery:
                 elif kind == "if" and fed[-2:-1] and fed[-2].kind == "else" and not entry.heading:
                     entry.heading = token
                 previous = token
-        except Mistake as mistake:
+        except ParseError as mistake:
             return _Stop(mistake, entry)
         except UnexpectedToken:
             expected = expected_after(copied, fed)
@@ -182,9 +184,11 @@ class Recovery:
         if self._drop_foreign_text(stop.mistake):
             # The entry may have gone with it, and no line end may come before a `}`.
             return entry if start < text.offset(stop.mistake.place) else stop.earlier or declaration
+        # An error in the next declaration only follows from a bracket that this one left open.
         left_open = [it for it in stop.brackets if text.offset(it.place) < limit]
         if mistake and left_open and start < limit < text.offset(mistake.place):
-            mistake = never_closed(left_open[-1].kind, left_open[-1].place)  # and not the next one
+            mistake = never_closed(left_open[-1].kind, left_open[-1].place)
+        # Text with too many `}` is the rest of the declaration above, which one of them ended.
         is_left_over = not entry.blocks and not text.is_heading(top) and text.braces(top, limit) < 0
         if not is_left_over and (
             self._skip_heading(entry, error) or self._skip_entry(stop, error, limit, indent)
@@ -202,7 +206,7 @@ class Recovery:
             text.blank(start, text.line_end(end), GAP + "}" * len(entry.blocks))
         return declaration
 
-    def _odd_brace(self, start: int, error: int, limit: int) -> Mistake | None:
+    def _odd_brace(self, start: int, error: int, limit: int) -> ParseError | None:
         """The parser stops long after a brace that is missing or is one too many."""
         text = self._text
         brace, surplus = (
@@ -212,12 +216,12 @@ class Recovery:
         if brace and surplus > 0 and text.code[text.offset(brace)] == "{":
             return never_closed("{", brace)
         if brace and surplus < 0 and text.code[text.offset(brace)] == "}":
-            return Mistake(
+            return ParseError(
                 brace, "this `}` ends a block too early; remove it, or add the `{` that it closes"
             )
         return None
 
-    def _drop_foreign_text(self, mistake: Mistake) -> bool:
+    def _drop_foreign_text(self, mistake: ParseError) -> bool:
         """A merge conflict or a `/* */` comment is one error. Of a conflict, our side is read."""
         text, start = self._text, self._text.offset(mistake.place)
         is_marker = mistake.place.column == 1 and MERGE_MARKER.match(text.text, start)

@@ -13,7 +13,7 @@ from wireplay_graphs.text.syntax import (
     MAX_DEPTH,
     OPERATOR_WORDS,
     RESERVED,
-    Mistake,
+    ParseError,
 )
 from wireplay_graphs.text.templates import NestedTooDeep, end_of_string
 from wireplay_graphs.text.trees import Token
@@ -150,7 +150,7 @@ class Scanner:
         return self._depth + len(self.brackets)
 
     def _is_keyword(self, word: str, end: int) -> bool:
-        """Of a word that the parser would take as one."""
+        """Whether a word that the parser would take as a keyword here is meant as one."""
         if word == "start":
             following = _BEFORE_CALL.match(self._text, end)
             return following is not None and following[1] not in OPERATOR_WORDS
@@ -170,12 +170,12 @@ def without_strings_and_comments(text: str) -> str:
     return re.sub(rf"{_STRING}?|#.*", lambda it: it[0][0].replace("#", " ") * len(it[0]), text)
 
 
-def _too_deep(what: str, place: Place) -> Mistake:
+def _too_deep(what: str, place: Place) -> ParseError:
     message = (
         f"{what} are nested more than {MAX_DEPTH} deep, which is the limit; "
         "move the inner part out and give it a name"
     )
-    return Mistake(place, message, Code.LIMIT)
+    return ParseError(place, message, Code.LIMIT)
 
 
 def _length_of_name(word: str) -> int:

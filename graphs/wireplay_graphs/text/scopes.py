@@ -110,7 +110,7 @@ class Scopes:
 def without_cycles(
     model: Model, loose_nodes: Iterable[int], wires: list[tuple[int, int]]
 ) -> set[tuple[int, int]]:
-    """Of some new wires among loose nodes, those that would be part of no cycle."""
+    """Picks, from new wires among loose nodes, those that would be part of no cycle."""
     trial = nx.DiGraph([*model.dag.edges(loose_nodes), *wires])
     groups = enumerate(nx.strongly_connected_components(trial))
     group_of = {node_id: number for number, group in groups for node_id in group}

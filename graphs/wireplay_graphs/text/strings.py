@@ -6,7 +6,7 @@ import math
 import re
 
 from wireplay_graphs.model import Literal, Node
-from wireplay_graphs.text.syntax import CONSTANTS, Mistake, Syntax
+from wireplay_graphs.text.syntax import CONSTANTS, ParseError, Syntax
 
 _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n", "{{": "{", "}}": "}"}
 _ESCAPE = re.compile(r'\\["\\n]')
@@ -84,13 +84,13 @@ def _number(spelling: str, syntax: Syntax) -> int | float:
     if base == 10 and not digits.isdigit():
         if math.isinf(float(spelling)):
             message = "this number is too large for a float, which ends near 1.8e308"
-            raise Mistake(syntax.place, message)
+            raise ParseError(syntax.place, message)
         return float(spelling)
     digits = (digits if base == 10 else digits[2:]).lstrip("0") or "0"
     # 65 digits are out of range in every base, and Python refuses to read thousands.
     value = int(digits[:65], base) * (-1 if spelling[0] == "-" else 1)
     if value not in _INTS:
-        raise Mistake(
+        raise ParseError(
             syntax.place,
             f"this number is too large for an int, which has 64 bits ({_INTS[0]} to {_INTS[-1]}); "
             "write it as a float, such as `1e20`",

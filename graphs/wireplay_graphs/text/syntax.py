@@ -31,7 +31,7 @@ Steps: TypeAlias = Iterator["Steps"]
 Syntax: TypeAlias = "Token | Tree"
 
 
-class Mistake(Exception):
+class ParseError(Exception):
     """A syntax error, before it is given its file and the text of its line."""
 
     def __init__(self, place: Place, message: str, code: Code = Code.SYNTAX) -> None:

@@ -35,7 +35,7 @@ class Grammar(NamedTuple):
 
 
 class ScannerLexer(Lexer):
-    """The input that lark hands on to this lexer is not a text, but what starts scanning one."""
+    """lark's custom lexer. The "text" that it is given is a function that starts a `Scanner`."""
 
     def __init__(self, configuration: object) -> None:
         pass
@@ -59,13 +59,13 @@ def load_grammar(folder: Path) -> Grammar:
 
 
 def ship_tables(folder: Path) -> Path:
-    """Makes their file in a new folder. Beside the grammar, it spares a program from that work."""
+    """Writes the tables into an empty folder, for an exported game to keep beside the grammar."""
     load_grammar(folder)
     return next(folder.glob("*.tables"))
 
 
 def _saved_parser(folder: Path, source: str) -> bytes:
-    """From beside the grammar, where an exported game has it, or else from the cache."""
+    """The tables that an exported game has beside the grammar, or the cached or new ones."""
     key = f"{_CACHE_VERSION} {lark.__version__} {source}".encode()
     path = folder / f"grammar-{_digest(key).decode()[:16]}.tables"
     for candidate in (_GRAMMAR.with_name(path.name), path):

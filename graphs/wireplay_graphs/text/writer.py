@@ -12,7 +12,7 @@ from wireplay_graphs.text.syntax import Steps
 _INDENT = "    "
 
 
-class Entry(Protocol):
+class ListItem(Protocol):
     """Something that stands between brackets, such as an argument."""
 
     @property
@@ -113,7 +113,7 @@ class Writer:
     def entries(
         self,
         brackets: tuple[str, str],
-        entries: Sequence[Entry],
+        entries: Sequence[ListItem],
         write_entry: Callable[[int, int], Steps],
         *,
         on_many_lines: bool = False,
@@ -158,7 +158,7 @@ class Writer:
             after_blank = not text
 
 
-def _breaks(entries: Sequence[Entry], on_many_lines: bool, has_below: bool) -> list[bool]:
+def _breaks(entries: Sequence[ListItem], on_many_lines: bool, has_below: bool) -> list[bool]:
     """Which entries start a line: those that did, and those that a comment forces to."""
     breaks = []
     after_comment = False

@@ -60,7 +60,7 @@ def test_any_text_has_a_picture_that_shows_all_of_its_roots(random):
     for expanded in ((), set(unit.model.dag)):
         drawn = picture_of(unit, measure, expanded=expanded)
         check_picture(drawn)
-        assert {root.node for root in unit.roots} <= drawn.by_node().keys()
+        assert {root.node for root in unit.roots} <= {box.node for box in drawn.boxes}
 
 
 def test_a_chain_runs_along_one_straight_line():

@@ -12,7 +12,7 @@ from support.projects import write_project
 from wireplay.project.project import Project
 from wireplay_graphs.checking.workspace import Workspace
 from wireplay_graphs.editing.graph import OpenFiles
-from wireplay_graphs.editing.rewriting import outline
+from wireplay_graphs.editing.spans import file_spans
 from wireplay_graphs.problems import Code, GraphError
 from wireplay_graphs.scenes.parser import read_scene
 from wireplay_graphs.text.parser import parse_model, read_model
@@ -143,7 +143,7 @@ def graphs_of(example):
 
 def spans_of(model):
     """Each declaration's lines, counted from 0, and the names that it declares."""
-    for ids, span in outline(model, model.lines).spans.items():
+    for ids, span in file_spans(model, model.lines).spans.items():
         yield span, {name for it in ids for name in (model[it].name, model[it].alias) if name}
 
 

@@ -41,7 +41,7 @@ def add(document: GraphDocument, entry: Entry, at: Point | None, link: Link | No
     is_before = link is not None and not link.anchor
     if link and is_before:
         statement = structure.statement_of(graph.model, address(link.port))
-        before = structure.signal_into(graph.model, statement)
+        before = graph.model.signal_into(statement)
         if before and graph.model[before[0]].kind is not Kind.LOOSE:
             where, is_before = {"after": before}, False
     if at and link:

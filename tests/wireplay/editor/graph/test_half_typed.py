@@ -16,7 +16,7 @@ from wireplay.editor.state.editor import Editor
 from wireplay.project.project import Project
 from wireplay_graphs.editing import pins
 from wireplay_graphs.editing.refusal import Refusal
-from wireplay_graphs.editing.rewriting import outline
+from wireplay_graphs.editing.spans import file_spans
 from wireplay_graphs.picture import placing
 from wireplay_graphs.text.parser import read_model
 
@@ -61,7 +61,7 @@ def test_boxes_and_comments_come_back_to_their_places(tmp_path, slip):
 
 
 def damaged_code(model):
-    spans = outline(model, model.lines).spans.items()
+    spans = file_spans(model, model.lines).spans.items()
     lines = (model.lines[at] for ids, span in spans if model[ids[0]].damage for at in span)
     return [line for line in lines if line.strip()[:1] not in ("", "#")]
 

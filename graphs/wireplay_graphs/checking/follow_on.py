@@ -35,8 +35,8 @@ def is_about_unread_name(problem: Problem, others: Iterable[Model]) -> bool:
     return any(name.rpartition(".")[2] in unread_at_top(model) for model in others)
 
 
-class Doubts:
-    """Of a model that has syntax errors, so whatever is left unsaid, it does not run."""
+class FollowOnErrors:
+    """For a model with syntax errors. It does not run, so hiding a real problem does no harm."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -54,7 +54,7 @@ class Doubts:
                 if damage.has_lost_shape:
                     self._shapeless.add(root)
 
-    def explain(self, problem: Problem) -> bool:
+    def include(self, problem: Problem) -> bool:
         assert problem.node is not None
         node, root = self._model[problem.node], self._root_of.get(problem.node)
         if problem.code in _UNKNOWN and any(
