@@ -56,5 +56,5 @@ def _ends(profiles: NDArray[np.float32]) -> list[int]:
     unlike = abs(starts[1:] - starts[0]).mean(axis=(1, 2))
     unlike += abs(ends[:-1] - ends[-1]).mean(axis=(1, 2))
     contrast = unlike.max(initial=0)
-    seams = np.flatnonzero(unlike < _ALIKE * contrast) + 1 if contrast > _LEAST_CONTRAST else []
-    return [0, *map(int, seams), len(profiles)]
+    is_edge = (unlike < _ALIKE * contrast) & (contrast > _LEAST_CONTRAST)
+    return [0, *(int(seam) + 1 for seam in np.flatnonzero(is_edge)), len(profiles)]

@@ -66,7 +66,7 @@ class ComponentPicker:
             imgui.set_keyboard_focus_here()
         self._search = widgets.search_field("Search components", self._search)
         found = matching(self._additions, self._search) or [
-            name for name, summary in self._additions.items() if matching([summary], self._search)
+            name for name, it in self._additions.items() if matching([it.tooltip], self._search)
         ]
         picked = found[0] if found and widgets.is_enter_pressed() else ""
         imgui.begin_child("components")
