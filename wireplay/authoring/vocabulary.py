@@ -127,7 +127,7 @@ _OTHER_WORDS = {
     "Set CharacterController.velocity": "move character, move and slide, add movement input",
     "Set CharacterController.velocity.x": "walk, run",
     "Set CharacterController.velocity.y": "jump, launch character",
-    "CharacterController.is_on_ground": "is on floor, is grounded, grounded, on floor",
+    "CharacterController.is_on_ground": "is on floor, is grounded, grounded, on floor, is falling",
     "Particles.burst": "emit particles, spawn emitter",
 }
 ALIASES = {title: tuple(words.split(", ")) for title, words in _OTHER_WORDS.items()}

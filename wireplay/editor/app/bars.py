@@ -94,7 +94,8 @@ class Bars:
 
     def _status(self) -> None:
         editor, problems = self._editor, self._editor.service(ProjectProblems)
-        errors, unsaved = problems.errors, len(editor.documents.unsaved)
+        files = {key.removesuffix(".layout") for key in editor.documents.unsaved}  # as Files shows
+        errors, unsaved = problems.errors, len(files)
         warnings = len(problems.all) - errors
         notes = [
             (f"{unsaved} unsaved" if unsaved else "All saved", unsaved, theme.WARNING),

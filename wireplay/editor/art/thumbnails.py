@@ -101,6 +101,9 @@ class Thumbnails:
             with theme.font("regular", 26):
                 shift = (ImVec2(width, _CARD - 6) - imgui.calc_text_size(icon)) / 2
                 canvas.add_text(corner + shift, theme.packed(color), icon)
+        elif suffix_of(key) == ".prefab":  # or it would look just like its picture's card
+            icon, color = widgets.file_look(key)
+            canvas.add_text(corner + ImVec2(3, 2), theme.packed(color), icon)
         with theme.font("regular", 13):
             name = key.rpartition("/")[2]
             name = widgets.shortened(name.rpartition(".")[0] or name, width - 4)

@@ -67,6 +67,7 @@ class SceneSession:
         self.editor = editor
         editor.project.parse_scene = document_of
         self.key = ""
+        self.last_scene = ""  # to go back to from a prefab
         self.outline: SceneOutline | None = None
         self.error = ""
         self.faulty: dict[Path, str] = {}  # the first error of each object that has one
@@ -92,6 +93,8 @@ class SceneSession:
         if self.key != editor.scene_key:
             self.selection, self.renaming, self.adjustment = [], (), None
         self.key, self._revision = editor.scene_key, editor.revision
+        if suffix_of(self.key) == ".scene":
+            self.last_scene = self.key
         self.outline, self.error, self.faulty = None, "No scene is open", {}
         self._describer, self._descriptions = None, {}
         if self.key:

@@ -230,6 +230,13 @@ def test_the_edit_menu_works_on_the_selected_objects(ui):
     assert text(ui) == FILES["main.scene"]
 
 
+def test_a_prefab_leads_back_to_its_scene(ui):
+    assert not ui.has("Back to the scene")
+    ui.double_click("file coin.prefab")
+    ui.click("Back to the scene")
+    assert ui.has("object Box") and not ui.has("Back to the scene")
+
+
 def test_a_graph_dropped_on_an_object_selects_it(ui):
     ui.documents.change("New", {"a.graph": "on start { }"})
     ui.menu("object Brain")

@@ -133,6 +133,7 @@ class Viewport(Panel):
             self._paint(overlay, stage, stage.scene.services[View])
             self._interact(overlay, stage)
         imgui.pop_clip_rect()
+        self._way_back()
         self._banner(stage)
 
     def to_screen(self, point: tuple[float, float]) -> Vec2:
@@ -303,6 +304,16 @@ class Viewport(Panel):
                 is_long = pointer.snaps or imgui.get_io().key_shift
                 pointer.nudge(direction * (pointer.grid if is_long else 1))
                 self._follows_size = False
+
+    def _way_back(self) -> None:
+        """A prefab takes its scene's place in this tab."""
+        scene = self._session.last_scene
+        if scene in ("", self._session.key) or not self.editor.documents.exists(scene):
+            return
+        imgui.set_cursor_screen_pos(ImVec2(*self._corner) + ImVec2(8, 8))
+        name = scene.rpartition("/")[2].replace("##", "# #")
+        if imgui.button(f"{icons.ICON_FA_ARROW_LEFT}  Back to {name}###Back to the scene"):
+            self.editor.later(partial(self.editor.open, scene))
 
     def _banner(self, stage: Stage) -> None:
         """The first error, along the bottom."""
