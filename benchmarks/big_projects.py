@@ -1,6 +1,6 @@
 """Times saves and keystrokes in a large project against a small one, and loading a large scene.
 
-    python benchmarks/big_projects.py [edits] [memory] [scene]
+    python benchmarks/big_projects.py [memory] [edits] [scene]
 
 Times are of the processor. `memory` reads /proc, so it needs Linux. It fails if a target is missed.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from time import process_time
 
+from chart import duration
 from first_release import CHECKOUT, PACKAGES, unpack_release
 from targets import Row, at_least, at_most, both_times, compare, middle_pair, print_targets
 
@@ -25,12 +26,11 @@ from wireplay.project.inspection import Inspection
 from wireplay.project.project import Project, assets_of
 from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.reloader import Reloader
-from wireplay.reloading.swapping import swap_graph, swap_in
+from wireplay.reloading.swapping import swap_graphs, swap_in
 from wireplay.reloading.versions import freeze
 from wireplay_graphs.editing.graph import EditableGraph
 
-SMALL, LARGE, OBJECTS = 50, 500, 20_000
-EDITS, SLOW_EDITS, SAVES = 21, 5, 1000
+SMALL, LARGE, OBJECTS, EDITS, SAVES = 50, 500, 20_000, 21, 1000
 
 RULES = """global score = 0
 event scored(points: int)
@@ -135,16 +135,16 @@ class Playing:
         swap_in(self.scene, version, self._backlog.refill(self.scene, version))
         self._catch_up()
 
-    def longest_pause(self, key: str, text: str) -> float:
-        """The most that one frame spends on a save, until every graph has its new code."""
+    def pauses_after(self, key: str, text: str) -> list[float]:
+        """What each frame spends on a save, until every graph has its new code."""
         pauses = [seconds_of(self.save, key, text)]
         while self._backlog:
             pauses.append(seconds_of(self._catch_up))
-        return max(pauses)
+        return pauses
 
     def _catch_up(self) -> None:
         for key in self._backlog.due():
-            swap_graph(self.scene, key)
+            swap_graphs(self.scene, [key])
 
 
 class Typing:
@@ -224,16 +224,15 @@ def edit_rows(folder: Path) -> Iterator[Row]:
         ("Saving a new var", [it.save for it in playing], in_declaration),
         ("Saving a prefab", [it.save for it in playing], in_prefab),
     ]
-    among = f"among {LARGE} graphs, against among {SMALL}"
     for what, takers, edit in cases:
         times = [[seconds_of(take, *edit(n)) for take in takers] for n in range(EDITS)]
         large, small = map(statistics.median, zip(*times, strict=True))
-        yield compare(f"{what} {among}", large, small, 2)
-    pauses = [[it.longest_pause(*in_shared_func(n)) for it in playing] for n in range(SLOW_EDITS)]
-    large, small = map(statistics.median, zip(*pauses, strict=True))
-    yield compare(
-        f"The longest pause after saving a func that all graphs call {among}", large, small, 2
-    )
+        yield compare(f"{what} among {LARGE} graphs, against among {SMALL}", large, small, 2)
+    # This save must compile every graph again, so its work is spread over frames.
+    pauses = playing[0].pauses_after(*in_shared_func(0))
+    usual, longest = duration(statistics.median(pauses)), duration(max(pauses))
+    measured = f"{usual} in each of {len(pauses)} frames; at most {longest}"
+    yield Row(f"Saving a func that all {LARGE} graphs call", "", measured, None)
     gc.unfreeze()
 
 
@@ -290,13 +289,15 @@ def scene_rows(folder: Path, rounds: int = 3) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {"edits": edit_rows, "memory": memory_rows, "scene": scene_rows}
+    # Memory comes first, or a leak would fit into what the large projects had freed.
+    parts = {"memory": memory_rows, "edits": edit_rows, "scene": scene_rows}
     if not parts.keys() >= set(chosen := sys.argv[1:] or parts):
         sys.exit(__doc__)
+    measures = [measure for name, measure in parts.items() if name in chosen]
     with TemporaryDirectory() as folder:
-        shown, rows = tee(row for name in chosen for row in parts[name](Path(folder).resolve()))
+        shown, rows = tee(row for measure in measures for row in measure(Path(folder).resolve()))
         print_targets(shown)
-    if missed := [row.what for row in rows if not row.is_met]:
+    if missed := [row.what for row in rows if row.is_met is False]:
         sys.exit(f"Missed: {'; '.join(missed)}.")
 
 

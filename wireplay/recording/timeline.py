@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import math
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -126,9 +126,9 @@ class Timeline:
         change(self.scene)
         self._changes.setdefault(self.frame, []).append(change)
 
-    def reload(self, version: Version, later: Container[str] = ()) -> None:
+    def reload(self, version: Version, graphs: Sequence[str] | None = None) -> None:
         """A hot reload. Earlier frames go on replaying with the code that they had."""
-        self.apply(lambda scene: swap_in(scene, version, later))
+        self.apply(lambda scene: swap_in(scene, version, graphs))
 
     def close(self) -> None:
         self._target = None

@@ -32,19 +32,20 @@ class Backlog:
     def __len__(self) -> int:
         return len(self._keys)
 
-    def refill(self, scene: Scene, version: Version) -> frozenset[str]:
-        """Gives the graphs that `swap_in` is to leave for later."""
+    def refill(self, scene: Scene, version: Version) -> list[str]:
+        """Gives the graphs that cannot wait, for `swap_in`."""
         project = assets_of(scene).project
         project.go_to(version)
-        # The debugger's copies have no key, and are swapped at once.
-        units = [it.graph.unit for it in outdated_graphs(scene) if it.graph.key]
-        self._keys = deque(it.key for it in units if not _is_edited(it, version))
-        if self._keys and not _keep_their_types(project, units):
-            self._keys.clear()
-        return frozenset(self._keys)
+        outdated = outdated_graphs(scene)
+        # The debugger's twins have no key of their own, and cannot wait.
+        waiting = {it.key: None for it in outdated if it.key and not _is_edited(it.unit, version)}
+        if waiting and not _keep_their_types(project, [it.unit for it in outdated]):
+            waiting.clear()
+        self._keys = deque(waiting)
+        return [it.unit.key for it in outdated if it.key not in waiting]
 
     def due(self, all_at_once: bool = False) -> Iterator[str]:
-        """Keys for `swap_graph`, until the caller has used up a frame's share of time."""
+        """Keys for `swap_graphs`, until the caller has used up a frame's share of time."""
         deadline = perf_counter() + SECONDS_A_FRAME
         while self._keys:
             yield self._keys.popleft()

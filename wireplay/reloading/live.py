@@ -15,7 +15,7 @@ from wireplay.project.project import assets_of
 from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.measurements import forget_measurements
 from wireplay.reloading.reloader import Reloader, for_banner
-from wireplay.reloading.swapping import map_keys, swap_graph, swap_in, tile_maps_in
+from wireplay.reloading.swapping import map_keys, swap_graphs, swap_in, tile_maps_in
 from wireplay.reloading.versions import freeze
 from wireplay.reloading.watcher import Watcher
 from wireplay_engine.rendering.image_sheets import SHEET_SUFFIX
@@ -68,7 +68,7 @@ class LiveEditing:
         if self._watcher and (keys := self._watcher.take()):
             self._take(keys)
         for key in self._backlog.due():
-            swap_graph(self._scene, key)
+            swap_graphs(self._scene, [key])
         self._take_errors()
         is_free = not self._reloader.message and monotonic() >= self._notice_until
         if self._errors_waiting and is_free:

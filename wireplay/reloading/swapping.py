@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -20,20 +20,18 @@ from wireplay_nodes.spawning.spawners import Spawners
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
-    from wireplay_nodes.running.loaded import Loaded
+    from wireplay_nodes.binding.graph import Graph
 
 
-def swap_in(scene: Scene, version: Version, later: Container[str] = ()) -> None:
-    """Call it between frames. The graphs that are left for `later` each need a `swap_graph`."""
+def swap_in(scene: Scene, version: Version, graphs: Sequence[str] | None = None) -> None:
+    """Call it between frames. Given some `graphs`, it leaves the others to `swap_graphs`."""
     assets = assets_of(scene)
     project, maps = assets.project, changed_maps(assets.version, version)
-    scene.services[Spawners].start_afresh()
     assets.version = version
     project.go_to(version)
-    with scene.batch():
-        for loaded in outdated_graphs(scene):
-            if loaded.graph.unit.key not in later:
-                _replace(loaded, project)
+    if graphs is None:
+        graphs = [it.unit.key for it in outdated_graphs(scene)]
+    swap_graphs(scene, graphs)
     if locale := scene.services.get(Locale):
         with suppress(GraphError):
             project.translate(scene, [locale.language])
@@ -46,28 +44,24 @@ def swap_in(scene: Scene, version: Version, later: Container[str] = ()) -> None:
             follow_files(each)
 
 
-def swap_graph(scene: Scene, key: str) -> None:
-    """Call it between frames."""
-    project = assets_of(scene).project
-    loaded = scene.services[Runtime].by_table.get(project.graph_file(key).kind.table)
-    if loaded is not None and not project.library.is_current(loaded.graph):
-        scene.services[Spawners].start_afresh()
-        with scene.batch():
-            _replace(loaded, project)
+def swap_graphs(scene: Scene, keys: Sequence[str]) -> None:
+    """Gives these graphs' instances the project's present code. Call it between frames."""
+    project, runtime = assets_of(scene).project, scene.services[Runtime]
+    scene.services[Spawners].start_afresh()
+    with scene.batch():
+        for key in keys:
+            loaded = runtime.by_table.get(project.graph_file(key).kind.table)
+            if loaded is not None and not project.library.is_current(loaded.graph):
+                with suppress(GraphError):
+                    runtime.replace(loaded, project.graph(key))
 
 
-def outdated_graphs(scene: Scene) -> list[Loaded]:
+def outdated_graphs(scene: Scene) -> list[Graph]:
     """Not those that Python parsed. An unchanged graph stays, and with it its machine code."""
     project = assets_of(scene).project
     is_current, running = project.library.is_current, scene.services[Runtime].by_table.values()
-    return [
-        it for it in running if not is_current(it.graph) and it.graph.unit.key in project.version
-    ]
-
-
-def _replace(loaded: Loaded, project: Project) -> None:
-    with suppress(GraphError):
-        loaded.runtime.replace(loaded, project.graph(loaded.graph.unit.key))
+    outdated = (it.graph for it in running if not is_current(it.graph))
+    return [it for it in outdated if it.unit.key in project.version]
 
 
 def tile_maps_in(scene: Scene) -> list[TileMap]:

@@ -22,7 +22,7 @@ from wireplay.reloading.backlog import Backlog
 from wireplay.reloading.breakage import errors_in
 from wireplay.reloading.measurements import forget_measurements, moves_text
 from wireplay.reloading.reloader import Reloader
-from wireplay.reloading.swapping import swap_graph
+from wireplay.reloading.swapping import swap_graphs
 from wireplay.reloading.versions import frozen
 from wireplay_engine.input.service import Input
 from wireplay_engine.rendering.view import View
@@ -229,7 +229,7 @@ class PlaySession:
         elif self._is_replayed and timeline.changed_frames:  # perhaps back to the middle of one
             backlog.refill(self.scene, version)
         for key in backlog.due(all_at_once=self.is_paused):
-            timeline.apply(partial(swap_graph, key=key))
+            timeline.apply(partial(swap_graphs, keys=[key]))
 
     def _take_edits(self) -> None:
         keys, self._edited_keys = self._edited_keys, {}
