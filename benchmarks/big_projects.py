@@ -31,6 +31,12 @@ from wireplay.reloading.versions import freeze
 from wireplay_graphs.editing.graph import EditableGraph
 
 SMALL, LARGE, OBJECTS, EDITS, SAVES = 50, 500, 20_000, 21, 1000
+# A leak shows exactly in the first two. The last also moves by a few MB as the allocator pleases.
+MEMORIES = [
+    ("Python's memory", "blocks", 1.01),
+    ("Machine code", "KB", 1.01),
+    ("All memory", "KB", 1.1),
+]
 
 RULES = """global score = 0
 event scored(points: int)
@@ -236,13 +242,14 @@ def edit_rows(folder: Path) -> Iterator[Row]:
     gc.unfreeze()
 
 
-def memory_in_use() -> tuple[int, int]:
-    """Kilobytes in all, and those of machine code that the program has made."""
+def memory_in_use() -> tuple[int, int, int]:
+    """Each of the MEMORIES."""
     gc.collect()
     resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4
     regions = [line.split() for line in Path("/proc/self/maps").read_text().splitlines()]
     spans = [it[0].split("-") for it in regions if "x" in it[1] and len(it) == 5]
-    return resident, sum(int(end, 16) - int(start, 16) for start, end in spans) // 1024
+    code = sum(int(end, 16) - int(start, 16) for start, end in spans) // 1024
+    return sys.getallocatedblocks(), code, resident
 
 
 def memory_rows(folder: Path) -> Iterator[Row]:
@@ -254,9 +261,9 @@ def memory_rows(folder: Path) -> Iterator[Row]:
             game.save(key, f"{text}# Save {n}.\n")
             game.scene.tick(1 / 60)
         readings.append(memory_in_use())
-    for what, before, after in zip(("Memory", "Machine code"), *readings, strict=True):
-        detail = f" ({after:,} KB to {before:,} KB)"
-        yield at_most(f"{what} after {SAVES:,} saves, against before", after / before, 1.02, detail)
+    for (what, unit, target), before, after in zip(MEMORIES, *readings, strict=True):
+        what, detail = f"{what} after {SAVES:,} saves", f" ({after:,} to {before:,} {unit})"
+        yield at_most(f"{what}, against before", after / before, target, detail)
 
 
 def load_seconds(engine: Path, project: Path, cache: str) -> float:

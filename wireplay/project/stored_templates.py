@@ -137,7 +137,8 @@ def _things(project: Project, template: Template) -> dict[str, Any]:
             info = info_of(kind.python)
             things[_GAME_PACKAGE.sub("", f"{name} {info.types} {list(info.hooks)}")] = kind.python
             for choices in (it for it in info.types.values() if isinstance(it, enum.EnumType)):
-                things |= {f"{name} {it!r}": it for it in choices.__members__.values()}
+                members: Iterable[enum.Enum] = choices.__members__.values()
+                things |= {f"{name} {it!r}": it for it in members}
         elif isinstance(kind, types.Record | types.Path):
             things[name] = kind.python
     for graph in map(project.graph_file, template.graphs):

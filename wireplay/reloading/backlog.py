@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from wireplay.project.files import suffix_of
 from wireplay.project.project import Project, Version, assets_of
 from wireplay.reloading.swapping import outdated_graphs
+from wireplay.reloading.versions import changed_keys
 from wireplay_graphs.checking.unit import Event, Root, Unit, UserRecord, Variable
 from wireplay_graphs.problems import GraphError
 from wireplay_graphs.types import Enum
@@ -34,7 +36,10 @@ class Backlog:
 
     def refill(self, scene: Scene, version: Version) -> list[str]:
         """Gives the graphs that cannot wait, for `swap_in`."""
-        project = assets_of(scene).project
+        assets = assets_of(scene)
+        project, changed = assets.project, changed_keys(assets.version, version)
+        if changed and all(suffix_of(key) in (".scene", ".prefab") for key in changed):
+            return []
         project.go_to(version)
         outdated = outdated_graphs(scene)
         # The debugger's twins have no key of their own, and cannot wait.

@@ -14,6 +14,7 @@ from wireplay.project.asset_checks import asset_report
 from wireplay.project.file_kinds import FIELD_SUFFIXES
 from wireplay.project.files import suffix_of
 from wireplay.project.project import Project, Version
+from wireplay.reloading.versions import changed_keys
 from wireplay_graphs.checking.shared_names import shared_in
 from wireplay_graphs.checking.workspace import INTERFACE
 from wireplay_graphs.dependencies import Subject
@@ -143,7 +144,7 @@ class Trial:
 
     def _index_names(self) -> None:
         former, self._indexed = self._indexed, self._project.version
-        for key in {key for key, _ in former.items() ^ self._indexed.items()}:
+        for key in changed_keys(former, self._indexed):
             if (key,) in self._naming:
                 names = list(self._naming.predecessors((key,)))
                 self._naming.remove_node((key,))

@@ -29,6 +29,9 @@ def frozen(edited: Project) -> Project:
     return freeze(copy)
 
 
+def changed_keys(former: Version, version: Version) -> set[str]:
+    return {key for key, _ in former.items() ^ version.items()} if former is not version else set()
+
+
 def changed_maps(former: Version, version: Version) -> set[str]:
-    changed = former.items() ^ version.items() if former is not version else ()
-    return {key for key, _ in changed if suffix_of(key) in TILED_SUFFIXES}
+    return {key for key in changed_keys(former, version) if suffix_of(key) in TILED_SUFFIXES}

@@ -224,10 +224,10 @@ class PlaySession:
 
     def _reload(self) -> None:
         timeline, version, backlog = self.timeline, self.reloader.version, self._backlog
+        if self._is_replayed and timeline.changed_frames:  # it may be in the middle of a reload
+            backlog.refill(self.scene, timeline.version)
         if timeline.version is not version:
             timeline.reload(version, backlog.refill(self.scene, version))
-        elif self._is_replayed and timeline.changed_frames:  # perhaps back to the middle of one
-            backlog.refill(self.scene, version)
         for key in backlog.due(all_at_once=self.is_paused):
             timeline.apply(partial(swap_graphs, keys=[key]))
 
