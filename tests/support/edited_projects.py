@@ -178,6 +178,9 @@ class EditedProject:
 
     def _mend(self, _):
         """Or else it would soon be nothing but errors."""
+        for folder in ("lib", "art"):
+            if not (self.folder / folder).exists():
+                self._move(folder)
         for name in self.random.sample(list(PARTS), 4):
             if self._keys[name] != name or max(self._chosen[name]) > 1:
                 self._chosen[name] = [it if it < 2 else 0 for it in self._chosen[name]]
@@ -225,7 +228,10 @@ class EditedProject:
 
     def _folder(self, _):
         """A watcher tells only of the folder."""
-        name = posixpath.dirname(self.random.choice(["lib/maths.graph", *PICTURES]))
+        self._move(posixpath.dirname(self.random.choice(["lib/maths.graph", *PICTURES])))
+
+    def _move(self, name):
+        """Away, or back again."""
         here, away = self.folder / name, self.folder / f"old {name}"
         if here.exists() != away.exists():
             self.history.append(("move", name))

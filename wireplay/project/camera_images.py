@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from wireplay.project.files import SOURCE_SUFFIXES
 from wireplay.project.project import Project
@@ -35,11 +36,18 @@ def camera_image_warnings(project: Project, key: str) -> Iterator[Problem]:
 
 
 def _names_in(project: Project) -> set[str]:
-    def find() -> set[str]:
-        texts = project.files.python_texts()
-        for key in project.files.keys(SOURCE_SUFFIXES):
-            with suppress(GraphError):
-                texts.append(project.files.text(key))
-        return {name for text in texts if "image_name" in text for name in _GIVEN.findall(text)}
+    """Each file has a summary of its own, so that an edit has only that file searched again."""
+    files, dependencies = project.files, project.dependencies
 
-    return project.dependencies.summary(("camera images",), find)
+    def given_in(key: str) -> set[str]:
+        with suppress(GraphError):
+            text = files.text(key)
+            return set(_GIVEN.findall(text)) if "image_name" in text else set()
+        return set()
+
+    def find() -> set[str]:
+        keys = files.keys((*SOURCE_SUFFIXES, ".py"))
+        found = (dependencies.summary(("images in", it), partial(given_in, it)) for it in keys)
+        return set[str]().union(*found)
+
+    return dependencies.summary(("camera images",), find)

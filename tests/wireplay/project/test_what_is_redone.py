@@ -92,3 +92,11 @@ def test_only_python_that_the_modules_may_run_has_everything_redone(
     project.files_changed([key])
     assert not inspection.by_file()
     assert set(checked) == (set(FILES) if is_redone else set())
+
+
+def test_the_use_of_a_cameras_image_follows_the_file_that_names_it(tmp_path):
+    files = {"tv.prefab": 'object Tv { Sprite { image = "camera:map" } }'}
+    inspection = Inspection(project := Project(write_project(tmp_path, files)))
+    for name, files_with_problems in (("mop", ["tv.prefab"]), ("map", []), ("", ["tv.prefab"])):
+        project.edit("main.scene", f'object Eye {{ Camera {{ image_name = "{name}" }} }}')
+        assert list(inspection.by_file()) == files_with_problems
