@@ -35,6 +35,11 @@ def update_set_for(scene: Scene, callback: Callback) -> UpdateSet:
     return next(it for it in scene._sets if it.callback is callback)
 
 
+def was_just_replaced(scene: Scene) -> bool:
+    """Whether the last tick ended by loading other objects, which have yet to start."""
+    return scene._replaced_in == scene.time.ticks
+
+
 def last_id_of(scene: Scene) -> int:
     return scene._last_id
 

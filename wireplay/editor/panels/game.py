@@ -13,6 +13,7 @@ from wireplay.editor.state.play import PlaySession
 from wireplay.editor.state.problems import ProjectProblems
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.widgets import icons
+from wireplay_engine.inside.scenes import was_just_replaced
 from wireplay_engine.rendering.view import View, letterbox
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.values import Vec2
@@ -34,7 +35,7 @@ class GamePanel(Panel):
         self._target: RenderTarget | None = None
         self._corner, self._size = Vec2(), Vec2(64, 64)  # of the picture
         self._has_input = False
-        self._was_running = False
+        self._was_running = self._keeps_picture = False
         self._came_from: Panel | None = None
 
     def play(self, recording: Recording | None = None) -> None:
@@ -141,7 +142,10 @@ class GamePanel(Panel):
             elif self._was_running:
                 hardware.audio.silence()
             self._was_running = not session.is_paused
-            if self.is_visible and self._target:
+            # As in a game's own window, a scene is not shown until it has started.
+            is_new = not session.is_paused and was_just_replaced(session.scene)
+            self._keeps_picture = is_new and not self._keeps_picture
+            if self.is_visible and self._target and not self._keeps_picture:
                 hardware.renderer.draw(session.scene, self._target, message=session.message)
 
     def _feed(self, scene: Scene, seconds: float) -> None:

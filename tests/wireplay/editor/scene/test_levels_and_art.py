@@ -149,7 +149,8 @@ def test_a_dropped_sheet_is_sliced_animated_and_given_a_collider(ui):
     ui.drag("frame 2", "frame 5", steps=1)
     ui.drag("clip frame 0", "clip frame 2", steps=2)
     ui.right_click("clip frame 3")
-    ui.menu("Plays from the start", "tab Scene", "Sprite heading", "Add component", "Add Collider")
+    ui.menu("Plays from the start", "tab Scene", "Sprite heading", "Add component")
+    ui.type("collider\n")
     fox = ui.editor.scene_panel.stage.objects["Fox",]
     animator, width = fox.get_component(Animator), fox.components[-1].size.x
     assert (animator.clips, animator.clip) == ({"idle": [1, 0], "walk": [3, 4, 2]}, "walk")

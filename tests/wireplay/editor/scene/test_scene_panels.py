@@ -332,5 +332,5 @@ def test_every_object_of_an_example_is_shown_and_looking_changes_nothing(folder,
 def test_fields_that_have_no_effect_are_hidden(tmp_path, component, shown, hidden):
     (tmp_path / "main.scene").write_text(f"object A {{ {component} }}\n")
     project, key = Project.find(tmp_path / "main.scene")
-    sheet = Describer(project, key).sheet(Change(project).outline(key).part(("A",), 0))
-    assert {field.name for field in sheet.fields} & (shown | hidden) == shown
+    described = Describer(project, key).describe(Change(project).outline(key).part(("A",), 0))
+    assert {field.name for field in described.fields} & (shown | hidden) == shown
