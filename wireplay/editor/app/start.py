@@ -10,9 +10,9 @@ from imgui_bundle import ImVec2, imgui
 from wireplay.editing.file_names import checked_key
 from wireplay.editor.app.recent import forget_project, recent_projects
 from wireplay.editor.help.pages import FOLDER as MANUAL
+from wireplay.editor.help.textures import Textures
 from wireplay.editor.ui import theme, widgets
 from wireplay.editor.ui.file_browser import FileBrowser, printable
-from wireplay.editor.ui.textures import Textures
 from wireplay.editor.ui.widgets import icons
 from wireplay.project.config import CONFIG_FILE
 from wireplay.templates.creating import EMPTY, STARTER, create, create_empty, is_empty, summaries

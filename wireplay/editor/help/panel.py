@@ -10,10 +10,10 @@ from imgui_bundle import ImVec2, imgui
 
 from wireplay.editor.help import pages
 from wireplay.editor.help.pages import Page
+from wireplay.editor.help.textures import Textures
 from wireplay.editor.state.editor import Editor
 from wireplay.editor.state.panel import Panel
 from wireplay.editor.ui import theme, widgets
-from wireplay.editor.ui.textures import Textures
 from wireplay.editor.ui.widgets import icons
 
 if TYPE_CHECKING:

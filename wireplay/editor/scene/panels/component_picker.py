@@ -59,7 +59,7 @@ class ComponentPicker:
             self._search, self._additions = "", self._list_additions()
         if file := widgets.dropped_file(self._editor, (".graph",)):
             self._add(item, selection, file)
-        imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 360))
+        imgui.set_next_window_size(ImVec2(max(imgui.get_item_rect_size().x, 240), 460))
         if not imgui.begin_popup("add"):
             return False
         if imgui.is_window_appearing():

@@ -1,4 +1,4 @@
-"""Pictures on the disk, as textures for ImGui."""
+"""The manual's pictures, as textures for ImGui."""
 
 from __future__ import annotations
 
