@@ -37,7 +37,7 @@ class CrashReport:
 
     def __init__(self, data_folder: Path, about: str, shows_box: bool) -> None:
         self.recording: Path | None = None
-        self.has_errors = False  # of the kind that a game plays on after
+        self._has_errors = False  # of the kind that a game plays on after
         self._folder = data_folder / "crashes" / f"{_UNDER_WAY}{os.getpid()}"
         self._about, self._shows_box = about, shows_box
         self._watcher: subprocess.Popen[bytes] | None = None
@@ -58,12 +58,17 @@ class CrashReport:
         system = f"{sys.platform} {platform.machine()}, Python {platform.python_version()}"
         print(self._about, system, time.ctime(), sep="\n", end="\n\n", file=self._log.stream)
         self._log.flush()
+        self._log.addFilter(self._note)
         self._faults = (self._folder / _FAULT).open("w")
         faulthandler.enable(self._faults)
         self._handlers = [self._log, *filter(None, [logging.lastResort])]
         for handler in self._handlers:
             logging.getLogger("wireplay").addHandler(handler)
         self._watcher = _start_watcher(self._folder, self._shows_box)
+
+    def _note(self, record: logging.LogRecord) -> bool:
+        self._has_errors |= record.levelno >= logging.ERROR
+        return True
 
     def __exit__(
         self, kind: object, error: BaseException | None, trace: TracebackType | None
@@ -87,7 +92,7 @@ class CrashReport:
             traceback.print_exception(error)
             _tell(self._folder, self._shows_box)
             raise SystemExit(1)
-        if self.has_errors:
+        if self._has_errors:
             _keep_as(_WITH_ERRORS, self._folder)
         shutil.rmtree(self._folder, ignore_errors=True)
 

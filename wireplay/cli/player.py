@@ -83,7 +83,6 @@ def _command(
                 cause = str(error).removeprefix("error: ")
                 alert(Path(sys.executable).stem, f"The game cannot start: {cause}")
             status = 1
-        report.has_errors = bool(status)
     raise typer.Exit(status)
 
 
