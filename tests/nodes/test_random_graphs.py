@@ -97,6 +97,7 @@ def play(library, seed, tier):
     return stage, history
 
 
+@pytest.mark.slow
 def test_the_tiers_agree_bit_for_bit():
     seen, used = Counter(), set()
     for seed in SEEDS:

@@ -20,7 +20,7 @@ if "WIREPLAY_SEEDS" in os.environ:
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it in QUICK_SEEDS[4:])) for it in SEEDS]
+    "seed", [pytest.param(it, marks=[pytest.mark.slow] * (it in QUICK_SEEDS[2:])) for it in SEEDS]
 )
 def test_the_tiers_give_the_same_history(seed):
     python, native = play_both(NewerProgram(seed), seed)

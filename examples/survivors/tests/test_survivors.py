@@ -32,6 +32,7 @@ def play_well(game):
     game.step(15)
 
 
+@pytest.mark.slow
 def test_a_good_player_goes_from_the_title_to_dawn(game):
     game.step(2)
     game.tap("enter")
