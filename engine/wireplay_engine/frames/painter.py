@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from wireplay_engine.frames import shaders
 from wireplay_engine.frames.atlas import Atlas
 from wireplay_engine.frames.quad_data import SAMPLERS, PlainQuads
@@ -41,6 +43,7 @@ class Painter:
         self._interface: PlainQuads | None = None
         self._compositor: Compositor | None = None
 
+    @np.errstate(all="ignore")  # a game's numbers may be anything
     def draw(
         self,
         scene: Scene,

@@ -16,7 +16,7 @@ _DECLARATION = re.compile(
     rf'[^\w"\n]*(?:({"|".join(sorted(MODIFIERS))})\s+)?({_WORD})[^\w"\n]+'
     rf'(?:({_WORD})|"([^"\n]*?)(?="| as |\n|$))'
 )
-_ALIAS = re.compile(rf"\bas\s+({_WORD})")
+_ALIAS = re.compile(rf'(?:.*?\bas\s+|"[ \t]*(?!as\b))({_WORD})')  # also with no `as`
 _LOCAL = re.compile(rf"(?:let|node|var|const)\s+({_WORD})")
 _LOOP_NAMES = re.compile(r"for\b(.*?)(?:\bin\b|$)")
 
@@ -29,7 +29,7 @@ def declaration_in(text: str, place: Place) -> Node:
         return Node(Kind.BROKEN, place=place, unread=text)
     node = Node(Kind(keyword), found[3] or found[4], modifier=found[1] or "", unread=text)
     node.place = Place(place.line, place.column + found.start(3)) if found[3] else place
-    if keyword == "use" and (alias := _ALIAS.search(text, found.end())):
+    if keyword == "use" and (alias := _ALIAS.match(text, found.end())):
         node.alias = alias[1]
     return node
 

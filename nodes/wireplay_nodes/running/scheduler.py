@@ -121,13 +121,14 @@ class Scheduler:
             if self._runs.sleep[run] == runs.ASLEEP:
                 self.put_to_sleep(run)
 
-    def put_to_sleep_if_alone(self, run: int) -> None:
-        """For a run of a saved game, whose graph may have gained a root since."""
+    def let_sleep_if_alone(self, run: int, is_asleep: bool) -> None:
+        """For a root's run of a saved game, whose graph may have gained a root since."""
         graph = self._runtime.members.owner_at(self._runs.owner[run])._loaded.graph
         entry = graph.program.entries.get(self.origin_of(run))
         if entry and entry.per_frame and len(entry.roots) == 1 and not entry.roots[0].state:
-            self._runs.sleep[run] = runs.ASLEEP
-            self.put_to_sleep(run)
+            self._runs.sleep[run] = runs.ASLEEP if is_asleep else runs.MAY_SLEEP
+            if is_asleep:
+                self.put_to_sleep(run)
 
     @contextmanager
     def generators_set_aside(self) -> Iterator[None]:

@@ -119,8 +119,14 @@ class RunReader:
             if runs.is_running(self._machine, task):
                 if entry["alarm"] is not None:
                     self._set_alarm(task & ROW_MASK, entry["alarm"])
-                if entry["is_asleep"] and entry["parent"] is None:
-                    self._runtime.scheduler.put_to_sleep_if_alone(task & ROW_MASK)
+                if self._is_of_a_root(run := task & ROW_MASK):
+                    self._runtime.scheduler.let_sleep_if_alone(run, bool(entry["is_asleep"]))
+
+    def _is_of_a_root(self, run: int) -> bool:
+        """Rather than of a started func or a fork's branch."""
+        outermost = self._machine.frames.function[self._machine.runs.frame[run]]
+        function: Function = self._runtime.functions.things[outermost]
+        return function.is_root
 
     def _drop(self, run: int, reason: str) -> None:
         runtime, cells = self._runtime, self._machine.runs

@@ -38,7 +38,7 @@ def load_table(scope: Scope, node_id: int, applied: Applied) -> Table | None:
     elif not is_json and not isinstance(kind, types.ListOf | types.MapOf | types.GridOf):
         message = f"the rows of a table make a list, a map or a grid, not {a(kind)}"
         scope.error(node_id, Code.WRONG_TYPE, message, place)
-    elif not scope.is_loose:
+    elif not scope.is_loose and not _has_broken_part(kind, set()):
         try:
             key = files.key_of(path, "")
             unit.data_texts[key] = text = files.text(key)
@@ -51,6 +51,15 @@ def load_table(scope: Scope, node_id: int, applied: Applied) -> Table | None:
             unit.problems += table.source.problems
             return table
     return None
+
+
+def _has_broken_part(kind: Type, met: set[int]) -> bool:
+    """Its declaration has the error, and every row would only repeat that."""
+    if isinstance(item := types.innermost_item(kind), types.Record) and id(item) not in met:
+        met.add(id(item))
+        if any(_has_broken_part(it, met) for it in item.fields.values()):
+            return True
+    return types.contains(kind, types.UNKNOWN)
 
 
 def _table(key: str, text: str, kind: Type, is_json: bool) -> Table:

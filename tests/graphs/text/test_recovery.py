@@ -204,6 +204,12 @@ def test_a_name_that_an_error_hides_in_a_used_file_is_not_reported_as_unknown(ke
     assert (elsewhere, len(caught.value.problems)) == (["nope"], 2)
 
 
+def test_a_use_that_lacks_its_as_still_gives_its_name():
+    with pytest.raises(GraphError) as caught:
+        Stage({"lib.graph": LIBRARY}).add('use "lib.graph" Lib\nvar lib: Lib = self.get(Lib)')
+    assert [it.place.line for it in caught.value.problems] == [1]
+
+
 @pytest.mark.parametrize("rest", ["", " ", "  # Said."])
 @pytest.mark.parametrize("following", ["", "\n    log(1)", "\n\n"])
 def test_what_a_line_lacks_is_blamed_on_its_end(rest, following):

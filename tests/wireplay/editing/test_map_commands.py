@@ -251,6 +251,7 @@ def test_tiled_reads_what_random_commands_wrote(tmp_path, form):
     bench, key = bench_for(tmp_path, "csv" if form == "new" else form)
     if form == "new":
         bench.run(creating.create_map, key := "maps/new.tmx", "sheet.png", Cut(), (9, 7))
+        bench.run(objects.place, key, None, [Vec2(8, 8), Vec2(40, 8)], "coin.prefab")
     for _ in edit_at_random(bench, key, 5, 120):
         pass
     bench.documents.save()
