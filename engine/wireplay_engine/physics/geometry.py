@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from wireplay_engine.world.sums import plain_sum
 from wireplay_engine.world.values import Vec2
 
 Point = tuple[float, float]
@@ -128,7 +129,8 @@ def signed_area(points: Sequence[Point]) -> float:
     """Above zero if the points go clockwise on screen."""
     ox, oy = points[0]
     pairs = pairwise(points[1:])
-    return sum((ax - ox) * (by - oy) - (bx - ox) * (ay - oy) for (ax, ay), (bx, by) in pairs) / 2
+    doubled = ((ax - ox) * (by - oy) - (bx - ox) * (ay - oy) for (ax, ay), (bx, by) in pairs)
+    return plain_sum(doubled) / 2
 
 
 def _edge_normals(points: Sequence[Point]) -> Sequence[Point]:

@@ -13,6 +13,7 @@ from wireplay_engine.physics.joint_reading import frame_of, tuning_of
 from wireplay_engine.physics.limits import LONGEST_MOVE, checked, checked_vector
 from wireplay_engine.physics.space import Space, parts_of_a_step
 from wireplay_engine.scene.errors import GameError
+from wireplay_engine.world.sums import plain_sum
 from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
@@ -237,7 +238,7 @@ class JointLink(Link):
             (self._own, self._anchor),
             (self._other, self._point),
         ]
-        return 1 / sum(
+        return 1 / plain_sum(
             1 / body.mass + math.dist(point, body.center_of_gravity) ** 2 / body.moment
             for body, point in ends
         )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wireplay_engine.physics.geometry import Convex, Point
+from wireplay_engine.world.sums import plain_sum
 
 
 class Weight(NamedTuple):
@@ -19,11 +20,11 @@ def weight_of(shapes: Sequence[Convex]) -> Weight:
     weights = [_round(it) if it.radius else _polygon(it.points) for it in shapes]
     if len(weights) == 1:
         return weights[0]
-    area = sum(it.area for it in weights)
-    x = sum(it.center[0] * it.area / area for it in weights)
-    y = sum(it.center[1] * it.area / area for it in weights)
+    area = plain_sum(it.area for it in weights)
+    x = plain_sum(it.center[0] * it.area / area for it in weights)
+    y = plain_sum(it.center[1] * it.area / area for it in weights)
     spreads = ((it.spread + math.dist(it.center, (x, y)) ** 2) * it.area / area for it in weights)
-    return Weight(area, (x, y), sum(spreads))
+    return Weight(area, (x, y), plain_sum(spreads))
 
 
 def thickness_of(convex: Convex) -> float:

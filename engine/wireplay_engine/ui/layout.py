@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 from wireplay_engine.ui.boxes import Box, Pair, Slot, choose
 from wireplay_engine.ui.widget import Widget
+from wireplay_engine.world.sums import plain_sum
 
 _ALIGN = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.5}
 _JUSTIFY = {"start": 0.0, "center": 0.5, "end": 1.0, "spread": 0.5}
@@ -34,7 +35,7 @@ class Layout(Widget):
 
     def _length(self, box: Box) -> float:
         gaps = self.gap * max(0, len(box.children) - 1)
-        return sum(child.size[self._axis] for child in box.children) + gaps + 2 * self.padding
+        return plain_sum(child.size[self._axis] for child in box.children) + gaps + 2 * self.padding
 
     def _measure(self, box: Box) -> tuple[float, float]:
         width, height = super()._measure(box)
@@ -46,8 +47,8 @@ class Layout(Widget):
         growing = [child for child, share in shares.items() if share > 0]
         if not growing:
             return
-        room = box.size[along] - self._length(box) + sum(it.size[along] for it in growing)
-        total = sum(shares[child] for child in growing)
+        room = box.size[along] - self._length(box) + plain_sum(it.size[along] for it in growing)
+        total = plain_sum(shares[child] for child in growing)
         for child in growing:
             child.size[along] = max(0.0, room) * shares[child] / total
             child.granted = child.size[0] if along == 0 else None

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, TypeVar, cast
 
+from wireplay_engine.world.sums import plain_sum
 from wireplay_graphs import types
 from wireplay_graphs.conversion import is_none
 from wireplay_graphs.failures import Cause, RunFailure
@@ -196,7 +197,4 @@ def sum_of_ints(items: list[int]) -> int:
 @built_in("list/sum", native=fast.sum_of)
 def sum_of_floats(items: list[float]) -> float:
     """All the items added up."""
-    total = 0.0
-    for item in items:  # Python's own `sum` rounds differently from one version to the next
-        total += item
-    return total
+    return plain_sum(items)

@@ -11,6 +11,7 @@ from wireplay_engine.rendering.typesetting.breaking import without_surrogates, w
 from wireplay_engine.rendering.typesetting.face import Face
 from wireplay_engine.rendering.typesetting.markup import Style
 from wireplay_engine.rendering.typesetting.shaping import Paragraph, Resources, Shaped
+from wireplay_engine.world.sums import plain_sum
 from wireplay_engine.world.values import Vec2
 
 LONGEST_TEXT = 50_000  # characters; the rest is left out
@@ -73,7 +74,7 @@ class TextLayout:
             self.lines += _lines(paragraph, offset, room)
             offset += len(text) + 1
         self.width = max(line.width for line in self.lines)
-        self._rows = sum(line.scale for line in self.lines)
+        self._rows = plain_sum(line.scale for line in self.lines)
 
     def extent(self, size: float) -> Vec2:
         """Its width and height. Empty text is one line high."""
@@ -132,4 +133,4 @@ def _line(paragraph: Paragraph, offset: int, span: range, shaped: list[Shaped]) 
 
         shaped = in_visual_order(shaped, levels)
     scale = max([each.run.scale for each in shaped], default=1.0)
-    return Line(paragraph, offset, span, shaped, sum([each.width for each in shaped], 0.0), scale)
+    return Line(paragraph, offset, span, shaped, plain_sum([each.width for each in shaped]), scale)

@@ -10,6 +10,7 @@ from wireplay_engine.rendering.typesetting.breaking import graphemes
 from wireplay_engine.rendering.typesetting.face import Face, Glyph
 from wireplay_engine.rendering.typesetting.font_files import FontChain
 from wireplay_engine.rendering.typesetting.markup import InlinePicture, Style
+from wireplay_engine.world.sums import plain_sum
 
 _Traits = tuple[Face | None, float, int, str | None]  # with a scale, a bidi level and a script
 
@@ -37,7 +38,7 @@ class Shaped(NamedTuple):
 
     @property
     def width(self) -> float:
-        return sum([glyph.advance for glyph in self.glyphs]) * self.run.scale
+        return plain_sum([glyph.advance for glyph in self.glyphs]) * self.run.scale
 
 
 class Paragraph:
