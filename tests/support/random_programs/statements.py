@@ -11,6 +11,8 @@ _CASES = {
     "int": ("0", "1", "2", "-1"),
     "common.Mood": ("Low", "High", "Calm"),
 }
+# `made` outlasts it, or a graph that clones itself would double for ever.
+_RESET = "let so_far = made; reset_globals(); made = so_far"
 
 
 class StatementWriter(ValueWriter):
@@ -355,7 +357,7 @@ class StatementWriter(ValueWriter):
             lambda: make(f'create_object("Made", {self.value("vec2", 1)})'),
             lambda: make("self.clone()"),
             lambda: f"if chance(0.2) {{ time.scale = {self.pick(['0', '0.5', '1', '2'])} }}",
-            lambda: f"if chance(0.1) {{ {self.pick(['time.paused = true', 'reset_globals()'])} }}",
+            lambda: f"if chance(0.1) {{ {self.pick(['time.paused = true', _RESET])} }}",
         )
 
     def _jump(self):
