@@ -9,6 +9,7 @@ from dataclasses import replace
 from wireplay_graphs.backends.llvm.arithmetic import ARITHMETIC
 from wireplay_graphs.backends.llvm.conventions import (
     CORE,
+    RESERVED_LINKS,
     HostLink,
     LlvmModule,
     argument_kinds,
@@ -52,11 +53,17 @@ class ModulePrinter:
         self._site: Site | None = None
         self._owed: list[Function] = []
         self._exports: dict[Function, str] = {}
+        self._export_bodies: dict[str, Writer] = {}
 
     def finish(self, declarations: str) -> LlvmModule:
         while self._owed:
             self._print(self._owed.pop())
         tables = self.tables
+        # Told the link table's size, LLVM may read columns' addresses before a loop, not in it.
+        link = f"ptr align 8 dereferenceable({8 * (RESERVED_LINKS + len(tables.links))})"
+        for name, out in self._export_bodies.items():
+            parameters = EXPORTED.replace("ptr", link)
+            self.texts.append(out.text(f"define i64 @{name}({parameters}) nounwind"))
         text = "".join([*self.texts, declarations, _INTRINSICS, ARITHMETIC, tables.metadata()])
         return LlvmModule(text, tables.links, [*tables.stops], self._exports, tables.exchange_rows)
 
@@ -118,7 +125,7 @@ class ModulePrinter:
     def export(self, function: Function) -> None:
         self._exports[function] = name = f"export{len(self._exports)}"
         out = self._over_slots(function) if function.runs_slots else self._once(function)
-        self.texts.append(out.text(f"define i64 @{name}({EXPORTED}) nounwind"))
+        self._export_bodies[name] = out
 
     def _once(self, function: Function) -> Writer:
         out, kinds = Writer(self.tables), [each.kind for each in function.parameters]
