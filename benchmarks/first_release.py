@@ -4,7 +4,7 @@
 
 A part is `native`, `python`, `start` or `play`, and a name is a workload or an example. What is
 left out means all: `python search` gives one row, and `pong` every row of that example.
-Each process begins with an empty cache of machine code.
+Each process begins with an empty cache of machine code. The release needs `pytiled-parser`.
 """
 
 import argparse
