@@ -1,6 +1,7 @@
 import pytest
 
 from support.graphs import Stage
+from support.live_games import live_game
 from wireplay import Component, ExecuteInEditor, GameObject, Hook, Script, Vec2
 
 COUNTER = """
@@ -66,6 +67,34 @@ def test_a_root_or_a_func_fits_another_hook():
     thing(stage, on_component_update=graph["start"])
     thing(stage, on_component_update=graph.action("say", word="hi"))
     assert stage.tick(3) == ["s", "hi", "s", "s", "hi"]
+
+
+def test_a_func_that_runs_each_frame_follows_its_reloaded_parameters(tmp_path):
+    hook = 'on_component_update = graph("say.graph:say", word = "b")'
+    say = "func say({}) {{ self.name = {} }}"
+    files = {"main.scene": f"object Thing {{ Script {{ {hook} }} }}"}
+    game = live_game(tmp_path, files | {"say.graph": say.format("word: string", "word")})
+    thing = game.scene.find("Thing")
+    game.step(2)
+    assert thing.name == "b"
+    assert not game.save(
+        {"say.graph": say.format('end: string = "!", word: string = ""', "word + end")}
+    )
+    game.step(2)
+    assert thing.name == "b!"
+
+
+def test_a_func_that_runs_each_frame_gets_its_list_and_its_object_afresh():
+    stage = Stage()
+    graph = stage.graph(
+        'func f(items: list[int], it: object) { items.append(0); log("{items} {it}") }'
+    )
+    friend, items = stage.scene.create_object("Friend"), [1]
+    thing(stage, on_component_update=graph.action("f", items=items, it=friend))
+    assert stage.tick(2) == ["[1, 0] Friend"] * 2
+    items[0] = 2
+    friend.destroy()
+    assert stage.tick() == ["[2, 0] none"]
 
 
 def test_rebinding_cancels_the_hooks_waits():

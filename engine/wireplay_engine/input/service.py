@@ -9,6 +9,7 @@ from wireplay_engine.input.bindings import Bindings
 from wireplay_engine.input.controls import (
     ACTION_PREFIX,
     CHARACTER,
+    CONTROLS,
     KEYS,
     POINTER,
     InputError,
@@ -267,8 +268,9 @@ class Input:
         raise InputError(f"there is no player {player!r}")
 
     def _reader(self, action: str, player: int) -> Player:
-        self._bindings.require(action)
-        return self._player(player)
+        if action not in self._bindings.declared and action not in CONTROLS:
+            self._bindings.require(action)
+        return self._players.get(player) or self._player(player)
 
     def _seat(self, numbers: list[int], owners: Owners) -> None:
         """Makes those the players who have devices of their own."""

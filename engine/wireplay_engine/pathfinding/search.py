@@ -62,7 +62,7 @@ def cheapest_path(
     _, _, columns, rows = ways.area
     goal_y, goal_x = divmod(goal, columns)
     steps, shortcut, is_staggered = ways.steps, ways.shortcut, ways.staggered is not None
-    best, came_from = {start: 0.0}, {start: start}
+    best, came_from, infinity = {start: 0.0}, {start: start}, math.inf
     frontier = [(0.0, 0.0, start, 0.0)]
     while frontier:
         _, _, cell, so_far = heapq.heappop(frontier)
@@ -79,11 +79,11 @@ def cheapest_path(
                 continue
             neighbour = cell + dy * columns + dx
             total = so_far + (costs[neighbour] * _ROOT_TWO if passes else costs[neighbour])
-            if not total < best.get(neighbour, math.inf) - 1e-9:
+            if not total < best.get(neighbour, infinity) - 1e-9:
                 continue
             for across, down in passes or ():
                 is_inside = 0 <= x + across < columns and 0 <= y + down < rows
-                if not is_inside or costs[cell + down * columns + across] == math.inf:
+                if not is_inside or costs[cell + down * columns + across] == infinity:
                     break
             else:
                 best[neighbour], came_from[neighbour] = total, cell
@@ -91,6 +91,9 @@ def cheapest_path(
                     left = ways.slanting_distance((x + dx, y + dy), (goal_x, goal_y)) * least_cost
                 else:
                     across, down = abs(goal_x - x - dx), abs(goal_y - y - dy)
-                    left = (across + down - shortcut * min(across, down)) * least_cost
-                heapq.heappush(frontier, (round(total + left, 9), left, neighbour, total))
+                    shorter = across if across < down else down
+                    left = (across + down - shortcut * shorter) * least_cost
+                if not (estimate := total + left).is_integer():  # rounding is slow
+                    estimate = round(estimate, 9)
+                heapq.heappush(frontier, (estimate, left, neighbour, total))
     return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
+_MOST_ONE_BY_ONE = 24  # for more loops than this, NumPy is quicker
 
 _COLUMNS: dict[str, Any] = {
     "clip.start": "int",
@@ -62,6 +64,15 @@ class _Playing:
         self.may_have_new = True
         self.others_were_at = b""
 
+    @cached_property
+    def few_loops(self) -> list[tuple[int, float, int, int, int]]:
+        """Each one's row, rate, start, length and sprite, if they are a few plain loops."""
+        is_plain = not (self.has_others or len(self.timed) or len(self.eventful))
+        if not is_plain or self.shown is not None or len(self.rows) > _MOST_ONE_BY_ONE:
+            return []
+        parts = self.rows, self.rates, self.starts, self.lengths, self.sprites
+        return list(zip(*[part.tolist() for part in parts], strict=True))
+
 
 class Animations:
     """A scene service. NumPy costs by the call, so the usual frame makes as few as it can."""
@@ -71,7 +82,7 @@ class Animations:
         self.changed: dict[Animator, None] = {}
         self._clips = ClipArrays()
         self._playing: _Playing | None = None
-        self._seen: list[bytes] = []
+        self._seen = b""
         self._frame = Sprite._table_in(scene).columns["frame"]
         self._sprite_handles = scene.tables["objects"].columns[Sprite._table_name]
         self._table: Table | None = None
@@ -100,9 +111,14 @@ class Animations:
                     animator._guard("playing a clip", animator._look_up_clip)
         if self._table is None:
             return
+        playing = self._current(self._table)
+        if not len(playing.rows):
+            return
+        if not (playing.may_have_new or self._scene._paused) and playing.few_loops:
+            self._step_one_by_one(self._table, playing)
+            return
         with np.errstate(all="ignore"):
-            playing = self._current(self._table)
-            reports = self._step(self._table, playing) if len(playing.rows) else []
+            reports = self._step(self._table, playing)
         # One animator's handler may give another a new clip, or destroy it.
         for animator, hook, argument in sorted(reports, key=lambda it: it[0]._order):
             if animator.is_valid:
@@ -110,14 +126,26 @@ class Animations:
 
     def _current(self, table: Table) -> _Playing:
         """Compiled graphs write these columns without notice."""
-        columns, playing, handles = table.columns, self._playing, self._sprite_handles.array
-        seen = [columns[name].cells.tobytes() for name in ("active", "loop", "fps", "speed")]
-        is_same = playing is not None and seen == self._seen
+        at, playing, handles = table.columns, self._playing, self._sprite_handles.array
+        seen = b"".join((at["active"].cells, at["loop"].cells, at["fps"].cells, at["speed"].cells))
         if not (
-            playing and is_same and handles[playing.objects].tobytes() == playing.sprite_handles
+            playing
+            and seen == self._seen
+            and handles[playing.objects].tobytes() == playing.sprite_handles
         ):
-            self._playing, self._seen = (playing := _Playing(table, handles)), seen
+            with np.errstate(all="ignore"):
+                self._playing, self._seen = (playing := _Playing(table, handles)), seen
         return playing
+
+    def _step_one_by_one(self, table: Table, playing: _Playing) -> None:
+        """What `_step` does for plain loops, without NumPy's cost for each call."""
+        progress, seconds = table.columns["progress"].cells, self._scene.time.delta
+        frames, shown = self._clips.frames.data, self._frame.cells
+        for row, rate, start, length, sprite in playing.few_loops:
+            change = rate * seconds
+            after = progress[row] + (change if change == change else 0.0)
+            progress[row] = after = after % length if math.isfinite(after) else 0.0
+            shown[sprite] = frames[start + int(after + ROUNDING) % length]
 
     def _step(self, table: Table, playing: _Playing) -> list[Report]:
         scene, columns, rows, ends = self._scene, table.columns, playing.rows, playing.ends

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -50,7 +50,8 @@ ALL_BITS = sum(callback.bit for callback in CALLBACKS)
 CALLBACK_OF_HOOK = {callback.hook: callback for callback in CALLBACKS}
 
 
-class Action(ABC):
+# Neither class is an ABC, as `isinstance` takes several times as long with one.
+class Action:
     """A hook's value that keeps state for each component, and can run many of them in a row."""
 
     @abstractmethod
@@ -69,7 +70,7 @@ class Action(ABC):
         return None
 
 
-class Attachment(ABC):
+class Attachment:
     """State that actions keep on a component. It is cloned and snapshot with the component.
 
     Its methods are underscored, to leave every plain name free for the state itself.
@@ -107,10 +108,10 @@ class Attachment(ABC):
         """What a checkpoint needs of it beside the tables. Tell its object when that changes."""
         return None
 
-    def _withdraw(self) -> None:  # noqa: B027
+    def _withdraw(self) -> None:
         """A checkpoint is about to be restored: leave whatever is derived from the tables."""
 
-    def _enter(self, record: Any) -> None:  # noqa: B027
+    def _enter(self, record: Any) -> None:
         """The tables and its component are back."""
 
 

@@ -50,11 +50,12 @@ class Arrangement:
         self._rows = np.zeros(0, np.int64)
         self._on_rows: list[tuple[Tree, Box]] = []
         self._transforms: list[bytes] = []
-        self._span: slice | None = None
-        self._spanned: list[bytes] = []
+        self._spans: list[memoryview] = []  # of the placing columns, over all of `_rows`
+        self._spanned = b""
         self._nested_for: object = None
         self._laid_out_for: object = None
         self._links = -1
+        scene._cells.table.watch(self._find_spans)
 
     def add(self, widget: Widget) -> None:
         siblings = self._widgets.setdefault(widget.game_object, [])
@@ -96,7 +97,9 @@ class Arrangement:
 
     def boxes(self) -> list[Box]:
         """The widgets that show, from back to front. It stays one list while that holds."""
-        if self._nested_for is None or self._has_hierarchy_changed():
+        if self._nested_for is None or (
+            self._links != self._scene._links and self._has_hierarchy_changed()
+        ):
             self._nest()
         for box in self._polled:
             box.widget._poll()
@@ -120,8 +123,8 @@ class Arrangement:
         return self._places[widget][1] if widget in self._places else None
 
     def _has_hierarchy_changed(self) -> bool:
-        before, self._links = self._links, self._scene._links
-        return before != self._links and self._nested_for != self._hierarchy()
+        self._links = self._scene._links
+        return self._nested_for != self._hierarchy()
 
     def _hierarchy(self) -> object:
         return [each._parent for each in self._involved], list(map(tuple, self._families))
@@ -140,19 +143,22 @@ class Arrangement:
             if each._children and not widgets.keys().isdisjoint(each._lineage())
         ]
         self._rows = np.array([it.game_object._row for it in self._places], np.int64)
-        self._span = _span_of(self._rows)
+        self._find_spans()
         self._on_rows, self._transforms = list(self._places.values()), []
         self._polled = [box for _, box in self._places.values() if box.widget._is_polled()]
         self._nested_for, self._laid_out_for = self._hierarchy(), None
         self._links = self._scene._links
 
+    def _find_spans(self) -> None:
+        columns, span = self._scene._cells.table.columns, _span_of(self._rows)
+        self._spans = [columns[it].cells[span] for it in _PLACING] if span else []
+
     def _compare_transforms(self) -> None:
-        columns, before = self._scene._cells.table.columns, self._transforms
-        if (span := self._span) is not None:
-            was = self._spanned
-            self._spanned = [columns[it].cells[span].tobytes() for it in _PLACING]
-            if before and was == self._spanned:
+        if self._spans:
+            was, self._spanned = self._spanned, b"".join(self._spans)
+            if self._transforms and was == self._spanned:
                 return
+        columns, before = self._scene._cells.table.columns, self._transforms
         self._transforms = [columns[name].array.take(self._rows).tobytes() for name in _PLACING]
         if before and before != self._transforms:
             old, new = (np.frombuffer(b"".join(it), np.int64) for it in (before, self._transforms))

@@ -81,10 +81,12 @@ class Widget(Hideable):
         def __setattr__(self, name, value):
             if name in self._translated and (locale := self.scene.services.get(Locale)):
                 value = locale._note(self, name, value)
+            if name not in self._info.defaults:
+                super().__setattr__(name, value)
+                return
             before = self.__dict__.get(name)
             super().__setattr__(name, value)
-            is_same = type(value) is type(before) and isinstance(value, _PLAIN) and value == before
-            if not is_same and name in self._info.defaults:
+            if not (type(value) is type(before) and isinstance(value, _PLAIN) and value == before):
                 self._note_change(name)
 
     @property

@@ -255,13 +255,6 @@ class Table:
             self.wake(row)
         return self.owners[row]
 
-    def owner_of(self, handle: int) -> Any:
-        """Whom a handle stands for, or None if that row was released."""
-        row = handle & ROW_MASK
-        if self.handles.cells[row] != handle:
-            return None
-        return self.owner_at(row) if (owner := self.owners[row]) is None else owner
-
     def image(self) -> TableImage:
         length = self.extent() if self.extent else self._rows_in_use()
         if (counts := self._counts()) != self._imaged_rows.counts:

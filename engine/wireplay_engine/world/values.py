@@ -51,8 +51,9 @@ class Vec2(NamedTuple):
 
     def normalized(self) -> Vec2:
         """The same direction with length one. Zero stays zero."""
-        length = self.length
-        return _new(Vec2, (self.x / length, self.y / length)) if length else Vec2(0.0, 0.0)
+        x, y = self.x, self.y
+        length = math.sqrt(x * x + y * y)
+        return _new(Vec2, (x / length, y / length)) if length else Vec2(0.0, 0.0)
 
     def dot(self, other: Vec2) -> float:
         return self.x * other.x + self.y * other.y

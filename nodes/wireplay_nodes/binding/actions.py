@@ -10,7 +10,9 @@ from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.hooks import Action, Hook
 from wireplay_engine.scene.schedule import Runner, Slot
+from wireplay_graphs.checking.unit import Root
 from wireplay_graphs.registry import REQUIRED
+from wireplay_nodes.running.arguments import lanes_of_call
 from wireplay_nodes.running.instance import Instance
 from wireplay_nodes.running.runtime import Runtime
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 _CANNOT_WAIT = (hooks.DISABLED.hook, hooks.DESTROY.hook, hooks.RENDER.hook)
 _PER_FRAME = {callback.hook: callback.name for callback in hooks.PER_FRAME}
+_PLAIN = (bool, int, float, str)  # whose lanes are the same at any time, in any scene
 
 
 class GraphAction(Action):
@@ -33,14 +36,21 @@ class GraphAction(Action):
         self._arguments = {key: value for key, value in settings.items() if key in parameters}
         self._props = {key: value for key, value in settings.items() if key not in parameters}
         graph.require_props(self._props)
+        self._are_arguments_plain = all(type(it) in _PLAIN for it in self._arguments.values())
+        self._lanes: list[Any] = []
+        self._lanes_for: Root | None = None  # a reloaded graph has another func
 
     def __repr__(self) -> str:
         return f"<{self.graph.unit.model.file}[{self.name!r}]>"
 
     def _instance(self, component: Component) -> Instance:
         for attachment in attachments_of(component):
-            if isinstance(attachment, Instance) and attachment._loaded.graph is self.graph:
-                return attachment
+            if isinstance(attachment, Instance):
+                loaded = attachment._loaded
+                if loaded.graph is self.graph or (
+                    loaded.runtime.by_graph.get(self.graph) is loaded and loaded.has_its_globals
+                ):
+                    return attachment
         return component.scene.services[Runtime].load(self.graph).instance_on(component)
 
     def bind(self, component: Component, hook: Hook) -> None:
@@ -68,16 +78,18 @@ class GraphAction(Action):
         if self._func is None:
             loaded.run_root(instance, self.name, arguments)
             return
-        if self.name not in loaded.graph.funcs:
+        if (func := loaded.graph.funcs.get(self.name)) is None:
             return
         given = self._arguments
         if hook not in _PER_FRAME:
-            parameters = loaded.graph.funcs[self.name].parameters
-            unset = [each.name for each in parameters if each.name not in given]
+            unset = [each.name for each in func.parameters if each.name not in given]
             given = dict(zip(unset, arguments, strict=False)) | given
-        elif instance._has_run_of(self.name):
-            return
-        loaded.call_func(instance, self.name, (), given)
+            loaded.call_func(instance, self.name, (), given)
+        elif not (instance._member and instance._has_run_of(self.name)):
+            if func is not self._lanes_for:
+                self._lanes = lanes_of_call(func, (), given, loaded.runtime)
+                self._lanes_for = func if self._are_arguments_plain else None
+            loaded.enter_func(instance, self.name, self._lanes)
 
     def runner_for(self, slot: Slot, hook: str) -> Runner | None:
         instance = self._instance(slot.component)

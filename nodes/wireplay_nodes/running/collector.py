@@ -150,7 +150,10 @@ class Collector:
             self.collect_since(0)
 
     def _count_graves(self) -> int:
-        return sum(len(it.graves or ()) for it in self._heap.flattener.grave_tables.values())
+        count = 0
+        for table in self._heap.flattener.grave_tables.values():
+            count += len(table.graves or ())
+        return count
 
     def collect(self, births: int) -> None:
         """Machine code calls this at a safepoint, with its live handles in the exchange."""

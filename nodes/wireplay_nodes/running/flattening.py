@@ -50,15 +50,11 @@ class Flattener:
                 table = self.grave_tables[part.table] = self._runtime.tables[part.table]
                 table.graves = table.graves or {}
 
-    def _bytes(self, start: int, length: int) -> memoryview:
-        chars: Any = self._machine.chars.char
-        view: memoryview = chars[start : start + length].cast("B")
-        return view
-
     def put_text(self, handle: int, text: str) -> None:
         rows, start = self._machine.heap, flat.take_chars(self._machine, len(text))
         if text:
-            self._bytes(start, len(text))[:] = _encode(text, _ERRORS)[0]
+            chars: Any = self._machine.chars.char
+            chars[start : start + len(text)].cast("B")[:] = _encode(text, _ERRORS)[0]
         rows.layout[handle], rows.start[handle], rows.length[handle] = flat.TEXT, start, len(text)
 
     # Out of the heap
@@ -68,7 +64,8 @@ class Flattener:
         rows, words = self._machine.heap, self._machine.words.word
         start, length = rows.start[handle], rows.length[handle]
         if rows.layout[handle] == flat.TEXT:
-            return _decode(self._bytes(start, length), _ERRORS, True)[0] if length else ""
+            chars: Any = self._machine.chars.char
+            return _decode(chars[start : start + length], _ERRORS, True)[0]
         kind = self.layouts[rows.layout[handle]]
         stride = len(lanes_of_layout(kind))
         if isinstance(kind, types.MapOf):

@@ -27,6 +27,7 @@ NO_FLOOR = 1 << 63
 _ITEMS_FOR_A_MISS = 16
 _ITEMS_FOR_A_MOVE = 24  # the fixed cost of a move, which a list that is used once does not repay
 _USES_BETWEEN_ASKING = 32
+_CONTAINERS = (list, dict)
 _HOLDERS, _DEEPEST_WEIGHED = (list, dict, tuple, str), 8
 
 
@@ -86,7 +87,7 @@ class Heap:
                     self.flattener.put_text(handle, value)
                 else:
                     self.collector.charge(len(value))
-            elif type(value) in (list, dict):
+            elif type(value) in _CONTAINERS:
                 self.collector.charge(self.weight_of(value))
         return handle
 
@@ -118,9 +119,11 @@ class Heap:
             self.flattener.put_text(handle, value)
 
     def put(self, cells: Any, row: int, value: Any) -> None:
-        old, cells[row] = cells[row], self.hold(value)
-        if old != cells[row] and type(dropped := self.values.get(old)) in (list, dict):
-            self.collector.charge(len(dropped))  # type: ignore[arg-type]
+        old, handle = cells[row], self._by_identity.get(id(value)) or self.hold(value)
+        if old != handle:
+            cells[row] = handle
+            if type(dropped := self.values.get(old)) in _CONTAINERS:
+                self.collector.charge(len(dropped))  # type: ignore[arg-type]
         if self.floor < self._owed_below[0]:
             self.collector.collect_since(self.floor)
 
@@ -155,7 +158,7 @@ class Heap:
 
     def flatten(self, handle: int, layout: int, is_read_whole: bool) -> bool:
         """Machine code has missed a list or a map. Says whether it is flat now."""
-        if handle not in self.values or type(self.values[handle]) not in (list, dict):
+        if handle not in self.values or type(self.values[handle]) not in _CONTAINERS:
             return False
         identity, length = id(self.values[handle]), len(self.values[handle])
         if _holders(self.values, handle) > _ONLY_THE_HEAP + self._lendable[identity]:

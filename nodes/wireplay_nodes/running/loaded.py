@@ -162,14 +162,18 @@ class Loaded:
         """Its result, or None if it is still waiting or has failed."""
         require_alive(instance._component)
         runtime, func = self.runtime, self.graph.funcs[name]
-        lanes = lanes_of_call(func, arguments, named, runtime)
-        linked, result = self.link_func(name), func.result
-        assert linked.compiled.program.main is not None
-        fixed = instance._row, row_of(instance._component.game_object), 0
-        outcome = runtime.enter(linked[linked.compiled.program.main], *fixed, *lanes)
-        if result.lanes and outcome[0]:
-            return conversion.from_lanes(result, iter(outcome[1:]), runtime)
+        outcome = self.enter_func(instance, name, lanes_of_call(func, arguments, named, runtime))
+        if func.result.lanes and outcome[0]:
+            return conversion.from_lanes(func.result, iter(outcome[1:]), runtime)
         return None
+
+    def enter_func(self, instance: Instance, name: str, lanes: list[Any]) -> Any:
+        """Gives whether it has ended, and the lanes of its result if it has one."""
+        linked = self._funcs.get(name) or self.link_func(name)
+        assert linked.compiled.program.main is not None
+        function = linked[linked.compiled.program.main]
+        object_row = row_of(instance._component.game_object)
+        return self.runtime.enter(function, instance._row, object_row, 0, *lanes)
 
     def reload(self, graph: Graph) -> None:
         """Every instance runs the new graph from now. Runs that are waiting finish as they were."""

@@ -195,7 +195,8 @@ class Core:
         return self._cells[key]
 
     def _send(self, cells: Cells, values: Sequence[Any]) -> None:
-        for (column, row), value in zip(cells, values, strict=True):
+        for at, (column, row) in enumerate(cells):
+            value = values[at]
             column.cells[row] = self._heap.hold(value) if column.kind == "object" else value
 
     def _receive(self, cells: Cells) -> list[Any]:
@@ -222,10 +223,9 @@ class Core:
             if sent:
                 self._send(sent, arguments[direct:])
             run(number, *arguments[:direct])
-            if not received:
-                return None
-            results = self._receive(received)
-            return results[0] if len(results) == 1 else tuple(results)
+            if len(received) == 1:
+                return self._heap.read(*received[0])
+            return tuple(self._receive(received)) if received else None
 
         return call
 

@@ -126,7 +126,12 @@ class HandleType(GameReference):
         return Value(row.builder, self, (row != 0).select(handle, 0).lanes)
 
     def wrap(self, host: Runtime, lane: int) -> Any:
-        return host.tables.by_name[self.table].owner_of(lane) if lane else None
+        if not lane:
+            return None
+        table, row = host.tables.by_name[self.table], lane & ROW_MASK
+        if table.handles.cells[row] != lane:
+            return None
+        return table.owner_at(row) if (owner := table.owners[row]) is None else owner
 
     def _handle(self, host: Runtime, value: Any, owner: GameObject | Component) -> int:
         if is_gone(owner):

@@ -161,7 +161,7 @@ def test_a_reused_row_is_clean_and_the_next_component_inherits_the_handle(rig, o
     first.destroy()
     rig.tick()
     handle = rig.scene.tables["objects"].columns[Dot._table_name].cells[owner._row]
-    assert second._table.owner_of(handle) is second
+    assert handle == second._table.handles.cells[second._row]
     third = owner.add_component(Dot)
     assert third._row == first._row and third.offset == (1, 2)
     with pytest.raises(DestroyedError):

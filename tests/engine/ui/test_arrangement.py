@@ -153,6 +153,17 @@ def test_a_layout_that_follows_many_changes_equals_a_fresh_one(seed):
         assert described(kept.visible()) == described(fresh.visible())
 
 
+def test_a_widget_follows_its_object_after_the_table_of_objects_has_grown():
+    scene = Scene(strict=True)
+    panel = scene.create_object().add_component(Panel, size=Vec2(40, 40))
+    before = panel.screen_center
+    for _ in range(100):
+        scene.create_object()
+    assert panel.screen_center == before
+    panel.game_object.position = Vec2(7, 0)
+    assert panel.screen_center == before + Vec2(7, 0)
+
+
 @pytest.mark.parametrize("holder", [Column, Grid, Panel])
 def test_a_label_that_moves_no_other_is_laid_out_alone(holder, monkeypatch):
     scene, touched = Scene(strict=True), set()
