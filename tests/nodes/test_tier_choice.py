@@ -50,6 +50,21 @@ def test_a_graph_moves_to_machine_code_in_mid_play_and_in_mid_wait(monkeypatch):
     assert (instance.steps, stage.errors) == (list(range(1, frames + 1)), [])
 
 
+def test_a_func_that_python_calls_is_compiled_once_it_runs_again_or_if_it_waits(monkeypatch):
+    monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 0)
+    stage = Stage(tier="auto")
+    text = "func twice(n: int) -> int { return n * 2 }\nfunc spin() { while true { wait(0) } }"
+    instance = stage.add(text)
+    assert (instance.twice(2), instance.spin()) == (4, None)
+    twice, spin = map(instance._loaded.link_func, ("twice", "spin"))
+    until(lambda: spin.is_native, stage)
+    assert not twice.compiled.whole.is_ordered
+    assert stage.runtime.tiers.why_in_python(twice.compiled) == "it has run only once"
+    assert instance.twice(3) == 6
+    until(lambda: twice.is_native, stage)
+    assert instance.twice(4) == 8
+
+
 def test_a_graph_that_another_scene_has_ordered_does_not_hold_up_the_rest(monkeypatch):
     monkeypatch.setattr(tiers, "_WARM_UP_SECONDS", 0)
     stage = Stage(tier="auto")

@@ -22,6 +22,8 @@ def checked_vector(name: str, value: tuple[float, float], least: float = -LARGES
     try:
         x, y = value
         if least <= x <= LARGEST and least <= y <= LARGEST:
+            if type(value) is Vec2 and type(x) is float and type(y) is float:
+                return value
             return tuple.__new__(Vec2, (float(x), float(y)))
     except (TypeError, ValueError):
         pass

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from wireplay_engine.rendering.clips import Clip, ClipArrays
 from wireplay_engine.rendering.drawable import Array, frame_seconds
 from wireplay_engine.rendering.sprite import Sprite
-from wireplay_engine.world.columns import ROW_MASK, Table
+from wireplay_engine.world.columns import ROW_MASK, Column, Table
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.animator import Animator
@@ -43,7 +42,7 @@ def add_columns(table: Table) -> None:
 class _Playing:
     """What stays the same from frame to frame, of the animators that play. Loops come first."""
 
-    def __init__(self, table: Table, sprite_handles: Array) -> None:
+    def __init__(self, table: Table, sprite_handles: Array, frames: Array) -> None:
         at = table.used_arrays()
         plays = at["active"] & (at["clip.length"] > 0)
         loops = (plays & at["loop"]).nonzero()[0]
@@ -63,15 +62,27 @@ class _Playing:
         self.sprites = (sprites if self.shown is None else sprites[self.shown]) & ROW_MASK
         self.may_have_new = True
         self.others_were_at = b""
-
-    @cached_property
-    def few_loops(self) -> list[tuple[int, float, int, int, int]]:
-        """Each one's row, rate, start, length and sprite, if they are a few plain loops."""
+        # If they are a few plain loops: each one's row, rate, frames and sprite.
+        self.few_loops: list[tuple[int, float, memoryview, int]] = []
+        self._few_handles: list[tuple[int, int]] = []
         is_plain = not (self.has_others or len(self.timed) or len(self.eventful))
-        if not is_plain or self.shown is not None or len(self.rows) > _MOST_ONE_BY_ONE:
-            return []
-        parts = self.rows, self.rates, self.starts, self.lengths, self.sprites
-        return list(zip(*[part.tolist() for part in parts], strict=True))
+        if is_plain and self.shown is None and len(rows) <= _MOST_ONE_BY_ONE:
+            parts = rows, self.rates, self.starts, self.lengths, self.objects, sprites
+            for row, rate, start, length, holder, handle in zip(
+                *[part.tolist() for part in parts], strict=True
+            ):
+                clip = frames.data[start : start + length]
+                self.few_loops.append((row, rate, clip, handle & ROW_MASK))
+                self._few_handles.append((holder, handle))
+
+    def has_same_sprites(self, handles: Column) -> bool:
+        if len(self._few_handles) < len(self.rows):
+            return bool(handles.array[self.objects].tobytes() == self.sprite_handles)
+        cells = handles.cells
+        for holder, handle in self._few_handles:  # noqa: SIM110 (a generator costs twice as much)
+            if cells[holder] != handle:
+                return False
+        return True
 
 
 class Animations:
@@ -126,26 +137,23 @@ class Animations:
 
     def _current(self, table: Table) -> _Playing:
         """Compiled graphs write these columns without notice."""
-        at, playing, handles = table.columns, self._playing, self._sprite_handles.array
+        at, playing, handles = table.columns, self._playing, self._sprite_handles
         seen = b"".join((at["active"].cells, at["loop"].cells, at["fps"].cells, at["speed"].cells))
-        if not (
-            playing
-            and seen == self._seen
-            and handles[playing.objects].tobytes() == playing.sprite_handles
-        ):
+        if not (playing and seen == self._seen and playing.has_same_sprites(handles)):
             with np.errstate(all="ignore"):
-                self._playing, self._seen = (playing := _Playing(table, handles)), seen
+                playing = _Playing(table, handles.array, self._clips.frames)
+            self._playing, self._seen = playing, seen
         return playing
 
     def _step_one_by_one(self, table: Table, playing: _Playing) -> None:
         """What `_step` does for plain loops, without NumPy's cost for each call."""
         progress, seconds = table.columns["progress"].cells, self._scene.time.delta
-        frames, shown = self._clips.frames.data, self._frame.cells
-        for row, rate, start, length, sprite in playing.few_loops:
-            change = rate * seconds
+        shown = self._frame.cells
+        for row, rate, frames, sprite in playing.few_loops:
+            change, length = rate * seconds, len(frames)
             after = progress[row] + (change if change == change else 0.0)
             progress[row] = after = after % length if math.isfinite(after) else 0.0
-            shown[sprite] = frames[start + int(after + ROUNDING) % length]
+            shown[sprite] = frames[int(after + ROUNDING) % length]
 
     def _step(self, table: Table, playing: _Playing) -> list[Report]:
         scene, columns, rows, ends = self._scene, table.columns, playing.rows, playing.ends

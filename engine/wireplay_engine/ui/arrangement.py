@@ -12,6 +12,7 @@ from wireplay_engine.rendering.typesetting.fonts import Fonts
 from wireplay_engine.rendering.view import View
 from wireplay_engine.ui.boxes import Box, nest
 from wireplay_engine.ui.tree import Tree
+from wireplay_engine.world.values import Vec2
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.game_object import GameObject
@@ -55,6 +56,8 @@ class Arrangement:
         self._nested_for: object = None
         self._laid_out_for: object = None
         self._links = -1
+        self._asked: object = None  # of `at`
+        self._found: list[Box] = []
         scene._cells.table.watch(self._find_spans)
 
     def add(self, widget: Widget) -> None:
@@ -117,6 +120,13 @@ class Arrangement:
         """Those that are not scrolled out of sight."""
         self.boxes()
         return self._visible or []
+
+    def at(self, point: Vec2) -> list[Box]:
+        """The visible ones that a point is in, from back to front."""
+        visible = self.visible()
+        if (asked := (self.revision, point)) != self._asked:
+            self._asked, self._found = asked, [box for box in visible if box.contains(point)]
+        return self._found
 
     def box_of(self, widget: Widget | None) -> Box | None:
         self.boxes()

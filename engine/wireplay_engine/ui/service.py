@@ -66,8 +66,7 @@ class UI:
             self._pointer_asked = asked
             self._is_pointer_stopped = any(box.is_modal for box in boxes) or any(
                 it.widget._stops_pointer() or it.widget._fields.draggable
-                for it in boxes
-                if it.contains(point)
+                for it in self._arrangement.at(point)
             )
         return bool(self._is_pointer_stopped or self._state.open_list or self._state.drag)
 
@@ -158,12 +157,11 @@ class UI:
     def _under(self, point: Vec2) -> list[Box]:
         """From the front, as far as one that stops the mouse, and then what that one is in."""
         under = []
-        for box in reversed(self._arrangement.visible()):
-            if box.contains(point):
-                under.append(box)
-                if box.widget._stops_pointer():
-                    under += (it for it in box.lineage() if it not in under and it.contains(point))
-                    break
+        for box in reversed(self._arrangement.at(point)):
+            under.append(box)
+            if box.widget._stops_pointer():
+                under += (it for it in box.lineage() if it not in under and it.contains(point))
+                break
         return [box for box in under if self._reach.allows(box)]
 
     def _tooltip_box(self) -> Box | None:

@@ -150,7 +150,9 @@ class Loaded:
     def link_func(self, name: str) -> Linked:
         """The program through which Python calls a func."""
         if name not in self._funcs:
-            self._funcs[name] = self.runtime.tiers.link(self.graph.func_code(name))
+            self._funcs[name] = self.runtime.tiers.link(
+                self.graph.func_code(name), may_run_once=True
+            )
             self.runtime.globals.declare_those_of(self._funcs[name])
             if self._funcs[name] not in self._programs:
                 self._programs.append(self._funcs[name])
@@ -169,7 +171,10 @@ class Loaded:
 
     def enter_func(self, instance: Instance, name: str, lanes: list[Any]) -> Any:
         """Gives whether it has ended, and the lanes of its result if it has one."""
-        linked = self._funcs.get(name) or self.link_func(name)
+        if (linked := self._funcs.get(name)) is None:
+            linked = self.link_func(name)
+        elif linked.is_put_off:
+            self.runtime.tiers.note_second_run(linked)
         assert linked.compiled.program.main is not None
         function = linked[linked.compiled.program.main]
         object_row = row_of(instance._component.game_object)

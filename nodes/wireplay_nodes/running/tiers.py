@@ -34,6 +34,7 @@ class Linked:
             if each.is_exported
         }
         self.entrances: dict[Function, Entrance] = {}
+        self.is_put_off = False  # its machine code is not ordered until it runs again
         self._callables = runtime.functions.callables
 
     @property
@@ -59,7 +60,7 @@ class Tiers:
         # For a bare component that is yet to start. Gives the slot to go on from.
         self.take_bare_turn: Callable[[Schedule, int], int] = lambda _, index: index + 1
 
-    def link(self, compiled: Compiled) -> Linked:
+    def link(self, compiled: Compiled, may_run_once: bool = False) -> Linked:
         if compiled not in self.linked:
             linked = self.linked[compiled] = Linked(self._runtime, compiled)
             if self.has_machine_code and linked.exports and not compiled.stays_in_python:
@@ -67,10 +68,16 @@ class Tiers:
                     compiled.whole.settle()
                 if compiled.whole.is_settled:
                     self._install(linked)
+                elif may_run_once and not any(it.waits for it in compiled.program.functions):
+                    linked.is_put_off = True
                 else:
                     self._awaited.append(linked)
         self._runtime.retiring.recall(self.linked[compiled])
         return self.linked[compiled]
+
+    def note_second_run(self, linked: Linked) -> None:
+        linked.is_put_off = False
+        self._awaited.append(linked)
 
     def unlink(self, linked: Linked) -> None:
         """For a program that nothing in this scene can reach any more."""
@@ -92,6 +99,8 @@ class Tiers:
             return "llvmlite is not installed"
         if not self.may_be_native(compiled):
             return "it is being debugged"
+        if compiled in self.linked and self.linked[compiled].is_put_off:
+            return "it has run only once"
         return compiled.whole.why_not or "it is being compiled"
 
     def may_be_native(self, compiled: Compiled) -> bool:

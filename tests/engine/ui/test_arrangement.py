@@ -153,6 +153,18 @@ def test_a_layout_that_follows_many_changes_equals_a_fresh_one(seed):
         assert described(kept.visible()) == described(fresh.visible())
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_at_a_point_follows_the_layout(seed):
+    point, answers = None, set()
+    for turn, arrangement in enumerate(random_layouts(seed)):
+        if turn % 15 == 0:
+            point = arrangement.visible()[-1].widget.screen_center
+        found = arrangement.at(point)
+        assert found == [box for box in arrangement.visible() if box.contains(point)]
+        answers.add((point, *found))
+    assert len(answers) > 4
+
+
 def test_a_widget_follows_its_object_after_the_table_of_objects_has_grown():
     scene = Scene(strict=True)
     panel = scene.create_object().add_component(Panel, size=Vec2(40, 40))
