@@ -1,5 +1,6 @@
 """The operators on strings, lists and maps, as Python runs them, and the limits on their size."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from wireplay_graphs.conversion import is_none, to_text
@@ -10,6 +11,7 @@ TOO_LONG = f"a string, a list or a map cannot be longer than {LONGEST_SEQUENCE:,
 MOST_VALUES = 1 << 26
 TOO_HEAVY = f"a list or a map cannot hold more than {MOST_VALUES:,} values and characters in all"
 _FEWEST_TO_WEIGH = 8
+_HOLDERS = (list, dict, tuple)
 
 
 def require_room(length: int) -> None:
@@ -24,24 +26,35 @@ def require_room_in(holder: Any, more: int) -> None:
         raise RunFailure(Cause.TOO_LARGE, TOO_LONG)
     if (length + more) ^ length > length >= _FEWEST_TO_WEIGH:
         latest = holder[next(reversed(holder))] if isinstance(holder, dict) else holder[-1]
-        if _weight(latest, set()) * length > MOST_VALUES < _weight(holder, set()):
+        if _weight(latest) * length > MOST_VALUES < _weight(holder):
             raise RunFailure(Cause.TOO_LARGE, TOO_HEAVY)
 
 
-def _weight(value: Any, seen: set[int]) -> int:
-    if not isinstance(value, str | list | dict | tuple):
-        return 1
-    if isinstance(value, tuple):
-        return sum([_weight(part, seen) for part in value])
-    if id(value) in seen:
-        return 1
-    seen.add(id(value))
-    if isinstance(value, str) or not value:
-        return 1 + len(value)
-    if isinstance(value, list) and isinstance(value[0], int | float):
-        return 1 + len(value)
-    items = value.items() if isinstance(value, dict) else value
-    return 1 + sum(_weight(item, seen) for item in items)
+def parts_in(value: Any, opens_numbers: bool = True) -> Iterator[Any]:
+    """The value and all that it holds, at any depth. A list or a map is looked into only once."""
+    waiting, opened = [value], set()
+    while waiting:
+        yield (part := waiting.pop())
+        if isinstance(part, tuple):
+            waiting += part
+        elif isinstance(part, _HOLDERS) and id(part) not in opened:
+            opened.add(id(part))
+            if opens_numbers or not _is_list_of_numbers(part):
+                waiting += [*part, *part.values()] if isinstance(part, dict) else part
+
+
+def _is_list_of_numbers(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], int | float)
+
+
+def _weight(value: Any) -> int:
+    """One for each part but a record. Characters and listed numbers count once, if shared."""
+    count, lengths = 0, {}
+    for part in parts_in(value, opens_numbers=False):
+        count += not isinstance(part, tuple)
+        if isinstance(part, str) or _is_list_of_numbers(part):
+            lengths[id(part)] = len(part)
+    return count + sum(lengths.values())
 
 
 def joined(one: Any, other: Any) -> Any:
@@ -116,9 +129,12 @@ def no_such_item(holder: Any, index: Any) -> RunFailure:
 
 def has_nan(value: Any) -> bool:
     """Such a value equals nothing, although Python finds it in a list by its identity."""
-    if isinstance(value, list | tuple | dict):
-        return any(map(has_nan, value.values() if isinstance(value, dict) else value))
-    return bool(value != value)
+    if not isinstance(value, _HOLDERS):
+        return bool(value != value)
+    for part in parts_in(value):  # noqa: SIM110 (a second generator costs a third more)
+        if isinstance(part, float) and part != part:
+            return True
+    return False
 
 
 def equal_with_floats(one: Any, other: Any) -> bool:

@@ -47,7 +47,7 @@ def capacity(stage):
         tables["heap"].capacity * 64 + tables["words"].capacity * 8 + tables["chars"].capacity * 4
     )
     values = stage.runtime.heap.values.values()
-    return flat + sum(sequences._weight(it, set()) for it in values)
+    return flat + sum(sequences._weight(it) for it in values)
 
 
 def test_lists_maps_strings_events_waits_and_searches_need_no_python():

@@ -16,7 +16,7 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.fields import resolve_type
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.schema import is_built_in, schema_of
-from wireplay_engine.world.copying import Copier
+from wireplay_engine.world.copying import Copier, fold
 from wireplay_engine.world.values import AssetPath, Color, Vec2
 
 
@@ -51,7 +51,9 @@ class Conformer(Copier):
         if kind is StoredRecord:
             return self._record_of_the_game(value)
         if kind is frozenset:
-            return frozenset([self.copy(it) for it in value])
+            # A `copy` within a `copy` recurses, so only a hash that reads attributes gets one.
+            hashes_itself = fold(value, lambda _, parts: any(parts), _has_own_hash)
+            return frozenset(map(self.copy, value) if hashes_itself else self._parts(value))
         if kind is StoredMethod:
             return types.MethodType(value.function, self._part(value.owner))
         if kind is StoredInstance:
@@ -161,6 +163,11 @@ class _Lost(Mismatch):
 
     def __init__(self, kind: type) -> None:
         super().__init__(f"its {kind.__name__} is missing")
+
+
+def _has_own_hash(value: Any) -> bool:
+    kind: Any = value.kind if type(value) is StoredInstance else object
+    return kind.__hash__ is not object.__hash__
 
 
 def _is_record(kind: Any) -> bool:

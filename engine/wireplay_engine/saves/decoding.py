@@ -25,6 +25,7 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.tombstones import gone_component, gone_object
+from wireplay_engine.world.copying import Copier
 from wireplay_engine.world.values import Color, Vec2
 
 
@@ -52,7 +53,7 @@ def expect(value: Any, *kinds: type) -> Any:
     return value
 
 
-class Decoder:
+class Decoder(Copier):
     """`by_id` has the objects and components, and `others` reads the kinds of the layers above.
 
     What the game no longer has is read as None, with a warning.
@@ -61,18 +62,17 @@ class Decoder:
     def __init__(
         self, scene: Scene, names: GameNames, table: list[Any], warn: Callable[[str], None]
     ) -> None:
+        super().__init__(plain=AS_THEY_ARE)
         self._warn = warn
         self.by_id: dict[int, GameObject | Component] = {}
         self.others: dict[str, Callable[..., Any]] = {}
         self._scene, self._names, self._table = scene, names, table
-        self._shared: dict[int, Any] = {}
-        self._unfilled: list[tuple[Any, list[Any]]] = []
         self._readers: dict[str, Callable[..., Any]] = {
             "@": self._shared_value,
             "vec2": lambda x, y: Vec2(expect(x, float, int), expect(y, float, int)),
             "color": lambda *parts: Color._make([expect(it, float, int) for it in parts]),
-            "tuple": lambda *parts: tuple(self._each(parts)),
-            "frozenset": lambda *parts: frozenset(self._each(parts)),
+            "tuple": lambda *parts: tuple(self._parts(parts)),
+            "frozenset": lambda *parts: frozenset(self._parts(parts)),
             "bytes": base64.b64decode,
             "record": self._record,
             "object": self._object,
@@ -86,25 +86,24 @@ class Decoder:
         }
 
     def decode(self, encoded: Any) -> Any:
-        value = self._part(encoded)
-        while self._unfilled:
-            self._fill(*self._unfilled.pop())
-        return value
+        return self.copy(encoded)
+
+    def decode_part(self, encoded: Any) -> Any:
+        """For `others`. Its collections are filled later, or each filling would nest the next."""
+        return self._part(encoded)
 
     def by_name(self, encoded: Any) -> dict[str, Any]:
         return {name: self.decode(each) for name, each in expect(encoded, dict).items()}
 
     def _part(self, encoded: Any) -> Any:
+        """Every list here begins with its kind, so none is a collection of the game's."""
         if type(encoded) in AS_THEY_ARE:
             return encoded
         kind, *parts = expect(encoded, list)
         return (self._readers.get(kind) or self.others[kind])(*parts)
 
-    def _each(self, parts: Any) -> list[Any]:
-        return [it if type(it) in AS_THEY_ARE else self._part(it) for it in parts]
-
     def _record(self, name: str, fields: dict[str, Any]) -> StoredRecord:
-        record = StoredRecord(zip(fields, self._each(fields.values()), strict=True))
+        record = StoredRecord(zip(fields, self._parts(fields.values()), strict=True))
         record.name = expect(name, str)
         return record
 
@@ -158,19 +157,17 @@ class Decoder:
         return None
 
     def _shared_value(self, number: int) -> Any:
-        if number not in self._shared:
-            kind, *parts = expect(self._table[expect(number, int)], list)
-            self._shared[number] = None  # meanwhile, in case its entry refers to itself
-            self._shared[number] = value = self._empty(kind, parts)
-            self._unfilled.append((value, parts))
-        return self._shared[number]
+        entry = self._table[expect(number, int)]
+        if id(entry) not in self.copies:
+            self.copies[id(entry)] = entry, None  # meanwhile, in case it refers to itself
+            self._fill_later(entry, self._begin(*expect(entry, list)))
+        return self.copies[id(entry)][1]
 
-    def _empty(self, kind: str, parts: list[Any]) -> Any:
-        """Takes from `parts` what it uses."""
+    def _begin(self, kind: str, *parts: Any) -> Any:
         if kind == "default map":
-            return defaultdict(FACTORIES[parts.pop(0)])
+            return defaultdict(FACTORIES[parts[0]])
         if kind == "deque":
-            return deque(maxlen=parts.pop(0))
+            return deque(maxlen=parts[0])
         if kind == "array":
             code, shape, content = parts
             if np.dtype(expect(code, str)).kind not in "biuf":
@@ -180,19 +177,19 @@ class Decoder:
             (dice := Random()).setstate(self._part(parts[0]))
             return dice
         if kind == "instance":
-            name = parts.pop(0)
-            found = self._named(name) if name else SimpleNamespace
+            found = self._named(parts[0]) if parts[0] else SimpleNamespace
             is_usable = isinstance(found, type) and not issubclass(found, Component)
             return StoredInstance(found) if found and is_usable else None
         return COLLECTIONS[kind]()
 
-    def _fill(self, value: Any, parts: list[Any]) -> None:
+    def _fill(self, entry: list[Any], value: Any) -> None:
+        parts = entry[2:] if entry[0] in ("default map", "deque", "instance") else entry[1:]
         if isinstance(value, StoredInstance):
-            value.attributes = dict(zip(parts[0], self._each(parts[0].values()), strict=True))
+            value.attributes = dict(zip(parts[0], self._parts(parts[0].values()), strict=True))
         elif isinstance(value, dict):
-            for key, item in zip(self._each(parts[::2]), self._each(parts[1::2]), strict=True):
+            for key, item in zip(self._parts(parts[::2]), self._parts(parts[1::2]), strict=True):
                 value[key] = item
         elif isinstance(value, set):
-            value.update(self._each(parts))
+            value.update(self._parts(parts))
         elif isinstance(value, list | deque):
-            value.extend(self._each(parts))
+            value.extend(self._parts(parts))

@@ -24,6 +24,7 @@ from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.keeping import is_games_class, is_of_the_game
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import is_built_in, schema_of
+from wireplay_engine.world.copying import Copier
 from wireplay_engine.world.values import Color, Vec2
 
 AS_THEY_ARE = frozenset({type(None), bool, int, float, str})
@@ -36,50 +37,62 @@ COLLECTIONS: dict[str, type] = {
 }
 FACTORIES: dict[str, type] = {it.__name__: it for it in (int, float, str, list, set, dict)}
 _KIND_OF = {kind: name for name, kind in COLLECTIONS.items()}
+_TUPLES = {tuple: "tuple", Vec2: "vec2", Color: "color"}
+_SCALARS = (str, np.bool_, np.integer, np.floating)
 
 
-class Encoder:
+class Encoder(Copier):
     """`other` gives the form of a value of the layers above, or None.
 
     One that `only_compares` writes what cannot be read back as its class, and raises no error.
     """
 
     def __init__(self, scene: Scene, names: GameNames, only_compares: bool = False) -> None:
+        super().__init__(plain=AS_THEY_ARE)
         self.names, self.only_compares = names, only_compares
-        self._of_the_scene = {id(scene): ["scene"], id(scene.time): ["time"]}
+        self.copies |= {id(scene): (scene, ["scene"]), id(scene.time): (scene.time, ["time"])}
         for service in scene.services._by_class.values():
-            self._of_the_scene[id(service)] = ["service", names.of_component(type(service))]
+            self.copies[id(service)] = service, ["service", names.of_component(type(service))]
         self.other: Callable[[Any], Any] = lambda value: None
         self.place = ""  # what is being written, for an error
-        self._shared: list[tuple[Any, str]] = []
-        self._numbers: dict[int, int] = {}
+        self._places: list[str] = []  # where each value of the table was first met
         self._gone: dict[object, int] = {}
 
     def encode(self, value: Any) -> Any:
-        kind = type(value)
-        if kind in AS_THEY_ARE:
-            return value
-        if isinstance(value, str | np.bool_ | np.integer | np.floating) and not isinstance(
-            value, enum.Enum
-        ):
-            return str.__str__(value) if isinstance(value, str) else value.item()
-        if kind is Vec2 or kind is Color:
-            return ["vec2" if kind is Vec2 else "color", *self.each(value)]
-        if isinstance(value, GameObject | Component):
-            return self._reference(value)
-        if id(value) in self._of_the_scene:
-            return self._of_the_scene[id(value)]
-        return self._encode_rarer(value) or self.other(value) or self._unsavable(value)
+        """What it refers to is left for `table`."""
+        return self._part(value)
 
-    def each(self, values: Iterable[Any]) -> list[Any]:
-        return [it if type(it) in AS_THEY_ARE else self.encode(it) for it in values]
+    def table(self) -> list[Any]:
+        """The values that `["@", number]` refers to. Call it once all else is encoded."""
+        entries = []
+        for number, (value, _) in enumerate(self._unfilled):  # which grows as it goes
+            self.place = self._places[number]
+            entries.append(self._entry(value))
+        return entries
 
     def by_name(self, values: Mapping[str, Any], owner: str) -> dict[str, Any]:
         encoded = {}
         for name, value in values.items():
             self.place = f"`{name}` of {owner}"
-            encoded[name] = value if type(value) in AS_THEY_ARE else self.encode(value)
+            encoded[name] = value if type(value) in AS_THEY_ARE else self._part(value)
         return encoded
+
+    def _empty(self, kind: type) -> list[Any]:
+        self._places.append(self.place)
+        return ["@", len(self._places) - 1]
+
+    def _join(self, original: Any, parts: Iterable[Any]) -> list[Any]:
+        kind = type(original)
+        if kind in _TUPLES:
+            return [_TUPLES[kind], *parts]
+        return ["record", kind.__name__, dict(zip(kind._fields, parts, strict=True))]
+
+    def _other(self, value: Any) -> Any:
+        if isinstance(value, _SCALARS) and not isinstance(value, enum.Enum):
+            return str.__str__(value) if isinstance(value, str) else value.item()
+        if isinstance(value, GameObject | Component):
+            return self._reference(value)
+        return self._encode_rarer(value) or self.other(value) or self._unsavable(value)
 
     def _reference(self, value: GameObject | Component) -> list[Any]:
         """What is gone has a number below zero, and then its name or its class."""
@@ -92,13 +105,10 @@ class Encoder:
         is_object = isinstance(value, GameObject)
         return [kind, number, str(value) if is_object else self.names.of_component(type(value))]
 
-    def _encode_rarer(self, value: Any) -> list[Any] | None:
+    def _encode_rarer(self, value: Any) -> Any:
         kind = type(value)
-        if isinstance(value, tuple) and hasattr(kind, "_fields"):
-            fields = zip(kind._fields, self.each(value), strict=True)
-            return ["record", kind.__name__, dict(fields)]
-        if kind is tuple or kind is frozenset:
-            return [kind.__name__, *(self.each(value) if kind is tuple else self._sorted(value))]
+        if kind is frozenset:
+            return ["frozenset", *self._sorted(value)]
         if isinstance(value, enum.Enum):
             is_a_member = value.name in kind.__members__  # or else it is a set of flags
             parts = value.name if is_a_member else [it.name for it in value]  # type: ignore[attr-defined]
@@ -109,10 +119,10 @@ class Encoder:
             return ["method", self.encode(value.__self__), value.__name__]
         if isinstance(value, FunctionType | type):
             return ["named", self._name_of(value)]
-        return self._refer_to(value) if _is_shared(value) else None
+        return self._fill_later(value, self._empty(kind)) if _is_shared(value) else None
 
     def _sorted(self, items: Iterable[Any]) -> list[Any]:
-        return sorted(self.each(items), key=json.dumps)
+        return sorted(self._parts(items), key=json.dumps)
 
     def _name_of(self, thing: Any) -> str:
         name: str = thing.__qualname__
@@ -127,31 +137,17 @@ class Encoder:
         problem = f"{self.place} holds a value of type {name}, which cannot be saved"
         raise StateError(f"{problem}; a Python class can leave an attribute out with `_unsaved`")
 
-    def _refer_to(self, value: Any) -> list[Any]:
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._shared)
-            self._shared.append((value, self.place))
-        return ["@", self._numbers[id(value)]]
-
-    def table(self) -> list[Any]:
-        """The values that `["@", number]` refers to. Call it once all else is encoded."""
-        entries = []
-        for value, place in self._shared:  # which grows as it goes
-            self.place = place
-            entries.append(self._entry(value))
-        return entries
-
     def _entry(self, value: Any) -> list[Any]:
         kind = type(value)
         if isinstance(value, dict):
-            parts = self.each(part for pair in value.items() for part in pair)
+            parts = self._parts([part for pair in value.items() for part in pair])
             if isinstance(value, defaultdict):
                 return ["default map", getattr(value.default_factory, "__name__", ""), *parts]
             return [_KIND_OF[kind], *parts]
         if kind is list or kind is set:
-            return [_KIND_OF[kind], *(self.each(value) if kind is list else self._sorted(value))]
+            return [_KIND_OF[kind], *(self._parts(value) if kind is list else self._sorted(value))]
         if kind is deque:
-            return ["deque", value.maxlen, *self.each(value)]
+            return ["deque", value.maxlen, *self._parts(value)]
         if kind is np.ndarray:
             return ["array", value.dtype.str, value.shape, self.encode(value.tobytes())]
         if kind is Random:

@@ -7,15 +7,21 @@ from typing import Any
 
 from wireplay_engine.world.values import Color, Vec2
 
-IMMUTABLE = frozenset({bool, int, float, str, bytes, type(None), Vec2, Color})
+IMMUTABLE: frozenset[type] = frozenset({bool, int, float, str, bytes, type(None), Vec2, Color})
 _COLLECTIONS = (list, tuple, dict, set, frozenset)
 
 
 class Copier:
-    """Copies lists, dicts, sets and tuples. `replace` is given everything else, at any depth."""
+    """Copies lists, dicts, sets and tuples. `replace` is given everything else, at any depth.
 
-    def __init__(self, replace: Callable[[Any], Any] | None = None) -> None:
-        self._replace = replace
+    A list, dict or set gets one empty copy, which is filled later, so it may be shared or hold
+    itself. A subclass makes copies of another form through the last four methods.
+    """
+
+    def __init__(
+        self, replace: Callable[[Any], Any] | None = None, plain: frozenset[type] = IMMUTABLE
+    ) -> None:
+        self._replace, self._plain = replace, plain  # a value of a plain class is its own copy
         # By identity. An original is held too, so that no other value gets its address.
         self.copies: dict[int, tuple[Any, Any]] = {}
         self._unfilled: list[tuple[Any, Any]] = []
@@ -30,15 +36,6 @@ class Copier:
             copy.update(dict(parts) if isinstance(copy, dict) else parts)
         return result
 
-    def _fill(self, original: Any, copy: Any) -> None:
-        if isinstance(copy, dict):
-            keys, items = self._parts(original), self._parts(original.values())
-            self._keyed.append((copy, zip(keys, items, strict=True)))
-        elif isinstance(copy, set):
-            self._keyed.append((copy, self._parts(original)))
-        else:
-            copy.extend(self._parts(original))
-
     def copy_into(self, original: Any, collection: Any) -> Any:
         """Has `collection` be the copy of `original`, from the end of the next `copy` on."""
         collection.clear()
@@ -50,22 +47,39 @@ class Copier:
         return copy
 
     def _parts(self, items: Iterable[Any]) -> Iterable[Any]:
-        if IMMUTABLE.issuperset(map(type, items)):
+        """Gives `items` itself if all are plain."""
+        plain = self._plain
+        if plain.issuperset(map(type, items)):
             return items
-        return [item if type(item) in IMMUTABLE else self._part(item) for item in items]
+        return [item if type(item) in plain else self._part(item) for item in items]
 
     def _part(self, value: Any) -> Any:
         kind = type(value)
-        if kind in IMMUTABLE:
+        if kind in self._plain:
             return value
         if id(value) in self.copies:
             return self.copies[id(value)][1]
         if kind is list or kind is dict or kind is set:
-            return self._fill_later(value, kind())
-        if kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_make")):
-            parts = self._parts(value)
-            return value if parts is value else tuple.__new__(kind, parts)
+            return self._fill_later(value, self._empty(kind))
+        if kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_fields")):
+            return self._join(value, self._parts(value))
         return self._other(value)
+
+    def _empty(self, kind: type) -> Any:
+        return kind()
+
+    def _fill(self, original: Any, copy: Any) -> None:
+        if isinstance(copy, dict):
+            keys, items = self._parts(original), self._parts(original.values())
+            self._keyed.append((copy, zip(keys, items, strict=True)))
+        elif isinstance(copy, set):
+            self._keyed.append((copy, self._parts(original)))
+        else:
+            copy.extend(self._parts(original))
+
+    def _join(self, original: Any, parts: Iterable[Any]) -> Any:
+        """For a tuple or a record."""
+        return original if parts is original else tuple.__new__(type(original), parts)
 
     def _other(self, value: Any) -> Any:
         return value if self._replace is None else self._replace(value)

@@ -15,8 +15,8 @@ import networkx as nx
 from wireplay_graphs.disk_cache import DiskCache, code_version
 from wireplay_graphs.model import Branch, Comments, Field, Literal, Model, Node, Pin, TypeName
 from wireplay_graphs.problems import Place
+from wireplay_graphs.text.parse_cache import cached_parse
 from wireplay_graphs.text.parser import read_model
-from wireplay_graphs.text.syntax import collector_paused
 
 MODELS = DiskCache("models", largest=100 << 20)
 SHORTEST = 400  # characters. A shorter text is parsed about as quickly as a file is found.
@@ -28,16 +28,8 @@ def cached_model(text: str, file: str) -> Model:
     """What `read_model` gives. It is a new model each time, so the caller may change it."""
     if len(text) < SHORTEST:
         return read_model(text, file)
-    key = f"{code_version(*_SOURCES)} {nx.__version__}\n{text}"
-    with collector_paused():
-        if (stored := MODELS.read(key)) is not None:
-            model: Model = pickle.loads(stored)
-            model.file = file
-            return model
-        model = read_model(text, file)
-        if not model.problems:
-            MODELS.write(key, _pickled(model))
-        return model
+    version = f"{code_version(*_SOURCES)} {nx.__version__}"
+    return cached_parse(MODELS, version, read_model, text, file, _pickled)
 
 
 def _as_a_call(kind: Any) -> Callable[[Any], tuple[Any, ...]]:

@@ -152,7 +152,7 @@ class GraphReader:
     # What the decoder asks for
 
     def _instance(self, component: Any, key: str) -> Instance | None:
-        owner, graph = self.decoder.decode(component), self.graph(key)
+        owner, graph = self.decoder.decode_part(component), self.graph(key)
         if not isinstance(owner, Component) or graph is None:
             return None
         if is_gone(owner) and graph.instance_on(owner) is None:
@@ -160,7 +160,8 @@ class GraphReader:
         return graph.instance_on(owner)
 
     def _action(self, key: str, name: str, settings: Any) -> GraphAction | None:
-        graph, given = self.graph(key), self.values.conformer.copy(self.decoder.decode(settings))
+        graph = self.graph(key)
+        given = settings and self.values.conformer.copy(self.decoder.decode(settings))
         if graph is None:
             return None
         try:
@@ -170,7 +171,7 @@ class GraphReader:
             return None
 
     def _context(self, component: Any, memory: Any) -> Context | None:
-        owner, stored = self.decoder.decode(component), self.decoder.decode(memory)
+        owner, stored = self.decoder.decode_part(component), self.decoder.decode_part(memory)
         if not isinstance(owner, Component):
             return None
         return Context(owner.scene, owner.game_object, owner, expect(stored, dict))

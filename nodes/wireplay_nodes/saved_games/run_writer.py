@@ -156,4 +156,4 @@ class RunWriter:
                 for (holder, index, lane), ticket in tickets:
                     if ticket in self._tickets:
                         claims.append([ticket, lane, title, self._graphs.value_at(holder), index])
-        return [self._encoder.each(it) for it in sorted(claims, key=lambda it: it[:3])]
+        return [list(map(self._encoder.encode, it)) for it in sorted(claims, key=lambda it: it[:3])]

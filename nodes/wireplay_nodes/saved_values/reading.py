@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from wireplay_engine.saves.values import FrozenMap, to_json
+from wireplay_engine.world.copying import fold
 from wireplay_graphs import types
 from wireplay_graphs.conversion import checked, to_text
 from wireplay_graphs.grids import CellGrid, is_whole
@@ -152,7 +153,7 @@ class Reader:
     def _map(self, kind: types.MapOf, stored: dict[Any, Any], default: Any) -> dict[Any, Any]:
         before, entries = self.problem_count, {}
         for stored_key, stored_item in stored.items():
-            key = self._part(("item", stored_key), kind.key, _thawed(stored_key), ABSENT)
+            key = self._part(("item", stored_key), kind.key, fold(stored_key, _thawed), ABSENT)
             if key is ABSENT:
                 continue
             if key in entries:
@@ -173,10 +174,10 @@ class Reader:
         return mismatch(kind, stored)
 
 
-def _thawed(key: Any) -> Any:
-    if isinstance(key, tuple):
-        return [_thawed(part) for part in key]
-    return {name: _thawed(part) for name, part in key.items()} if isinstance(key, dict) else key
+def _thawed(key: Any, parts: list[Any]) -> Any:
+    if isinstance(key, dict):
+        return {name: part for name, (_, part) in zip(key, parts, strict=True)}
+    return parts if isinstance(key, tuple) else key
 
 
 def mismatch(kind: types.Type, stored: Any) -> _Unreadable:

@@ -415,3 +415,41 @@ def test_a_slot_is_main_or_else_a_string(tmp_path, call):
         getattr(games, call)(1)
     getattr(games, call)()
     assert [it.slot for it in games.slots()] == ([] if call == "delete" else ["main"])
+
+
+MARKS = """
+from dataclasses import dataclass
+from wireplay import Component
+
+@dataclass(frozen=True)
+class Door:
+    number: int
+
+class Marks(Component):
+    def on_awake(self):
+        self.doors = [door := Door(1), frozenset({(door, Door(2))})]
+        self.rooms = [[frozenset({(at, 0)})] for at in range(500)]
+"""
+
+
+def test_many_lists_of_instances_and_of_frozen_sets_load(tmp_path):
+    files = {
+        "main.scene": 'object A {\n    Script { graph = "hero.graph" }\n    Marks { }\n}\n',
+        "hero.graph": """
+            use "hero.graph" as Hero
+            var squads: list[list[Hero]] = []
+            on start { for i in range(500) { squads.append([self.get(Hero)]) } }
+            on game_loaded { log(squads[499][0] == self.get(Hero)) }
+        """,
+        "marks.py": MARKS,
+        "game.toml": 'modules = ["marks.py"]',
+    }
+    game = Game(write_project(tmp_path, files))
+    game.step()
+    game.scene.services[SavedGames].save("boss")
+    game.scene.services[SavedGames].load("boss")
+    assert game.log == ["true"]
+    marks = game.component("A", "Marks")
+    assert marks.rooms[499] == [frozenset({(499, 0)})]
+    door, doors = marks.doors
+    assert (door, type(door)(2)) in doors
