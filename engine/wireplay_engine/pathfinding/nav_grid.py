@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wireplay_engine.pathfinding.map_costs import MapCosts
-from wireplay_engine.pathfinding.search import Ways, cheapest_path
+from wireplay_engine.pathfinding.search import Ways, cheapest_path, is_reachable
 from wireplay_engine.physics.limits import LARGEST, checked, checked_vector
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.errors import GameError
@@ -66,7 +66,10 @@ class NavGrid(Component):
     @pure
     def has_path(self, start: Vec2, goal: Vec2) -> bool:
         """Whether there is any way from start to goal."""
-        return bool(self._path(start, goal))
+        first, last = self._cell(start), self._cell(goal)
+        if first is None or last is None:
+            return False
+        return is_reachable(self._cells(), self._current_ways(), first, last)
 
     @pure
     def would_cut_path(self, position: Vec2, start: Vec2, goal: Vec2) -> bool:
@@ -223,15 +226,18 @@ class NavGrid(Component):
         return cell
 
     def _center(self, cell: int) -> Vec2:
-        return self.cell_to_world(Vec2(*self._place(cell)))
+        return self.cell_to_world(tuple.__new__(Vec2, self._place(cell)))
 
     def _path(self, start: Vec2, goal: Vec2) -> list[int]:
         first, last = self._cell(start), self._cell(goal)
         if first is None or last is None:
             return []
+        least = self._map_costs.least if self._map_costs else 1.0
+        least = min(least, self._least_set or least)
+        return cheapest_path(self._cells(), self._current_ways(), first, last, least)
+
+    def _current_ways(self) -> Ways:
         if (diagonal := bool(self.diagonal)) not in self._ways:
             lattice = self.tile_map._loaded().lattice if self.tile_map else None
             self._ways[diagonal] = Ways(lattice, self._area, diagonal)
-        least = self._map_costs.least if self._map_costs else 1.0
-        least = min(least, self._least_set or least)
-        return cheapest_path(self._cells(), self._ways[diagonal], first, last, least)
+        return self._ways[diagonal]

@@ -53,6 +53,36 @@ class Ways:
         return steps + [(*near[a, b], (near[a, 0], near[0, b])) for a, b in corners]
 
 
+def is_reachable(costs: list[float], ways: Ways, start: int, goal: int) -> bool:
+    """Whether `cheapest_path` would find one. Any way will do, so it heads for the goal."""
+    infinity, steps, (_, _, columns, rows) = math.inf, ways.steps, ways.area
+    if costs[goal] == infinity:
+        return False
+    goal_y, goal_x = divmod(goal, columns)
+    seen, frontier = {start}, [(0, start)]
+    while frontier and goal not in seen:
+        _, cell = heapq.heappop(frontier)
+        y, x = divmod(cell, columns)
+        for dx, dy, passes in steps[y & 1][x & 1]:
+            neighbour = cell + dy * columns + dx
+            if neighbour in seen or not (0 <= x + dx < columns and 0 <= y + dy < rows):
+                continue
+            if costs[neighbour] < infinity and not (passes and _cuts(costs, ways, x, y, passes)):
+                seen.add(neighbour)
+                heapq.heappush(frontier, (abs(goal_x - x - dx) + abs(goal_y - y - dy), neighbour))
+    return goal in seen
+
+
+def _cuts(costs: list[float], ways: Ways, x: int, y: int, passes: tuple[Move, Move]) -> bool:
+    """Whether a diagonal step from a cell touches the corner of a wall, or the edge."""
+    _, _, columns, rows = ways.area
+    for across, down in passes:
+        is_inside = 0 <= x + across < columns and 0 <= y + down < rows
+        if not is_inside or costs[(y + down) * columns + x + across] == math.inf:
+            return True
+    return False
+
+
 def cheapest_path(
     costs: list[float], ways: Ways, start: int, goal: int, least_cost: float
 ) -> list[int]:
@@ -81,11 +111,7 @@ def cheapest_path(
             total = so_far + (costs[neighbour] * _ROOT_TWO if passes else costs[neighbour])
             if not total < best.get(neighbour, infinity) - 1e-9:
                 continue
-            for across, down in passes or ():
-                is_inside = 0 <= x + across < columns and 0 <= y + down < rows
-                if not is_inside or costs[cell + down * columns + across] == infinity:
-                    break
-            else:
+            if not (passes and _cuts(costs, ways, x, y, passes)):
                 best[neighbour], came_from[neighbour] = total, cell
                 if is_staggered:
                     left = ways.slanting_distance((x + dx, y + dy), (goal_x, goal_y)) * least_cost

@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wireplay_engine.rendering.clips import Clip, ClipArrays
+from wireplay_engine.rendering.clips import ROUNDING, Clip, ClipArrays
 from wireplay_engine.rendering.drawable import Array, frame_seconds
+from wireplay_engine.rendering.few_loops import FewLoops
 from wireplay_engine.rendering.sprite import Sprite
 from wireplay_engine.world.columns import ROW_MASK, Column, Table
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.animator import Animator
     from wireplay_engine.scene.scene import Scene
-
-ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
-_MOST_ONE_BY_ONE = 24  # for more loops than this, NumPy is quicker
 
 _COLUMNS: dict[str, Any] = {
     "clip.start": "int",
@@ -42,7 +40,7 @@ def add_columns(table: Table) -> None:
 class _Playing:
     """What stays the same from frame to frame, of the animators that play. Loops come first."""
 
-    def __init__(self, table: Table, sprite_handles: Array, frames: Array) -> None:
+    def __init__(self, table: Table, sprite_handles: Array) -> None:
         at = table.used_arrays()
         plays = at["active"] & (at["clip.length"] > 0)
         loops = (plays & at["loop"]).nonzero()[0]
@@ -62,27 +60,9 @@ class _Playing:
         self.sprites = (sprites if self.shown is None else sprites[self.shown]) & ROW_MASK
         self.may_have_new = True
         self.others_were_at = b""
-        # If they are a few plain loops: each one's row, rate, frames and sprite.
-        self.few_loops: list[tuple[int, float, memoryview, int]] = []
-        self._few_handles: list[tuple[int, int]] = []
-        is_plain = not (self.has_others or len(self.timed) or len(self.eventful))
-        if is_plain and self.shown is None and len(rows) <= _MOST_ONE_BY_ONE:
-            parts = rows, self.rates, self.starts, self.lengths, self.objects, sprites
-            for row, rate, start, length, holder, handle in zip(
-                *[part.tolist() for part in parts], strict=True
-            ):
-                clip = frames.data[start : start + length]
-                self.few_loops.append((row, rate, clip, handle & ROW_MASK))
-                self._few_handles.append((holder, handle))
 
     def has_same_sprites(self, handles: Column) -> bool:
-        if len(self._few_handles) < len(self.rows):
-            return bool(handles.array[self.objects].tobytes() == self.sprite_handles)
-        cells = handles.cells
-        for holder, handle in self._few_handles:  # noqa: SIM110 (a generator costs twice as much)
-            if cells[holder] != handle:
-                return False
-        return True
+        return bool(handles.array[self.objects].tobytes() == self.sprite_handles)
 
 
 class Animations:
@@ -92,8 +72,8 @@ class Animations:
         self._scene = scene
         self.changed: dict[Animator, None] = {}
         self._clips = ClipArrays()
-        self._playing: _Playing | None = None
-        self._seen = b""
+        self._playing: _Playing | FewLoops | None = None
+        self._seen = False, b""
         self._frame = Sprite._table_in(scene).columns["frame"]
         self._sprite_handles = scene.tables["objects"].columns[Sprite._table_name]
         self._table: Table | None = None
@@ -123,37 +103,29 @@ class Animations:
         if self._table is None:
             return
         playing = self._current(self._table)
-        if not len(playing.rows):
-            return
-        if not (playing.may_have_new or self._scene._paused) and playing.few_loops:
-            self._step_one_by_one(self._table, playing)
+        if isinstance(playing, FewLoops):
+            playing.step(self._scene.time.delta, self._frame)
             return
         with np.errstate(all="ignore"):
-            reports = self._step(self._table, playing)
+            reports = self._step(self._table, playing) if len(playing.rows) else []
         # One animator's handler may give another a new clip, or destroy it.
         for animator, hook, argument in sorted(reports, key=lambda it: it[0]._order):
             if animator.is_valid:
                 animator.fire(hook, argument)
 
-    def _current(self, table: Table) -> _Playing:
+    def _current(self, table: Table) -> _Playing | FewLoops:
         """Compiled graphs write these columns without notice."""
         at, playing, handles = table.columns, self._playing, self._sprite_handles
-        seen = b"".join((at["active"].cells, at["loop"].cells, at["fps"].cells, at["speed"].cells))
-        if not (playing and seen == self._seen and playing.has_same_sprites(handles)):
-            with np.errstate(all="ignore"):
-                playing = _Playing(table, handles.array, self._clips.frames)
+        is_paused = self._scene._paused  # then only some go on, which `FewLoops` cannot tell
+        watched = at["active"].cells, at["loop"].cells, at["fps"].cells, at["speed"].cells
+        seen = is_paused, b"".join(watched)
+        if playing is None or seen != self._seen or not playing.has_same_sprites(handles):
+            playing = None if is_paused else FewLoops.of(table, handles, self._clips)
+            if playing is None:
+                with np.errstate(all="ignore"):
+                    playing = _Playing(table, handles.array)
             self._playing, self._seen = playing, seen
         return playing
-
-    def _step_one_by_one(self, table: Table, playing: _Playing) -> None:
-        """What `_step` does for plain loops, without NumPy's cost for each call."""
-        progress, seconds = table.columns["progress"].cells, self._scene.time.delta
-        shown = self._frame.cells
-        for row, rate, frames, sprite in playing.few_loops:
-            change, length = rate * seconds, len(frames)
-            after = progress[row] + (change if change == change else 0.0)
-            progress[row] = after = after % length if math.isfinite(after) else 0.0
-            shown[sprite] = frames[int(after + ROUNDING) % length]
 
     def _step(self, table: Table, playing: _Playing) -> list[Report]:
         scene, columns, rows, ends = self._scene, table.columns, playing.rows, playing.ends

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from wireplay_engine.rendering.animations import ROUNDING, Animations, add_columns
-from wireplay_engine.rendering.clips import Clip
+from wireplay_engine.rendering.animations import Animations, add_columns
+from wireplay_engine.rendering.clips import ROUNDING, Clip
 from wireplay_engine.rendering.hideable import Hideable, hideable_property
 from wireplay_engine.rendering.image_sheets import LONGEST_FRAME, SheetClip
 from wireplay_engine.rendering.sprite import Sprite

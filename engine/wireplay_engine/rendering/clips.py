@@ -8,6 +8,8 @@ import numpy as np
 
 from wireplay_engine.rendering.drawable import Array
 
+ROUNDING = 1e-6  # six sixtieths of a second must count as a whole tenth
+
 
 class Clip(NamedTuple):
     """With neither `fps` nor `milliseconds`, it plays at its animator's rate."""

@@ -283,7 +283,10 @@ class Component:
     def _run_hook(self, hook: str, arguments: tuple[Any, ...]) -> None:
         value = self._hooks.values.get(hook)
         if isinstance(value, Action):
-            self._guard(hook, value.run, self, hook, arguments)
+            try:
+                value.run(self, hook, arguments)
+            except Exception as error:
+                self.scene.report(error, self, hook)
         elif value is not None:
             self._guard(hook, call_trimmed, value, arguments)
 

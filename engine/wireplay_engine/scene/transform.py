@@ -183,7 +183,10 @@ class Transform:
     @property
     def world_position(self) -> Vec2:
         """Where it is in the scene."""
-        return self.position if self._parent is None else self._world()[0]
+        if self._parent is not None:
+            return self._world()[0]
+        cells, row = self._cells, self._row
+        return _new(Vec2, (cells.x[row], cells.y[row]))
 
     @world_position.setter
     def world_position(self, position: tuple[float, float]) -> None:

@@ -86,7 +86,9 @@ class Widget(Hideable):
                 return
             before = self.__dict__.get(name)
             super().__setattr__(name, value)
-            if not (type(value) is type(before) and isinstance(value, _PLAIN) and value == before):
+            kind = type(value)
+            is_plain = kind is type(before) and (kind in _PLAIN or issubclass(kind, _PLAIN))
+            if not (is_plain and value == before):
                 self._note_change(name)
 
     @property

@@ -1,4 +1,5 @@
 import math
+import random
 from itertools import pairwise, product
 
 import networkx
@@ -32,9 +33,24 @@ def test_a_path_is_the_cheapest_and_cuts_no_corner(cells, diagonal):
             graph.add_edge(a, b, weight=length * costs[b])
     path = grid.find_path(Vec2(1, 1), Vec2(11, 9))
     assert bool(path) == networkx.has_path(graph, (1, 1), (11, 9))
+    assert grid.has_path(Vec2(1, 1), Vec2(11, 9)) == bool(path)
     if path:
         total = sum(graph[a][b]["weight"] for a, b in pairwise(path))
         assert total == pytest.approx(networkx.dijkstra_path_length(graph, (1, 1), (11, 9)))
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_has_path_agrees_with_find_path_between_any_cells(diagonal):
+    chance, answers = random.Random(1), set()
+    grid = new_grid(columns=5, rows=4, cell_size=Vec2(1, 1), diagonal=diagonal)
+    cells = [Vec2(x, y) for x, y in product(range(5), range(4))]
+    for _ in range(12):
+        for cell in cells:
+            grid.set_blocked(cell, chance.random() < 0.35)
+        for start, goal in product([*cells, Vec2(-1, 0)], repeat=2):
+            answers.add(found := grid.has_path(start, goal))
+            assert found is bool(grid.find_path(start, goal))
+    assert answers == {False, True}
 
 
 def test_placing_towers():
