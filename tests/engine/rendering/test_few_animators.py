@@ -33,9 +33,10 @@ def play(seed):
             setattr(animator, name, chance.choice(FIELDS[name]))
         elif chance.random() < 0.2:
             animator.play(chance.choice(list(CLIPS)), restart=True)
-        if frame % 20 == 0:  # the sprites' rows change, and the tables grow
+        if frame % 7 == 0:  # its sprite gets another row
             animator.game_object.get_component(Sprite).destroy()
             animator.game_object.add_component(Sprite)
+        if frame % 20 == 0:  # the tables grow
             animators.remove(gone := chance.choice(animators))
             gone.game_object.destroy()
             animators += [animated(scene) for _ in range(1 + (frame == 200))]
