@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay.project.plan import NO_PARENT, ComponentStep, Link, ObjectStep, Plan
+from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.templates import HookTemplate
 from wireplay_engine.inside.components import attachments_of, discard_unjoined, join_all, table_of
 from wireplay_engine.inside.objects import discard, row_of
@@ -19,6 +19,7 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.world.copying import copy_value
 from wireplay_nodes.running.instance import Instance, loaded_of, set_variable
+from wireplay_nodes.spawning.recipes import Link
 
 if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment

@@ -11,25 +11,16 @@ from wireplay_engine.inside.components import column_fields_of
 from wireplay_engine.networking.networked import Networked
 from wireplay_engine.scene.column_component import ColumnField
 from wireplay_engine.world.copying import copy_value
+from wireplay_nodes.spawning.recipes import Link
 
 if TYPE_CHECKING:
     from wireplay.project.graph_files import GraphFile
     from wireplay.project.spawn_props import SpawnProps
     from wireplay_engine.scene.hooks import Action
-    from wireplay_nodes.binding.graph import Graph
 
 _SCALARS = frozenset((bool, int, float, str))
 NO_PARENT = -1
 NamedValues = tuple[tuple[str, Any], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """A reference, as the number of an object's or a component's step."""
-
-    number: int
-    is_component: bool = False
-    graph: Graph | None = None
 
 
 class ObjectStep(NamedTuple):

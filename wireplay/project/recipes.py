@@ -7,69 +7,89 @@ from typing import TYPE_CHECKING, Any
 
 from wireplay.project.plan import NO_PARENT, ComponentStep, ObjectStep, Plan
 from wireplay.project.spawn_props import PropTarget, SpawnProps
-from wireplay_engine.inside.components import column_fields_of, table_in
+from wireplay_engine.inside.components import class_plays, column_fields_of, table_in
+from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_graphs import types
 from wireplay_nodes.running.runtime import Runtime
-from wireplay_nodes.spawning.recipes import Part, Recipe, Shape, Thing, can_be_bare
+from wireplay_nodes.spawning.props import can_convert, can_follow, leaves_of
+from wireplay_nodes.spawning.recipes import Link, Part, Recipe, Shape, Taker, Thing, is_plain
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
-_MOST_STEPS = 64  # objects and components, since each is written out in its code
+# Each is written out in the recipe's code.
+_MOST_STEPS = 64  # objects and components
+_MOST_VALUES = 1000  # in its props
 
 
 def recipe_of(
     scene: Scene, plan: Plan, props: SpawnProps, shape: Shape, root_cells: dict[str, int]
 ) -> Recipe | None:
-    is_simple = not plan.late and not plan.is_multiplayer
-    is_simple &= len(plan.objects) + len(plan.components) <= _MOST_STEPS
-    if not is_simple or any(step.switches or not step.active for step in plan.objects):
+    if plan.is_multiplayer or len(plan.objects) + len(plan.components) > _MOST_STEPS:
         return None
-    parts = [part for step in plan.components if (part := _part(scene, step))]
-    if len(parts) < len(plan.components) or not can_be_bare(parts):
+    things: list[Thing] = []
+    for step in plan.objects:
+        things.append(_thing(step, things))
+    things[0].cells.update(root_cells)
+    parts = [part for step in plan.components if (part := _part(scene, step, things[step.owner]))]
+    if len(parts) < len(plan.components) or not _can_write_props(parts):
         return None
     targets = {name: props.targets[name] for name, _ in shape.props}
     if not all(_takes(parts, name, it, kind) for name, kind in shape.props for it in targets[name]):
         return None
-    things = [_thing(step) for step in plan.objects]
-    things[0].cells.update(root_cells)
-    return Recipe(things, parts, {name: [it.component for it in targets[name]] for name in targets})
+    takers = {
+        name: [Taker(it.component, it.graph is not None) for it in each]
+        for name, each in targets.items()
+    }
+    return Recipe(things, parts, takers)
 
 
-def _thing(step: ObjectStep) -> Thing:
-    cells: dict[str, Any] = {"rotation": step.rotation} if step.rotation else {}
+def _thing(step: ObjectStep, earlier: list[Thing]) -> Thing:
+    place: dict[str, float] = {"rotation": step.rotation} if step.rotation else {}
     for names, pair in ((("x", "y"), step.position), (("scale_x", "scale_y"), step.scale)):
-        cells |= zip(names, pair or (), strict=False)
+        place |= zip(names, pair or (), strict=False)
+    cells: dict[str, Any] = {name: float(it) for name, it in place.items()}
+    if not step.active:
+        cells["is_on"] = False
     parent = None if step.parent == NO_PARENT else step.parent
-    return Thing(step.name, parent, step.tags, {name: float(it) for name, it in cells.items()})
+    is_active = step.active and (parent is None or earlier[parent].is_active)
+    return Thing(step.name, parent, step.tags, cells, is_active, step.switches)
 
 
-def _part(scene: Scene, step: ComponentStep) -> Part | None:
+def _part(scene: Scene, step: ComponentStep, owner: Thing) -> Part | None:
     template, kind = step.template, step.template.kind
-    if step.actions or not template.enabled:
+    if template.hooks or step.late_fields or not is_plain(kind):
         return None
-    if template.graph is not None:
-        loaded = scene.services[Runtime].load(template.graph)
-        part = Part(step.owner, kind, template.name, loaded, dict(step.props), loaded.graph)
-        return None if issubclass(kind, ColumnComponent) else part
     if issubclass(kind, ColumnComponent):
         table_in(kind, scene)  # an export asks before any has been made
-    cells = dict(step.lanes)
+    is_active = template.enabled and owner.is_active
+    part = Part(step.owner, kind, template.name, template.enabled, is_active, dict(step.lanes))
     for name, value in step.fields:
         field = inspect.getattr_static(kind, name, None)
         if field is None or not getattr(field, "is_in_columns", False):
             return None
-        cells |= field.cells_for(scene, value)
-    return Part(step.owner, kind, template.name, None, cells)
+        part.cells |= field.cells_for(scene, value)
+    if template.graph is None:
+        return part
+    part.loaded = scene.services[Runtime].load(template.graph)
+    part.props, part.version = dict(step.props + step.late_props), part.loaded.graph
+    # Drawing goes through Python's list of those that have `on render`.
+    return part if class_plays(kind, scene) and not part.has(hooks.RENDER) else None
+
+
+def _can_write_props(parts: list[Part]) -> bool:
+    leaves = [
+        leaf
+        for part in parts
+        if part.loaded is not None
+        for name, value in part.props.items()
+        for leaf in leaves_of(part.loaded.variables[name][0].type, value)
+    ]
+    links = ((value, kind) for kind, value in leaves if isinstance(value, Link))
+    return len(leaves) <= _MOST_VALUES and all(can_follow(*it, parts) for it in links)
 
 
 def _takes(parts: list[Part], name: str, target: PropTarget, given: types.Type) -> bool:
-    """Whether the target can take the value as it is. Python copies a list, and checks a choice."""
     is_a_cell = name in column_fields_of(parts[target.component].kind)
-    if (target.graph is None and not is_a_cell) or isinstance(target.type, types.Choice):
-        return False
-    if isinstance(given, types.Record) and not given.is_vector:
-        return False
-    is_the_same = given == target.type and not types.has_containers(given)
-    return is_the_same or (given is types.INT and target.type is types.FLOAT)
+    return (target.graph is not None or is_a_cell) and can_convert(given, target.type)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from wireplay_engine.rendering.hideable import Hideable
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from wireplay_engine.physics.outline import Outline
     from wireplay_engine.physics.part import PhysicsPart
     from wireplay_engine.scene.fields import ComponentInfo
-    from wireplay_engine.scene.game_object import GameObject
     from wireplay_engine.scene.scene import Scene
     from wireplay_engine.world.columns import Table
 
@@ -49,6 +48,10 @@ def column_fields_of(kind: type[Component]) -> dict[str, ColumnField]:
     return kind._column_fields if issubclass(kind, ColumnComponent) else {}
 
 
+def cells_when_active(kind: type[Component]) -> Mapping[str, bool]:
+    return kind._cells_when_active if issubclass(kind, ColumnComponent) else {}
+
+
 def yields_name(kind: type[Component], field: str) -> bool:
     """Whether a game's own prop of that name hides the field."""
     return issubclass(kind, Hideable) and kind._yields(field)
@@ -72,6 +75,10 @@ def has_started(component: Component) -> bool:
 def plays(component: Component) -> bool:
     """Whether it gets hooks and events in its scene's mode."""
     return component._gate.plays
+
+
+def class_plays(kind: type[Component], scene: Scene) -> bool:
+    return scene._gates[kind].plays
 
 
 def callbacks_of(component: Component) -> int:
@@ -145,26 +152,3 @@ def join_all(scene: Scene, fresh: Sequence[Component], has_own_batch: bool) -> N
 
 def discard_unjoined(component: Component) -> None:
     component._discard_unjoined()
-
-
-def wake_component(kind: type[Component], owner: GameObject, number: int, row: int) -> Component:
-    """Makes the Python object of a bare component. `row` is in its class's table, if any."""
-    it = kind._blank(owner, number, enabled=True)
-    it._active, it._awake, it._told_enabled, it._started = (
-        owner._active_in_hierarchy,
-        True,
-        True,
-        True,
-    )
-    owner._components.append(it)
-    if isinstance(it, ColumnComponent):
-        it._table, it._row = owner.scene.tables[it._table_name], row
-        it._table.owners[row] = it
-    return it
-
-
-def wake_hooks(component: Component, table: HookTable, has_started: bool) -> None:
-    """Those that ran for it while it was bare, in the slots that it had then."""
-    component._hooks, component._started = table, has_started
-    for update_set in component._gate[table.bits] if component._active else ():
-        update_set.adopt(component)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from wireplay_engine.scene.component import ALIVE, GONE, MARKED, Component
+from wireplay_engine.scene.component import GONE, Component
 from wireplay_engine.scene.game_object import GameObject
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.column_component import ColumnComponent
-    from wireplay_engine.scene.scene import Scene
     from wireplay_engine.world.values import Vec2
 
 
@@ -58,7 +57,7 @@ def note_change(game_object: GameObject) -> None:
 
 
 def list_children(game_object: GameObject) -> None:
-    """In the columns `first_child` and `next_sibling`. The list ends with -1."""
+    """In `first_child` and `next_sibling`. The list has no bare one, and ends with -1."""
     columns, row = game_object._cells.table.columns, game_object._row
     cells = columns["first_child"].cells
     for child in game_object._children or ():
@@ -70,18 +69,3 @@ def list_children(game_object: GameObject) -> None:
 def discard(game_object: GameObject) -> None:
     """Destroys an object whose building has failed. Call it inside a batch."""
     game_object._begin_destroy()
-
-
-def wake_object(
-    scene: Scene, number: int, row: int, name: str, tags: tuple[str, ...], parent: GameObject | None
-) -> GameObject:
-    """Makes the Python object of a bare object, whose row is already filled in."""
-    scene._cells.table.owners[row] = it = GameObject._blank(scene, number, row, name)
-    it._active_in_hierarchy = is_valid = scene._cells.valid[row]
-    it._life, it._parent = ALIVE if is_valid else MARKED, parent
-    if parent is None:
-        scene._roots[it], scene._are_roots_sorted = 2 * number, False
-    else:
-        parent._children = {**(parent._children or {}), it: None}
-    scene._lookup.adopt(it, tags)
-    return it

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from wireplay_engine.scene.batching import Allowance
+
 if TYPE_CHECKING:
     from wireplay_engine.scene.bare import BareObjects
     from wireplay_engine.scene.component import Component
@@ -46,7 +48,8 @@ def last_id_of(scene: Scene) -> int:
 
 def switched_objects(scene: Scene) -> tuple[list[GameObject], list[GameObject]]:
     """Those that run when paused and those that are persistent, in the order they became so."""
-    return list(scene._unpausable), list(scene._persistent)
+    unpausable, persistent = scene._switched()
+    return list(unpausable), list(persistent)
 
 
 def is_at_rest(scene: Scene) -> bool:
@@ -81,7 +84,7 @@ def delete_all_but_persistent(scene: Scene) -> None:
         everyone = scene._take_everyone()
         return [it for it in everyone if not (it.is_valid and it in scene._persistent)]
 
-    scene._delete_in_waves(take_leavers, "a change of scene")
+    scene._delete_in_waves(take_leavers, "a change of scene", Allowance())
     scene._replaced_in = scene.time.ticks
 
 

@@ -207,7 +207,7 @@ def frame_seconds(scene: Scene, object_rows: Array) -> Array:
     """How much time passes for each object in this frame: in a pause, none for most."""
     if not scene.paused:
         return np.full(len(object_rows), scene.time.delta)
-    running = [each._row for root in scene._unpausable for each in root._tree()]
+    running = [each._row for each in scene._running_in_a_pause()]
     seconds = np.zeros(len(scene.tables["objects"]))
     seconds[running] = scene.time.delta
     return seconds[object_rows]

@@ -84,6 +84,7 @@ class Particles(Hideable, Drawable):
     layer: int = 0
 
     _hideable: ClassVar[set[str]] = {"color_curve", "size_curve"}
+    _cells_when_active: ClassVar[dict[str, bool]] = {"fresh": True}
 
     def burst(self, count: int) -> None:
         """Sends out that many particles at once, from where its object is now."""
@@ -95,8 +96,6 @@ class Particles(Hideable, Drawable):
         super()._set_active(active)
         if active:
             self.scene.services[Emitters].restart(self)
-        elif emitters := self.scene.services.get(Emitters):
-            emitters.active.pop(self, None)
 
 
 class EmitterClock(NamedTuple):
@@ -122,7 +121,8 @@ class Emitters:
         self._used = table.column("used", "bool")  # it has emitted something
         self._quiet = table.column("quiet", "float")  # seconds since it did
         self._owed = table.column("owed", "float")  # a fraction of a particle
-        self.active: dict[Particles, None] = {}
+        self._active = table.columns["active"]
+        self._seen, self._active_rows = b"", list[int]()
         self._bursts: list[dict[str, float]] = []
         self.pool = None if scene.headless else ParticlePool()
         scene.stages.after_late_update.append(self._advance)
@@ -133,7 +133,7 @@ class Emitters:
         self.pool = None if self.pool is None else ParticlePool()
 
     def restart(self, emitter: Particles) -> None:
-        row, self.active[emitter] = emitter._row, None
+        row = emitter._row
         self._age.cells[row], self._fresh.cells[row], self._used.cells[row] = 0.0, True, False
         self._quiet.cells[row] = 0.0
 
@@ -147,17 +147,22 @@ class Emitters:
             settings.update(x=x, y=y, rotation=rotation, scale_x=scale_x, scale_y=scale_y)
             self._bursts.append(settings | {"count": min(count, MOST_PARTICLES)})
 
+    def _rows(self) -> list[int]:
+        """Of the active emitters. Machine code changes that column without notice."""
+        if (seen := self._active.cells.tobytes()) != self._seen:
+            self._seen, self._active_rows = seen, self._active.array.nonzero()[0].tolist()
+        return self._active_rows
+
     def _capture(self) -> EmittersState:
         """An inactive emitter's clock starts afresh when it is next enabled."""
         columns = self._age, self._fresh, self._used, self._quiet
-        active = sorted(self.active, key=lambda it: it._order)
+        active = sorted(map(self._table.owner_at, self._rows()), key=lambda it: it._order)
         return EmittersState(
             [EmitterClock(it, *[column.cells[it._row] for column in columns]) for it in active]
         )
 
     def _restore(self, state: EmittersState) -> None:
         self.clear()
-        self.active = {it: None for it in self._table.owners if it and it._active}
         for emitter, age, fresh, used, quiet in state.clocks:
             if emitter is not None:
                 row = emitter._row
@@ -169,14 +174,14 @@ class Emitters:
             with np.errstate(all="ignore"):
                 pool.advance(self._scene.time.delta, self._scene.paused)
                 self._flush_bursts(pool)
-        if len(self.active) > _MOST_ONE_BY_ONE or (self.active and self._scene.paused):
+        if len(rows := self._rows()) > _MOST_ONE_BY_ONE or (rows and self._scene.paused):
             at = self._table.used_arrays()
             with np.errstate(all="ignore"):
                 self._advance_together(at, np.flatnonzero(at["active"]))
-        elif self.active:
-            self._advance_one_by_one()
+        elif rows:
+            self._advance_one_by_one(rows)
 
-    def _advance_one_by_one(self) -> None:
+    def _advance_one_by_one(self, active: list[int]) -> None:
         """What `_advance_together` does, without NumPy's cost for each call."""
         at, seconds = self._table.columns, self._scene.time.delta
         ages, fresh, used, quiet = (
@@ -186,9 +191,8 @@ class Emitters:
             self._quiet.cells,
         )
         counts, finished = {}, []
-        for emitter in self.active:
-            row, burst = emitter._row, 0
-            rate = at["rate"].cells[row]
+        for row in active:
+            rate, burst = at["rate"].cells[row], 0
             streams = rate > 0 and at["emitting"].cells[row]
             if streams:
                 duration = at["duration"].cells[row]
@@ -208,13 +212,13 @@ class Emitters:
             quiet[row] += seconds
             is_done = used[row] and at["destroy_when_done"].cells[row]
             if is_done and quiet[row] >= at["lifetime"].cells[row]:
-                finished.append(emitter)
+                finished.append(row)
         if counts and self.pool is not None:
             rows, numbers = map(np.array, zip(*sorted(counts.items()), strict=True))
             with np.errstate(all="ignore"):
                 self._emit(self.pool, self._table.used_arrays(), rows, numbers)
         if finished:
-            _destroy(finished)
+            self._destroy(finished)
 
     def _advance_together(self, at: dict[str, Array], rows: Array) -> None:
         seconds = frame_seconds(self._scene, at["object"][rows])
@@ -233,7 +237,7 @@ class Emitters:
             at["owed"][rows] = owed % 1
             self._emit(self.pool, at, rows, np.floor(owed) + burst)
         done = at["destroy_when_done"][rows] & at["used"][rows] & ~emits
-        _destroy([self._table.owners[row] for row in rows[done & (quiet >= at["lifetime"][rows])]])
+        self._destroy(rows[done & (quiet >= at["lifetime"][rows])].tolist())
 
     def _emit(self, pool: ParticlePool, at: dict[str, Array], rows: Array, counts: Array) -> None:
         rows, counts = rows[counts > 0], counts[counts > 0]
@@ -249,11 +253,14 @@ class Emitters:
             self._spawn(pool, {name: np.array([it[name] for it in bursts]) for name in bursts[0]})
 
     def _spawn(self, pool: ParticlePool, settings: dict[str, Array]) -> None:
-        running = [each._row for root in self._scene._unpausable for each in root._tree()]
+        running = [each._row for each in self._scene._running_in_a_pause()]
         pool.spawn(settings | {"unpausable": np.isin(settings["object"], running)})
 
-
-def _destroy(finished: list[Particles]) -> None:
-    for emitter in sorted(finished, key=lambda each: each._order):
-        if emitter._gate.plays:
-            emitter.game_object.destroy()
+    def _destroy(self, finished: list[int]) -> None:
+        table, bare, plays = self._table, self._scene._bare, self._scene._gates[Particles].plays
+        for row in sorted(finished, key=table.columns["order"].cells.__getitem__):
+            owner = table.columns["object"].cells[row]
+            if table.owners[row] is None and bare and plays and bare.destroy(owner):
+                continue
+            if (emitter := table.owner_at(row))._gate.plays:
+                emitter.game_object.destroy()

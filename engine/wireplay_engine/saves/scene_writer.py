@@ -47,8 +47,8 @@ class SceneWriter(Walker):
             "interpolation_enabled": bool(scene.interpolation_enabled),
             "last_id": scene._last_id,
             "objects": objects,
-            "run_when_paused": [each._id for each in scene._unpausable],
-            "persistent": [each._id for each in scene._persistent],
+            "run_when_paused": [each._id for each in scene._unpausable.in_order()],
+            "persistent": [each._id for each in scene._persistent.in_order()],
             "doomed": [each._id for each in scene._doomed if each._life == MARKED],
             "owed_a_start": [it._id for it in scene._owed_a_start() if self._is_owed(it)],
             # The order of rows shows, as in that of a crowd's members.

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from wireplay_engine.scene.batching import Allowance
     from wireplay_engine.scene.component import Component
     from wireplay_engine.scene.update_set import UpdateSet
 
@@ -16,13 +17,28 @@ if TYPE_CHECKING:
 class BareObjects(Protocol):
     """What the scene asks of that layer."""
 
+    @property
+    def has_doomed(self) -> bool: ...
+
     def wake_all(self) -> None: ...
 
     def wake_for(self, name_or_tag: str) -> None:
-        """Wakes the bare objects if any of them may have that name or tag."""
+        """Wakes those whose prefab has that name or tag in it."""
 
-    def stop(self, name: str | None = None) -> None:
-        """Wakes all, and decides afresh what may be bare. With a name, only if that concerns it."""
+    def wake_switched(self) -> None:
+        """Wakes those whose prefab has an object that is persistent or runs when paused."""
+
+    def wake_children(self, row: int) -> None:
+        """Wakes those that were spawned under an ordinary object."""
+
+    def note_sought(self, name: str) -> None:
+        """From now on, making or deleting an object of that name changes what `find` may give."""
+
+    def stop(self) -> None:
+        """Wakes all, and decides afresh what may be bare."""
+
+    def destroy(self, row: int) -> bool:
+        """Destroys the object in a row if it is the root of a bare prefab, and says whether."""
 
     def lay(self, update_set: UpdateSet) -> None:
         """Gives the newcomers their slots."""
@@ -42,4 +58,5 @@ class BareObjects(Protocol):
     def wake_doomed(self) -> None:
         """An ordinary object is about to be doomed, and must come after them."""
 
-    def delete_doomed(self) -> None: ...
+    def delete_doomed(self, allowance: Allowance) -> None:
+        """Deletes wave after wave, until one has an ordinary object or is not allowed."""

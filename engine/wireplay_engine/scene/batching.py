@@ -20,7 +20,8 @@ T = TypeVar("T")
 _FREE_WAVES = 3
 _LATE_ALLOWANCE = 100_000
 _COST_OF_A_WAVE = 4
-_DEEPEST_SPAWN = 32  # each level takes about fifteen of Python's thousand frames
+DEEPEST_SPAWN = 32  # each level takes about fifteen of Python's thousand frames
+BATCHES = "batches"  # the table that `OwnBatches` shares with machine code
 
 
 class Allowance:
@@ -99,19 +100,33 @@ class CallbackQueue:
 
     def flush(self) -> None:
         """Delivers everything, unless a batch or a flush further out will."""
-        kinds = self._queues
-        if self._depth or not any(kinds):
-            return
-        write_step = self._scene.time.write_step
+        if not self._depth and any(kinds := self._queues):
+            sizes = tuple(map(len, kinds))
+            self._deliver_waves(sizes, sum(sizes))
+
+    def hold(self) -> None:
+        """Opens it while machine code delivers a wave. `take_up` must follow."""
+        self._depth += 1
+
+    def take_up(self, rest: CallbackQueue | None, size: int, delivers: bool = True) -> None:
+        """Machine code has delivered a wave of `size` callbacks, but for the `rest`."""
+        self._depth -= 1
+        sizes: tuple[int, ...] = ()
+        if rest is not None:
+            sizes = tuple(map(len, rest._queues))
+            for queue, owed in zip(self._queues, rest._queues, strict=True):
+                queue[:0] = owed
+        if delivers and any(self._queues):
+            self._deliver_waves(sizes, size)
+
+    def _deliver_waves(self, sizes: tuple[int, ...], size_of_first: int) -> None:
+        """`sizes` say how many of each kind are left of the first wave."""
+        kinds, write_step = self._queues, self._scene.time.write_step
         outer_step = write_step[0]
         self._depth = 1
         try:
             allowance = None  # most flushes are one wave, and need none
             while True:
-                sizes = tuple(map(len, kinds))
-                if allowance is not None and not allowance.covers(sum(sizes)):
-                    self._abandon()
-                    return
                 for index, size in enumerate(sizes):
                     if size:
                         deliver = _DELIVERIES[index]
@@ -122,7 +137,11 @@ class CallbackQueue:
                     return
                 if allowance is None:
                     allowance = Allowance()
-                    allowance.covers(sum(sizes))
+                    allowance.covers(size_of_first)
+                sizes = tuple(map(len, kinds))
+                if not allowance.covers(sum(sizes)):
+                    self._abandon()
+                    return
         finally:
             self._depth = 0
             write_step[0] = outer_step
@@ -244,24 +263,28 @@ _DELIVERIES: tuple[Callable[[Any], None], ...] = (
 
 
 class OwnBatches:
-    """Cloning and spawning flush their own callbacks, even inside another batch."""
+    """Cloning and spawning flush their own callbacks, even inside another batch.
+
+    Machine code only counts the batches that it enters. They get queues once Python needs one.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        self.queue = CallbackQueue(scene)  # the innermost, unless some are `unopened`
         self._spare: list[CallbackQueue] = []
-        self._depth = 0
-        self._runaway = False
+        table = scene.tables[BATCHES]
+        table.is_state = False
+        self._depth, self.unopened = (table.column(it, "int").cells for it in ("depth", "unopened"))
+        self._is_runaway = table.column("is_runaway", "bool").cells
 
     def run(self, build: Callable[..., T], *arguments: Any) -> T:
         # Once too deep, everything inside fails: two spawns a level would never finish.
-        if self._depth >= _DEEPEST_SPAWN or self._runaway:
-            self._runaway = True
-            raise GameError(f"objects spawn each other as they wake, {_DEEPEST_SPAWN} deep")
-        scene = self._scene
-        outer = scene._callbacks
-        scene._callbacks = own = self._spare.pop() if self._spare else CallbackQueue(scene)
-        own.outer = outer
-        self._depth += 1
+        if self._depth[0] >= DEEPEST_SPAWN or self._is_runaway[0]:
+            self._is_runaway[0] = True
+            raise GameError(f"objects spawn each other as they wake, {DEEPEST_SPAWN} deep")
+        outer = self._scene._callbacks
+        own = self._push()
+        self._depth[0] += 1
         try:
             with own:
                 return build(*arguments)
@@ -269,7 +292,32 @@ class OwnBatches:
             own.hand_over(outer)
             raise
         finally:
-            scene._callbacks = outer
-            self._spare.append(own)
-            self._depth -= 1
-            self._runaway = self._runaway and self._depth > 0
+            self._pop(outer)
+
+    def open_those_entered(self) -> None:
+        for _ in range(self.unopened[0]):
+            self._push().hold()
+        self.unopened[0] = 0
+
+    def take_up(self, rest: CallbackQueue | None, size: int, delivers: bool) -> None:
+        """Ends the innermost batch that machine code has entered: see `CallbackQueue.take_up`."""
+        own = self._scene._callbacks
+        outer = own.outer
+        assert outer is not None
+        try:
+            own.take_up(rest, size, delivers)
+        finally:
+            own.hand_over(outer)
+            self._pop(outer)
+
+    def _push(self) -> CallbackQueue:
+        own = self._spare.pop() if self._spare else CallbackQueue(self._scene)
+        own.outer, self.queue = self.queue, own
+        return own
+
+    def _pop(self, outer: CallbackQueue) -> None:
+        self._spare.append(self.queue)
+        self.queue = outer
+        self._depth[0] = depth = self._depth[0] - 1
+        if not depth:
+            self._is_runaway[0] = False

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from wireplay_engine.scene import records
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.keeping import Keeper
+from wireplay_engine.scene.ranked import Ranked
 from wireplay_engine.scene.records import ObjectRecord
 from wireplay_engine.scene.schema import Schema, put_fields, schema_of
 from wireplay_engine.scene.services import Storage
@@ -75,8 +76,8 @@ class Checkpoint:
             scene._time_scale,
             scene.time.blend,
             scene.interpolation_enabled,
-            list(scene._unpausable),
-            list(scene._persistent),
+            list(scene._unpausable.in_order()),
+            list(scene._persistent.in_order()),
             scene._doomed[:],
             scene._owed_a_start(),
         )
@@ -203,7 +204,7 @@ class Checkpoints:
             for record in sorted(entered, key=lambda it: it.game_object._id):
                 records.enter(record)
             self._objects.columns["stamp"].array[: len(structure.stamps)] = structure.stamps
-            self._scene._roots = dict.fromkeys(structure.roots, 0)
+            self._scene._roots = Ranked(structure.roots)
             self._scene._links += 1
         for update_set in self._scene._sets:
             update_set.schedule.drop_after(self._scene._last_id)
@@ -212,8 +213,7 @@ class Checkpoints:
         scene = self._scene
         scene._paused, scene._time_scale = state.paused, state.time_scale
         scene.time.blend, scene.interpolation_enabled = state.blend, state.interpolation_enabled
-        scene._unpausable = dict.fromkeys(state.unpausable)
-        scene._persistent = dict.fromkeys(state.persistent)
+        scene._unpausable, scene._persistent = Ranked(state.unpausable), Ranked(state.persistent)
         scene._doomed, scene._pending_starts[:] = state.doomed[:], state.pending_starts
         scene._callbacks.drop()
 

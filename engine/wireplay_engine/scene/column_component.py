@@ -76,6 +76,8 @@ class ColumnComponent(Component):
     _table_class: ClassVar[type[ColumnComponent]]
     _column_fields: ClassVar[dict[str, ColumnField]] = {}
     _new_defaults: ClassVar[dict[str, Any]] = {}
+    # A class whose `_set_active` only sets these cells in a new row can still be spawned bare.
+    _cells_when_active: ClassVar[dict[str, bool]] = {}
     _table: Table
     _row: int
 

@@ -10,6 +10,7 @@ from wireplay_engine.scene import cloning
 from wireplay_engine.scene.component import ALIVE, DYING, GONE, MARKED, Component
 from wireplay_engine.scene.errors import DestroyedError
 from wireplay_engine.scene.lookup import Tags
+from wireplay_engine.scene.ranked import Ranked, rank_after
 from wireplay_engine.scene.transform import DestroyedCells, Transform
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class GameObject(Transform):
         self.scene, self._cells, self._name = scene, scene._cells, name
         self._tags: tuple[str, ...] = ()
         self._components: list[Component] = []
-        self._children: dict[GameObject, None] | None = None
+        self._children: dict[GameObject, None] | None = None  # but for the bare ones
         self._parent = None
         self._life = ALIVE
         self._is_asked = False  # for a component, so that `ComponentRows` has answers to forget
@@ -137,9 +138,9 @@ class GameObject(Transform):
 
     @run_when_paused.setter
     def run_when_paused(self, runs: bool) -> None:
+        self.scene.time.unpausables[0] += bool(runs) - self.run_when_paused
         self._set_membership(self.scene._unpausable, runs)
         self._cells.table.columns["unpausable"].cells[self._row] = bool(runs)
-        self.scene.time.unpausables[0] = len(self.scene._unpausable)
 
     @property
     def persistent(self) -> bool:
@@ -179,7 +180,7 @@ class GameObject(Transform):
     def children(self) -> list[GameObject]:
         """The objects directly under it."""
         self._require_alive()
-        return [each for each in self._children or () if self._life != ALIVE or each.is_valid]
+        return [each for each in self._all_children() or () if self._life != ALIVE or each.is_valid]
 
     @property
     def components(self) -> list[Component]:
@@ -240,7 +241,7 @@ class GameObject(Transform):
         if self._life != ALIVE:
             return
         self.scene._doom(self)
-        for game_object in self._tree() if self._children else (self,):
+        for game_object in self._tree() if self._all_children() else (self,):
             if game_object._life == ALIVE:
                 game_object._mark()
 
@@ -269,10 +270,10 @@ class GameObject(Transform):
         if self.scene is not scene:
             raise ValueError(f'"{self._name}" is in another scene')
 
-    def _set_membership(self, members: dict[GameObject, None], is_member: bool) -> None:
+    def _set_membership(self, members: Ranked, is_member: bool) -> None:
         self._require_alive()
         if is_member:
-            members[self] = None
+            members.setdefault(self, rank_after(self.scene._ids[0]))
         else:
             members.pop(self, None)
 
@@ -283,12 +284,19 @@ class GameObject(Transform):
             yield game_object
             game_object = game_object._parent
 
+    def _all_children(self) -> dict[GameObject, None] | None:
+        """The bare ones are woken."""
+        bare = self.scene._bare
+        if bare is not None and self._life != GONE and self._cells.first_spawned[self._row]:
+            bare.wake_children(self._row)
+        return self._children
+
     def _tree(self, backwards: bool = False) -> list[GameObject]:
         """It and everything under it, parents first."""
         tree, stack = [], [self]
         while stack:
             tree.append(game_object := stack.pop())
-            if children := game_object._children:
+            if children := game_object._all_children():
                 stack.extend(children if backwards else reversed(children))
         return tree
 
@@ -300,14 +308,18 @@ class GameObject(Transform):
             self.scene._lookup.note_change(".." if ".." in sought else self._name)
         self._cells.parent[self._row] = parent._row if parent else 0
         if parent is None:
-            self.scene._roots[self] = 2 * self.scene._ids[0] + 1
+            self.scene._roots[self] = rank_after(self.scene._ids[0])
             return
-        if parent._children is None:
-            parent._children = {}
-        parent._children[self] = None
-        parent._note_other_children()
+        parent._all_children()  # as it comes after them
+        parent._add_child(self)
         if parent._life != ALIVE:
             self.destroy()
+
+    def _add_child(self, child: GameObject) -> None:
+        if self._children is None:
+            self._children = {}
+        self._children[child] = None
+        self._note_other_children()
 
     def _unlink(self) -> None:
         siblings = self.scene._roots if self._parent is None else self._parent._children
@@ -334,7 +346,7 @@ class GameObject(Transform):
             else:
                 for component in reversed(game_object._components):
                     component._update_activity()
-            if children := game_object._children:
+            if children := game_object._all_children():
                 ordered = reversed(children) if active else children
                 stack.extend([each for each in ordered if each._active and each._life == ALIVE])
 
@@ -354,7 +366,7 @@ class GameObject(Transform):
     def _begin_destroy(self) -> None:
         if self._life >= DYING:
             return
-        for game_object in self._tree(backwards=True) if self._children else (self,):
+        for game_object in self._tree(backwards=True) if self._all_children() else (self,):
             if game_object._life == ALIVE:
                 game_object._mark()
             if game_object._life == MARKED:
@@ -386,9 +398,8 @@ class GameObject(Transform):
             scene._lookup.set_tags(self, ())
         if scene._lookup.by_name is not None:
             scene._lookup.remove_name(self)
-        if scene._unpausable:
-            scene._unpausable.pop(self, None)
-            scene.time.unpausables[0] = len(scene._unpausable)
+        if scene._unpausable and scene._unpausable.pop(self, None) is not None:
+            scene.time.unpausables[0] -= 1
         if scene._persistent:
             scene._persistent.pop(self, None)
         self._cells.stamp[self._row] = 0

@@ -50,7 +50,7 @@ class Lookup:
         self.named(path)
         for name in (path, *path.split("/")):
             if self.bare is not None and name not in self.sought:
-                self.bare.stop(name)
+                self.bare.note_sought(name)
             self.sought.add(name)
 
     def forget_answers(self) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cached_property
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from wireplay_engine.scene import hooks
@@ -16,6 +15,7 @@ from wireplay_engine.scene.errors import ErrorLog, GameError, SceneError
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.gates import Gates, Mode
 from wireplay_engine.scene.lookup import Lookup
+from wireplay_engine.scene.ranked import Ranked
 from wireplay_engine.scene.schedule import Schedule, run_in_python
 from wireplay_engine.scene.services import Services, Stage, Stages
 from wireplay_engine.scene.transform import ObjectCells
@@ -68,16 +68,12 @@ class Scene:
         self._cells = ObjectCells(self.tables, self.time.write_step)
         self._lookup = Lookup(self.tables)
         self._component_rows = ComponentRows(self.tables)
-        self._callbacks = CallbackQueue(self)
         self._own_batches = OwnBatches(self)
         self._log = ErrorLog(strict)
         self._column_classes: dict[type[Component], Table] = {}
         self._bare: BareObjects | None = None
-        # Each root has a number to sort by, as one that was bare is added later than it was made.
-        self._roots: dict[GameObject, int] = {}
-        self._are_roots_sorted = True
-        self._unpausable: dict[GameObject, None] = {}
-        self._persistent: dict[GameObject, None] = {}
+        # These lack the bare objects: see `_every_root` and `_switched`.
+        self._roots, self._unpausable, self._persistent = Ranked(), Ranked(), Ranked()
         self._doomed: list[GameObject] = []
         self._pending_starts: list[Component | int] = []  # a number stands for bare ones
         self._ids = self.tables["ids"].column("last", "int").cells
@@ -209,6 +205,13 @@ class Scene:
         return Checkpoints(self)
 
     @property
+    def _callbacks(self) -> CallbackQueue:
+        batches = self._own_batches
+        if batches.unopened[0]:
+            batches.open_those_entered()
+        return batches.queue
+
+    @property
     def _last_id(self) -> int:
         last: int = self._ids[0]
         return last
@@ -217,13 +220,19 @@ class Scene:
     def _last_id(self, last: int) -> None:
         self._ids[0] = last
 
-    def _every_root(self) -> dict[GameObject, int]:
+    def _every_root(self) -> Ranked:
         if self._bare is not None:
             self._bare.wake_all()
-        if not self._are_roots_sorted:
-            self._roots = dict(sorted(self._roots.items(), key=itemgetter(1)))
-            self._are_roots_sorted = True
-        return self._roots
+        return self._roots.in_order()
+
+    def _switched(self) -> tuple[Ranked, Ranked]:
+        """The objects that run when paused, and those that are persistent."""
+        if self._bare is not None:
+            self._bare.wake_switched()
+        return self._unpausable.in_order(), self._persistent.in_order()
+
+    def _running_in_a_pause(self) -> list[GameObject]:
+        return [each for root in self._switched()[0] for each in root._tree()]
 
     def _doom(self, game_object: GameObject) -> None:
         if self._bare is not None:
@@ -344,7 +353,7 @@ class Scene:
             return
         self.time.passes[0] += 1
         if self._paused:
-            trees = (each for root in self._unpausable for each in root._tree())
+            trees = self._running_in_a_pause()
             running = {component for each in trees for component in each._components}
             update_set._run_only(sorted(running, key=lambda component: component._order), delta)
         else:
@@ -378,10 +387,11 @@ class Scene:
             bare.end_starts()
 
     def _delete_doomed(self) -> None:
-        if self._bare is not None:
-            self._bare.delete_doomed()
-        if self._doomed:
-            self._delete_in_waves(self._take_doomed, "a delete point")
+        if self._doomed or (self._bare is not None and self._bare.has_doomed):
+            allowance = Allowance()
+            if self._bare is not None:
+                self._bare.delete_doomed(allowance)
+            self._delete_in_waves(self._take_doomed, "a delete point", allowance)
 
     def _take_doomed(self) -> list[GameObject]:
         if self._bare is not None:
@@ -397,8 +407,9 @@ class Scene:
             if each._life < DYING
         ]
 
-    def _delete_in_waves(self, next_wave: Callable[[], list[GameObject]], place: str) -> None:
-        allowance = Allowance()
+    def _delete_in_waves(
+        self, next_wave: Callable[[], list[GameObject]], place: str, allowance: Allowance
+    ) -> None:
         while doomed := next_wave():
             if allowance.covers(len(doomed)):
                 self._delete(doomed)
@@ -445,7 +456,7 @@ class Scene:
         callbacks = self._callbacks
         depth, callbacks._depth = callbacks._depth, 0
         try:
-            self._delete_in_waves(self._take_everyone, "unload")
+            self._delete_in_waves(self._take_everyone, "unload", Allowance())
         finally:
             callbacks._depth = depth
 

@@ -46,6 +46,8 @@ class ObjectCells:
         # A list of its children for machine code, or 0 until Python has made that.
         table.column("first_child", "int")
         table.column("next_sibling", "int")
+        # The bare objects that were spawned under it follow those, in a list that ends with 0.
+        table.column("first_spawned", "int")
         table.column("is_in_chain", "bool")  # `chains` may have its place in the world
         self.chains: dict[int, Place] = {}
         self.are_chains_stale = tables["chains"].column("are_stale", "bool").cells
@@ -63,6 +65,7 @@ class ObjectCells:
         self.valid = columns["valid"].cells
         self.stamp = columns["stamp"].cells
         self.is_on, self.first_child = columns["is_on"].cells, columns["first_child"].cells
+        self.first_spawned = columns["first_spawned"].cells
         self.is_in_chain = columns["is_in_chain"].cells
         self._pairs = [
             (columns[name].cells, columns[f"previous_{name}"].cells) for name in TRANSFORM_COLUMNS

@@ -232,7 +232,7 @@ class UI:
         state.uses_pointer |= moved
         is_idle = not (self._controls or state.pointer_is_known)
         boxes = [] if is_idle else self._arrangement.boxes()
-        running = tuple(scene._unpausable) if scene.paused else None
+        running = tuple(scene._switched()[0]) if scene.paused else None
         if was_stale or boxes is not known.boxes or running != self._reached_for:
             self._reach, self._reached_for = Reachable(boxes), running
         if state.editing and state.editing.widget not in self._reach.controls:

@@ -282,6 +282,28 @@ def end_all_of(m: Machine, member: int) -> None:
         end(m, run)
 
 
+@inline_routine
+def oldest_of(m: Machine, member: int) -> int:
+    run = m.members.first_run[member]
+    while run and m.runs.next_of_owner[run]:
+        run = m.runs.next_of_owner[run]
+    return run
+
+
+@routine
+def end_those_from(m: Machine, member: int, origin: int) -> None:
+    """Oldest first."""
+    runs, run = m.runs, oldest_of(m, member)
+    while run:
+        if runs.origin[run] == origin:
+            newer = runs.handle[runs.previous_of_owner[run]]
+            end(m, run)  # which may end its neighbours too
+            is_lost = newer != 0 and not is_running(m, newer)
+            run = oldest_of(m, member) if is_lost else newer & ROW_MASK
+        else:
+            run = runs.previous_of_owner[run]
+
+
 @routine
 def hold_all_of(m: Machine, member: int) -> None:
     run = m.members.first_run[member]

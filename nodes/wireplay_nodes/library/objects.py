@@ -1,7 +1,6 @@
 """Objects, their components, and making more of them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -17,7 +16,7 @@ from wireplay_graphs import types
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import ask_host, call_host, known, method, provided, set_attribute
-from wireplay_graphs.ir.values import Mutable, Value, break_if, load, store, when
+from wireplay_graphs.ir.values import Mutable, Value, load, store, when
 from wireplay_graphs.machine.fast_paths import FastPath, native
 from wireplay_graphs.machine.flat import FlatList
 from wireplay_graphs.registry import CallSite, Declaration, Effect, Passing, Registry
@@ -32,15 +31,14 @@ from wireplay_nodes.running.references import (
     PREFAB,
     SCENE,
     SCENE_FILE,
-    VALID,
     ComponentType,
 )
-from wireplay_nodes.spawning import spawners
+from wireplay_nodes.spawning import families, spawners
 
 T = TypeVar("T")
 
 _SEARCHES_VERSION = Column("searches", "version", "int")
-_FIRST_CHILD, _NEXT_SIBLING = (Column(OBJECTS, it, "int") for it in ("first_child", "next_sibling"))
+_FIRST_CHILD = Column(OBJECTS, "first_child", "int")
 _MIRRORS: dict[tuple[type, str], Column] = {
     (GameObject, "active"): Column(OBJECTS, "is_on", "bool"),
     (Component, "enabled"): Column(COMPONENT.table, "enabled", "bool"),
@@ -134,22 +132,12 @@ def _listed_children(fast: FastPath, parent: Value) -> Value:
     builder, own = fast.builder, parent.apply("bit_and", ROW_MASK)
     with when(load(builder, _FIRST_CHILD, own) == 0):
         call_host(list_children, types.NOTHING, parent, is_rare=True)
-
-    @contextmanager
-    def each_child() -> Iterator[Value]:
-        row = Mutable(load(builder, _FIRST_CHILD, own))
-        with builder.loop():
-            break_if((child := row.get()) < 0)
-            row.set(load(builder, _NEXT_SIBLING, child))
-            with when(load(builder, VALID, child) | ~load(builder, VALID, own)):
-                yield child
-
     count = Mutable(fast.int(0))
-    with each_child():
+    with families.each_child(own):
         count.set(count.get().plus(1))
     found = FlatList.new(fast, types.ListOf(OBJECT), count.get())
     count.set(fast.int(0))
-    with each_child() as child:
+    with families.each_child(own) as child:
         found.put(count.get(), OBJECT.at(child))
         count.set(count.get().plus(1))
     return found.value
@@ -189,7 +177,9 @@ def _found(searcher: Value, path: Value, table: str, row: Value | None) -> Value
     )
     asked_at, version = Column(table, f"sought {name}", "int"), load(builder, _SEARCHES_VERSION)
     with when(load(builder, asked_at, row) != version):
-        store(answer, row, ask_host(method("find"), OBJECT, searcher, path, is_rare=True))
+        finder = None if row is None else families.finder_of(name)
+        found = ask_host(method("find"), OBJECT, searcher, path, is_rare=True, native=finder)
+        store(answer, row, found)
         store(asked_at, row, version)
     return load(builder, answer, row)
 
@@ -232,9 +222,7 @@ def spawn(
     named: Any = props
     pins = prefab, position, rotation, parent, named
     in_python = partial(call_host, _spawn, OBJECT, provided(site.builder, SCENE), *pins)
-    if parent.type is not types.NONE and parent.known != 0:
-        return in_python()
-    return spawners.build_spawn(in_python, prefab, position, rotation, named)
+    return spawners.build_spawn(in_python, *pins)
 
 
 @built_in("object/create_object", Effect.ACTION)

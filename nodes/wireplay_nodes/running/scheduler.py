@@ -12,6 +12,7 @@ import numpy as np
 from wireplay_engine.scene.errors import StateError
 from wireplay_graphs.failures import Cause, RunFailure
 from wireplay_graphs.ir.code import Function, Site
+from wireplay_graphs.lowering.runs import Origin
 from wireplay_graphs.machine import alarms, runs
 from wireplay_graphs.machine.state import Frames, Queues, Runs
 
@@ -172,9 +173,8 @@ class Scheduler:
             frame = frames.inner[frame]
 
     def end_runs_of(self, member: int, origin: str) -> None:
-        for run in self.runs_of(member):
-            if self.origin_of(run) == origin:
-                runs.end(self._machine, run)
+        if member:
+            runs.end_those_from(self._machine, member, self._runtime.number_of(Origin(origin)))
 
     def set_going(self, member: int, is_going: bool) -> None:
         for run in self.runs_of(member):

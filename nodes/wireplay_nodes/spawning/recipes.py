@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wireplay_engine.inside.components import info_of, table_name_of
+from wireplay_engine.inside.components import cells_when_active, info_of, table_name_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component, Script
+from wireplay_engine.scene.hooks import Callback
 from wireplay_engine.scene.schema import is_built_in, schema_of
 from wireplay_graphs.types import Type
 
 if TYPE_CHECKING:
+    from wireplay_nodes.binding.graph import Graph
     from wireplay_nodes.running.loaded import Loaded
 
-# These hooks run inside a batch of callbacks, or from Python's list of what is drawn.
-_NEEDS_PYTHON = hooks.WAKING_BITS | hooks.RENDER.bit
-_LIFECYCLE = (
+_LIFECYCLE = {
     "_create",
     "_allocate",
     "_join",
@@ -26,7 +27,16 @@ _LIFECYCLE = (
     "_set_active",
     "_begin_destroy",
     "_release",
-)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A reference within a file, as the number of an object or a component."""
+
+    number: int
+    is_component: bool = False
+    graph: Graph | None = None
 
 
 class Shape(NamedTuple):
@@ -34,6 +44,7 @@ class Shape(NamedTuple):
 
     has_position: bool
     has_rotation: bool
+    has_parent: bool
     props: tuple[tuple[str, Type], ...]
 
 
@@ -44,32 +55,49 @@ class Thing(NamedTuple):
     parent: int | None
     tags: tuple[str, ...]
     cells: dict[str, Any]  # of the objects' table
+    is_active: bool  # with all that are above it
+    switches: tuple[str, ...]  # `run_when_paused` and `persistent`, where they are on
+
+
+class Taker(NamedTuple):
+    """A part that gets one of the spawn's props, in its graph or else in a field."""
+
+    part: int
+    is_for_graph: bool
 
 
 @dataclass
 class Part:
-    """A component: a Script with a graph, or one whose fields are all in columns."""
+    """A component whose fields are all in columns, perhaps with a graph."""
 
     owner: int
     kind: type[Component]
     name: str
+    is_enabled: bool
+    is_active: bool
+    cells: dict[str, Any] = field(default_factory=dict)  # of its class's table
     loaded: Loaded | None = None
-    values: dict[str, Any] = field(default_factory=dict)  # its props, or else its cells
+    props: dict[str, Any] = field(default_factory=dict)
     version: object = None  # of its graph, so that a recipe differs after a reload
 
     @property
-    def table(self) -> str:
-        """Empty for a Script with no graph."""
-        return self.loaded.kind.table if self.loaded else table_name_of(self.kind)
+    def own_table(self) -> str:
+        """Empty for a Script."""
+        return table_name_of(self.kind)
 
     @property
-    def bits(self) -> int:
-        """One bit for each callback that its graph has."""
-        return self.loaded.graph.hooks.bits if self.loaded else 0
+    def tables(self) -> list[str]:
+        """Those that it has a row in."""
+        return [it for it in (self.own_table, self.loaded and self.loaded.kind.table) if it]
+
+    def has(self, *callbacks: Callback) -> bool:
+        """Whether its graph has a root for any of them."""
+        bits = self.loaded.graph.hooks.bits if self.loaded else 0
+        return any(bits & it.bit for it in callbacks)
 
     @property
     def hears(self) -> bool:
-        return self.loaded is not None and bool(self.loaded.events)
+        return self.is_active and self.loaded is not None and bool(self.loaded.events)
 
 
 @dataclass
@@ -78,41 +106,68 @@ class Recipe:
 
     things: list[Thing]
     parts: list[Part]
-    takers: dict[str, list[int]]  # for each prop of the spawn, the parts that get it
+    takers: dict[str, list[Taker]]  # for each prop of the spawn
 
-    @property
-    def needs_python_to_leave(self) -> bool:
-        return any(part.bits & hooks.LEAVING_BITS for part in self.parts)
+    @cached_property
+    def names(self) -> set[str]:
+        return {thing.name for thing in self.things}
 
-    @property
-    def words(self) -> set[str]:
-        """Its names and its tags."""
-        return {word for thing in self.things for word in (thing.name, *thing.tags)}
+    @cached_property
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys(tag for thing in self.things for tag in thing.tags))
+
+    @cached_property
+    def has_switches(self) -> bool:
+        return any(thing.switches for thing in self.things)
+
+    @cached_property
+    def arrival(self) -> list[tuple[Callback, int]]:
+        """The callbacks that a spawn delivers, in order, each with the number of its part."""
+        parts = list(enumerate(self.parts))
+        return [
+            *((hooks.VALIDATE, at) for at, _ in parts),
+            *((hooks.AWAKE, at) for at, part in parts if self.things[part.owner].is_active),
+            *((hooks.ENABLED, at) for at, part in parts if part.is_active),
+        ]
+
+    @cached_property
+    def has_arrival_roots(self) -> bool:
+        return any(self.parts[at].has(callback) for callback, at in self.arrival)
+
+    @cached_property
+    def size_of_first_wave(self) -> int:
+        """Of a spawn's batch, as Python counts it."""
+        return len(self.arrival) + sum(
+            bool(it.loaded and it.loaded.initialise) for it in self.parts
+        )
+
+    def steps_after(self, callback: Callback, part: int) -> int:
+        return len(self.arrival) - 1 - self.arrival.index((callback, part))
 
     def id_offset(self, part: int) -> int:
         return len(self.things) + part
 
+    def twins_before(self, part: int, table: str) -> int:
+        """How many earlier parts of its object have a row in that table."""
+        owner = self.parts[part].owner
+        return sum(it.owner == owner and table in it.tables for it in self.parts[:part])
+
+    def children_of(self, number: int) -> list[int]:
+        return [at for at, thing in enumerate(self.things) if thing.parent == number]
+
     def leaving_order(self, number: int = 0) -> Iterable[int]:
         """Parents first, and siblings last to first."""
         yield number
-        for child in reversed(range(len(self.things))):
-            if self.things[child].parent == number:
-                yield from self.leaving_order(child)
+        for child in reversed(self.children_of(number)):
+            yield from self.leaving_order(child)
 
 
-def can_be_bare(parts: list[Part]) -> bool:
-    """Each part must be plain, and alone of its table on its object: a column finds only one."""
-    places = [(part.owner, part.table) for part in parts if part.table]
-    are_plain = all(_is_plain(part.kind) and not part.bits & _NEEDS_PYTHON for part in parts)
-    return are_plain and len(set(places)) == len(places)
-
-
-def _is_plain(kind: type[Component]) -> bool:
-    """Whether making and deleting one does nothing but take and give back its row."""
+def is_plain(kind: type[Component]) -> bool:
+    """Whether making and deleting one does nothing but take, fill and give back its row."""
     if not issubclass(kind, ColumnComponent) or not is_built_in(kind):
         return kind is Script
     info = info_of(kind)
     if info.overrides or info.has_init or info.own_defaults or schema_of(kind).restore:
         return False
-    own = (it for it in kind.__mro__ if it not in ColumnComponent.__mro__)
-    return not any(name in vars(it) for it in own for name in _LIFECYCLE)
+    own = {name for it in kind.__mro__ if it not in ColumnComponent.__mro__ for name in vars(it)}
+    return own & _LIFECYCLE <= ({"_set_active"} if cells_when_active(kind) else set())

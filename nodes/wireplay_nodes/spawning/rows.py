@@ -30,7 +30,7 @@ class Cells:
         value = self._zero.like(value)
         store(Column(self.table, name, value.lane.kind), self._zero.like(row), value)
 
-    def add(self, name: str, amount: int) -> Value:
+    def add(self, name: str, amount: int | Value) -> Value:
         """Adds to the column's row 0, and gives the sum."""
         self.set(name, 0, total := self.get(name).plus(amount))
         return total

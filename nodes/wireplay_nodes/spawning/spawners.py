@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.files.assets import Assets
-from wireplay_engine.inside.scenes import lookup_of, stop_bare_spawning
+from wireplay_engine.inside.scenes import stop_bare_spawning
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
-from wireplay_graphs.ir.code import Effects
-from wireplay_graphs.ir.hosting import call_host, method, provided
+from wireplay_graphs.ir.hosting import ask_host, call_host, method, provided
 from wireplay_graphs.ir.values import Mutable, Value, counting, lanes_of, load, scalar, when
 from wireplay_graphs.lowering.program import Program
 from wireplay_graphs.machine import texts
@@ -28,8 +28,9 @@ from wireplay_nodes.running.machine import view_of
 from wireplay_nodes.running.references import OBJECT, service
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.running.tiers import Linked
-from wireplay_nodes.spawning.layout import BareCells, Recipes
+from wireplay_nodes.spawning.layout import BareCells, Queues, Recipes
 from wireplay_nodes.spawning.recipes import Recipe, Shape
+from wireplay_nodes.spawning.rows import Cells
 
 if TYPE_CHECKING:
     from wireplay_nodes.spawning.bare import Bare
@@ -103,19 +104,20 @@ class Spawners:
         spawner = self._spawner(prefab, shape)
         return spawner.linked.compiled if spawner else None
 
-    def _attach(self) -> None:
+    def _attach(self) -> Bare:
         if self._bare is None:
             from wireplay_nodes.spawning.bare import Bare
 
             self._bare = Bare(self._runtime, self._forget)
             self._scene.stages.frame_begin.append(self._admit_those_ready)
+        return self._bare
 
     def _spawner(self, prefab: str, shape: Shape) -> _Spawner | None:
         runtime = self._runtime
         recipe: Recipe | None = self._scene.services[Assets].recipe(prefab, shape)
-        if recipe is None or not lookup_of(self._scene).sought.isdisjoint(recipe.words):
+        if recipe is None:
             return None
-        self._attach()
+        waker = self._attach().waker
         known = self._known.get((shape, prefab))
         if known is None or known.recipe != recipe:
             from wireplay_nodes.spawning import building
@@ -123,7 +125,7 @@ class Spawners:
             if known is not None:
                 self._replaced.append(known.linked)
             self._recipes_made += 1
-            code = building.build(runtime, recipe, self._recipes_made, shape)
+            code = building.build(runtime, waker, recipe, self._recipes_made, shape)
             graphs = [part.loaded for part in recipe.parts if part.loaded]
             unit = next(iter(graphs or runtime.by_table.values())).graph.unit
             linked = runtime.tiers.link(Compiled(Program(unit, list(code))))
@@ -135,11 +137,10 @@ class Spawners:
             programs = [linked, *(part.loaded.linked for part in recipe.parts if part.loaded)]
             if self._bare is not None and all(it.is_native for it in programs):
                 del self._awaited[entry]
-                if lookup_of(self._scene).sought.isdisjoint(recipe.words):
-                    self._bare.admit(number, recipe, code, linked)
-                    self._runtime.retiring.retire(self._replaced)
-                    self._replaced.clear()
-                    self._entries.function[entry] = self._runtime.number_of(code.spawn)
+                self._bare.admit(number, recipe, code, linked)
+                self._runtime.retiring.retire(self._replaced)
+                self._replaced.clear()
+                self._entries.function[entry] = self._runtime.number_of(code.spawn)
 
 
 def _no_spawner(prefab: str, shape: int) -> int:
@@ -158,40 +159,27 @@ def _look_up(fast: FastPath, prefab: Value, shape: Value) -> Value:
     return (count < _MOST_ENTRIES).select(_UNKNOWN, _IN_PYTHON)
 
 
-def build_spawn(
-    in_python: Callable[[], Value], prefab: Value, position: Value, rotation: Value, props: Value
-) -> Value:
-    builder, given = (
-        prefab.builder,
-        [it for it in (position, rotation, props) if it.type is not types.NONE],
-    )
+def build_spawn(in_python: Callable[[], Value], prefab: Value, *pins: Value) -> Value:
+    """`pins` are the position, the rotation, the parent and the props."""
+    builder, props = prefab.builder, pins[-1]
     fields = props.type.fields if isinstance(props.type, types.Record) else {}
-    shape = Shape(
-        position.type is not types.NONE, rotation.type is not types.NONE, tuple(fields.items())
-    )
     if not fields and props.type is not types.NONE:
         return in_python()
+    is_given = [it.type is not types.NONE for it in pins]
+    is_given[2] &= pins[2].known != 0
+    shape = Shape(is_given[0], is_given[1], is_given[2], tuple(fields.items()))
     number = scalar(builder, builder.number(shape))
-    function = call_host(
-        _no_spawner,
-        types.INT,
-        prefab,
-        number,
-        effects=Effects.READS,
-        trust="exact",
-        native=_look_up,
-    )
+    function = ask_host(_no_spawner, types.INT, prefab, number, trust="exact", native=_look_up)
     spawned = Mutable(Value(builder, OBJECT, number.like(0).lanes))
     with when(function > 0):
-        spawned.set(
-            Value(builder, OBJECT, builder.invoke(function.lane, lanes_of(given), ("int",)))
-        )
-    with builder.otherwise():
+        given = lanes_of(list(compress(pins, is_given)))
+        spawned.set(Value(builder, OBJECT, builder.invoke(function.lane, given, ("int",))))
+    with when(spawned.get() == 0):
         spawned.set(in_python())
         with when(function < 0):
             spawners = provided(builder, service(Spawners))
             call_host(method("prepare"), types.NOTHING, spawners, prefab, number, is_rare=True)
-    return spawned.get()
+    return OBJECT.or_none(spawned.get())  # a callback may have deleted it
 
 
 @native
@@ -202,6 +190,6 @@ def destroy_if_bare(fast: FastPath, target: Value) -> None:
     fast.give_if(~load(builder, BareCells.column("valid"), row))
     recipe = load(builder, BareCells.column("recipe"), row)
     fast.leave_if(recipe <= 0)
-    function = load(builder, Recipes.column("destroy"), recipe)
-    fast.leave_if(function == 0)
-    builder.invoke(function.lane, (row.lane,))
+    queues = Cells(builder, Queues.table)
+    queues.set("doomed", queues.add("doomed", 1), row)
+    builder.invoke(load(builder, Recipes.column("mark"), recipe).lane, (row.lane,))

@@ -1,0 +1,94 @@
+"""Gives bare components their slots in the update sets, and their first turns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wireplay_engine.inside.scenes import update_sets_of
+from wireplay_engine.scene import hooks
+from wireplay_engine.scene.schedule import COMPONENT_CODE, Schedule
+from wireplay_engine.scene.update_set import UpdateSet
+from wireplay_engine.world.columns import ROW_MASK
+from wireplay_nodes.running.loaded import Loaded
+from wireplay_nodes.running.runtime import Runtime
+from wireplay_nodes.spawning.layout import HAS_STARTED, TWIN
+from wireplay_nodes.spawning.recipes import Recipe
+from wireplay_nodes.spawning.waking import Waker
+
+_SHOW_A_START = hooks.START, hooks.LATE_UPDATE, hooks.PRE_RENDER  # the last two wait for one
+
+
+class Slots:
+    def __init__(self, runtime: Runtime, waker: Waker) -> None:
+        self._runtime, self._waker, self._columns = runtime, waker, runtime.objects.columns
+
+    def lay(self, update_set: UpdateSet, handles: Any) -> None:
+        """For those of these roots that are still bare and valid, in one step of NumPy."""
+        columns, recipes, roots = self._columns, self._waker.recipes, handles & ROW_MASK
+        roots = roots[(columns["handle"].array[roots] == handles) & columns["valid"].array[roots]]
+        numbers = columns["recipe"].array[roots]
+        found = [
+            slots
+            for number in set(numbers.tolist()) - {0}
+            for slots in self._slots(update_set, recipes[number], roots[numbers == number])
+        ]
+        if found:
+            slots = np.concatenate(found) if len(found) > 1 else found[0]
+            slots = slots[np.argsort(slots[:, 0], kind="stable")]
+            update_set.schedule.lay_bare(slots[:, 0], slots[:, 1:])
+
+    def _slots(self, update_set: UpdateSet, recipe: Recipe, roots: Any) -> Iterator[Any]:
+        """For each of its parts that belongs in the set: an order and a slot for each root."""
+        columns, callback, tree = self._columns, update_set.callback, [roots]
+        for number, part in enumerate(recipe.parts):
+            if (loaded := part.loaded) is None or not (part.is_active and part.has(callback)):
+                continue
+            while len(tree) <= part.owner:
+                tree.append(columns["next_in_recipe"].array[tree[-1]])
+            rows = loaded.first.array[tree[part.owner]] & ROW_MASK
+            for _ in range(recipe.twins_before(number, loaded.kind.table)):
+                rows = loaded.table.columns[TWIN].array[rows] & ROW_MASK
+            slots = np.empty((len(roots), 4), np.int64)
+            slots[:, 0] = columns["first_id"].array[roots] + recipe.id_offset(number)
+            slots[:, 1], slots[:, 2] = loaded.runners[callback.name].code, rows
+            slots[:, 3] = tree[part.owner]
+            if part.has(*_SHOW_A_START):
+                slots[~loaded.table.columns[HAS_STARTED].array[rows], 1] = COMPONENT_CODE
+            yield slots
+
+    def take_turn(self, schedule: Schedule, index: int) -> int:
+        """Runs a slot laid before its instance had started. Gives the index to go on at."""
+        sets = update_sets_of(self._runtime.scene)
+        update_set = next(it for it in sets if it.schedule is schedule)
+        _, row, object_row = schedule.table[index].tolist()
+        loaded = self._graph_at(object_row, schedule.order_at(index))
+        has_started = loaded.table.columns[HAS_STARTED].cells
+        if not has_started[row] and not update_set.starts_owed:
+            return index + 1
+        schedule.table[index, 0] = loaded.runners[update_set.callback.name].code
+        if not has_started[row]:
+            has_started[row] = True
+            if entry := loaded.graph.program.entries.get(hooks.START.name):
+                start_with(self._runtime, loaded.linked[entry.function], row, object_row, 0)
+        return index
+
+    def _graph_at(self, object_row: int, its_id: int) -> Loaded:
+        root = self._waker.root_of(object_row)
+        recipe = self._waker.recipes[self._columns["recipe"].cells[root]]
+        offset: int = its_id - self._columns["first_id"].cells[root]
+        loaded = recipe.parts[offset - len(recipe.things)].loaded
+        assert loaded is not None
+        return loaded
+
+
+def start_with(runtime: Runtime, function: Any, *arguments: int) -> Any:
+    """Calls machine code that runs `on start`, in which nothing is blended."""
+    write_step = runtime.scene.time.write_step
+    outer, write_step[0] = write_step[0], 0
+    try:
+        return runtime.enter(function, *arguments)
+    finally:
+        write_step[0] = outer
