@@ -74,6 +74,8 @@ ARRIVING = ("validate", "awake", "enabled", "enabled")
 LEAVING = ("disabled", "destroy", "destroy")
 SWITCHES = ("active = false", "persistent = true", "run_when_paused = true")
 SPARKS = "Particles { start_burst = 2; lifetime = 0.1; destroy_when_done = true }"
+EFFECT = 'Effect { graph = "glow.graph" }'
+GLOW = "var heat = 0.0\non update { heat += 1; log(heat) }\non pixel { pixel.color.r = heat }"
 LAMP = 'on enabled { log("lit") }\non disabled { log("out") }\non start { log("lamp") }'
 
 
@@ -82,6 +84,7 @@ class Writer:
         self.dice = dice = random.Random(seed)
         self.wakes = dice.choice([0, 0.1, 0.3])
         self.roots = ROOTS + dice.choice([(), ARRIVING, LEAVING, ARRIVING + LEAVING])
+        self.roots_of = []
         self.oddness = dice.choice([0, 0.1, 0.2])
 
     def spawn(self):
@@ -99,7 +102,10 @@ class Writer:
         first = self.dice.choice(["1.0", "random(1, 2)", "float(length(self.children))"])
         lines = [PROPS, f"var speed = {first}"]
         lines.append(f'prop kind: prefab = "p{self.dice.randrange(3)}.prefab"')
-        for root in self.dice.sample(self.roots, self.dice.randint(1, len(self.roots) // 2)):
+        self.roots_of.append(
+            self.dice.sample(self.roots, self.dice.randint(1, len(self.roots) // 2))
+        )
+        for root in self.roots_of[-1]:
             body = [self.statement(root not in LEAVING) for _ in range(self.dice.randint(1, 3))]
             lines += [f"on {root} {{", f'log("{root} {{life}}")', *body, "}"]
         return "\n".join(lines)
@@ -109,19 +115,24 @@ class Writer:
 
     def scripted(self, has_sprite):
         pick = self.dice.choice
-        lines = [f'graph = "g{self.dice.randrange(3)}.graph"', f"life = {self.dice.randint(2, 9)}"]
+        number, life = self.dice.randrange(3), self.dice.randint(2, 9)
+        if self.oddly("hooks") and (roots := set(self.roots_of[number]) - {"ping(n)"}):
+            graph = f'graph("g{number}.graph", life = {life})'
+            hooks = [f"on_component_{it} = {graph}" for it in sorted(roots)[:3]]
+            return f"Shape {{ {'; '.join(hooks)} }}"
+        lines = [f'graph = "g{number}.graph"', f"life = {life}"]
         lines += [pick(IN_THE_FILE), pick(["", 'look = ref(".")' * has_sprite])]
         lines.append(self.oddly("enabled = false"))
-        return "\n".join([f"{self.oddly('Shape') or 'Script'} {{", *lines, "}"])
+        return "\n".join(["Script {", *lines, "}"])
 
     def thing(self, name, depth, graphs):
         pick = self.dice.choice
         lines = [f"object {name} {{", pick(["", 'tags = ["red"]', 'tags = ["blue", "red"]'])]
         lines += [pick(["", "position = vec2(3, 4)"]), pick(["", "Crowd { radius = 3 }"])]
-        lines += [*map(self.oddly, SWITCHES), self.oddly(SPARKS)]
+        lines += [*map(self.oddly, SWITCHES), self.oddly(SPARKS), self.oddly(EFFECT)]
         sprites = pick([0, 0, 1, 1, 2])
         lines += [f'Sprite {{ image = "a.png"; frame = {it} }}' for it in range(sprites)]
-        lines += [self.scripted(sprites > 0) for _ in range(graphs)]
+        lines += [self.scripted(sprites == 1) for _ in range(graphs)]
         for child in range(pick([0, 0, 1, 2]) if depth < 2 else 0):
             lines.append(self.thing(f"Part{child}", depth + 1, pick([0, 1])))
         return "\n".join([*lines, "}"])
@@ -138,5 +149,6 @@ class Writer:
             object Lamp { Script { graph = "lamp.graph" } }"""
         for number in range(3):
             files[f"g{number}.graph"] = self.graph()
+        for number in range(3):
             files[f"p{number}.prefab"] = self.thing(f"P{number}", 0, self.dice.randint(1, 2))
-        return files | {"a.png": png()}
+        return files | {"a.png": png(), "glow.graph": GLOW}

@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,27 +13,28 @@ from support.random_prefabs import Writer
 from support.random_programs.player import first_difference
 from wireplay import GameObject
 from wireplay.testing import Game
+from wireplay_engine.files.assets import Assets
 from wireplay_nodes.running.profiling import Profile
 
 
 def history(folder, seed, tier):
-    """With how many frames ended with a bare object."""
-    game, dice, lines, bare_frames = Game(folder, seed=seed, tier=tier), random.Random(seed), [], 0
+    """With how many prefabs Python spawned."""
+    game, dice, lines = Game(folder, seed=seed, tier=tier), random.Random(seed), []
     scene, game._runtime.on_log = game.scene, lines.append
+    assets = scene.services[Assets]
+    assets.spawn = Mock(wraps=assets.spawn)
     for frame in range(60):
         scene.paused = dice.random() < 0.05
         scene.tick(dice.choice([0, 1 / 60, 1 / 60, 1 / 25]))
         lines += [f"{it.object_name} {it.message} {it.count}" for it in scene.errors]
         scene.errors.clear()
-        recipes = scene.tables["objects"].columns.get("recipe")
-        bare_frames += bool(recipes and recipes.array.any())
         if frame in (25, 59):
             lines += state_of(game)
         elif frame == 40:
             point = scene.checkpoint()
         elif frame == 45:
             scene.restore(point)
-    return lines, bare_frames
+    return lines, assets.spawn.call_count
 
 
 SEEDS = range(*map(int, os.environ.get("WIREPLAY_SEEDS", "0:6").split(":")))
@@ -43,9 +45,10 @@ SEEDS = range(*map(int, os.environ.get("WIREPLAY_SEEDS", "0:6").split(":")))
 )
 def test_random_prefabs_play_as_on_the_python_tier(tmp_path, seed):
     folder = write_project(tmp_path, Writer(seed).files())
-    (python, none), (native, some) = (history(folder, seed, it) for it in ("python", "native"))
+    (python, every), (native, some) = (history(folder, seed, it) for it in ("python", "native"))
     assert not (difference := first_difference(python, native, context=8)), difference
-    assert none == 0 < some
+    assert some < every
+    assert not [line for line in python if "has errors" in line]
 
 
 GUN = 'on update { for i in range(5) { spawn("shot.prefab", props = {life: 3 + i}) } }'

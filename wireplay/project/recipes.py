@@ -59,7 +59,7 @@ def _thing(step: ObjectStep, earlier: list[Thing]) -> Thing:
 
 def _part(scene: Scene, step: ComponentStep, owner: Thing) -> Part | None:
     template, kind = step.template, step.template.kind
-    if template.hooks or step.late_fields or not is_plain(kind):
+    if step.late_hooks or step.late_fields or not is_plain(kind):
         return None
     if issubclass(kind, ColumnComponent):
         table_in(kind, scene)  # an export asks before any has been made
@@ -70,12 +70,24 @@ def _part(scene: Scene, step: ComponentStep, owner: Thing) -> Part | None:
         if field is None or not getattr(field, "is_in_columns", False):
             return None
         part.cells |= field.cells_for(scene, value)
-    if template.graph is None:
-        return part
-    part.loaded = scene.services[Runtime].load(template.graph)
-    part.props, part.version = dict(step.props + step.late_props), part.loaded.graph
-    # Drawing goes through Python's list of those that have `on render`.
-    return part if class_plays(kind, scene) and not part.has(hooks.RENDER) else None
+    return part if not template.graphs or _bind(scene, step, part) else None
+
+
+def _bind(scene: Scene, step: ComponentStep, part: Part) -> bool:
+    """Says whether it has one graph, of which each bound root is on its own hook."""
+    template = step.template
+    if len(template.graphs) > 1 or not class_plays(part.kind, scene):
+        return False
+    part.loaded = loaded = scene.services[Runtime].load(template.graphs[0])
+    part.props, part.version = dict(step.props + step.late_props), loaded.graph
+    part.is_whole = template.graph is not None
+    part.actions = loaded.graph.hooks.values if part.is_whole else dict(step.actions)
+    for hook, (graph, root, settings) in template.hooks.items():
+        callback = hooks.CALLBACK_OF_HOOK.get(hook)
+        if part.is_whole or callback is None or callback.name != root or root in graph.funcs:
+            return False
+        part.props |= graph.checked_props(settings, scene)
+    return not part.has(hooks.RENDER)  # drawing goes through Python's list of those
 
 
 def _can_write_props(parts: list[Part]) -> bool:

@@ -54,7 +54,7 @@ class GraphShading:
         return GraphRunError(RunFailure(Cause.BAD_VALUE, message), [self._site])
 
     def component_at(self, row: int) -> Component | None:
-        owner = self.table.owners[row]
+        owner = self.table.owner_at(row)
         return owner and component_under(owner)
 
     def numbers(self) -> list[Any]:

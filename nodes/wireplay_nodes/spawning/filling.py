@@ -26,9 +26,8 @@ class Filler(Writer):
         first_id = Cells(self.builder, "ids").add("last", count).minus(count - 1)
         for at, thing in enumerate(recipe.things):
             self._add_object(at, first_id.plus(at), thing.cells | ({} if at else root_cells))
-            objects.set(
-                "recipe", tree[at], first_id.like(0).minus(tree[0]) if at else self.linked(number)
-            )
+            its_recipe = first_id.like(0).minus(tree[0]) if at else self.linked(number)
+            objects.set("recipe", tree[at], its_recipe)
         objects.set("first_id", tree[0], first_id)
         for at, row in enumerate(tree):
             self._list_children(row, [tree[it] for it in recipe.children_of(at)])
@@ -91,9 +90,8 @@ class Filler(Writer):
         stored = self.runtime.tables[part.own_table].columns
         cells.set("order", row, self.id_of(self.recipe.id_offset(at)))
         for name, value in part.cells.items():
-            cells.set(
-                name, row, float(value) if stored[name].kind == "float" else self.linked(value)
-            )
+            is_float = stored[name].kind == "float"
+            cells.set(name, row, float(value) if is_float else self.linked(value))
         for name, value in cells_when_active(part.kind).items() if part.is_active else ():
             cells.set(name, row, value)
 
@@ -124,15 +122,13 @@ class Filler(Writer):
             for name, value in part.props.items():
                 if Taker(at, True) not in self.recipe.takers.get(name, ()):
                     kind = self._type_of(at, name)
-                    self._set_prop(
-                        at, name, props.build_written(self.builder, kind, value, self._follow)
-                    )
+                    built = props.build_written(self.builder, kind, value, self._follow)
+                    self._set_prop(at, name, built)
         for name, takers in self.recipe.takers.items():
             for at, is_for_graph in takers:
                 if is_for_graph:
-                    self._set_prop(
-                        at, name, props.build_given(given[name], self._type_of(at, name))
-                    )
+                    built = props.build_given(given[name], self._type_of(at, name))
+                    self._set_prop(at, name, built)
                 else:
                     self._set_field(at, name, given[name])
 

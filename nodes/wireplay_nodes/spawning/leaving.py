@@ -53,7 +53,7 @@ class Marking(Writer):
         builder, loaded, member = self.builder, self.graph_of(at), self.member_of(at)
         for name, value in (("is_active", False), ("hears", False), ("next_on_object", 0)):
             self.members.set(name, member, value)
-        for roster in loaded.rosters:
+        for roster in loaded.rosters if self.recipe.parts[at].hears else ():
             rows.strike_off(builder, roster, self.place_in_rosters(loaded, at))
         if self.recipe.parts[at].has(hooks.ENABLED):
             origin = scalar(builder, builder.number(Origin(hooks.ENABLED.name)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,7 +11,7 @@ from wireplay_engine.inside.components import cells_when_active, info_of, table_
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component, Script
-from wireplay_engine.scene.hooks import Callback
+from wireplay_engine.scene.hooks import Callback, HookTable, HookValue
 from wireplay_engine.scene.schema import is_built_in, schema_of
 from wireplay_graphs.types import Type
 
@@ -78,6 +78,8 @@ class Part:
     cells: dict[str, Any] = field(default_factory=dict)  # of its class's table
     loaded: Loaded | None = None
     props: dict[str, Any] = field(default_factory=dict)
+    is_whole: bool = True  # or else only some of its graph's roots are bound, and it hears nothing
+    actions: Mapping[str, HookValue] = field(default_factory=dict)  # each on the hook of its root
     version: object = None  # of its graph, so that a recipe differs after a reload
 
     @property
@@ -91,13 +93,15 @@ class Part:
         return [it for it in (self.own_table, self.loaded and self.loaded.kind.table) if it]
 
     def has(self, *callbacks: Callback) -> bool:
-        """Whether its graph has a root for any of them."""
-        bits = self.loaded.graph.hooks.bits if self.loaded else 0
-        return any(bits & it.bit for it in callbacks)
+        return any(it.hook in self.actions for it in callbacks)
+
+    @cached_property
+    def hook_table(self) -> HookTable:
+        return HookTable(self.actions)
 
     @property
     def hears(self) -> bool:
-        return self.is_active and self.loaded is not None and bool(self.loaded.events)
+        return self.is_active and self.is_whole and bool(self.loaded and self.loaded.events)
 
 
 @dataclass

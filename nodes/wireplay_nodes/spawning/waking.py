@@ -131,15 +131,14 @@ class Waker:
         return it
 
     def _give_graph(self, recipe: Recipe, at: int, it: Component) -> None:
-        if loaded := recipe.parts[at].loaded:
+        if loaded := (part := recipe.parts[at]).loaded:
             row = self._row_in(loaded.kind.table, recipe, at, it.game_object)
-            loaded.table.owners[row] = instance = loaded.graph.instance_class._adopt(
-                loaded, it, row
-            )
+            instance = loaded.graph.instance_class._adopt(loaded, it, row)
+            loaded.table.owners[row], instance._is_whole = instance, part.is_whole
             if instance._member:
                 self._runtime.members.owners[instance._member] = instance
             has_started = loaded.table.column(HAS_STARTED, "bool").cells[row]
-            waking.wake_hooks(it, loaded.graph.hooks, has_started)
+            waking.wake_hooks(it, part.hook_table, has_started)
 
     # What a spawn's machine code asks for, if its batch has needed Python
 
