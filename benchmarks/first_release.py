@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from time import monotonic
 from typing import Any, NamedTuple
 
-from targets import Row, both_times, compare, middle_pair, print_targets
+from targets import Row, compare, middle_pair, print_targets, with_no_target
 from workloads import WORKLOADS
 
 RELEASE = "b873b5d"
@@ -88,10 +88,6 @@ def unpack_release(folder: Path) -> None:
 
 def middle(pairs: Pairs, figure: Callable[[Report], float]) -> tuple[float, float]:
     return middle_pair([(figure(ours), figure(theirs)) for ours, theirs in pairs])
-
-
-def with_no_target(what: str, ours: float, theirs: float) -> Row:
-    return Row(what, "", f"{ours / theirs:.2f}{both_times(ours, theirs)}", None)
 
 
 def quitting(report: Report) -> float:

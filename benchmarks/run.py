@@ -22,7 +22,16 @@ import lua_workloads
 import python_workloads
 import scaling
 from chart import chart, duration
-from targets import Row, at_least, at_most, both_times, compare, middle_pair, print_targets
+from targets import (
+    Row,
+    at_least,
+    at_most,
+    both_times,
+    compare,
+    middle_pair,
+    print_targets,
+    with_no_target,
+)
 from timing import Result
 from workloads import WORKLOADS
 
@@ -132,6 +141,9 @@ def other_targets(times: Times) -> Iterator[Row]:
         "Spawning a prefab with a graph, against with an empty `Script`", whole, no_graph, 1.5
     )
     yield compare("Spawning a prefab with a graph, against with no `Script`", whole, no_script, 1.5)
+    what = "Spawning and destroying `flare.prefab` in machine code, against through Python"
+    bare, ordinary = (partial(scaling.flare_seconds, it) for it in (True, False))
+    yield with_no_target(what, *in_turns(bare, ordinary))
     yield compare(
         "Start-up to Pong's first frame, against importing four libraries",
         *scaling.start_up_seconds(),

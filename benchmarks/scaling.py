@@ -11,9 +11,10 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 from graph_workloads import add_movers, graph, mixed_objects, mixed_props, new_scene
-from timing import DELTA, seconds_of
+from timing import DELTA, seconds_of, time_ticks
 
 from wireplay import Assets, Scene, parse_graph
+from wireplay_nodes.spawning.spawners import Spawners
 
 PONG = Path(__file__).parent.parent / "examples" / "pong"
 
@@ -46,6 +47,15 @@ def spawn_seconds(*prefabs: str, count: int = 2000) -> list[float]:
             scene.tick(0)
     gc.enable()
     return [statistics.median(seconds) for seconds in samples]
+
+
+def flare_seconds(is_bare: bool, count: int = 500) -> float:
+    """For a graph to spawn, start and destroy a prefab with a child, props and lifecycle roots."""
+    scene = new_scene("native")
+    if not is_bare:
+        scene.services[Spawners].forbid()
+    graph("launcher").attach(scene.create_object("Launcher"), count=count)
+    return statistics.median(time_ticks(scene)) / count
 
 
 def change_seconds(size: int) -> float:

@@ -26,6 +26,11 @@ def both_times(ours: float, other: float) -> str:
     return f" ({duration(ours)} to {duration(other)})"
 
 
+def with_no_target(what: str, ours: float, other: float) -> Row:
+    digits = 2 if ours >= other / 10 else 3
+    return Row(what, "", f"{ours / other:.{digits}f}{both_times(ours, other)}", None)
+
+
 def compare(what: str, ours: float, other: float, target: float) -> Row:
     """Our time may be at most `target` times the other."""
     return at_most(what, ours / other, target, both_times(ours, other))

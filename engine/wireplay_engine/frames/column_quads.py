@@ -238,8 +238,9 @@ class ParticleQuads(Quads):
         codes, orders = at["image_code"].astype(np.int64), at["order"].astype(np.int64)
 
         def emitter_of(index: int) -> Component | None:
-            owners = Particles._table_in(self._scene).owners
-            return next((it for it in owners if it and it._order == orders[index]), None)
+            table = Particles._table_in(self._scene)
+            rows = np.flatnonzero(table.used_arrays()["order"] == orders[index]).tolist()
+            return next(map(table.owner_at, rows), None)
 
         left, top, width, height, pages, _ = _regions(self._scene, self._images, codes, emitter_of)
         age, is_dot = at["age"] / at["lifetime"], codes == 0

@@ -63,8 +63,7 @@ class _Graph:
         now = {name: effects[name].take(rows, mode="clip") for name in ("handle", "object")}
         is_stale = (rows > 0) & ((now["handle"] != handles) | (now["object"] != at["object"]))
         for row in np.flatnonzero(is_stale | (known != at["handle"])).tolist():
-            component = self.shading.component_at(row) if at["handle"][row] > 0 else None
-            rows[row] = component._row if isinstance(component, Effect) else 0
+            rows[row] = self.shading.effect_row_at(row) if at["handle"][row] > 0 else 0
             handles[row], known[row] = effects["handle"][rows[row]], at["handle"][row]
         found: Array = rows
         return found

@@ -29,6 +29,9 @@ class Shading(Protocol):
 
     def component_at(self, row: int) -> Component | None: ...
 
+    def effect_row_at(self, row: int) -> int:
+        """The row of the `Effect` that an instance is on, or 0. It wakes no bare object."""
+
     def numbers(self) -> list[Any]:
         """For each number of the shader: an array with a value for every row, or one value."""
 

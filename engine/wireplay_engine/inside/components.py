@@ -52,6 +52,10 @@ def cells_when_active(kind: type[Component]) -> Mapping[str, bool]:
     return kind._cells_when_active if issubclass(kind, ColumnComponent) else {}
 
 
+def is_served(kind: type[Component], scene: Scene) -> bool:
+    return not issubclass(kind, ColumnComponent) or kind._is_served(scene)
+
+
 def yields_name(kind: type[Component], field: str) -> bool:
     """Whether a game's own prop of that name hides the field."""
     return issubclass(kind, Hideable) and kind._yields(field)

@@ -86,8 +86,10 @@ class WokenDeletion:
         self._rest = rest = CallbackQueue(roots[0].scene)
         rest.free += [it for root in roots for it in root._tree(backwards=True)]
         rest.destroy += [it for each in rest.free for it in reversed(each._components)]
-        for each in (*rest.free, *rest.destroy):
-            each._life = DYING
+        for game_object in rest.free:
+            game_object._life = DYING
+        for component in rest.destroy:
+            component._life = DYING
         told = sum(it._told_enabled for it in rest.destroy)
         self.size = told + len(rest.destroy) + len(rest.free)  # of the whole wave
         place = next(at for at, it in enumerate(rest.destroy) if it._id == its_id)

@@ -92,6 +92,10 @@ class Particles(Hideable, Drawable):
         if count > 0:
             self.scene.services[Emitters].burst(self, count)
 
+    @classmethod
+    def _is_served(cls, scene: Scene) -> bool:
+        return Emitters in scene.services
+
     def _set_active(self, active: bool) -> None:
         super()._set_active(active)
         if active:

@@ -121,6 +121,11 @@ class ColumnComponent(Component):
                     table.column(lane, column_field.kind, default)
         return table
 
+    @classmethod
+    def _is_served(cls, scene: Scene) -> bool:
+        """Whether the scene has the services that `_set_active` would make."""
+        return True
+
     def _allocate(self) -> None:
         table = self.scene.tables.by_name.get(self._table_name)
         if table is None or "order" not in table.columns:

@@ -10,6 +10,7 @@ from wireplay_graphs.ir.values import Value, counting
 from wireplay_graphs.machine import operators
 from wireplay_graphs.machine.fast_paths import FastPath, native
 from wireplay_graphs.machine.flat import FlatList, FlatMap
+from wireplay_graphs.sequences import parts_in
 
 _CIRCLE = "this would put a list or a map inside itself; to lead back, hold a key or an index"
 
@@ -31,14 +32,7 @@ def refuse_circle_of_any(holder: Value, items: Value) -> None:
 
 
 def _leads_to(value: Any, holder: Any) -> bool:
-    waiting, seen = [value], set()
-    while waiting:
-        if (each := waiting.pop()) is holder:
-            return True
-        if isinstance(each, list | dict | tuple) and id(each) not in seen:
-            seen.add(id(each))
-            waiting += each.values() if isinstance(each, dict) else each
-    return False
+    return any(part is holder for part in parts_in(value, opens_numbers=False))
 
 
 @native

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wireplay_engine.frames.shading import Shader
+from wireplay_engine.inside.objects import row_of
+from wireplay_engine.rendering.effect import Effect
 from wireplay_engine.scene.component import Component
 from wireplay_graphs.backends.glsl.printer import GlslModule, print_glsl
 from wireplay_graphs.failures import Cause, RunFailure
@@ -14,6 +16,7 @@ from wireplay_graphs.ir.code import Column, Site
 from wireplay_graphs.lowering.pixels import PixelLowering
 from wireplay_nodes.running.failures import GraphRunError
 from wireplay_nodes.running.instance import component_under
+from wireplay_nodes.spawning.layout import EFFECT_ROW
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.drawable import Array
@@ -56,6 +59,11 @@ class GraphShading:
     def component_at(self, row: int) -> Component | None:
         owner = self.table.owner_at(row)
         return owner and component_under(owner)
+
+    def effect_row_at(self, row: int) -> int:
+        if (owner := self.table.owners[row]) is None:
+            return int(self.table.column(EFFECT_ROW, "int").cells[row])
+        return row_of(it) if isinstance(it := component_under(owner), Effect) else 0
 
     def numbers(self) -> list[Any]:
         return [self._values(column) for column in self._module.numbers]

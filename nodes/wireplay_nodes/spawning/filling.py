@@ -9,11 +9,12 @@ from typing import Any
 
 from wireplay_engine.inside.components import cells_when_active, column_fields_of
 from wireplay_engine.inside.scenes import lookup_of
+from wireplay_engine.rendering.effect import Effect
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import Value, store, when
 from wireplay_graphs.lowering import storage
 from wireplay_nodes.spawning import families, props, rows
-from wireplay_nodes.spawning.layout import TWIN
+from wireplay_nodes.spawning.layout import EFFECT_ROW, TWIN
 from wireplay_nodes.spawning.recipes import Link, Part, Taker
 from wireplay_nodes.spawning.rows import Cells
 from wireplay_nodes.spawning.writing import Writer
@@ -97,7 +98,9 @@ class Filler(Writer):
 
     def _add_instance(self, at: int, part: Part) -> None:
         loaded, members, owner = self.graph_of(at), self.members, self.tree[part.owner]
-        _, row = self._add_row(loaded.kind.table, part)
+        cells, row = self._add_row(loaded.kind.table, part)
+        if part.kind is Effect:
+            cells.set(EFFECT_ROW, row, self._latest[part.owner, part.own_table])
         if not loaded.has_members:
             return
         member, _ = self._allocate(members)

@@ -12,6 +12,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from wireplay_engine.files.assets import Assets
+from wireplay_engine.inside.components import is_served
 from wireplay_engine.inside.scenes import stop_bare_spawning
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.world.columns import ROW_MASK
@@ -135,7 +136,8 @@ class Spawners:
     def _admit_those_ready(self) -> None:
         for entry, (number, recipe, code, linked) in list(self._awaited.items()):
             programs = [linked, *(part.loaded.linked for part in recipe.parts if part.loaded)]
-            if self._bare is not None and all(it.is_native for it in programs):
+            are_served = all(is_served(it.kind, self._scene) for it in recipe.parts if it.is_active)
+            if self._bare is not None and are_served and all(it.is_native for it in programs):
                 del self._awaited[entry]
                 self._bare.admit(number, recipe, code, linked)
                 self._runtime.retiring.retire(self._replaced)

@@ -154,7 +154,7 @@ def test_clones_that_clone_as_they_wake(strict, offspring):
         rig.add("a", Bare, awake=breed)
         assert rig.scene.errors
         assert all("spawn each other" in error.message for error in rig.scene.errors)
-    assert len(rig.tick().scene.objects) <= offspring * batching._DEEPEST_SPAWN + 1
+    assert len(rig.tick().scene.objects) <= offspring * batching.DEEPEST_SPAWN + 1
     assert rig.scene.create_object().clone().is_valid
 
 

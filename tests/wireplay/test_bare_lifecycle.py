@@ -1,0 +1,221 @@
+"""Each kind of prefab that machine code spawns, and each place where Python has to take over."""
+
+import gc
+
+import pytest
+
+from support.continuing import require_equal, state_of
+from support.projects import png, write_project
+from wireplay import GameError, GameObject
+from wireplay.testing import Game
+from wireplay_engine.files.assets import Assets
+from wireplay_nodes.running.profiling import Profile
+
+SHORT_LIFE = "on start { wait_frames(3); self.destroy() }"
+SCRIPT = 'Script { graph = "shot.graph" }'
+
+
+def files(pins="", graph="", body=SCRIPT, life=SHORT_LIFE, root="update"):
+    return {
+        "a.png": png(),
+        "spin.graph": "prop turn = 1\non update { self.rotation += turn; log(self.rotation) }",
+        "gun.graph": f'on {root} {{ for i in range(3) {{ spawn("shot.prefab"{pins}) }} }}',
+        "shot.graph": f"{graph}\n{life}",
+        "shot.prefab": f"object Shot {{\n{body}\n}}",
+        "main.scene": 'object Gun { position = vec2(7, 0); Script { graph = "gun.graph" } }',
+        "empty.scene": "",
+    }
+
+
+def started(folder, tier, is_strict=False):
+    game, lines = Game(folder, tier=tier), []
+    game._runtime.on_log, game.scene._log.strict = lines.append, is_strict
+    return game, lines
+
+
+def history(folder, tier, frames=12):
+    game, lines = started(folder, tier)
+    for _ in range(frames):
+        game.scene.tick(1 / 50)
+    lines += [f"{it.object_name} {it.message} {it.count}" for it in game.scene.errors]
+    lines += [f"{it.name} {it.render_position}" for it in game.scene.objects]
+    return lines + state_of(game)
+
+
+def on_both_tiers(tmp_path, game_files, play=history):
+    folder = write_project(tmp_path, game_files)
+    require_equal(lines := play(folder, "python"), play(folder, "native"))
+    assert not [line for line in lines if "has errors" in line]
+    return lines
+
+
+EVERY_ROOT = "\n".join(
+    f'on {root} {{ log("{root} {{self.get(Sprite) != none}}") }}'
+    for root in ("validate", "awake", "enabled", "start", "disabled", "destroy")
+)
+TWO_AND_A_CHILD = f"Sprite {{}}\n{SCRIPT}\n{SCRIPT}\nSprite {{}}\nobject Trail {{ {SCRIPT} }}"
+NEED_NO_PYTHON = {
+    "a parent": files(
+        ", parent = self", "on update { log(self.world_position.x + length(self.parent.children)) }"
+    ),
+    "a bare parent": files(
+        graph="""prop depth = 0
+        on start {
+            if depth < 2 { spawn("shot.prefab", parent = self, props = {depth: depth + 1}) }
+        }
+        on destroy { log(depth) }"""
+    ),
+    "lifecycle roots": files(graph=EVERY_ROOT, body=f"Sprite {{}}\n{SCRIPT}\n{SCRIPT}"),
+    "a wait in on enabled": files(graph="on enabled { while true { wait_frames(1); log(1) } }"),
+    "lists and maps in its file": files(
+        graph="""prop hops: list[list[int]] = []
+        prop names: map[string, vec2] = {}
+        on start { hops[0].append(3); log(length(hops[0]) + names["a"].y) }""",
+        body='Script { graph = "shot.graph"; hops = [[1, 2]]; names = {"a": vec2(1, 2)} }',
+    ),
+    "lists from the node": files(
+        ", props = {hops: [i, 2], pals: [self]}",
+        """prop hops: list[float] = []
+        prop pals: list[object] = []
+        on start { log(hops[0] + pals[0].position.x) }""",
+    ),
+    "refs": files(
+        graph="""prop tip: object
+        prop look: Sprite
+        on start { log(tip.position.x + look.frame) }""",
+        body="""Script { graph = "shot.graph"; tip = ref("./Tip"); look = ref("./Tip") }
+        object Tip { position = vec2(4, 0); Sprite { frame = 2 } }""",
+    ),
+    "what is switched off": files(
+        graph=EVERY_ROOT,
+        body=f"""{SCRIPT}
+        Script {{ graph = "shot.graph"; enabled = false }}
+        object Flash {{ active = false; tags = ["lit"]; {SCRIPT} }}""",
+    ),
+    "switches": files(body=f"persistent = true\nrun_when_paused = true\n{SCRIPT}"),
+    "find": files(
+        graph='on update { log(self.find("Arm/../Arm/Hand").position.x) }',
+        body=f"{SCRIPT}\nobject Leg {{}}\nobject Arm {{ object Hand {{ position = vec2(2, 0) }} }}",
+    ),
+    "a root on a hook": files(
+        body=f'{SCRIPT}\nSprite {{ on_component_update = graph("spin.graph", turn = 2) }}'
+    ),
+    "particles": files(
+        body="Particles { start_burst = 4; lifetime = 0.05; destroy_when_done = true }"
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NEED_NO_PYTHON)
+def test_it_needs_no_python_object_and_no_call(tmp_path, case):
+    on_both_tiers(tmp_path, NEED_NO_PYTHON[case])
+    game, _ = started(tmp_path, "native")
+    game.step(20)
+    profile = Profile(game.scene)
+    game.step(10)
+    profile.close()
+    objects = [it for it in gc.get_objects() if type(it) is GameObject and it.scene is game.scene]
+    assert [it.name for it in objects if it.is_valid] == ["Gun"]
+    assert {call.name for call in profile.host_calls} <= {"log", "the engine's add_handles"}
+    assert len(game.scene.objects) > 3
+
+
+@pytest.mark.parametrize("root", ["validate", "awake", "enabled", "disabled", "destroy"])
+@pytest.mark.parametrize(
+    "action", ["log(self.name)", "self.parent.active = false; self.parent.active = true"]
+)
+def test_python_takes_over_in_the_middle_of_a_callback(tmp_path, root, action):
+    graph = f"{EVERY_ROOT}\non {root} {{ if self.parent != none and chance(0.4) {{ {action} }} }}"
+    on_both_tiers(tmp_path, files(graph=graph, body=TWO_AND_A_CHILD))
+
+
+def test_what_a_callback_queues_waits_for_the_end_of_its_spawn(tmp_path):
+    game_files = files(graph='on awake { find("Lamp").active = time.frame % 2 == 0; log("awake") }')
+    game_files["lamp.graph"] = 'on enabled { log("lit") }\non disabled { log("out") }'
+    game_files["main.scene"] += '\nobject Lamp { Script { graph = "lamp.graph" } }'
+    lines = on_both_tiers(tmp_path, game_files)
+    assert lines[lines.index("out", 8) - 1] == "awake"
+
+
+def test_a_callback_in_a_fixed_step_is_not_blended(tmp_path):
+    graph = "on awake { self.position.x += 5 }"
+    lines = on_both_tiers(tmp_path, files(graph=graph, root="fixed_update"))
+    assert {it for it in lines if it.startswith("Shot ")} == {"Shot Vec2(x=5.0, y=0.0)"}
+
+
+def test_starts_come_in_the_order_of_enabling(tmp_path):
+    graph = """prop is_inner = false
+    on enabled { if not is_inner { spawn("shot.prefab", props = {is_inner: true}) } }
+    on start { log(is_inner) }"""
+    lines = on_both_tiers(tmp_path, files(graph=graph, body=f"{SCRIPT}\n{SCRIPT}"))
+    assert lines[36:42] == ["false", "true", "true"] * 2
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        ('on awake { if time.frame > 2 { spawn("shot.prefab") } }', "32 deep"),
+        pytest.param(
+            'on destroy { if time.frame == 5 { let it = spawn("shot.prefab"); destroy(it) } }',
+            "endless waves",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_what_would_never_end_is_stopped_at_the_same_point(tmp_path, graph, message):
+    assert any(message in it for it in on_both_tiers(tmp_path, files(graph=graph)))
+
+
+def test_particles_work_although_the_first_were_spawned_inactive(tmp_path):
+    game_files = dict(NEED_NO_PYTHON["particles"])
+    game_files["main.scene"] += "\nobject Box { active = false }"
+    game_files["gun.graph"] = """on update {
+        spawn("shot.prefab", parent = find("Box") if time.frame < 3 else self)
+    }"""
+    assert sum(it.startswith("Shot ") for it in on_both_tiers(tmp_path, game_files)) < 8
+
+
+def test_a_long_chain_of_parents(tmp_path):
+    game_files = files(graph="on destroy { log(self.position.x) }", life="")
+    game_files["gun.graph"] = """on start {
+        let last = spawn("shot.prefab", vec2(), parent = self)
+        let first = last
+        for i in range(100) { last = spawn("shot.prefab", vec2(i, 0), parent = last) }
+        wait_frames(2)
+        first.destroy()
+    }"""
+    assert on_both_tiers(tmp_path, game_files)[1:101] == [f"{it}.0" for it in range(100)]
+
+
+@pytest.mark.parametrize("root", ["awake", "enabled", "disabled", "destroy"])
+def test_after_a_strict_scenes_error_the_rest_is_still_owed(tmp_path, root):
+    def play(folder, tier):
+        game, lines = started(folder, tier, is_strict=True)
+        for _ in range(10):
+            try:
+                game.scene.tick(1 / 60)
+            except GameError as error:
+                lines.append(str(error))
+        return lines + [it.name for it in game.scene.objects]
+
+    fault = f"on {root} {{ calls += time.frame // 6; log(1 // (calls - 2)) }}"
+    graph = f"global calls = 0\n{EVERY_ROOT}\n{fault}"
+    lines = on_both_tiers(tmp_path, files(graph=graph, body=TWO_AND_A_CHILD), play)
+    assert sum("by zero" in it for it in lines) == 1
+
+
+def test_switches_count_in_a_pause_and_a_change_of_scene(tmp_path):
+    def play(folder, tier):
+        game, lines = started(folder, tier)
+        game.step(3)
+        game.scene.paused = True
+        game.step(2)
+        game.scene.paused = False
+        game.step(2)
+        game.scene.services[Assets].change_scene("empty.scene")
+        game.step(2)
+        return lines + [f"{it.name} {it.position.x}" for it in game.scene.objects] + state_of(game)
+
+    inner = f"object Inner {{ persistent = true; run_when_paused = true; {SCRIPT} }}"
+    game_files = files(", parent = self", "on update { self.position.x += 1 }", inner, life="")
+    assert sum(it.startswith("Inner ") for it in on_both_tiers(tmp_path, game_files, play)) == 18
