@@ -27,6 +27,7 @@ class Mirror:
             for name in ("pointer_x", "pointer_y", "pointer_world_x", "pointer_world_y", "wheel")
         )
         self._any_pressed = table.column("any_pressed", "bool")
+        self._has_edges = table.column("has_edges", "bool")  # any action went down or up
 
     def add(self, action: str) -> None:
         column = self.table.column
@@ -35,6 +36,7 @@ class Mirror:
 
     def write_actions(self, player: Player, actions: Iterable[str]) -> None:
         row = player.row
+        self._has_edges.cells[row] = bool(player.seen.pressed or player.seen.released)
         for action in actions:
             if columns := self.actions.get(action):
                 columns.value.cells[row] = player.value(action)

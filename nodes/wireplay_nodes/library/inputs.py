@@ -10,6 +10,7 @@ from wireplay_graphs.ir.values import load
 from wireplay_graphs.registry import CallSite
 from wireplay_nodes.binding.inlining import Bool, Float, Vector, fixed, inline, vector
 from wireplay_nodes.library import vectors
+from wireplay_nodes.library.action_names import unless_quiet
 from wireplay_nodes.running.references import service
 
 ACTION_NAME = types.Name("input action")
@@ -33,7 +34,8 @@ def _of_action(site: CallSite, question: str, action: Any, kind: types.Type) -> 
     name = action.known
     if name is None:
         asked = provided(site.builder, service(Input))
-        return ask_host(method(question), kind, asked, action, _player(site))
+        fast = unless_quiet if question in ("pressed", "released") else None
+        return ask_host(method(question), kind, asked, action, _player(site), native=fast)
 
     def provide(host: Any) -> None:
         _service(host).action_columns(name)
