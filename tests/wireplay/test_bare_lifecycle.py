@@ -1,6 +1,7 @@
 """Each kind of prefab that machine code spawns, and each place where Python has to take over."""
 
 import gc
+import time
 
 import pytest
 
@@ -219,3 +220,17 @@ def test_switches_count_in_a_pause_and_a_change_of_scene(tmp_path):
     inner = f"object Inner {{ persistent = true; run_when_paused = true; {SCRIPT} }}"
     game_files = files(", parent = self", "on update { self.position.x += 1 }", inner, life="")
     assert sum(it.startswith("Inner ") for it in on_both_tiers(tmp_path, game_files, play)) == 18
+
+
+def test_on_the_usual_tier_only_a_prefab_that_is_spawned_often_is_compiled(tmp_path):
+    game, _ = started(write_project(tmp_path, files()), "auto")
+    tiers, deadline = game._runtime.tiers, time.monotonic() + 120
+    while tiers.is_all_in_python and time.monotonic() < deadline:
+        game.scene.paused = True
+        game.scene.tick(0)
+        time.sleep(0.01)
+    game.scene.paused = False
+    game.step(30)
+    assert game.scene._bare is None
+    game.step(10)
+    assert game.scene._bare is not None

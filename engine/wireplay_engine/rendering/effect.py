@@ -4,6 +4,7 @@ from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Script
 
 LONGEST_CHAIN = 4  # of effects on one object
+EFFECT_ROW = "effect row"  # a column of its graph: the row of the Effect of a bare instance
 
 
 class Effect(ColumnComponent, Script):

@@ -8,7 +8,7 @@ import numpy as np
 
 from wireplay_engine.frames.shading import Shader
 from wireplay_engine.inside.objects import row_of
-from wireplay_engine.rendering.effect import Effect
+from wireplay_engine.rendering.effect import EFFECT_ROW, Effect
 from wireplay_engine.scene.component import Component
 from wireplay_graphs.backends.glsl.printer import GlslModule, print_glsl
 from wireplay_graphs.failures import Cause, RunFailure
@@ -16,7 +16,6 @@ from wireplay_graphs.ir.code import Column, Site
 from wireplay_graphs.lowering.pixels import PixelLowering
 from wireplay_nodes.running.failures import GraphRunError
 from wireplay_nodes.running.instance import component_under
-from wireplay_nodes.spawning.layout import EFFECT_ROW
 
 if TYPE_CHECKING:
     from wireplay_engine.rendering.drawable import Array

@@ -9,12 +9,12 @@ from typing import Any
 
 from wireplay_engine.inside.components import cells_when_active, column_fields_of
 from wireplay_engine.inside.scenes import lookup_of
-from wireplay_engine.rendering.effect import Effect
+from wireplay_engine.rendering.effect import EFFECT_ROW, Effect
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import Value, store, when
 from wireplay_graphs.lowering import storage
 from wireplay_nodes.spawning import families, props, rows
-from wireplay_nodes.spawning.layout import EFFECT_ROW, TWIN
+from wireplay_nodes.spawning.layout import TWIN
 from wireplay_nodes.spawning.recipes import Link, Part, Taker
 from wireplay_nodes.spawning.rows import Cells
 from wireplay_nodes.spawning.writing import Writer

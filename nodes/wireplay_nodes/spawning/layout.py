@@ -54,4 +54,3 @@ DISABLING, DESTROYING, FREEING = range(3)
 # Columns of a component's or a graph's table, which count while its object is bare.
 HAS_STARTED = "has started"
 TWIN = "twin"  # the handle of the next row of this table on the same object
-EFFECT_ROW = "effect row"  # of the `Effect` that an instance is on

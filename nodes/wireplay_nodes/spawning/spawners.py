@@ -1,12 +1,13 @@
 """Which prefabs machine code can spawn by itself, and the nodes' way to that code.
 
-A `spawn` node looks its prefab up in a small table. The first time it finds nothing, spawns through
+A `spawn` node looks its prefab up in a small table. While it finds nothing, it spawns through
 Python and has the prefab's recipe compiled. Once that is machine code, the table leads to it.
 """
 
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
 
 _UNKNOWN, _IN_PYTHON = -1, 0  # in the place of a function's number
 _MOST_ENTRIES = 256
+# Building a recipe holds up a frame for as long as some hundreds of spawns through Python take.
+_SPAWNS_BEFORE_A_RECIPE = 100
 
 
 class Entries(View, table="spawners"):
@@ -71,6 +74,7 @@ class Spawners:
         self._bare: Bare | None = None
         self._is_forbidden = False
         self._recipes_made = 0
+        self._spawns: Counter[tuple[str, int]] = Counter()  # through Python, by prefab and shape
 
     def forbid(self) -> None:
         """From now on Python does all of this scene's spawning."""
@@ -87,7 +91,10 @@ class Spawners:
         self._awaited.clear()
 
     def prepare(self, prefab: str, shape_number: int) -> None:
-        """Compiles a prefab's recipe. Python has spawned it once, so its graphs are loaded."""
+        """Compiles a prefab's recipe. Python has just spawned it, so its graphs are loaded."""
+        self._spawns[key := (prefab, shape_number)] += 1
+        if self._scene.tier == "auto" and self._spawns[key] < _SPAWNS_BEFORE_A_RECIPE:
+            return
         entries, runtime = self._entries, self._runtime
         spawner = None
         if not self._is_forbidden and self._scene.mode in ("game", "server"):
