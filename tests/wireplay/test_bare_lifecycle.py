@@ -98,6 +98,14 @@ NEED_NO_PYTHON = {
         graph='on update { log(self.find("Arm/../Arm/Hand").position.x) }',
         body=f"{SCRIPT}\nobject Leg {{}}\nobject Arm {{ object Hand {{ position = vec2(2, 0) }} }}",
     ),
+    "a grandchild's place in the world": files(
+        ", parent = self",
+        """on update {
+            self.find("Tip").look_at(self.world_scale)
+            self.find("Tip").move_toward(self.find("Tip").forward, 1)
+        }""",
+        f"{SCRIPT}\nobject Tip {{}}",
+    ),
     "a root on a hook": files(
         body=f'{SCRIPT}\nSprite {{ on_component_update = graph("spin.graph", turn = 2) }}'
     ),
@@ -234,3 +242,36 @@ def test_on_the_usual_tier_only_a_prefab_that_is_spawned_often_is_compiled(tmp_p
     assert game.scene._bare is None
     game.step(10)
     assert game.scene._bare is not None
+
+
+@pytest.mark.parametrize(
+    ("game_files", "line"),
+    [
+        (files(), "native  shot.graph: spawn of Shot"),
+        (files(body="Collider {}"), "Python spawns shot.prefab: its Collider lives in Python"),
+        (files(body='Text { text = "Hi" }'), "the `text` of its Text lives in Python"),
+        (files(graph="on render { }"), "it has `on render`"),
+        (files(', props = {image: "a.png"}', body="Sprite {}"), "the `image` that `spawn` gives"),
+    ],
+)
+def test_the_profile_says_who_spawns_a_prefab(tmp_path, game_files, line):
+    game, _ = started(write_project(tmp_path, game_files), "native")
+    profile = Profile(game.scene)
+    game.step(3)
+    assert line in str(profile)
+
+
+@pytest.mark.parametrize("depth", [3, 64, 65])
+def test_places_in_the_world_agree_at_any_depth(tmp_path, depth):
+    graph = """on start {
+        log("{self.world_position} {self.world_rotation} {self.world_scale}")
+        self.world_position = vec2(random(-9, 9), random(-9, 9))
+        self.world_rotation = random(0, 360)
+        self.world_scale = vec2(pick([-1.5, 0.5, 2]), pick([-1, 1.25]))
+    }"""
+    game_files = files(graph=graph, life="")
+    game_files["gun.graph"] = f"""on start {{
+        let last = self
+        for i in range({depth}) {{ last = spawn("shot.prefab", vec2(i, 1), 7 * i, last) }}
+    }}"""
+    assert len(set(on_both_tiers(tmp_path, game_files)[:depth])) == depth

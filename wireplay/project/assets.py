@@ -116,7 +116,7 @@ class ProjectAssets(Assets, Storage):
             else:
                 set_prop(component, graph, name, value)
 
-    def recipe(self, prefab: str, shape: Shape) -> Recipe | None:
+    def recipe(self, prefab: str, shape: Shape) -> Recipe:
         from wireplay.project.recipes import recipe_of
 
         key = (plan := self._plan("prefab", prefab)).template.key

@@ -13,7 +13,16 @@ from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_graphs import types
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.spawning.props import can_convert, can_follow, leaves_of
-from wireplay_nodes.spawning.recipes import Link, Part, Recipe, Shape, Taker, Thing, is_plain
+from wireplay_nodes.spawning.recipes import (
+    Link,
+    NeedsPython,
+    Part,
+    Recipe,
+    Shape,
+    Taker,
+    Thing,
+    is_plain,
+)
 
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
@@ -25,22 +34,21 @@ _MOST_VALUES = 1000  # in its props
 
 def recipe_of(
     scene: Scene, plan: Plan, props: SpawnProps, shape: Shape, root_cells: dict[str, int]
-) -> Recipe | None:
-    if plan.is_multiplayer or len(plan.objects) + len(plan.components) > _MOST_STEPS:
-        return None
+) -> Recipe:
+    """Raises NeedsPython."""
+    if len(plan.objects) + len(plan.components) > _MOST_STEPS:
+        raise NeedsPython(f"it has over {_MOST_STEPS} objects and components")
+    if plan.is_multiplayer:
+        raise NeedsPython("it is networked, or hears of players")
     things: list[Thing] = []
     for step in plan.objects:
         things.append(_thing(step, things))
     things[0].cells.update(root_cells)
-    parts = [part for step in plan.components if (part := _part(scene, step, things[step.owner]))]
-    if len(parts) < len(plan.components) or not _can_write_props(parts):
-        return None
-    targets = {name: props.targets[name] for name, _ in shape.props}
-    if not all(_takes(parts, name, it, kind) for name, kind in shape.props for it in targets[name]):
-        return None
+    parts = [_part(scene, step, things[step.owner]) for step in plan.components]
+    _require_writable_props(parts)
     takers = {
-        name: [Taker(it.component, it.graph is not None) for it in each]
-        for name, each in targets.items()
+        name: [_taker(parts, name, it, kind) for it in props.targets[name]]
+        for name, kind in shape.props
     }
     return Recipe(things, parts, takers)
 
@@ -57,51 +65,59 @@ def _thing(step: ObjectStep, earlier: list[Thing]) -> Thing:
     return Thing(step.name, parent, step.tags, cells, is_active, step.switches)
 
 
-def _part(scene: Scene, step: ComponentStep, owner: Thing) -> Part | None:
+def _part(scene: Scene, step: ComponentStep, owner: Thing) -> Part:
     template, kind = step.template, step.template.kind
-    if step.late_hooks or step.late_fields or not is_plain(kind):
-        return None
+    if not is_plain(kind):
+        raise NeedsPython(f"its {kind.__name__} lives in Python")
     if issubclass(kind, ColumnComponent):
         table_in(kind, scene)  # an export asks before any has been made
     is_active = template.enabled and owner.is_active
     part = Part(step.owner, kind, template.name, template.enabled, is_active, dict(step.lanes))
-    for name, value in step.fields:
+    for name, value in step.fields + step.late_fields:
         field = inspect.getattr_static(kind, name, None)
         if field is None or not getattr(field, "is_in_columns", False):
-            return None
+            raise NeedsPython(f"the `{name}` of its {kind.__name__} lives in Python")
         part.cells |= field.cells_for(scene, value)
-    return part if not template.graphs or _bind(scene, step, part) else None
+    if template.graphs:
+        _bind(scene, step, part)
+    return part
 
 
-def _bind(scene: Scene, step: ComponentStep, part: Part) -> bool:
-    """Says whether it has one graph, of which each bound root is on its own hook."""
-    template = step.template
-    if len(template.graphs) > 1 or not class_plays(part.kind, scene):
-        return False
+def _bind(scene: Scene, step: ComponentStep, part: Part) -> None:
+    template, name = step.template, part.kind.__name__
+    if len(template.graphs) > 1 or (template.graph and template.hooks):
+        raise NeedsPython(f"its {name} has more than one graph")
+    if not class_plays(part.kind, scene):
+        raise NeedsPython(f"its {name} runs no graph on a server")
+    if step.late_hooks:
+        raise NeedsPython(f"a hook of its {name} is given a list, a map or a `ref`")
     part.loaded = loaded = scene.services[Runtime].load(template.graphs[0])
     part.props, part.version = dict(step.props + step.late_props), loaded.graph
     part.is_whole = template.graph is not None
     part.actions = loaded.graph.hooks.values if part.is_whole else dict(step.actions)
     for hook, (graph, root, settings) in template.hooks.items():
         callback = hooks.CALLBACK_OF_HOOK.get(hook)
-        if part.is_whole or callback is None or callback.name != root or root in graph.funcs:
-            return False
+        if callback is None or callback.name != root or root not in graph.program.entries:
+            raise NeedsPython(f"its `{hook}` is bound to `{root}`")
         part.props |= graph.checked_props(settings, scene)
-    return not part.has(hooks.RENDER)  # drawing goes through Python's list of those
+    if part.has(hooks.RENDER):  # drawing goes through Python's list of those
+        raise NeedsPython("it has `on render`")
 
 
-def _can_write_props(parts: list[Part]) -> bool:
-    leaves = [
-        leaf
-        for part in parts
-        if part.loaded is not None
-        for name, value in part.props.items()
-        for leaf in leaves_of(part.loaded.variables[name][0].type, value)
-    ]
-    links = ((value, kind) for kind, value in leaves if isinstance(value, Link))
-    return len(leaves) <= _MOST_VALUES and all(can_follow(*it, parts) for it in links)
+def _require_writable_props(parts: list[Part]) -> None:
+    count = 0
+    for part in parts:
+        for name, value in part.props.items():
+            assert part.loaded is not None
+            leaves = leaves_of(part.loaded.variables[name][0].type, value)
+            if not all(can_follow(it, kind, parts) for kind, it in leaves if isinstance(it, Link)):
+                raise NeedsPython(f"its `{name}` refers to a component as Python has it")
+            if (count := count + len(leaves)) > _MOST_VALUES:
+                raise NeedsPython(f"its props have over {_MOST_VALUES:,} values")
 
 
-def _takes(parts: list[Part], name: str, target: PropTarget, given: types.Type) -> bool:
+def _taker(parts: list[Part], name: str, target: PropTarget, given: types.Type) -> Taker:
     is_a_cell = name in column_fields_of(parts[target.component].kind)
-    return (target.graph is not None or is_a_cell) and can_convert(given, target.type)
+    if (target.graph is None and not is_a_cell) or not can_convert(given, target.type):
+        raise NeedsPython(f"the `{name}` that `spawn` gives it must be checked or looked up")
+    return Taker(target.component, target.graph is not None)

@@ -102,8 +102,8 @@ class Assets:
         raise AssetError(f'cannot set the props of "{prefab}": this scene belongs to no project')
 
     def recipe(self, prefab: str, shape: Any) -> Any:
-        """For the layer with machine code: the prefab as rows, or None if it needs Python."""
-        return None
+        """For the layer with machine code: the prefab as rows."""
+        raise AssetError(f'cannot spawn "{prefab}": this scene belongs to no project')
 
     def change_scene(self, path: str | None) -> None:
         """Loads a scene file, or with None the current one again, at the end of the frame."""

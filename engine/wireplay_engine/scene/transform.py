@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
 TRANSFORM_COLUMNS = {"x": 0.0, "y": 0.0, "rotation": 0.0, "scale_x": 1.0, "scale_y": 1.0}
-SHORTEST_CHAIN = 8
+_SHORTEST_CHAIN = 8
+LONGEST_LINEAGE = 64  # of parents that machine code goes through by itself
 
 Place = tuple[float, float, float, float, float]  # in the order of those columns
 _new = tuple.__new__  # twice as fast as calling the class
@@ -50,6 +51,7 @@ class ObjectCells:
         table.column("first_spawned", "int")
         table.column("is_in_chain", "bool")  # `chains` may have its place in the world
         self.chains: dict[int, Place] = {}
+        tables["chains"].reserve(LONGEST_LINEAGE)
         self.are_chains_stale = tables["chains"].column("are_stale", "bool").cells
         tables["chains"].is_state = False
         table.watch(self._fetch)
@@ -170,7 +172,7 @@ class Transform:
         else:
             top = above._row
             x, y, rotation, scale_x, scale_y = chains[top]
-        is_chain = above is not None or len(rows) >= SHORTEST_CHAIN
+        is_chain = above is not None or len(rows) >= _SHORTEST_CHAIN
         for row in reversed(rows):
             if is_chain:
                 chains[top], cells.is_in_chain[top] = (x, y, rotation, scale_x, scale_y), True

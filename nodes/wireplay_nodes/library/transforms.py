@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from wireplay_engine.scene.transform import SHORTEST_CHAIN, TRANSFORM_COLUMNS
+from wireplay_engine.scene.transform import LONGEST_LINEAGE, TRANSFORM_COLUMNS
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs.ir.code import Column
 from wireplay_graphs.ir.hosting import get_attribute, set_attribute
@@ -19,6 +20,7 @@ PARENT = Column(OBJECTS, "parent", "int")
 _BLEND_STEP = Column(OBJECTS, "blend_step", "int")
 _IS_IN_CHAIN = Column(OBJECTS, "is_in_chain", "bool")
 _ARE_CHAINS_STALE = Column("chains", "are_stale", "bool")
+_LINEAGE = Column("chains", "lineage", "int")  # scratch: the rows of one object's parents
 _WRITE_STEP = Column("time", "write_step", "int", steady=True)
 
 
@@ -90,99 +92,120 @@ def _scale_at(row: Value) -> Any:
     return vector(_read(row, "scale_x"), _read(row, "scale_y"))
 
 
-def _turn_under(parent: Value, degrees: Any) -> Any:
-    """A mirrored parent reverses its child's rotation."""
-    size = _scale_at(parent)
-    return ((size.x < 0.0) != (size.y < 0.0)).select(-degrees, degrees)
+class _Place(NamedTuple):
+    """Where a parent is in the world."""
+
+    position: Any
+    rotation: Any
+    scale: Any
+
+    def point_in_world(self, local: Any) -> Any:
+        return self.position + _turned(local * self.scale, self.rotation)
+
+    def local_point(self, point: Any) -> Any:
+        return _unscaled(_turned(point - self.position, -self.rotation), self.scale)
+
+    def turn_under(self, degrees: Any) -> Any:
+        """A mirrored parent reverses its child's rotation."""
+        return ((self.scale.x < 0.0) != (self.scale.y < 0.0)).select(-degrees, degrees)
+
+    def facing_in_world(self, degrees: Any) -> Any:
+        drawn = self.rotation + self.turn_under(degrees)
+        return (self.scale.x < 0.0).select(drawn + 180.0, drawn)
+
+    def local_facing(self, degrees: Any) -> Any:
+        drawn = (self.scale.x < 0.0).select(degrees - 180.0, degrees)
+        return self.turn_under(drawn - self.rotation)
 
 
-def _facing_in_world(degrees: Any, parent: Value) -> Any:
-    drawn = _read(parent, "rotation") + _turn_under(parent, degrees)
-    return (_read(parent, "scale_x") < 0.0).select(drawn + 180.0, drawn)
+def _place_at(row: Value) -> _Place:
+    return _Place(_position_at(row), _read(row, "rotation"), _scale_at(row))
 
 
-def _facing_in_parent(degrees: Any, parent: Value) -> Any:
-    drawn = (_read(parent, "scale_x") < 0.0).select(degrees - 180.0, degrees)
-    return _turn_under(parent, drawn - _read(parent, "rotation"))
-
-
-@native
-def _position_in_world(fast: FastPath, target: Value) -> Value:
-    """As `Transform._world` has it. A longer chain is Python's, which remembers it."""
-    builder, own = fast.builder, target.apply("bit_and", ROW_MASK)
-
-    def ancestor(steps: Value) -> Value:
-        row = Mutable(own)
-        with counting(fast.int(0), steps):
-            row.set(load(builder, PARENT, row.get()))
-        return row.get()
-
-    top, depth = Mutable(own), Mutable(fast.int(0))
+def _place_of_parent(fast: FastPath, target: Value) -> _Place:
+    """As `Transform._world` has it. A longer chain is left to Python, which remembers it."""
+    builder, depth = fast.builder, Mutable(fast.int(0))
+    top = Mutable(load(builder, PARENT, target.apply("bit_and", ROW_MASK)))
     with builder.loop():
         break_if((above := load(builder, PARENT, top.get())) == 0)
-        fast.leave_if(depth.get() == SHORTEST_CHAIN)
+        fast.leave_if(depth.get() == LONGEST_LINEAGE - 1)
+        store(_LINEAGE, depth.get(), top.get())
         top.set(above)
         depth.set(depth.get().plus(1))
-    place, size = Mutable(_position_at(top.get())), Mutable(_scale_at(top.get()))
-    turn = Mutable(_read(top.get(), "rotation"))
+    parts = [Mutable(it) for it in _place_at(top.get())]
     with counting(fast.int(1), depth.get().plus(1)) as level:
-        row, scale = ancestor(depth.get().minus(level)), size.get()
-        place.set(place.get() + _turned(_position_at(row) * scale, turn.get()))
-        degrees = _read(row, "rotation")
-        turn.set(turn.get() + ((scale.x < 0.0) != (scale.y < 0.0)).select(-degrees, degrees))
-        size.set(scale * _scale_at(row))
-    return place.get()
+        outer = _Place(*[it.get() for it in parts])
+        own = _place_at(load(builder, _LINEAGE, depth.get().minus(level)))
+        parts[0].set(outer.point_in_world(own.position))
+        parts[1].set(outer.rotation + outer.turn_under(own.rotation))
+        parts[2].set(outer.scale * own.scale)
+    return _Place(*[it.get() for it in parts])
 
 
 @dataclass(frozen=True)
 class _InWorld:
-    """One of the `world_` properties. The conversions take the row of the parent.
-
-    They match `Transform`'s, which an object with a grandparent is left to.
-    """
+    """One of the `world_` properties. Its conversions match `Transform`'s."""
 
     name: str
+    local_at: Callable[[Value], Any]
     set_local: Callable[[Value, Any], None]
-    to_world: Callable[[Any, Value], Any]
-    to_local: Callable[[Any, Value], Any]
-    far_from_the_top: Native | None = None
+    to_world: Callable[[_Place, Any], Any]
+    to_local: Callable[[_Place, Any], Any]
 
-    def get(self, target: Value, local: Any) -> Any:
-        builder, result = target.builder, Mutable(local)
-        parent = load(builder, PARENT, OBJECT.row(target))
+    @cached_property
+    def _far_getter(self) -> Native:
+        def in_world(fast: FastPath, target: Value) -> Any:
+            parent = _place_of_parent(fast, target)
+            return self.to_world(parent, self.local_at(target.apply("bit_and", ROW_MASK)))
+
+        return native(in_world)
+
+    @cached_property
+    def _far_setter(self) -> Native:
+        def set_in_world(fast: FastPath, target: Value, value: Value) -> None:
+            parent = _place_of_parent(fast, target)
+            fast.leave_if(parent.rotation - parent.rotation != 0)  # infinite, or NaN
+            self.set_local(target, self.to_local(parent, value))
+
+        return native(set_in_world)
+
+    def get(self, target: Value) -> Any:
+        builder, row = target.builder, OBJECT.row(target)
+        result, parent = Mutable(local := self.local_at(row)), load(builder, PARENT, row)
         with when(parent != 0):
             with when(load(builder, PARENT, parent) == 0):
-                result.set(self.to_world(local, parent))
+                result.set(self.to_world(_place_at(parent), local))
             with builder.otherwise():
-                result.set(get_attribute(target, self.name, local.type, self.far_from_the_top))
+                result.set(get_attribute(target, self.name, local.type, self._far_getter))
         return result.get()
 
     def set(self, target: Value, value: Value) -> None:
         builder, local = target.builder, Mutable(value)
         parent = load(builder, PARENT, OBJECT.row(target))
         with when((parent != 0) & (load(builder, PARENT, parent) != 0)):
-            set_attribute(target, self.name, value)
+            set_attribute(target, self.name, value, self._far_setter)
         with builder.otherwise():
             with when(parent != 0):
-                local.set(self.to_local(value, parent))
+                local.set(self.to_local(_place_at(parent), value))
             self.set_local(target, local.get())
 
 
 _POSITION = _InWorld(
-    "world_position",
-    set_position,
-    lambda it, row: _position_at(row) + _turned(it * _scale_at(row), _read(row, "rotation")),
-    lambda it, row: _unscaled(
-        _turned(it - _position_at(row), -_read(row, "rotation")), _scale_at(row)
-    ),
-    _position_in_world,
+    "world_position", _position_at, set_position, _Place.point_in_world, _Place.local_point
 )
-_ROTATION = _InWorld("world_rotation", set_rotation, _facing_in_world, _facing_in_parent)
+_ROTATION = _InWorld(
+    "world_rotation",
+    lambda row: _read(row, "rotation"),
+    set_rotation,
+    _Place.facing_in_world,
+    _Place.local_facing,
+)
 _SCALE = _InWorld(
     "world_scale",
+    _scale_at,
     set_scale,
-    lambda it, row: _scale_at(row) * it,
-    lambda it, row: _unscaled(it, _scale_at(row)),
+    lambda parent, it: parent.scale * it,
+    lambda parent, it: _unscaled(it, parent.scale),
 )
 
 
@@ -195,7 +218,7 @@ _SCALE = _InWorld(
 )
 def world_position(self: Object) -> Vector:
     """Where it is in the scene."""
-    return _POSITION.get(self, position(self))
+    return _POSITION.get(self)
 
 
 @inline(
@@ -207,7 +230,7 @@ def world_position(self: Object) -> Vector:
 )
 def world_rotation(self: Object) -> Float:
     """The way that it faces in the scene, in degrees clockwise. Mirrored parents count."""
-    return _ROTATION.get(self, rotation(self))
+    return _ROTATION.get(self)
 
 
 @inline(
@@ -215,7 +238,7 @@ def world_rotation(self: Object) -> Float:
 )
 def world_scale(self: Object) -> Vector:
     """Its scale times that of all its parents."""
-    return _SCALE.get(self, scale(self))
+    return _SCALE.get(self)
 
 
 @inline("object/forward", is_property=True, is_member=True)

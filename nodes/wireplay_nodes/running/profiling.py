@@ -215,6 +215,8 @@ class Profile:
         if host_calls := self.host_calls:
             lines += ["", f"{'ms':>9} {'calls':>9}  call into Python"]
             lines += [f"{it.seconds * 1000:9.3f} {it.calls:9.2f}  {it}" for it in host_calls]
+        if reasons := self._runtime.tiers.spawned_by_python:
+            lines += ["", *(f"Python spawns {it}: {why}" for it, why in reasons.items())]
         return "\n".join(lines)
 
 

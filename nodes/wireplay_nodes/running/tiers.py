@@ -56,6 +56,7 @@ class Tiers:
         self._is_held_back: Callable[[Compiled], bool] | None = None
         self.has_machine_code = self._scene.tier != "python" and has_machine_code()
         self.is_all_in_python = True
+        self.spawned_by_python: dict[str, str] = {}  # why, by the prefab's path
         self._scene.driver = self._run_pass
         # For a bare component that is yet to start. Gives the slot to go on from.
         self.take_bare_turn: Callable[[Schedule, int], int] = lambda _, index: index + 1

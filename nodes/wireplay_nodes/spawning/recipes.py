@@ -30,6 +30,10 @@ _LIFECYCLE = {
 }
 
 
+class NeedsPython(Exception):
+    """Why a prefab has no recipe."""
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
     """A reference within a file, as the number of an object or a component."""

@@ -31,7 +31,7 @@ from wireplay_nodes.running.references import OBJECT, service
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.running.tiers import Linked
 from wireplay_nodes.spawning.layout import BareCells, Queues, Recipes
-from wireplay_nodes.spawning.recipes import Recipe, Shape
+from wireplay_nodes.spawning.recipes import NeedsPython, Recipe, Shape
 from wireplay_nodes.spawning.rows import Cells
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Spawners:
     def _forget(self) -> None:
         self._entries.function[0] = 0
         self._awaited.clear()
+        self._runtime.tiers.spawned_by_python.clear()
 
     def prepare(self, prefab: str, shape_number: int) -> None:
         """Compiles a prefab's recipe. Python has just spawned it, so its graphs are loaded."""
@@ -122,8 +123,10 @@ class Spawners:
 
     def _spawner(self, prefab: str, shape: Shape) -> _Spawner | None:
         runtime = self._runtime
-        recipe: Recipe | None = self._scene.services[Assets].recipe(prefab, shape)
-        if recipe is None:
+        try:
+            recipe: Recipe = self._scene.services[Assets].recipe(prefab, shape)
+        except NeedsPython as reason:
+            runtime.tiers.spawned_by_python[str(prefab)] = str(reason)
             return None
         waker = self._attach().waker
         known = self._known.get((shape, prefab))
