@@ -53,6 +53,13 @@ QUIET = (
     'log("{self.find("Part0") != none} {self.find("Part1/../P1/Part0") != none}")',
     'if chance(0.2) { let it = self.find("P2"); it.destroy() }',
     'log(length(find("Director").children))',
+    'if chance(0.1) and self.parent != find("Director") { self.parent.destroy() }',
+    """if budget > 0 {
+        budget -= 1
+        let holder = spawn("holder.prefab", parent = self if chance(0.5) else none)
+        flock.append(holder)
+        spawn(kind, parent = holder)
+    }""",
 )
 WAKING = (
     "if chance(0.1) { log(self.name) }",
@@ -69,6 +76,47 @@ WAKING = (
     'if chance(0.1) { let it = find("Lamp").get(Script); it.enabled = not it.enabled }',
     "if chance(0.05) { self.run_when_paused = not self.run_when_paused }",
 )
+MEDDLING = tuple(
+    f"if chance(0.12) {{ meddle({way}, {whom}) }}"
+    for way in range(9)
+    for whom in ("self", "pick(flock) if length(flock) > 0 else none")
+)
+MEDDLER = """
+from wireplay import Component, GameObject, Scene, node
+from wireplay_nodes.running.runtime import Runtime
+
+class Talker(Component):
+    def say(self, text): self.scene.services[Runtime].on_log(f"a talker's {text}")
+    def on_awake(self): self.say("awake")
+    def on_start(self): self.say("start")
+    def on_disabled(self): self.say("disabled")
+    def on_destroy(self): self.say("destroy")
+
+@node
+def meddle(scene: Scene, way: int, it: GameObject | None) -> None:
+    if way == 0:
+        scene.create_object().add_component(Talker).game_object.destroy_immediate()
+    elif way == 1:
+        scene.snapshot()
+    elif it is None or it.name == "Director" or not it.components:
+        return
+    elif way == 2:
+        it.destroy_immediate()
+    elif way == 3:
+        it.add_component(Talker)
+    elif way == 4:
+        with scene.batch():
+            it.active = False
+            it.active = True
+    elif way == 5:
+        it.components[-1].destroy()
+    elif way == 6:
+        it.components[0].enabled = not it.components[0].enabled
+    elif way == 7:
+        it.parent = scene.find("Lamp")
+    else:
+        it.persistent = True
+"""
 ROOTS = ("start", "update", "update", "fixed_update", "late_update", "ping(n)")
 ARRIVING = ("validate", "awake", "enabled", "enabled")
 LEAVING = ("disabled", "destroy", "destroy")
@@ -84,6 +132,7 @@ class Writer:
         self.dice = dice = random.Random(seed)
         self.wakes = dice.choice([0, 0.1, 0.3])
         self.roots = ROOTS + dice.choice([(), ARRIVING, LEAVING, ARRIVING + LEAVING])
+        self.waking = WAKING + dice.choice([(), MEDDLING])
         self.roots_of = []
         self.oddness = dice.choice([0, 0.1, 0.2])
 
@@ -96,7 +145,7 @@ class Writer:
             return self.spawn()
         if roll < 0.3 and may_wait:
             return pick(["wait(0.03)", "wait_frames(2)", "tween(speed, 5, 0.05)"])
-        return pick(WAKING if self.dice.random() < self.wakes else QUIET)
+        return pick(self.waking if self.dice.random() < self.wakes else QUIET)
 
     def graph(self):
         first = self.dice.choice(["1.0", "random(1, 2)", "float(length(self.children))"])
@@ -151,4 +200,6 @@ class Writer:
             files[f"g{number}.graph"] = self.graph()
         for number in range(3):
             files[f"p{number}.prefab"] = self.thing(f"P{number}", 0, self.dice.randint(1, 2))
+        files |= {"game.toml": 'modules = ["meddler.py"]', "meddler.py": MEDDLER}
+        files["holder.prefab"] = "object Holder { Sprite {} }"
         return files | {"a.png": png(), "glow.graph": GLOW}

@@ -1,60 +1,15 @@
-"""Each kind of prefab that machine code spawns, and each place where Python has to take over."""
+"""Each kind of prefab that machine code spawns."""
 
 import gc
 import time
 
 import pytest
 
-from support.continuing import require_equal, state_of
-from support.projects import png, write_project
-from wireplay import GameError, GameObject
-from wireplay.testing import Game
-from wireplay_engine.files.assets import Assets
+from support.projects import write_project
+from support.shots import EVERY_ROOT, SCRIPT, files, on_both_tiers, started
+from wireplay import GameObject
 from wireplay_nodes.running.profiling import Profile
 
-SHORT_LIFE = "on start { wait_frames(3); self.destroy() }"
-SCRIPT = 'Script { graph = "shot.graph" }'
-
-
-def files(pins="", graph="", body=SCRIPT, life=SHORT_LIFE, root="update"):
-    return {
-        "a.png": png(),
-        "spin.graph": "prop turn = 1\non update { self.rotation += turn; log(self.rotation) }",
-        "gun.graph": f'on {root} {{ for i in range(3) {{ spawn("shot.prefab"{pins}) }} }}',
-        "shot.graph": f"{graph}\n{life}",
-        "shot.prefab": f"object Shot {{\n{body}\n}}",
-        "main.scene": 'object Gun { position = vec2(7, 0); Script { graph = "gun.graph" } }',
-        "empty.scene": "",
-    }
-
-
-def started(folder, tier, is_strict=False):
-    game, lines = Game(folder, tier=tier), []
-    game._runtime.on_log, game.scene._log.strict = lines.append, is_strict
-    return game, lines
-
-
-def history(folder, tier, frames=12):
-    game, lines = started(folder, tier)
-    for _ in range(frames):
-        game.scene.tick(1 / 50)
-    lines += [f"{it.object_name} {it.message} {it.count}" for it in game.scene.errors]
-    lines += [f"{it.name} {it.render_position}" for it in game.scene.objects]
-    return lines + state_of(game)
-
-
-def on_both_tiers(tmp_path, game_files, play=history):
-    folder = write_project(tmp_path, game_files)
-    require_equal(lines := play(folder, "python"), play(folder, "native"))
-    assert not [line for line in lines if "has errors" in line]
-    return lines
-
-
-EVERY_ROOT = "\n".join(
-    f'on {root} {{ log("{root} {{self.get(Sprite) != none}}") }}'
-    for root in ("validate", "awake", "enabled", "start", "disabled", "destroy")
-)
-TWO_AND_A_CHILD = f"Sprite {{}}\n{SCRIPT}\n{SCRIPT}\nSprite {{}}\nobject Trail {{ {SCRIPT} }}"
 NEED_NO_PYTHON = {
     "a parent": files(
         ", parent = self", "on update { log(self.world_position.x + length(self.parent.children)) }"
@@ -129,23 +84,6 @@ def test_it_needs_no_python_object_and_no_call(tmp_path, case):
     assert len(game.scene.objects) > 3
 
 
-@pytest.mark.parametrize("root", ["validate", "awake", "enabled", "disabled", "destroy"])
-@pytest.mark.parametrize(
-    "action", ["log(self.name)", "self.parent.active = false; self.parent.active = true"]
-)
-def test_python_takes_over_in_the_middle_of_a_callback(tmp_path, root, action):
-    graph = f"{EVERY_ROOT}\non {root} {{ if self.parent != none and chance(0.4) {{ {action} }} }}"
-    on_both_tiers(tmp_path, files(graph=graph, body=TWO_AND_A_CHILD))
-
-
-def test_what_a_callback_queues_waits_for_the_end_of_its_spawn(tmp_path):
-    game_files = files(graph='on awake { find("Lamp").active = time.frame % 2 == 0; log("awake") }')
-    game_files["lamp.graph"] = 'on enabled { log("lit") }\non disabled { log("out") }'
-    game_files["main.scene"] += '\nobject Lamp { Script { graph = "lamp.graph" } }'
-    lines = on_both_tiers(tmp_path, game_files)
-    assert lines[lines.index("out", 8) - 1] == "awake"
-
-
 def test_a_callback_in_a_fixed_step_is_not_blended(tmp_path):
     graph = "on awake { self.position.x += 5 }"
     lines = on_both_tiers(tmp_path, files(graph=graph, root="fixed_update"))
@@ -194,40 +132,6 @@ def test_a_long_chain_of_parents(tmp_path):
         first.destroy()
     }"""
     assert on_both_tiers(tmp_path, game_files)[1:101] == [f"{it}.0" for it in range(100)]
-
-
-@pytest.mark.parametrize("root", ["awake", "enabled", "disabled", "destroy"])
-def test_after_a_strict_scenes_error_the_rest_is_still_owed(tmp_path, root):
-    def play(folder, tier):
-        game, lines = started(folder, tier, is_strict=True)
-        for _ in range(10):
-            try:
-                game.scene.tick(1 / 60)
-            except GameError as error:
-                lines.append(str(error))
-        return lines + [it.name for it in game.scene.objects]
-
-    fault = f"on {root} {{ calls += time.frame // 6; log(1 // (calls - 2)) }}"
-    graph = f"global calls = 0\n{EVERY_ROOT}\n{fault}"
-    lines = on_both_tiers(tmp_path, files(graph=graph, body=TWO_AND_A_CHILD), play)
-    assert sum("by zero" in it for it in lines) == 1
-
-
-def test_switches_count_in_a_pause_and_a_change_of_scene(tmp_path):
-    def play(folder, tier):
-        game, lines = started(folder, tier)
-        game.step(3)
-        game.scene.paused = True
-        game.step(2)
-        game.scene.paused = False
-        game.step(2)
-        game.scene.services[Assets].change_scene("empty.scene")
-        game.step(2)
-        return lines + [f"{it.name} {it.position.x}" for it in game.scene.objects] + state_of(game)
-
-    inner = f"object Inner {{ persistent = true; run_when_paused = true; {SCRIPT} }}"
-    game_files = files(", parent = self", "on update { self.position.x += 1 }", inner, life="")
-    assert sum(it.startswith("Inner ") for it in on_both_tiers(tmp_path, game_files, play)) == 18
 
 
 def test_on_the_usual_tier_only_a_prefab_that_is_spawned_often_is_compiled(tmp_path):

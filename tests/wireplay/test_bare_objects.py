@@ -11,7 +11,7 @@ from support.continuing import state_of
 from support.projects import png, write_project
 from support.random_prefabs import Writer
 from support.random_programs.player import first_difference
-from wireplay import GameObject
+from wireplay import GameObject, SavedGames
 from wireplay.testing import Game
 from wireplay_engine.files.assets import Assets
 from wireplay_nodes.running.profiling import Profile
@@ -30,6 +30,11 @@ def history(folder, seed, tier):
         scene.errors.clear()
         if frame in (25, 59):
             lines += state_of(game)
+        elif frame == 12 and seed % 3 == 1:
+            scene.services[SavedGames].save("slot")
+            scene.services[SavedGames].load("slot")
+        elif frame == 32 and seed % 2:
+            assets.change_scene()
         elif frame == 40:
             point = scene.checkpoint()
         elif frame == 45:

@@ -19,7 +19,7 @@ from wireplay_nodes.binding.graph import Graph
 from wireplay_nodes.running.compiled import Compiled
 from wireplay_nodes.running.compiling import CORE, object_file
 from wireplay_nodes.running.runtime import Runtime
-from wireplay_nodes.spawning.recipes import Shape
+from wireplay_nodes.spawning.recipes import Signature
 from wireplay_nodes.spawning.spawners import Spawners
 
 _MULTIPLAYER = re.compile(r"\b(Networked|sync|(server|client)\s+on)\b")
@@ -51,16 +51,16 @@ def _of_one_side(project: Project, sources: list[str]) -> Iterator[LlvmModule]:
     """A client's graphs are compiled differently from a lone player's."""
     plans = [project.plan(key) for key in sources if suffix_of(key) != ".graph"]
     graphs = [project.graph(key) for key in sources if suffix_of(key) == ".graph"]
-    shapes: dict[Shape, None] = {}
+    signatures: dict[Signature, None] = {}
     for compiled in _programs(graphs, plans, bool(project.config.modules)):
         yield (whole := compiled.whole.print_module())
         things = (link.thing for link in whole.links if isinstance(link, NumberLink))
-        shapes |= {it: None for it in things if isinstance(it, Shape)}
+        signatures |= {it: None for it in things if isinstance(it, Signature)}
         if compiled.python.regions:
             yield compiled.regions.print_module()
-    if shapes:
+    if signatures:
         prefabs = [key for key in sources if suffix_of(key) == ".prefab"]
-        yield from _spawners(project, graphs[0], prefabs, list(shapes))
+        yield from _spawners(project, graphs[0], prefabs, list(signatures))
 
 
 def _programs(graphs: list[Graph], plans: list[Plan], has_python: bool) -> list[Compiled]:
@@ -74,7 +74,7 @@ def _programs(graphs: list[Graph], plans: list[Plan], has_python: bool) -> list[
 
 
 def _spawners(
-    project: Project, any_graph: Graph, prefabs: list[str], shapes: list[Shape]
+    project: Project, any_graph: Graph, prefabs: list[str], signatures: list[Signature]
 ) -> Iterator[LlvmModule]:
     """A graph may compute the path that it spawns, so each node is paired with every prefab."""
     scene = project.new_scene(headless=True, tier="python")
@@ -82,8 +82,10 @@ def _spawners(
         scene.services[Runtime].load(any_graph)  # as the one that spawns would be
         for prefab in prefabs:
             takes = project.spawn_props(prefab).targets
-            for shape in (it for it in shapes if all(name in takes for name, _ in it.props)):
-                if compiled := scene.services[Spawners].code_of(prefab, shape):
+            for signature in (
+                it for it in signatures if all(name in takes for name, _ in it.props)
+            ):
+                if compiled := scene.services[Spawners].code_of(prefab, signature):
                     yield compiled.whole.print_module()
     finally:
         scene.unload()

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from wireplay.project.spawn_props import Assignment
     from wireplay_engine.scene.scene import Scene
     from wireplay_nodes.binding.graph import Library
-    from wireplay_nodes.spawning.recipes import Recipe, Shape
+    from wireplay_nodes.spawning.recipes import Recipe, Signature
 
 
 class SceneOrigins(NamedTuple):
@@ -94,9 +94,11 @@ class ProjectAssets(Assets, Storage):
                 plan.template.key
             )
             assignments = targets.assignments(props, scene)
-        build = Built(plan).build
-        built = in_own_batch(scene, build, scene, position, rotation, parent, assignments, True)
-        root: GameObject = built.objects[0]
+        return in_own_batch(scene, self._build, plan, position, rotation, parent, assignments)
+
+    def _build(self, plan: Plan, *settings: Any) -> GameObject:
+        """It notes the prefab before any callback, as one may fail or delete the object."""
+        root: GameObject = Built(plan).build(self._scene, *settings, has_own_batch=True).objects[0]
         self._spawned_from.cells[row_of(root)] = self._number_of_prefab(plan.template.key)
         self.spawned_plans[plan.template.key] = plan
         return root
@@ -116,12 +118,12 @@ class ProjectAssets(Assets, Storage):
             else:
                 set_prop(component, graph, name, value)
 
-    def recipe(self, prefab: str, shape: Shape) -> Recipe:
+    def recipe(self, prefab: str, signature: Signature) -> Recipe:
         from wireplay.project.recipes import recipe_of
 
         key = (plan := self._plan("prefab", prefab)).template.key
         origin = {"spawned_from": self._number_of_prefab(key)}
-        return recipe_of(self._scene, plan, self.project.spawn_props(key), shape, origin)
+        return recipe_of(self._scene, plan, self.project.spawn_props(key), signature, origin)
 
     def spawned(self) -> dict[str, list[GameObject]]:
         """The living objects that `spawn` made, by their prefab's key."""

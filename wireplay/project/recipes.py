@@ -18,7 +18,7 @@ from wireplay_nodes.spawning.recipes import (
     NeedsPython,
     Part,
     Recipe,
-    Shape,
+    Signature,
     Taker,
     Thing,
     is_plain,
@@ -33,7 +33,7 @@ _MOST_VALUES = 1000  # in its props
 
 
 def recipe_of(
-    scene: Scene, plan: Plan, props: SpawnProps, shape: Shape, root_cells: dict[str, int]
+    scene: Scene, plan: Plan, props: SpawnProps, signature: Signature, root_cells: dict[str, int]
 ) -> Recipe:
     """Raises NeedsPython."""
     if len(plan.objects) + len(plan.components) > _MOST_STEPS:
@@ -48,7 +48,7 @@ def recipe_of(
     _require_writable_props(parts)
     takers = {
         name: [_taker(parts, name, it, kind) for it in props.targets[name]]
-        for name, kind in shape.props
+        for name, kind in signature.props
     }
     return Recipe(things, parts, takers)
 

@@ -101,7 +101,7 @@ class Assets:
         """Gives more props to an object that `spawn` has just made."""
         raise AssetError(f'cannot set the props of "{prefab}": this scene belongs to no project')
 
-    def recipe(self, prefab: str, shape: Any) -> Any:
+    def recipe(self, prefab: str, signature: Any) -> Any:
         """For the layer with machine code: the prefab as rows."""
         raise AssetError(f'cannot spawn "{prefab}": this scene belongs to no project')
 

@@ -15,6 +15,9 @@ from wireplay_engine.scene.hooks import NO_HOOKS, Callback, HookTable
 if TYPE_CHECKING:
     from wireplay_engine.scene.scene import Scene
 
+# The first step of a spawn's batch, in which a graph's variables get their first values.
+PREPARE = Callback("prepare", method="", hook="", bit=0)
+
 
 def wake_object(
     scene: Scene, number: int, row: int, name: str, tags: tuple[str, ...], is_active: bool
@@ -52,16 +55,18 @@ def wake_component(
 
 
 def note_told(component: Component, callback: Callback) -> None:
-    """It has had that callback while it was bare. One with no graph has then started too."""
+    """It has had that callback while it was bare."""
     if callback is hooks.AWAKE:
         component._awake = True
     elif callback is hooks.ENABLED:
-        component._told_enabled = component._started = True
+        component._told_enabled = True
+    elif callback is hooks.START:
+        component._started = True
 
 
-def wake_hooks(component: Component, table: HookTable, has_started: bool) -> None:
+def wake_hooks(component: Component, table: HookTable) -> None:
     """Those that ran for it while it was bare, in the slots that it had then."""
-    component._hooks, component._started = table, has_started
+    component._hooks = table
     for update_set in component._gate[table.bits] if component._active else ():
         update_set.adopt(component)
 
@@ -75,7 +80,10 @@ def take_up_spawn(
     """Ends a spawn's batch, whose first wave had `size` callbacks."""
     owed = CallbackQueue(scene)
     for callback, component in rest:
-        getattr(owed, callback.name).append(component)
+        if callback is PREPARE:
+            owed.prepare += component._attachments
+        else:
+            getattr(owed, callback.name).append(component)
     scene._own_batches.take_up(owed, size, delivers)
 
 

@@ -207,7 +207,13 @@ def frame_seconds(scene: Scene, object_rows: Array) -> Array:
     """How much time passes for each object in this frame: in a pause, none for most."""
     if not scene.paused:
         return np.full(len(object_rows), scene.time.delta)
-    running = [each._row for each in scene._running_in_a_pause()]
-    seconds = np.zeros(len(scene.tables["objects"]))
-    seconds[running] = scene.time.delta
-    return seconds[object_rows]
+    return np.where(runs_when_paused(scene, object_rows), scene.time.delta, 0.0)
+
+
+def runs_when_paused(scene: Scene, object_rows: Array) -> Array:
+    """For each object, whether it or one above it does."""
+    columns, found = scene.tables["objects"].columns, np.zeros(len(object_rows), bool)
+    while scene.time.unpausables[0] and object_rows.any():
+        found |= columns["unpausable"].array[object_rows]
+        object_rows = columns["parent"].array[object_rows]
+    return found

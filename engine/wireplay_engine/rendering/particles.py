@@ -13,6 +13,7 @@ from wireplay_engine.rendering.drawable import (
     curve_field,
     frame_seconds,
     image_field,
+    runs_when_paused,
 )
 from wireplay_engine.rendering.hideable import Hideable
 from wireplay_engine.rendering.particle_pool import MOST_PARTICLES, ParticlePool
@@ -257,8 +258,7 @@ class Emitters:
             self._spawn(pool, {name: np.array([it[name] for it in bursts]) for name in bursts[0]})
 
     def _spawn(self, pool: ParticlePool, settings: dict[str, Array]) -> None:
-        running = [each._row for each in self._scene._running_in_a_pause()]
-        pool.spawn(settings | {"unpausable": np.isin(settings["object"], running)})
+        pool.spawn(settings | {"unpausable": runs_when_paused(self._scene, settings["object"])})
 
     def _destroy(self, finished: list[int]) -> None:
         table, bare, plays = self._table, self._scene._bare, self._scene._gates[Particles].plays

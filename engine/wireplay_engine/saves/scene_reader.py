@@ -17,6 +17,7 @@ from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
 from wireplay_engine.scene.hooks import Action, HookTable
+from wireplay_engine.scene.ranked import Ranked
 from wireplay_engine.scene.scene import Scene
 from wireplay_engine.scene.schema import Schema, put_fields, schema_of
 from wireplay_engine.scene.transform import TRANSFORM_COLUMNS
@@ -155,6 +156,7 @@ class SceneReader:
         for switch in ("run_when_paused", "persistent"):
             for game_object in self._listed(switch, GameObject):
                 setattr(game_object, switch, True)
+        self._scene._roots = Ranked(self._scene._roots)  # in their saved order, whatever their ids
         self._scene._pending_starts[:] = self._listed("owed_a_start", Component)
 
     def _fields(self, component: Component, stored: Entry) -> Iterator[tuple[str, Any]]:

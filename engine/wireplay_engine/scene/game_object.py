@@ -49,7 +49,7 @@ class GameObject(Transform):
         if scene._lookup.by_name is not None:
             scene._lookup.add_name(self)
         if parent is None:
-            scene._roots[self] = 2 * self._id
+            scene._roots.add_new(self)
         else:
             self._active_in_hierarchy = active and parent._active_in_hierarchy
             self._link(parent)

@@ -19,8 +19,12 @@ class Ranked(dict["GameObject", int]):
         super().__init__(dict.fromkeys(members, 0))
         self._is_sorted = True
 
+    def add_new(self, game_object: GameObject) -> None:
+        self[game_object] = 2 * game_object._id
+
     def add_woken(self, game_object: GameObject) -> None:
-        self[game_object], self._is_sorted = 2 * game_object._id, False
+        self.add_new(game_object)
+        self._is_sorted = False
 
     def in_order(self) -> Ranked:
         if not self._is_sorted:

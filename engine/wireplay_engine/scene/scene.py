@@ -231,9 +231,6 @@ class Scene:
             self._bare.wake_switched()
         return self._unpausable.in_order(), self._persistent.in_order()
 
-    def _running_in_a_pause(self) -> list[GameObject]:
-        return [each for root in self._switched()[0] for each in root._tree()]
-
     def _doom(self, game_object: GameObject) -> None:
         if self._bare is not None:
             self._bare.wake_doomed()
@@ -353,7 +350,7 @@ class Scene:
             return
         self.time.passes[0] += 1
         if self._paused:
-            trees = self._running_in_a_pause()
+            trees = (each for root in self._switched()[0] for each in root._tree())
             running = {component for each in trees for component in each._components}
             update_set._run_only(sorted(running, key=lambda component: component._order), delta)
         else:
@@ -464,7 +461,7 @@ class Scene:
 def _go_unnoticed(doomed: list[GameObject]) -> bool:
     """Whether deleting them runs no callback, so that they need not wait in the queue."""
     for game_object in doomed:
-        if game_object._children or game_object._life != MARKED:
+        if game_object._all_children() or game_object._life != MARKED:
             return False
         for each in game_object._components:
             if each._life != ALIVE or (each._gate.methods | each._hooks.bits) & hooks.LEAVING_BITS:

@@ -33,7 +33,7 @@ from wireplay_nodes.running.references import (
     SCENE_FILE,
     ComponentType,
 )
-from wireplay_nodes.spawning import families, spawners
+from wireplay_nodes.spawning import families, finding, spawners
 
 T = TypeVar("T")
 
@@ -130,6 +130,7 @@ def parent(self: Object) -> Object:
 @native
 def _listed_children(fast: FastPath, parent: Value) -> Value:
     builder, own = fast.builder, parent.apply("bit_and", ROW_MASK)
+    fast.leave_if(own == 0)
     with when(load(builder, _FIRST_CHILD, own) == 0):
         call_host(list_children, types.NOTHING, parent, is_rare=True)
     count = Mutable(fast.int(0))
@@ -177,7 +178,9 @@ def _found(searcher: Value, path: Value, table: str, row: Value | None) -> Value
     )
     asked_at, version = Column(table, f"sought {name}", "int"), load(builder, _SEARCHES_VERSION)
     with when(load(builder, asked_at, row) != version):
-        finder = None if row is None else families.finder_of(name)
+        if row is not None:
+            OBJECT.require_own(searcher)
+        finder = None if row is None else finding.finder_of(name)
         found = ask_host(method("find"), OBJECT, searcher, path, is_rare=True, native=finder)
         store(answer, row, found)
         store(asked_at, row, version)

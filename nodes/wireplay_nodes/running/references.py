@@ -154,6 +154,10 @@ class ObjectType(HandleType):
         row.builder.notes[handle.lane] = row.lane
         return Value(row.builder, self, handle.lanes)
 
+    def require_own(self, reference: Value) -> None:
+        """Python may have deleted the running graph's object, for which `row` has no check."""
+        (reference == 0).is_an_error(self._missing, Cause.NONE)
+
     def wrap(self, host: Runtime, lane: int) -> Any:
         objects, row = host.objects, lane & ROW_MASK
         if objects.handles.cells[row] != lane:

@@ -91,6 +91,8 @@ class Scheduler:
     def advance(self, wait: PythonWait) -> bool:
         """Says whether it has ended. If not, it has asked for a wait."""
         now, run = self._now, self._now.current[0]
+        # Closing it runs the game's Python, which must not find its owner bare and half deleted.
+        self._runtime.members.owner_at(self._runs.owner[run])
         self._generators[run], self._runs.has_generator[run] = wait, True
         try:
             request = next(wait.steps)

@@ -80,7 +80,7 @@ class Bare:
             each.wake = partial(self._wake_owner, each.column("object", "int"))
             self._tables[each] = None
         self._rosters |= dict.fromkeys(map(lookup.keep_roster, recipe.tags))
-        for part in (it for it in recipe.parts if it.loaded and it.is_active):
+        for part in (it for it in recipe.parts if it.is_active):
             self._rosters |= dict.fromkeys(part.loaded.rosters if part.loaded else ())
             for update_set in update_sets_of(self._scene):
                 if part.has(update_set.callback):

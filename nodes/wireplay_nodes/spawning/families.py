@@ -1,31 +1,15 @@
-"""Builds the lists of children that machine code keeps and reads, and `find` along them."""
+"""Builds the lists of children that machine code keeps and reads."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
 
-from wireplay_engine.world.columns import ROW_MASK
-from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.values import Mutable, Value, break_if, scalar, when
-from wireplay_graphs.machine.fast_paths import FastPath, Native, native
-from wireplay_nodes.running.references import OBJECT, OBJECTS
+from wireplay_graphs.ir.values import Mutable, Value, break_if, when
+from wireplay_nodes.running.references import OBJECTS
 from wireplay_nodes.spawning.rows import Cells
 
 MOST_ABOVE = 32  # parents of a bare root, since marking and waking one recurse through them
-
-
-@dataclass(frozen=True)
-class Name:
-    """A bare object's name is in a column as the number of this."""
-
-    text: str
-
-
-def number_of_name(builder: Builder, text: str) -> Value:
-    return scalar(builder, builder.number(Name(text)))
 
 
 def can_take_bare(parent: Value) -> Value:
@@ -91,26 +75,3 @@ def each_child(parent: Value) -> Iterator[Value]:
         following.set(objects.get("next_sibling", child))
         with when(objects.get("valid", child, "bool") | ~objects.get("valid", parent, "bool")):
             yield child
-
-
-@cache
-def finder_of(path: str) -> Native:
-    """`GameObject.find`, for as long as it looks only under bare objects."""
-
-    def find_below(fast: FastPath, searcher: Value, _: Value) -> Value:
-        builder, objects = fast.builder, Cells(fast.builder, OBJECTS)
-        row = searcher.apply("bit_and", ROW_MASK)
-        for name in (it for it in path.split("/") if it not in ("", ".")):
-            fast.give_if(row == 0, 0)
-            if name == "..":
-                row = objects.get("parent", row)
-                continue
-            fast.leave_if(objects.get("recipe", row) == 0)
-            found, number = Mutable(fast.int(0)), number_of_name(builder, name)
-            with each_child(row) as child, when(objects.get("name", child) == number):
-                found.set(child)
-                builder.jump("break")
-            row = found.get()
-        return OBJECT.at(row)
-
-    return native(find_below)

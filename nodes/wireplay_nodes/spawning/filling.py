@@ -13,7 +13,7 @@ from wireplay_engine.rendering.effect import EFFECT_ROW, Effect
 from wireplay_graphs import types
 from wireplay_graphs.ir.values import Value, store, when
 from wireplay_graphs.lowering import storage
-from wireplay_nodes.spawning import families, props, rows
+from wireplay_nodes.spawning import families, finding, props, rows
 from wireplay_nodes.spawning.layout import TWIN
 from wireplay_nodes.spawning.recipes import Link, Part, Taker
 from wireplay_nodes.spawning.rows import Cells
@@ -51,7 +51,7 @@ class Filler(Writer):
         thing, objects, lookup = self.recipe.things[at], self.objects, lookup_of(self.runtime.scene)
         row, handle = self._allocate(objects)
         objects.set("valid", row, True)
-        objects.set("name", row, families.number_of_name(self.builder, thing.name))
+        objects.set("name", row, finding.number_of_name(self.builder, thing.name))
         for name, value in cells.items():
             objects.set(name, row, self.linked(value))
         if thing.parent is not None:

@@ -10,6 +10,7 @@ class BareCells(View, table="objects"):
     next_in_recipe: Ints  # the row of the next of its prefab's objects
     first_id: Ints  # a root's
     steps_left: Ints  # a root's: how many of `Recipe.arrival` have not begun
+    parts_started: Ints  # a root's: how many have had their turn to start
     name: Ints  # the number of its `Name`
     # The roots that were spawned under one object. The first's previous sibling is the last.
     first_spawned: Ints
@@ -37,6 +38,7 @@ class Queues(View, table="bare queues"):
     first_part: Ints
     end_of_parts: Ints
     started: Ints  # only a count: of the newcomers whose turn has come
+    has_woken: Bools  # in row 0: whether any newcomer has
     doomed: Ints
     leaving: Ints  # the wave that is being deleted
 

@@ -95,9 +95,12 @@ class Leaving(Writer):
         with when(self._wave.get("is_woken", kind="bool")):
             self.builder.give()
 
+    def _note_turn_of(self, at: int) -> None:
+        self._wave.set("component", 0, self.id_of(self.recipe.id_offset(at)))
+
     def _tell(self, callback: Callback, at: int) -> None:
         if self.recipe.parts[at].has(callback):
-            self._wave.set("component", 0, self.id_of(self.recipe.id_offset(at)))
+            self._note_turn_of(at)
             self.deliver(callback, at)
             self._stop_if_woken()
 
@@ -112,15 +115,18 @@ class Leaving(Writer):
         part = self.recipe.parts[at]
         self._tell(hooks.DESTROY, at)
         if part.loaded and part.loaded.has_members:
-            self._release_member(self.member_of(at))
+            self._release_member(at)
         for table in part.tables:
             rows.release(*self.row_in(table, at))
 
-    def _release_member(self, member: Value) -> None:
+    def _release_member(self, at: int) -> None:
+        member = self.member_of(at)
         self.members.set("is_gone", member, True)
         call_routine(self.builder, runs.end_all_of, member)
         with when(self.members.get("has_had_guests", member, "bool")):
+            self._note_turn_of(at)  # as ending a guest's run may close a generator of the game's
             self.members.rarely(Scheduler.end_runs_in, self.runtime.scheduler, member)
+            self._stop_if_woken()
         rows.release(self.members, member)
 
     def count_doomed(self) -> None:

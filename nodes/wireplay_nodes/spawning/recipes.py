@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wireplay_engine.inside.components import cells_when_active, info_of, table_name_of
+from wireplay_engine.inside.waking import PREPARE
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.column_component import ColumnComponent
 from wireplay_engine.scene.component import Component, Script
@@ -43,7 +44,7 @@ class Link:
     graph: Graph | None = None
 
 
-class Shape(NamedTuple):
+class Signature(NamedTuple):
     """The signature of one `spawn` node: which of its optional pins it uses."""
 
     has_position: bool
@@ -133,21 +134,22 @@ class Recipe:
         """The callbacks that a spawn delivers, in order, each with the number of its part."""
         parts = list(enumerate(self.parts))
         return [
+            *((PREPARE, at) for at, part in parts if part.loaded and part.loaded.initialise),
             *((hooks.VALIDATE, at) for at, _ in parts),
             *((hooks.AWAKE, at) for at, part in parts if self.things[part.owner].is_active),
             *((hooks.ENABLED, at) for at, part in parts if part.is_active),
         ]
 
     @cached_property
-    def has_arrival_roots(self) -> bool:
-        return any(self.parts[at].has(callback) for callback, at in self.arrival)
+    def needs_a_batch(self) -> bool:
+        """Whether a spawn runs a graph while it still owes something."""
+        prepared = [at for callback, at in self.arrival if callback is PREPARE]
+        return len(prepared) > 1 or any(self.parts[at].has(it) for it, at in self.arrival)
 
-    @cached_property
-    def size_of_first_wave(self) -> int:
-        """Of a spawn's batch, as Python counts it."""
-        return len(self.arrival) + sum(
-            bool(it.loaded and it.loaded.initialise) for it in self.parts
-        )
+    def given_to(self, part: int) -> set[str]:
+        """The props that the file or the spawn sets."""
+        taken = (name for name, takers in self.takers.items() if Taker(part, True) in takers)
+        return {*self.parts[part].props, *taken}
 
     def steps_after(self, callback: Callback, part: int) -> int:
         return len(self.arrival) - 1 - self.arrival.index((callback, part))

@@ -12,10 +12,9 @@ from wireplay_engine.scene import hooks
 from wireplay_engine.scene.schedule import COMPONENT_CODE, Schedule
 from wireplay_engine.scene.update_set import UpdateSet
 from wireplay_engine.world.columns import ROW_MASK
-from wireplay_nodes.running.loaded import Loaded
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.spawning.layout import HAS_STARTED, TWIN
-from wireplay_nodes.spawning.recipes import Recipe
+from wireplay_nodes.spawning.recipes import Part, Recipe
 from wireplay_nodes.spawning.waking import Waker
 
 _SHOW_A_START = hooks.START, hooks.LATE_UPDATE, hooks.PRE_RENDER  # the last two wait for one
@@ -64,24 +63,25 @@ class Slots:
         sets = update_sets_of(self._runtime.scene)
         update_set = next(it for it in sets if it.schedule is schedule)
         _, row, object_row = schedule.table[index].tolist()
-        loaded = self._graph_at(object_row, schedule.order_at(index))
+        part = self._part_at(object_row, schedule.order_at(index))
+        loaded = part.loaded
+        assert loaded is not None
         has_started = loaded.table.columns[HAS_STARTED].cells
         if not has_started[row] and not update_set.starts_owed:
             return index + 1
         schedule.table[index, 0] = loaded.runners[update_set.callback.name].code
         if not has_started[row]:
             has_started[row] = True
-            if entry := loaded.graph.program.entries.get(hooks.START.name):
-                start_with(self._runtime, loaded.linked[entry.function], row, object_row, 0)
+            if part.has(hooks.START):
+                function = loaded.graph.program.entries[hooks.START.name].function
+                start_with(self._runtime, loaded.linked[function], row, object_row, 0)
         return index
 
-    def _graph_at(self, object_row: int, its_id: int) -> Loaded:
+    def _part_at(self, object_row: int, its_id: int) -> Part:
         root = self._waker.root_of(object_row)
         recipe = self._waker.recipes[self._columns["recipe"].cells[root]]
         offset: int = its_id - self._columns["first_id"].cells[root]
-        loaded = recipe.parts[offset - len(recipe.things)].loaded
-        assert loaded is not None
-        return loaded
+        return recipe.parts[offset - len(recipe.things)]
 
 
 def start_with(runtime: Runtime, function: Any, *arguments: int) -> Any:

@@ -31,7 +31,7 @@ from wireplay_nodes.running.references import OBJECT, service
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.running.tiers import Linked
 from wireplay_nodes.spawning.layout import BareCells, Queues, Recipes
-from wireplay_nodes.spawning.recipes import NeedsPython, Recipe, Shape
+from wireplay_nodes.spawning.recipes import NeedsPython, Recipe, Signature
 from wireplay_nodes.spawning.rows import Cells
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Entries(View, table="spawners"):
     """Row 0 of `function` has their count."""
 
     prefab: Ints  # the handle of its path
-    shape: Ints
+    signature: Ints
     function: Ints
 
 
@@ -68,13 +68,15 @@ class Spawners:
         self._scene, self._runtime = scene, scene.services[Runtime]
         scene.tables[Entries.table].is_state = False
         self._entries = view_of(scene.tables, Entries)
-        self._known: dict[tuple[Shape, str], _Spawner] = {}
+        self._known: dict[tuple[Signature, str], _Spawner] = {}
         self._awaited: dict[int, _Spawner] = {}  # by the entry
         self._replaced: list[Linked] = []  # `Bare` may call one until it is given another
         self._bare: Bare | None = None
         self._is_forbidden = False
         self._recipes_made = 0
-        self._spawns: Counter[tuple[str, int]] = Counter()  # through Python, by prefab and shape
+        self._spawns: Counter[tuple[str, int]] = (
+            Counter()
+        )  # through Python, by prefab and signature
 
     def forbid(self) -> None:
         """From now on Python does all of this scene's spawning."""
@@ -91,26 +93,26 @@ class Spawners:
         self._awaited.clear()
         self._runtime.tiers.spawned_by_python.clear()
 
-    def prepare(self, prefab: str, shape_number: int) -> None:
+    def prepare(self, prefab: str, signature_number: int) -> None:
         """Compiles a prefab's recipe. Python has just spawned it, so its graphs are loaded."""
-        self._spawns[key := (prefab, shape_number)] += 1
+        self._spawns[key := (prefab, signature_number)] += 1
         if self._scene.tier == "auto" and self._spawns[key] < _SPAWNS_BEFORE_A_RECIPE:
             return
         entries, runtime = self._entries, self._runtime
         spawner = None
         if not self._is_forbidden and self._scene.mode in ("game", "server"):
-            spawner = self._spawner(prefab, runtime.functions.things[shape_number])
+            spawner = self._spawner(prefab, runtime.functions.things[signature_number])
         entries.function[0] = entry = entries.function[0] + 1
         self._scene.tables[Entries.table].reserve(entry + 1)
         entries.prefab[entry] = runtime.heap.pin(sys.intern(str.__str__(prefab)))
-        entries.shape[entry], entries.function[entry] = shape_number, _IN_PYTHON
+        entries.signature[entry], entries.function[entry] = signature_number, _IN_PYTHON
         if spawner is not None:
             self._awaited[entry] = spawner
             self._admit_those_ready()
 
-    def code_of(self, prefab: str, shape: Shape) -> Compiled | None:
+    def code_of(self, prefab: str, signature: Signature) -> Compiled | None:
         """What would spawn it, if machine code can."""
-        spawner = self._spawner(prefab, shape)
+        spawner = self._spawner(prefab, signature)
         return spawner.linked.compiled if spawner else None
 
     def _attach(self) -> Bare:
@@ -121,26 +123,28 @@ class Spawners:
             self._scene.stages.frame_begin.append(self._admit_those_ready)
         return self._bare
 
-    def _spawner(self, prefab: str, shape: Shape) -> _Spawner | None:
+    def _spawner(self, prefab: str, signature: Signature) -> _Spawner | None:
         runtime = self._runtime
         try:
-            recipe: Recipe = self._scene.services[Assets].recipe(prefab, shape)
+            recipe: Recipe = self._scene.services[Assets].recipe(prefab, signature)
         except NeedsPython as reason:
             runtime.tiers.spawned_by_python[str(prefab)] = str(reason)
             return None
         waker = self._attach().waker
-        known = self._known.get((shape, prefab))
+        known = self._known.get((signature, prefab))
         if known is None or known.recipe != recipe:
             from wireplay_nodes.spawning import building
 
             if known is not None:
                 self._replaced.append(known.linked)
             self._recipes_made += 1
-            code = building.build(runtime, waker, recipe, self._recipes_made, shape)
+            code = building.build(runtime, waker, recipe, self._recipes_made, signature)
             graphs = [part.loaded for part in recipe.parts if part.loaded]
             unit = next(iter(graphs or runtime.by_table.values())).graph.unit
             linked = runtime.tiers.link(Compiled(Program(unit, list(code))))
-            known = self._known[shape, prefab] = _Spawner(self._recipes_made, recipe, code, linked)
+            known = self._known[signature, prefab] = _Spawner(
+                self._recipes_made, recipe, code, linked
+            )
         return known
 
     def _admit_those_ready(self) -> None:
@@ -155,18 +159,18 @@ class Spawners:
                 self._entries.function[entry] = self._runtime.number_of(code.spawn)
 
 
-def _no_spawner(prefab: str, shape: int) -> int:
+def _no_spawner(prefab: str, signature: int) -> int:
     return _IN_PYTHON
 
 
 @native
-def _look_up(fast: FastPath, prefab: Value, shape: Value) -> Value:
+def _look_up(fast: FastPath, prefab: Value, signature: Value) -> Value:
     builder = fast.builder
     count, path = load(builder, Entries.column("function")), scalar(builder, prefab.lane)
     with counting(fast.int(1), count.plus(1)) as entry:
-        is_its_shape = load(builder, Entries.column("shape"), entry) == shape
+        is_its_signature = load(builder, Entries.column("signature"), entry) == signature
         known = load(builder, Entries.column("prefab"), entry)
-        with when(is_its_shape), when(call_routine(builder, texts.are_same, known, path)):
+        with when(is_its_signature), when(call_routine(builder, texts.are_same, known, path)):
             fast.give(load(builder, Entries.column("function"), entry))
     return (count < _MOST_ENTRIES).select(_UNKNOWN, _IN_PYTHON)
 
@@ -179,8 +183,8 @@ def build_spawn(in_python: Callable[[], Value], prefab: Value, *pins: Value) -> 
         return in_python()
     is_given = [it.type is not types.NONE for it in pins]
     is_given[2] &= pins[2].known != 0
-    shape = Shape(is_given[0], is_given[1], is_given[2], tuple(fields.items()))
-    number = scalar(builder, builder.number(shape))
+    signature = Signature(is_given[0], is_given[1], is_given[2], tuple(fields.items()))
+    number = scalar(builder, builder.number(signature))
     function = ask_host(_no_spawner, types.INT, prefab, number, trust="exact", native=_look_up)
     spawned = Mutable(Value(builder, OBJECT, number.like(0).lanes))
     with when(function > 0):

@@ -13,6 +13,7 @@ from wireplay_engine.inside.scenes import doomed_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.game_object import GameObject
+from wireplay_engine.scene.hooks import Callback
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs.machine.routines import Ints
 from wireplay_nodes.running.machine import view_of
@@ -26,14 +27,14 @@ class Woken(NamedTuple):
 
     recipe: Recipe
     components: list[Component]
-    steps_left: int
+    owed: list[tuple[Callback, int]]  # the steps of `Recipe.arrival` that had not begun
 
 
 class Waker:
     """A bare object has only bare ones under it, and only bare ones after it among its siblings."""
 
     def __init__(self, runtime: Runtime, on_doomed: Callable[[], None]) -> None:
-        self._runtime, self._scene, self._objects = runtime, runtime.scene, runtime.objects
+        self._runtime, self.scene, self._objects = runtime, runtime.scene, runtime.objects
         self._cells = view_of(runtime.tables, BareCells)
         self._queues, self._wave = view_of(runtime.tables, Queues), view_of(runtime.tables, Wave)
         self._on_doomed = on_doomed
@@ -71,7 +72,7 @@ class Waker:
             callback = hooks.DISABLED if wave.phase[0] == DISABLING else hooks.DESTROY
             self.deletion = waking.WokenDeletion(leaving, callback, wave.component[0])
         if doomed := self._take(self._queues.doomed):
-            doomed_of(self._scene).extend(doomed)
+            doomed_of(self.scene).extend(doomed)
             self._on_doomed()
         self._has_woken_a_marked = False
 
@@ -99,23 +100,30 @@ class Waker:
         self._has_woken_a_marked |= not cells.valid[root]
         tree: list[GameObject] = []
         for its_id, (name, _, tags, _, is_active, switches) in enumerate(recipe.things, first_id):
-            tree.append(waking.wake_object(self._scene, its_id, row, name, tags, is_active))
+            tree.append(waking.wake_object(self.scene, its_id, row, name, tags, is_active))
             waking.wake_switches(tree[-1], switches)
             cells.recipe[row], row = 0, cells.next_in_recipe[row]
         components = [
             self._component(recipe, at, tree[part.owner], first_id)
             for at, part in enumerate(recipe.parts)
         ]
-        for callback, at in recipe.arrival[: len(recipe.arrival) - steps_left]:
+        steps_begun = len(recipe.arrival) - steps_left
+        for callback, at in recipe.arrival[:steps_begun]:
             waking.note_told(components[at], callback)
-        for at, component in enumerate(components):
-            self._give_graph(recipe, at, component)
-        if self._queues.newcomers[0] or steps_left:
-            self.newcomers[cells.handle[root]] = Woken(recipe, components, steps_left)
+        owed = recipe.arrival[steps_begun:]
+        for at, (part, component) in enumerate(zip(recipe.parts, components, strict=True)):
+            if part.loaded is not None:
+                self._give_graph(recipe, at, component, (waking.PREPARE, at) in owed)
+            elif part.is_active and at < cells.parts_started[root]:
+                waking.note_told(component, hooks.START)
+        if self._queues.newcomers[0] or owed:
+            self.newcomers[cells.handle[root]] = Woken(recipe, components, owed)
+            self._queues.has_woken[0] = True
 
     def keep_only(self, handles: list[int]) -> None:
         """Forgets the other newcomers, which have started."""
         self.newcomers = {it: self.newcomers[it] for it in handles if it in self.newcomers}
+        self._queues.has_woken[0] = bool(self.newcomers)
 
     def _row_in(self, table: str, recipe: Recipe, part: int, owner: GameObject) -> int:
         row: int = self._objects.columns[table].cells[row_of(owner)] & ROW_MASK
@@ -130,32 +138,24 @@ class Waker:
         it.component_name = part.name
         return it
 
-    def _give_graph(self, recipe: Recipe, at: int, it: Component) -> None:
-        if loaded := (part := recipe.parts[at]).loaded:
-            row = self._row_in(loaded.kind.table, recipe, at, it.game_object)
-            instance = loaded.graph.instance_class._adopt(loaded, it, row)
-            loaded.table.owners[row], instance._is_whole = instance, part.is_whole
-            if instance._member:
-                self._runtime.members.owners[instance._member] = instance
-            has_started = loaded.table.column(HAS_STARTED, "bool").cells[row]
-            waking.wake_hooks(it, part.hook_table, has_started)
+    def _give_graph(self, recipe: Recipe, at: int, it: Component, is_unprepared: bool) -> None:
+        part, loaded = recipe.parts[at], recipe.parts[at].loaded
+        assert loaded is not None
+        row = self._row_in(loaded.kind.table, recipe, at, it.game_object)
+        instance = loaded.graph.instance_class._adopt(loaded, it, row)
+        loaded.table.owners[row], instance._is_whole = instance, part.is_whole
+        if is_unprepared:
+            instance._given = recipe.given_to(at)
+        if instance._member:
+            self._runtime.members.owners[instance._member] = instance
+        if loaded.table.column(HAS_STARTED, "bool").cells[row]:
+            waking.note_told(it, hooks.START)
+        waking.wake_hooks(it, part.hook_table)
 
-    # What a spawn's machine code asks for, if its batch has needed Python
-
-    def end_spawn(self, handle: int, size: int, delivers: bool = True) -> None:
-        """`size` is that of the batch's first wave."""
-        rest = []
-        if woken := self.newcomers.get(handle):
-            recipe, components, steps_left = woken
-            steps = recipe.arrival[len(recipe.arrival) - steps_left :]
-            rest = [(callback, components[at]) for callback, at in steps]
-            if not self._queues.newcomers[0]:
-                del self.newcomers[handle]
-        waking.take_up_spawn(self._scene, rest, size, delivers)
-
-    def abandon_spawn(self, handle: int, write_step: int, error: BaseException) -> None:
-        """The callbacks that have not begun are still owed."""
-        self._scene.time.write_step[0] = write_step
-        self.wake(handle & ROW_MASK)
-        self.end_spawn(handle, 0, delivers=False)
-        raise error
+    def take_owed(self, handle: int) -> list[tuple[Callback, Component]]:
+        """What a spawn's machine code has left undelivered, if its objects woke."""
+        if (woken := self.newcomers.get(handle)) is None:
+            return []
+        if not self._queues.newcomers[0]:  # else it may have an entry there
+            del self.newcomers[handle]
+        return [(callback, woken.components[at]) for callback, at in woken.owed]

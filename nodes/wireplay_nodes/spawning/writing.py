@@ -26,25 +26,11 @@ if TYPE_CHECKING:
     from wireplay_nodes.spawning.recipes import Recipe
 
 
-# What a profile calls each function. Those with the same title are added up.
-_TITLES = {
-    "spawn": "spawn of {}",
-    "start": "start of {}",
-    "mark": "destroy of {}",
-    "leave": "deletion of {}",
-    "start_newcomers": "start of all that was spawned",
-    "count_doomed": "deletion of all that was destroyed",
-    "delete_doomed": "deletion of all that was destroyed",
-}
-
-
 class Writer:
     """Writes one function. `tree` has the row of each object, once `take_root` has been called."""
 
-    def __init__(self, runtime: Runtime, recipe: Recipe, name: str) -> None:
-        self.runtime, self.recipe = runtime, recipe
-        title = _TITLES[name].format(recipe.things[0].name)
-        self.function = Function(name, is_exported=True, title=title)
+    def __init__(self, runtime: Runtime, recipe: Recipe, function: Function) -> None:
+        self.runtime, self.recipe, self.function = runtime, recipe, function
         self.builder = builder = Builder(self.function)
         self.objects, self.queues = Cells(builder, OBJECTS), Cells(builder, Queues.table)
         self.members = Cells(builder, state.Members.table)
