@@ -58,5 +58,5 @@ class BareObjects(Protocol):
     def wake_doomed(self) -> None:
         """An ordinary object is about to be doomed, and must come after them."""
 
-    def delete_doomed(self, allowance: Allowance) -> None:
-        """Deletes wave after wave, until one has an ordinary object or is not allowed."""
+    def delete_doomed(self, allowance: Allowance) -> bool:
+        """Deletes wave after wave. False if it came to an ordinary object, or to the allowance."""

@@ -384,11 +384,11 @@ class Scene:
             bare.end_starts()
 
     def _delete_doomed(self) -> None:
-        if self._doomed or (self._bare is not None and self._bare.has_doomed):
+        bare = self._bare
+        if self._doomed or (bare is not None and bare.has_doomed):
             allowance = Allowance()
-            if self._bare is not None:
-                self._bare.delete_doomed(allowance)
-            self._delete_in_waves(self._take_doomed, "a delete point", allowance)
+            if bare is None or not bare.delete_doomed(allowance):
+                self._delete_in_waves(self._take_doomed, "a delete point", allowance)
 
     def _take_doomed(self) -> list[GameObject]:
         if self._bare is not None:

@@ -27,6 +27,7 @@ _DTYPES = {
     "object": np.int64,
     "char": np.uint32,
 }
+_ZEROS = {kind: np.zeros((), it) for kind, it in _DTYPES.items()}  # NumPy need not convert these
 
 
 class Column:
@@ -111,6 +112,7 @@ class Table:
         self._imaged_rows = _NO_ROWS
         self._released_tables = {} if released_tables is None else released_tables
         self._has_ledger = False
+        self._cleared: list[Column] = []  # by `recycle`
         self._used: dict[str, NDArray[Any]] = {}
         self._used_shape = (0, 0, 0)
         self._watchers: list[Callable[[], None]] = []
@@ -236,7 +238,8 @@ class Table:
     def recycle(self) -> None:
         free, released = self._free.cells, self._released.cells
         count, height = released[0], free[0]
-        columns = [it for name, it in self.columns.items() if name not in _OF_THE_LEDGER]
+        if len(columns := self._cleared) + len(_OF_THE_LEDGER) != len(self.columns):
+            columns[:] = [it for name, it in self.columns.items() if name not in _OF_THE_LEDGER]
         if count <= _MOST_RECYCLED_ONE_BY_ONE:
             for row in released[1 : count + 1]:
                 for column in columns:
@@ -244,7 +247,7 @@ class Table:
         else:
             rows = self._released.array[1 : count + 1]
             for column in columns:
-                column.array[rows] = column.default or 0
+                column.array[rows] = column.default or _ZEROS[column.kind]
         for row in released[1 : count + 1]:
             self.owners[row] = None
         free[height + 1 : height + count + 1] = released[1 : count + 1]

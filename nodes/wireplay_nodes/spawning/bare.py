@@ -179,12 +179,13 @@ class Bare:
     def has_doomed(self) -> bool:
         return self._queues.doomed[0] > 0
 
-    def delete_doomed(self, allowance: Allowance) -> None:
+    def delete_doomed(self, allowance: Allowance) -> bool:
         # Rows are given back in the order of destruction, so a mixed wave is left to Python.
         while self._queues.doomed[0] and not doomed_of(self._scene):
             if not allowance.covers(self._runtime.enter(self._linked[self._code.count_doomed])):
-                return
+                return False
             self._delete_wave()
+        return not doomed_of(self._scene)
 
     def _delete_wave(self) -> None:
         callbacks, write_step, wave = self._scene.batch(), self._scene.time.write_step, self._wave

@@ -98,7 +98,7 @@ class Part:
         return [it for it in (self.own_table, self.loaded and self.loaded.kind.table) if it]
 
     def has(self, *callbacks: Callback) -> bool:
-        return any(it.hook in self.actions for it in callbacks)
+        return not self.actions.keys().isdisjoint([it.hook for it in callbacks])
 
     @cached_property
     def hook_table(self) -> HookTable:

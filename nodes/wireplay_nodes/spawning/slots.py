@@ -29,14 +29,15 @@ class Slots:
         columns, recipes, roots = self._columns, self._waker.recipes, handles & ROW_MASK
         roots = roots[(columns["handle"].array[roots] == handles) & columns["valid"].array[roots]]
         numbers = columns["recipe"].array[roots]
-        found = [
-            slots
-            for number in set(numbers.tolist()) - {0}
-            for slots in self._slots(update_set, recipes[number], roots[numbers == number])
-        ]
-        if found:
-            slots = np.concatenate(found) if len(found) > 1 else found[0]
-            slots = slots[np.argsort(slots[:, 0], kind="stable")]
+        present, found, is_in_order = set(numbers.tolist()), list[Any](), True
+        for number in present - {0}:
+            own = roots if len(present) == 1 else roots[numbers == number]
+            found += self._slots(update_set, recipes[number], own)
+            is_in_order &= not recipes[number].needs_a_batch  # or one may queue before its spawner
+        if len(found) > 1 or (found and not is_in_order):
+            merged = np.concatenate(found)
+            found = [merged[merged[:, 0].argsort()]]
+        for slots in found:
             update_set.schedule.lay_bare(slots[:, 0], slots[:, 1:])
 
     def _slots(self, update_set: UpdateSet, recipe: Recipe, roots: Any) -> Iterator[Any]:
