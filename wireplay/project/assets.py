@@ -94,16 +94,17 @@ class ProjectAssets(Assets, Storage):
                 plan.template.key
             )
             assignments = targets.assignments(props, scene)
+        return in_own_batch(scene, self._build, plan, (position, rotation, parent, assignments))
 
-        def build() -> GameObject:
-            """It notes the prefab before any callback, as one may fail or delete the object."""
-            built = Built(plan).build(scene, position, rotation, parent, assignments, True)
-            root: GameObject = built.objects[0]
-            self._spawned_from.cells[row_of(root)] = self._number_of_prefab(plan.template.key)
-            self.spawned_plans[plan.template.key] = plan
-            return root
-
-        return in_own_batch(scene, build)
+    def _build(self, plan: Plan, settings: tuple[Any, Any, Any, Any]) -> GameObject:
+        """It notes the prefab before any callback, as one may fail or delete the object."""
+        position, rotation, parent, assignments = settings
+        built = Built(plan).build(self._scene, position, rotation, parent, assignments, True)
+        root: GameObject = built.objects[0]
+        key = plan.template.key
+        self._spawned_from.cells[row_of(root)] = self._number_of_prefab(key)
+        self.spawned_plans[key] = plan
+        return root
 
     def _number_of_prefab(self, key: str) -> int:
         return self._prefab_numbers.setdefault(key, len(self._prefab_numbers) + 1)

@@ -144,12 +144,13 @@ def set_asleep(component: Component, callback: hooks.Callback, is_asleep: bool) 
 def join_all(scene: Scene, fresh: Sequence[Component], has_own_batch: bool) -> None:
     """Joins those that `new_component` has made, once they are set up. Call it inside a batch."""
     # A spawn has its batch to itself, so if none of it listens, no one can tell.
-    is_quiet = has_own_batch and not scene._callbacks.prepare
+    callbacks = scene._callbacks
+    is_quiet = has_own_batch and not callbacks.prepare
     for component in fresh:
         if (component._gate.methods | component._hooks.bits) & hooks.WAKING_BITS:
             is_quiet = False
     if not is_quiet:
-        scene._callbacks.validate += fresh
+        callbacks.validate += fresh
     for component in fresh:
         component._join(is_quiet)
 

@@ -279,12 +279,11 @@ class OwnBatches:
 
     def run(self, build: Callable[..., T], *arguments: Any) -> T:
         # Once too deep, everything inside fails: two spawns a level would never finish.
-        if self._depth[0] >= DEEPEST_SPAWN or self._is_runaway[0]:
+        if (depth := self._depth[0]) and (depth >= DEEPEST_SPAWN or self._is_runaway[0]):
             self._is_runaway[0] = True
             raise GameError(f"objects spawn each other as they wake, {DEEPEST_SPAWN} deep")
-        outer = self._scene._callbacks
-        own = self._push()
-        self._depth[0] += 1
+        outer = self._scene._callbacks if depth else self.queue
+        own, self._depth[0] = self._push(), depth + 1
         try:
             with own:
                 return build(*arguments)

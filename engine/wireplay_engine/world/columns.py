@@ -27,7 +27,8 @@ _DTYPES = {
     "object": np.int64,
     "char": np.uint32,
 }
-_ZEROS = {kind: np.zeros((), it) for kind, it in _DTYPES.items()}  # NumPy need not convert these
+# NumPy stores these faster than a 0, which it has to convert.
+_ZEROS: dict[str, NDArray[Any]] = {kind: np.zeros((), it) for kind, it in _DTYPES.items()}
 
 
 class Column:
