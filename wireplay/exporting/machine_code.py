@@ -80,12 +80,12 @@ def _spawners(
     scene = project.new_scene(headless=True, tier="python")
     try:
         scene.services[Runtime].load(any_graph)  # as the one that spawns would be
+        programs: dict[Compiled, None] = {}
         for prefab in prefabs:
             takes = project.spawn_props(prefab).targets
-            for signature in (
-                it for it in signatures if all(name in takes for name, _ in it.props)
-            ):
-                if compiled := scene.services[Spawners].code_of(prefab, signature):
-                    yield compiled.whole.print_module()
+            for signature in signatures:
+                if all(name in takes for name, _ in signature.props):
+                    programs |= dict.fromkeys(scene.services[Spawners].code_of(prefab, signature))
+        yield from (it.whole.print_module() for it in programs)
     finally:
         scene.unload()

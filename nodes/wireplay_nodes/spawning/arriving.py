@@ -8,7 +8,7 @@ from wireplay_engine.scene.batching import BATCHES, DEEPEST_SPAWN
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
 from wireplay_graphs.ir.hosting import call_host, known, method, provided
-from wireplay_graphs.ir.values import Value, break_if, constant, scalar, when
+from wireplay_graphs.ir.values import Value, constant, scalar, when
 from wireplay_graphs.machine import state
 from wireplay_nodes.running.references import OBJECT, VEC2
 from wireplay_nodes.spawning import families, handing_over
@@ -17,7 +17,7 @@ from wireplay_nodes.spawning.layout import HAS_STARTED
 from wireplay_nodes.spawning.recipes import Signature
 from wireplay_nodes.spawning.rows import Cells
 from wireplay_nodes.spawning.waking import Waker
-from wireplay_nodes.spawning.writing import Writer
+from wireplay_nodes.spawning.writing import RecipeWriter
 
 # Deeper than this, callbacks are entered through Python, which keeps an eye on the stack.
 _DEEPEST_WITH_CALLBACKS = 4
@@ -117,7 +117,7 @@ class Spawning(Filler):
                 self._owe_starts(handle, owed_up_to, len(recipe.parts))
 
 
-class Starting(Writer):
+class Starting(RecipeWriter):
     def start(self) -> None:
         """It stops if a start wakes the objects, and Python then does the rest."""
         root, first, end = self.take_root(), self.parameter(), self.parameter()
@@ -132,23 +132,3 @@ class Starting(Writer):
                     self.objects.set("parts_started", root, at)
                     self.deliver(hooks.START, at)
         self.objects.set("parts_started", root, end)
-
-    def start_newcomers(self) -> None:
-        """Up to a count. Gives the entry of one that is awake, for Python to start, or else 0."""
-        upto, queues, objects = self.parameter(), self.queues, self.objects
-        with self.builder.loop():
-            break_if(queues.get("started") >= upto)
-            entry = queues.add("started", 1)
-            handle = queues.get("newcomers", entry)
-            root = handle.apply("bit_and", ROW_MASK)
-
-            def is_bare() -> Value:
-                return (objects.get("handle", root) == handle) & (objects.get("recipe", root) != 0)
-
-            with when(is_bare()):
-                parts = queues.get("first_part", entry), queues.get("end_of_parts", entry)
-                self.call_for(root, "start", *parts)
-            # A woken root may be gone, and yet have a part that lives on.
-            with when(queues.get("has_woken", kind="bool") & ~is_bare()):
-                self.give(entry)
-        self.give(upto.like(0))

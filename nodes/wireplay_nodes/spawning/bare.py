@@ -22,11 +22,13 @@ from wireplay_engine.scene.component import Component
 from wireplay_engine.scene.update_set import UpdateSet
 from wireplay_engine.world.columns import Column, Table
 from wireplay_engine.world.roster import Roster
+from wireplay_graphs.checking.unit import Unit
+from wireplay_graphs.lowering.program import Program
 from wireplay_graphs.machine import state
+from wireplay_nodes.running.compiled import Compiled
 from wireplay_nodes.running.machine import view_of
 from wireplay_nodes.running.runtime import Runtime
-from wireplay_nodes.running.tiers import Linked
-from wireplay_nodes.spawning.building import RecipeCode
+from wireplay_nodes.spawning.building import RecipeCode, build_driver
 from wireplay_nodes.spawning.layout import BareCells, Queues, Recipes, Wave
 from wireplay_nodes.spawning.recipes import Recipe
 from wireplay_nodes.spawning.slots import Slots, start_with
@@ -34,9 +36,12 @@ from wireplay_nodes.spawning.waking import Waker
 
 
 class Bare:
-    """The scene's `BareObjects`. `on_stop` is told when no recipe may be used any longer."""
+    """The scene's `BareObjects`. `on_stop` is told when no recipe may be used any longer.
 
-    def __init__(self, runtime: Runtime, on_stop: Callable[[], None]) -> None:
+    A profile lists the code that serves every recipe under the file of `unit`.
+    """
+
+    def __init__(self, runtime: Runtime, unit: Unit, on_stop: Callable[[], None]) -> None:
         self._runtime, self._scene, self._on_stop = runtime, runtime.scene, on_stop
         tables = runtime.tables
         for view in (Queues, Recipes, Wave):
@@ -45,7 +50,8 @@ class Bare:
         self._numbers, self._wave = view_of(tables, Recipes), view_of(tables, Wave)
         self.waker = waker = Waker(runtime, self._tidy_rosters)
         self.wake_doomed, self.wake_children = waker.wake_doomed, waker.wake_children
-        self._slots = Slots(runtime, waker)
+        self._slots, self._code = Slots(runtime, waker), build_driver()
+        self.driver = runtime.tiers.link(Compiled(Program(unit, list(self._code))))
         self._words: set[str] = set()  # the recipes' names and tags
         self._tables: dict[Table, None] = {runtime.objects: None}
         self._rosters: dict[Roster, None] = {}
@@ -63,10 +69,10 @@ class Bare:
         room = 2 * self._most_entries * self._runtime.objects.capacity
         self._runtime.tables[Queues.table].reserve(room)
 
-    def admit(self, number: int, recipe: Recipe, code: RecipeCode, linked: Linked) -> None:
+    def admit(self, number: int, recipe: Recipe, code: RecipeCode) -> None:
         """From now on machine code may spawn it."""
         runtime, lookup, numbers = self._runtime, lookup_of(self._scene), self._numbers
-        self.waker.recipes[number], self._code, self._linked = recipe, code, linked
+        self.waker.recipes[number] = recipe
         self._words |= {*recipe.names, *recipe.tags}
         entries = 1 + sum(part.has(hooks.ENABLED) for part in recipe.parts)
         self._most_entries = max(self._most_entries, entries)
@@ -122,7 +128,7 @@ class Bare:
             self._noted = count
 
     def start(self, upto: int) -> None:
-        while entry := start_with(self._runtime, self._linked[self._code.start_newcomers], upto):
+        while entry := start_with(self._runtime, self.driver[self._code.start_newcomers], upto):
             for component in self._woken_at(entry):
                 start_if_owed(component)
 
@@ -182,7 +188,7 @@ class Bare:
     def delete_doomed(self, allowance: Allowance) -> bool:
         # Rows are given back in the order of destruction, so a mixed wave is left to Python.
         while self._queues.doomed[0] and not doomed_of(self._scene):
-            if not allowance.covers(self._runtime.enter(self._linked[self._code.count_doomed])):
+            if not allowance.covers(self._runtime.enter(self.driver[self._code.count_doomed])):
                 return False
             self._delete_wave()
         return not doomed_of(self._scene)
@@ -193,7 +199,7 @@ class Bare:
         wave.size[0], wave.is_woken[0] = 0, False
         callbacks.hold()
         try:
-            self._runtime.enter(self._linked[self._code.delete_doomed])
+            self._runtime.enter(self.driver[self._code.delete_doomed])
             is_whole = True
         except BaseException:  # a strict scene's error, or an interrupt: the rest is still owed
             self.waker.wake_doomed()

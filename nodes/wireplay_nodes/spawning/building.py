@@ -1,4 +1,4 @@
-"""A recipe's functions: they spawn, start, destroy and delete its objects as rows."""
+"""The functions that spawn, start, destroy and delete objects as rows."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from wireplay_graphs.ir.code import Function
 from wireplay_graphs.ir.pruning import prune
 from wireplay_nodes.running.runtime import Runtime
 from wireplay_nodes.spawning.arriving import Spawning, Starting
+from wireplay_nodes.spawning.driving import Driving
 from wireplay_nodes.spawning.leaving import Leaving, Marking
 from wireplay_nodes.spawning.recipes import Recipe, Signature
 from wireplay_nodes.spawning.waking import Waker
@@ -22,7 +23,9 @@ class RecipeCode(NamedTuple):
     start: Function
     mark: Function
     leave: Function
-    # These serve every recipe.
+
+
+class DriverCode(NamedTuple):
     start_newcomers: Function
     count_doomed: Function
     delete_doomed: Function
@@ -31,21 +34,31 @@ class RecipeCode(NamedTuple):
 def build(
     runtime: Runtime, waker: Waker, recipe: Recipe, number: int, signature: Signature
 ) -> RecipeCode:
-    def written(kind: type[W], write: Callable[[W], None], name: str, title: str) -> Function:
-        """`title` is for the profile."""
-        write(writer := kind(runtime, recipe, Function(name, is_exported=True, title=title)))
-        prune(writer.function)
-        return writer.function
+    def of_its_root(name: str) -> tuple[Function, Runtime, Recipe]:
+        return _exported(name, f"{name} of {recipe.things[0].name}"), runtime, recipe
 
-    root, deleting = recipe.things[0].name, "deletion of all that was destroyed"
     return RecipeCode(
-        written(
-            Spawning, lambda it: it.spawn(number, signature, waker), "spawn", f"spawn of {root}"
-        ),
-        written(Starting, Starting.start, "start", f"start of {root}"),
-        written(Marking, Marking.mark, "mark", f"destroy of {root}"),
-        written(Leaving, Leaving.leave, "leave", f"deletion of {root}"),
-        written(Starting, Starting.start_newcomers, "newcomers", "start of all that was spawned"),
-        written(Leaving, Leaving.count_doomed, "count_doomed", deleting),
-        written(Leaving, Leaving.delete_doomed, "delete_doomed", deleting),
+        _written(Spawning(*of_its_root("spawn")), lambda it: it.spawn(number, signature, waker)),
+        _written(Starting(*of_its_root("start")), Starting.start),
+        _written(Marking(*of_its_root("destroy")), Marking.mark),
+        _written(Leaving(*of_its_root("deletion")), Leaving.leave),
     )
+
+
+def build_driver() -> DriverCode:
+    starting, deleting = "start of all that was spawned", "deletion of all that was destroyed"
+    return DriverCode(
+        _written(Driving(_exported("start_newcomers", starting)), Driving.start_newcomers),
+        _written(Driving(_exported("count_doomed", deleting)), Driving.count_doomed),
+        _written(Driving(_exported("delete_doomed", deleting)), Driving.delete_doomed),
+    )
+
+
+def _exported(name: str, title_in_a_profile: str) -> Function:
+    return Function(name, is_exported=True, title=title_in_a_profile)
+
+
+def _written(writer: W, write: Callable[[W], None]) -> Function:
+    write(writer)
+    prune(writer.function)
+    return writer.function

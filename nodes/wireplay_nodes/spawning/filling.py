@@ -17,10 +17,10 @@ from wireplay_nodes.spawning import families, finding, props, rows
 from wireplay_nodes.spawning.layout import TWIN
 from wireplay_nodes.spawning.recipes import Link, Part, Taker
 from wireplay_nodes.spawning.rows import Cells
-from wireplay_nodes.spawning.writing import Writer
+from wireplay_nodes.spawning.writing import RecipeWriter
 
 
-class Filler(Writer):
+class Filler(RecipeWriter):
     def fill(self, number: int, root_cells: dict[str, Value], parent: Value | None) -> None:
         recipe, objects, tree = self.recipe, self.objects, self.tree
         count = len(recipe.things) + len(recipe.parts)

@@ -9,18 +9,18 @@ from __future__ import annotations
 from wireplay_engine.inside.scenes import lookup_of
 from wireplay_engine.scene import hooks
 from wireplay_engine.scene.hooks import Callback
-from wireplay_graphs.ir.values import Mutable, Value, counting, scalar, when
+from wireplay_graphs.ir.values import scalar, when
 from wireplay_graphs.lowering.runs import Origin
 from wireplay_graphs.machine import runs
 from wireplay_graphs.machine.translating import call_routine
 from wireplay_nodes.running.scheduler import Scheduler
 from wireplay_nodes.spawning import families, rows
-from wireplay_nodes.spawning.layout import DESTROYING, DISABLING, FREEING, Wave
+from wireplay_nodes.spawning.layout import DESTROYING, DISABLING, FREEING
 from wireplay_nodes.spawning.rows import Cells
-from wireplay_nodes.spawning.writing import Writer
+from wireplay_nodes.spawning.writing import RecipeWriter
 
 
-class Marking(Writer):
+class Marking(RecipeWriter):
     def mark(self) -> None:
         """Stops its objects, and all that was spawned under them."""
         self.take_root()
@@ -61,20 +61,14 @@ class Marking(Writer):
         call_routine(builder, runs.hold_all_of, member)
 
 
-class Leaving(Writer):
-    """Each function returns at once if a callback has woken the wave."""
-
-    @property
-    def _wave(self) -> Cells:
-        return Cells(self.builder, Wave.table)
-
+class Leaving(RecipeWriter):
     def leave(self) -> None:
         """One phase, for its objects and all that was spawned under them."""
         root, phase, recipe = self.take_root(), self.parameter(), self.recipe
         for at in recipe.leaving_order():
             parts = [it for it, part in enumerate(recipe.parts) if part.owner == at][::-1]
             with when(phase == DISABLING):
-                self._wave.add("size", 1 + len(parts))
+                self.wave.add("size", 1 + len(parts))
                 for part in parts:
                     self._disable(part)
             with when(phase == DESTROYING):
@@ -86,29 +80,25 @@ class Leaving(Writer):
                     Cells(self.builder, "time").add("unpausables", -1)
             with families.each_spawned(self.tree[at]) as child:
                 self.call_for(child, "leave", phase)
-                self._stop_if_woken()
+                self.stop_if_woken()
         with when(phase == FREEING):
             self.note_for_searches()
             self.objects.set("recipe", root, 0)
 
-    def _stop_if_woken(self) -> None:
-        with when(self._wave.get("is_woken", kind="bool")):
-            self.builder.give()
-
     def _note_turn_of(self, at: int) -> None:
-        self._wave.set("component", 0, self.id_of(self.recipe.id_offset(at)))
+        self.wave.set("component", 0, self.id_of(self.recipe.id_offset(at)))
 
     def _tell(self, callback: Callback, at: int) -> None:
         if self.recipe.parts[at].has(callback):
             self._note_turn_of(at)
             self.deliver(callback, at)
-            self._stop_if_woken()
+            self.stop_if_woken()
 
     def _disable(self, at: int) -> None:
         if self.recipe.parts[at].is_active:
             steps_left = self.objects.get("steps_left", self.tree[0])
             with when(steps_left <= self.recipe.steps_after(hooks.ENABLED, at)):
-                self._wave.add("size", 1)
+                self.wave.add("size", 1)
                 self._tell(hooks.DISABLED, at)
 
     def _destroy(self, at: int) -> None:
@@ -126,38 +116,5 @@ class Leaving(Writer):
         with when(self.members.get("has_had_guests", member, "bool")):
             self._note_turn_of(at)  # as ending a guest's run may close a generator of the game's
             self.members.rarely(Scheduler.end_runs_in, self.runtime.scheduler, member)
-            self._stop_if_woken()
+            self.stop_if_woken()
         rows.release(self.members, member)
-
-    def count_doomed(self) -> None:
-        """First it drops those under a marked parent, which go with that parent."""
-        queues, objects = self.queues, self.objects
-        count = queues.get("doomed")
-        kept = Mutable(count.like(0))
-        with counting(count.like(1), count.plus(1)) as index:
-            root = queues.get("doomed", index)
-            parent = objects.get("parent", root)
-            with when((parent == 0) | objects.get("valid", parent, "bool")):
-                kept.set(kept.get().plus(1))
-                queues.set("doomed", kept.get(), root)
-        queues.set("doomed", 0, kept.get())
-        self.give(kept.get())
-
-    def delete_doomed(self) -> None:
-        queues, count = self.queues, self.queues.get("doomed")
-        with counting(count.like(0), count.plus(1)) as index:
-            queues.set("leaving", index, queues.get("doomed", index))
-        queues.set("doomed", 0, 0)
-        with self.without_blending():
-            self._go_through(count, DISABLING)
-        self._go_through(count, DESTROYING)
-        self._go_through(count, FREEING)
-
-    def _go_through(self, count: Value, phase: int) -> None:
-        self._wave.set("phase", 0, phase)
-        with counting(count.like(1), count.plus(1)) as index:
-            root = self.queues.get("leaving", index)
-            if phase == FREEING:
-                families.unlink(root)
-            self.call_for(root, "leave", count.like(phase))
-            self._stop_if_woken()

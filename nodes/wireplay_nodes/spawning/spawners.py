@@ -35,6 +35,7 @@ from wireplay_nodes.spawning.recipes import NeedsPython, Recipe, Signature
 from wireplay_nodes.spawning.rows import Cells
 
 if TYPE_CHECKING:
+    from wireplay_graphs.checking.unit import Unit
     from wireplay_nodes.spawning.bare import Bare
     from wireplay_nodes.spawning.building import RecipeCode
 
@@ -70,7 +71,6 @@ class Spawners:
         self._entries = view_of(scene.tables, Entries)
         self._known: dict[tuple[Signature, str], _Spawner] = {}
         self._awaited: dict[int, _Spawner] = {}  # by the entry
-        self._replaced: list[Linked] = []  # `Bare` may call one until it is given another
         self._bare: Bare | None = None
         self._is_forbidden = False
         self._recipes_made = 0
@@ -110,16 +110,17 @@ class Spawners:
             self._awaited[entry] = spawner
             self._admit_those_ready()
 
-    def code_of(self, prefab: str, signature: Signature) -> Compiled | None:
+    def code_of(self, prefab: str, signature: Signature) -> list[Compiled]:
         """What would spawn it, if machine code can."""
-        spawner = self._spawner(prefab, signature)
-        return spawner.linked.compiled if spawner else None
+        if (spawner := self._spawner(prefab, signature)) is None or self._bare is None:
+            return []
+        return [spawner.linked.compiled, self._bare.driver.compiled]
 
-    def _attach(self) -> Bare:
+    def _attach(self, unit: Unit) -> Bare:
         if self._bare is None:
             from wireplay_nodes.spawning.bare import Bare
 
-            self._bare = Bare(self._runtime, self._forget)
+            self._bare = Bare(self._runtime, unit, self._forget)
             self._scene.stages.frame_begin.append(self._admit_those_ready)
         return self._bare
 
@@ -130,17 +131,17 @@ class Spawners:
         except NeedsPython as reason:
             runtime.tiers.spawned_by_python[str(prefab)] = str(reason)
             return None
-        waker = self._attach().waker
+        graphs = [part.loaded for part in recipe.parts if part.loaded]
+        unit = next(iter(graphs or runtime.by_table.values())).graph.unit
+        waker = self._attach(unit).waker
         known = self._known.get((signature, prefab))
         if known is None or known.recipe != recipe:
             from wireplay_nodes.spawning import building
 
             if known is not None:
-                self._replaced.append(known.linked)
+                runtime.retiring.retire([known.linked])
             self._recipes_made += 1
             code = building.build(runtime, waker, recipe, self._recipes_made, signature)
-            graphs = [part.loaded for part in recipe.parts if part.loaded]
-            unit = next(iter(graphs or runtime.by_table.values())).graph.unit
             linked = runtime.tiers.link(Compiled(Program(unit, list(code))))
             known = self._known[signature, prefab] = _Spawner(
                 self._recipes_made, recipe, code, linked
@@ -148,14 +149,14 @@ class Spawners:
         return known
 
     def _admit_those_ready(self) -> None:
+        if not self._awaited or self._bare is None or not self._bare.driver.is_native:
+            return
         for entry, (number, recipe, code, linked) in list(self._awaited.items()):
             programs = [linked, *(part.loaded.linked for part in recipe.parts if part.loaded)]
             are_served = all(is_served(it.kind, self._scene) for it in recipe.parts if it.is_active)
-            if self._bare is not None and are_served and all(it.is_native for it in programs):
+            if are_served and all(it.is_native for it in programs):
                 del self._awaited[entry]
-                self._bare.admit(number, recipe, code, linked)
-                self._runtime.retiring.retire(self._replaced)
-                self._replaced.clear()
+                self._bare.admit(number, recipe, code)
                 self._entries.function[entry] = self._runtime.number_of(code.spawn)
 
 

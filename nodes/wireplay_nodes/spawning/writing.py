@@ -1,4 +1,4 @@
-"""What the builders of a recipe's functions share."""
+"""What the builders of the functions for bare objects share."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
 from wireplay_graphs.ir.builder import Builder
 from wireplay_graphs.ir.code import Function, Register
-from wireplay_graphs.ir.values import Value, lanes_of, load, scalar, store
+from wireplay_graphs.ir.values import Value, lanes_of, load, scalar, store, when
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import state
 from wireplay_nodes.running.functions import Chosen
 from wireplay_nodes.running.members import GRAPH_BITS
 from wireplay_nodes.running.references import OBJECTS
-from wireplay_nodes.spawning.layout import TWIN, Queues, Recipes
+from wireplay_nodes.spawning.layout import TWIN, Queues, Recipes, Wave
 from wireplay_nodes.spawning.rows import Cells
 
 if TYPE_CHECKING:
@@ -27,19 +27,51 @@ if TYPE_CHECKING:
 
 
 class Writer:
-    """Writes one function. `tree` has the row of each object, once `take_root` has been called."""
+    """Writes one function."""
 
-    def __init__(self, runtime: Runtime, recipe: Recipe, function: Function) -> None:
-        self.runtime, self.recipe, self.function = runtime, recipe, function
-        self.builder = builder = Builder(self.function)
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.builder = builder = Builder(function)
         self.objects, self.queues = Cells(builder, OBJECTS), Cells(builder, Queues.table)
-        self.members = Cells(builder, state.Members.table)
-        self.tree: list[Value] = []
+        self.wave = Cells(builder, Wave.table)
 
     def parameter(self, kind: types.Type = types.INT) -> Value:
         registers = tuple([Register(lane.kind) for lane in kind.lanes])
         self.function.parameters += registers
         return Value(self.builder, kind, registers)
+
+    def give(self, result: Value) -> None:
+        self.function.results = ("int",)
+        self.builder.give(result.lane)
+
+    def call_for(self, root: Value, verb: str, *arguments: Value) -> None:
+        """Calls a function of whichever recipe that root has."""
+        number = Cells(self.builder, Recipes.table).get(verb, self.objects.get("recipe", root))
+        self.builder.invoke(number.lane, tuple([it.lane for it in (root, *arguments)]))
+
+    @contextmanager
+    def without_blending(self) -> Iterator[Value]:
+        """As in most lifecycle callbacks. Gives the step to put back if they end early."""
+        time = Cells(self.builder, "time")
+        outer = time.get("write_step")
+        time.set("write_step", 0, 0)
+        yield outer
+        time.set("write_step", 0, outer)
+
+    def stop_if_woken(self) -> None:
+        """Python does the rest of a wave of deletions that a callback has woken."""
+        with when(self.wave.get("is_woken", kind="bool")):
+            self.builder.give()
+
+
+class RecipeWriter(Writer):
+    """`tree` has the row of each object, once `take_root` has been called."""
+
+    def __init__(self, function: Function, runtime: Runtime, recipe: Recipe) -> None:
+        super().__init__(function)
+        self.runtime, self.recipe = runtime, recipe
+        self.members = Cells(self.builder, state.Members.table)
+        self.tree: list[Value] = []
 
     def take_root(self) -> Value:
         """As the first parameter."""
@@ -47,10 +79,6 @@ class Writer:
         for _ in self.recipe.things[1:]:
             self.tree.append(self.objects.get("next_in_recipe", self.tree[-1]))
         return self.tree[0]
-
-    def give(self, result: Value) -> None:
-        self.function.results = ("int",)
-        self.builder.give(result.lane)
 
     def linked(self, value: Any) -> Any:
         """An int may be one that the scene gave out, as it does for each picture."""
@@ -77,11 +105,6 @@ class Writer:
         loaded = self.recipe.parts[part].loaded
         assert loaded is not None
         return loaded
-
-    def call_for(self, root: Value, verb: str, *arguments: Value) -> None:
-        """Calls a function of whichever recipe that root has."""
-        number = Cells(self.builder, Recipes.table).get(verb, self.objects.get("recipe", root))
-        self.builder.invoke(number.lane, tuple([it.lane for it in (root, *arguments)]))
 
     def note_for_searches(self) -> None:
         number = self.objects.get("recipe", self.tree[0])
@@ -114,12 +137,3 @@ class Writer:
         store(storage.FUEL, None, load(self.builder, storage.LIMIT))
         yield
         store(storage.FUEL, None, fuel)
-
-    @contextmanager
-    def without_blending(self) -> Iterator[Value]:
-        """As in most lifecycle callbacks. Gives the step to put back if they end early."""
-        time = Cells(self.builder, "time")
-        outer = time.get("write_step")
-        time.set("write_step", 0, 0)
-        yield outer
-        time.set("write_step", 0, outer)
