@@ -45,6 +45,7 @@ def strictly(folder, tier):
     return lines + state_of(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("root", ["validate", "awake", "enabled", "disabled", "destroy"])
 @pytest.mark.parametrize(
     "action", ["log(self.name)", "self.parent.active = false; self.parent.active = true"]
@@ -62,6 +63,7 @@ def test_what_a_callback_queues_waits_for_the_end_of_its_spawn(tmp_path):
     assert lines[lines.index("out", 8) - 1] == "awake"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("root", ["awake", "enabled", "disabled", "destroy"])
 def test_after_a_strict_scenes_error_the_rest_is_still_owed(tmp_path, root):
     fault = f"on {root} {{ calls += time.frame // 6; log(1 // (calls - 2)) }}"

@@ -133,13 +133,19 @@ def _place_of_parent(fast: FastPath, target: Value) -> _Place:
         top.set(above)
         depth.set(depth.get().plus(1))
     parts = [Mutable(it) for it in _place_at(top.get())]
+
+    def so_far() -> _Place:
+        place = _Place(*[it.get() for it in parts])
+        fast.leave_if(place.rotation - place.rotation != 0)  # infinite, or NaN
+        return place
+
     with counting(fast.int(1), depth.get().plus(1)) as level:
-        outer = _Place(*[it.get() for it in parts])
+        outer = so_far()
         own = _place_at(load(builder, _LINEAGE, depth.get().minus(level)))
         parts[0].set(outer.point_in_world(own.position))
         parts[1].set(outer.rotation + outer.turn_under(own.rotation))
         parts[2].set(outer.scale * own.scale)
-    return _Place(*[it.get() for it in parts])
+    return so_far()
 
 
 @dataclass(frozen=True)
@@ -163,9 +169,7 @@ class _InWorld:
     @cached_property
     def _far_setter(self) -> Native:
         def set_in_world(fast: FastPath, target: Value, value: Value) -> None:
-            parent = _place_of_parent(fast, target)
-            fast.leave_if(parent.rotation - parent.rotation != 0)  # infinite, or NaN
-            self.set_local(target, self.to_local(parent, value))
+            self.set_local(target, self.to_local(_place_of_parent(fast, target), value))
 
         return native(set_in_world)
 
