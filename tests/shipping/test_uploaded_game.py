@@ -134,7 +134,7 @@ def test_the_program_has_its_icon_and_version(program):
 
 def test_every_graph_and_spawner_is_machine_code(program):
     done = play(program, "--headless", "--frames", 3000, probe="tiers")
-    assert (done.returncode, done.stdout) == (0, "7\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "8\n"), done.stderr
 
 
 def test_it_plays_in_a_window_and_leaves_no_report(program, crashes, tmp_path):
