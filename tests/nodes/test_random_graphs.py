@@ -79,6 +79,7 @@ def cells(scene):
                     values = np.where(np.isnan(values), np.nan, values)
                 # A graph that is not from a file gets a new number each time it is parsed.
                 found[re.sub(r"#\d+", "", f"{table_name}: {name}")] = values.tobytes()
+    del found["objects: is_in_chain"]  # of a cache that only Python fills
     return found
 
 

@@ -179,3 +179,14 @@ def test_places_in_the_world_agree_at_any_depth(tmp_path, depth):
         for i in range({depth}) {{ last = spawn("shot.prefab", vec2(i, 1), 7 * i, last) }}
     }}"""
     assert len(set(on_both_tiers(tmp_path, game_files)[:depth])) == depth
+
+
+def test_places_under_an_infinite_rotation_agree(tmp_path):
+    game_files = files(body='tags = ["shot"]\nobject Tip {}')
+    game_files["gun.graph"] = """on update {
+        self.rotation = 1e308 * 10 * time.frame
+        let it = spawn("shot.prefab", vec2(1, 0), parent = self)
+        log(nearest_with_tag("shot", vec2()))
+        log(it.find("Tip").world_scale)
+    }"""
+    assert on_both_tiers(tmp_path, game_files)[:24] == ["Shot", "(1.0, 1.0)"] * 12

@@ -143,6 +143,7 @@ def _nearest(scene: Scene, tag: str, point: Vec2, within: float | None) -> GameO
 def _nearest_from(roster: _Roster, point: Value, within: Value) -> Value:
     found, least = Mutable(roster.fast.int(0)), Mutable(point.like(0.0))
     with roster.members() as member:
+        roster.fast.leave_if(transforms.has_parent_with_no_angle(member))
         distance = vectors.length(transforms.world_position(member) - point)
         is_near = point.like(True) if within.type is types.NONE else distance <= within
         with when(is_near & ((found.get() == 0) | (distance < least.get()))):

@@ -122,6 +122,15 @@ def _place_at(row: Value) -> _Place:
     return _Place(_position_at(row), _read(row, "rotation"), _scale_at(row))
 
 
+def _is_no_angle(degrees: Any) -> Any:
+    """Infinite, or NaN. Python then gives NaN, where turning a vector would be an error."""
+    return degrees - degrees != 0
+
+
+def has_parent_with_no_angle(target: Value) -> Any:
+    return _is_no_angle(_read(load(target.builder, PARENT, OBJECT.row(target)), "rotation"))
+
+
 def _place_of_parent(fast: FastPath, target: Value) -> _Place:
     """As `Transform._world` has it. A longer chain is left to Python, which remembers it."""
     builder, depth = fast.builder, Mutable(fast.int(0))
@@ -136,7 +145,7 @@ def _place_of_parent(fast: FastPath, target: Value) -> _Place:
 
     def so_far() -> _Place:
         place = _Place(*[it.get() for it in parts])
-        fast.leave_if(place.rotation - place.rotation != 0)  # infinite, or NaN
+        fast.leave_if(_is_no_angle(place.rotation))
         return place
 
     with counting(fast.int(1), depth.get().plus(1)) as level:
