@@ -74,9 +74,8 @@ class Spawners:
         self._bare: Bare | None = None
         self._is_forbidden = False
         self._recipes_made = 0
-        self._spawns: Counter[tuple[str, int]] = (
-            Counter()
-        )  # through Python, by prefab and signature
+        # Through Python, by prefab and signature.
+        self._spawns: Counter[tuple[str, int]] = Counter()
 
     def forbid(self) -> None:
         """From now on Python does all of this scene's spawning."""

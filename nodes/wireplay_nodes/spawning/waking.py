@@ -66,13 +66,13 @@ class Waker:
 
     def wake_doomed(self) -> None:
         """Python deletes all that are marked now, since their order matters."""
-        if leaving := self._take(self._queues.leaving):
-            wave = self._wave
+        if self._queues.leaving[0]:
+            leaving, wave = self._take(self._queues.leaving), self._wave
             wave.is_woken[0] = True
             callback = hooks.DISABLED if wave.phase[0] == DISABLING else hooks.DESTROY
             self.deletion = waking.WokenDeletion(leaving, callback, wave.component[0])
-        if doomed := self._take(self._queues.doomed):
-            doomed_of(self.scene).extend(doomed)
+        if self._queues.doomed[0]:
+            doomed_of(self.scene).extend(self._take(self._queues.doomed))
             self._on_doomed()
         self._has_woken_a_marked = False
 

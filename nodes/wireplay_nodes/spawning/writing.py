@@ -10,8 +10,8 @@ from wireplay_engine.scene.hooks import Callback
 from wireplay_engine.world.columns import ROW_MASK
 from wireplay_graphs import types
 from wireplay_graphs.ir.builder import Builder
-from wireplay_graphs.ir.code import Function, Register
-from wireplay_graphs.ir.values import Value, lanes_of, load, scalar, store, when
+from wireplay_graphs.ir.code import Function
+from wireplay_graphs.ir.values import Value, lanes_of, load, parameter, scalar, store, when
 from wireplay_graphs.lowering import storage
 from wireplay_graphs.machine import state
 from wireplay_nodes.running.functions import Chosen
@@ -36,9 +36,7 @@ class Writer:
         self.wave = Cells(builder, Wave.table)
 
     def parameter(self, kind: types.Type = types.INT) -> Value:
-        registers = tuple([Register(lane.kind) for lane in kind.lanes])
-        self.function.parameters += registers
-        return Value(self.builder, kind, registers)
+        return parameter(self.builder, "given", kind)
 
     def give(self, result: Value) -> None:
         self.function.results = ("int",)
